@@ -9,6 +9,7 @@ const config = {
   output: "standalone",
   outputFileTracingRoot: root,
   turbopack: { root },
+  serverExternalPackages: ["fs-native-extensions", "pg-boss"],
   poweredByHeader: false,
   devIndicators: false,
   // `npm run typecheck` does this, so that a user's first start need not wait for it.

@@ -1,0 +1,70 @@
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { openTestDatabase } from "@/test/database";
+import type { Database } from ".";
+import { migrate, readMigrations } from "./migrate";
+
+let database: Database;
+beforeAll(async () => {
+  database = await openTestDatabase();
+  await database.pool.query("CREATE TABLE notes (id int UNIQUE DEFERRABLE INITIALLY DEFERRED, body text)");
+});
+afterAll(() => database.close());
+
+const count = async (id: number) => (await database.pool.query("SELECT FROM notes WHERE id = $1", [id])).rowCount;
+
+describe("a connection", () => {
+  test("runs in UTC, also after an error made the pool reconnect", async () => {
+    await expect(database.pool.query("SELECT 1 / $1::int", [0])).rejects.toThrow("division by zero");
+    expect((await database.pool.query("SHOW TimeZone")).rows).toEqual([{ TimeZone: "UTC" }]);
+  });
+
+  test("reports a COMMIT that failed", async () => {
+    const write = database.db.$transaction((tx) => tx.$executeRaw`INSERT INTO notes VALUES (1), (1)`);
+    await expect(write).rejects.toThrow();
+    expect(await count(1)).toBe(0);
+  });
+
+  test("rolls back what a dropped connection left open", async () => {
+    const client = await database.pool.connect();
+    await client.query("BEGIN; INSERT INTO notes VALUES (2)");
+    client.release(true);
+    expect(await count(2)).toBe(0);
+  });
+
+  test("keeps concurrent transactions apart, when half of them fail", async () => {
+    const ids = Array.from({ length: 20 }, (_, index) => 100 + index);
+    await Promise.allSettled(
+      ids.map((id) =>
+        database.db.$transaction(async (tx) => {
+          await tx.$executeRaw`INSERT INTO notes VALUES (${id})`;
+          await tx.$queryRaw`SELECT 1 / ${id % 2}::int`;
+        }),
+      ),
+    );
+    expect(await Promise.all(ids.map(count))).toEqual(ids.map((id) => id % 2));
+  });
+
+  test("carries megabytes both ways", async () => {
+    const body = "é🙂".repeat(1_000_000);
+    expect((await database.pool.query("SELECT $1::text AS body", [body])).rows[0].body === body).toBe(true);
+  });
+});
+
+describe("migrations", () => {
+  const known = readMigrations();
+
+  test("leave nothing of one that fails", async () => {
+    const broken = { name: "99_broken", sql: "CREATE TABLE half (id int); SELECT 1 / 0", checksum: "x" };
+    await expect(migrate(database.pool, [...known, broken])).rejects.toThrow("99_broken failed: division by zero");
+    expect((await database.pool.query("SELECT to_regclass('half') AS half")).rows).toEqual([{ half: null }]);
+  });
+
+  test("refuse a database from a newer version", async () => {
+    await expect(migrate(database.pool, known.slice(0, -1))).rejects.toThrow("newer version");
+  });
+
+  test("refuse one that was edited after it was applied", async () => {
+    const edited = known.with(0, { ...known[0], checksum: "other" });
+    await expect(migrate(database.pool, edited)).rejects.toThrow(`${known[0].name} differs`);
+  });
+});

@@ -1,0 +1,72 @@
+// Runs PGlite in a thread of its own. It is plain JavaScript because Node loads it as it is, outside any bundle.
+import { fsyncSync } from "node:fs";
+import { parentPort, workerData } from "node:worker_threads";
+import { PGlite } from "@electric-sql/pglite";
+import { NodeFS } from "@electric-sql/pglite/nodefs";
+
+const port = /** @type {import("node:worker_threads").MessagePort} */ (parentPort);
+const { directory, syncs } = /** @type {{ directory: string, syncs: Int32Array }} */ (workerData);
+
+/** PGlite's file system ignores fsync. This one passes it on to the disk. */
+class DurableFS extends NodeFS {
+  /** @type {NodeFS["init"]} */
+  async init(pg, options) {
+    const { emscriptenOpts } = await super.init(pg, options);
+    emscriptenOpts.preRun?.push((mod) => {
+      const { NODEFS } = /** @type {{ NODEFS: { stream_ops: object, tryFSOperation(run: () => number): number } }} */ (
+        /** @type {unknown} */ (mod)
+      );
+      Object.assign(NODEFS.stream_ops, {
+        fsync: (/** @type {{ nfd?: number }} */ { nfd }) =>
+          NODEFS.tryFSOperation(() => {
+            if (nfd !== undefined) fsyncSync(nfd);
+            Atomics.add(syncs, 0, 1);
+            return 0;
+          }),
+      });
+    });
+    return { emscriptenOpts };
+  }
+}
+
+const settings = ["wal_sync_method=fsync", "TimeZone=UTC", "work_mem=16MB", "random_page_cost=1.1"];
+const database = await PGlite.create({
+  fs: new DurableFS(directory),
+  startParams: [
+    ...PGlite.defaultStartParams.filter((parameter) => parameter !== "-F"),
+    ...settings.flatMap((setting) => ["-c", setting]),
+  ],
+});
+
+/** AuthenticationOk, then ReadyForQuery. */
+const GREETING = Buffer.from("R\0\0\0\x08\0\0\0\0Z\0\0\0\x05I", "latin1");
+let session = 0;
+
+/** @param {{ connection: number, bytes: Uint8Array } | "close"} message */
+async function handle(message) {
+  if (message === "close") {
+    await database.close();
+    return port.postMessage("closed");
+  }
+  const { connection, bytes } = message;
+  if (connection < session) return;
+  if (connection > session) {
+    // There is only one session. A new connection must find it as a server would give it: with nothing left open.
+    session = connection;
+    if (database.isInTransaction()) await database.exec("ROLLBACK");
+    await database.exec("DISCARD ALL");
+    return port.postMessage({ connection, bytes: GREETING });
+  }
+  await database.execProtocolRawStream(bytes, {
+    onRawData(data) {
+      const copy = data.slice();
+      port.postMessage({ connection, bytes: copy }, [copy.buffer]);
+    },
+  });
+}
+
+let queue = Promise.resolve();
+port.on("message", (message) => {
+  queue = queue.then(() => handle(message));
+});
+port.postMessage("ready");

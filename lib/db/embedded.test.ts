@@ -1,0 +1,50 @@
+import { readdir, readFile, stat, writeFile } from "node:fs/promises";
+import path from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { embeddedPlace } from "@/test/database";
+import { openEmbedded } from "./embedded";
+import { EMBEDDED_POSTGRES } from "./folder";
+
+async function folder() {
+  const { location, remove } = await embeddedPlace();
+  onTestFinished(remove);
+  return location.dataDir;
+}
+
+test("every commit reaches the disk", async () => {
+  const engine = await openEmbedded(await folder());
+  await engine.pool.query("CREATE TABLE notes (id int)");
+  for (let id = 0; id < 20; id++) {
+    const before = engine.syncs();
+    await engine.pool.query("INSERT INTO notes VALUES ($1)", [id]);
+    expect(engine.syncs()).toBeGreaterThan(before);
+  }
+  await engine.close();
+});
+
+test("a folder has one user at a time", async () => {
+  const dataDir = await folder();
+  const first = await openEmbedded(dataDir);
+  await expect(openEmbedded(dataDir)).rejects.toThrow("in use by another Touchstone process");
+  await first.close();
+  await (await openEmbedded(dataDir)).close();
+});
+
+test("the recorded PostgreSQL version is the one that PGlite writes", async () => {
+  expect((await readFile(path.join(await folder(), "database/PG_VERSION"), "utf8")).trim()).toBe(EMBEDDED_POSTGRES);
+});
+
+test.each([
+  [{ postgres: EMBEDDED_POSTGRES, migrations: ["29990101000000_later"] }, "newer version"],
+  [{ postgres: "99", migrations: [] }, "PostgreSQL 99"],
+])("a folder from another version is refused untouched: %j", async (version, message) => {
+  const dataDir = await folder();
+  await writeFile(path.join(dataDir, "version.json"), JSON.stringify(version));
+  const changeTimes = async () => {
+    const files = await readdir(dataDir, { recursive: true });
+    return Promise.all(files.map(async (file) => [file, (await stat(path.join(dataDir, file))).mtimeMs]));
+  };
+  const before = await changeTimes();
+  await expect(openEmbedded(dataDir)).rejects.toThrow(message);
+  expect(await changeTimes()).toEqual(before);
+});

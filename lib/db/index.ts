@@ -1,0 +1,46 @@
+import { PrismaPg } from "@prisma/adapter-pg";
+import { readSettings } from "@/lib/settings";
+import { openEmbedded } from "./embedded";
+import { Prisma, PrismaClient } from "./generated/client";
+import { migrate, readMigrations } from "./migrate";
+import { type Engine, openPostgres } from "./postgres";
+
+export { Prisma };
+export type Db = PrismaClient;
+export type Tx = Prisma.TransactionClient;
+export type Database = Engine & { db: Db };
+export type DatabaseLocation = { url: string } | { dataDir: string };
+
+/** Connects without migrating. */
+export function openEngine(location: DatabaseLocation): Promise<Engine> {
+  return "url" in location ? openPostgres(location.url) : openEmbedded(location.dataDir);
+}
+
+export async function openDatabase(location: DatabaseLocation): Promise<Database> {
+  const engine = await openEngine(location);
+  try {
+    await migrate(engine.pool, readMigrations());
+  } catch (error) {
+    await engine.close();
+    throw error;
+  }
+  const db = new PrismaClient({
+    adapter: new PrismaPg(engine.pool),
+    // The embedded database has one connection, for which requests queue.
+    transactionOptions: { maxWait: 120_000, timeout: 300_000 },
+  });
+  return { ...engine, db, close: () => db.$disconnect().then(engine.close) };
+}
+
+export function configuredLocation(): DatabaseLocation {
+  const { databaseUrl, dataDir } = readSettings();
+  return databaseUrl ? { url: databaseUrl } : { dataDir };
+}
+
+// Next gives instrumentation, routes and pages a copy of this module each.
+const shared = globalThis as { touchstoneDatabase?: Promise<Database> };
+
+/** The process's database, as the settings name it. */
+export function getDatabase(): Promise<Database> {
+  return (shared.touchstoneDatabase ??= openDatabase(configuredLocation()));
+}

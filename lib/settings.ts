@@ -1,0 +1,60 @@
+import path from "node:path";
+import { z } from "zod";
+
+const whole = (min: number, max: number) => {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z.coerce.number({ error }).int({ error }).min(min, { error }).max(max, { error });
+};
+
+const environment = z.object({
+  PORT: whole(1, 65535).default(3000),
+  TOUCHSTONE_HOST: z.string().default("127.0.0.1"),
+  TOUCHSTONE_URL: z
+    .url({ protocol: /^https?$/, error: "must be an address such as https://touchstone.example.com", abort: true })
+    .refine((url) => new URL(url).pathname === "/", "must have no path: Touchstone is served from the root of a host")
+    .optional(),
+  TOUCHSTONE_DATA_DIR: z.string().default(".touchstone"),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, "must start with postgres:// or postgresql://")
+    .optional(),
+  TOUCHSTONE_SECRET: z.string().min(32, "must be at least 32 characters long").optional(),
+  TOUCHSTONE_ADMIN_EMAIL: z.string().optional(),
+  TOUCHSTONE_ADMIN_PASSWORD: z.string().optional(),
+  TOUCHSTONE_SELF_APPROVAL: z.stringbool({ error: "must be true or false" }).default(false),
+  TOUCHSTONE_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
+});
+
+export type Settings = ReturnType<typeof readSettings>;
+
+/** Reads the settings from the environment. One that is empty counts as not set. */
+export function readSettings(env: Record<string, string | undefined> = process.env) {
+  const parsed = environment.safeParse(
+    Object.fromEntries(Object.keys(environment.shape).map((name) => [name, env[name] || undefined])),
+  );
+  if (!parsed.success) {
+    throw new Error(parsed.error.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}`).join("\n"));
+  }
+  const given = parsed.data;
+  if (!given.TOUCHSTONE_ADMIN_EMAIL !== !given.TOUCHSTONE_ADMIN_PASSWORD) {
+    throw new Error("Set both TOUCHSTONE_ADMIN_EMAIL and TOUCHSTONE_ADMIN_PASSWORD, or neither.");
+  }
+  return {
+    port: given.PORT,
+    host: given.TOUCHSTONE_HOST,
+    /** The address that people use, with no slash at its end. */
+    url: new URL(given.TOUCHSTONE_URL ?? `http://${reachableHost(given.TOUCHSTONE_HOST)}:${given.PORT}`).origin,
+    dataDir: path.resolve(/* turbopackIgnore: true */ given.TOUCHSTONE_DATA_DIR),
+    databaseUrl: given.DATABASE_URL,
+    secret: given.TOUCHSTONE_SECRET,
+    adminEmail: given.TOUCHSTONE_ADMIN_EMAIL,
+    adminPassword: given.TOUCHSTONE_ADMIN_PASSWORD,
+    selfApproval: given.TOUCHSTONE_SELF_APPROVAL,
+    logLevel: given.TOUCHSTONE_LOG_LEVEL,
+  };
+}
+
+function reachableHost(host: string): string {
+  if (host === "0.0.0.0" || host === "::") return "localhost";
+  return host.includes(":") ? `[${host}]` : host;
+}
