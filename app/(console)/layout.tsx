@@ -1,0 +1,1 @@
+export { ConsoleShell as default } from "@/components/shell/console-shell";

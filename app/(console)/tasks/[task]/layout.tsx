@@ -1,0 +1,1 @@
+export { TaskShell as default } from "@/components/shell/task-shell";

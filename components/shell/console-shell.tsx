@@ -1,0 +1,64 @@
+"use client";
+
+import clsx from "clsx";
+import { Menu, X } from "lucide-react";
+import Link from "next/link";
+import { redirect, usePathname } from "next/navigation";
+import { Suspense, useState, type ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { QueryView, Skeleton } from "@/components/ui/query-view";
+import { useCan, useMe } from "@/lib/queries/me";
+import { Logo } from "./logo";
+import { NAVIGATION } from "./navigation";
+import { Sidebar } from "./sidebar";
+
+/** Pages are drawn only once we know who is signed in, so that each may ask `useCan` without waiting. */
+export function ConsoleShell({ children }: { children: ReactNode }) {
+  const me = useMe();
+  const can = useCan();
+  const pathname = usePathname();
+  // On a phone the menu is open only on the page where it was opened, so that following a link closes it.
+  const [openOn, setOpenOn] = useState<string | null>(null);
+  if (openOn !== null && openOn !== pathname) setOpenOn(null);
+  const open = openOn === pathname;
+
+  if (me.data && pathname === "/" && !can("read")) {
+    redirect(NAVIGATION.find(({ permission }) => can(permission))?.href ?? "/account");
+  }
+
+  return (
+    <div className="lg:pl-56 print:pl-0">
+      <a href="#content" className="bg-surface fixed -top-20 left-2 z-50 rounded-md px-3 py-2 focus:top-2 print:hidden">
+        Skip to the content
+      </a>
+      <aside
+        className={clsx(
+          "bg-surface top-0 left-0 z-30 flex w-full flex-col border-b lg:fixed lg:h-dvh lg:w-56 lg:border-r lg:border-b-0 print:hidden",
+          open && "fixed h-dvh",
+        )}
+      >
+        <div className="flex h-12 shrink-0 items-center justify-between pr-2 pl-4.5 lg:h-14">
+          <Link href="/" className="flex">
+            <Logo />
+          </Link>
+          <Button
+            variant="ghost"
+            icon={open ? X : Menu}
+            aria-label="Menu"
+            aria-expanded={open}
+            className="lg:hidden"
+            onClick={() => setOpenOn(open ? null : pathname)}
+          />
+        </div>
+        <div className={clsx("min-h-0 flex-1 flex-col lg:flex", open ? "flex" : "hidden")}>
+          <Sidebar />
+        </div>
+      </aside>
+      <main id="content" className="mx-auto max-w-[80rem] space-y-6 px-4 py-5 sm:px-8 sm:py-7 print:p-0">
+        <Suspense fallback={<Skeleton />}>
+          {me.data ? children : <QueryView query={me}>{() => null}</QueryView>}
+        </Suspense>
+      </main>
+    </div>
+  );
+}

@@ -1,0 +1,41 @@
+import { Activity, Bell, House, ListChecks, Scale, ScrollText, Settings, Upload, type LucideIcon } from "lucide-react";
+
+type Permission = string;
+
+interface Destination {
+  href: string;
+  label: string;
+  /** Who is shown the link. */
+  permission: Permission;
+}
+
+export const SETTINGS_TABS: Destination[] = [
+  { href: "/settings/people", label: "People", permission: "people.manage" },
+  { href: "/settings/keys", label: "API keys", permission: "keys.manage" },
+  { href: "/settings/webhooks", label: "Webhooks", permission: "settings.manage" },
+  { href: "/settings/endpoints", label: "Model endpoints", permission: "settings.manage" },
+];
+
+export const NAVIGATION: (Destination & { icon: LucideIcon })[] = [
+  { href: "/", label: "Home", icon: House, permission: "read" },
+  { href: "/review", label: "Review", icon: ListChecks, permission: "review.label" },
+  { href: "/monitor", label: "Monitor", icon: Activity, permission: "read" },
+  { href: "/motions", label: "Decisions", icon: Scale, permission: "read" },
+  { href: "/import", label: "Import", icon: Upload, permission: "imports.run" },
+  { href: "/ledger", label: "Ledger", icon: ScrollText, permission: "read" },
+  { href: "/inbox", label: "Inbox", icon: Bell, permission: "read" },
+  { href: "/settings", label: "Settings", icon: Settings, permission: "keys.manage" },
+];
+
+/** Each `href` follows the task's own address. */
+export const TASK_TABS: Destination[] = [
+  { href: "", label: "Calibration", permission: "read" },
+  { href: "/drift", label: "Drift", permission: "read" },
+  { href: "/cases", label: "Cases", permission: "cases.read" },
+  { href: "/samples", label: "Samples", permission: "read" },
+  { href: "/agreement", label: "Agreement", permission: "read" },
+  { href: "/evaluators", label: "Evaluators", permission: "read" },
+  { href: "/releases", label: "Releases", permission: "read" },
+  { href: "/governance", label: "Governance", permission: "read" },
+  { href: "/settings", label: "Settings", permission: "read" },
+];

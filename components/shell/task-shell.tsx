@@ -1,0 +1,56 @@
+"use client";
+
+import { Hourglass } from "lucide-react";
+import type { ReactNode } from "react";
+import { Badge, SimulatedBadge } from "@/components/ui/badge";
+import { PageHeader } from "@/components/ui/page-header";
+import { PositionBadge } from "@/components/ui/position-badge";
+import { QueryView } from "@/components/ui/query-view";
+import { Tabs } from "@/components/ui/tabs";
+import { plural } from "@/lib/format";
+import { taskPath } from "@/lib/queries/client";
+import { useCan } from "@/lib/queries/me";
+import { useTask, useTaskName } from "@/lib/queries/task";
+import { TASK_TABS } from "./navigation";
+
+export function TaskShell({ children }: { children: ReactNode }) {
+  const name = useTaskName();
+  const can = useCan();
+  const tabs = TASK_TABS.filter((tab) => can(tab.permission)).map((tab) => ({
+    ...tab,
+    href: taskPath(name) + tab.href,
+  }));
+
+  return (
+    <QueryView query={useTask(name)}>
+      {(task) => (
+        <>
+          <div className="space-y-2">
+            <PageHeader
+              title={task.task}
+              description={task.description}
+              badges={
+                <>
+                  <PositionBadge position={task.position} />
+                  {task.status === "pending" && (
+                    <Badge tone="warn" icon={Hourglass}>
+                      Waiting for a motion
+                    </Badge>
+                  )}
+                  {task.simulated && <SimulatedBadge />}
+                </>
+              }
+              actions={
+                <span className="text-muted sm:leading-7">
+                  {plural(task.caseCount, "case")} · version {task.version}
+                </span>
+              }
+            />
+            <Tabs label="Task" tabs={tabs} />
+          </div>
+          {children}
+        </>
+      )}
+    </QueryView>
+  );
+}
