@@ -6,12 +6,14 @@ const root = path.resolve(createRequire(import.meta.url).resolve("next/package.j
 
 /** @type {import("next").NextConfig} */
 const config = {
-  output: "standalone",
   outputFileTracingRoot: root,
   turbopack: { root },
   serverExternalPackages: ["fs-native-extensions", "pg-boss"],
   poweredByHeader: false,
   devIndicators: false,
+  agentRules: false,
+  allowedDevOrigins: ["127.0.0.1"],
+  experimental: { agentUpgrade: false, serverSourceMaps: false },
   // `npm run typecheck` does this, so that a user's first start need not wait for it.
   typescript: { ignoreBuildErrors: true },
 };

@@ -1,12 +1,19 @@
 import { defineConfig } from "vitest/config";
 
-const shared = { testTimeout: 120_000, hookTimeout: 120_000 };
+const shared = {
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  env: { TOUCHSTONE_LOG_LEVEL: process.env.TOUCHSTONE_LOG_LEVEL ?? "warn" },
+};
 
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
     projects: [
-      { extends: true, test: { ...shared, name: "unit", include: ["{app,bin,components,lib,scripts,test}/**/*.test.{ts,tsx}"] } },
+      {
+        extends: true,
+        test: { ...shared, name: "unit", include: ["{app,bin,components,lib,scripts,test}/**/*.test.{ts,tsx}"] },
+      },
       // These read the reference data in ../shared, which `npm test` does without.
       { extends: true, test: { ...shared, name: "checks", include: ["checks/**/*.test.ts"] } },
     ],

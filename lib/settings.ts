@@ -58,3 +58,8 @@ function reachableHost(host: string): string {
   if (host === "0.0.0.0" || host === "::") return "localhost";
   return host.includes(":") ? `[${host}]` : host;
 }
+
+/** What Next and NextAuth must find in the environment before they load. */
+export function serverEnvironment({ url, dataDir }: Settings) {
+  return { TOUCHSTONE_URL: url, TOUCHSTONE_DATA_DIR: dataDir, NEXTAUTH_URL: url, NEXT_TELEMETRY_DISABLED: "1" };
+}

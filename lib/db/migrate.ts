@@ -2,6 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import type pg from "pg";
 import { packagePath } from "@/lib/package-root";
+import { installJobQueue } from "./job-queue";
 
 export type Migration = { name: string; sql: string; checksum: string };
 
@@ -47,6 +48,7 @@ export async function migrate(pool: pg.Pool, migrations: Migration[]): Promise<v
       await applyMigration(client, migration);
       await client.query("COMMIT");
     }
+    await installJobQueue(client);
   } finally {
     // Ending the session frees the lock and rolls back a migration that failed.
     client.release(true);

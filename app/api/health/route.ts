@@ -1,0 +1,8 @@
+import { checkReadiness } from "@/lib/server/operations/check-readiness";
+
+export const dynamic = "force-dynamic";
+
+export async function GET() {
+  const status = await checkReadiness();
+  return Response.json({ status }, { status: status === "ready" ? 200 : 503 });
+}

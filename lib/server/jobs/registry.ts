@@ -1,0 +1,13 @@
+import { maintainDatabase } from "@/lib/server/operations/maintain-database";
+import type { Job, StartupTask } from "./define-job";
+
+// Only the code that runs jobs imports this file. A use case imports `enqueue`, which knows a job by its name alone.
+
+export const jobs: Job[] = [
+  // One job a line.
+  maintainDatabase,
+];
+
+export const startupTasks: StartupTask[] = [
+  // In order, one a line.
+];

@@ -1,0 +1,31 @@
+import type { Tx } from "@/lib/db";
+import { defineJob } from "@/lib/server/jobs/define-job";
+
+// A PostgreSQL server does both of these by itself, within a minute or so. The embedded database never does.
+
+/** Renews the planner's statistics of each table whose size has changed by a tenth since they were taken. */
+export async function analyze(db: Tx): Promise<void> {
+  const tables = await db.$queryRaw<{ name: string }[]>`
+    SELECT oid::regclass::text AS name FROM pg_class
+    WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace
+      AND abs(pg_relation_size(oid) / 8192 - relpages) > relpages / 10 + 1`;
+  // A statement each, so that requests get their turn in between.
+  for (const { name } of tables) await db.$executeRawUnsafe(`ANALYZE ${name}`);
+}
+
+/** Frees the space of replaced and deleted rows. Append-only tables have none. */
+async function vacuum(db: Tx): Promise<void> {
+  const tables = await db.$queryRaw<{ name: string }[]>`
+    SELECT relid::regclass::text AS name FROM pg_stat_user_tables
+    WHERE n_dead_tup > 500 + n_live_tup / 10 AND last_autovacuum IS NULL`;
+  for (const { name } of tables) await db.$executeRawUnsafe(`VACUUM ${name}`);
+}
+
+export const maintainDatabase = defineJob({
+  name: "maintain-database",
+  cron: "* * * * *",
+  async run({ db }) {
+    await analyze(db);
+    await vacuum(db);
+  },
+});

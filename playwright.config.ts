@@ -1,0 +1,31 @@
+import { defineConfig } from "@playwright/test";
+import { findChromium } from "./scripts/chromium.mjs";
+
+// With E2E_URL the tests use a server that is already running. A development server compiles each page on first use.
+const patience = process.env.E2E_URL ? 4 : 1;
+
+export default defineConfig({
+  testDir: "e2e",
+  globalSetup: "./e2e/support/start-server.ts",
+  forbidOnly: Boolean(process.env.CI),
+  workers: process.env.E2E_URL ? 1 : 2,
+  timeout: 120_000 * patience,
+  expect: { timeout: 20_000 * patience },
+  reporter: "list",
+  use: {
+    viewport: { width: 1440, height: 900 },
+    actionTimeout: 30_000 * patience,
+    screenshot: "only-on-failure",
+    launchOptions: {
+      executablePath: findChromium(),
+      args: [
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+      ],
+    },
+  },
+});
