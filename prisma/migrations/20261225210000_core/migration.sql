@@ -37,6 +37,7 @@ CREATE TABLE "draws" (
     "stratum" INTEGER NOT NULL,
     "position" INTEGER NOT NULL,
     "prelabelled" BOOLEAN NOT NULL,
+    "revision" INTEGER NOT NULL,
 
     CONSTRAINT "draws_pkey" PRIMARY KEY ("sample_id","case_id")
 );

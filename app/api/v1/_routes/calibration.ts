@@ -1,0 +1,3 @@
+import type { Route } from "@/lib/http/route";
+
+export const calibrationRoutes: Route[] = [];

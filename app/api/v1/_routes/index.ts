@@ -1,0 +1,17 @@
+import { z } from "zod";
+import { openApiDocument } from "@/lib/http/openapi";
+import { route, type Route } from "@/lib/http/route";
+import { openOperation } from "@/lib/server/operation";
+import { calibrationRoutes } from "./calibration";
+import { evidenceRoutes } from "./evidence";
+import { taskRoutes } from "./tasks";
+
+let document: ReturnType<typeof openApiDocument> | undefined;
+const describeApi = openOperation(async (): Promise<Record<string, unknown>> => (document ??= openApiDocument(routes)));
+
+export const routes: Route[] = [
+  ...calibrationRoutes,
+  ...evidenceRoutes,
+  ...taskRoutes,
+  route("GET /openapi.json", describeApi, { summary: "This document", response: z.record(z.string(), z.unknown()) }),
+];

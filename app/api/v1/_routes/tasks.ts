@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { declarationReader } from "@/lib/http/read-declaration";
+import { route } from "@/lib/http/route";
+import { evaluatorSchema } from "@/lib/schemas/declaration";
+import { policyChangeSchema, policySchema } from "@/lib/schemas/policy";
+import { newRubricSchema, rubricSchema } from "@/lib/schemas/rubric";
+import { declaredSchema, taskDetailSchema, taskSummarySchema } from "@/lib/schemas/task";
+import { listRubrics } from "@/lib/server/rubrics/find-rubrics";
+import { saveRubric } from "@/lib/server/rubrics/save-rubric";
+import { addEvaluator } from "@/lib/server/tasks/add-evaluators";
+import { changePolicy } from "@/lib/server/tasks/change-policy";
+import { declareTask } from "@/lib/server/tasks/declare-task";
+import { getTask, listTasks } from "@/lib/server/tasks/get-task";
+
+export const taskRoutes = [
+  route("GET /tasks", listTasks, {
+    summary: "List the tasks",
+    response: z.object({ tasks: z.array(taskSummarySchema) }),
+  }),
+  route("POST /tasks", declareTask, {
+    summary: "Declare a task, or its next version",
+    query: z.object({ dryRun: z.stringbool().optional() }),
+    reader: declarationReader,
+    response: declaredSchema,
+  }),
+  route("GET /tasks/{task}", getTask, { summary: "Read a task", response: taskDetailSchema }),
+  route("PATCH /tasks/{task}/policy", changePolicy, {
+    summary: "Change some fields of the policy",
+    body: policyChangeSchema,
+    response: policySchema,
+  }),
+  route("POST /tasks/{task}/evaluators", addEvaluator, {
+    summary: "Declare one more evaluator",
+    body: evaluatorSchema,
+    response: declaredSchema,
+  }),
+  route("GET /tasks/{task}/rubrics", listRubrics, {
+    summary: "List the rubrics in force",
+    response: z.object({ rubrics: z.array(rubricSchema) }),
+  }),
+  route("POST /tasks/{task}/rubrics", saveRubric, {
+    summary: "Save a rubric, or its next version",
+    body: newRubricSchema,
+    response: rubricSchema,
+  }),
+];

@@ -1,0 +1,38 @@
+import { getToken } from "next-auth/jwt";
+import { NextRequest } from "next/server";
+import { Problem } from "@/lib/problem";
+import type { Actor } from "@/lib/rules/permissions";
+import type { OpenContext } from "@/lib/server/operation";
+import { keyOfSecret, personOfSession } from "@/lib/server/people/authenticate";
+
+const unauthenticated = (message: string) => new Problem(401, "unauthenticated", message);
+
+/** Who sent a request: a key if it has an Authorization header, else the person of its session cookie. */
+export async function identify({ db }: OpenContext, request: Request): Promise<Actor> {
+  const bearer = /^Bearer +(.*)$/i.exec(request.headers.get("authorization") ?? "");
+  if (bearer) {
+    const key = await keyOfSecret(db, bearer[1]!);
+    if (!key)
+      throw unauthenticated(
+        "This key is unknown or revoked, or it is an import key whose maker is no longer an owner.",
+      );
+    return key;
+  }
+  const token = await getToken({ req: new NextRequest(request.url, { headers: request.headers }) });
+  const person = token?.sub && (await personOfSession(db, token.sub, Number(token.sessionVersion ?? 0)));
+  if (!person) throw unauthenticated("Sign in, or send a key as Authorization: Bearer <key>.");
+  if (request.method !== "GET") refuseForeignOrigin(request);
+  return person;
+}
+
+/** A browser sends the cookie with any site's request, so a write must show that it comes from one of our pages. */
+function refuseForeignOrigin({ headers, url }: Request) {
+  const host = URL.parse(headers.get("origin") ?? "")?.host;
+  const ours = [headers.get("host") ?? new URL(url).host, URL.parse(process.env.TOUCHSTONE_URL ?? "")?.host];
+  if (host && ours.includes(host)) return;
+  throw new Problem(
+    403,
+    "wrong_origin",
+    "A signed-in write needs an Origin header that names this console. Behind a proxy, set TOUCHSTONE_URL.",
+  );
+}

@@ -1,0 +1,40 @@
+import { notFound, Problem } from "@/lib/problem";
+import type { Route } from "./route";
+
+export const API_ROOT = "/api/v1";
+
+/** Finds the route for a request. A literal segment wins over a parameter. */
+export function matchRoute(routes: Route[], method: string, pathname: string) {
+  const segments = pathname.slice(API_ROOT.length).split("/").map(decodeSegment);
+  const matches = routes.flatMap((route) => {
+    const params = paramsOf(route.path.split("/"), segments);
+    return params ? { route, params } : [];
+  });
+  const [match] = matches
+    .filter(({ route }) => route.method === method)
+    .sort((a, b) => Object.keys(a.params).length - Object.keys(b.params).length);
+  if (match) return match;
+  if (!matches.length) throw notFound(`There is no such address. ${API_ROOT}/openapi.json lists them all.`);
+  const allow = matches.map(({ route }) => route.method).join(", ");
+  throw new Problem(405, "method_not_allowed", `This address takes ${allow}.`, undefined, { allow });
+}
+
+function paramsOf(pattern: string[], segments: string[]) {
+  if (pattern.length !== segments.length) return null;
+  const params: Record<string, string> = {};
+  for (const [index, part] of pattern.entries()) {
+    const segment = segments[index]!;
+    if (part.startsWith("{") && segment) params[part.slice(1, -1)] = segment;
+    else if (part !== segment) return null;
+  }
+  return params;
+}
+
+function decodeSegment(segment: string) {
+  try {
+    if (!segment.includes("%00")) return decodeURIComponent(segment);
+  } catch {
+    // Refused below, like a NUL, which no name can hold.
+  }
+  throw new Problem(400, "invalid_path", "The address holds a NUL or a malformed % escape.");
+}

@@ -1,0 +1,57 @@
+import { stringifyJson } from "@/lib/json";
+import { isProblem, Problem } from "@/lib/problem";
+import { parseInput } from "@/lib/schemas/faults";
+import { log } from "@/lib/server/log";
+import { demand, type OpenContext } from "@/lib/server/operation";
+import { identify } from "./identify";
+import { matchRoute } from "./match-route";
+import { readJson } from "./read-body";
+import type { Route } from "./route";
+
+/** Answers one API request: match, identify, permit, parse, call the use case, answer. */
+export async function serve(routes: Route[], context: OpenContext, request: Request): Promise<Response> {
+  try {
+    const url = new URL(request.url);
+    const { route, params } = matchRoute(routes, request.method, url.pathname);
+    const run = await admit(route, context, request);
+    const answer = await run({ ...readQuery(route, url), ...(await readBody(route, request)), ...params });
+    if (route.writer) return route.writer.write(answer);
+    return answer == null ? new Response(null, { status: 204 }) : json(answer, route.status ?? 200);
+  } catch (error) {
+    if (isProblem(error)) {
+      const { status, code, message, details, headers } = error;
+      return json({ error: { code, message, details } }, status, headers);
+    }
+    log.error({ err: error, method: request.method }, "A request failed");
+    return json(
+      { error: { code: "internal", message: "Something went wrong on the server. Its log says what." } },
+      500,
+    );
+  }
+}
+
+/** The use case checks its permission too. Checking here as well spares reading the body of a refused request. */
+async function admit({ operation }: Route, context: OpenContext, request: Request) {
+  if (operation.permission === null) return (input: object) => operation(context, input);
+  const actor = await identify(context, request);
+  demand(actor, operation.permission);
+  return (input: object) => operation({ ...context, actor }, input);
+}
+
+function readQuery({ query }: Route, url: URL) {
+  const given = [...url.searchParams].filter(([, value]) => value !== "");
+  const withNul = given.find(([, value]) => value.includes("\0"));
+  if (withNul) throw new Problem(400, "invalid_input", `The parameter ${withNul[0]} holds a NUL.`);
+  return query && parseInput(query, Object.fromEntries(given));
+}
+
+async function readBody({ reader, body }: Route, request: Request) {
+  return reader ? reader.read(request) : body && parseInput(body, await readJson(request));
+}
+
+function json(body: unknown, status: number, headers?: Record<string, string>) {
+  return new Response(stringifyJson(body), {
+    status,
+    headers: { "content-type": "application/json; charset=utf-8", "cache-control": "no-store", ...headers },
+  });
+}

@@ -1,0 +1,15 @@
+const MB = 1024 * 1024;
+
+/** The stated limits on input. docs/limits.md repeats them. */
+export const LIMITS = {
+  casesPerRequest: 5_000,
+  verdictsPerRequest: 50_000,
+  requestBytes: 32 * MB,
+  caseBytes: MB,
+  declarationBytes: MB,
+  jsonDepth: 64,
+  fileBytes: 2048 * MB,
+  idLength: 500,
+  nameLength: 200,
+  clockSkewMs: 5 * 60_000,
+} as const;

@@ -1,0 +1,36 @@
+import type { Declaration, Evaluator, Placement, Position, Selector } from "@/lib/schemas/declaration";
+
+export const keyOf = ({ property, technique, version }: Pick<Evaluator, "property" | "technique" | "version">) =>
+  `${property}:${technique}:${version}`;
+
+/** A grader, or judge, needs calibration whatever status it declares. */
+export const isGrader = ({ technique }: Pick<Evaluator, "technique">) =>
+  technique === "llm_judge" || technique === "classifier";
+
+export const isBlockingGrader = (evaluator: Evaluator) => isGrader(evaluator) && evaluator.authority === "blocking";
+
+/** Only labels given under such an evaluator can calibrate a judge for a decision. */
+export const givesGroundTruth = (evaluator: Evaluator) =>
+  evaluator.evaluation_basis.kind === "human_gold" && evaluator.epistemic_status === "ground_truth";
+
+/** The human evaluator under which labels of a property are recorded: the most authoritative, then the latest. */
+export function humanEvaluator({ evaluators }: Declaration, property: string): Evaluator | undefined {
+  const people = evaluators.filter((it) => it.property === property && it.technique === "human");
+  return (
+    people.findLast(givesGroundTruth) ??
+    people.findLast((it) => it.evaluation_basis.kind === "human_gold") ??
+    people.at(-1)
+  );
+}
+
+export const selects = (selector: Selector, evaluator: Evaluator) =>
+  selector.property === evaluator.property &&
+  selector.technique === evaluator.technique &&
+  (selector.version ?? evaluator.version) === evaluator.version;
+
+/** When an evaluator runs at a position; undefined if the declaration does not support that position. */
+export function placementOf(declaration: Declaration, position: Position, evaluator: Evaluator): Placement | undefined {
+  const placements = declaration.position_policy[position];
+  if (typeof placements !== "object") return placements;
+  return placements.overrides.find(({ selector }) => selects(selector, evaluator))?.placement ?? placements.default;
+}

@@ -1,0 +1,21 @@
+import { z } from "zod";
+
+export const calibrationEvents = [
+  z.object({
+    type: z.literal("sample.drawn"),
+    sample: z.int(),
+    property: z.string(),
+    class: z.string().nullable(),
+    extended: z.boolean(),
+    by: z.array(z.string()),
+    drawn: z.int(),
+    overlap: z.int(),
+  }),
+  z.object({
+    type: z.literal("drift.alarmed"),
+    evaluator: z.string(),
+    rate: z.enum(["tpr", "tnr"]),
+    /** The day of the case whose pair raised the alarm. */
+    day: z.iso.date(),
+  }),
+] as const;

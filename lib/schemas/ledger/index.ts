@@ -1,0 +1,18 @@
+import { z } from "zod";
+import { timeSchema } from "../common";
+import { calibrationEvents } from "./calibration-events";
+import { taskEvents } from "./task-events";
+
+/** Every governed act. An event holds no text of a case, since the ledger cannot be erased. */
+export const ledgerEventSchema = z.discriminatedUnion("type", [...taskEvents, ...calibrationEvents]);
+export type LedgerEvent = z.infer<typeof ledgerEventSchema>;
+
+/** What is hashed. */
+export const ledgerRecordSchema = z.object({
+  seq: z.int(),
+  at: timeSchema,
+  task: z.string().nullable(),
+  actor: z.object({ kind: z.enum(["person", "key", "system"]), id: z.string(), name: z.string() }),
+  event: ledgerEventSchema,
+});
+export type LedgerRecord = z.infer<typeof ledgerRecordSchema>;

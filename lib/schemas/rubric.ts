@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { caseIdSchema, nameSchema, prose, timeSchema } from "./common";
+
+const criterionSchema = z.strictObject({ id: nameSchema, text: prose(), required: z.boolean().default(true) });
+
+const scaleSchema = z
+  .strictObject({ min: z.int32(), max: z.int32(), passAt: z.number() })
+  .refine(({ min, max, passAt }) => min < passAt && passAt <= max, "passAt must be above min and at most max");
+
+const rubricFields = {
+  ref: nameSchema.describe("The name by which an evaluator's evaluation_basis.ref points to it"),
+  instructions: prose(20_000).optional(),
+  criteria: z
+    .array(criterionSchema)
+    .min(1)
+    .max(100)
+    .refine((criteria) => new Set(criteria.map(({ id }) => id)).size === criteria.length, "Two criteria have one id"),
+  labelCriteria: z.boolean().optional().describe("Ask reviewers for a verdict on each criterion"),
+  scale: scaleSchema.optional().describe("Ask reviewers for a score; passAt and above passes"),
+  examples: z
+    .array(z.strictObject({ case: caseIdSchema, verdict: z.enum(["pass", "fail"]), note: prose().optional() }))
+    .max(50)
+    .optional()
+    .describe("Cases shown with their answer, which then count toward no rate"),
+};
+
+export const newRubricSchema = z.strictObject(rubricFields);
+export type NewRubric = z.infer<typeof newRubricSchema>;
+
+export const rubricSchema = z.object({ ...rubricFields, version: z.int(), createdAt: timeSchema });
+export type Rubric = z.infer<typeof rubricSchema>;

@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { timeSchema } from "./common";
+import { declarationSchema, evaluatorSchema, positionSchema } from "./declaration";
+import { policySchema } from "./policy";
+
+export const taskStatusSchema = z.enum(["active", "pending"]);
+
+export const scopePositionSchema = z.object({
+  scope: z.string().nullable(),
+  position: positionSchema,
+  since: timeSchema,
+});
+
+export const declaredSchema = z.object({
+  task: z.string(),
+  version: z.int(),
+  status: taskStatusSchema,
+  waitsBecause: z.string().nullable().describe("Why a pending declaration needs a motion"),
+});
+export type Declared = z.infer<typeof declaredSchema>;
+
+export const taskSummarySchema = z.object({
+  task: z.string(),
+  description: z.string(),
+  version: z.int(),
+  status: taskStatusSchema,
+  position: positionSchema.describe("The lowest position of any scope"),
+  simulated: z.boolean(),
+  caseCount: z.int(),
+});
+export type TaskSummary = z.infer<typeof taskSummarySchema>;
+
+export const taskDetailSchema = taskSummarySchema.extend({
+  positions: z.array(scopePositionSchema),
+  policy: policySchema,
+  governed: z.boolean().describe("True when changes need a motion"),
+  latestVersion: z.int().describe("Above `version` while a declaration waits for a motion"),
+  declaration: declarationSchema,
+  evaluators: z.array(evaluatorSchema.extend({ key: z.string(), suspended: z.boolean() })),
+  classes: z.array(z.string()),
+  workers: z.array(z.string()),
+});
+export type TaskDetail = z.infer<typeof taskDetailSchema>;

@@ -1,0 +1,18 @@
+import { LIMITS } from "@/lib/limits";
+import { Problem } from "@/lib/problem";
+import type { Fault } from "@/lib/schemas/faults";
+
+/** A reason to refuse a batch of evidence. `path` points into the batch, as in /cases/3/verdicts/0/at. */
+export type Objection = Fault & { status: 409 | 413 | 422 };
+
+export function refuseBatch(objections: Objection[]) {
+  const [{ status, code, path, message }] = objections as [Objection];
+  const more = objections.length > 1 ? ` ${objections.length - 1} more faults are in the details.` : "";
+  const details = objections.slice(0, 100).map(({ status, ...fault }) => fault);
+  return new Problem(status, code, `${path}: ${message}${more} Nothing was stored.`, details);
+}
+
+export function* objectToFuture(time: Date | null | undefined, now: Date, path: string): Generator<Objection> {
+  if (!time || time.getTime() <= now.getTime() + LIMITS.clockSkewMs) return;
+  yield { status: 422, code: "future_time", path, message: `${time.toISOString()} is in the future.` };
+}

@@ -1,0 +1,80 @@
+import { sha256 } from "@/lib/digest";
+import { canonicalJson, stringifyJson, toStoredText } from "@/lib/json";
+import { LIMITS } from "@/lib/limits";
+import { quote } from "@/lib/problem";
+import type { NewCase } from "@/lib/schemas/evidence";
+import type { Task } from "../tasks/find-task";
+import { objectToFuture, type Objection } from "./objections";
+import type { CaseFacts } from "./stored-cases";
+
+const EXTRAS = ["reference", "metadata", "intent", "evidence"] as const;
+type Text = { input: string; output: string } & Record<(typeof EXTRAS)[number], string | null>;
+export type PlannedCase = CaseFacts & { text: Text };
+
+/** Sorts cases into new and unchanged, and adds the new ones to `known`. */
+export function planCases(task: Task, cases: NewCase[], known: Map<string, CaseFacts>, now: Date) {
+  const created: PlannedCase[] = [];
+  const objections: Objection[] = [];
+  for (const [index, given] of cases.entries()) {
+    const planned = plan(given, now);
+    const earlier = known.get(given.id);
+    const path = `/cases/${index}`;
+    objections.push(
+      ...(earlier ? objectToChange(earlier, planned, given, path) : objectToNew(task, planned, now, path)),
+    );
+    if (earlier) continue;
+    known.set(given.id, planned);
+    created.push(planned);
+  }
+  return { created, unchanged: cases.length - created.length, objections };
+}
+
+function plan(given: NewCase, now: Date): PlannedCase {
+  const subjectDigest = sha256(`{"input":${canonicalJson(given.input)},"output":${canonicalJson(given.output)}}`);
+  return {
+    id: 0,
+    externalId: given.id,
+    class: given.class ?? null,
+    scope: given.scope ?? null,
+    worker: given.worker ?? null,
+    scenario: given.scenario ?? null,
+    trial: given.trial ?? null,
+    subjectDigest,
+    textDigest: sha256(`["${subjectDigest}",${EXTRAS.map((field) => canonicalJson(given[field] ?? null)).join(",")}]`),
+    occurredAt: given.occurredAt ?? now,
+    text: {
+      input: stringifyJson(given.input),
+      output: stringifyJson(given.output),
+      reference: toStoredText(given.reference),
+      metadata: toStoredText(given.metadata),
+      intent: toStoredText(given.intent),
+      evidence: toStoredText(given.evidence),
+    },
+  };
+}
+
+function* objectToNew(task: Task, planned: PlannedCase, now: Date, path: string): Generator<Objection> {
+  const size = Object.values(planned.text).reduce((total, text) => total + Buffer.byteLength(text ?? ""), 0);
+  if (size > LIMITS.caseBytes) {
+    const message = `A case may hold 1 MB, and ${quote(planned.externalId)} holds ${size.toLocaleString("en")} bytes.`;
+    yield { status: 413, code: "too_large", path, message };
+  }
+  const { scopes } = task.state.declaration;
+  if (scopes && planned.scope !== null && !scopes.includes(planned.scope)) {
+    const message = `${task.name} declares no scope ${quote(planned.scope)}. It has ${scopes.join(", ")}.`;
+    yield { status: 422, code: "unknown_scope", path: `${path}/scope`, message };
+  }
+  yield* objectToFuture(planned.occurredAt, now, `${path}/occurredAt`);
+}
+
+function* objectToChange(earlier: CaseFacts, planned: CaseFacts, given: NewCase, path: string): Generator<Objection> {
+  const changed: string[] = (["class", "scope", "worker", "scenario", "trial"] as const).filter(
+    (field) => earlier[field] !== planned[field],
+  );
+  if (earlier.subjectDigest !== planned.subjectDigest) changed.push("input or output");
+  else if (earlier.textDigest !== planned.textDigest) changed.push("reference, metadata, intent or evidence");
+  if (given.occurredAt && given.occurredAt.getTime() !== earlier.occurredAt.getTime()) changed.push("occurredAt");
+  if (!changed.length) return;
+  const message = `The case ${quote(given.id)} was already sent with another ${changed.join(" and ")}. A case never changes.`;
+  yield { status: 409, code: "case_conflict", path, message };
+}

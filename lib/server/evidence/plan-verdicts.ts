@@ -1,0 +1,143 @@
+import { entry } from "@/lib/collections";
+import type { Tx } from "@/lib/db";
+import { digestOf, sha256 } from "@/lib/digest";
+import { toStoredText } from "@/lib/json";
+import { LIMITS } from "@/lib/limits";
+import { quote } from "@/lib/problem";
+import { toOutcome, type InlineVerdict, type Outcome, type VerdictValue } from "@/lib/schemas/evidence";
+import type { Task, TaskEvaluator } from "../tasks/find-task";
+import { arrayOf } from "../unnest";
+import { judgeCriteria } from "./judge-criteria";
+import { objectToFuture, type Objection } from "./objections";
+import type { CaseFacts } from "./stored-cases";
+
+export type SentVerdict = { path: string; caseId: string; given: InlineVerdict };
+
+type Attempt = {
+  outcome: Outcome;
+  score: number | null;
+  costUsd: number | null;
+  latencyMs: number | null;
+  textDigest: string | null;
+  at: Date;
+};
+
+export type PlannedVerdict = Attempt & {
+  path: string;
+  given: InlineVerdict;
+  subject: CaseFacts;
+  evaluator: TaskEvaluator;
+  attempt: number;
+  /** Whether an earlier attempt counts, or all so far were errors. */
+  follows: "nothing" | "errors" | "counted";
+  results: Record<string, VerdictValue> | null;
+  text: { reason: string | null; criteria: string | null };
+};
+
+/** Sorts verdicts into new and unchanged. `pins` are the config digests that they would fix, by evaluator. */
+export async function planVerdicts(db: Tx, task: Task, sent: SentVerdict[], cases: Map<string, CaseFacts>, now: Date) {
+  const objections: Objection[] = [];
+  const pins = new Map<number, string>();
+  const evaluators = new Map(task.evaluators.map((evaluator) => [evaluator.key, evaluator]));
+  const planned = sent.flatMap(({ path, caseId, given }) => {
+    const [subject, evaluator] = [cases.get(caseId), evaluators.get(given.evaluator)];
+    if (subject && evaluator) return plan(path, given, subject, evaluator);
+    const [code, message] = subject
+      ? ["unknown_evaluator", `${task.name} declares no evaluator ${quote(given.evaluator)}.`]
+      : ["unknown_case", `${task.name} has no case ${quote(caseId)}. Send the case first.`];
+    objections.push({ status: 422, code, path, message });
+    return [];
+  });
+  objections.push(...(await judgeCriteria(db, task, planned)));
+
+  const histories = await storedAttempts(db, planned);
+  const created: PlannedVerdict[] = [];
+  for (const verdict of planned.sort((a, b) => a.attempt - b.attempt)) {
+    const history = entry(histories, historyKey(verdict.evaluator.id, verdict.subject.externalId), () => []);
+    objections.push(...objectToContent(verdict, pins, now), ...objectToOrder(verdict, history));
+    if (verdict.attempt !== history.length + 1) continue;
+    if (history.length) verdict.follows = history.every(({ outcome }) => outcome === "error") ? "errors" : "counted";
+    history.push(verdict);
+    created.push(verdict);
+  }
+  return { created, unchanged: sent.length - created.length, pins, objections };
+}
+
+function plan(path: string, given: InlineVerdict, subject: CaseFacts, evaluator: TaskEvaluator): PlannedVerdict {
+  const text = { reason: toStoredText(given.reason || null), criteria: toStoredText(given.criteria) };
+  return {
+    path,
+    given,
+    subject,
+    evaluator,
+    attempt: given.attempt ?? 1,
+    follows: "nothing",
+    outcome: toOutcome(given.verdict),
+    results: null,
+    score: given.score ?? null,
+    costUsd: given.costUsd ?? null,
+    latencyMs: given.latencyMs ?? null,
+    at: given.at ?? subject.occurredAt,
+    text,
+    textDigest: given.criteria
+      ? digestOf([given.verdict, given.reason || null, given.criteria])
+      : text.reason && sha256(text.reason),
+  };
+}
+
+const historyKey = (evaluatorId: number, externalId: string) => `${evaluatorId} ${externalId}`;
+
+async function storedAttempts(db: Tx, planned: PlannedVerdict[]) {
+  const histories = new Map<string, Attempt[]>();
+  const names = new Map(
+    planned.filter(({ subject }) => subject.id).map(({ subject }) => [subject.id, subject.externalId]),
+  );
+  if (!names.size) return histories;
+  const evaluatorIds = [...new Set(planned.map(({ evaluator }) => evaluator.id))];
+  const rows = await db.$queryRaw<(Attempt & { caseId: number; evaluatorId: number })[]>`
+    SELECT v.case_id AS "caseId", v.evaluator_id AS "evaluatorId", v.verdict::text AS outcome, v.score,
+      v.cost_usd AS "costUsd", v.latency_ms AS "latencyMs", encode(v.text_digest, 'hex') AS "textDigest", v.at
+    FROM unnest(${arrayOf([...names.keys()], "int")}) AS wanted(id),
+      LATERAL (SELECT * FROM verdicts WHERE case_id = wanted.id OFFSET 0) v
+    WHERE v.evaluator_id = ANY(${arrayOf(evaluatorIds, "int")}) ORDER BY v.attempt`;
+  for (const row of rows) entry(histories, historyKey(row.evaluatorId, names.get(row.caseId)!), () => []).push(row);
+  return histories;
+}
+
+function* objectToContent(verdict: PlannedVerdict, pins: Map<number, string>, now: Date): Generator<Objection> {
+  const { path, given, subject, evaluator, text } = verdict;
+  yield* objectToFuture(given.at, now, `${path}/at`);
+  if (Buffer.byteLength(text.reason ?? "") + Buffer.byteLength(text.criteria ?? "") > LIMITS.caseBytes) {
+    yield { status: 413, code: "too_large", path, message: "A verdict's reasons may hold 1 MB." };
+  }
+  if (
+    given.subjectDigest != null &&
+    given.subjectDigest.toLowerCase().replace(/^sha256:/, "") !== subject.subjectDigest
+  ) {
+    const message = `This verdict is about something other than ${quote(subject.externalId)}, whose digest is ${subject.subjectDigest}.`;
+    yield { status: 422, code: "digest_mismatch", path: `${path}/subjectDigest`, message };
+  }
+  if (!given.configDigest) return;
+  const pinned = evaluator.configDigest ?? entry(pins, evaluator.id, () => given.configDigest!);
+  if (pinned !== given.configDigest) {
+    const message = `${evaluator.key} is pinned to the configuration ${quote(pinned)}. A changed judge is a new version.`;
+    yield { status: 409, code: "config_changed", path: `${path}/configDigest`, message };
+  }
+}
+
+function* objectToOrder(verdict: PlannedVerdict, history: Attempt[]): Generator<Objection> {
+  const { path, attempt, evaluator, subject } = verdict;
+  const earlier = history[attempt - 1];
+  if (earlier ? isSame(earlier, verdict) : attempt === history.length + 1) return;
+  const which = `Attempt ${attempt} of ${evaluator.key} on ${quote(subject.externalId)}`;
+  const [code, fault] = earlier
+    ? ["verdict_conflict", "was already sent with other content, and a verdict never changes"]
+    : ["attempt_out_of_order", "is out of order"];
+  yield { status: 409, code, path, message: `${which} ${fault}. The next attempt is ${history.length + 1}.` };
+}
+
+/** With criteria the digest covers the claimed verdict; the derived one may differ under a later rubric. */
+const isSame = (earlier: Attempt, verdict: PlannedVerdict) =>
+  (["score", "costUsd", "latencyMs", "textDigest"] as const).every((field) => earlier[field] === verdict[field]) &&
+  (earlier.outcome === verdict.outcome || verdict.results !== null) &&
+  (!verdict.given.at || earlier.at.getTime() === verdict.at.getTime());

@@ -1,0 +1,67 @@
+import { groupBy } from "@/lib/collections";
+import type { Tx } from "@/lib/db";
+import { givesGroundTruth } from "@/lib/rules/evaluators";
+import { goldOf } from "@/lib/rules/gold";
+import type { Task } from "../tasks/find-task";
+import { arrayOf, insertRows } from "../unnest";
+import { touchGold } from "./touch-gold";
+
+type Row = {
+  caseId: number;
+  verdict: string;
+  adjudication: boolean;
+  evaluatorId: number;
+  importId: string | null;
+  createdAt: Date;
+  needed: number | null;
+};
+
+/** Brings the gold and the queue items of these cases in line with their labels. Call it after any change to those. */
+export async function settleGold(tx: Tx, task: Task, property: string, caseIds: number[]) {
+  await touchGold(tx, task.id, caseIds);
+  const ids = arrayOf(caseIds, "int");
+  const rows = await tx.$queryRaw<Row[]>`
+    SELECT l.case_id AS "caseId", l.verdict, l.adjudication, l.evaluator_id AS "evaluatorId", l.import_id AS "importId",
+      l.created_at AS "createdAt",
+      (SELECT needed FROM queue_items q WHERE q.case_id = l.case_id AND q.property = l.property) AS needed
+    FROM unnest(${arrayOf([...new Set(caseIds)], "int")}) AS wanted(id),
+      LATERAL (SELECT * FROM live_labels WHERE case_id = wanted.id AND property = ${property} OFFSET 0) l
+    ORDER BY l.id`;
+  const truthful = await groundTruthEvaluators(tx, task, rows);
+  const settled = [...groupBy(rows, (row) => row.caseId)].flatMap(([caseId, live]) => {
+    const gold = goldOf(live, live[0]!.needed ?? 1);
+    return gold ? { ...gold, caseId, live } : [];
+  });
+
+  await tx.$executeRaw`DELETE FROM gold WHERE case_id = ANY(${ids}) AND property = ${property}`;
+  const insert = insertRows("gold", settled, {
+    case_id: ["int", (it) => it.caseId],
+    property: ["text", () => property],
+    task_id: ["int", () => task.id],
+    state: ["text", (it) => it.state],
+    labels: ["int", (it) => it.labels],
+    differed: ["bool", (it) => it.differed],
+    ground_truth: ["bool", (it) => it.live.every(({ evaluatorId }) => truthful.has(evaluatorId))],
+    labelled_at: ["timestamptz", (it) => it.live[0]!.createdAt],
+    import_id: ["text", (it) => it.live[0]!.importId],
+    settled_at: ["timestamptz", (it) => it.live.at(-1)!.createdAt],
+  });
+  const complete = arrayOf(
+    settled.filter((it) => it.complete).map((it) => it.caseId),
+    "int",
+  );
+  await tx.$executeRaw`WITH written AS (${insert})
+    UPDATE queue_items SET open = case_id <> ALL(${complete}) WHERE case_id = ANY(${ids}) AND property = ${property}`;
+}
+
+/** An evaluator that a later declaration dropped still stands behind the labels that were given under it. */
+async function groundTruthEvaluators(tx: Tx, task: Task, rows: Row[]) {
+  const truthful = new Set(task.evaluators.filter(givesGroundTruth).map(({ id }) => id));
+  if (rows.every((row) => task.evaluators.some(({ id }) => id === row.evaluatorId))) return truthful;
+  const earlier = await tx.$queryRaw<{ id: number }[]>`
+    SELECT DISTINCT e.id FROM declarations d, jsonb_array_elements(d.body -> 'evaluators') AS it, evaluators e
+    WHERE d.task_id = ${task.id} AND e.task_id = d.task_id
+      AND e.key = concat_ws(':', it ->> 'property', it ->> 'technique', it ->> 'version')
+      AND it #>> '{evaluation_basis,kind}' = 'human_gold' AND it ->> 'epistemic_status' = 'ground_truth'`;
+  return new Set(earlier.map(({ id }) => id));
+}

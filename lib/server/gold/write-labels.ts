@@ -1,0 +1,77 @@
+import type { Tx } from "@/lib/db";
+import { sha256 } from "@/lib/digest";
+import { toStoredText } from "@/lib/json";
+import { invalid, quote } from "@/lib/problem";
+import { humanEvaluator, keyOf } from "@/lib/rules/evaluators";
+import { findEvaluator, type Task, type TaskEvaluator } from "../tasks/find-task";
+import { bytes, unnest } from "../unnest";
+import { settleGold } from "./settle-gold";
+
+export type NewLabel = {
+  caseId: number;
+  userId: string;
+  /** `user:<id>`, or `column:<name>` for an imported label. */
+  rater: string;
+  verdict: "pass" | "fail" | "cannot-judge" | "ambiguous" | "withdrawn";
+  /** Whether the person could have read the judges' verdicts. */
+  sighted: boolean;
+  adjudication?: boolean;
+  reason?: string | null;
+  score?: number | null;
+  criteria?: Record<string, string> | null;
+  tags?: string[];
+  supersedesId?: number | null;
+  importId?: string | null;
+};
+
+/** The evaluator under which a property's labels are recorded. */
+export function findHumanEvaluator(task: Task, property: string): TaskEvaluator {
+  const identity = humanEvaluator(task.state.declaration, property);
+  if (identity) return findEvaluator(task, keyOf(identity));
+  throw invalid(
+    "no_human_evaluator",
+    `${task.name} declares no human evaluator of ${quote(property)}, so it cannot be labelled. Add one with the basis human_gold.`,
+  );
+}
+
+/** Appends labels of one property, settles their cases' gold, and returns the labels' ids in order. */
+export async function writeLabels(tx: Tx, task: Task, property: string, labels: NewLabel[], now: Date) {
+  if (!labels.length) return [];
+  const evaluator = findHumanEvaluator(task, property);
+  const rubric = task.state.rubrics.find(({ ref }) => ref === evaluator.evaluation_basis.ref);
+  const ids = await tx.$queryRaw<{ id: number }[]>`
+    SELECT nextval('labels_id_seq')::int AS id FROM generate_series(1, ${labels.length}::int)`;
+  const rows = labels.map((label, at) => ({ ...label, id: ids[at]!.id, text: toStoredText(label.reason || null) }));
+  const source = unnest(rows, {
+    id: ["int", (it) => it.id],
+    case_id: ["int", (it) => it.caseId],
+    user_id: ["text", (it) => it.userId],
+    rater: ["text", (it) => it.rater],
+    adjudication: ["bool", (it) => it.adjudication ?? false],
+    verdict: ["text", (it) => it.verdict],
+    score: ["float8", (it) => it.score],
+    criteria: ["jsonb", (it) => it.criteria && JSON.stringify(it.criteria)],
+    supersedes_id: ["int", (it) => it.supersedesId],
+    import_id: ["text", (it) => it.importId],
+    sighted: ["bool", (it) => it.sighted],
+    text_digest: ["bytea", (it) => bytes(it.text && sha256(it.text))],
+    tags: ["jsonb", (it) => JSON.stringify(it.tags ?? [])],
+    reason: ["text", (it) => it.text],
+  });
+  await tx.$executeRaw`
+    WITH given AS (SELECT * FROM ${source}),
+    texts AS (INSERT INTO label_texts (label_id, reason) SELECT id, reason FROM given WHERE reason IS NOT NULL)
+    INSERT INTO labels (id, case_id, user_id, rater, adjudication, verdict, score, criteria, supersedes_id, import_id,
+      sighted, text_digest, tags, task_id, property, evaluator_id, rubric_version, created_at)
+    SELECT id, case_id, user_id, rater, adjudication, verdict, score, criteria, supersedes_id, import_id,
+      sighted, text_digest, ARRAY(SELECT jsonb_array_elements_text(tags)), ${task.id}::int, ${property}::text,
+      ${evaluator.id}::int, ${rubric?.version ?? null}::int, ${now}::timestamptz
+    FROM given`;
+  await settleGold(
+    tx,
+    task,
+    property,
+    rows.map(({ caseId }) => caseId),
+  );
+  return rows.map(({ id }) => id);
+}

@@ -1,0 +1,29 @@
+import type { Tx } from "@/lib/db";
+import { conflict } from "@/lib/problem";
+import { withEvaluators } from "@/lib/rules/declarations";
+import { keyOf } from "@/lib/rules/evaluators";
+import { declarationSchema, type Evaluator } from "@/lib/schemas/declaration";
+import { parseInput } from "@/lib/schemas/faults";
+import type { Declared } from "@/lib/schemas/task";
+import { governTask } from "../ledger/record";
+import { taskOperation, type Context } from "../operation";
+import { writeDeclaration } from "./declare-task";
+import type { Task } from "./find-task";
+
+export const addEvaluator = taskOperation("tasks.edit", (context, evaluator: Evaluator) =>
+  governTask(context, (tx, task) => {
+    if (task.evaluators.some(({ key }) => key === keyOf(evaluator))) {
+      throw conflict(
+        "evaluator_exists",
+        `${keyOf(evaluator)} is already declared. A changed evaluator is a new version.`,
+      );
+    }
+    return writeEvaluators(tx, context, task, [evaluator]);
+  }),
+);
+
+/** Writes the next declaration, with these evaluators added. `task` must have been read under the ledger's lock. */
+export function writeEvaluators(tx: Tx, context: Context, task: Task, added: Evaluator[]): Promise<Declared> {
+  const next = withEvaluators(task.state.declaration, added, task.state.latestVersion + 1);
+  return writeDeclaration(tx, context, parseInput(declarationSchema, next, "invalid_declaration"));
+}

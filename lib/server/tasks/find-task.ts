@@ -1,0 +1,70 @@
+import type { Tx } from "@/lib/db";
+import { invalid, notFound, quote } from "@/lib/problem";
+import { keyOf } from "@/lib/rules/evaluators";
+import { reaches, type Actor } from "@/lib/rules/permissions";
+import type { TaskState } from "@/lib/rules/task-state";
+import type { Evaluator } from "@/lib/schemas/declaration";
+
+/** A declared evaluator with its row. */
+export type TaskEvaluator = Evaluator & {
+  id: number;
+  key: string;
+  configDigest: string | null;
+  importId: string | null;
+  registeredAt: Date;
+};
+
+export type Task = {
+  id: number;
+  name: string;
+  simulated: boolean;
+  hidden: boolean;
+  createdAt: Date;
+  state: TaskState;
+  /** Those of the declaration in force, in its order. */
+  evaluators: TaskEvaluator[];
+};
+
+type Reader = { db: Tx; actor: Actor };
+type EvaluatorRow = Pick<TaskEvaluator, "id" | "key" | "configDigest" | "importId"> & { registeredAt: string };
+type Row = Omit<Task, "evaluators"> & { evaluators: EvaluatorRow[] | null };
+
+/** Every request reads its task, so this is one round trip. */
+async function readTasks(db: Tx, names: string[] | null): Promise<Task[]> {
+  const rows = await db.$queryRaw<Row[]>`
+    SELECT t.id, t.name, t.state, t.simulated, t.hidden, t.created_at AS "createdAt",
+      (SELECT json_agg(json_build_object('id', e.id, 'key', e.key, 'configDigest', e.config_digest,
+         'importId', e.import_id, 'registeredAt', e.registered_at)) FROM evaluators e WHERE e.task_id = t.id) AS evaluators
+    FROM tasks t WHERE ${names}::text[] IS NULL OR t.name = ANY(${names}::text[]) ORDER BY t.name`;
+  return rows.map((row) => {
+    const byKey = new Map(row.evaluators?.map((evaluator) => [evaluator.key, evaluator]));
+    const evaluators = row.state.declaration.evaluators.map((identity) => {
+      const stored = byKey.get(keyOf(identity))!;
+      return { ...identity, ...stored, registeredAt: new Date(stored.registeredAt) };
+    });
+    return { ...row, evaluators };
+  });
+}
+
+/** The task as it stands now, with no check of who is asking. */
+export async function loadTask(db: Tx, name: string): Promise<Task | null> {
+  return (await readTasks(db, [name]))[0] ?? null;
+}
+
+export async function findTask({ db, actor }: Reader, name: string): Promise<Task> {
+  const task = reaches(actor, name) ? await loadTask(db, name) : null;
+  if (!task) throw notFound(`There is no task named ${quote(name)}.`);
+  return task;
+}
+
+/** The tasks that belong in this actor's lists. */
+export async function visibleTasks({ db, actor }: Reader): Promise<Task[]> {
+  return (await readTasks(db, actor.tasks)).filter((task) => !task.hidden);
+}
+
+export function findEvaluator(task: Task, key: string): TaskEvaluator {
+  const evaluator = task.evaluators.find((it) => it.key === key);
+  if (evaluator) return evaluator;
+  const declared = task.evaluators.map((it) => it.key).join(", ");
+  throw invalid("unknown_evaluator", `${task.name} declares no evaluator ${quote(key)}. It has ${declared}.`);
+}

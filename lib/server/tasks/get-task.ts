@@ -1,0 +1,48 @@
+import type { Tx } from "@/lib/db";
+import { isGoverned } from "@/lib/rules/declaration-change";
+import { keyOf } from "@/lib/rules/evaluators";
+import { lowestPosition } from "@/lib/rules/task-state";
+import type { TaskDetail, TaskSummary } from "@/lib/schemas/task";
+import { operation, taskOperation } from "../operation";
+import { visibleTasks, type Task } from "./find-task";
+
+export const listTasks = operation("read", async (context) => ({
+  tasks: await summariseTasks(context.db, await visibleTasks(context)),
+}));
+
+export const getTask = taskOperation("read", async ({ db, task }): Promise<TaskDetail> => {
+  const { declaration, positions, policy, suspended, latestVersion } = task.state;
+  const [summary] = await summariseTasks(db, [task]);
+  const [seen] = await db.$queryRaw<[{ classes: string[]; workers: string[] }]>`
+    SELECT ARRAY(SELECT DISTINCT class FROM case_days WHERE task_id = ${task.id} AND class <> '' ORDER BY 1 LIMIT 500) AS classes,
+      ARRAY(SELECT DISTINCT worker FROM case_days WHERE task_id = ${task.id} AND worker <> '' ORDER BY 1 LIMIT 500) AS workers`;
+  return {
+    ...summary!,
+    ...seen,
+    positions,
+    policy,
+    governed: isGoverned(task.state),
+    latestVersion,
+    declaration,
+    evaluators: declaration.evaluators.map((it) => ({
+      key: keyOf(it),
+      suspended: suspended.includes(keyOf(it)),
+      ...it,
+    })),
+  };
+});
+
+export async function summariseTasks(db: Tx, tasks: Task[]): Promise<TaskSummary[]> {
+  const where = { taskId: { in: tasks.map(({ id }) => id) } };
+  const sums = await db.caseDay.groupBy({ by: ["taskId"], where, _sum: { cases: true } });
+  const counts = new Map(sums.map(({ taskId, _sum }) => [taskId, _sum.cases]));
+  return tasks.map(({ id, name, state, simulated }) => ({
+    task: name,
+    description: state.declaration.description,
+    version: state.declaration.version,
+    status: state.status,
+    position: lowestPosition(state),
+    simulated,
+    caseCount: counts.get(id) ?? 0,
+  }));
+}
