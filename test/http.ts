@@ -36,7 +36,7 @@ export function caller(url: string, credentials: Record<string, string> = {}) {
 
 export const withKey = (url: string, key: string) => caller(url, { authorization: `Bearer ${key}` });
 
-const cookiesOf = (response: Response) => response.headers.getSetCookie().map((cookie) => cookie.split(";")[0]);
+const cookiesOf = (response: Response) => response.headers.getSetCookie().map((cookie) => cookie.split(";")[0]!);
 
 /** Signs in as a browser does, through NextAuth. */
 export async function signIn(url: string, { email, password }: Account = ADMIN): Promise<Caller> {

@@ -1,4 +1,6 @@
 import type { Command } from "commander";
+import { backupCommand } from "./commands/backup";
+import { restoreCommand } from "./commands/restore";
 import { serveCommand } from "./commands/serve";
 
 /**
@@ -8,4 +10,6 @@ import { serveCommand } from "./commands/serve";
 export const commands: ((program: Command) => void)[] = [
   // One a line, in the order of the help.
   serveCommand,
+  backupCommand,
+  restoreCommand,
 ];

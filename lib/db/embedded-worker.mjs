@@ -1,11 +1,14 @@
 // Runs PGlite in a thread of its own. It is plain JavaScript because Node loads it as it is, outside any bundle.
-import { fsyncSync } from "node:fs";
+import { fsyncSync, openSync } from "node:fs";
 import { parentPort, workerData } from "node:worker_threads";
 import { PGlite } from "@electric-sql/pglite";
 import { NodeFS } from "@electric-sql/pglite/nodefs";
+import { unlock, waitForLockSync } from "fs-native-extensions";
 
 const port = /** @type {import("node:worker_threads").MessagePort} */ (parentPort);
-const { directory, syncs } = /** @type {{ directory: string, syncs: Int32Array }} */ (workerData);
+const { directory, busyFile, syncs } = /** @type {{ directory: string, busyFile: string, syncs: Int32Array }} */ (
+  workerData
+);
 
 /** PGlite's file system ignores fsync. This one passes it on to the disk. */
 class DurableFS extends NodeFS {
@@ -29,14 +32,28 @@ class DurableFS extends NodeFS {
   }
 }
 
+const busy = openSync(busyFile, "a", 0o600);
+
+/**
+ * The files change only under this lock, so that a backup in another process can take it and copy them at rest.
+ * @template T
+ * @param {() => Promise<T>} work
+ */
+function whileBusy(work) {
+  waitForLockSync(busy);
+  return work().finally(() => unlock(busy));
+}
+
 const settings = ["wal_sync_method=fsync", "TimeZone=UTC", "work_mem=16MB", "random_page_cost=1.1"];
-const database = await PGlite.create({
-  fs: new DurableFS(directory),
-  startParams: [
-    ...PGlite.defaultStartParams.filter((parameter) => parameter !== "-F"),
-    ...settings.flatMap((setting) => ["-c", setting]),
-  ],
-});
+const database = await whileBusy(() =>
+  PGlite.create({
+    fs: new DurableFS(directory),
+    startParams: [
+      ...PGlite.defaultStartParams.filter((parameter) => parameter !== "-F"),
+      ...settings.flatMap((setting) => ["-c", setting]),
+    ],
+  }),
+);
 
 /** AuthenticationOk, then ReadyForQuery. */
 const GREETING = Buffer.from("R\0\0\0\x08\0\0\0\0Z\0\0\0\x05I", "latin1");
@@ -67,6 +84,6 @@ async function handle(message) {
 
 let queue = Promise.resolve();
 port.on("message", (message) => {
-  queue = queue.then(() => handle(message));
+  queue = queue.then(() => whileBusy(() => handle(message)));
 });
 port.postMessage("ready");

@@ -13,7 +13,7 @@ export async function openEmbedded(dataDir: string): Promise<Engine & { syncs():
   // Asked for at run time, since a bundler that sees `new Worker` pulls the worker's file into its bundle.
   const threads = process.getBuiltinModule("node:worker_threads");
   const worker = new threads.Worker(packagePath("lib/db/embedded-worker.mjs"), {
-    workerData: { directory: folder.databaseDir, syncs },
+    workerData: { directory: folder.databaseDir, busyFile: folder.busyFile, syncs },
     execArgv: [],
   });
   try {

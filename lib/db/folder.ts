@@ -13,10 +13,15 @@ const LOCK_WAIT_MS = 3000;
 
 export class FolderInUse extends Error {}
 
+export const layoutOf = (dataDir: string) => ({
+  databaseDir: path.join(dataDir, "database"),
+  versionFile: path.join(dataDir, "version.json"),
+  busyFile: path.join(dataDir, "busy.lock"),
+});
+
 /** Takes the data folder for this process alone, having checked that this version may open it. */
 export async function claimFolder(dataDir: string) {
-  const databaseDir = path.join(dataDir, "database");
-  const versionFile = path.join(dataDir, "version.json");
+  const { databaseDir, versionFile, busyFile } = layoutOf(dataDir);
   const unfinished = path.join(dataDir, "database.unfinished");
   const migrations = readMigrations();
 
@@ -41,6 +46,7 @@ export async function claimFolder(dataDir: string) {
 
   return {
     databaseDir,
+    busyFile,
     release: () => lock.close(),
     async markReady() {
       if (isNew) {

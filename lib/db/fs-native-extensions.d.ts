@@ -1,4 +1,6 @@
+/** Exclusive locks on open files. The kernel holds them, and frees them when the file is closed or its process dies. */
 declare module "fs-native-extensions" {
-  /** Takes an exclusive lock on an open file, if no one else holds one. */
   export function tryLock(fd: number): boolean;
+  export function waitForLockSync(fd: number): void;
+  export function unlock(fd: number): void;
 }

@@ -1,0 +1,12 @@
+import type { Scenario } from "./scenario";
+import { ingest } from "./scenarios/ingest";
+import { memory } from "./scenarios/memory";
+import { nq301 } from "./scenarios/nq301";
+
+/** In the order in which they run. */
+export const scenarios: Scenario[] = [
+  nq301,
+  ingest,
+  // The peak of memory is read last, so that it covers all the rest.
+  memory,
+];

@@ -1,0 +1,11 @@
+import type { Scenario } from "../scenario";
+
+export const memory: Scenario = {
+  name: "memory",
+  async run({ db, seeded, peakMemory }) {
+    await seeded();
+    return [
+      { what: "Peak memory of the server", value: peakMemory(), unit: "MB", atMost: db === "embedded" ? 1024 : 400 },
+    ];
+  },
+};

@@ -1,0 +1,38 @@
+import { type Caller, unique, withKey } from "@/test/http";
+import * as simulated from "@/test/simulated";
+
+export const BATCH = 5_000;
+/** Two, so that the server can read one request while its database writes another. */
+const SENDERS = 2;
+
+export type Seeded = Awaited<ReturnType<typeof seedTask>>;
+
+export async function seedTask(admin: Caller, cases: number) {
+  const task = unique("bench");
+  await simulated.declareSimulatedTask(admin, task);
+  const pipeline = withKey(admin.url, (await admin.post("/keys", { name: task, kind: "pipeline" })).key);
+
+  /** When each batch was acknowledged, in milliseconds since the first was sent. */
+  const acknowledged: number[] = [];
+  const start = performance.now();
+  let next = 0;
+  async function send() {
+    while (next < cases) {
+      const batch = simulated.simulatedCases(next, Math.min((next += BATCH), cases), cases);
+      const { created } = await pipeline.post(`/tasks/${task}/cases`, { cases: batch });
+      if (created !== batch.length) throw new Error(`Of ${batch.length} cases, ${created} were created.`);
+      acknowledged.push(performance.now() - start);
+    }
+  }
+  await Promise.all(Array.from({ length: SENDERS }, send));
+  const { PROPERTY: property, EVALUATORS: evaluators } = simulated;
+  return { task, path: `/tasks/${task}`, property, evaluators, pipeline, acknowledged };
+}
+
+export async function seedLabels(admin: Caller, seeded: Seeded, cases: number): Promise<Seeded> {
+  const count = Math.min(cases, Math.max(300, Math.round(cases / 50)));
+  const numbers = Array.from({ length: count }, (_, index) => Math.floor((index * cases) / count));
+  const id = await simulated.startImport(admin, simulated.simulatedImport(seeded.task, numbers, cases));
+  await simulated.finishImport(admin, id);
+  return seeded;
+}
