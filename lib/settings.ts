@@ -22,6 +22,11 @@ const environment = z.object({
   TOUCHSTONE_ADMIN_EMAIL: z.string().optional(),
   TOUCHSTONE_ADMIN_PASSWORD: z.string().optional(),
   TOUCHSTONE_SELF_APPROVAL: z.stringbool({ error: "must be true or false" }).default(false),
+  TOUCHSTONE_KEY_RATE_LIMIT: whole(1, 100_000_000).default(600_000),
+  TOUCHSTONE_OIDC_ISSUER: z.url({ protocol: /^https?$/, error: "must be the provider's address" }).optional(),
+  TOUCHSTONE_OIDC_CLIENT_ID: z.string().optional(),
+  TOUCHSTONE_OIDC_CLIENT_SECRET: z.string().optional(),
+  TOUCHSTONE_OIDC_NAME: z.string().default("single sign-on"),
   TOUCHSTONE_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
 });
 
@@ -50,6 +55,8 @@ export function readSettings(env: Record<string, string | undefined> = process.e
     adminEmail: given.TOUCHSTONE_ADMIN_EMAIL,
     adminPassword: given.TOUCHSTONE_ADMIN_PASSWORD,
     selfApproval: given.TOUCHSTONE_SELF_APPROVAL,
+    keyRateLimit: given.TOUCHSTONE_KEY_RATE_LIMIT,
+    oidc: oidcSettings(given),
     logLevel: given.TOUCHSTONE_LOG_LEVEL,
   };
 }
@@ -62,4 +69,13 @@ function reachableHost(host: string): string {
 /** What Next and NextAuth must find in the environment before they load. */
 export function serverEnvironment({ url, dataDir }: Settings) {
   return { TOUCHSTONE_URL: url, TOUCHSTONE_DATA_DIR: dataDir, NEXTAUTH_URL: url, NEXT_TELEMETRY_DISABLED: "1" };
+}
+
+function oidcSettings(given: z.infer<typeof environment>) {
+  const issuer = given.TOUCHSTONE_OIDC_ISSUER;
+  const clientId = given.TOUCHSTONE_OIDC_CLIENT_ID;
+  const clientSecret = given.TOUCHSTONE_OIDC_CLIENT_SECRET;
+  if (issuer && clientId && clientSecret) return { issuer, clientId, clientSecret, name: given.TOUCHSTONE_OIDC_NAME };
+  if (!issuer && !clientId && !clientSecret) return null;
+  throw new Error("Set TOUCHSTONE_OIDC_ISSUER, TOUCHSTONE_OIDC_CLIENT_ID and TOUCHSTONE_OIDC_CLIENT_SECRET, or none.");
 }

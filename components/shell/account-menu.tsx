@@ -1,22 +1,16 @@
 "use client";
 
 import { Check, ChevronsUpDown, LogOut, Monitor, Moon, Sun, UserRound } from "lucide-react";
-import { signOut } from "next-auth/react";
 import { useTheme } from "next-themes";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import { useMe } from "@/lib/queries/me";
+import { leave } from "@/lib/queries/session";
 
 const THEMES = [
   { name: "light", label: "Light", icon: Sun },
   { name: "dark", label: "Dark", icon: Moon },
   { name: "system", label: "Match the system", icon: Monitor },
 ];
-
-/** A full load, so that nothing this person read stays in memory for the next. */
-async function leave() {
-  await signOut({ redirect: false });
-  location.assign("/sign-in");
-}
 
 export function AccountMenu() {
   const { data: me } = useMe();

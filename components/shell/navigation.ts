@@ -1,6 +1,5 @@
 import { Activity, Bell, House, ListChecks, Scale, ScrollText, Settings, Upload, type LucideIcon } from "lucide-react";
-
-type Permission = string;
+import type { Permission } from "@/lib/rules/permissions";
 
 interface Destination {
   href: string;

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { backupCommand } from "./commands/backup";
 import { restoreCommand } from "./commands/restore";
+import { resetPasswordCommand } from "./commands/reset-password";
 import { serveCommand } from "./commands/serve";
 
 /**
@@ -12,4 +13,5 @@ export const commands: ((program: Command) => void)[] = [
   serveCommand,
   backupCommand,
   restoreCommand,
+  resetPasswordCommand,
 ];

@@ -2,13 +2,17 @@ import { getToken } from "next-auth/jwt";
 import { NextRequest } from "next/server";
 import { Problem } from "@/lib/problem";
 import type { Actor } from "@/lib/rules/permissions";
+import { createRateLimiter } from "@/lib/server/keys/limit-rate";
 import type { OpenContext } from "@/lib/server/operation";
 import { keyOfSecret, personOfSession } from "@/lib/server/people/authenticate";
+
+const limitRate = createRateLimiter();
 
 const unauthenticated = (message: string) => new Problem(401, "unauthenticated", message);
 
 /** Who sent a request: a key if it has an Authorization header, else the person of its session cookie. */
-export async function identify({ db }: OpenContext, request: Request): Promise<Actor> {
+export async function identify(context: OpenContext, request: Request): Promise<Actor> {
+  const { db } = context;
   const bearer = /^Bearer +(.*)$/i.exec(request.headers.get("authorization") ?? "");
   if (bearer) {
     const key = await keyOfSecret(db, bearer[1]!);
@@ -16,6 +20,7 @@ export async function identify({ db }: OpenContext, request: Request): Promise<A
       throw unauthenticated(
         "This key is unknown or revoked, or it is an import key whose maker is no longer an owner.",
       );
+    await limitRate(context, key);
     return key;
   }
   const token = await getToken({ req: new NextRequest(request.url, { headers: request.headers }) });

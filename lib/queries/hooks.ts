@@ -1,4 +1,5 @@
 import { useInfiniteQuery, useMutation, useQuery, useQueryClient, type UseQueryOptions } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
 import { toast } from "sonner";
 import { api, withQuery, type ApiError, type Query } from "./client";
 
@@ -62,4 +63,14 @@ export function useApiMutation<Input = void, Output = unknown>(
       onError?.(error, input);
     },
   });
+}
+
+/** A value once it has stopped changing, so that typing does not send a request for each key. */
+export function useDebounced<T>(value: T, delayMs = 300): T {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), delayMs);
+    return () => clearTimeout(timer);
+  }, [value, delayMs]);
+  return settled;
 }

@@ -1,14 +1,6 @@
+import type { Permission } from "@/lib/rules/permissions";
+import type { Me } from "@/lib/schemas/people";
 import { useApiQuery } from "./hooks";
-
-type Permission = string;
-
-export interface Me {
-  id: string;
-  name: string;
-  email: string;
-  roles: string[];
-  permissions: Permission[];
-}
 
 export const useMe = () => useApiQuery<Me>("/me", undefined, { staleTime: 30_000 });
 

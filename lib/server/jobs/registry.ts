@@ -1,4 +1,5 @@
 import { maintainDatabase } from "@/lib/server/operations/maintain-database";
+import { announceSetUp } from "@/lib/server/people/set-up";
 import type { Job, StartupTask } from "./define-job";
 
 // Only the code that runs jobs imports this file. A use case imports `enqueue`, which knows a job by its name alone.
@@ -10,4 +11,5 @@ export const jobs: Job[] = [
 
 export const startupTasks: StartupTask[] = [
   // In order, one a line.
+  announceSetUp,
 ];

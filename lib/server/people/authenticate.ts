@@ -1,36 +1,38 @@
 import type { Tx } from "@/lib/db";
 import { sha256 } from "@/lib/digest";
 import type { Key, KeyKind, Person, Role } from "@/lib/rules/permissions";
+import { limitOf } from "./reach";
 
 // Both read the database on every request, so that a revoked key, role or person stops working at once.
 
-const limit = (tasks: string[]) => (tasks.length ? tasks : null);
-
 type UserRow = { id: string; name: string; email: string; roles: Role[]; tasks: string[] };
 
-export const toPerson = ({ id, name, email, roles, tasks }: UserRow): Person => ({
-  kind: "person",
+export const toProfile = ({ id, name, email, roles, tasks }: UserRow) => ({
   id,
   name,
   email,
   roles,
-  tasks: limit(tasks),
+  tasks: limitOf(tasks),
 });
+
+export const toPerson = (user: UserRow): Person => ({ kind: "person", ...toProfile(user) });
 
 export async function personOfSession(db: Tx, id: string, sessionVersion: number): Promise<Person | null> {
   const user = await db.user.findUnique({ where: { id, sessionVersion, removedAt: null } });
   return user && toPerson(user);
 }
 
-type KeyRow = Pick<Key, "id" | "name" | "evaluators" | "createdById"> & { keyKind: KeyKind; tasks: string[] };
+type Limit = { rateLimit: number | null };
+type KeyRow = Limit & Pick<Key, "id" | "name" | "evaluators" | "createdById"> & { keyKind: KeyKind; tasks: string[] };
 
 /** An import key acts on behalf of its maker, so it works only while that person is an owner. */
-export async function keyOfSecret(db: Tx, secret: string): Promise<Key | null> {
+export async function keyOfSecret(db: Tx, secret: string): Promise<(Key & Limit) | null> {
   const [key] = await db.$queryRaw<KeyRow[]>`
-    SELECT k.id, k.name, k.kind::text AS "keyKind", k.evaluators, k.tasks, k.created_by_id AS "createdById"
+    SELECT k.id, k.name, k.kind::text AS "keyKind", k.evaluators, k.tasks, k.created_by_id AS "createdById",
+      k.rate_limit AS "rateLimit"
     FROM api_keys k JOIN users maker ON maker.id = k.created_by_id
     WHERE k.hash = ${sha256(secret)} AND k.revoked_at IS NULL
       AND (k.kind <> 'import' OR (maker.removed_at IS NULL AND 'owner' = ANY(maker.roles)
         AND (cardinality(maker.tasks) = 0 OR (cardinality(k.tasks) > 0 AND k.tasks <@ maker.tasks))))`;
-  return key ? { ...key, kind: "key", evaluators: key.evaluators ?? [], tasks: limit(key.tasks ?? []) } : null;
+  return key ? { ...key, kind: "key", evaluators: key.evaluators ?? [], tasks: limitOf(key.tasks ?? []) } : null;
 }

@@ -4,6 +4,7 @@ import { route, type Route } from "@/lib/http/route";
 import { openOperation } from "@/lib/server/operation";
 import { calibrationRoutes } from "./calibration";
 import { evidenceRoutes } from "./evidence";
+import { peopleRoutes } from "./people";
 import { taskRoutes } from "./tasks";
 
 let document: ReturnType<typeof openApiDocument> | undefined;
@@ -12,6 +13,7 @@ const describeApi = openOperation(async (): Promise<Record<string, unknown>> => 
 export const routes: Route[] = [
   ...calibrationRoutes,
   ...evidenceRoutes,
+  ...peopleRoutes,
   ...taskRoutes,
   route("GET /openapi.json", describeApi, { summary: "This document", response: z.record(z.string(), z.unknown()) }),
 ];

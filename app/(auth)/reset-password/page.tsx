@@ -1,0 +1,27 @@
+"use client";
+
+import { EntryForm, NewPasswordField } from "@/components/people/entry-form";
+import type { FormValues } from "@/components/ui/form";
+import { PageHeader } from "@/components/ui/page-header";
+import { api } from "@/lib/queries/client";
+import { enter } from "@/lib/queries/session";
+import { useUrlFilters } from "@/lib/queries/url";
+
+export default function ResetPasswordPage() {
+  const [{ token }] = useUrlFilters(["token"]);
+
+  async function reset(form: FormValues) {
+    const password = form.raw("password");
+    const { email } = await api.post<{ email: string }>("/password-reset", { token, password });
+    await enter({ email, password });
+  }
+
+  return (
+    <>
+      <PageHeader title="Choose a new password" description="This signs you out everywhere else." />
+      <EntryForm submit="Set password" onSubmit={reset}>
+        <NewPasswordField label="New password" />
+      </EntryForm>
+    </>
+  );
+}

@@ -1,0 +1,89 @@
+import { z } from "zod";
+import { route } from "@/lib/http/route";
+import { nextCursorSchema, pageFields } from "@/lib/schemas/common";
+import { issuedKeySchema, keySchema, newKeySchema } from "@/lib/schemas/keys";
+import * as schemas from "@/lib/schemas/people";
+import { createKey, listKeys, revokeKey } from "@/lib/server/keys/manage-keys";
+import { acceptInvitation, readInvitation } from "@/lib/server/people/accept-invitation";
+import { endMySessions, getMe, renameMe } from "@/lib/server/people/account";
+import { invitePerson, listInvitations, revokeInvitation } from "@/lib/server/people/invitations";
+import { changeAccess, listPeople, removePerson } from "@/lib/server/people/members";
+import { changePassword, issuePasswordReset, resetPassword } from "@/lib/server/people/passwords";
+import { completeSetUp, getSignInOptions } from "@/lib/server/people/set-up";
+
+const query = z.object(pageFields);
+
+export const peopleRoutes = [
+  route("GET /sign-in-options", getSignInOptions, {
+    summary: "How one can sign in",
+    response: schemas.signInOptionsSchema,
+  }),
+  route("POST /set-up", completeSetUp, {
+    summary: "Make the first admin, with the token printed at start",
+    body: schemas.setUpSchema,
+    response: schemas.personSchema,
+  }),
+
+  route("GET /me", getMe, { summary: "The signed-in person", response: schemas.meSchema }),
+  route("PATCH /me", renameMe, {
+    summary: "Change one's name",
+    body: schemas.renameSchema,
+    response: schemas.personSchema,
+  }),
+  route("POST /me/password", changePassword, {
+    summary: "Change one's password, which ends all one's sessions",
+    body: schemas.passwordChangeSchema,
+  }),
+  route("DELETE /me/sessions", endMySessions, { summary: "Sign out everywhere" }),
+
+  route("GET /people", listPeople, {
+    summary: "List the people",
+    query,
+    response: z.object({ people: z.array(schemas.memberSchema), nextCursor: nextCursorSchema }),
+  }),
+  route("PATCH /people/{id}", changeAccess, {
+    summary: "Change a person's roles or tasks",
+    body: schemas.accessChangeSchema,
+    response: schemas.personSchema,
+  }),
+  route("DELETE /people/{id}", removePerson, { summary: "Remove a person" }),
+  route("POST /people/{id}/password-reset", issuePasswordReset, {
+    summary: "Make a link that sets a person's password",
+    response: schemas.linkSchema,
+  }),
+  route("POST /password-reset", resetPassword, {
+    summary: "Set a password with a reset link's token",
+    body: schemas.passwordResetSchema,
+    response: schemas.personSchema,
+  }),
+
+  route("GET /invitations", listInvitations, {
+    summary: "List the invitations not yet accepted",
+    query,
+    response: z.object({ invitations: z.array(schemas.invitationSchema), nextCursor: nextCursorSchema }),
+  }),
+  route("POST /invitations", invitePerson, {
+    summary: "Invite a person",
+    body: schemas.newInvitationSchema,
+    response: schemas.linkSchema.extend({ id: z.string() }),
+  }),
+  route("DELETE /invitations/{id}", revokeInvitation, { summary: "Revoke an invitation" }),
+  route("POST /invitations/read", readInvitation, {
+    summary: "Read the invitation that a token stands for",
+    body: schemas.tokenOnlySchema,
+    response: schemas.invitationSchema,
+  }),
+  route("POST /invitations/accept", acceptInvitation, {
+    summary: "Accept an invitation",
+    body: schemas.acceptanceSchema,
+    response: schemas.personSchema,
+  }),
+
+  route("GET /keys", listKeys, {
+    summary: "List the keys",
+    query,
+    response: z.object({ keys: z.array(keySchema), nextCursor: nextCursorSchema }),
+  }),
+  route("POST /keys", createKey, { summary: "Issue a key", body: newKeySchema, response: issuedKeySchema }),
+  route("DELETE /keys/{id}", revokeKey, { summary: "Revoke a key" }),
+];

@@ -1,0 +1,35 @@
+import { expect, test } from "vitest";
+import { formatAge, formatDay, formatMoney, formatPercent, formatRate, formatRelative, plural } from "./format";
+
+test.each([
+  [0, 0, "0%"],
+  [0.004, 0, "<1%"],
+  [0.0004, 1, "<0.1%"],
+  [0.8676, 0, "87%"],
+  [0.8676, 1, "86.8%"],
+  [0.996, 0, ">99%"],
+  [0.9996, 1, ">99.9%"],
+  [1, 0, "100%"],
+  [-0.001, 0, "0%"],
+  [null, 0, "no data"],
+  [NaN, 0, "no data"],
+])("%s to %i digits reads %s", (fraction, digits, text) => {
+  expect(formatPercent(fraction, digits)).toBe(text);
+});
+
+test("a rate carries its interval, and none without data", () => {
+  expect(formatRate({ estimate: 0.8676, lower: 0.8396, upper: 0.8923 })).toBe("87% (84 to 89)");
+  expect(formatRate({ estimate: null, lower: 0, upper: 1 })).toBe("no data");
+});
+
+test("times are UTC, and ages round down", () => {
+  expect(formatDay("2026-03-05T23:30:00-05:00")).toBe("6 Mar 2026");
+  expect([0, 1 / 24, 0.99, 30.9].map(formatAge)).toEqual(["under a minute", "1 hour", "23 hours", "30 days"]);
+  expect(formatRelative("2026-03-03", "2026-03-05")).toBe("2 days ago");
+  expect(formatRelative("2026-03-06", "2026-03-05")).toBe("in 1 day");
+});
+
+test("a fraction of a cent is not free", () => {
+  expect([0, 0.00042, 1234.5].map(formatMoney)).toEqual(["$0.00", "$0.00042", "$1,234.50"]);
+  expect([plural(1, "case"), plural(1490, "case")]).toEqual(["1 case", "1,490 cases"]);
+});

@@ -1,0 +1,69 @@
+import type { NextAuthOptions } from "next-auth";
+import Credentials from "next-auth/providers/credentials";
+import type { OAuthConfig } from "next-auth/providers/oauth";
+import { isProblem } from "@/lib/problem";
+import { openContext } from "@/lib/server/open-context";
+import { signInWithClaims, signInWithPassword } from "@/lib/server/people/sign-in";
+import { readSettings, type Settings } from "@/lib/settings";
+import { knownDevice, rememberDevice } from "./known-device";
+
+const SESSION_SECONDS = 14 * 86_400;
+
+/** NextAuth puts a thrown message into an address, so only a code leaves here. */
+function toCode(error: unknown): never {
+  if (isProblem(error)) throw new Error(error.code);
+  console.error(error);
+  throw new Error("internal");
+}
+
+const credentials = Credentials({
+  credentials: { email: { type: "email" }, password: { type: "password" } },
+  async authorize(given) {
+    const { email, password } = given ?? {};
+    if (typeof email !== "string" || typeof password !== "string") return null;
+    const device = await knownDevice(email);
+    const session = await signInWithPassword(await openContext(), { email, password, device }).catch(toCode);
+    if (session) await rememberDevice(email);
+    return session;
+  },
+});
+
+const oidc = ({ issuer, ...client }: NonNullable<Settings["oidc"]>): OAuthConfig<{ sub: string }> => ({
+  ...client,
+  id: "oidc",
+  type: "oauth",
+  wellKnown: `${issuer.replace(/\/$/, "")}/.well-known/openid-configuration`,
+  authorization: { params: { scope: "openid email profile" } },
+  checks: ["pkce", "state", "nonce"],
+  idToken: true,
+  userinfo: {
+    // In the code flow a provider may keep the address out of the ID token and give it only at its userinfo endpoint.
+    async request({ client, tokens }) {
+      const tokenSet = tokens as Exclude<Parameters<typeof client.userinfo>[0], string>;
+      const claims = tokenSet.claims();
+      return "email_verified" in claims ? claims : client.userinfo(tokenSet);
+    },
+  },
+  profile: ({ sub }) => ({ id: sub }),
+});
+
+/** The cookie says only who signed in. Roles and limits are read from the database on every request. */
+export function authOptions(): NextAuthOptions {
+  const sso = readSettings().oidc;
+  return {
+    providers: sso ? [credentials, oidc(sso)] : [credentials],
+    session: { strategy: "jwt", maxAge: SESSION_SECONDS },
+    pages: { signIn: "/sign-in", error: "/sign-in" },
+    callbacks: {
+      async signIn({ user, account, profile = {} }) {
+        if (account?.type === "credentials") return true;
+        const session = await signInWithClaims(await openContext(), profile).catch(toCode);
+        // With no adapter, NextAuth hands this same object on to `jwt`.
+        Object.assign(user, session);
+        return session !== null;
+      },
+      jwt: ({ token, user }) =>
+        user && "sessionVersion" in user ? { ...token, sessionVersion: user.sessionVersion } : token,
+    },
+  };
+}

@@ -1,0 +1,36 @@
+import type { Tx } from "@/lib/db";
+import { forbidden, notFound } from "@/lib/problem";
+import type { Actor } from "@/lib/rules/permissions";
+
+/** A task limit as the API gives it. The database keeps "all" as an empty list. */
+export const limitOf = (stored: string[]) => (stored.length ? stored : null);
+
+/** Whether every task within a stored limit is within the actor's own. */
+export const covers = ({ tasks: own }: Pick<Actor, "tasks">, stored: string[]) =>
+  own === null || (stored.length > 0 && stored.every((task) => own.includes(task)));
+
+/** The limit to store, unless it would give more than the actor has. */
+export function grantable(actor: Actor, tasks: string[] | null | undefined): string[] {
+  if (covers(actor, tasks ?? [])) return tasks ?? [];
+  throw forbidden(`You are limited to ${actor.tasks?.join(", ")}, and can grant no more than that.`);
+}
+
+export async function findMember(db: Tx, actor: Actor, id: string) {
+  const user = await db.user.findUnique({ where: { id, removedAt: null } });
+  if (!user || !covers(actor, user.tasks)) throw notFound("There is no such person.");
+  return user;
+}
+
+export type PageRequest = { cursor?: string; limit: number };
+
+/** One page of the rows that an admin may manage. A team's people and keys are few enough to read at once. */
+export function pageWithinReach<Row extends { id: string; tasks: string[] }>(
+  actor: Actor,
+  all: Row[],
+  page: PageRequest,
+) {
+  const reached = all.filter((row) => covers(actor, row.tasks));
+  const start = reached.findIndex((row) => row.id === page.cursor) + 1;
+  const rows = reached.slice(start, start + page.limit);
+  return { rows, nextCursor: start + page.limit < reached.length ? rows.at(-1)!.id : null };
+}
