@@ -1,0 +1,21 @@
+"use client";
+
+import { DeclarationCard } from "@/components/tasks/declaration-card";
+import { DeclaredEvaluatorsCard } from "@/components/tasks/declared-evaluators-card";
+import { PolicyCard } from "@/components/tasks/policy-card";
+import { QueryView } from "@/components/ui/query-view";
+import { useTask, useTaskName } from "@/lib/queries/task";
+
+export default function TaskSettingsPage() {
+  return (
+    <QueryView query={useTask(useTaskName())}>
+      {(task) => (
+        <>
+          <PolicyCard task={task} />
+          <DeclaredEvaluatorsCard task={task} />
+          <DeclarationCard task={task} />
+        </>
+      )}
+    </QueryView>
+  );
+}

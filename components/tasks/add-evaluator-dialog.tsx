@@ -1,0 +1,112 @@
+"use client";
+
+import { Plus } from "lucide-react";
+import { useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Code } from "@/components/ui/code";
+import { Dialog, DialogCancel } from "@/components/ui/dialog";
+import { Field, Input, Select } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import { Notice } from "@/components/ui/notice";
+import { api, taskPath } from "@/lib/queries/client";
+import { useApiMutation } from "@/lib/queries/hooks";
+import { advisoryEvaluator, goldEvaluator } from "@/lib/rules/declarations";
+import { isBlockingGrader, isGrader, keyOf } from "@/lib/rules/evaluators";
+import { evaluatorSchema, type Evaluator } from "@/lib/schemas/declaration";
+import type { Declared, TaskDetail } from "@/lib/schemas/task";
+import { announceDeclared } from "./declaration-card";
+
+const { shape } = evaluatorSchema;
+
+type Draft = Omit<Evaluator, "evaluation_basis"> & Evaluator["evaluation_basis"];
+
+/** The fields that were set, over what is usual for that technique. */
+function complete({ property = "", technique = "llm_judge", version = "", ...set }: Partial<Draft>): Draft {
+  const usual =
+    technique === "human" ? goldEvaluator(property, "advisory") : advisoryEvaluator({ property, technique, version });
+  const { evaluation_basis, ...rest } = usual;
+  return { ...rest, ...evaluation_basis, version, ...set };
+}
+
+function EvaluatorForm({ task, onDone }: { task: TaskDetail; onDone: () => void }) {
+  const [set, setSet] = useState<Partial<Draft>>({ property: task.evaluators[0]?.property });
+  const draft = complete(set);
+  const { kind, ref, property, version, ...rest } = draft;
+  const evaluator: Evaluator = {
+    ...rest,
+    property: property.trim(),
+    version: version.trim(),
+    evaluation_basis: { kind, ref: ref.trim() },
+  };
+  const add = useApiMutation(() => api.post<Declared>(taskPath(task.task, "evaluators"), evaluator), {
+    onSuccess(declared) {
+      announceDeclared(declared);
+      onDone();
+    },
+  });
+  const bind = (name: keyof Draft) => ({
+    value: draft[name],
+    required: true,
+    onChange: (event: { target: { value: string } }) => setSet({ ...set, [name]: event.target.value }),
+  });
+
+  return (
+    <Form mutation={add} onSubmit={() => add.mutate()} submit="Add evaluator" secondary={<DialogCancel />}>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field label="Property" hint="What is judged.">
+          <Input {...bind("property")} />
+        </Field>
+        <Field label="Version" hint="A changed model or prompt is a new version.">
+          <Input {...bind("version")} />
+        </Field>
+        <Field
+          label="Technique"
+          hint={isGrader(draft) ? "Needs gold labels. Could an exact check decide instead?" : "Needs no calibration."}
+        >
+          <Select {...bind("technique")} options={shape.technique.options} />
+        </Field>
+        <Field label="Target" hint="What it looks at.">
+          <Select {...bind("target")} options={shape.target.options} />
+        </Field>
+        <Field label="Basis" hint="What it judges against.">
+          <Select {...bind("kind")} options={shape.evaluation_basis.shape.kind.options} />
+        </Field>
+        <Field label="Basis reference" hint="The name of that rubric, invariant or set of labels.">
+          <Input {...bind("ref")} />
+        </Field>
+        <Field label="Epistemic status" hint="Whether its verdict is the truth, or stands in for it.">
+          <Select {...bind("epistemic_status")} options={shape.epistemic_status.options} />
+        </Field>
+        <Field label="Authority" hint="Only a blocking evaluator can stop an effect.">
+          <Select {...bind("authority")} options={shape.authority.options} />
+        </Field>
+      </div>
+      {isBlockingGrader(evaluator) && (
+        <Notice tone="warn">
+          A grader earns blocking authority by a succession. Add it as advisory, calibrate it, then propose it.
+        </Notice>
+      )}
+      {evaluator.version && (
+        <p className="text-muted">
+          Its verdicts will name it <Code>{keyOf(evaluator)}</Code>.
+        </p>
+      )}
+    </Form>
+  );
+}
+
+export function AddEvaluatorDialog({ task }: { task: TaskDetail }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <Dialog
+      size="lg"
+      title="Add an evaluator"
+      description="These fields together are its identity. It is added in the next version of the declaration."
+      trigger={<Button icon={Plus}>Add an evaluator</Button>}
+      open={open}
+      onOpenChange={setOpen}
+    >
+      <EvaluatorForm task={task} onDone={() => setOpen(false)} />
+    </Dialog>
+  );
+}

@@ -1,0 +1,55 @@
+"use client";
+
+import { Pencil } from "lucide-react";
+import { useState } from "react";
+import { toast } from "sonner";
+import { stringify } from "yaml";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { CodeBlock } from "@/components/ui/code";
+import { useCan } from "@/lib/queries/me";
+import { declarationSchema, type Declaration } from "@/lib/schemas/declaration";
+import type { Declared, TaskDetail } from "@/lib/schemas/task";
+import { DeclarationEditor } from "./declaration-editor";
+
+/** Parsing puts the fields back in the order in which people write them, which the database does not keep. */
+export const toYaml = (declaration: Declaration) =>
+  stringify(declarationSchema.safeParse(declaration).data ?? declaration, { aliasDuplicateObjects: false });
+
+export function announceDeclared({ task, version, status }: Declared) {
+  toast.success(`Version ${version} of ${task} ${status === "active" ? "is in force" : "waits for a motion"}`);
+}
+
+export function DeclarationCard({ task }: { task: TaskDetail }) {
+  const editable = useCan()("tasks.edit");
+  const [editing, setEditing] = useState(false);
+  const next = task.latestVersion + 1;
+  return (
+    <Card
+      title={`Declaration, version ${task.version}`}
+      description="The task's evaluators, positions and transitions. A version never changes: an edit becomes the next one."
+      actions={
+        editable &&
+        !editing && (
+          <Button icon={Pencil} onClick={() => setEditing(true)}>
+            Edit as version {next}
+          </Button>
+        )
+      }
+    >
+      {editing ? (
+        <DeclarationEditor
+          initial={toYaml({ ...task.declaration, version: next })}
+          submit="Save version"
+          secondary={<Button onClick={() => setEditing(false)}>Cancel</Button>}
+          onDeclared={(declared) => {
+            announceDeclared(declared);
+            setEditing(false);
+          }}
+        />
+      ) : (
+        <CodeBlock label="Declaration in force">{toYaml(task.declaration)}</CodeBlock>
+      )}
+    </Card>
+  );
+}

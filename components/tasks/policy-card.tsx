@@ -1,0 +1,98 @@
+"use client";
+
+import { useState, type ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Checkbox } from "@/components/ui/choice";
+import { Field, Input } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import { api, taskPath } from "@/lib/queries/client";
+import { useApiMutation } from "@/lib/queries/hooks";
+import { useCan } from "@/lib/queries/me";
+import type { TaskDetail } from "@/lib/schemas/task";
+import { BarPresets } from "./bar-presets";
+import { fieldsOf, policyChange, toDraft, type PolicyDraft, type PolicyGroup } from "./policy-fields";
+
+function Group({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <div className="grid gap-x-8 gap-y-3 border-t pt-5 xl:grid-cols-[9rem_1fr]">
+      <h3 className="font-semibold">{title}</h3>
+      <div className="space-y-4">{children}</div>
+    </div>
+  );
+}
+
+const GRID = "grid grid-cols-2 gap-4 md:grid-cols-3";
+
+export function PolicyCard({ task }: { task: TaskDetail }) {
+  const editable = useCan()("tasks.edit");
+  const [edits, setEdits] = useState<Partial<PolicyDraft>>({});
+  const draft = { ...toDraft(task.policy), ...edits };
+  const change = policyChange(task.policy, edits);
+  const changed = Object.keys(change).length > 0;
+  const edit = (more: Partial<PolicyDraft>) => setEdits({ ...edits, ...more });
+  const save = useApiMutation(() => api.patch(taskPath(task.task, "policy"), change), {
+    success: "Policy saved",
+    onSuccess: () => setEdits({}),
+  });
+
+  const numbers = (group: PolicyGroup) =>
+    fieldsOf(group).map(({ name, label, hint, unit, min = 0, max, optional }) => (
+      <Field key={name} label={unit ? `${label} (${unit})` : label} hint={hint}>
+        <Input
+          type="number"
+          step={unit ? "any" : 1}
+          {...{ min, max, required: !optional, placeholder: optional ? "None" : undefined }}
+          value={draft[name]}
+          onChange={(event) => edit({ [name]: event.target.value })}
+        />
+      </Field>
+    ));
+
+  return (
+    <Card
+      title="Policy"
+      description="What a judge or a worker must prove here. Each change is a new version in the ledger."
+    >
+      <Form
+        mutation={save}
+        onSubmit={() => save.mutate()}
+        submit={editable ? "Save policy" : undefined}
+        submitProps={{ disabled: !changed }}
+        secondary={changed && <Button onClick={() => setEdits({})}>Discard changes</Button>}
+      >
+        <fieldset disabled={!editable} className="min-w-0 space-y-5">
+          <Group title="Bars">
+            <BarPresets bars={draft} onChange={edit} />
+            <div className={GRID}>{numbers("bars")}</div>
+          </Group>
+          <Group title="Calibration">
+            <div className={GRID}>{numbers("calibration")}</div>
+          </Group>
+          <Group title="Governance">
+            <div className={GRID}>{numbers("governance")}</div>
+            <Checkbox
+              label="A succession needs fresh gold"
+              hint="Count only labels that the candidate cannot have been tuned to."
+              checked={draft.freshGold}
+              onChange={(event) => edit({ freshGold: event.target.checked })}
+            />
+          </Group>
+          <Group title="Ownership">
+            <div className={GRID}>
+              <Field label="Owner" hint="Who answers for this task.">
+                <Input
+                  placeholder="None"
+                  maxLength={200}
+                  value={draft.owner}
+                  onChange={(event) => edit({ owner: event.target.value })}
+                />
+              </Field>
+              {numbers("ownership")}
+            </div>
+          </Group>
+        </fieldset>
+      </Form>
+    </Card>
+  );
+}

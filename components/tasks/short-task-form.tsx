@@ -1,0 +1,87 @@
+"use client";
+
+import { useState } from "react";
+import { Field, Input, Textarea } from "@/components/ui/field";
+import { Form, type FormValues } from "@/components/ui/form";
+import { api, taskPath } from "@/lib/queries/client";
+import { useApiMutation } from "@/lib/queries/hooks";
+import { useTasks } from "@/lib/queries/task";
+import { advisoryEvaluator, goldEvaluator, starterDeclaration } from "@/lib/rules/declarations";
+import { taskNameSchema } from "@/lib/schemas/common";
+import { DEFAULT_POLICY } from "@/lib/schemas/policy";
+import type { Declared } from "@/lib/schemas/task";
+import { BarPresets, type Bars } from "./bar-presets";
+import { fromDraft, toDraft } from "./policy-fields";
+
+async function create(task: string, bars: Bars, form: FormValues) {
+  const property = form.text("property");
+  const version = form.text("judge");
+  const starter = starterDeclaration(
+    task,
+    property,
+    version ? [advisoryEvaluator({ property, technique: "llm_judge", version })] : [],
+  );
+  const declared = await api.post<Declared>("/tasks", {
+    ...starter,
+    description: form.text("description") || starter.description,
+  });
+  await api.patch(taskPath(task, "policy"), fromDraft(bars));
+  const lines = form
+    .text("criteria")
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+  if (lines.length > 0) {
+    const criteria = lines.map((text, index) => ({ id: `c${index + 1}`, text, required: true }));
+    await api.post(taskPath(task, "rubrics"), {
+      ref: goldEvaluator(property, "blocking").evaluation_basis.ref,
+      criteria,
+    });
+  }
+  return declared;
+}
+
+/** A task at hitl, with one property that people label. */
+export function ShortTaskForm({ onDeclared }: { onDeclared: (declared: Declared) => void }) {
+  const [name, setName] = useState("");
+  const { minTpr, minTnr } = toDraft(DEFAULT_POLICY);
+  const [bars, setBars] = useState<Bars>({ minTpr, minTnr });
+  const save = useApiMutation((form: FormValues) => create(name, bars, form), { onSuccess: onDeclared });
+  const taken = useTasks().data?.some(({ task }) => task === name) && save.isIdle;
+  const fault = taken
+    ? "A task already has this name"
+    : name && taskNameSchema.safeParse(name).error?.issues[0]?.message;
+
+  return (
+    <Form mutation={save} onSubmit={save.mutate} submit="Create task" submitProps={{ disabled: !!fault }}>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field label="Name" hint="Used in the API, and cannot be changed later." error={fault}>
+          <Input
+            required
+            placeholder="support_replies"
+            autoComplete="off"
+            value={name}
+            onChange={(event) => setName(event.target.value.toLowerCase().replaceAll(/[\s-]/g, "_"))}
+          />
+        </Field>
+        <Field label="Property" hint="What is judged, such as correctness or tone.">
+          <Input name="property" defaultValue="quality" maxLength={100} required />
+        </Field>
+      </div>
+      <Field label="Description" optional>
+        <Input name="description" placeholder="Drafts replies to customers' questions" />
+      </Field>
+      <Field
+        label="What must be true for a case to pass?"
+        hint="One criterion a line. Reviewers see them beside each case."
+        optional
+      >
+        <Textarea name="criteria" />
+      </Field>
+      <Field label="Version of your LLM judge" hint="It starts as advisory, until it has earned more." optional>
+        <Input name="judge" placeholder="prompt-v1" />
+      </Field>
+      <BarPresets bars={bars} onChange={setBars} />
+    </Form>
+  );
+}
