@@ -1,11 +1,17 @@
 import { z } from "zod";
 import { timeSchema } from "../common";
 import { calibrationEvents } from "./calibration-events";
+import { goldEvents } from "./gold-events";
 import { peopleEvents } from "./people-events";
 import { taskEvents } from "./task-events";
 
 /** Every governed act. An event holds no text of a case, since the ledger cannot be erased. */
-export const ledgerEventSchema = z.discriminatedUnion("type", [...taskEvents, ...peopleEvents, ...calibrationEvents]);
+export const ledgerEventSchema = z.discriminatedUnion("type", [
+  ...taskEvents,
+  ...peopleEvents,
+  ...goldEvents,
+  ...calibrationEvents,
+]);
 export type LedgerEvent = z.infer<typeof ledgerEventSchema>;
 
 /** What is hashed. */

@@ -5,6 +5,7 @@ import { openOperation } from "@/lib/server/operation";
 import { calibrationRoutes } from "./calibration";
 import { evidenceRoutes } from "./evidence";
 import { peopleRoutes } from "./people";
+import { ledgerRoutes } from "./ledger";
 import { taskRoutes } from "./tasks";
 
 let document: ReturnType<typeof openApiDocument> | undefined;
@@ -14,6 +15,7 @@ export const routes: Route[] = [
   ...calibrationRoutes,
   ...evidenceRoutes,
   ...peopleRoutes,
+  ...ledgerRoutes,
   ...taskRoutes,
   route("GET /openapi.json", describeApi, { summary: "This document", response: z.record(z.string(), z.unknown()) }),
 ];
