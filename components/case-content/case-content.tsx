@@ -1,0 +1,89 @@
+"use client";
+
+import clsx from "clsx";
+import { Code2 } from "lucide-react";
+import { memo, useState, type ReactNode } from "react";
+import { configure } from "safe-stable-stringify";
+import { Button } from "@/components/ui/button";
+import { CodeBlock } from "@/components/ui/code";
+import { Notice } from "@/components/ui/notice";
+import type { EvidencePacket } from "@/lib/schemas/evidence";
+import { CaseValue } from "./case-value";
+import { textKind, unwrapJson } from "./shapes";
+
+export interface CaseTexts {
+  input?: unknown;
+  output?: unknown;
+  reference?: unknown;
+  intent?: unknown;
+  evidence?: EvidencePacket | null;
+  erased?: boolean;
+}
+
+const stringify = configure({ deterministic: false });
+const isPlain = (value: unknown) => typeof unwrapJson(value) === "string" && textKind(value as string) === "plain";
+
+interface PanelProps {
+  title: string;
+  value: unknown;
+  /** Marks the part that is being judged. */
+  judged?: boolean;
+  children?: ReactNode;
+}
+
+/** One titled value. Whatever is drawn can also be read exactly as it was sent. */
+export function CasePanel({ title, value, judged, children }: PanelProps) {
+  const [source, setSource] = useState(false);
+  return (
+    <section
+      aria-label={title}
+      className={clsx("bg-surface shadow-card min-w-0 rounded-xl border px-4 pt-2 pb-4", judged && "border-accent/50")}
+    >
+      <div className="flex h-8 items-center justify-between">
+        <h2 className={clsx("text-xs font-semibold tracking-wide uppercase", judged ? "text-accent" : "text-muted")}>
+          {title}
+        </h2>
+        {!isPlain(value) && (
+          <Button variant="ghost" size="sm" icon={Code2} className="-mr-2" onClick={() => setSource(!source)}>
+            {source ? "Formatted" : "Source"}
+          </Button>
+        )}
+      </div>
+      {source ? (
+        <CodeBlock>{typeof value === "string" ? value : (stringify(value, null, 2) ?? "null")}</CodeBlock>
+      ) : (
+        <div className="text-base">{children ?? <CaseValue value={value} />}</div>
+      )}
+    </section>
+  );
+}
+
+/** A whole case: its intent, its input, its output beside the reference, and its evidence. */
+export const CaseContent = memo(function CaseContent({ content }: { content: CaseTexts }) {
+  const { input, output, reference, intent, evidence, erased } = content;
+  if (erased) return <Notice title="This case's text has been erased">Its verdicts and labels still count.</Notice>;
+  return (
+    <div className="@container min-w-0 space-y-3">
+      {intent != null && <CasePanel title="Intent" value={intent} />}
+      <CasePanel title="Input" value={input} />
+      <div className={clsx("grid gap-3", reference != null && "@2xl:grid-cols-2")}>
+        <CasePanel title="Output" value={output} judged />
+        {reference != null && <CasePanel title="Reference" value={reference} />}
+      </div>
+      {evidence && evidence.items.length > 0 && (
+        <CasePanel title="Evidence" value={evidence}>
+          <div className="space-y-3">
+            {evidence.items.map(({ ref, content: item }, at) => (
+              <div key={at}>
+                <h3 className="text-muted font-mono text-xs wrap-anywhere">{ref}</h3>
+                <div className="mt-0.5 border-l pl-3">
+                  <CaseValue value={item} />
+                </div>
+              </div>
+            ))}
+          </div>
+        </CasePanel>
+      )}
+    </div>
+  );
+});

@@ -1,0 +1,85 @@
+import clsx from "clsx";
+import { Brain, CornerDownRight, ImageOff, Wrench, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { humanize } from "@/lib/format";
+import { InBatches } from "./in-batches";
+import type { Message, Part } from "./read-chat";
+
+type Draw = (value: unknown) => ReactNode;
+
+function Inset({ icon: Icon, title, children }: { icon: LucideIcon; title: ReactNode; children?: ReactNode }) {
+  return (
+    <div className="bg-surface space-y-1.5 rounded-lg border px-3 py-2 text-sm">
+      <p className="text-muted flex items-center gap-1.5 text-xs font-medium wrap-anywhere">
+        <Icon aria-hidden className="size-3.5 shrink-0" />
+        <span>{title}</span>
+      </p>
+      {children}
+    </div>
+  );
+}
+
+function PartView({ part, tools, draw }: { part: Part; tools: Map<string | null, string | null>; draw: Draw }) {
+  switch (part.kind) {
+    case "content":
+      return <div>{draw(part.value)}</div>;
+    case "reasoning":
+      return (
+        <Inset icon={Brain} title="Reasoning">
+          {draw(part.value)}
+        </Inset>
+      );
+    case "media":
+      return <Inset icon={ImageOff} title={`Attachment not loaded (${part.type})`} />;
+    default: {
+      const verb = part.kind === "call" ? "Calls" : part.failed ? "Error from" : "Result of";
+      const title = (
+        <>
+          {verb} <code className="text-fg">{part.name ?? tools.get(part.id) ?? "a tool"}</code>
+        </>
+      );
+      return (
+        <Inset icon={part.kind === "call" ? Wrench : CornerDownRight} title={title}>
+          {part.value !== undefined && draw(part.value)}
+        </Inset>
+      );
+    }
+  }
+}
+
+const isEmpty = (value: unknown) => value == null || (typeof value === "object" && !Object.keys(value).length);
+
+export function ChatView({ messages, draw }: { messages: Message[]; draw: Draw }) {
+  const calls = messages.flatMap(({ parts }) => parts).flatMap((it) => (it.kind === "call" && it.id ? it : []));
+  const tools = new Map(calls.map(({ id, name }) => [id, name]));
+  return (
+    <InBatches items={messages} size={100}>
+      {(shown) => (
+        <ol aria-label="Transcript" className="space-y-2">
+          {shown.map(({ role, name, parts, rest }, at) => {
+            const others = Object.entries(rest).filter(([, value]) => !isEmpty(value));
+            return (
+              <li
+                key={at}
+                className={clsx(
+                  "space-y-2 border-l-2 py-1.5 pl-3",
+                  role === "assistant" ? "border-accent" : "border-line-strong",
+                  role === "user" && "bg-subtle/70 rounded-r-lg pr-3",
+                )}
+              >
+                <p className="text-muted text-xs font-semibold wrap-anywhere">
+                  {humanize(role)}
+                  {name && ` · ${name}`}
+                </p>
+                {parts.map((part, index) => (
+                  <PartView key={index} {...{ part, tools, draw }} />
+                ))}
+                {others.length > 0 && <div className="text-xs">{draw(Object.fromEntries(others))}</div>}
+              </li>
+            );
+          })}
+        </ol>
+      )}
+    </InBatches>
+  );
+}

@@ -1,0 +1,26 @@
+"use client";
+
+import { useState, type ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { formatCount } from "@/lib/format";
+
+interface InBatchesProps<Item> {
+  items: readonly Item[];
+  size: number;
+  children: (shown: readonly Item[]) => ReactNode;
+}
+
+/** Draws the start of a long list, and says how much more there is. */
+export function InBatches<Item>({ items, size, children }: InBatchesProps<Item>) {
+  const [count, setCount] = useState(size);
+  return (
+    <>
+      {children(items.slice(0, count))}
+      {items.length > count && (
+        <Button size="sm" className="mt-2" onClick={() => setCount(count * 5)}>
+          Show more ({formatCount(items.length - count)} left)
+        </Button>
+      )}
+    </>
+  );
+}
