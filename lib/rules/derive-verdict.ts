@@ -1,7 +1,15 @@
-import type { CriterionResult, VerdictValue } from "@/lib/schemas/evidence";
+import type { CriterionResult, EvidencePacket, VerdictValue } from "@/lib/schemas/evidence";
 import type { Rubric } from "@/lib/schemas/rubric";
 
 const WORST_FIRST: VerdictValue[] = ["fail", "error", "insufficient-evidence", "pass"];
+
+type Parts = { reference: unknown; intent: unknown; evidence: EvidencePacket | null };
+
+/** What a reason may cite. With a packet that is its items alone, never the worker's own account of them. */
+export function citableRefs(parts: Parts): string[] {
+  if (parts.evidence) return parts.evidence.items.map(({ ref }) => ref);
+  return ["input", "output", ...(["reference", "intent"] as const).filter((part) => parts[part] != null)];
+}
 
 /** What each criterion of a rubric comes to. One that is missing, or passes on no evidence, has shown nothing. */
 export function settleCriteria(rubric: Rubric, claims: CriterionResult[], resolves: (ref: string) => boolean) {

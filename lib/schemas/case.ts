@@ -2,6 +2,13 @@ import { z } from "zod";
 import { timeSchema } from "./common";
 import { evaluatorSchema } from "./declaration";
 import { criterionResultSchema, evidencePacketSchema, goldStateSchema, verdictValueSchema } from "./evidence";
+import { nextActionSchema } from "./next-action";
+
+const settledCriterionSchema = criterionResultSchema.extend({
+  result: verdictValueSchema.describe("As the server derived it"),
+  claimed: verdictValueSchema.nullable().describe("As the evaluator gave it; null if it left the criterion out"),
+});
+export type SettledCriterion = z.infer<typeof settledCriterionSchema>;
 
 export const caseVerdictSchema = z.object({
   evaluator: z.string(),
@@ -14,7 +21,10 @@ export const caseVerdictSchema = z.object({
   score: z.number().nullable(),
   costUsd: z.number().nullable(),
   latencyMs: z.number().nullable(),
-  criteria: z.array(criterionResultSchema).nullable(),
+  criteria: z.array(settledCriterionSchema).nullable(),
+  nextAction: nextActionSchema.describe(
+    "On a case's last attempt, as things stand now; on an earlier one, as they stood",
+  ),
   at: timeSchema,
 });
 export type CaseVerdict = z.infer<typeof caseVerdictSchema>;

@@ -1,9 +1,11 @@
 import type { Tx } from "@/lib/db";
 import { fromStoredText } from "@/lib/json";
 import { keyOf } from "@/lib/rules/evaluators";
-import type { CaseVerdict } from "@/lib/schemas/case";
+import { nextAction, NO_ATTEMPTS, withAttempt } from "@/lib/rules/next-action";
+import type { CaseVerdict, SettledCriterion } from "@/lib/schemas/case";
 import type { Declaration } from "@/lib/schemas/declaration";
-import { toVerdictValue, type CriterionResult } from "@/lib/schemas/evidence";
+import { toVerdictValue, type CriterionResult, type VerdictValue } from "@/lib/schemas/evidence";
+import { nextActions } from "../attempts/next-actions";
 import type { Task } from "../tasks/find-task";
 
 /** Every attempt on a case, each with its evaluator's identity as it then was. */
@@ -17,9 +19,17 @@ export async function caseVerdicts(db: Tx, task: Task, caseId: number): Promise<
   const evaluators = await db.evaluator.findMany({ where: { taskId: task.id }, select: { id: true, key: true } });
   const versions = [...new Set(verdicts.map((it) => it.declarationVersion))];
   const declarations = await db.declaration.findMany({ where: { taskId: task.id, version: { in: versions } } });
+  const subject = await db.case.findUniqueOrThrow({ where: { id: caseId }, select: { subjectDigest: true } });
+  const actions = await nextActions(db, task, subject);
 
+  let tally = NO_ATTEMPTS;
   return verdicts.map(
-    ({ evaluatorId, attempt, declarationVersion, verdict, counted, score, costUsd, latencyMs, at }) => {
+    (
+      { evaluatorId, attempt, declarationVersion, verdict, counted, score, costUsd, latencyMs, criteria, at },
+      index,
+    ) => {
+      tally = withAttempt(attempt === 1 ? NO_ATTEMPTS : tally, verdict, attempt);
+      const isLast = verdicts[index + 1]?.evaluatorId !== evaluatorId;
       const { key } = evaluators.find(({ id }) => id === evaluatorId)!;
       const declaration = declarations.find(({ version }) => version === declarationVersion)!.body as Declaration;
       const identity = declaration.evaluators.find((it) => keyOf(it) === key)!;
@@ -35,9 +45,25 @@ export async function caseVerdicts(db: Tx, task: Task, caseId: number): Promise<
         score,
         costUsd,
         latencyMs,
-        criteria: fromStoredText<CriterionResult[]>(text?.criteria),
+        criteria: settled(criteria as Results | null, fromStoredText<CriterionResult[]>(text?.criteria) ?? []),
+        nextAction: (isLast && actions.get(key)) || nextAction(tally, task.state.policy.maxAttempts),
         at: at.toISOString(),
       };
     },
   );
+}
+
+type Results = Record<string, VerdictValue>;
+
+/** The derived results, which outlive erasure, each with what the evaluator said of it. */
+function settled(results: Results | null, claims: CriterionResult[]): SettledCriterion[] | null {
+  if (!results) return null;
+  return [...new Set([...claims.map(({ criterionId }) => criterionId), ...Object.keys(results)])].map((id) => {
+    const {
+      result: claimed = null,
+      evidenceRefs = [],
+      reason = null,
+    } = claims.find((it) => it.criterionId === id) ?? {};
+    return { criterionId: id, result: results[id]!, claimed, evidenceRefs, reason };
+  });
 }

@@ -1,4 +1,5 @@
 import type { Tx } from "@/lib/db";
+import { noteCrowdedSubjects, subjectKeyOf, tallyCrowdedSubjects } from "../attempts/subject-tallies";
 import type { Task } from "../tasks/find-task";
 import { bytes, insertRows } from "../unnest";
 import type { PlannedCase } from "./plan-cases";
@@ -23,7 +24,7 @@ export async function insertCases(tx: Tx, task: Task, cases: PlannedCase[], now:
       scenario: ["text", (it) => it.scenario],
       trial: ["int", (it) => it.trial],
       subject_digest: ["bytea", (it) => bytes(it.subjectDigest)],
-      subject_key: ["int", (it) => parseInt(it.subjectDigest.slice(0, 8), 16) | 0],
+      subject_key: ["int", (it) => subjectKeyOf(it.subjectDigest)],
       text_digest: ["bytea", (it) => bytes(it.textDigest)],
       occurred_at: ["timestamptz", (it) => it.occurredAt],
       received_at: ["timestamptz", () => receivedAt],
@@ -41,6 +42,7 @@ export async function insertCases(tx: Tx, task: Task, cases: PlannedCase[], now:
     }),
   );
   await rollUpCases(tx, task.id, cases);
+  await noteCrowdedSubjects(tx, task.id, cases);
 }
 
 export async function insertVerdicts(tx: Tx, task: Task, verdicts: PlannedVerdict[], now: Date) {
@@ -77,4 +79,5 @@ export async function insertVerdicts(tx: Tx, task: Task, verdicts: PlannedVerdic
     );
   }
   await rollUpVerdicts(tx, verdicts);
+  await tallyCrowdedSubjects(tx, task.id, verdicts, now);
 }

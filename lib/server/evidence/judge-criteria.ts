@@ -1,46 +1,87 @@
+import { chunks } from "@/lib/collections";
 import type { Tx } from "@/lib/db";
 import { fromStoredText } from "@/lib/json";
 import { quote } from "@/lib/problem";
-import { overallVerdict, settleCriteria } from "@/lib/rules/derive-verdict";
+import { citableRefs, overallVerdict, settleCriteria } from "@/lib/rules/derive-verdict";
 import { toOutcome, type EvidencePacket } from "@/lib/schemas/evidence";
+import type { Rubric } from "@/lib/schemas/rubric";
 import { rubricsInForce } from "../rubrics/find-rubrics";
 import type { Task } from "../tasks/find-task";
+import { arrayOf } from "../unnest";
 import type { Objection } from "./objections";
 import type { PlannedCase } from "./plan-cases";
 import type { PlannedVerdict } from "./plan-verdicts";
 
-/** A case with no packet is its own evidence. */
-const OWN_PARTS = ["input", "output", "reference", "intent"];
+type Citable = { packet: boolean; refs: Set<string> };
+type Parts = { reference: unknown; intent: unknown; evidence: string | null };
 
-/** Replaces the claimed verdict of each evaluation that gives criteria with the one that its rubric derives. */
+/** A packet may hold 1 MB, so only so many are in memory at once. */
+const PACKETS_AT_ONCE = 200;
+
+/**
+ * Replaces the claimed verdict of each evaluation with the one that its rubric derives. A bare pass on a case with a
+ * packet has left out every criterion, so it is derived too; any other bare verdict claims nothing that needs proof.
+ */
 export async function judgeCriteria(db: Tx, task: Task, verdicts: PlannedVerdict[]): Promise<Objection[]> {
-  const evaluations = verdicts.filter(({ given }) => given.criteria);
+  const refs = new Set(task.state.rubrics.map(({ ref }) => ref));
+  const evaluations = verdicts.filter(({ given, evaluator: { evaluation_basis: basis } }) => {
+    if (given.criteria?.length) return true;
+    return given.verdict === "pass" && refs.has(basis.ref) && (basis.kind === "rubric" || given.criteria);
+  });
   if (!evaluations.length) return [];
   const rubrics = await rubricsInForce(db, task);
-  const where = { caseId: { in: evaluations.map(({ subject }) => subject.id) } };
-  const texts = await db.caseText.findMany({ where, select: { caseId: true, evidence: true } });
-  const packets = new Map(texts.map(({ caseId, evidence }) => [caseId, evidence]));
+  const stored = await storedEvidence(db, evaluations);
 
-  return evaluations.flatMap((verdict): Objection[] => {
+  return evaluations.flatMap((verdict) => {
     const { subject, evaluator, given } = verdict;
-    const object = (code: string, message: string) => [
-      { status: 422 as const, code, path: `${verdict.path}/criteria`, message },
-    ];
-    const { ref } = evaluator.evaluation_basis;
-    const rubric = rubrics.get(ref);
-    if (!rubric) return object("unknown_rubric", `Criteria need the rubric ${quote(ref)}, which has not been saved.`);
-    const ids = given.criteria!.map(({ criterionId }) => criterionId);
-    const stray = ids.find((id, index) => ids.indexOf(id) !== index || !rubric.criteria.some((it) => it.id === id));
-    if (stray)
-      return object("unknown_criterion", `${quote(stray)} is given twice, or is no criterion of ${quote(ref)}.`);
-
-    const packet = fromStoredText<EvidencePacket>(
-      subject.id ? packets.get(subject.id) : (subject as PlannedCase).text.evidence,
-    );
-    const refs = new Set(packet ? packet.items.map((item) => item.ref) : OWN_PARTS);
-    const criteria = settleCriteria(rubric, given.criteria!, (it) => refs.has(it));
+    const rubric = rubrics.get(evaluator.evaluation_basis.ref);
+    const objections = [...objectToCriteria(verdict, rubric)];
+    if (!rubric || objections.length) return objections;
+    const evidence = subject.id ? stored.get(subject.id) : toCitable((subject as PlannedCase).text);
+    if (!given.criteria && !evidence?.packet) return [];
+    const criteria = settleCriteria(rubric, given.criteria ?? [], (ref) => evidence?.refs.has(ref) ?? false);
     verdict.outcome = toOutcome(overallVerdict(criteria, given.verdict));
     verdict.results = Object.fromEntries(criteria.map(({ id, result }) => [id, result]));
     return [];
   });
+}
+
+function* objectToCriteria({ path, given, evaluator }: PlannedVerdict, rubric?: Rubric): Generator<Objection> {
+  const ref = quote(evaluator.evaluation_basis.ref);
+  if (!rubric) {
+    const message = `Criteria need the rubric ${ref}, which has not been saved.`;
+    return yield { status: 422, code: "unknown_rubric", path: `${path}/criteria`, message };
+  }
+  const open = new Set(rubric.criteria.map(({ id }) => id));
+  for (const [index, { criterionId }] of (given.criteria ?? []).entries()) {
+    if (open.delete(criterionId)) continue;
+    const [code, fault] = rubric.criteria.some(({ id }) => id === criterionId)
+      ? ["repeated_criterion", "is given twice"]
+      : ["unknown_criterion", `is no criterion of ${ref}`];
+    yield {
+      status: 422,
+      code,
+      path: `${path}/criteria/${index}/criterionId`,
+      message: `${quote(criterionId)} ${fault}.`,
+    };
+  }
+}
+
+function toCitable({ reference, intent, evidence }: Parts): Citable {
+  const packet = fromStoredText<EvidencePacket>(evidence);
+  return { packet: packet !== null, refs: new Set(citableRefs({ reference, intent, evidence: packet })) };
+}
+
+/** What can be cited on each stored case. One whose text was erased is absent. */
+async function storedEvidence(db: Tx, evaluations: PlannedVerdict[]) {
+  const citable = new Map<number, Citable>();
+  const ids = new Set(evaluations.map(({ subject }) => subject.id).filter(Boolean));
+  for (const some of chunks([...ids], PACKETS_AT_ONCE)) {
+    const rows = await db.$queryRaw<(Parts & { id: number })[]>`
+      SELECT case_id AS id, nullif(reference IS NOT NULL, false) AS reference,
+        nullif(intent IS NOT NULL, false) AS intent, evidence
+      FROM case_texts WHERE case_id = ANY(${arrayOf(some, "int")})`;
+    for (const row of rows) citable.set(row.id, toCitable(row));
+  }
+  return citable;
 }

@@ -4,7 +4,7 @@ import { digestOf, sha256 } from "@/lib/digest";
 import { toStoredText } from "@/lib/json";
 import { LIMITS } from "@/lib/limits";
 import { quote } from "@/lib/problem";
-import { toOutcome, type InlineVerdict, type Outcome, type VerdictValue } from "@/lib/schemas/evidence";
+import { toOutcome, toVerdictValue, type InlineVerdict, type Outcome, type VerdictValue } from "@/lib/schemas/evidence";
 import type { Task, TaskEvaluator } from "../tasks/find-task";
 import { arrayOf } from "../unnest";
 import { judgeCriteria } from "./judge-criteria";
@@ -19,6 +19,7 @@ type Attempt = {
   costUsd: number | null;
   latencyMs: number | null;
   textDigest: string | null;
+  results: Record<string, VerdictValue> | null;
   at: Date;
 };
 
@@ -30,7 +31,6 @@ export type PlannedVerdict = Attempt & {
   attempt: number;
   /** Whether an earlier attempt counts, or all so far were errors. */
   follows: "nothing" | "errors" | "counted";
-  results: Record<string, VerdictValue> | null;
   text: { reason: string | null; criteria: string | null };
 };
 
@@ -48,9 +48,14 @@ export async function planVerdicts(db: Tx, task: Task, sent: SentVerdict[], case
     objections.push({ status: 422, code, path, message });
     return [];
   });
-  objections.push(...(await judgeCriteria(db, task, planned)));
 
   const histories = await storedAttempts(db, planned);
+  // A stored attempt was derived under the rubric of its day, and sending it again must change nothing.
+  const unstored = planned.filter(
+    ({ attempt, evaluator, subject }) =>
+      attempt > (histories.get(historyKey(evaluator.id, subject.externalId))?.length ?? 0),
+  );
+  for (const objection of await judgeCriteria(db, task, unstored)) objections.push(objection);
   const created: PlannedVerdict[] = [];
   for (const verdict of planned.sort((a, b) => a.attempt - b.attempt)) {
     const history = entry(histories, historyKey(verdict.evaluator.id, verdict.subject.externalId), () => []);
@@ -96,7 +101,8 @@ async function storedAttempts(db: Tx, planned: PlannedVerdict[]) {
   const evaluatorIds = [...new Set(planned.map(({ evaluator }) => evaluator.id))];
   const rows = await db.$queryRaw<(Attempt & { caseId: number; evaluatorId: number })[]>`
     SELECT v.case_id AS "caseId", v.evaluator_id AS "evaluatorId", v.verdict::text AS outcome, v.score,
-      v.cost_usd AS "costUsd", v.latency_ms AS "latencyMs", encode(v.text_digest, 'hex') AS "textDigest", v.at
+      v.cost_usd AS "costUsd", v.latency_ms AS "latencyMs", encode(v.text_digest, 'hex') AS "textDigest", v.at,
+      v.criteria AS results
     FROM unnest(${arrayOf([...names.keys()], "int")}) AS wanted(id),
       LATERAL (SELECT * FROM verdicts WHERE case_id = wanted.id OFFSET 0) v
     WHERE v.evaluator_id = ANY(${arrayOf(evaluatorIds, "int")}) ORDER BY v.attempt`;
@@ -136,8 +142,9 @@ function* objectToOrder(verdict: PlannedVerdict, history: Attempt[]): Generator<
   yield { status: 409, code, path, message: `${which} ${fault}. The next attempt is ${history.length + 1}.` };
 }
 
-/** With criteria the digest covers the claimed verdict; the derived one may differ under a later rubric. */
+/** With criteria the digest covers the claimed verdict; without them, only a pass is ever derived. */
 const isSame = (earlier: Attempt, verdict: PlannedVerdict) =>
   (["score", "costUsd", "latencyMs", "textDigest"] as const).every((field) => earlier[field] === verdict[field]) &&
-  (earlier.outcome === verdict.outcome || verdict.results !== null) &&
+  (!!verdict.given.criteria ||
+    verdict.given.verdict === (earlier.results ? "pass" : toVerdictValue(earlier.outcome))) &&
   (!verdict.given.at || earlier.at.getTime() === verdict.at.getTime());

@@ -1,4 +1,5 @@
 import type { Tx } from "@/lib/db";
+import { notFound, quote } from "@/lib/problem";
 import type { NewRubric, Rubric } from "@/lib/schemas/rubric";
 import { taskOperation } from "../operation";
 import type { Task } from "../tasks/find-task";
@@ -22,3 +23,10 @@ export async function rubricsInForce(db: Tx, task: Task): Promise<Map<string, Ru
 export const listRubrics = taskOperation("read", async ({ db, task }) => ({
   rubrics: [...(await rubricsInForce(db, task)).values()],
 }));
+
+/** Every version of one rubric, the newest first. */
+export const listRubricVersions = taskOperation("read", async ({ db, task }, { ref }: { ref: string }) => {
+  if (!task.state.rubrics.some((it) => it.ref === ref)) throw notFound(`${task.name} has no rubric ${quote(ref)}.`);
+  const rows = await db.rubric.findMany({ where: { taskId: task.id, ref }, orderBy: { version: "desc" } });
+  return { versions: rows.map(toRubric) };
+});

@@ -3,6 +3,7 @@ import { openApiDocument } from "@/lib/http/openapi";
 import { route, type Route } from "@/lib/http/route";
 import { openOperation } from "@/lib/server/operation";
 import { calibrationRoutes } from "./calibration";
+import { evaluationRoutes } from "./evaluation";
 import { evidenceRoutes } from "./evidence";
 import { peopleRoutes } from "./people";
 import { ledgerRoutes } from "./ledger";
@@ -13,6 +14,7 @@ const describeApi = openOperation(async (): Promise<Record<string, unknown>> => 
 
 export const routes: Route[] = [
   ...calibrationRoutes,
+  ...evaluationRoutes,
   ...evidenceRoutes,
   ...peopleRoutes,
   ...ledgerRoutes,
