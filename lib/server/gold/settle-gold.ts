@@ -2,6 +2,7 @@ import { groupBy } from "@/lib/collections";
 import type { Tx } from "@/lib/db";
 import { givesGroundTruth } from "@/lib/rules/evaluators";
 import { goldOf } from "@/lib/rules/gold";
+import { settleDisagreement } from "../monitors/disagreement";
 import type { Task } from "../tasks/find-task";
 import { arrayOf, insertRows } from "../unnest";
 import { touchGold } from "./touch-gold";
@@ -52,6 +53,7 @@ export async function settleGold(tx: Tx, task: Task, property: string, caseIds: 
   );
   await tx.$executeRaw`WITH written AS (${insert})
     UPDATE queue_items SET open = case_id <> ALL(${complete}) WHERE case_id = ANY(${ids}) AND property = ${property}`;
+  await settleDisagreement(tx, task.id, property, caseIds);
 }
 
 /** An evaluator that a later declaration dropped still stands behind the labels that were given under it. */

@@ -1,3 +1,5 @@
+import { deliverWebhook } from "@/lib/server/notifications/deliver-webhook";
+import { forgetOldNotifications } from "@/lib/server/notifications/forget-old-notifications";
 import { maintainDatabase } from "@/lib/server/operations/maintain-database";
 import { announceSetUp } from "@/lib/server/people/set-up";
 import type { Job, StartupTask } from "./define-job";
@@ -6,6 +8,8 @@ import type { Job, StartupTask } from "./define-job";
 
 export const jobs: Job[] = [
   // One job a line.
+  deliverWebhook,
+  forgetOldNotifications,
   maintainDatabase,
 ];
 

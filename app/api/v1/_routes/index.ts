@@ -5,6 +5,8 @@ import { openOperation } from "@/lib/server/operation";
 import { calibrationRoutes } from "./calibration";
 import { evaluationRoutes } from "./evaluation";
 import { evidenceRoutes } from "./evidence";
+import { monitoringRoutes } from "./monitoring";
+import { notificationRoutes } from "./notifications";
 import { peopleRoutes } from "./people";
 import { ledgerRoutes } from "./ledger";
 import { taskRoutes } from "./tasks";
@@ -16,6 +18,8 @@ export const routes: Route[] = [
   ...calibrationRoutes,
   ...evaluationRoutes,
   ...evidenceRoutes,
+  ...monitoringRoutes,
+  ...notificationRoutes,
   ...peopleRoutes,
   ...ledgerRoutes,
   ...taskRoutes,

@@ -1,0 +1,43 @@
+import type { Tx } from "@/lib/db";
+import { DISAGREEMENT_WINDOW, isPersistent } from "@/lib/rules/monitors/disagreement";
+import { arrayOf, insertRows } from "../unnest";
+
+/** The properties on which people persistently disagree in a class, or among the cases with none. One indexed read. */
+export async function persistentDisagreement(db: Tx, taskId: number, className: string | null): Promise<string[]> {
+  const rows = await db.$queryRaw<{ property: string }[]>`
+    SELECT property FROM disagreements WHERE task_id = ${taskId} AND class = ${className ?? ""} AND persistent`;
+  return rows.map(({ property }) => property);
+}
+
+/** Recounts the classes of these cases. It runs with each change to their gold, under the same lock. */
+export async function settleDisagreement(tx: Tx, taskId: number, property: string, caseIds: number[]) {
+  const ids = arrayOf(caseIds, "int");
+  const removed = await tx.$queryRaw<{ class: string }[]>`
+    DELETE FROM overlapped_cases WHERE case_id = ANY(${ids}) AND property = ${property} RETURNING class`;
+  // With a bare max(id), the planner may walk all labels backwards instead of reading this case's few.
+  const added = await tx.$queryRaw<{ class: string }[]>`
+    INSERT INTO overlapped_cases (case_id, property, task_id, differed, class, last_label_id)
+    SELECT g.case_id, g.property, g.task_id, g.differed, (SELECT coalesce(class, '') FROM cases WHERE id = g.case_id),
+      (SELECT max(id + 0) FROM labels l WHERE l.case_id = g.case_id AND l.property = g.property AND NOT l.adjudication)
+    FROM gold g WHERE g.case_id = ANY(${ids}) AND g.property = ${property} AND g.labels > 1
+    RETURNING class`;
+  const classes = [...new Set([...removed, ...added].map((row) => row.class))];
+  if (!classes.length) return;
+
+  const counts = await tx.$queryRaw<{ class: string; overlapped: number; differed: number }[]>`
+    SELECT touched.class, counts.* FROM unnest(${arrayOf(classes, "text")}) AS touched(class), LATERAL (
+      SELECT count(*)::int AS overlapped, count(*) FILTER (WHERE differed)::int AS differed FROM (
+        SELECT differed FROM overlapped_cases o
+        WHERE o.task_id = ${taskId} AND o.property = ${property} AND o.class = touched.class
+        ORDER BY last_label_id DESC LIMIT ${DISAGREEMENT_WINDOW}) latest) counts`;
+  const insert = insertRows("disagreements", counts, {
+    task_id: ["int", () => taskId],
+    class: ["text", (it) => it.class],
+    property: ["text", () => property],
+    overlapped: ["int", (it) => it.overlapped],
+    differed: ["int", (it) => it.differed],
+    persistent: ["bool", isPersistent],
+  });
+  await tx.$executeRaw`${insert} ON CONFLICT (task_id, class, property) DO UPDATE SET
+    overlapped = excluded.overlapped, differed = excluded.differed, persistent = excluded.persistent`;
+}

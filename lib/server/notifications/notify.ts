@@ -1,0 +1,46 @@
+import type { Tx } from "@/lib/db";
+import { PERMISSIONS, ROLES, type Permission } from "@/lib/rules/permissions";
+import { webhookBody } from "@/lib/rules/webhook-message";
+import type { WebhookFormat } from "@/lib/schemas/notification";
+import { readSettings } from "@/lib/settings";
+import { queueDelivery } from "./deliver-webhook";
+
+export type Notification = {
+  /** The task's name. */
+  task: string;
+  /** Such as `alert.drift` or `motion.opened`. It is the `type` of a plain webhook. */
+  kind: string;
+  title: string;
+  /** Plain text. It leaves the console, so it holds no text of a case. */
+  message: string;
+  /** A page of the console, such as /motions/7. */
+  href: string;
+  /** Whose inbox: those who hold this permission and reach the task. */
+  to: Permission;
+};
+
+/** Fills inboxes and queues webhooks in the caller's transaction, so that nothing is told unless it happened. */
+export async function notify(tx: Tx, { now }: { now: Date }, { to, ...notification }: Notification) {
+  const { task, kind, title, message, href } = notification;
+  const holders: readonly string[] = PERMISSIONS[to];
+  const reaching = { OR: [{ tasks: { isEmpty: true } }, { tasks: { has: task } }] };
+  const people = await tx.user.findMany({
+    where: { removedAt: null, roles: { hasSome: ROLES.filter((role) => holders.includes(role)) }, ...reaching },
+    select: { id: true },
+  });
+  await tx.inboxItem.createMany({
+    data: people.map(({ id }) => ({ ...notification, userId: id, permission: to, createdAt: now })),
+  });
+
+  const webhooks = await tx.webhook.findMany({ where: reaching });
+  if (!webhooks.length) return;
+  const simulated = (await tx.task.count({ where: { name: task, simulated: true } })) > 0;
+  const data = { task, simulated, title, message, url: readSettings().url + href };
+  for (const { id: webhookId, format } of webhooks) {
+    const body = webhookBody(format as WebhookFormat, { type: kind, timestamp: now.toISOString(), data });
+    const { id } = await tx.webhookDelivery.create({
+      data: { webhookId, title, body, status: "pending", createdAt: now, nextAttemptAt: now },
+    });
+    await queueDelivery(tx, { id, attempt: 1 });
+  }
+}
