@@ -3,6 +3,7 @@
 import clsx from "clsx";
 import { Box, FlaskConical, Plus, type LucideIcon } from "lucide-react";
 import Link from "next/link";
+import { UnreadCount } from "@/components/alerts/inbox";
 import { ButtonLink } from "@/components/ui/button";
 import { useCurrentHref } from "@/components/ui/tabs";
 import { taskPath } from "@/lib/queries/client";
@@ -27,6 +28,7 @@ function Links({ links }: { links: { href: string; label: string; icon: LucideIc
           >
             <Icon aria-hidden className={clsx("size-4 shrink-0", href === current && "text-accent")} />
             <span className="truncate">{label}</span>
+            {href === "/inbox" && <UnreadCount />}
           </Link>
         </li>
       ))}

@@ -42,7 +42,12 @@ export const newWebhookSchema = z.strictObject({
       "Must not hold a user name or password. The receiver can check the signature instead",
     ),
   format: webhookFormatSchema.default("plain"),
-  tasks: z.array(taskNameSchema).max(500).default([]).describe("The tasks that it hears of. Empty means all"),
+  tasks: z
+    .array(taskNameSchema)
+    .min(1, "Name at least one task")
+    .max(500)
+    .nullish()
+    .describe("The tasks that it hears of, if not all"),
 });
 export type NewWebhook = z.infer<typeof newWebhookSchema>;
 
@@ -62,7 +67,7 @@ export const webhookSchema = z.object({
   name: z.string(),
   origin: z.string().describe("The rest of the address may be a secret, and is never shown"),
   format: webhookFormatSchema,
-  tasks: z.array(z.string()),
+  tasks: z.array(z.string()).nullable(),
   createdAt: timeSchema,
   lastDelivery: deliverySchema.nullable(),
 });

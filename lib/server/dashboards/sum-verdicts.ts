@@ -1,5 +1,6 @@
 import { Prisma, type Tx } from "@/lib/db";
-import type { Slice, VerdictCounts } from "@/lib/schemas/dashboard";
+import type { VerdictSums } from "@/lib/rules/dashboards/verdict-rates";
+import type { Slice } from "@/lib/schemas/dashboard";
 import { DAY_MS, utcDay } from "@/lib/time";
 import { arrayOf } from "../unnest";
 
@@ -8,9 +9,6 @@ const DIMENSIONS = {
   class: Prisma.sql`nullif(class, '') AS class`,
 };
 type Dimensions = { day: string; class: string | null };
-
-/** The counts take one verdict a case. Cost and latency take every attempt that reported them. */
-export type VerdictSums = VerdictCounts & { costUsd: number; costed: number; latencyMs: number; timed: number };
 
 /** Each evaluator's verdicts on a slice of the cases, summed by the given dimensions and in their order. */
 export function sumVerdicts<By extends keyof Dimensions = never>(

@@ -1,3 +1,4 @@
+import { monitorTasks } from "@/lib/server/monitors/run-monitors";
 import { deliverWebhook } from "@/lib/server/notifications/deliver-webhook";
 import { forgetOldNotifications } from "@/lib/server/notifications/forget-old-notifications";
 import { maintainDatabase } from "@/lib/server/operations/maintain-database";
@@ -10,6 +11,7 @@ export const jobs: Job[] = [
   // One job a line.
   deliverWebhook,
   forgetOldNotifications,
+  monitorTasks,
   maintainDatabase,
 ];
 

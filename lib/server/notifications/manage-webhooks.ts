@@ -8,7 +8,6 @@ import { readSettings } from "@/lib/settings";
 import { record } from "../ledger/record";
 import { operation, type Context } from "../operation";
 import { findRow, newestRows } from "../row-page";
-import { findTask } from "../tasks/find-task";
 import { queueDelivery, send } from "./deliver-webhook";
 
 const MOST_WEBHOOKS = 50;
@@ -28,14 +27,15 @@ export const listWebhooks = operation("settings.manage", async ({ db, actor }) =
 
 export const addWebhook = operation("settings.manage", async (context, given: NewWebhook): Promise<CreatedWebhook> => {
   const { db, actor, now } = context;
-  for (const task of given.tasks) await findTask(context, task);
-  if (!manages(actor, given)) throw forbidden("You are limited to some tasks, so name those that this webhook is for.");
+  const tasks = given.tasks ?? [];
+  if (!manages(actor, { tasks }))
+    throw forbidden("You are limited to some tasks, and your webhooks must name only those.");
   return db.$transaction(async (tx) => {
     await record(tx, context, null, { type: "webhook.added", name: given.name, origin: new URL(given.url).origin });
     if ((await tx.webhook.count()) >= MOST_WEBHOOKS) {
       throw conflict("too_many_webhooks", `There may be ${MOST_WEBHOOKS} webhooks. Remove one first.`);
     }
-    const data = { ...given, secret: newWebhookSecret(), createdAt: now };
+    const data = { ...given, tasks, secret: newWebhookSecret(), createdAt: now };
     const row = await tx.webhook.create({ data, include: withLastDelivery });
     return { ...toWebhook(row), secret: row.secret };
   });
@@ -100,7 +100,7 @@ const toWebhook = ({ id, name, url, format, tasks, createdAt, deliveries: [last]
   name,
   origin: new URL(url).origin,
   format: format as WebhookFormat,
-  tasks,
+  tasks: tasks.length ? tasks : null,
   createdAt: createdAt.toISOString(),
   lastDelivery: last ? toDelivery(last) : null,
 });

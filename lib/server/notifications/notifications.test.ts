@@ -181,7 +181,7 @@ describe("a webhook", () => {
     }
     const limited = await app.person("admin", { tasks: ["another"] });
     expect((await limited.try.post("/webhooks", given)).status).toBe(403);
-    expect((await limited.try.post("/webhooks", { ...given, tasks: [task] })).status).toBe(404);
+    expect((await limited.try.post("/webhooks", { ...given, tasks: [task] })).status).toBe(403);
     expect((await limited.try.post(`${path}/test`)).status).toBe(404);
     expect((await limited.get("/webhooks")).webhooks).toEqual([]);
 

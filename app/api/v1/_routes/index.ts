@@ -5,7 +5,8 @@ import { openOperation } from "@/lib/server/operation";
 import { calibrationRoutes } from "./calibration";
 import { evaluationRoutes } from "./evaluation";
 import { evidenceRoutes } from "./evidence";
-import { monitoringRoutes } from "./monitoring";
+import { alertRoutes } from "./alerts";
+import { dashboardRoutes } from "./dashboards";
 import { notificationRoutes } from "./notifications";
 import { peopleRoutes } from "./people";
 import { ledgerRoutes } from "./ledger";
@@ -18,7 +19,8 @@ export const routes: Route[] = [
   ...calibrationRoutes,
   ...evaluationRoutes,
   ...evidenceRoutes,
-  ...monitoringRoutes,
+  ...alertRoutes,
+  ...dashboardRoutes,
   ...notificationRoutes,
   ...peopleRoutes,
   ...ledgerRoutes,

@@ -1,0 +1,1 @@
+export { WebhooksTable as default } from "@/components/alerts/webhooks-table";

@@ -1,0 +1,18 @@
+"use client";
+
+import { Card } from "@/components/ui/card";
+import { ErrorNotice } from "@/components/ui/error-notice";
+import { useAlerts } from "@/lib/queries/monitoring";
+import { worstFirst } from "@/lib/rules/monitors/finding";
+import { AlertList } from "./alert-list";
+
+/** The open alerts of one evaluator, one task or all tasks. With none open it draws nothing. */
+export function OpenAlerts({ task, evaluator, limit = 3 }: { task?: string; evaluator?: string; limit?: number }) {
+  const { data: alerts, error } = useAlerts(task, { evaluator });
+  if (!alerts?.length) return <ErrorNotice error={error} />;
+  return (
+    <Card flush title="Open alerts">
+      <AlertList alerts={worstFirst(alerts)} showTask={!task} limit={limit} />
+    </Card>
+  );
+}

@@ -1,0 +1,28 @@
+import { taskPath, withQuery, type Query } from "@/lib/paths";
+import type { Alert } from "@/lib/schemas/alert";
+
+/** What a monitor found. While it goes on being found, it is one open alert. */
+export type Finding = Pick<Alert, "kind" | "severity" | "evaluator" | "class" | "title" | "message" | "nextStep"> & {
+  /** Tells apart findings of one kind, evaluator and class. */
+  subject?: string;
+};
+
+export const findingKey = (it: Finding) => JSON.stringify([it.kind, it.evaluator, it.class, it.subject ?? null]);
+
+type Ranked = Pick<Alert, "kind" | "severity"> & Partial<Pick<Alert, "acknowledged">>;
+const rank = ({ kind, severity, acknowledged }: Ranked) =>
+  (acknowledged ? 3 : 0) + (kind === "drift" ? 0 : severity === "critical" ? 1 : 2);
+
+/** What no one has acknowledged comes first, and of that the most serious. */
+export const worstFirst = <T extends Ranked>(alerts: readonly T[]) => alerts.toSorted((a, b) => rank(a) - rank(b));
+
+export const stepTo = (label: string, task: string, page: string, query?: Query) => ({
+  label,
+  href: withQuery(taskPath(task, ...page.split("/")), query),
+});
+
+/** The form that draws a sample, stratified on this grader so that its rare failures get labels. */
+export const drawStep = (label: string, task: string, grader: { key: string; property: string }, query?: Query) =>
+  stepTo(label, task, "samples", { draw: 1, property: grader.property, by: grader.key, size: 200, ...query });
+
+export const inClass = (name: string | null) => (name === null ? "" : ` in the class “${name}”`);
