@@ -10,7 +10,9 @@ export default function AuthLayout({ children }: { children: ReactNode }) {
       <div className="bg-surface shadow-card space-y-5 rounded-xl border p-6 sm:p-8">
         <Suspense>{children}</Suspense>
       </div>
-      <p className="text-muted text-center text-xs">Know how often your judges are wrong, and who gave them power.</p>
+      <p className="text-muted text-center text-xs text-balance">
+        Know how often your judges are wrong, and who gave them power.
+      </p>
     </main>
   );
 }

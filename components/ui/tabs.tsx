@@ -26,7 +26,7 @@ export function Tabs({ label, tabs }: { label: string; tabs: readonly { href: st
     <nav
       ref={strip}
       aria-label={label}
-      className="relative flex gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)] [scrollbar-width:none] print:hidden"
+      className="relative flex gap-4 md:gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)] [scrollbar-width:none] max-md:-mx-4 max-md:mask-x-from-[calc(100%-1rem)] max-md:px-4 print:hidden"
     >
       {tabs.map((tab) => (
         <Link

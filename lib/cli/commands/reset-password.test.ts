@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { openDatabase } from "@/lib/db";
+import { resetPassword } from "@/lib/server/people/passwords";
+import { prepareFirstAdmin } from "@/lib/server/people/set-up";
+import { signInWithPassword } from "@/lib/server/people/sign-in";
+import { testPlace } from "@/test/database";
+import { envFor, runCli } from "@/test/server";
+
+test("reset-password prints a link that lets a locked-out admin back in", async () => {
+  const { location, remove } = await testPlace();
+  const email = "admin@example.com";
+  async function inDatabase(use) {
+    const { db, close } = await openDatabase(location);
+    return use({ db, now: new Date() }).finally(close);
+  }
+  await inDatabase((context) => prepareFirstAdmin(context, { adminEmail: email, adminPassword: "long forgotten" }));
+
+  const unknown = await runCli(["reset-password", "nobody@example.com"], envFor(location));
+  expect(unknown).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('No one has the address "nobody@example.com"'),
+  });
+
+  const env = { ...envFor(location), TOUCHSTONE_URL: "https://touchstone.example.com" };
+  const { stdout } = await runCli(["reset-password", "Admin@Example.com"], env);
+  const [, token] = /https:\/\/touchstone\.example\.com\/reset-password\?token=(\S+)/.exec(stdout);
+  await inDatabase(async (context) => {
+    await resetPassword(context, { token, password: "a new password" });
+    expect(await signInWithPassword(context, { email, password: "a new password" })).toMatchObject({ email });
+  });
+  await remove();
+}, 120_000);
