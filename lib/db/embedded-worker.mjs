@@ -3,7 +3,7 @@ import { fsyncSync, openSync } from "node:fs";
 import { parentPort, workerData } from "node:worker_threads";
 import { PGlite } from "@electric-sql/pglite";
 import { NodeFS } from "@electric-sql/pglite/nodefs";
-import { unlock, waitForLockSync } from "fs-native-extensions";
+import { tryLock, unlock, waitForLock } from "fs-native-extensions";
 
 const port = /** @type {import("node:worker_threads").MessagePort} */ (parentPort);
 const { directory, busyFile, syncs } = /** @type {{ directory: string, busyFile: string, syncs: Int32Array }} */ (
@@ -39,8 +39,8 @@ const busy = openSync(busyFile, "a", 0o600);
  * @template T
  * @param {() => Promise<T>} work
  */
-function whileBusy(work) {
-  waitForLockSync(busy);
+async function whileBusy(work) {
+  if (!tryLock(busy)) await waitForLock(busy);
   return work().finally(() => unlock(busy));
 }
 

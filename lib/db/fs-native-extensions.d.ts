@@ -1,6 +1,6 @@
 /** Exclusive locks on open files. The kernel holds them, and frees them when the file is closed or its process dies. */
 declare module "fs-native-extensions" {
   export function tryLock(fd: number): boolean;
-  export function waitForLockSync(fd: number): void;
+  export function waitForLock(fd: number): Promise<void>;
   export function unlock(fd: number): void;
 }
