@@ -28,5 +28,5 @@ export async function enter(credentials: { email: string; password: string }, ne
 
 export async function leave() {
   await signOut({ redirect: false });
-  location.assign("/sign-in");
+  location.assign(ownAddress("/sign-in"));
 }
