@@ -18,6 +18,7 @@ export const PERMISSIONS = {
   "verdicts.write": ["owner", "pipeline", "evaluator"],
   "gate.ask": ["owner", "worker", "pipeline"],
   "imports.run": ["owner", "pipeline", "import"],
+  "imports.read": [...LOOKERS, "pipeline", "import"],
   "imports.labels": ["owner", "import"],
   /** Declarations, policy, rubrics and suites. */
   "tasks.edit": ["owner"],

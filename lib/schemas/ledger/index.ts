@@ -2,6 +2,7 @@ import { z } from "zod";
 import { timeSchema } from "../common";
 import { calibrationEvents } from "./calibration-events";
 import { goldEvents } from "./gold-events";
+import { importEvents } from "./import-events";
 import { monitoringEvents } from "./monitoring-events";
 import { peopleEvents } from "./people-events";
 import { taskEvents } from "./task-events";
@@ -11,6 +12,7 @@ export const ledgerEventSchema = z.discriminatedUnion("type", [
   ...taskEvents,
   ...peopleEvents,
   ...goldEvents,
+  ...importEvents,
   ...calibrationEvents,
   ...monitoringEvents,
 ]);

@@ -1,3 +1,5 @@
+import { runImport } from "@/lib/server/imports/run-import";
+import { sweepImports } from "@/lib/server/imports/sweep-imports";
 import { monitorTasks } from "@/lib/server/monitors/run-monitors";
 import { deliverWebhook } from "@/lib/server/notifications/deliver-webhook";
 import { forgetOldNotifications } from "@/lib/server/notifications/forget-old-notifications";
@@ -11,6 +13,8 @@ export const jobs: Job[] = [
   // One job a line.
   deliverWebhook,
   forgetOldNotifications,
+  runImport,
+  sweepImports,
   monitorTasks,
   maintainDatabase,
 ];

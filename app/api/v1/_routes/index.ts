@@ -5,6 +5,7 @@ import { openOperation } from "@/lib/server/operation";
 import { calibrationRoutes } from "./calibration";
 import { evaluationRoutes } from "./evaluation";
 import { evidenceRoutes } from "./evidence";
+import { importRoutes } from "./imports";
 import { alertRoutes } from "./alerts";
 import { dashboardRoutes } from "./dashboards";
 import { notificationRoutes } from "./notifications";
@@ -19,6 +20,7 @@ export const routes: Route[] = [
   ...calibrationRoutes,
   ...evaluationRoutes,
   ...evidenceRoutes,
+  ...importRoutes,
   ...alertRoutes,
   ...dashboardRoutes,
   ...notificationRoutes,

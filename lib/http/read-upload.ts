@@ -1,0 +1,91 @@
+import { on } from "node:events";
+import { Readable } from "node:stream";
+import busboy, { type Busboy } from "busboy";
+import { z } from "zod";
+import { parseJson } from "@/lib/json";
+import { LIMITS } from "@/lib/limits";
+import { isProblem, Problem, tooLarge } from "@/lib/problem";
+import { prose } from "@/lib/schemas/common";
+import { parseInput } from "@/lib/schemas/faults";
+import { fileTooLarge, type IncomingFile } from "@/lib/server/imports/upload";
+
+const MAPPING_BYTES = LIMITS.declarationBytes;
+const SHAPE = "Send multipart/form-data with a part named mapping, in JSON, and then a part named file.";
+
+const malformed = (cause: string) => new Problem(400, "invalid_upload", `${cause} ${SHAPE}`);
+const unreadable = (error: unknown) =>
+  isProblem(error) ? error : malformed(`The upload broke off or is malformed (${(error as Error).message}).`);
+
+type Part = { field: string; fileName?: string; bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array> };
+
+/** Reads a JSON `mapping`, and hands on the `file` after it as a stream, so that a refusal need not wait for the file. */
+export function uploadReader<Mapping>(schema: z.ZodType<Mapping>) {
+  return {
+    content: { "multipart/form-data": z.object({ mapping: schema, file: z.file() }) },
+    async read(request: Request): Promise<{ mapping: Mapping; file: IncomingFile }> {
+      if (Number(request.headers.get("content-length")) > LIMITS.fileBytes + 2 * MAPPING_BYTES) throw fileTooLarge();
+      const parts = readParts(request);
+      const first = (await parts.next()).value;
+      if (first?.field !== "mapping") throw malformed("The mapping must come first.");
+      const mapping = parseInput(schema, parseJson(await textOf(first)), "invalid_mapping");
+      const second = (await parts.next()).value;
+      if (second?.field !== "file") throw malformed("There is no file after the mapping.");
+      const name = prose(200).catch("upload").parse(second.fileName?.slice(-200));
+      return { mapping, file: { name, bytes: lastPart(second, parts) } };
+    },
+  };
+}
+
+async function* readParts(request: Request): AsyncGenerator<Part, undefined> {
+  try {
+    const headers = { "content-type": request.headers.get("content-type") ?? "" };
+    const form: Busboy = busboy({ headers, defParamCharset: "utf8", limits: { fieldSize: MAPPING_BYTES + 1 } });
+    form.on("field", (field, text) => form.emit("part", { field, bytes: fieldBytes(text) }));
+    form.on("file", (field, bytes, { filename }) => {
+      // Whoever reads the stream hears of its error. One that no one reads must not end the process.
+      form.emit("part", { field, fileName: filename, bytes: bytes.on("error", () => {}) });
+    });
+    const parts = on(
+      form.on("error", () => {}),
+      "part",
+      { close: ["close"] },
+    );
+    // Cancelling the body would close the connection before the sender has read why.
+    Readable.from(request.body?.values({ preventCancel: true }) ?? [], { objectMode: false })
+      .on("error", (error) => form.destroy(error))
+      .pipe(form);
+    for await (const [part] of parts) yield part as Part;
+  } catch (error) {
+    throw unreadable(error);
+  }
+}
+
+function* fieldBytes(text: string) {
+  const bytes = Buffer.from(text);
+  if (bytes.length > MAPPING_BYTES) throw tooLarge("A part that has no file name may hold 1 MB.");
+  yield bytes;
+}
+
+async function textOf({ bytes }: Part) {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of bytes) {
+      if ((size += chunk.length) > MAPPING_BYTES) throw tooLarge("A mapping may hold 1 MB.");
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw unreadable(error);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}
+
+/** The file's bytes. They end only once the form has, so that a file that was cut short is never taken for whole. */
+async function* lastPart({ bytes }: Part, rest: AsyncGenerator<Part, undefined>) {
+  try {
+    yield* bytes;
+  } catch (error) {
+    throw unreadable(error);
+  }
+  if (!(await rest.next()).done) throw malformed("An import takes one file, and nothing after it.");
+}

@@ -1,0 +1,31 @@
+import { quote } from "@/lib/problem";
+import type { Mapping } from "@/lib/schemas/import";
+import { FileFault } from "./row";
+
+const PLAIN = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+const GROUPED = {
+  ".": /^[+-]?[1-9]\d{0,2}([, ']\d{3})+(\.\d+)?$/,
+  ",": /^[+-]?[1-9]\d{0,2}([. ']\d{3})+(,\d+)?$/,
+};
+
+function withMark(text: string, mark: "." | ",") {
+  const digits = GROUPED[mark].test(text) ? text.replace(mark === "." ? /[, ']/g : /[. ']/g, "") : text;
+  if (mark === "," && digits.includes(".")) return undefined;
+  const plain = mark === "," ? digits.replace(",", ".") : digits;
+  return PLAIN.test(plain) && Number.isFinite(Number(plain)) ? Number(plain) : undefined;
+}
+
+/** The number that a cell holds, or undefined if it holds none. Throws for one such as 1,234, which could be two. */
+export function readNumber(value: unknown, decimalMark?: Mapping["decimalMark"]): number | undefined {
+  if (typeof value === "number" || typeof value === "bigint") {
+    return Number.isFinite(Number(value)) ? Number(value) : undefined;
+  }
+  if (typeof value !== "string" || value.length > 100) return undefined;
+  const text = value.normalize("NFKC").trim().replace("\u2212", "-");
+  if (decimalMark) return withMark(text, decimalMark);
+  const point = withMark(text, ".");
+  if (PLAIN.test(text)) return point;
+  const comma = withMark(text, ",");
+  if (point === undefined || comma === undefined || point === comma) return point ?? comma;
+  throw new FileFault(`${quote(text)} may be ${comma} or ${point}. Set the decimal mark (decimalMark) to "," or ".".`);
+}

@@ -1,0 +1,136 @@
+import { canonicalJson } from "@/lib/json";
+import { quote } from "@/lib/problem";
+import type { ImportProblem, Mapping } from "@/lib/schemas/import";
+import { cellOf, listColumns, looseName, mappedColumns } from "./columns";
+import { rowMapper, type Entry } from "./map-row";
+import { readRows } from "./read-rows";
+import { FileFault, type Row, type Source } from "./row";
+import { fingerprint, SeenIds } from "./seen-ids";
+
+export const MOST_PROBLEMS = 100;
+
+/** Entries are handed on in chunks that are quick to store, so that other requests get their turn. */
+const CHUNK = { entries: 400, characters: 1_000_000 };
+
+/** What a reading of a file has found so far. */
+export class Findings {
+  rows = 0;
+  readonly problems: ImportProblem[] = [];
+  private readonly counts = new Map<string, number>();
+
+  note = (message: string) => {
+    if (this.counts.size < 50 || this.counts.has(message))
+      this.counts.set(message, (this.counts.get(message) ?? 0) + 1);
+  };
+
+  get notes() {
+    return [...this.counts].map(([message, count]) => ({ message, count }));
+  }
+}
+
+/** The entries of a file. It gives the same chunks on every reading, and stops once it has enough problems to report. */
+export async function* readEntries(source: Source, mapping: Mapping, findings: Findings): AsyncGenerator<Entry[]> {
+  const toEntry = rowMapper(mapping, findings.note);
+  const admit = repeatChecker(mapping, findings.note);
+  const columns = columnWatcher(mapping, findings);
+  let [chunk, characters] = [[] as Entry[], 0];
+  const report = (error: unknown, row?: number) => {
+    if (!(error instanceof FileFault)) throw error;
+    findings.problems.push(error.toProblem(row));
+  };
+  let whole = false;
+  try {
+    for await (const row of readRows(source, { ...mapping, columns: mappedColumns(mapping) })) {
+      if (findings.problems.length >= MOST_PROBLEMS) break;
+      findings.rows++;
+      if (row.note) findings.note(row.note);
+      try {
+        if (row.fault) throw new FileFault(row.fault);
+        if (row.skipped) continue;
+        columns.watch(row);
+        const entry = toEntry(row);
+        const content = canonicalJson([entry.case, entry.verdicts.map(({ given }) => given), entry.labels]);
+        if (admit(entry, content, row)) chunk.push(entry);
+        characters += content.length;
+      } catch (error) {
+        report(error, row.row);
+      }
+      if (chunk.length < CHUNK.entries && characters < CHUNK.characters) continue;
+      yield chunk;
+      [chunk, characters] = [[], 0];
+    }
+    whole = true;
+  } catch (error) {
+    report(error);
+  }
+  if (chunk.length) yield chunk;
+  if (whole && !findings.rows) report(new FileFault("The file has no rows to import."));
+  else if (whole) columns.finish();
+}
+
+/** Tells whether an entry is new to the file, and throws if it contradicts an earlier one, however far back. */
+function repeatChecker(mapping: Mapping, note: (message: string) => void) {
+  const seen = new SeenIds();
+  return (entry: Entry, content: string, row: Row) => {
+    const print = fingerprint(content);
+    if (row.joins) {
+      const [voice] = [
+        ...entry.verdicts.map(({ given }) => given.evaluator),
+        ...entry.labels.map(({ rater }) => rater),
+      ];
+      if (!voice) return false;
+      entry.caseInFile = seen.has(entry.id);
+      const earlier = seen.meet(`${entry.id}\0${voice}`, print, entry.row);
+      if (earlier && !earlier.same) note("Where a case had one score several times, the first in the file was kept.");
+      return !earlier;
+    }
+    let earlier = seen.meet(entry.id, print, entry.row);
+    if (earlier && !earlier.same && entry.case && !mapping.id && !row.facts) {
+      // With no ids, the same text judged otherwise can only be another case.
+      entry.id = entry.case.id = `${entry.id}-${print.toString(16)}`;
+      earlier = seen.meet(entry.id, print, entry.row);
+    }
+    if (earlier?.same) note("Rows that repeat an earlier row were read once.");
+    if (!earlier || earlier.same) return !earlier;
+    const message = `Row ${earlier.row} has the id ${quote(entry.id)} too, with other content. Give each case its own id.`;
+    throw new FileFault(message, { column: mapping.id ?? null });
+  };
+}
+
+/** JSON has no header, so a misspelt column shows only when no row has had it. */
+function columnWatcher(mapping: Mapping, findings: Findings) {
+  const missing = new Set(mappedColumns(mapping));
+  const names = (columns: { column: string }[] = []) => new Set(columns.map(({ column }) => looseName(column)));
+  const [verdicts, labels] = [names(mapping.verdicts), names(mapping.labels)];
+  const reasons = new Set(mapping.labels?.flatMap(({ reason }) => (reason ? looseName(reason) : [])));
+  const present = new Set<string>();
+  return {
+    watch({ cells, answers = [] }: Row) {
+      for (const { column, person, technique } of answers) {
+        const name = looseName(column);
+        const read = person === undefined ? verdicts.has(name) || (technique && !mapping.verdicts) : labels.has(name);
+        if (read || reasons.has(name)) continue;
+        const [whose, where] = person === undefined ? ["Scores", "verdicts"] : ["People's answers", "labels"];
+        findings.note(`${whose} named ${quote(column)} were left out, since the mapping's ${where} do not list them.`);
+      }
+      if (!missing.size) return;
+      for (const name of [...Object.keys(cells), ...answers.map(({ column }) => column)]) {
+        if (present.size <= 40) present.add(name);
+      }
+      for (const column of missing) {
+        const answered = answers.some((answer) => looseName(answer.column) === looseName(column));
+        if (answered || cellOf(cells, column) !== undefined) missing.delete(column);
+      }
+    },
+    finish() {
+      if (!missing.size || !present.size) return;
+      // Langfuse exports traces and scores apart, and one mapping serves both files.
+      if (mapping.format === "langfuse") {
+        for (const column of missing) findings.note(`This file has nothing named ${quote(column)}.`);
+        return;
+      }
+      const message = (column: string) => `No row has ${quote(column)}. The rows have ${listColumns([...present])}.`;
+      findings.problems.unshift(...[...missing].map((column) => ({ row: null, column, message: message(column) })));
+    },
+  };
+}

@@ -1,0 +1,191 @@
+import { z } from "zod";
+import { nameSchema, nextCursorSchema, taskNameSchema, timeSchema } from "./common";
+import { verdictValueSchema } from "./evidence";
+
+export const importFormatSchema = z.enum(["table", "promptfoo", "inspect", "label-studio", "langfuse"]);
+export type ImportFormat = z.infer<typeof importFormatSchema>;
+
+export const machineTechniqueSchema = z.enum(["llm_judge", "classifier", "deterministic"], {
+  error: "Expected llm_judge, classifier or deterministic. A person's verdicts go under labels",
+});
+export type MachineTechnique = z.infer<typeof machineTechniqueSchema>;
+
+export const selectionSchema = z.enum(["random", "handpicked"]);
+
+const column = nameSchema.describe("A column's name, or the path to a nested field, as in response.choices.0.text");
+
+const values = z
+  .record(z.string().max(200), verdictValueSchema.nullable())
+  .describe("What the column's own words mean. A word that means null is read as an empty cell.");
+export type Words = z.infer<typeof values>;
+
+const judgementFields = {
+  column,
+  property: nameSchema.optional().describe("If not the mapping's"),
+  reason: column.optional(),
+  passAt: z.number().optional().describe("The column holds scores, and one at or above this passes"),
+  values: values.optional(),
+};
+
+const verdictColumnSchema = z.strictObject({
+  ...judgementFields,
+  technique: machineTechniqueSchema,
+  version: z.preprocess((version) => (typeof version === "number" ? String(version) : version), nameSchema),
+  score: column.optional().describe("A score to keep beside the verdict"),
+  costUsd: column.optional(),
+  latencyMs: column.optional(),
+});
+export type VerdictColumn = z.infer<typeof verdictColumnSchema>;
+
+const labelColumnSchema = z.strictObject(judgementFields);
+export type LabelColumn = z.infer<typeof labelColumnSchema>;
+
+function isEncoding(label: string) {
+  try {
+    return Boolean(new TextDecoder(label));
+  } catch {
+    return false;
+  }
+}
+
+/** How to turn a file into rows. */
+export const readingSchema = z.strictObject({
+  format: importFormatSchema.optional(),
+  encoding: z
+    .string()
+    .max(40)
+    .refine(isEncoding, "Expected an encoding's name, such as utf-8, utf-16le or windows-1252")
+    .optional(),
+  sheet: nameSchema.optional().describe("Of a workbook. By default, the first that is not hidden."),
+  headerRow: z.int().min(1).max(1_000).optional().describe("By default, the row that names the mapped columns"),
+});
+export type Reading = z.infer<typeof readingSchema>;
+
+/** The fields of a case that one column each can fill. */
+export const CASE_FIELDS = [
+  "id",
+  "input",
+  "output",
+  "reference",
+  "class",
+  "scope",
+  "worker",
+  "occurredAt",
+  "scenario",
+  "trial",
+] as const;
+export type CaseField = (typeof CASE_FIELDS)[number];
+
+const mappingFields = readingSchema.extend({
+  task: taskNameSchema,
+  property: nameSchema.default("quality"),
+  format: importFormatSchema.default("table"),
+  ...(Object.fromEntries(CASE_FIELDS.map((field) => [field, column.optional()])) as Record<
+    CaseField,
+    z.ZodOptional<typeof column>
+  >),
+  metadata: z.array(column).max(100).optional(),
+  verdicts: z.array(verdictColumnSchema).max(200).optional(),
+  labels: z.array(labelColumnSchema).max(200).optional(),
+  selection: selectionSchema.optional().describe("How the labelled rows were chosen. Required with labels."),
+  dateOrder: z.enum(["day-first", "month-first"]).optional(),
+  decimalMark: z.enum([".", ","]).optional(),
+});
+export type Mapping = z.infer<typeof mappingFields>;
+
+/** What keeps a mapping from making sense, whatever the file holds. */
+export function* mappingFaults(mapping: Mapping): Generator<{ path: (string | number)[]; message: string }> {
+  const { format, id, input, output, property, verdicts = [], labels = [] } = mapping;
+  if (labels.length && !mapping.selection) {
+    yield { path: ["selection"], message: "Say how the labelled rows were chosen: random (or all) or handpicked." };
+  }
+  if (format === "table" && Boolean(input) !== Boolean(output)) {
+    yield { path: [input ? "output" : "input"], message: "A case needs both an input and an output column." };
+  } else if ((format === "table" || format === "label-studio") && !input && !output) {
+    if (!id || !(verdicts.length + labels.length)) {
+      const message = "Name the input and output columns or, to add to earlier cases, an id and verdicts or labels.";
+      yield { path: ["input"], message };
+    }
+  }
+  const keys = verdicts.map((it) => `${it.property ?? property}:${it.technique}:${it.version}`);
+  for (const [at, key] of keys.entries()) {
+    if (keys.indexOf(key) === at) continue;
+    yield { path: ["verdicts", at, "version"], message: `Two columns are both ${key}. Give each its own version.` };
+  }
+  const voices = labels.map((it) => `${it.property ?? property}:${it.column.trim().toLowerCase()}`);
+  for (const [at, voice] of voices.entries()) {
+    if (voices.indexOf(voice) < at) yield { path: ["labels", at, "column"], message: "This column is listed twice." };
+  }
+}
+
+export const mappingSchema = mappingFields.superRefine((mapping, context) => {
+  for (const fault of mappingFaults(mapping)) context.addIssue({ code: "custom", ...fault });
+});
+
+export const importProblemSchema = z.object({
+  row: z.int().nullable().describe("As a spreadsheet numbers it; the line of JSONL; or the place in a JSON list"),
+  column: z.string().nullable(),
+  message: z.string(),
+  word: z.string().optional().describe("A word that the column's `values` could give a meaning"),
+});
+export type ImportProblem = z.infer<typeof importProblemSchema>;
+
+export const importCountsSchema = z.object({ cases: z.int(), verdicts: z.int(), labels: z.int() });
+export type ImportCounts = z.infer<typeof importCountsSchema>;
+
+export const importSchema = z.object({
+  id: z.string(),
+  status: z.enum(["running", "done", "failed"]),
+  step: z.enum(["waiting", "checking", "writing"]).nullable(),
+  progress: z.number().describe("The share of that step that is done"),
+  task: z.string(),
+  file: z.object({ name: z.string(), bytes: z.number(), sha256: z.string() }),
+  rows: z.int(),
+  ...importCountsSchema.shape,
+  unchanged: importCountsSchema.describe("Those that the task already held. The counts above are of new ones."),
+  problems: z.array(importProblemSchema).describe("The first 100"),
+  notes: z.array(z.object({ message: z.string(), count: z.int() })).describe("What was left out or interpreted"),
+  mapping: mappingFields,
+  by: z.string(),
+  createdAt: timeSchema,
+});
+export type Import = z.infer<typeof importSchema>;
+
+export const importListSchema = z.object({ imports: z.array(importSchema), nextCursor: nextCursorSchema });
+
+export const previewRequestSchema = readingSchema.extend({
+  partial: z.boolean().optional().describe("The file is only the start of a larger one"),
+});
+export type PreviewRequest = z.infer<typeof previewRequestSchema>;
+
+export const columnProfileSchema = z.object({
+  name: z.string(),
+  /** A cell may be anything. A tool's own file says whether a machine or a person gave an answer. */
+  source: z.enum(["cell", "machine", "person", "both"]),
+  technique: machineTechniqueSchema.optional(),
+  filled: z.int(),
+  distinct: z.int(),
+  meanLength: z.number(),
+  /** Its commonest short values. `meaning` is what the tool that wrote the file means by one. */
+  words: z.array(z.object({ word: z.string(), count: z.int(), meaning: verdictValueSchema.optional() })),
+  /** Set if nearly all its values are numbers. */
+  range: z.object({ min: z.number(), max: z.number() }).nullable(),
+  /** Its value in each of the first rows, cut short. */
+  examples: z.array(z.string()),
+});
+export type ColumnProfile = z.infer<typeof columnProfileSchema>;
+
+export const importPreviewSchema = z.object({
+  format: importFormatSchema,
+  rows: z.int(),
+  complete: z.boolean().describe("False if the file has more rows than were read"),
+  sheets: z.array(z.string()),
+  columns: z.array(columnProfileSchema),
+  mapping: mappingFields.describe("A guess. It never says how the labelled rows were chosen."),
+  saved: z
+    .object({ mapping: mappingFields, fileName: z.string(), createdAt: timeSchema })
+    .nullable()
+    .describe("The latest import whose mapping fits this file"),
+  problems: z.array(importProblemSchema),
+});
+export type ImportPreview = z.infer<typeof importPreviewSchema>;

@@ -1,0 +1,101 @@
+import { MOST_PROBLEMS } from "@/lib/importers/read-entries";
+import { stringifyJson } from "@/lib/json";
+import { isProblem } from "@/lib/problem";
+import type { ImportProblem } from "@/lib/schemas/import";
+import { defineJob } from "../jobs/define-job";
+import { record } from "../ledger/record";
+import { checkImport } from "./check-import";
+import { declareMissing } from "./declare-missing";
+import { claimImport, Replaced, type ImportRun } from "./import-run";
+import { queueImport } from "./start-import";
+import { storeImport } from "./store-import";
+import { deleteUpload } from "./upload";
+import { answeringOwner } from "./write-entries";
+
+const MOST_STALLS = 6;
+const PROGRESS_EVERY_MS = 300;
+
+export const runImport = defineJob<{ id: string }>({
+  name: "run-import",
+  async run(job, { id }) {
+    const { db, now } = job;
+    // Imports into one task take turns, so that each is checked against all that the earlier ones stored.
+    const ahead = await db.$queryRaw<unknown[]>`
+      SELECT 1 FROM imports own JOIN imports other ON other.task = own.task AND other.seq < own.seq
+      WHERE own.id = ${id} AND other.status = 'running' LIMIT 1`;
+    if (ahead.length) return queueImport(db, id, new Date(now.getTime() + 1_000));
+    const run = await claimImport(job, id);
+    try {
+      if (run) await advance(run);
+    } catch (error) {
+      if (error instanceof Replaced) return;
+      if (!isProblem(error)) throw error;
+      await fail(run!, [stoppedBy(run!, error.message)]);
+    }
+    await deleteUpload(db, id);
+  },
+});
+
+async function advance(run: ImportRun) {
+  if (run.row.stalls > MOST_STALLS) {
+    return fail(run, [stoppedBy(run, "The import was interrupted again and again. The server's log says why.")]);
+  }
+  if (run.row.step !== "writing" && !(await check(run))) return;
+  await storeImport(run);
+  await finish(run);
+}
+
+/** Checks the whole file and, if it is sound, declares what it needs. */
+async function check(run: ImportRun) {
+  const { context, source, mapping } = run;
+  await run.save(context.db, { step: "checking", progress: 0 });
+  let reported = performance.now();
+  const { findings, needs } = await checkImport(context, source, mapping, async ({ rows }) => {
+    run.signal.throwIfAborted();
+    if (performance.now() - reported < PROGRESS_EVERY_MS) return;
+    await run.save(context.db, { rows, progress: source.position / source.size });
+    reported = performance.now();
+  });
+  const { rows, problems, notes } = findings;
+  if (problems.length) {
+    await fail(run, problems, rows);
+    return false;
+  }
+  await context.db.$transaction(async (tx) => {
+    await declareMissing(tx, context, run.row.id, mapping, needs);
+    await run.save(tx, { step: "writing", progress: 0, rows, notes: stringifyJson(notes) });
+  });
+  return true;
+}
+
+function stoppedBy({ row }: ImportRun, cause: string): ImportProblem {
+  const kept = row.written ? " Part of the file is stored. Import it again to add the rest." : "";
+  return { row: null, column: null, message: cause + kept };
+}
+
+function fail(run: ImportRun, problems: ImportProblem[], rows?: number) {
+  const inOrder = problems.toSorted((a, b) => (a.row ?? 0) - (b.row ?? 0)).slice(0, MOST_PROBLEMS);
+  return run.save(run.context.db, { status: "failed", rows, problems: stringifyJson(inOrder) });
+}
+
+async function finish({ context, mapping, row, save }: ImportRun) {
+  const { cases, verdicts, labels } = row;
+  await context.db.$transaction(async (tx) => {
+    if (cases + verdicts + labels > 0) {
+      await record(tx, context, row.task, {
+        type: "import.finished",
+        import: row.id,
+        file: row.fileName,
+        sha256: row.sha256,
+        format: mapping.format,
+        cases,
+        verdicts,
+        labels,
+        labelColumns: mapping.labels?.map(({ column }) => column) ?? [],
+        selection: mapping.labels?.length ? mapping.selection! : null,
+        answeredBy: mapping.labels?.length ? answeringOwner(context.actor) : null,
+      });
+    }
+    await save(tx, { status: "done" });
+  });
+}

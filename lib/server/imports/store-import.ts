@@ -1,0 +1,95 @@
+import { entry } from "@/lib/collections";
+import type { Entry } from "@/lib/importers/map-row";
+import { Findings, MOST_PROBLEMS, readEntries } from "@/lib/importers/read-entries";
+import { stringifyJson } from "@/lib/json";
+import { isProblem } from "@/lib/problem";
+import { storedCases } from "../evidence/stored-cases";
+import { analyze } from "../operations/maintain-database";
+import { loadTask, type Task } from "../tasks/find-task";
+import type { ImportRun } from "./import-run";
+import { reviewEntries } from "./review-entries";
+import { writeEntries } from "./write-entries";
+
+/** Writes a checked file, from where an earlier run stopped. Random labels then become a sample of its cases. */
+export async function storeImport(run: ImportRun) {
+  const { context, mapping } = run;
+  const task = (await loadTask(context.db, mapping.task))!;
+  const findings = new Findings();
+  const drawn = mapping.selection === "random" && mapping.labels?.length ? new DrawnCases() : null;
+  let position = 0;
+  for await (const entries of readEntries(run.source, mapping, findings)) {
+    run.signal.throwIfAborted();
+    position += entries.length;
+    if (position > run.row.written) {
+      const rowIds = await storeChunk(run, task, entries, {
+        written: position,
+        progress: findings.rows / run.row.rows,
+      });
+      drawn?.add(entries, (id) => rowIds.get(id));
+    } else if (drawn) {
+      const ids = entries.map(({ id }) => id);
+      const stored = await storedCases(context.db, task.id, ids);
+      drawn.add(entries, (id) => stored.get(id)?.id);
+    }
+  }
+  if (findings.problems.length) throw new Error("A file that passed its check read differently the second time.");
+  await analyze(context.db);
+}
+
+async function storeChunk(run: ImportRun, task: Task, entries: Entry[], place: { written: number; progress: number }) {
+  const { context, mapping } = run;
+  const write = (kept: Entry[], problems?: string) =>
+    context.db.$transaction(async (tx) => {
+      const { rowIds, cases, verdicts, labels } = await writeEntries(tx, context, task, run.row.id, kept);
+      await run.save(tx, {
+        ...place,
+        problems,
+        stalls: 0,
+        cases: { increment: cases.created },
+        verdicts: { increment: verdicts.created },
+        labels: { increment: labels.created },
+        unchangedCases: { increment: cases.unchanged },
+        unchangedVerdicts: { increment: verdicts.unchanged },
+        unchangedLabels: { increment: labels.unchanged },
+      });
+      return rowIds;
+    });
+  try {
+    return await write(entries);
+  } catch (error) {
+    if (!isProblem(error)) throw error;
+    // Something sent since the check contradicts these rows. Earlier chunks cannot be taken back, so only they are left out.
+    const current = (await loadTask(context.db, task.name))!;
+    const { problems } = await reviewEntries(context.db, current, mapping, entries, context.now);
+    const refused = new Set(problems.map(({ row }) => row));
+    const late = problems.map((it) => ({
+      ...it,
+      message: `Left out, after a change during the import. ${it.message}`,
+    }));
+    return write(
+      entries.filter(({ row }) => !refused.has(row)),
+      stringifyJson([...JSON.parse(run.row.problems), ...late].slice(0, MOST_PROBLEMS)),
+    );
+  }
+}
+
+/** The rows of a file's cases, and of those that it labels, by property. */
+class DrawnCases {
+  readonly all: number[] = [];
+  readonly labelled = new Map<string, number[]>();
+
+  add(entries: Entry[], rowIdOf: (id: string) => number | undefined) {
+    for (const { id, labels } of entries) {
+      const rowId = rowIdOf(id);
+      if (!rowId) continue;
+      this.all.push(rowId);
+      for (const property of new Set(labels.map((it) => it.property)))
+        entry(this.labelled, property, () => []).push(rowId);
+    }
+  }
+}
+
+const distinct = (ids: number[]) =>
+  Int32Array.from(ids)
+    .sort()
+    .filter((id, at, sorted) => id !== sorted[at - 1]);

@@ -1,0 +1,47 @@
+import { groupBy } from "@/lib/collections";
+import type { Tx } from "@/lib/db";
+import { looseName } from "@/lib/importers/columns";
+import type { Entry, EntryLabel } from "@/lib/importers/map-row";
+import type { Actor } from "@/lib/rules/permissions";
+import { writeEvidence } from "../evidence/write-evidence";
+import { writeLabels } from "../gold/write-labels";
+import type { Context } from "../operation";
+import type { Task } from "../tasks/find-task";
+import { arrayOf } from "../unnest";
+import { joinEntries, toBatch } from "./review-entries";
+
+/** The owner who answers for an import's labels. An import key acts for its maker. */
+export const answeringOwner = (actor: Actor) => (actor.kind === "key" ? actor.createdById : actor.id);
+
+/** Stores one chunk of a file, and counts what was new. `rowIds` gives the row of each of its cases, by id. */
+export async function writeEntries(tx: Tx, context: Context, task: Task, importId: string, entries: Entry[]) {
+  const { stored, joined } = await joinEntries(tx, task, entries);
+  const { known, cases, verdicts } = await writeEvidence(tx, task.name, toBatch(joined), context.now);
+  const rowIds = new Map([...stored, ...known].map(([externalId, { id }]) => [externalId, id]));
+  const given = joined.flatMap(({ id, labels }) =>
+    rowIds.has(id) ? labels.map((label) => ({ ...label, caseId: rowIds.get(id)! })) : [],
+  );
+  let created = 0;
+  for (const [property, labels] of groupBy(given, (label) => label.property)) {
+    const voice = { userId: answeringOwner(context.actor), sighted: false, importId };
+    const news = (await newLabels(tx, property, labels)).map((label) => ({ ...label, ...voice }));
+    await writeLabels(tx, task, property, news, context.now);
+    created += news.length;
+  }
+  return { rowIds, cases, verdicts, labels: { created, unchanged: given.length - created } };
+}
+
+/** A column is one voice: what it has already said is dropped, and a change of mind supersedes its earlier label. */
+async function newLabels(tx: Tx, property: string, labels: (EntryLabel & { caseId: number })[]) {
+  const caseIds = [...new Set(labels.map(({ caseId }) => caseId))];
+  const live = await tx.$queryRaw<{ id: number; caseId: number; rater: string; verdict: string }[]>`
+    SELECT l.id, l.case_id AS "caseId", l.rater, l.verdict FROM unnest(${arrayOf(caseIds, "int")}) AS wanted(id),
+      LATERAL (SELECT * FROM live_labels WHERE case_id = wanted.id AND property = ${property} OFFSET 0) l`;
+  const voiceOf = ({ caseId, rater }: { caseId: number; rater: string }) => `${caseId} ${looseName(rater)}`;
+  const said = new Map(live.map((label) => [voiceOf(label), label]));
+  return [...new Map(labels.map((label) => [voiceOf(label), label]))].flatMap(([voice, label]) => {
+    const earlier = said.get(voice);
+    if (earlier?.verdict === label.verdict) return [];
+    return { ...label, rater: earlier?.rater ?? label.rater, supersedesId: earlier?.id };
+  });
+}

@@ -1,0 +1,23 @@
+import { runQueuedJobs } from "@/lib/server/jobs/run-queued-jobs";
+
+/** The body of `POST /imports`. */
+export function uploadForm(mapping, content, name = "data.csv") {
+  const form = new FormData();
+  form.set("mapping", JSON.stringify(mapping));
+  form.set("file", new Blob([content]), name);
+  return form;
+}
+
+/** Imports a file through the API, runs the jobs that follow, and gives the import as it ended, done or failed. */
+export async function tryImport(app, caller, mapping, content, name?) {
+  const { id } = await caller.post("/imports", uploadForm(mapping, content, name));
+  await runQueuedJobs(app.db, app.now);
+  return caller.get(`/imports/${id}`);
+}
+
+/** The same, but throws unless it is done. */
+export async function importFile(app, caller, mapping, content, name?) {
+  const result = await tryImport(app, caller, mapping, content, name);
+  if (result.status !== "done") throw new Error(`The import is ${result.status}: ${JSON.stringify(result.problems)}`);
+  return result;
+}
