@@ -1,0 +1,48 @@
+import { entry, groupBy } from "@/lib/collections";
+import type { Policy } from "@/lib/schemas/policy";
+import { designOf, type Design, type DesignOptions } from "./design";
+import { replayDrift, type Drift } from "./drift";
+import type { Evidence, GoldCase } from "./evidence";
+import { measureGrader, type Measure } from "./measure";
+
+/** Which gold counts. Dashboards take all of it; a decision takes ground truth, and may take only what is fresh. */
+export type GoldChoice = Omit<DesignOptions, "class">;
+
+/** The design overall, and that of each class that has any drawn case. */
+export type Designs = { overall: Design; classes: Map<string, Design> };
+
+export type Calibration = {
+  drift: Drift;
+  /** The counted cases of the calibration period, whether or not this grader judged them. */
+  cases: GoldCase[];
+  overall: Measure;
+  classes: Map<string, Measure>;
+};
+
+export function designsOf(evidence: Evidence, choice: GoldChoice = {}): Designs {
+  const overall = designOf(evidence, choice);
+  const casesOf = groupBy(overall.cases, (it) => it.class);
+  const sampled = new Set(evidence.samples.map((sample) => sample.class));
+  const names = [...new Set([...casesOf.keys(), ...sampled])].filter((name) => name !== null).sort();
+  const designFor = (name: string) =>
+    sampled.has(name) ? designOf(evidence, { ...choice, class: name }) : { ...overall, cases: casesOf.get(name)! };
+  return { overall, classes: new Map(names.map((name) => [name, designFor(name)])) };
+}
+
+const dashboardDesigns = new WeakMap<Evidence, Designs>();
+
+/** The designs of all counted gold, computed once for each state of the evidence. */
+export const allGold = (evidence: Evidence) => entry(dashboardDesigns, evidence, () => designsOf(evidence));
+
+/** A grader over its calibration period, overall and by class. Drift is always read from all the gold. */
+export function calibrate(evidence: Evidence, judge: string, policy: Policy, designs = allGold(evidence)): Calibration {
+  const drift = replayDrift(allGold(evidence).overall, judge, policy, evidence.alarms[judge] ?? []);
+  const inPeriod = ({ cases }: Design) => cases.filter(({ order }) => order > drift.periodAfter);
+  const measure = (design: Design) => measureGrader(design, inPeriod(design), judge, policy);
+  return {
+    drift,
+    cases: inPeriod(designs.overall),
+    overall: measure(designs.overall),
+    classes: new Map([...designs.classes].map(([name, design]) => [name, measure(design)])),
+  };
+}

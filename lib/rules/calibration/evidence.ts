@@ -1,0 +1,64 @@
+import { sha256 } from "@/lib/digest";
+import type { GoldState, Outcome } from "@/lib/schemas/evidence";
+import { utcDay } from "@/lib/time";
+import type { Stratum } from "../sampling/frame";
+
+// What calibration reads, for one property of one task. Times are in milliseconds.
+
+export type SampleFacts = {
+  id: number;
+  /** Set for a sample that counts only for this class. The dates and the last id then describe its cases. */
+  class: string | null;
+  from: number | null;
+  to: number | null;
+  lastCaseId: number;
+  strata: Stratum[];
+};
+
+export type GoldFacts = { state: GoldState; groundTruth: boolean; labelledAt: number; importId: string | null };
+
+export type DrawnCase = {
+  sampleId: number;
+  stratum: number;
+  /** Its place in the sample's shuffled order; 0 if it was not drawn for the queue. */
+  position: number;
+  /** False if its label may have come another way: before the draw, by hand-picking, or through a hold. */
+  inTurn: boolean;
+  caseId: number;
+  externalId: string;
+  class: string | null;
+  scope: string | null;
+  worker: string | null;
+  occurredAt: number;
+  /** Its place in the drift replay: see `replayOrder`. */
+  order: string;
+  /** True if a rubric shows it as an example. */
+  example: boolean;
+  /** Null until it has all the labels that were asked for. */
+  gold: GoldFacts | null;
+  /** The verdict that counts, by evaluator key. */
+  verdicts: Record<string, { outcome: Outcome; at: number; score: number | null }>;
+};
+
+export type GoldCase = DrawnCase & { gold: GoldFacts };
+
+export type Alarm = { order: string; rate: "tpr" | "tnr" };
+
+export type Evidence = {
+  samples: SampleFacts[];
+  drawn: DrawnCase[];
+  /** The recorded drift alarms, oldest first, by evaluator key. */
+  alarms: Record<string, Alarm[]>;
+};
+
+/** Sorts by UTC day, and within a day by a hash of the id, which keeps a file's own order out of the replay. */
+export const replayOrder = (occurredAt: number, externalId: string) =>
+  `${utcDay(occurredAt)} ${sha256(externalId).slice(0, 16)}`;
+
+export const dayOf = (order: string) => order.slice(0, 10);
+
+/** True for gold that is a pass or a fail; the rest stays out of the rates. */
+export const isSettled = ({ gold }: GoldCase) => gold.state === "pass" || gold.state === "fail";
+
+export const occursWithin = (it: { occurredAt: number }, from?: Date, to?: Date) =>
+  it.occurredAt >= (from?.getTime() ?? -Infinity) && it.occurredAt < (to?.getTime() ?? Infinity);

@@ -1,0 +1,76 @@
+import { entry } from "@/lib/collections";
+import { pooledBettingEValue, pooledWeightedRate, type CellStratum, type WeightedRate } from "@/lib/stats";
+import type { CountedStratum, Design } from "./design";
+import type { GoldCase } from "./evidence";
+
+export type Tallied = { strata: CellStratum[] }[];
+
+/**
+ * Counts a value for each case by stratum, in the shape that the statistics take. `possible` lists the values that a
+ * stratum could hold, seen or not. With `disputes`, the cases still in dispute count among the labelled.
+ */
+export class Tally {
+  private readonly bySample = new Map<number, CellStratum[]>();
+
+  constructor(
+    private readonly design: Design,
+    private readonly possible: (stratum: CountedStratum) => number[],
+    private readonly options: { disputes?: boolean } = {},
+  ) {}
+
+  /** A case with no value, such as one of the other gold class, still brings its sample in. */
+  add({ sampleId, stratum }: GoldCase, value: number | undefined): this {
+    const { cells } = entry(this.bySample, sampleId, () => this.emptyStrata(sampleId))[stratum]!;
+    if (value === undefined) return this;
+    const cell = cells.find((it) => it.value === value);
+    if (cell) cell.count++;
+    else cells.push({ value, count: 1 });
+    return this;
+  }
+
+  addAll(cases: GoldCase[], valueOf: (it: GoldCase) => number | undefined): this {
+    for (const it of cases) this.add(it, valueOf(it));
+    return this;
+  }
+
+  get samples(): Tallied {
+    return [...this.bySample.values()].map((strata) => ({ strata }));
+  }
+
+  private emptyStrata(sampleId: number): CellStratum[] {
+    return this.design.strata.get(sampleId)!.map((stratum) => {
+      const labelled = stratum.labelled + (this.options.disputes ? stratum.disputed : 0);
+      // In a sample that counts, a stratum with no label is one that was all set aside.
+      const cells = this.possible(stratum).map((value) => ({ value, count: 0 }));
+      return { size: labelled ? stratum.size : 0, labelled, cells };
+    });
+  }
+}
+
+/** The weighted share of ones among ones and zeros. */
+export function rateOf(samples: Tallied): WeightedRate {
+  const toRate = ({ size, labelled, cells }: CellStratum) => {
+    const [hit, miss] = [1, 0].map((value) => cells.find((cell) => cell.value === value));
+    return {
+      size,
+      labelled,
+      hits: hit?.count ?? 0,
+      misses: miss?.count ?? 0,
+      hitPossible: !!hit,
+      missPossible: !!miss,
+    };
+  };
+  return pooledWeightedRate({ samples: samples.map(({ strata }) => ({ strata: strata.map(toRate) })) });
+}
+
+/** The anytime-valid evidence that the mean value exceeds a bar, as the log of an e-value. */
+export const evidenceOver = (samples: Tallied, bar: number) => pooledBettingEValue({ samples, nullMean: bar }).logE;
+
+/** The same tally with every count multiplied, to see what more labels like these would show. */
+export const scaled = (samples: Tallied, factor: number): Tallied =>
+  samples.map(({ strata }) => ({
+    strata: strata.map((it) => ({
+      ...it,
+      cells: it.cells.map(({ value, count }) => ({ value, count: count * factor })),
+    })),
+  }));

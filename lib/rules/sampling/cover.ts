@@ -1,0 +1,36 @@
+import type { DrawnCase } from "../calibration/evidence";
+import { indexOf, split, stratumOfCase, type Frame } from "./frame";
+
+/** Those of an ascending list of cases that no frame holds. */
+export function uncovered(ids: Int32Array, frames: Frame[]): Int32Array {
+  const covered = new Uint8Array(ids.length);
+  for (const frame of frames) for (const id of frame.ids) covered[indexOf(ids, id)] = 1;
+  return ids.filter((_, index) => !covered[index]);
+}
+
+/** Splits a class's frame by the strata of the general samples, whose draws are then random draws from it too. */
+export function splitLike(frame: Frame, general: Frame[]): Frame {
+  const origins = new Array<Frame["strata"][number] | undefined>(frame.ids.length);
+  for (const { ids, stratumOf, strata } of general) {
+    for (const [at, id] of ids.entries()) {
+      const index = indexOf(frame.ids, id);
+      if (index >= 0) origins[index] = strata[stratumOf[at]!];
+    }
+  }
+  return split(
+    frame,
+    (_, index) => origins[index],
+    (origin) => origin?.verdicts ?? {},
+  );
+}
+
+/** An imported draw whose label was voided was never in the queue, and may be drawn again. */
+export const stillDrawn = (it: Pick<DrawnCase, "position" | "gold">) => it.position > 0 || it.gold !== null;
+
+/** The strata in which some drawn case has a usable label, or may yet get one. */
+export function servedStrata(frame: Frame, draws: Pick<DrawnCase, "caseId" | "gold" | "example">[]): Set<number> {
+  const useful = draws.filter(
+    ({ gold, example }) => !example && (!gold || gold.state === "pass" || gold.state === "fail"),
+  );
+  return new Set(useful.map(({ caseId }) => stratumOfCase(frame, caseId)));
+}

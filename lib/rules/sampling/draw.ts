@@ -1,0 +1,60 @@
+import { groupBy } from "@/lib/collections";
+import { sum } from "@/lib/stats";
+import { allocate } from "./allocate";
+import type { Frame } from "./frame";
+import { ranksOf, shuffled } from "./ranks";
+
+export type DrawRequest = {
+  size: number;
+  /** The judges to stratify on. The frame must be split by them. */
+  by: string[];
+  failShare?: number;
+  rankKey: Uint8Array;
+  /** Counts from 1. Each round has its own shuffle. */
+  round: number;
+  /** False for a case that was drawn already, or cannot be labelled. */
+  isFree: (id: number) => boolean;
+  /** The strata that have a label, or one on its way. */
+  served: Set<number>;
+  /** Limits the draw to some strata. */
+  within?: (stratum: number) => boolean;
+};
+
+/**
+ * The next cases of a sample, in the order in which to label them: the lowest ranks that are still free, shared out
+ * among the judges' verdicts. A stratum with no label gets one, even beyond `size`, or the sample could not count.
+ */
+export function draw(frame: Frame, request: DrawRequest): number[] {
+  const { size, by, failShare, rankKey, round, isFree, served, within = () => true } = request;
+  const ranks = ranksOf(frame.ids, rankKey);
+  const free = frame.strata.map((): number[] => []);
+  for (const [index, id] of frame.ids.entries()) if (isFree(id)) free[frame.stratumOf[index]!]!.push(index);
+  const owed = (stratum: number) => (served.has(stratum) ? [] : lowest(free[stratum]!, 1, ranks));
+
+  const strata = [...frame.strata.keys()];
+  const sidesOf = (stratum: number) => by.map((judge) => frame.strata[stratum]!.verdicts[judge]!);
+  const groups = [...groupBy(strata.filter(within), (stratum) => sidesOf(stratum).join()).values()].map((members) => {
+    const cases = members.flatMap((stratum) => free[stratum]!);
+    const first = new Set(members.flatMap(owed));
+    const population = sum(members, (stratum) => frame.strata[stratum]!.size);
+    return { sides: sidesOf(members[0]!), size: population, room: cases.length, least: first.size, cases, first };
+  });
+  const outside = strata.filter((stratum) => !within(stratum)).flatMap(owed);
+  const counts = allocate(groups, size - outside.length, failShare);
+  const picked = groups.flatMap(({ cases, first }, at) => {
+    const others = first.size ? cases.filter((index) => !first.has(index)) : cases;
+    return [...first, ...lowest(others, counts[at]! - first.size, ranks)];
+  });
+  return shuffled(
+    [...picked, ...outside].map((index) => frame.ids[index]!),
+    rankKey,
+    round,
+  );
+}
+
+function lowest(indexes: number[], count: number, ranks: Float64Array): number[] {
+  if (count >= indexes.length) return indexes;
+  if (count <= 0) return [];
+  const bound = Float64Array.from(indexes, (index) => ranks[index]!).sort()[count - 1]!;
+  return indexes.filter((index) => ranks[index]! <= bound).slice(0, count);
+}

@@ -1,0 +1,97 @@
+import { allGold } from "@/lib/rules/calibration/calibrate";
+import { dayOf, isSettled, occursWithin, type GoldCase } from "@/lib/rules/calibration/evidence";
+import { byRate } from "@/lib/rules/calibration/hits";
+import { measureGrader, type Measure } from "@/lib/rules/calibration/measure";
+import { statusOf, type Standing } from "@/lib/rules/calibration/status";
+import type { CalibrationQuery, CalibrationReport, GraderCalibration, Reading } from "@/lib/schemas/calibration";
+import type { Interval } from "@/lib/stats";
+import { taskOperation, type TaskContext } from "../operation";
+import type { TaskEvaluator } from "../tasks/find-task";
+import type { CalibratedGrader } from "./calibrate-graders";
+import { refreshStandings } from "./standings";
+
+export const getCalibration = taskOperation(
+  "read",
+  async (context, query: CalibrationQuery): Promise<CalibrationReport> => {
+    const { minTpr, minTnr, maxAbstentionRate, maxCalibrationAgeDays, minLabels } = context.task.state.policy;
+    return {
+      positive: "fail",
+      bars: { minTpr, minTnr, maxAbstentionRate, maxCalibrationAgeDays, minLabels },
+      evaluators: (await refreshStandings(context)).map((graded) => describeGrader(context, graded, query)),
+    };
+  },
+);
+
+/** A judge can be tuned to labels that it has seen. These it cannot have: they came after it, or with it. */
+export const isFreshFor = (grader: TaskEvaluator, { gold }: GoldCase) =>
+  gold.labelledAt >= grader.registeredAt.getTime() || (gold.importId !== null && gold.importId === grader.importId);
+
+function describeGrader(
+  { task, now }: TaskContext,
+  graded: CalibratedGrader,
+  query: CalibrationQuery,
+): GraderCalibration {
+  const { grader, evidence, calibration } = graded;
+  const { key, property, technique, version, authority } = grader;
+  const { policy, suspended } = task.state;
+  const { periodAfter, standingAlarm } = calibration.drift;
+  const designs = allGold(evidence);
+  const dated = Boolean(query.from ?? query.to);
+  const isShown = (it: GoldCase) => (dated ? occursWithin(it, query.from, query.to) : it.order > periodAfter);
+  const designFor = (name?: string) =>
+    name === undefined ? designs.overall : (designs.classes.get(name) ?? { ...designs.overall, cases: [] });
+
+  const read = (name?: string) => {
+    const design = designFor(name);
+    const known = name === undefined ? calibration.overall : calibration.classes.get(name);
+    const period = known ?? measureGrader(design, [], key, policy);
+    const standing = name === undefined ? graded.standing : statusOf(period, policy, now);
+    return toReading(
+      dated ? measureGrader(design, design.cases.filter(isShown), key, policy) : period,
+      period,
+      standing,
+    );
+  };
+  const design = designFor(query.class);
+  const pairs = design.cases.filter((it) => key in it.verdicts && isSettled(it) && isShown(it));
+  return {
+    key,
+    property,
+    technique,
+    version,
+    authority,
+    suspended: suspended.includes(key),
+    ...read(query.class),
+    periodFrom: dayOf(periodAfter) || null,
+    alarmStands: standingAlarm !== null,
+    olderGold: pairs.filter((it) => !isFreshFor(grader, it)).length,
+    proxyGold: pairs.filter(({ gold }) => !gold.groundTruth).length,
+    leftOut: design.leftOut,
+    classes:
+      query.class === undefined ? [...designs.classes.keys()].map((name) => ({ class: name, ...read(name) })) : [],
+  };
+}
+
+export const toRate = ({ estimate, lower, upper }: Interval): Interval => ({ estimate, lower, upper });
+
+/** An e-value can overflow a double, and past this its size says nothing more. */
+const LARGEST_E = 1e12;
+
+/** `shown` gives the counts and rates. The status and what supports it always come from the calibration `period`. */
+export function toReading(shown: Measure, period: Measure, { status, explanation, ageDays }: Standing): Reading {
+  return {
+    status,
+    explanation,
+    calibrationAgeDays: ageDays,
+    pairs: shown.pairs,
+    counts: shown.counts,
+    setAside: shown.setAside,
+    tpr: toRate(shown.tpr),
+    tnr: toRate(shown.tnr),
+    abstentionRate: toRate(shown.abstentionRate),
+    errorRate: toRate(shown.errorRate),
+    undecidedRate: toRate(shown.undecidedRate),
+    eValues: byRate((rate) => Math.min(Math.exp(period.logE[rate]), LARGEST_E)),
+    labelsNeeded: status === "inconclusive" ? period.labelsNeeded || null : null,
+  };
+}
