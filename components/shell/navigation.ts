@@ -13,6 +13,7 @@ export const SETTINGS_TABS: Destination[] = [
   { href: "/settings/keys", label: "API keys", permission: "keys.manage" },
   { href: "/settings/webhooks", label: "Webhooks", permission: "settings.manage" },
   { href: "/settings/endpoints", label: "Model endpoints", permission: "settings.manage" },
+  { href: "/settings/retention", label: "Retention", permission: "settings.manage" },
 ];
 
 export const NAVIGATION: (Destination & { icon: LucideIcon })[] = [

@@ -1,7 +1,7 @@
 import { constants, existsSync } from "node:fs";
 import { cp, open, rm } from "node:fs/promises";
 import path from "node:path";
-import { tryLock, waitForLockSync } from "fs-native-extensions";
+import { tryLock, waitForLock } from "fs-native-extensions";
 import type pg from "pg";
 import { type DatabaseLocation, openEngine } from ".";
 import { layoutOf } from "./folder";
@@ -56,7 +56,7 @@ async function readCopy<T>(dataDir: string, read: Reader<T>): Promise<T> {
 async function copyAtRest(from: ReturnType<typeof layoutOf>, to: ReturnType<typeof layoutOf>): Promise<void> {
   const busy = await open(from.busyFile, "a", 0o600);
   try {
-    waitForLockSync(busy.fd);
+    await waitForLock(busy.fd);
     await cp(from.databaseDir, to.databaseDir, { recursive: true, mode: constants.COPYFILE_FICLONE });
     await cp(from.versionFile, to.versionFile);
   } finally {

@@ -5,6 +5,7 @@ import { goldEvents } from "./gold-events";
 import { importEvents } from "./import-events";
 import { monitoringEvents } from "./monitoring-events";
 import { peopleEvents } from "./people-events";
+import { erasureEvents } from "./erasure-events";
 import { taskEvents } from "./task-events";
 
 /** Every governed act. An event holds no text of a case, since the ledger cannot be erased. */
@@ -15,6 +16,7 @@ export const ledgerEventSchema = z.discriminatedUnion("type", [
   ...importEvents,
   ...calibrationEvents,
   ...monitoringEvents,
+  ...erasureEvents,
 ]);
 export type LedgerEvent = z.infer<typeof ledgerEventSchema>;
 

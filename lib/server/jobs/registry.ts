@@ -3,6 +3,7 @@ import { sweepImports } from "@/lib/server/imports/sweep-imports";
 import { monitorTasks } from "@/lib/server/monitors/run-monitors";
 import { deliverWebhook } from "@/lib/server/notifications/deliver-webhook";
 import { forgetOldNotifications } from "@/lib/server/notifications/forget-old-notifications";
+import { expireText } from "@/lib/server/erasure/expire-text";
 import { maintainDatabase } from "@/lib/server/operations/maintain-database";
 import { announceSetUp } from "@/lib/server/people/set-up";
 import type { Job, StartupTask } from "./define-job";
@@ -17,6 +18,7 @@ export const jobs: Job[] = [
   sweepImports,
   monitorTasks,
   maintainDatabase,
+  expireText,
 ];
 
 export const startupTasks: StartupTask[] = [

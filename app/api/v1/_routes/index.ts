@@ -11,6 +11,7 @@ import { dashboardRoutes } from "./dashboards";
 import { notificationRoutes } from "./notifications";
 import { peopleRoutes } from "./people";
 import { ledgerRoutes } from "./ledger";
+import { operationRoutes } from "./operations";
 import { taskRoutes } from "./tasks";
 
 let document: ReturnType<typeof openApiDocument> | undefined;
@@ -26,6 +27,7 @@ export const routes: Route[] = [
   ...notificationRoutes,
   ...peopleRoutes,
   ...ledgerRoutes,
+  ...operationRoutes,
   ...taskRoutes,
   route("GET /openapi.json", describeApi, { summary: "This document", response: z.record(z.string(), z.unknown()) }),
 ];
