@@ -14,6 +14,17 @@ export default defineConfig({
         extends: true,
         test: { ...shared, name: "unit", include: ["{app,bin,components,lib,scripts,test}/**/*.test.{ts,tsx}"] },
       },
+      // These kill, starve and package the built server, and take minutes.
+      {
+        extends: true,
+        test: {
+          ...shared,
+          name: "trials",
+          include: ["trials/**/*.test.ts"],
+          testTimeout: 3_600_000,
+          hookTimeout: 900_000,
+        },
+      },
       // These read the reference data in ../shared, which `npm test` does without.
       { extends: true, test: { ...shared, name: "checks", include: ["checks/**/*.test.ts"] } },
     ],

@@ -1,5 +1,6 @@
 import type { Scenario } from "./scenario";
 import { ingest } from "./scenarios/ingest";
+import { limits } from "./scenarios/limits";
 import { memory } from "./scenarios/memory";
 import { nq301 } from "./scenarios/nq301";
 
@@ -7,6 +8,7 @@ import { nq301 } from "./scenarios/nq301";
 export const scenarios: Scenario[] = [
   nq301,
   ingest,
+  limits,
   // The peak of memory is read last, so that it covers all the rest.
   memory,
 ];

@@ -30,6 +30,8 @@ export function launch(args: string[], env: Env = {}, bin = BIN) {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(TOUCHSTONE_|DATABASE_URL|NODE_ENV)/.test(name));
   const child = spawn(process.execPath, [bin, ...args], {
     env: { ...Object.fromEntries(inherited), ...env } as NodeJS.ProcessEnv,
+    // An installed package must find its own files, not those of the checkout.
+    cwd: bin === BIN ? undefined : tmpdir(),
     stdio: ["ignore", "pipe", "pipe"],
   });
   const printed = { stdout: "", stderr: "" };

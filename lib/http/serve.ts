@@ -1,39 +1,56 @@
+import { outageOf } from "@/lib/db/outage";
 import { stringifyJson } from "@/lib/json";
 import { isProblem, Problem } from "@/lib/problem";
 import { parseInput } from "@/lib/schemas/faults";
 import { log } from "@/lib/server/log";
 import { demand, type OpenContext } from "@/lib/server/operation";
+import { observeRequest, type RequestFacts } from "@/lib/server/operations/request-metrics";
 import { identify } from "./identify";
 import { matchRoute } from "./match-route";
 import { readJson } from "./read-body";
 import type { Route } from "./route";
 
+const FAILURES = {
+  internal: [500, "internal", "Something went wrong on the server. Its log says what."],
+  "database-away": [503, "database_unavailable", "The database is not answering. Try again shortly."],
+  "disk-full": [507, "disk_full", "The server's disk is full. Try again once there is room."],
+} as const;
+
 /** Answers one API request: match, identify, permit, parse, call the use case, answer. */
 export async function serve(routes: Route[], context: OpenContext, request: Request): Promise<Response> {
+  const start = performance.now();
+  const facts: RequestFacts = { route: "unmatched" };
+  const response = await respond(routes, context, request, facts);
+  observeRequest(facts, response.status, performance.now() - start);
+  return response;
+}
+
+async function respond(routes: Route[], context: OpenContext, request: Request, facts: RequestFacts) {
   try {
     const url = new URL(request.url);
     const { route, params } = matchRoute(routes, request.method, url.pathname);
-    const run = await admit(route, context, request);
+    facts.route = `${route.method} ${route.path}`;
+    const run = await admit(route, context, request, facts);
     const answer = await run({ ...readQuery(route, url), ...(await readBody(route, request)), ...params });
     if (route.writer) return route.writer.write(answer);
     return answer == null ? new Response(null, { status: 204 }) : json(answer, route.status ?? 200);
   } catch (error) {
     if (isProblem(error)) {
       const { status, code, message, details, headers } = error;
+      facts.code = code;
       return json({ error: { code, message, details } }, status, headers);
     }
-    log.error({ err: error, method: request.method }, "A request failed");
-    return json(
-      { error: { code: "internal", message: "Something went wrong on the server. Its log says what." } },
-      500,
-    );
+    log.error({ err: error, route: facts.route }, "request failed");
+    const [status, code, message] = FAILURES[outageOf(error) ?? "internal"];
+    return json({ error: { code, message } }, status);
   }
 }
 
 /** The use case checks its permission too. Checking here as well spares reading the body of a refused request. */
-async function admit({ operation }: Route, context: OpenContext, request: Request) {
+async function admit({ operation }: Route, context: OpenContext, request: Request, facts: RequestFacts) {
   if (operation.permission === null) return (input: object) => operation(context, input);
   const actor = await identify(context, request);
+  facts.actor = `${actor.kind}:${actor.id}`;
   demand(actor, operation.permission);
   return (input: object) => operation({ ...context, actor }, input);
 }

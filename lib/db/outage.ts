@@ -1,0 +1,24 @@
+type Fault = {
+  code?: unknown;
+  message?: string;
+  cause?: unknown;
+  originalCode?: string;
+  kind?: string;
+  meta?: { driverAdapterError?: unknown };
+};
+
+/** SQLSTATEs, socket errors and Prisma's codes that mean the database is away, and not that a query was wrong. */
+const AWAY =
+  /^(08\w{3}|57P0[123]|53300|ECONNREFUSED|ECONNRESET|EPIPE|ETIMEDOUT|EHOSTUNREACH|ENOTFOUND|EAI_AGAIN|P100[128]|P1017|DatabaseNotReachable|ConnectionClosed)$/;
+/** `pg` gives these no code. */
+const LOST = /^(Connection terminated|Client has encountered a connection error)/;
+
+/** Tells a failure that an operator must mend, and that a caller should retry, from a fault in our code. */
+export function outageOf(error: unknown): "disk-full" | "database-away" | undefined {
+  if (!error || typeof error !== "object") return;
+  const { code, originalCode, kind, message = "", cause, meta } = error as Fault;
+  const codes = [code, originalCode, kind].map(String);
+  if (codes.includes("53100") || codes.includes("ENOSPC")) return "disk-full";
+  if (codes.some((it) => AWAY.test(it)) || LOST.test(message)) return "database-away";
+  return outageOf(meta?.driverAdapterError ?? cause);
+}
