@@ -1,7 +1,7 @@
 import { parse as parseLossless } from "lossless-json";
 import { configure } from "safe-stable-stringify";
 import { LIMITS } from "./limits";
-import { invalid, Problem } from "./problem";
+import { invalid, Problem, tooLarge } from "./problem";
 
 const inOrder = configure({ deterministic: false });
 const sorted = configure({ deterministic: true });
@@ -29,9 +29,10 @@ export function parseJson(text: string, maxDepth: number = LIMITS.jsonDepth): un
 const parseNumber = (digits: string) =>
   /^-?\d+$/.test(digits) && !Number.isSafeInteger(Number(digits)) ? BigInt(digits) : Number(digits);
 
-/** One pass outside the strings, so that deep nesting is refused before anything is built from it. */
+/** One pass outside the strings, so that what is too deep or too many is refused before anything is built from it. */
 function survey(text: string, maxDepth: number) {
   let depth = 0;
+  let containers = 0;
   let digits = 0;
   let hasLongInteger = false;
   for (let at = 0; at < text.length; at++) {
@@ -43,8 +44,14 @@ function survey(text: string, maxDepth: number) {
     digits = 0;
     if (char === '"') at = endOfString(text, at);
     else if (char === "]" || char === "}") depth--;
-    else if ((char === "[" || char === "{") && ++depth > maxDepth) {
-      throw invalid("too_deep", `JSON may be nested ${LIMITS.jsonDepth} deep. This goes deeper at position ${at}.`);
+    else if (char === "[" || char === "{") {
+      if (++depth > maxDepth) {
+        throw invalid("too_deep", `JSON may be nested ${LIMITS.jsonDepth} deep. This goes deeper at position ${at}.`);
+      }
+      if (++containers > LIMITS.jsonContainers) {
+        const most = LIMITS.jsonContainers.toLocaleString("en");
+        throw tooLarge(`JSON may hold ${most} objects and arrays in all. Send it in parts.`);
+      }
     }
   }
   return { hasLongInteger };

@@ -8,6 +8,8 @@ export const LIMITS = {
   caseBytes: MB,
   declarationBytes: MB,
   jsonDepth: 64,
+  /** Parsed, the three bytes of `{},` take twenty times as much memory. */
+  jsonContainers: 3_000_000,
   fileBytes: 2048 * MB,
   idLength: 500,
   nameLength: 200,

@@ -3,8 +3,16 @@ import { route } from "@/lib/http/route";
 import { erasedSchema, erasureSchema, retentionChangeSchema, retentionSchema } from "@/lib/schemas/erasure";
 import { eraseCases } from "@/lib/server/erasure/erase-cases";
 import { listRetention, setRetention } from "@/lib/server/erasure/retention";
+import { getMetrics } from "@/lib/server/operations/get-metrics";
 
 export const operationRoutes = [
+  route("GET /metrics", getMetrics, {
+    summary: "Metrics for Prometheus",
+    writer: {
+      write: (text) => new Response(text, { headers: { "content-type": "text/plain; version=0.0.4; charset=utf-8" } }),
+      mediaTypes: ["text/plain"],
+    },
+  }),
   route("POST /tasks/{task}/erasures", eraseCases, {
     summary: "Erase the text of cases, and the reasons given about them, for good",
     body: erasureSchema,
