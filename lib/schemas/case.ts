@@ -31,6 +31,25 @@ export type CaseVerdict = z.infer<typeof caseVerdictSchema>;
 
 export const caseGoldSchema = z.object({ property: z.string(), verdict: goldStateSchema, settledAt: timeSchema });
 
+export const caseLabelSchema = z.object({
+  id: z.int(),
+  property: z.string(),
+  verdict: z.enum(["pass", "fail", "cannot-judge", "ambiguous"]),
+  status: z.enum(["live", "superseded", "voided"]).describe("Only a live label counts"),
+  adjudication: z.boolean().describe("True for an owner's ruling on a dispute"),
+  by: z.string().describe("The person, or the column of an imported file"),
+  own: z.boolean().describe("True if the caller gave it"),
+  imported: z.object({ id: z.string(), by: z.string() }).nullable().describe("The import, and who answers for it"),
+  sighted: z.boolean().describe("True if its giver could have read the judges' verdicts"),
+  reason: z.string().nullable(),
+  score: z.number().nullable(),
+  criteria: z.record(z.string(), z.string()).nullable(),
+  tags: z.array(z.string()),
+  rubricVersion: z.int().nullable(),
+  at: timeSchema,
+});
+export type CaseLabel = z.infer<typeof caseLabelSchema>;
+
 export const caseDetailSchema = z.object({
   id: z.string(),
   input: z.unknown(),
@@ -49,5 +68,7 @@ export const caseDetailSchema = z.object({
   subjectDigest: z.string().describe('SHA-256 of {"input":…,"output":…} as JSON with sorted keys and no spaces'),
   verdicts: z.array(caseVerdictSchema),
   gold: z.array(caseGoldSchema).optional().describe("Absent for a caller who may not read gold"),
+  labels: z.array(caseLabelSchema).optional().describe("Absent for a caller who may not read gold"),
+  blind: z.boolean().describe("True while the caller holds it for review: verdicts, gold and metadata are withheld"),
 });
 export type CaseDetail = z.infer<typeof caseDetailSchema>;

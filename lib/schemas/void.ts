@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { statusSchema } from "./calibration";
 import { nameSchema, prose, rateSchema, timeSchema } from "./common";
 
 export const voidTargetSchema = z.discriminatedUnion("kind", [
@@ -22,7 +23,7 @@ export const labelSourceSchema = z.object({
 });
 export type LabelSource = z.infer<typeof labelSourceSchema>;
 
-const standingSchema = z.object({ status: z.string(), pairs: z.int(), tpr: rateSchema, tnr: rateSchema });
+const standingSchema = z.object({ status: statusSchema, pairs: z.int(), tpr: rateSchema, tnr: rateSchema });
 
 export const voidPreviewSchema = z.object({
   labels: z.int(),

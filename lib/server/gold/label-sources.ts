@@ -56,3 +56,12 @@ function nameOf(target: VoidTarget, rows: Row[]) {
   const columns = [...new Set(rows.map(({ rater }) => raterName(rater, userName)))].sort();
   return `${formatList(columns)}, imported by ${userName}`;
 }
+
+/** The first property that people label and that has any gold, or else the first that they could label. */
+export async function mainProperty(db: Tx, task: Task) {
+  const properties = task.evaluators.filter(({ technique }) => technique === "human").map((it) => it.property);
+  for (const property of properties) {
+    if (await db.gold.findFirst({ where: { taskId: task.id, property }, select: { caseId: true } })) return property;
+  }
+  return properties[0];
+}

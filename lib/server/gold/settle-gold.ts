@@ -8,6 +8,7 @@ import { arrayOf, insertRows } from "../unnest";
 import { touchGold } from "./touch-gold";
 
 type Row = {
+  id: number;
   caseId: number;
   verdict: string;
   adjudication: boolean;
@@ -17,17 +18,22 @@ type Row = {
   needed: number | null;
 };
 
-/** Brings the gold and the queue items of these cases in line with their labels. Call it after any change to those. */
-export async function settleGold(tx: Tx, task: Task, property: string, caseIds: number[]) {
-  await touchGold(tx, task.id, caseIds);
-  const ids = arrayOf(caseIds, "int");
-  const rows = await tx.$queryRaw<Row[]>`
-    SELECT l.case_id AS "caseId", l.verdict, l.adjudication, l.evaluator_id AS "evaluatorId", l.import_id AS "importId",
+/** The labels that count on these cases, oldest first, each with how many its case needs. */
+export function liveLabels(tx: Tx, property: string, caseIds: number[]) {
+  return tx.$queryRaw<Row[]>`
+    SELECT l.id, l.case_id AS "caseId", l.verdict, l.adjudication, l.evaluator_id AS "evaluatorId", l.import_id AS "importId",
       l.created_at AS "createdAt",
       (SELECT needed FROM queue_items q WHERE q.case_id = l.case_id AND q.property = l.property) AS needed
     FROM unnest(${arrayOf([...new Set(caseIds)], "int")}) AS wanted(id),
       LATERAL (SELECT * FROM live_labels WHERE case_id = wanted.id AND property = ${property} OFFSET 0) l
     ORDER BY l.id`;
+}
+
+/** Brings the gold and the queue items of these cases in line with their labels. Call it after any change to those. */
+export async function settleGold(tx: Tx, task: Task, property: string, caseIds: number[]) {
+  await touchGold(tx, task.id, caseIds);
+  const ids = arrayOf(caseIds, "int");
+  const rows = await liveLabels(tx, property, caseIds);
   const truthful = await groundTruthEvaluators(tx, task, rows);
   const settled = [...groupBy(rows, (row) => row.caseId)].flatMap(([caseId, live]) => {
     const gold = goldOf(live, live[0]!.needed ?? 1);

@@ -12,6 +12,7 @@ import { notificationRoutes } from "./notifications";
 import { peopleRoutes } from "./people";
 import { ledgerRoutes } from "./ledger";
 import { operationRoutes } from "./operations";
+import { caseRoutes } from "./cases";
 import { taskRoutes } from "./tasks";
 
 let document: ReturnType<typeof openApiDocument> | undefined;
@@ -28,6 +29,7 @@ export const routes: Route[] = [
   ...peopleRoutes,
   ...ledgerRoutes,
   ...operationRoutes,
+  ...caseRoutes,
   ...taskRoutes,
   route("GET /openapi.json", describeApi, { summary: "This document", response: z.record(z.string(), z.unknown()) }),
 ];

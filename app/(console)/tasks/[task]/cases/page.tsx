@@ -1,0 +1,23 @@
+"use client";
+
+import { CaseList } from "@/components/cases/case-list";
+import { FilterBar } from "@/components/cases/filter-bar";
+import { FILTER_NAMES } from "@/components/cases/filters";
+import { MistakesByTag } from "@/components/cases/mistakes-by-tag";
+import { useCan } from "@/lib/queries/me";
+import { useTask, useTaskName } from "@/lib/queries/task";
+import { useUrlFilters } from "@/lib/queries/url";
+
+export default function CasesPage() {
+  const task = useTask(useTaskName()).data;
+  const [filters, set] = useUrlFilters(FILTER_NAMES);
+  const can = useCan();
+  if (!task) return null;
+  return (
+    <>
+      {task.caseCount > 0 && <FilterBar {...{ task, filters, set }} />}
+      {filters.evaluator && can("gold.read") && <MistakesByTag {...{ task, filters, set }} />}
+      <CaseList task={task} filters={filters} />
+    </>
+  );
+}

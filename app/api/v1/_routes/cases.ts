@@ -1,0 +1,77 @@
+import { z } from "zod";
+import { downloadWriter } from "@/lib/http/download";
+import { route } from "@/lib/http/route";
+import { adjudicationSchema, agreementQuerySchema, agreementSchema, ruledSchema } from "@/lib/schemas/agreement";
+import {
+  caseCountSchema,
+  caseFilterSchema,
+  casePageSchema,
+  caseQuerySchema,
+  exportQuerySchema,
+  handpickedSchema,
+  handpickSchema,
+  mistakeQuerySchema,
+  mistakesSchema,
+} from "@/lib/schemas/case-list";
+import { labelSourceSchema, newVoidSchema, voidedSchema, voidPreviewSchema } from "@/lib/schemas/void";
+import { getAgreement } from "@/lib/server/agreement/get-agreement";
+import { groupMistakes } from "@/lib/server/cases/group-mistakes";
+import { handpickCases } from "@/lib/server/cases/handpick-cases";
+import { countCases, listCases } from "@/lib/server/cases/list-cases";
+import { exportCases } from "@/lib/server/exports/export-cases";
+import { FORMATS } from "@/lib/server/exports/formats";
+import { adjudicate } from "@/lib/server/gold/adjudicate";
+import { listLabelSources } from "@/lib/server/gold/label-sources";
+import { previewVoid, voidLabels } from "@/lib/server/gold/request-void";
+
+export const caseRoutes = [
+  route("GET /tasks/{task}/cases", listCases, {
+    summary: "List cases, newest first",
+    query: caseQuerySchema,
+    response: casePageSchema,
+  }),
+  route("GET /tasks/{task}/case-count", countCases, {
+    summary: "Count the cases that pass a filter",
+    query: caseFilterSchema,
+    response: caseCountSchema,
+  }),
+  route("GET /tasks/{task}/export", exportCases, {
+    summary: "Download the cases that pass a filter, one row each",
+    query: exportQuerySchema,
+    writer: downloadWriter(Object.values(FORMATS).map(({ mediaType }) => mediaType)),
+  }),
+  route("GET /tasks/{task}/mistakes", groupMistakes, {
+    summary: "Group an evaluator's misses and false alarms by tag",
+    query: mistakeQuerySchema,
+    response: mistakesSchema,
+  }),
+  route("POST /tasks/{task}/handpicks", handpickCases, {
+    summary: "Queue chosen cases for labelling",
+    body: handpickSchema,
+    response: handpickedSchema,
+  }),
+  route("GET /tasks/{task}/agreement", getAgreement, {
+    summary: "Measure agreement among people, beside the graders'",
+    query: agreementQuerySchema,
+    response: agreementSchema,
+  }),
+  route("POST /tasks/{task}/cases/{id}/adjudication", adjudicate, {
+    summary: "Rule on a disputed case",
+    body: adjudicationSchema,
+    response: ruledSchema,
+  }),
+  route("GET /tasks/{task}/label-sources", listLabelSources, {
+    summary: "List the imports, people and rubric versions behind the labels",
+    response: z.object({ sources: z.array(labelSourceSchema) }),
+  }),
+  route("POST /tasks/{task}/voids/preview", previewVoid, {
+    summary: "See what voiding would do to the rates",
+    body: newVoidSchema.pick({ target: true }),
+    response: voidPreviewSchema,
+  }),
+  route("POST /tasks/{task}/voids", voidLabels, {
+    summary: "Void the labels of an import, a person or a rubric version",
+    body: newVoidSchema,
+    response: voidedSchema,
+  }),
+];

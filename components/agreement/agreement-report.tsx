@@ -1,0 +1,142 @@
+"use client";
+
+import { Gavel, Users } from "lucide-react";
+import Link from "next/link";
+import { shortName } from "@/components/cases/filters";
+import { Badge } from "@/components/ui/badge";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Stat, StatRow } from "@/components/ui/stat";
+import { Table, type Column } from "@/components/ui/table";
+import { formatCount, formatPercent, plural } from "@/lib/format";
+import { taskPath, withQuery } from "@/lib/queries/client";
+import { useCan } from "@/lib/queries/me";
+import type { Agreement } from "@/lib/schemas/agreement";
+import type { TaskDetail } from "@/lib/schemas/task";
+
+const coefficient = (value: number | null) => value?.toFixed(2) ?? <span className="text-muted">undefined</span>;
+
+type Match = { name: string; cases: number; agreement: number | null; kappa: number | null };
+const matchColumns = (who: string): Column<Match>[] => [
+  { header: who, cell: ({ name }) => name, className: "wrap-anywhere min-w-32" },
+  { header: "Cases", align: "right", cell: ({ cases }) => formatCount(cases) },
+  { header: "Same answer", align: "right", cell: ({ agreement }) => formatPercent(agreement) },
+  { header: "Kappa", align: "right", cell: ({ kappa }) => coefficient(kappa) },
+];
+
+export function AgreementReport({ task, report }: { task: TaskDetail; report: Agreement }) {
+  const can = useCan();
+  const { property, overlapped, differed, disputed, alpha, agreement, pairs, judges, classes } = report;
+  const disputes = (name?: string | null) =>
+    withQuery(taskPath(task.task, "agreement", "disputes"), { property, class: name });
+
+  if (!overlapped) {
+    const draw = withQuery(taskPath(task.task, "samples"), { draw: 1, property });
+    return (
+      <Card>
+        <EmptyState
+          icon={Users}
+          title="No case has two labels yet"
+          action={can("samples.draw") && <ButtonLink href={draw}>Draw a sample</ButtonLink>}
+        >
+          Agreement among people shows how well the question can be answered at all. Draw a sample that asks two people
+          for each case, or import a file with a column for each person.
+        </EmptyState>
+      </Card>
+    );
+  }
+
+  const classColumns: Column<Agreement["classes"][number]>[] = [
+    {
+      header: "Class",
+      cell: (row) => (
+        <span className="flex flex-wrap items-center gap-2">
+          {row.class ?? <span className="text-muted">no class</span>}
+          {row.persistent && <Badge tone="bad">Persistent disagreement</Badge>}
+        </span>
+      ),
+    },
+    { header: "Cases", align: "right", cell: (row) => formatCount(row.overlapped) },
+    { header: "People differed", align: "right", cell: (row) => formatPercent(row.differed / row.overlapped) },
+    {
+      header: "Open disputes",
+      align: "right",
+      cell: (row) =>
+        row.disputed && row.class ? (
+          <Link className="link" href={disputes(row.class)}>
+            {formatCount(row.disputed)}
+          </Link>
+        ) : (
+          formatCount(row.disputed)
+        ),
+    },
+    { header: "People's alpha", align: "right", cell: (row) => coefficient(row.alpha) },
+    ...judges.map(({ key }, at) => ({
+      header: `Kappa of ${shortName(task, key)}`,
+      align: "right" as const,
+      cell: (row: Agreement["classes"][number]) => coefficient(row.judges[at]!.kappa),
+    })),
+  ];
+
+  return (
+    <>
+      <Card>
+        <div className="mb-4 flex flex-wrap items-start justify-between gap-3">
+          <p className="min-w-0 flex-1 basis-72 text-lg">
+            Two people give the same answer {formatPercent(agreement)} of the time, on {plural(overlapped, "case")}.{" "}
+            {disputed ? `${plural(disputed, "dispute is", "disputes are")} still open.` : "No dispute is open."}
+          </p>
+          {disputed > 0 && (
+            <ButtonLink variant="primary" icon={Gavel} href={disputes()}>
+              {can("gold.manage") ? "Rule on disputes" : "Read the disputes"}
+            </ButtonLink>
+          )}
+        </div>
+        <StatRow>
+          <Stat label="Krippendorff's alpha" value={coefficient(alpha)} hint="1 is full agreement, and 0 is chance" />
+          <Stat label="People differed on" value={formatCount(differed)} hint={`of ${plural(overlapped, "case")}`} />
+          <Stat
+            label="Open disputes"
+            value={formatCount(disputed)}
+            hint="Outside the rates until an owner rules"
+            href={withQuery(taskPath(task.task, "cases"), { property, gold: "disputed" })}
+          />
+        </StatRow>
+      </Card>
+      <div className="grid items-start gap-4 lg:grid-cols-2">
+        <Card flush title="People with each other" description="Each pair, on the cases that both labelled.">
+          <Table
+            label="Agreement of each pair of people"
+            columns={matchColumns("Pair")}
+            rows={pairs.map(({ a, b, ...match }) => ({ name: `${a} and ${b}`, ...match }))}
+            rowKey={(_, at) => at}
+          />
+        </Card>
+        {judges.length > 0 && (
+          <Card
+            flush
+            title="Judges with one person"
+            description="On the same cases. Expect no judge to agree with a person much better than another person does."
+          >
+            <Table
+              label="Agreement of each judge with people"
+              columns={matchColumns("Judge")}
+              rows={judges.map(({ key, ...match }) => ({ name: shortName(task, key), ...match }))}
+              rowKey={({ name }) => name}
+            />
+          </Card>
+        )}
+      </div>
+      {classes.some((it) => it.class !== null) && (
+        <Card
+          flush
+          title="By class"
+          description="Where people differ most, the rubric needs work before any judge does."
+        >
+          <Table label="Agreement by class" columns={classColumns} rows={classes} rowKey={(row) => row.class ?? ""} />
+        </Card>
+      )}
+    </>
+  );
+}

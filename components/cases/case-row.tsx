@@ -1,0 +1,86 @@
+import { EyeOff } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Time } from "@/components/ui/time";
+import { VerdictBadge } from "@/components/ui/verdict-badge";
+import type { CaseSummary } from "@/lib/schemas/case-list";
+import type { TaskDetail } from "@/lib/schemas/task";
+import { shortName, type Filters } from "./filters";
+
+interface CaseRowProps {
+  task: TaskDetail;
+  item: CaseSummary;
+  filters: Filters;
+  href: string;
+  /** The checkbox, for someone who may hand-pick. */
+  select?: ReactNode;
+}
+
+export const ROW_GRID = "grid min-w-0 flex-1 gap-x-6 gap-y-2 lg:grid-cols-[minmax(0,5fr)_minmax(0,4fr)_minmax(0,3fr)]";
+
+/** One case: its text, then what the evaluators said beside what people said. */
+export function CaseRow({ task, item, filters, href, select }: CaseRowProps) {
+  const compared = [filters.evaluator, filters.differsFrom].filter(Boolean);
+  const verdicts = item.verdicts.filter(({ evaluator }) => !compared.length || compared.includes(evaluator));
+  const property = filters.property ?? task.evaluators.find(({ key }) => key === filters.evaluator)?.property;
+  const gold = item.gold?.filter((it) => !property || it.property === property);
+
+  return (
+    <li className="hover:bg-subtle/50 flex gap-3 px-4 py-3 sm:px-5">
+      {select}
+      <div className={ROW_GRID}>
+        <div className="min-w-0 space-y-0.5">
+          <div className="flex flex-wrap items-center gap-x-2">
+            <Link href={href} prefetch={false} className="link max-w-full truncate font-medium">
+              {item.id}
+            </Link>
+            {item.class && <Badge>{item.class}</Badge>}
+            <span className="text-muted text-xs">
+              <Time value={item.occurredAt} format="day" />
+              {item.worker && ` · ${item.worker}`}
+            </span>
+          </div>
+          <p className="text-muted line-clamp-1 wrap-anywhere">{item.erased ? "Its text was erased." : item.input}</p>
+          <p className="line-clamp-2 wrap-anywhere">{item.output}</p>
+        </div>
+        <div className="min-w-0 space-y-1">
+          {item.blind && <Badge icon={EyeOff}>Hidden while you hold it for review</Badge>}
+          {verdicts.map(({ evaluator, verdict, reason }) => (
+            <div key={evaluator}>
+              <div className="flex items-center gap-2">
+                <VerdictBadge verdict={verdict} />
+                <span className="text-muted truncate text-xs">{shortName(task, evaluator)}</span>
+              </div>
+              {compared.length > 0 && reason && <Reason>{reason}</Reason>}
+            </div>
+          ))}
+        </div>
+        <div className="min-w-0 space-y-1 empty:hidden">
+          {gold?.map(({ property: name, verdict, reasons, tags }) => (
+            <div key={name}>
+              <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+                <VerdictBadge verdict={verdict} />
+                <span className="text-muted text-xs">{gold.length > 1 ? `gold of ${name}` : "gold"}</span>
+                {tags.map((tag) => (
+                  <Badge key={tag} tone="accent">
+                    {tag}
+                  </Badge>
+                ))}
+              </div>
+              {reasons.slice(0, 2).map(({ by, reason }, at) => (
+                <Reason key={at}>
+                  <span className="text-muted">{by}:</span> {reason}
+                </Reason>
+              ))}
+            </div>
+          ))}
+        </div>
+      </div>
+    </li>
+  );
+}
+
+const Reason = ({ children }: { children: ReactNode }) => (
+  <p className="mt-1 line-clamp-3 text-xs wrap-anywhere">{children}</p>
+);

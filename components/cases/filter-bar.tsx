@@ -1,0 +1,118 @@
+"use client";
+
+import { SlidersHorizontal, X } from "lucide-react";
+import { useEffect, useRef, useState, type ComponentProps } from "react";
+import { Button } from "@/components/ui/button";
+import { Checkbox } from "@/components/ui/choice";
+import { Field, Input, Select, type Option } from "@/components/ui/field";
+import { humanize } from "@/lib/format";
+import { useCan } from "@/lib/queries/me";
+import { goldStateSchema, outcomeSchema } from "@/lib/schemas/evidence";
+import type { TaskDetail } from "@/lib/schemas/task";
+import { labelledProperties, machineEvaluators, NO_FILTERS, shortName, type Filters, type SetFilters } from "./filters";
+
+const worded = (values: readonly string[]) => values.map((value) => ({ value, label: humanize(value) }));
+const GOLD = [
+  ...worded(goldStateSchema.options),
+  { value: "any", label: "Labelled" },
+  { value: "none", label: "Not labelled" },
+];
+const RARE = ["scope", "worker", "differsFrom", "property", "tag", "untagged", "from", "to"] as const;
+
+export function FilterBar({ task, filters, set }: { task: TaskDetail; filters: Filters; set: SetFilters }) {
+  const seesGold = useCan()("gold.read");
+  const [more, setMore] = useState<boolean>();
+  const rareInUse = RARE.filter((name) => filters[name]).length;
+  const expanded = more ?? rareInUse > 0;
+  const evaluators = machineEvaluators(task).map(({ key }) => ({ value: key, label: shortName(task, key) }));
+  const properties = labelledProperties(task);
+
+  function choice(name: keyof Filters, label: string, options: readonly Option[]) {
+    const value = filters[name] ?? "";
+    if (!options.length && !value) return null;
+    const listed = !value || options.some((it) => (typeof it === "string" ? it : it.value) === value);
+    const change = (next: string) => set({ [name]: next, ...(name === "evaluator" && !next && { differsFrom: "" }) });
+    return (
+      <Field label={label}>
+        <Select value={value} options={listed ? options : [...options, value]} onChange={(e) => change(e.target.value)}>
+          <option value="">Any</option>
+        </Select>
+      </Field>
+    );
+  }
+  const day = (name: "from" | "to", label: string) => (
+    <Field label={label}>
+      <Input type="date" value={filters[name]?.slice(0, 10) ?? ""} onChange={(e) => set({ [name]: e.target.value })} />
+    </Field>
+  );
+  const flag = (name: "counted" | "untagged", label: string) => (
+    <Checkbox
+      label={label}
+      checked={filters[name] === "true"}
+      onChange={(e) => set({ [name]: e.target.checked ? "true" : "" })}
+    />
+  );
+
+  return (
+    <div role="search" className="space-y-3">
+      <div className="grid grid-cols-2 gap-3 md:grid-cols-4 xl:grid-cols-6">
+        <Field label="Search" className="col-span-2 md:col-span-4 xl:col-span-2">
+          <TypedFilter placeholder="Id, input, output or reference" value={filters.q} onSettle={(q) => set({ q })} />
+        </Field>
+        {choice("evaluator", "Evaluator", evaluators)}
+        {choice("verdict", "Verdict", worded(outcomeSchema.options))}
+        {seesGold && choice("gold", "Gold", GOLD)}
+        {choice("class", "Class", task.classes)}
+        {expanded && (
+          <>
+            {choice("worker", "Worker", task.workers)}
+            {choice("scope", "Scope", task.declaration.scopes ?? [])}
+            {filters.evaluator &&
+              choice(
+                "differsFrom",
+                "Differs from",
+                evaluators.filter(({ value }) => value !== filters.evaluator),
+              )}
+            {seesGold && choice("property", "Property", properties.length > 1 ? properties : [])}
+            {seesGold && (
+              <Field label="Tag">
+                <TypedFilter value={filters.tag} onSettle={(tag) => set({ tag })} />
+              </Field>
+            )}
+            {day("from", "From")}
+            {day("to", "To")}
+          </>
+        )}
+      </div>
+      <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
+        <Button size="sm" icon={SlidersHorizontal} aria-expanded={expanded} onClick={() => setMore(!expanded)}>
+          More filters{rareInUse > 0 && ` (${rareInUse})`}
+        </Button>
+        {seesGold && flag("counted", "Only cases that count toward the rates")}
+        {seesGold && expanded && flag("untagged", "Only cases with no tag")}
+        {Object.values(filters).some(Boolean) && (
+          <Button size="sm" variant="ghost" icon={X} onClick={() => set(NO_FILTERS)}>
+            Clear filters
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}
+
+type TypedFilterProps = { value?: string; onSettle: (text: string) => void } & ComponentProps<"input">;
+
+/** Applies what is typed once the typing pauses, and otherwise follows the address. */
+function TypedFilter({ value = "", onSettle, ...props }: TypedFilterProps) {
+  const [draft, setDraft] = useState<{ text: string; over: string } | null>(null);
+  const timer = useRef<ReturnType<typeof setTimeout>>(undefined);
+  useEffect(() => () => clearTimeout(timer.current), []);
+  if (draft && draft.over !== value) setDraft(null);
+
+  function type(text: string) {
+    setDraft({ text, over: value });
+    clearTimeout(timer.current);
+    timer.current = setTimeout(() => onSettle(text), 300);
+  }
+  return <Input type="search" value={draft?.text ?? value} onChange={(e) => type(e.target.value)} {...props} />;
+}

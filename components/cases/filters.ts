@@ -1,0 +1,37 @@
+import type { TaskDetail } from "@/lib/schemas/task";
+
+export const FILTER_NAMES = [
+  "q",
+  "class",
+  "scope",
+  "worker",
+  "evaluator",
+  "verdict",
+  "differsFrom",
+  "property",
+  "gold",
+  "tag",
+  "untagged",
+  "counted",
+  "from",
+  "to",
+] as const;
+
+export type Filters = Record<(typeof FILTER_NAMES)[number], string | undefined>;
+export type SetFilters = (changes: Partial<Filters>) => void;
+
+export const NO_FILTERS = Object.fromEntries(FILTER_NAMES.map((name) => [name, undefined])) as Filters;
+
+export const machineEvaluators = (task: TaskDetail) => task.evaluators.filter((it) => it.technique !== "human");
+
+/** The properties that people can label. */
+export const labelledProperties = (task: TaskDetail) => [
+  ...new Set(task.evaluators.filter((it) => it.technique === "human").map((it) => it.property)),
+];
+
+/** An evaluator by its version alone, where that says which one is meant. */
+export function shortName(task: TaskDetail, key: string) {
+  const version = task.evaluators.find((it) => it.key === key)?.version ?? key;
+  const namesakes = machineEvaluators(task).filter((it) => it.version === version);
+  return namesakes.length === 1 && /\D/.test(version) ? version : key;
+}

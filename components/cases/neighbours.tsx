@@ -1,0 +1,38 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { useEffect } from "react";
+import { useHotkeys } from "react-hotkeys-hook";
+import { Button } from "@/components/ui/button";
+import { taskPath, withQuery } from "@/lib/queries/client";
+import { useCases } from "./case-list";
+import type { Filters } from "./filters";
+
+/** Steps through the list from which this case was opened. */
+export function Neighbours({ task, id, filters }: { task: string; id: string; filters: Filters }) {
+  const router = useRouter();
+  const { data: cases = [], hasNextPage, isFetching, isError, fetchNextPage } = useCases(task, filters);
+  const at = cases.findIndex((it) => it.id === id);
+  const [previous, next] = at < 0 ? [] : [cases[at - 1], cases[at + 1]];
+  const open = (to?: { id: string }) => to && router.push(withQuery(taskPath(task, "cases", to.id), filters));
+  const outsideDialogs = { ignoreEventWhen: ({ target }: Event) => !!(target as Element).closest?.("[role=dialog]") };
+  useHotkeys("k", () => open(previous), outsideDialogs, [previous]);
+  useHotkeys("j", () => open(next), outsideDialogs, [next]);
+
+  const needsMore = at >= 0 && !next && hasNextPage && !isFetching && !isError;
+  useEffect(() => {
+    if (needsMore) void fetchNextPage();
+  }, [needsMore, fetchNextPage]);
+
+  if (!previous && !next) return null;
+  return (
+    <>
+      <Button shortcut="K" disabled={!previous} onClick={() => open(previous)}>
+        Previous
+      </Button>
+      <Button shortcut="J" disabled={!next} onClick={() => open(next)}>
+        Next
+      </Button>
+    </>
+  );
+}

@@ -1,0 +1,110 @@
+import { z } from "zod";
+import { caseGoldSchema } from "./case";
+import {
+  caseIdSchema,
+  evaluatorKeySchema,
+  nameSchema,
+  nextCursorSchema,
+  pageFields,
+  rangeFields,
+  rowIdSchema,
+  timeSchema,
+} from "./common";
+import { goldStateSchema, outcomeSchema } from "./evidence";
+
+export const caseFilterSchema = z.object({
+  q: z.string().trim().max(500).optional().describe("Text in the id, input, output or reference, in any letter case"),
+  class: nameSchema.optional(),
+  scope: nameSchema.optional(),
+  worker: nameSchema.optional(),
+  evaluator: evaluatorKeySchema.optional().describe("Cases that this evaluator has judged"),
+  verdict: outcomeSchema.optional().describe("The verdict that counts, of `evaluator` or else of any"),
+  differsFrom: evaluatorKeySchema.optional().describe("Cases on which this evaluator and `evaluator` differ"),
+  property: nameSchema
+    .optional()
+    .describe("Whose gold and tags are meant. By default that of `evaluator`, or else any"),
+  gold: z.enum([...goldStateSchema.options, "any", "none"]).optional(),
+  tag: nameSchema.optional(),
+  untagged: z.stringbool().optional(),
+  counted: z
+    .stringbool()
+    .optional()
+    .describe("Only cases that count toward the rates; with `evaluator` and no dates, those of its calibration period"),
+  ...rangeFields,
+});
+export type CaseFilter = z.infer<typeof caseFilterSchema>;
+
+export const caseQuerySchema = caseFilterSchema.extend({ ...pageFields, cursor: rowIdSchema.optional() });
+export type CaseQuery = z.infer<typeof caseQuerySchema>;
+
+export const caseSummarySchema = z.object({
+  id: z.string(),
+  input: z.string().describe("Its beginning"),
+  output: z.string().describe("Its beginning"),
+  erased: z.boolean(),
+  blind: z.boolean().describe("True while the caller holds it for review, so that verdicts and gold are withheld"),
+  class: z.string().nullable(),
+  scope: z.string().nullable(),
+  worker: z.string().nullable(),
+  occurredAt: timeSchema,
+  verdicts: z.array(z.object({ evaluator: z.string(), verdict: outcomeSchema, reason: z.string().nullable() })),
+  gold: z
+    .array(
+      caseGoldSchema.pick({ property: true, verdict: true }).extend({
+        reasons: z.array(z.object({ by: z.string(), reason: z.string() })),
+        tags: z.array(z.string()),
+      }),
+    )
+    .optional()
+    .describe("Absent for a caller who may not read gold"),
+});
+export type CaseSummary = z.infer<typeof caseSummarySchema>;
+
+export const casePageSchema = z.object({
+  cases: z.array(caseSummarySchema),
+  nextCursor: nextCursorSchema.describe("A search for something rare may give a short page and still go on"),
+});
+
+export const caseCountSchema = z.object({
+  count: z.int(),
+  exact: z.boolean().describe("False if only the newest cases were counted"),
+});
+export type CaseCount = z.infer<typeof caseCountSchema>;
+
+const mistakesOfKindSchema = z.object({
+  cases: z.int(),
+  untagged: z.int(),
+  tags: z.array(z.object({ tag: z.string(), cases: z.int() })).describe("Commonest first. A case may have several"),
+});
+
+export const mistakeQuerySchema = caseFilterSchema.required({ evaluator: true }).omit({
+  verdict: true,
+  gold: true,
+  tag: true,
+  untagged: true,
+});
+export type MistakeQuery = z.infer<typeof mistakeQuerySchema>;
+
+export const mistakesSchema = z.object({
+  misses: mistakesOfKindSchema.describe("People failed the case and the evaluator passed it"),
+  falseAlarms: mistakesOfKindSchema.describe("People passed the case and the evaluator failed it"),
+});
+export type Mistakes = z.infer<typeof mistakesSchema>;
+
+export const handpickSchema = z.strictObject({
+  cases: z.array(caseIdSchema).min(1).max(5_000),
+  properties: z.array(nameSchema).min(1).max(50),
+  overlap: z.int().min(1).max(5).default(1),
+});
+export type Handpick = z.infer<typeof handpickSchema>;
+
+export const handpickedSchema = z
+  .object({ queued: z.int(), alreadyQueued: z.int(), alreadyLabelled: z.int(), erased: z.int() })
+  .describe("Each counts pairs of a case and a property");
+export type Handpicked = z.infer<typeof handpickedSchema>;
+
+export const exportQuerySchema = caseFilterSchema.extend({
+  format: z.enum(["csv", "jsonl", "xlsx"]),
+  bom: z.stringbool().optional().describe("Start a CSV with a byte-order mark, without which Excel misreads UTF-8"),
+});
+export type ExportQuery = z.infer<typeof exportQuerySchema>;
