@@ -1,7 +1,7 @@
 import { canonicalJson } from "@/lib/json";
 import { positionSchema, type Declaration, type Position } from "@/lib/schemas/declaration";
 import { isBlockingGrader, keyOf, placementOf } from "./evaluators";
-import type { TaskState } from "./task-state";
+import { rankOf, type TaskState } from "./task-state";
 
 export const isPastHitl = (position: Position) => position === "hotl" || position === "autonomous";
 
@@ -34,13 +34,22 @@ function onlyAddsAdvisers(current: Declaration, next: Declaration) {
   return essence(current) === essence(next);
 }
 
-/** The positions after a change that needs no motion: they carry over, unless the owner chose another start. */
-export function carriedPositions(state: TaskState | null, next: Declaration, at: string): TaskState["positions"] {
-  const carried = state?.status === "active" && state.declaration.initial_position === next.initial_position;
+/**
+ * Where each scope stands under a new version. Only a task's first version starts where it likes. After that, what a
+ * scope has earned carries over, and a declaration can put it lower, or as high as hitl, but never past that.
+ */
+export function carriedPositions(
+  state: Pick<TaskState, "status" | "declaration" | "positions"> | null,
+  next: Declaration,
+  at: string,
+): TaskState["positions"] {
   return (next.scopes ?? [null]).map((scope) => {
-    const current = carried ? state.positions.find((it) => it.scope === scope) : undefined;
-    return current && next.position_policy[current.position]
-      ? current
-      : { scope, position: next.initial_position, since: at };
+    if (state?.status !== "active") return { scope, position: next.initial_position, since: at };
+    const current = state.positions.find((it) => it.scope === scope);
+    const carried = state.declaration.initial_position === next.initial_position;
+    const wanted = carried && current ? current.position : next.initial_position;
+    const ceiling = Math.min(rankOf(wanted), Math.max(rankOf(current?.position ?? "hitl"), rankOf("hitl")));
+    const position = positionSchema.options.findLast((it) => rankOf(it) <= ceiling && next.position_policy[it]);
+    return current && position === current.position ? current : { scope, position: position ?? "manual", since: at };
   });
 }

@@ -1,6 +1,7 @@
 import { positionSchema, type Declaration, type Position } from "@/lib/schemas/declaration";
-import type { LedgerRecord } from "@/lib/schemas/ledger";
+import type { LedgerEvent, LedgerRecord } from "@/lib/schemas/ledger";
 import { DEFAULT_POLICY, type Policy } from "@/lib/schemas/policy";
+import { isBlockingGrader, keyOf } from "./evaluators";
 
 /** All that is governed about a task. It is the fold of the task's ledger entries, and nothing else writes it. */
 export type TaskState = {
@@ -10,19 +11,40 @@ export type TaskState = {
   /** The highest version that took effect or was offered. */
   latestVersion: number;
   positions: { scope: string | null; position: Position; since: string }[];
+  /** The scopes whose position has ever changed. The windows of the others reach back over imported history. */
+  moved: (string | null)[];
+  /** True if the first version started past hitl, on votes alone. */
+  adoptedWithoutEvidence: boolean;
   policy: Policy;
   policyVersion: number;
   rubrics: { ref: string; version: number }[];
   /** The keys of suspended graders. */
   suspended: string[];
+  /** The properties that have lost their blocking grader, and that people decide until the next succession. */
+  withPeople: string[];
+  /** From whom each grader last took its authority. */
+  predecessors: { evaluator: string; predecessor: string }[];
+  /** The approved worker of each scope that has one. A null worker is the unnamed one. */
+  workers: { scope: string | null; worker: string | null }[];
+  lastHandoffAt: string | null;
+  lastSwapAt: string | null;
 };
+
+type EventOf<Type> = Extract<LedgerEvent, { type: Type }>;
 
 /** A task that no declaration has taken effect for: nothing runs without a person. */
 const pendingTask = (declaration: Declaration, at: string, before: TaskState | null): TaskState => ({
+  moved: [],
+  adoptedWithoutEvidence: false,
   policy: DEFAULT_POLICY,
   policyVersion: 1,
   rubrics: [],
   suspended: [],
+  withPeople: [],
+  predecessors: [],
+  workers: [],
+  lastHandoffAt: null,
+  lastSwapAt: null,
   ...before,
   status: "pending",
   declaration,
@@ -31,12 +53,7 @@ const pendingTask = (declaration: Declaration, at: string, before: TaskState | n
 });
 
 export function applyEntry(state: TaskState | null, { event, at }: Pick<LedgerRecord, "event" | "at">): TaskState {
-  if (event.type === "task.declared") {
-    const { declaration, positions } = event;
-    const before = state ?? pendingTask(declaration, at, null);
-    const latestVersion = Math.max(before.latestVersion, declaration.version);
-    return { ...before, status: "active", declaration, latestVersion, positions };
-  }
+  if (event.type === "task.declared") return declared(state ?? pendingTask(event.declaration, at, null), event);
   if (event.type === "task.offered") {
     if (state?.status !== "active") return pendingTask(event.declaration, at, state);
     return { ...state, latestVersion: event.declaration.version };
@@ -49,10 +66,98 @@ export function applyEntry(state: TaskState | null, { event, at }: Pick<LedgerRe
       const others = state.rubrics.filter(({ ref }) => ref !== event.ref);
       return { ...state, rubrics: [...others, { ref: event.ref, version: event.version }] };
     }
+    case "authority.granted": {
+      const { evaluator, replaces, declaration } = event;
+      const trusted = replaces.find((key) => !state.suspended.includes(key)) ?? replaces[0];
+      const predecessors = state.predecessors.filter((it) => it.evaluator !== evaluator);
+      if (trusted) predecessors.push({ evaluator, predecessor: trusted });
+      return { ...trusting(under(state, declaration), evaluator), predecessors, lastHandoffAt: at };
+    }
+    case "suspension.lifted":
+      return { ...trusting(state, event.evaluator), lastHandoffAt: at };
+    case "grader.suspended":
+      return { ...state, suspended: [...new Set([...state.suspended, event.evaluator])] };
+    case "grader.fell_back":
+      return fellBack(state, event);
+    case "position.changed":
+      return moved(state, event, at);
+    case "worker.approved":
+      return { ...approving(state, event.scopes, event.worker), lastSwapAt: at };
     default:
       return state;
   }
 }
 
-export const lowestPosition = ({ positions }: TaskState): Position =>
+const blockingGraders = ({ status, declaration }: TaskState) =>
+  status === "active" ? declaration.evaluators.filter(isBlockingGrader) : [];
+
+/**
+ * The state under another declaration. A declaration alone earns no trust: a grader that it makes blocking is
+ * suspended, and a property that it leaves with no blocking grader goes to people.
+ */
+function under(state: TaskState, declaration: Declaration): TaskState {
+  const before = blockingGraders(state);
+  const after = declaration.evaluators.filter(isBlockingGrader);
+  const trusted = before.map(keyOf).filter((key) => !state.suspended.includes(key));
+  const unguarded = before.map((it) => it.property).filter((it) => !after.some(({ property }) => property === it));
+  return {
+    ...state,
+    status: "active",
+    declaration,
+    latestVersion: Math.max(state.latestVersion, declaration.version),
+    suspended: after.map(keyOf).filter((key) => !trusted.includes(key)),
+    withPeople: [...new Set([...state.withPeople, ...unguarded])].filter((it) =>
+      declaration.evaluators.some(({ property }) => property === it),
+    ),
+  };
+}
+
+function declared(state: TaskState, { declaration, positions, adoptedWithoutEvidence }: EventOf<"task.declared">) {
+  const changed = state.positions.filter((was) =>
+    positions.some((it) => it.scope === was.scope && it.position !== was.position),
+  );
+  return {
+    ...under(state, declaration),
+    positions,
+    moved: state.status === "active" ? [...new Set([...state.moved, ...changed.map((it) => it.scope)])] : [],
+    adoptedWithoutEvidence: state.adoptedWithoutEvidence || Boolean(adoptedWithoutEvidence),
+    workers: state.workers.filter(({ scope }) => positions.some((it) => it.scope === scope)),
+  };
+}
+
+const propertyOf = ({ declaration }: TaskState, key: string) =>
+  declaration.evaluators.find((it) => keyOf(it) === key)!.property;
+
+const trusting = (state: TaskState, key: string): TaskState => ({
+  ...state,
+  suspended: state.suspended.filter((it) => it !== key),
+  withPeople: state.withPeople.filter((it) => it !== propertyOf(state, key)),
+});
+
+function fellBack(state: TaskState, { evaluator, restored, declaration }: EventOf<"grader.fell_back">): TaskState {
+  const next = under(state, declaration);
+  if (restored) return trusting(next, restored);
+  return { ...next, withPeople: [...new Set([...next.withPeople, propertyOf(next, evaluator)])] };
+}
+
+const approving = (state: TaskState, scopes: (string | null)[], worker: string | null): TaskState => ({
+  ...state,
+  workers: [...state.workers.filter((it) => !scopes.includes(it.scope)), ...scopes.map((scope) => ({ scope, worker }))],
+});
+
+function moved(state: TaskState, { scope, to, worker, declaration }: EventOf<"position.changed">, at: string) {
+  const next: TaskState = {
+    ...(declaration ? under(state, declaration) : state),
+    positions: state.positions.map((it) => (it.scope === scope ? { scope, position: to, since: at } : it)),
+    moved: [...new Set([...state.moved, scope])],
+  };
+  if (worker === undefined) return next;
+  const swaps = state.workers.some((it) => it.scope === scope && it.worker !== worker);
+  return { ...approving(next, [scope], worker), lastSwapAt: swaps ? at : state.lastSwapAt };
+}
+
+/** 0 for manual, up to 3 for autonomous. */
+export const rankOf = (position: Position) => positionSchema.options.indexOf(position);
+
+export const lowestPosition = ({ positions }: Pick<TaskState, "positions">): Position =>
   positionSchema.options.find((option) => positions.some(({ position }) => position === option)) ?? "manual";

@@ -6,6 +6,7 @@ import { importEvents } from "./import-events";
 import { monitoringEvents } from "./monitoring-events";
 import { peopleEvents } from "./people-events";
 import { erasureEvents } from "./erasure-events";
+import { governanceEvents } from "./governance-events";
 import { taskEvents } from "./task-events";
 
 /** Every governed act. An event holds no text of a case, since the ledger cannot be erased. */
@@ -17,6 +18,7 @@ export const ledgerEventSchema = z.discriminatedUnion("type", [
   ...calibrationEvents,
   ...monitoringEvents,
   ...erasureEvents,
+  ...governanceEvents,
 ]);
 export type LedgerEvent = z.infer<typeof ledgerEventSchema>;
 

@@ -9,6 +9,9 @@ export const taskEvents = [
     declaration: declarationSchema,
     /** PAA carries nothing from one version to the next, so the entry says where each scope stands. */
     positions: z.array(scopePositionSchema),
+    /** The motion that adopted it, if it needed one. */
+    motion: z.int().optional(),
+    adoptedWithoutEvidence: z.boolean().optional(),
   }),
   z.object({ type: z.literal("task.offered"), declaration: declarationSchema, waitsBecause: z.string() }),
   z.object({ type: z.literal("policy.changed"), version: z.int(), policy: policySchema }),

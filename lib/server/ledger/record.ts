@@ -56,7 +56,8 @@ async function foldIntoTask(tx: Tx, name: string, entry: LedgerRecord, now: Date
   const { id } = row
     ? await tx.task.update({ where: { name }, data: { state }, select: { id: true } })
     : await tx.task.create({ data: { name, state, createdAt: now, revision: { create: {} } }, select: { id: true } });
-  if ("declaration" in entry.event) await keepDeclaration(tx, id, entry.event.declaration, now);
+  const declaration = "declaration" in entry.event && entry.event.declaration;
+  if (declaration) await keepDeclaration(tx, id, declaration, now);
 }
 
 async function keepDeclaration(tx: Tx, taskId: number, body: Declaration, now: Date) {
