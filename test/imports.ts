@@ -21,3 +21,15 @@ export async function importFile(app, caller, mapping, content, name?) {
   if (result.status !== "done") throw new Error(`The import is ${result.status}: ${JSON.stringify(result.problems)}`);
   return result;
 }
+
+/** A file in memory, for the importers themselves. */
+export function sourceOf(content, name = "data") {
+  const bytes = Buffer.from(content);
+  return {
+    name,
+    size: bytes.length,
+    async *read(start = 0, end = bytes.length) {
+      yield bytes.subarray(start, end);
+    },
+  };
+}

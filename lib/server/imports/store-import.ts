@@ -5,6 +5,7 @@ import { stringifyJson } from "@/lib/json";
 import { isProblem } from "@/lib/problem";
 import { storedCases } from "../evidence/stored-cases";
 import { analyze } from "../operations/maintain-database";
+import { drawImported } from "../samples/draw-imported";
 import { loadTask, type Task } from "../tasks/find-task";
 import type { ImportRun } from "./import-run";
 import { reviewEntries } from "./review-entries";
@@ -34,6 +35,10 @@ export async function storeImport(run: ImportRun) {
   }
   if (findings.problems.length) throw new Error("A file that passed its check read differently the second time.");
   await analyze(context.db);
+  for (const [property, labelled] of drawn?.labelled ?? []) {
+    const cases = { caseIds: distinct(drawn!.all), labelledIds: distinct(labelled) };
+    await drawImported(context, task, { property, importId: run.row.id, ...cases });
+  }
 }
 
 async function storeChunk(run: ImportRun, task: Task, entries: Entry[], place: { written: number; progress: number }) {
