@@ -1,0 +1,70 @@
+"use client";
+
+import { Check, LoaderCircle, X } from "lucide-react";
+import Link from "next/link";
+import { useEffect } from "react";
+import { Badge, type BadgeProps } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { LoadMore } from "@/components/ui/load-more";
+import { QueryView } from "@/components/ui/query-view";
+import { Table, type Column } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import { formatCount } from "@/lib/format";
+import { taskPath } from "@/lib/queries/client";
+import { useCursorList } from "@/lib/queries/hooks";
+import type { Import } from "@/lib/schemas/import";
+
+const STATUSES: Record<Import["status"], BadgeProps> = {
+  running: { tone: "accent", icon: LoaderCircle, children: "Running" },
+  done: { tone: "good", icon: Check, children: "Done" },
+  failed: { tone: "bad", icon: X, children: "Failed" },
+};
+
+const link = (href: string, text: string) => (
+  <Link className="link" href={href}>
+    {text}
+  </Link>
+);
+
+const COLUMNS: Column<Import>[] = [
+  { header: "File", className: "max-w-72 truncate", cell: ({ id, file }) => link(`/import/${id}`, file.name) },
+  { header: "Status", cell: ({ status }) => <Badge {...STATUSES[status]} /> },
+  { header: "Task", cell: ({ task, status }) => (status === "done" ? link(taskPath(task), task) : task) },
+  { header: "New cases", align: "right", cell: ({ cases }) => formatCount(cases) },
+  { header: "Verdicts", align: "right", cell: ({ verdicts }) => formatCount(verdicts) },
+  { header: "Labels", align: "right", cell: ({ labels }) => formatCount(labels) },
+  { header: "By", className: "whitespace-nowrap", cell: ({ by }) => by },
+  { header: "When", className: "whitespace-nowrap", cell: ({ createdAt }) => <Time value={createdAt} /> },
+];
+
+export function ImportHistory() {
+  const list = useCursorList<Import>("/imports", "imports", { limit: 20 });
+  const { refetch } = list;
+  const running = list.data?.some(({ status }) => status === "running");
+  useEffect(() => {
+    if (!running) return;
+    const timer = setInterval(refetch, 2_000);
+    return () => clearInterval(timer);
+  }, [running, refetch]);
+
+  return (
+    <QueryView query={list}>
+      {(imports) => (
+        <Card
+          flush
+          title="Earlier imports"
+          description={
+            imports.length ? "Each keeps its mapping, for the next file with the same columns." : "None yet."
+          }
+        >
+          {imports.length > 0 && (
+            <>
+              <Table label="Earlier imports" columns={COLUMNS} rows={imports} rowKey={({ id }) => id} />
+              <LoadMore list={list} />
+            </>
+          )}
+        </Card>
+      )}
+    </QueryView>
+  );
+}

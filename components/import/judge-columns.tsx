@@ -1,0 +1,74 @@
+"use client";
+
+import { Card } from "@/components/ui/card";
+import { Field, Input, Select } from "@/components/ui/field";
+import { readingOf, stemOf } from "@/lib/importers/guess-mapping";
+import type { MachineTechnique, VerdictColumn } from "@/lib/schemas/import";
+import { ColumnSelect } from "./column-select";
+import { JudgementRow } from "./judgement-row";
+import { optionsOf, TECHNIQUE_NAMES } from "./names";
+import { findColumn, type SectionProps } from "./section";
+
+export function JudgeColumns({ onChange, ...section }: SectionProps) {
+  const { columns, mapping } = section;
+  const { verdicts = [] } = mapping;
+  const free = columns.filter(({ name, source }) => source !== "person" && !verdicts.some((it) => it.column === name));
+
+  function add(name: string | undefined) {
+    const column = findColumn(columns, name);
+    if (!column) return;
+    const judge = { technique: column.technique ?? "llm_judge", version: stemOf(column.name) };
+    onChange({ verdicts: [...verdicts, { ...readingOf(column), ...judge }] });
+  }
+
+  return (
+    <Card
+      flush
+      title="Judges"
+      description={
+        verdicts.length
+          ? "Columns in which a model or a check passed or failed each output. A changed judge needs a new name."
+          : "No column looks like a judge's verdicts. Add one, or import the cases alone."
+      }
+      actions={
+        <ColumnSelect aria-label="Add a judge" none="Add a judge…" className="w-48" columns={free} onChange={add} />
+      }
+    >
+      {verdicts.length > 0 && (
+        <div className="divide-y">
+          {verdicts.map((spec, at) => {
+            const edit = (changes: Partial<VerdictColumn>) =>
+              onChange({ verdicts: verdicts.with(at, { ...spec, ...changes }) });
+            const remove = () => onChange({ verdicts: verdicts.toSpliced(at, 1) });
+            return (
+              <JudgementRow
+                key={`${spec.column} ${at}`}
+                {...section}
+                kind="judge"
+                spec={spec}
+                onEdit={edit}
+                onRemove={remove}
+              >
+                <Field label="Kind">
+                  <Select
+                    value={spec.technique}
+                    options={optionsOf(TECHNIQUE_NAMES)}
+                    onChange={({ target }) => edit({ technique: target.value as MachineTechnique })}
+                  />
+                </Field>
+                <Field label="Name and version">
+                  <Input
+                    required
+                    maxLength={200}
+                    value={spec.version}
+                    onChange={({ target }) => edit({ version: target.value })}
+                  />
+                </Field>
+              </JudgementRow>
+            );
+          })}
+        </div>
+      )}
+    </Card>
+  );
+}

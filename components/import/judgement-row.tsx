@@ -1,0 +1,122 @@
+"use client";
+
+import { X } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Field, Input, Select } from "@/components/ui/field";
+import { groupBy } from "@/lib/collections";
+import { formatCount } from "@/lib/format";
+import type { VerdictValue } from "@/lib/schemas/evidence";
+import type { ColumnProfile, LabelColumn, Mapping } from "@/lib/schemas/import";
+import { ColumnSelect } from "./column-select";
+import { optionsOf } from "./names";
+import { readWord } from "./read-word";
+import { findColumn, type SectionProps } from "./section";
+
+const MEANINGS = {
+  judge: { pass: "Pass", fail: "Fail", "insufficient-evidence": "Abstained", error: "Error", none: "No verdict" },
+  label: { pass: "Pass", fail: "Fail", "insufficient-evidence": "Cannot judge", none: "No label" },
+};
+
+interface JudgementRowProps extends Omit<SectionProps, "onChange"> {
+  kind: keyof typeof MEANINGS;
+  spec: LabelColumn;
+  onEdit: (changes: Partial<LabelColumn>) => void;
+  onRemove: () => void;
+  /** The fields that only this kind of column has. */
+  children?: ReactNode;
+}
+
+/** One column of verdicts or labels: how it reads, its reasons, and what its own words mean. */
+export function JudgementRow({
+  kind,
+  spec,
+  columns,
+  mapping,
+  problems,
+  onEdit,
+  onRemove,
+  children,
+}: JudgementRowProps) {
+  const profile = findColumn(columns, spec.column);
+  const candidates = new Set([
+    ...Object.keys(spec.values ?? {}),
+    ...(profile?.words.map(({ word }) => word) ?? []),
+    ...problems.flatMap(({ column, word }) => (column === spec.column && word ? word : [])),
+  ]);
+  const needsMeaning = (word: string) => readWord(word, { passAt: spec.passAt }, profile, mapping) === "unknown";
+  const ownWords = [...candidates].filter((word) => Object.hasOwn(spec.values ?? {}, word) || needsMeaning(word));
+  const setMeaning = (word: string, meaning: string) =>
+    onEdit({ values: { ...spec.values, [word]: meaning === "none" ? null : (meaning as VerdictValue) } });
+
+  return (
+    <div role="group" aria-label={spec.column} className="space-y-3 px-4 py-3.5 sm:px-5">
+      <div className="relative grid gap-x-4 gap-y-3 sm:grid-cols-2 lg:grid-cols-5 lg:pr-10">
+        <div className="min-w-0 self-end pr-10 sm:col-span-2 lg:col-span-1 lg:pr-0">
+          <p className="font-semibold wrap-anywhere">{spec.column}</p>
+          <p className="text-muted text-xs tabular-nums">{profile && summary(kind, spec, profile, mapping)}</p>
+        </div>
+        {children}
+        <Field label="Reasons">
+          <ColumnSelect
+            columns={columns}
+            none={profile?.source === "cell" ? "None" : "As in the file"}
+            value={spec.reason}
+            onChange={(reason) => onEdit({ reason })}
+          />
+        </Field>
+        {(spec.passAt !== undefined || profile?.range) && (
+          <Field label="Passes at or above">
+            <Input
+              type="number"
+              step="any"
+              value={spec.passAt ?? ""}
+              onChange={({ target }) => onEdit({ passAt: target.value === "" ? undefined : Number(target.value) })}
+            />
+          </Field>
+        )}
+        <Button
+          variant="ghost"
+          icon={X}
+          aria-label={`Leave out ${spec.column}`}
+          className="absolute top-0 right-0 lg:top-auto lg:bottom-0"
+          onClick={onRemove}
+        />
+      </div>
+      {ownWords.length > 0 && (
+        <div className="bg-subtle/60 grid gap-3 rounded-lg border p-3 sm:grid-cols-2 lg:grid-cols-4">
+          {ownWords.slice(0, 24).map((word) => (
+            <Field key={word} label={<span className="wrap-anywhere">“{word}” means</span>}>
+              <Select
+                required
+                value={Object.hasOwn(spec.values ?? {}, word) ? (spec.values![word] ?? "none") : ""}
+                options={optionsOf(MEANINGS[kind])}
+                onChange={({ target }) => setMeaning(word, target.value)}
+              >
+                <option value="" disabled>
+                  Choose…
+                </option>
+              </Select>
+            </Field>
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}
+
+/** "816 pass, 674 fail", or the range of a column that holds too many values to count by. */
+function summary(kind: keyof typeof MEANINGS, spec: LabelColumn, profile: ColumnProfile, mapping: Mapping) {
+  const { words, distinct, range, filled } = profile;
+  if (!filled) return "Empty in the rows read";
+  if (distinct > words.length) {
+    return range ? `Scores from ${range.min} to ${range.max}` : `${formatCount(distinct)} different values`;
+  }
+  const groups = groupBy(words, ({ word }) => readWord(word, spec, profile, mapping) ?? "none");
+  return Object.entries({ ...MEANINGS[kind], unknown: "Not understood yet" })
+    .flatMap(([meaning, name]) => {
+      const count = groups.get(meaning as VerdictValue)?.reduce((sum, it) => sum + it.count, 0);
+      return count ? `${formatCount(count)} ${name.toLowerCase()}` : [];
+    })
+    .join(", ");
+}

@@ -1,0 +1,102 @@
+"use client";
+
+import { Card } from "@/components/ui/card";
+import { RadioCards } from "@/components/ui/choice";
+import { Field, Input } from "@/components/ui/field";
+import { readingOf } from "@/lib/importers/guess-mapping";
+import type { LabelColumn } from "@/lib/schemas/import";
+import { ColumnSelect } from "./column-select";
+import { JudgementRow } from "./judgement-row";
+import { findColumn, type SectionProps } from "./section";
+
+const SELECTIONS = [
+  {
+    value: "random",
+    label: "All of them, or at random",
+    description:
+      "No one looked at an output or a verdict to decide what to label. The labels measure your judges at once.",
+  },
+  {
+    value: "handpicked",
+    label: "Hand-picked, or I don't know",
+    description:
+      "Say, the complaints or the odd ones. They would bend the rates, so they are kept, and count once a sample draws them.",
+  },
+] as const;
+
+export function LabelColumns({ onChange, ...section }: SectionProps) {
+  const { columns, mapping } = section;
+  const { labels = [] } = mapping;
+  const free = columns.filter(({ name, source }) => source !== "machine" && !labels.some((it) => it.column === name));
+
+  function add(name: string | undefined) {
+    const column = findColumn(columns, name);
+    // What people said is no judge's verdict, whatever was guessed.
+    const verdicts =
+      column?.source === "cell" ? mapping.verdicts?.filter((it) => it.column !== name) : mapping.verdicts;
+    if (column) onChange({ labels: [...labels, readingOf(column)], verdicts });
+  }
+
+  return (
+    <Card
+      flush
+      title="Human labels"
+      description={
+        labels.length
+          ? "What people decided. Give the final label, or one column for each person: where they differ, the case is disputed."
+          : "No column looks like people's labels. Add one, or label a sample here after the import."
+      }
+      actions={
+        <ColumnSelect
+          aria-label="Add a label column"
+          none="Add a column…"
+          className="w-48"
+          columns={free}
+          onChange={add}
+        />
+      }
+    >
+      {labels.length > 0 && (
+        <>
+          <div className="divide-y">
+            {labels.map((spec, at) => {
+              const edit = (changes: Partial<LabelColumn>) =>
+                onChange({ labels: labels.with(at, { ...spec, ...changes }) });
+              const remove = () => onChange({ labels: labels.toSpliced(at, 1) });
+              return (
+                <JudgementRow
+                  key={`${spec.column} ${at}`}
+                  {...section}
+                  kind="label"
+                  spec={spec}
+                  onEdit={edit}
+                  onRemove={remove}
+                >
+                  {(labels.length > 1 || spec.property) && (
+                    <Field label="Property">
+                      <Input
+                        maxLength={200}
+                        placeholder={mapping.property}
+                        value={spec.property ?? ""}
+                        onChange={({ target }) => edit({ property: target.value || undefined })}
+                      />
+                    </Field>
+                  )}
+                </JudgementRow>
+              );
+            })}
+          </div>
+          <div className="border-t px-4 py-4 sm:px-5">
+            <RadioCards
+              label="How were the labelled rows chosen?"
+              className="sm:grid-cols-2"
+              options={SELECTIONS}
+              value={mapping.selection}
+              onChange={(selection) => onChange({ selection })}
+            />
+          </div>
+        </>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,114 @@
+"use client";
+
+import { useState } from "react";
+import { Card } from "@/components/ui/card";
+import { Field, Input } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import { Notice } from "@/components/ui/notice";
+import { Progress } from "@/components/ui/progress";
+import { plural } from "@/lib/format";
+import { FACT_PREFIX } from "@/lib/importers/columns";
+import { taskPath } from "@/lib/queries/client";
+import { useApiMutation, useApiQuery } from "@/lib/queries/hooks";
+import { useTasks } from "@/lib/queries/task";
+import { mappingFaults, type ImportPreview, type ImportProblem, type Mapping } from "@/lib/schemas/import";
+import type { TaskDetail } from "@/lib/schemas/task";
+import { CaseColumns } from "./case-columns";
+import { JudgeColumns } from "./judge-columns";
+import { LabelColumns } from "./label-columns";
+import { PreviewTable } from "./preview-table";
+import { sendFile } from "./send-file";
+
+interface MappingFormProps {
+  file: File;
+  preview: ImportPreview;
+  mapping: Mapping;
+  problems: ImportProblem[];
+  onChange: (changes: Partial<Mapping>) => void;
+  onStarted: (id: string) => void;
+}
+
+export function MappingForm({ file, preview, mapping, problems, onChange, onStarted }: MappingFormProps) {
+  const [sent, setSent] = useState(0);
+  const [tried, setTried] = useState(false);
+  const start = useApiMutation(() => sendFile(file, mapping, setSent), {
+    invalidate: false,
+    onSuccess: ({ id }) => onStarted(id),
+  });
+  const [fault] = mappingFaults(mapping);
+  const columns = preview.columns.filter(({ name }) => !name.startsWith(FACT_PREFIX));
+  const section = { columns, mapping, problems, onChange };
+  return (
+    <Form
+      className="space-y-6"
+      mutation={start}
+      onSubmit={() => (fault ? setTried(true) : start.mutate())}
+      submit={preview.complete ? `Import ${plural(preview.rows, "row")}` : "Import the file"}
+      submitProps={{ size: "lg" }}
+      secondary={start.isPending && <Progress label="Uploading" value={sent} className="flex-1 self-center" />}
+    >
+      <PreviewTable preview={preview} mapping={mapping} />
+      <CaseColumns {...section} />
+      <JudgeColumns {...section} />
+      <LabelColumns {...section} />
+      <Destination mapping={mapping} onChange={onChange} />
+      {tried && fault && (
+        <Notice tone="bad" role="alert" title={fault.path[0] === "selection" ? UNANSWERED : fault.message} />
+      )}
+    </Form>
+  );
+}
+
+const UNANSWERED = "Say how the labelled rows were chosen, under Human labels.";
+
+function Destination({ mapping, onChange }: Pick<MappingFormProps, "mapping" | "onChange">) {
+  const tasks = useTasks().data?.map(({ task }) => task) ?? [];
+  const exists = tasks.includes(mapping.task);
+  const task = useApiQuery<TaskDetail>(exists ? taskPath(mapping.task) : null).data;
+  const properties = [...new Set(task?.evaluators.map(({ property }) => property))];
+  const propertyHint =
+    task && !properties.includes(mapping.property)
+      ? `New to this task, which has ${properties.join(", ")}. A judge is measured only against labels of its own property.`
+      : "What the verdicts and labels are about, such as correctness or tone";
+  return (
+    <Card title="Where it goes">
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field
+          label="Task"
+          hint={
+            exists ? "The file is added to this task." : "A new task. Use lower-case letters, digits and underscores."
+          }
+        >
+          <Input
+            required
+            list="import-tasks"
+            pattern="[a-z][a-z0-9_]*"
+            maxLength={100}
+            autoCapitalize="none"
+            value={mapping.task}
+            onChange={({ target }) => onChange({ task: target.value.toLowerCase().replace(/[\s-]/g, "_") })}
+          />
+        </Field>
+        <Field label="Property" hint={propertyHint}>
+          <Input
+            required
+            list="import-properties"
+            maxLength={200}
+            value={mapping.property}
+            onChange={({ target }) => onChange({ property: target.value })}
+          />
+        </Field>
+      </div>
+      <Suggestions id="import-tasks" values={tasks} />
+      <Suggestions id="import-properties" values={properties} />
+    </Card>
+  );
+}
+
+const Suggestions = ({ id, values }: { id: string; values: string[] }) => (
+  <datalist id={id}>
+    {values.map((value) => (
+      <option key={value} value={value} />
+    ))}
+  </datalist>
+);

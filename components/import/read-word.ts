@@ -1,0 +1,20 @@
+import { FileFault } from "@/lib/importers/row";
+import { judgementReader } from "@/lib/importers/words";
+import type { VerdictValue } from "@/lib/schemas/evidence";
+import type { ColumnProfile, LabelColumn, Mapping } from "@/lib/schemas/import";
+
+/** What the import would make of a word in a column: a verdict, null for nothing, or "unknown" if it would stop. */
+export function readWord(
+  word: string,
+  spec: Pick<LabelColumn, "values" | "passAt">,
+  profile: ColumnProfile | undefined,
+  { decimalMark }: Mapping,
+): VerdictValue | null | "unknown" {
+  const meaning = profile?.words.find((it) => it.word === word)?.meaning;
+  try {
+    return judgementReader(spec, decimalMark)({ value: word, meaning })?.verdict ?? null;
+  } catch (error) {
+    if (error instanceof FileFault) return "unknown";
+    throw error;
+  }
+}

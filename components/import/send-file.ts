@@ -1,0 +1,41 @@
+import { api, ApiError, apiUrl } from "@/lib/queries/client";
+import type { ImportPreview, Mapping, Reading } from "@/lib/schemas/import";
+
+const PREVIEW_BYTES = 8 * 1024 * 1024;
+
+function formOf(mapping: object, content: Blob, name: string) {
+  const form = new FormData();
+  form.set("mapping", JSON.stringify(mapping));
+  form.set("file", content, name);
+  return form;
+}
+
+/** The start of a text file is enough to show its columns. An archive keeps its directory at the end, so it goes whole. */
+export async function previewFile(file: File, reading: Reading): Promise<ImportPreview> {
+  const partial = file.size > PREVIEW_BYTES && (await file.slice(0, 4).text()) !== "PK\x03\x04";
+  return api.post(
+    "/imports/preview",
+    formOf({ ...reading, partial }, partial ? file.slice(0, PREVIEW_BYTES) : file, file.name),
+  );
+}
+
+const BROKE_OFF =
+  "The upload broke off. Check your connection, and choose the file again if it has been edited since you chose it.";
+
+/** Starts an import. Unlike `fetch`, this tells how much of the file has gone. */
+export function sendFile(file: File, mapping: Mapping, onProgress: (share: number) => void): Promise<{ id: string }> {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.open("POST", apiUrl("/imports"));
+    request.responseType = "json";
+    request.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);
+    request.onerror = () => reject(new ApiError(0, "unreachable", BROKE_OFF));
+    request.onload = () => {
+      const { status, response } = request;
+      if (status === 202) return resolve(response);
+      const { code = "unexpected", message = `The server answered ${status}.`, details } = response?.error ?? {};
+      reject(new ApiError(status, code, message, details));
+    };
+    request.send(formOf(mapping, file, file.name));
+  });
+}
