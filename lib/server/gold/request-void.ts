@@ -9,13 +9,19 @@ import { goldOf } from "@/lib/rules/gold";
 import type { NewVoid, VoidPreview, VoidTarget } from "@/lib/schemas/void";
 import { calibrateGraders } from "../calibration/calibrate-graders";
 import { lockLedger } from "../locks";
+import { decisionsCiting } from "../motions/citations";
 import { taskOperation } from "../operation";
 import type { Task } from "../tasks/find-task";
 import { liveLabels } from "./settle-gold";
 import { touchGold } from "./touch-gold";
 import { applyVoid, countCases, labelsToVoid, type VoidableLabel } from "./void-labels";
 
-const citing = async (_db: Tx, _task: Task, _labels: VoidableLabel[]): Promise<number[]> => [];
+const citing = (db: Tx, task: Task, labels: VoidableLabel[]) =>
+  decisionsCiting(
+    db,
+    task.id,
+    labels.map(({ id }) => id),
+  );
 
 /** An owner voids labels alone, until a decision has cited any of them. */
 export const voidLabels = taskOperation("gold.manage", (context, request: NewVoid) =>
