@@ -61,7 +61,18 @@ export const sampleSchema = z.object({
 });
 export type Sample = z.infer<typeof sampleSchema>;
 
+export const budgetDesignSchema = z.strictObject(sampleDesignFields);
+export type BudgetDesign = z.infer<typeof budgetDesignSchema>;
+
+export const budgetSchema = budgetDesignSchema.extend({
+  id: z.int(),
+  nextAt: timeSchema,
+  lastNote: z.string().nullable().describe("What came of its last draw"),
+});
+export type Budget = z.infer<typeof budgetSchema>;
+
 export const samplesSchema = z.object({
+  budgets: z.array(budgetSchema),
   samples: z.array(sampleSchema),
   properties: z.array(z.object({ property: z.string(), uncovered: z.int(), queued: z.int() })),
 });

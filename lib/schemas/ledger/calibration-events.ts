@@ -11,6 +11,8 @@ export const calibrationEvents = [
     drawn: z.int(),
     overlap: z.int(),
   }),
+  z.object({ type: z.literal("budget.set"), budget: z.int(), properties: z.array(z.string()), size: z.int() }),
+  z.object({ type: z.literal("budget.stopped"), budget: z.int() }),
   z.object({
     type: z.literal("drift.alarmed"),
     evaluator: z.string(),

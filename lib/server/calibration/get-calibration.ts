@@ -6,21 +6,23 @@ import { statusOf, type Standing } from "@/lib/rules/calibration/status";
 import type { CalibrationQuery, CalibrationReport, GraderCalibration, Reading } from "@/lib/schemas/calibration";
 import type { Interval } from "@/lib/stats";
 import { taskOperation, type TaskContext } from "../operation";
-import type { TaskEvaluator } from "../tasks/find-task";
+import type { Task, TaskEvaluator } from "../tasks/find-task";
 import type { CalibratedGrader } from "./calibrate-graders";
 import { refreshStandings } from "./standings";
 
 export const getCalibration = taskOperation(
   "read",
-  async (context, query: CalibrationQuery): Promise<CalibrationReport> => {
-    const { minTpr, minTnr, maxAbstentionRate, maxCalibrationAgeDays, minLabels } = context.task.state.policy;
-    return {
-      positive: "fail",
-      bars: { minTpr, minTnr, maxAbstentionRate, maxCalibrationAgeDays, minLabels },
-      evaluators: (await refreshStandings(context)).map((graded) => describeGrader(context, graded, query)),
-    };
-  },
+  async (context, query: CalibrationQuery): Promise<CalibrationReport> => ({
+    positive: "fail",
+    bars: barsOf(context.task),
+    evaluators: (await refreshStandings(context)).map((graded) => describeGrader(context, graded, query)),
+  }),
 );
+
+export function barsOf({ state }: Task): CalibrationReport["bars"] {
+  const { minTpr, minTnr, maxAbstentionRate, maxCalibrationAgeDays, minLabels } = state.policy;
+  return { minTpr, minTnr, maxAbstentionRate, maxCalibrationAgeDays, minLabels };
+}
 
 /** A judge can be tuned to labels that it has seen. These it cannot have: they came after it, or with it. */
 export const isFreshFor = (grader: TaskEvaluator, { gold }: GoldCase) =>

@@ -5,6 +5,7 @@ import { deliverWebhook } from "@/lib/server/notifications/deliver-webhook";
 import { forgetOldNotifications } from "@/lib/server/notifications/forget-old-notifications";
 import { expireText } from "@/lib/server/erasure/expire-text";
 import { maintainDatabase } from "@/lib/server/operations/maintain-database";
+import { spendBudgets } from "../samples/budgets";
 import { announceSetUp } from "@/lib/server/people/set-up";
 import type { Job, StartupTask } from "./define-job";
 

@@ -1,8 +1,10 @@
+import { z } from "zod";
 import { route } from "@/lib/http/route";
 import { calibrationQuerySchema, calibrationSchema } from "@/lib/schemas/calibration";
-import { drawnSchema, drawSampleSchema } from "@/lib/schemas/sample";
+import { homeSchema } from "@/lib/schemas/home";
 import { getCalibration } from "@/lib/server/calibration/get-calibration";
-import { drawSample } from "@/lib/server/samples/draw-sample";
+import { hideDemo, showDemo } from "@/lib/server/demo/show-demo";
+import { getHome } from "@/lib/server/home/get-home";
 
 export const calibrationRoutes = [
   route("GET /tasks/{task}/calibration", getCalibration, {
@@ -10,9 +12,7 @@ export const calibrationRoutes = [
     query: calibrationQuerySchema,
     response: calibrationSchema,
   }),
-  route("POST /tasks/{task}/samples", drawSample, {
-    summary: "Draw a sample for people to label, or extend one",
-    body: drawSampleSchema,
-    response: drawnSchema,
-  }),
+  route("GET /home", getHome, { summary: "Every task, with what needs attention", response: homeSchema }),
+  route("POST /demo", showDemo, { summary: "Add the simulated demo", response: z.object({ task: z.string() }) }),
+  route("DELETE /demo", hideDemo, { summary: "Take the demo out of every list" }),
 ];

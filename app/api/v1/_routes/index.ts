@@ -13,6 +13,7 @@ import { peopleRoutes } from "./people";
 import { ledgerRoutes } from "./ledger";
 import { operationRoutes } from "./operations";
 import { caseRoutes } from "./cases";
+import { sampleRoutes } from "./samples";
 import { taskRoutes } from "./tasks";
 
 let document: ReturnType<typeof openApiDocument> | undefined;
@@ -30,6 +31,7 @@ export const routes: Route[] = [
   ...ledgerRoutes,
   ...operationRoutes,
   ...caseRoutes,
+  ...sampleRoutes,
   ...taskRoutes,
   route("GET /openapi.json", describeApi, { summary: "This document", response: z.record(z.string(), z.unknown()) }),
 ];

@@ -1,0 +1,33 @@
+import { expect, test } from "vitest";
+import { testConsole } from "@/test/console";
+import { JUDGES, REPLIES, SUMMARIES } from "./stage";
+
+const app = testConsole();
+
+test("the demo tells its stories, says that it is simulated, and leaves the lists when hidden", async () => {
+  const owner = await app.person("owner");
+  await Promise.all([owner.post("/demo"), owner.post("/demo")]);
+
+  const { tasks } = await owner.get("/home");
+  expect(tasks.map(({ simulated }) => simulated)).not.toContain(false);
+  const status = (task, key) =>
+    tasks.find((it) => it.task === task).graders.find((it) => !key || it.key === key).status;
+  expect([status(REPLIES, JUDGES.first), status(REPLIES, JUDGES.second), status(SUMMARIES)]).toEqual([
+    "below",
+    "meets",
+    "stale",
+  ]);
+  expect((await owner.get(`/tasks/${REPLIES}/alerts`)).alerts).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ kind: "drift", evaluator: JUDGES.first }),
+      expect.objectContaining({ kind: "abstention", evaluator: JUDGES.classifier, class: "billing" }),
+    ]),
+  );
+  expect((await owner.get("/ledger/verify")).ok).toBe(true);
+
+  await owner.delete("/demo");
+  expect((await owner.get("/tasks")).tasks).toEqual([]);
+  expect((await owner.get("/alerts")).alerts).toEqual([]);
+  await owner.post("/demo");
+  expect((await owner.get("/home")).tasks).toEqual(tasks);
+});

@@ -1,0 +1,77 @@
+import { allGold } from "@/lib/rules/calibration/calibrate";
+import type { Design } from "@/lib/rules/calibration/design";
+import { isSettled } from "@/lib/rules/calibration/evidence";
+import { byRate, hitOf, hitTally } from "@/lib/rules/calibration/hits";
+import { rateOf, Tally } from "@/lib/rules/calibration/tally";
+import { expectedTally, type Skill } from "@/lib/rules/sampling/forecast";
+import type { Forecast, ForecastQuery } from "@/lib/schemas/sample";
+import { sum, type WeightedRate } from "@/lib/stats";
+import { calibrateGraders } from "../calibration/calibrate-graders";
+import { toRate } from "../calibration/get-calibration";
+import { loadEvidence } from "../calibration/load-evidence";
+import { sumVerdicts } from "../dashboards/sum-verdicts";
+import { taskOperation, type TaskContext } from "../operation";
+import { checkDesign } from "./draw-sample";
+
+const ASSUMED_SKILL = 0.9;
+const ASSUMED_FAIL_RATE = 0.1;
+
+const isKnown = (rate: WeightedRate) => rate.effectiveCount >= 10;
+
+/** What a draw should do to each grader's intervals, if its labels come out like those so far. It scans no cases. */
+export const forecastSample = taskOperation("read", async (context, query: ForecastQuery): Promise<Forecast> => {
+  const { db, task, now } = context;
+  const { property, size, failShare, class: name } = query;
+  const by = [...new Set([query.by ?? [], query.and ?? []].flat())];
+  checkDesign(task, { properties: [property], by });
+  const { overall, classes } = allGold(await loadEvidence(db, task, property));
+  const design = name === undefined ? overall : (classes.get(name) ?? { ...overall, cases: [] });
+
+  const graders = (await calibrateGraders(db, task, now))
+    .filter(({ grader }) => grader.property === property)
+    .map(({ grader: { id, key }, calibration }) => {
+      const pairs = design.cases.filter(
+        (it) => key in it.verdicts && isSettled(it) && it.order > calibration.drift.periodAfter,
+      );
+      const tallies = byRate((rate) => hitTally(design, key, rate).addAll(pairs, (it) => hitOf(it, key, rate)).samples);
+      const rates = byRate((rate) => rateOf(tallies[rate]));
+      const skill = { key, ...byRate((rate) => (isKnown(rates[rate]) ? rates[rate].estimate! : ASSUMED_SKILL)) };
+      return { id, tallies, rates, skill };
+    });
+  const skillOf = (key: string): Skill =>
+    graders.find(({ skill }) => skill.key === key)?.skill ?? { key, ...byRate(() => ASSUMED_SKILL) };
+  const failRate = await likelyFailRate(
+    context,
+    design,
+    graders.map(({ id }) => id),
+    name,
+  );
+  const { _sum } = await db.caseDay.aggregate({ where: { taskId: task.id, class: name }, _sum: { cases: true } });
+  const population = _sum.cases ?? 0;
+  const room = population - design.cases.length;
+  const plan = { size: Math.min(size, room), population, failRate, by: by.map(skillOf), failShare };
+
+  const evaluators = graders.map(({ tallies, rates, skill }) => ({
+    key: skill.key,
+    assumed: !isKnown(rates.tpr) || !isKnown(rates.tnr),
+    now: byRate((rate) => toRate(rates[rate])),
+    after: byRate((rate) => toRate(rateOf([...tallies[rate], ...(room > 0 ? expectedTally(plan, skill, rate) : [])]))),
+  }));
+  return { failRate, evaluators };
+});
+
+/** From gold if there is enough, else from what the graders say. */
+async function likelyFailRate({ db }: TaskContext, design: Design, graderIds: number[], name: string | undefined) {
+  const tally = new Tally(design, () => [0, 1]).addAll(design.cases.filter(isSettled), (it) =>
+    Number(it.gold.state === "fail"),
+  );
+  const gold = rateOf(tally.samples);
+  const verdicts = isKnown(gold) ? [] : await sumVerdicts(db, graderIds, { class: name });
+  const decided = sum(verdicts, ({ pass, fail }) => pass + fail);
+  const rate = isKnown(gold)
+    ? gold.estimate!
+    : decided
+      ? sum(verdicts, ({ fail }) => fail) / decided
+      : ASSUMED_FAIL_RATE;
+  return Math.min(0.99, Math.max(0.01, rate));
+}
