@@ -1,3 +1,5 @@
+import { Findings, readEntries } from "@/lib/importers/read-entries";
+import { mappingSchema } from "@/lib/schemas/import";
 import { runQueuedJobs } from "@/lib/server/jobs/run-queued-jobs";
 
 /** The body of `POST /imports`. */
@@ -32,4 +34,13 @@ export function sourceOf(content, name = "data") {
       yield bytes.subarray(start, end);
     },
   };
+}
+
+/** What the importers make of a file, with no database. */
+export async function readFile(content, mapping, name?) {
+  const findings = new Findings();
+  const entries = [];
+  const parsed = mappingSchema.parse({ task: "task", ...mapping });
+  for await (const chunk of readEntries(sourceOf(content, name), parsed, findings)) entries.push(...chunk);
+  return { entries, problems: findings.problems, notes: findings.notes };
 }

@@ -23,7 +23,6 @@ async function* resultKeys(json: JsonStream) {
     if (key === "results" && (await json.peek()) === "{") yield* json.keys();
     else await json.skip();
   }
-  await json.end();
 }
 
 /** What the rows refer to. It usually comes before them, and then this reads no further. */
@@ -51,6 +50,7 @@ export async function* promptfooRows(source: Source, { encoding }: ReadOptions):
     }
   }
   if (!found) throw new FileFault(NOT_PROMPTFOO);
+  await json.end();
 }
 
 function toRow(row: number, result: Cells, { timestamp, prompts }: Awaited<ReturnType<typeof readRun>>): Row {

@@ -6,7 +6,7 @@ import { readNumber } from "./numbers";
 import { readRows } from "./read-rows";
 import { FileFault, isRecord, type Answer, type Cells, type ReadOptions, type Source } from "./row";
 import { fingerprint } from "./seen-ids";
-import { wordOf } from "./words";
+import { meaningOf, wordOf } from "./words";
 
 const MOST = { rows: 2_000, characters: 16_000_000, columns: 300, words: 24, depth: 4, examples: 5, problems: 5 };
 
@@ -17,6 +17,8 @@ class Profiler {
   private readonly words = new Map<string, { word: string; count: number; meaning?: VerdictValue }>();
   private readonly numbers: number[] = [];
   private characters = 0;
+  /** A column of scores may hold a word such as "error" too. */
+  private verdictWords = 0;
 
   constructor(name: string, source: ColumnProfile["source"]) {
     this.profile = { name, source, filled: 0, distinct: 0, meanLength: 0, words: [], range: null, examples: [] };
@@ -39,12 +41,13 @@ class Profiler {
     }
     const number = numberIn(value);
     if (number !== undefined) this.numbers.push(number);
+    else if (text.length < 30 && meaningOf(text)) this.verdictWords++;
     return text.length;
   }
 
   finish(rows: number): ColumnProfile {
     const { profile, numbers } = this;
-    const numeric = numbers.length > 0 && numbers.length >= 0.8 * profile.filled;
+    const numeric = numbers.length > 0 && numbers.length + this.verdictWords >= 0.8 * profile.filled;
     return {
       ...profile,
       distinct: this.prints.size,
