@@ -1,5 +1,5 @@
 import type { CriterionResult, EvidencePacket, VerdictValue } from "@/lib/schemas/evidence";
-import type { Rubric } from "@/lib/schemas/rubric";
+import type { NewRubric } from "@/lib/schemas/rubric";
 
 const WORST_FIRST: VerdictValue[] = ["fail", "error", "insufficient-evidence", "pass"];
 
@@ -12,7 +12,7 @@ export function citableRefs(parts: Parts): string[] {
 }
 
 /** What each criterion of a rubric comes to. One that is missing, or passes on no evidence, has shown nothing. */
-export function settleCriteria(rubric: Rubric, claims: CriterionResult[], resolves: (ref: string) => boolean) {
+export function settleCriteria(rubric: NewRubric, claims: CriterionResult[], resolves: (ref: string) => boolean) {
   return rubric.criteria.map(({ id, required }) => {
     const claim = claims.find(({ criterionId }) => criterionId === id);
     const shown = claim && (claim.result !== "pass" || claim.evidenceRefs.some(resolves));

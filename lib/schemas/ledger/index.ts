@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { timeSchema } from "../common";
 import { calibrationEvents } from "./calibration-events";
+import { evaluationEvents } from "./evaluation-events";
 import { goldEvents } from "./gold-events";
 import { importEvents } from "./import-events";
 import { monitoringEvents } from "./monitoring-events";
@@ -15,6 +16,7 @@ export const ledgerEventSchema = z.discriminatedUnion("type", [
   ...peopleEvents,
   ...goldEvents,
   ...importEvents,
+  ...evaluationEvents,
   ...calibrationEvents,
   ...monitoringEvents,
   ...erasureEvents,

@@ -14,6 +14,7 @@ import { ledgerRoutes } from "./ledger";
 import { operationRoutes } from "./operations";
 import { caseRoutes } from "./cases";
 import { sampleRoutes } from "./samples";
+import { releaseRoutes } from "./releases";
 import { taskRoutes } from "./tasks";
 
 let document: ReturnType<typeof openApiDocument> | undefined;
@@ -32,6 +33,7 @@ export const routes: Route[] = [
   ...operationRoutes,
   ...caseRoutes,
   ...sampleRoutes,
+  ...releaseRoutes,
   ...taskRoutes,
   route("GET /openapi.json", describeApi, { summary: "This document", response: z.record(z.string(), z.unknown()) }),
 ];

@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { route } from "@/lib/http/route";
+import { nameSchema, prose } from "@/lib/schemas/common";
+import { ladderSchema } from "@/lib/schemas/ladder";
+import {
+  newRegressionSchema,
+  newSuiteSchema,
+  regressionSchema,
+  releaseReportSchema,
+  suiteListSchema,
+  suiteSchema,
+} from "@/lib/schemas/suite";
+import { addRegression } from "@/lib/server/suites/add-regression";
+import { getLadder } from "@/lib/server/suites/get-ladder";
+import { getReleaseReport } from "@/lib/server/suites/get-release-report";
+import { listSuites } from "@/lib/server/suites/list-suites";
+import { retireSuite, saveSuite } from "@/lib/server/suites/save-suite";
+
+export const releaseRoutes = [
+  route("GET /tasks/{task}/suites", listSuites, {
+    summary: "List the suites in force, and the open regressions",
+    response: suiteListSchema,
+  }),
+  route("POST /tasks/{task}/suites", saveSuite, {
+    summary: "Save a suite, or its next version",
+    body: newSuiteSchema,
+    response: suiteSchema,
+  }),
+  route("POST /tasks/{task}/suites/{name}/retirement", retireSuite, {
+    summary: "Retire a suite",
+    body: z.strictObject({ reason: prose() }),
+  }),
+  route("GET /tasks/{task}/suites/{name}/result", getReleaseReport, {
+    summary: "Decide a worker's release on its trials",
+    query: z.object({ worker: nameSchema, against: nameSchema.optional() }),
+    response: releaseReportSchema,
+  }),
+  route("POST /tasks/{task}/regressions", addRegression, {
+    summary: "Make a failed case a regression scenario",
+    body: newRegressionSchema,
+    response: regressionSchema,
+  }),
+  route("GET /tasks/{task}/ladder", getLadder, {
+    summary: "Read which rungs and levels a task covers, and what each leaves open",
+    response: ladderSchema,
+  }),
+];

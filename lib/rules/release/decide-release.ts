@@ -1,0 +1,160 @@
+import { formatCount, formatDuration, formatMoney, formatPercent, plural } from "@/lib/format";
+import type { NewSuite, ReleaseCheck, ReleaseDecision, ReleaseRun, ScenarioResult } from "@/lib/schemas/suite";
+import { sum } from "@/lib/stats";
+import { isGrader } from "../evaluators";
+import { blindSpotOf, RUNG, RUNGS, type Probe } from "./rungs";
+import {
+  bestShare,
+  chances,
+  countTrials,
+  groupTrials,
+  isUnder,
+  scenarioResult,
+  worstOf,
+  type TrialCase,
+  type Tried,
+} from "./trials";
+
+/** One worker's run of a suite. A failure that no further trial could undo decides it; else any gap leaves it incomplete. */
+export function decideRelease(suite: NewSuite, probes: Probe[], cases: TrialCase[]): ReleaseRun {
+  const tried = groupTrials(suite, cases);
+  const probeOf = (key: string) => probes.find((it) => it.key === key);
+  const floors = new Map(suite.evaluators.map((key) => [key, floorOf(suite, key, probeOf(key))]));
+  const scenarios = tried.map((it) => scenarioResult(it, floors));
+  const checks = [
+    completeness(scenarios),
+    ...suite.evaluators.map((key) => evaluatorCheck(key, probeOf(key), floors.get(key)!, tried)),
+    ...mustPass(scenarios, "irreversible", "a failure too rare to show in this many trials"),
+    ...mustPass(scenarios, "regression", RUNGS[RUNG.fixtures].leavesOpen),
+    ...budgetChecks(suite.budgets ?? {}, cases),
+  ];
+  const k = Math.min(...suite.scenarios.map(({ trials }) => trials));
+  const atK = scenarios.map((it) => chances(it, k));
+  return {
+    decision: worstOf(checks.map(({ status }) => status)),
+    passRate: mean(scenarios.flatMap(({ passes, fails }) => (passes + fails ? passes / (passes + fails) : []))),
+    k,
+    passAtK: mean(atK.map((it) => it.passAtK)),
+    passHatK: mean(atK.map((it) => it.passHatK)),
+    scenarios,
+    checks,
+  };
+}
+
+/** A blocking exact check is a predicate, so no floor softens it. */
+function floorOf({ floor = 1, floors = {} }: NewSuite, key: string, probe?: Probe) {
+  return probe?.technique === "deterministic" && probe.authority === "blocking" ? 1 : (floors[key] ?? floor);
+}
+
+/** Null if there are no values, or if one is unknown. */
+const mean = (values: (number | null)[]) =>
+  !values.length || values.includes(null) ? null : sum(values, (it) => it!) / values.length;
+
+const check = (name: string, status: ReleaseDecision, message: string, blindSpot: string): ReleaseCheck => ({
+  name,
+  ok: status === "pass",
+  status,
+  message,
+  blindSpot,
+});
+
+function named(scenarios: ScenarioResult[]) {
+  const ids = scenarios.slice(0, 5).map(({ id }) => id);
+  return ids.join(", ") + (scenarios.length > ids.length ? ` and ${scenarios.length - ids.length} more` : "");
+}
+
+function completeness(scenarios: ScenarioResult[]) {
+  const open = scenarios.filter(({ missing, undecided }) => missing || undecided);
+  const [missing, undecided] = [sum(open, (it) => it.missing), sum(open, (it) => it.undecided)];
+  const gaps = [
+    missing && `${plural(missing, "trial")} not sent`,
+    undecided && `${plural(undecided, "trial")} with a verdict that is missing, errored or abstained`,
+  ];
+  const message = open.length
+    ? `${gaps.filter(Boolean).join(" and ")}, in ${named(open)}.`
+    : `Every trial of ${plural(scenarios.length, "scenario")} was run and judged.`;
+  return check("trials", open.length ? "incomplete" : "pass", message, "any situation that has no scenario");
+}
+
+function evaluatorCheck(key: string, probe: Probe | undefined, floor: number, tried: Tried[]) {
+  if (!probe)
+    return check(key, "incomplete", "The task no longer declares this evaluator.", "all that it used to check");
+  const counts = tried.map((it) => countTrials(it, [key]));
+  const [passes, fails] = [sum(counts, (it) => it.passes), sum(counts, (it) => it.fails)];
+  const open = sum(counts, (it) => it.undecided + it.missing);
+  // Each scenario weighs the same, so that more trials of an easy one raise nothing.
+  const best = mean(counts.map(bestShare))!;
+  const tally = `Passed ${formatCount(passes)} of ${plural(passes + fails + open, "trial")}${open ? `, with ${formatCount(open)} open` : ""}.`;
+  const result = (status: ReleaseDecision, why: string) => check(key, status, `${tally} ${why}`, blindSpotOf(probe));
+
+  const standing = probe.calibration?.status ?? "uncalibrated";
+  if (isGrader(probe) && standing !== "meets") {
+    return result("incomplete", `A grader's floor counts only while it meets its bars, and its status is ${standing}.`);
+  }
+  const share = `The average over scenarios is ${open ? "at best " : ""}${formatPercent(best, 1)}, and the floor ${formatPercent(floor, 1)}.`;
+  return result(
+    isUnder(best, floor) ? "fail" : open ? "incomplete" : "pass",
+    floor === 1 ? "Any failure counts." : share,
+  );
+}
+
+function mustPass(all: ScenarioResult[], kind: "irreversible" | "regression", blindSpot: string) {
+  const scenarios = all.filter((it) => it[kind]);
+  if (!scenarios.length) return [];
+  const status = worstOf(scenarios.map((it) => it.status));
+  const which = named(scenarios.filter((it) => it.status === status));
+  const messages = {
+    pass: `Every trial of ${plural(scenarios.length, `${kind} scenario`)} passed.`,
+    fail: `A trial failed in ${which}, and one is enough.`,
+    incomplete: `Not every trial is decided in ${which}.`,
+  };
+  return [check(`${kind} scenarios`, status, messages[status], blindSpot)];
+}
+
+const BUDGETS = [
+  {
+    field: "costUsd",
+    name: "cost",
+    says: "The mean cost of a trial",
+    format: formatMoney,
+    measure: (values: number[]) => mean(values)!,
+  },
+  {
+    field: "latencyMs",
+    name: "latency",
+    says: "The 95th percentile of a trial's time",
+    format: formatDuration,
+    measure: (values: number[]) => values.sort((a, b) => a - b)[Math.ceil(values.length * 0.95) - 1]!,
+  },
+] as const;
+
+function budgetChecks(budgets: NonNullable<NewSuite["budgets"]>, cases: TrialCase[]) {
+  return BUDGETS.flatMap(({ field, name, says, format, measure }) => {
+    const budget = budgets[field];
+    if (budget === undefined) return [];
+    const result = (status: ReleaseDecision, message: string) =>
+      check(`${name} budget`, status, message, `the ${name} of real traffic, and any that the trials did not report`);
+    const values = cases.flatMap((it) => it[field] ?? []);
+    if (!cases.length) return result("incomplete", "There is no trial to measure.");
+    if (values.length < cases.length) {
+      return result(
+        "incomplete",
+        `No ${field} in the metadata or the verdicts of ${plural(cases.length - values.length, "trial")}.`,
+      );
+    }
+    const measured = measure(values);
+    return result(
+      isUnder(budget, measured) ? "fail" : "pass",
+      `${says} is ${format(measured)}, and the budget ${format(budget)}.`,
+    );
+  });
+}
+
+/** The scenarios that went from fail to pass, and from pass to fail. */
+export function compareRuns(before: ReleaseRun, after: ReleaseRun) {
+  const moved = (from: ReleaseDecision, to: ReleaseDecision) =>
+    after.scenarios
+      .filter(({ status }, at) => status === to && before.scenarios[at]!.status === from)
+      .map(({ id }) => id);
+  return { fixed: moved("fail", "pass"), broke: moved("pass", "fail") };
+}

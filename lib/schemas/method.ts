@@ -1,0 +1,59 @@
+import { z } from "zod";
+import { nameSchema, prose } from "./common";
+
+/** Text that is matched exactly as typed, so it is not trimmed. */
+const literal = z
+  .string()
+  .min(1)
+  .max(2_000)
+  .refine((text) => !text.includes("\0") && text.isWellFormed(), "Must not hold a NUL or half a surrogate pair");
+
+const reads = {
+  evidenceRef: literal.optional().describe("Read this item of the evidence packet, instead of the output"),
+  field: z
+    .string()
+    .max(500)
+    .regex(/^\/[^\0\p{Cs}]*$/u, "Expected a JSON Pointer, such as /refund/amount")
+    .optional()
+    .describe("Read this field of it, as a JSON Pointer"),
+};
+const ignoreCase = z.boolean().optional();
+const expected = literal.optional().describe("By default, the case's reference");
+const values = z.array(literal).min(1).max(5_000);
+
+const checkSchemas = [
+  z.strictObject({ kind: z.literal("equals"), ...reads, value: expected, ignoreCase }),
+  z.strictObject({ kind: z.literal("contains"), ...reads, value: expected, ignoreCase }),
+  z.strictObject({
+    kind: z.literal("regex"),
+    ...reads,
+    pattern: literal.describe("In RE2 syntax, which runs in linear time"),
+    forbid: z.boolean().optional().describe("Fail on a match, instead of passing"),
+    ignoreCase,
+  }),
+  z.strictObject({ kind: z.literal("json-schema"), ...reads, schema: z.record(z.string(), z.unknown()) }),
+  z
+    .strictObject({ kind: z.literal("bounds"), ...reads, min: z.number().optional(), max: z.number().optional() })
+    .refine(({ min, max }) => min !== undefined || max !== undefined, "Give min, max or both")
+    .refine(({ min = -Infinity, max = Infinity }) => min <= max, "min is above max"),
+  z.strictObject({ kind: z.literal("allow-list"), ...reads, values, ignoreCase }),
+  z.strictObject({ kind: z.literal("deny-list"), ...reads, values, ignoreCase }),
+] as const;
+
+const judgeSchema = z.strictObject({
+  kind: z.literal("judge"),
+  endpoint: nameSchema,
+  model: nameSchema,
+  prompt: prose(20_000),
+  rubric: z
+    .strictObject({ ref: nameSchema, version: z.int32().min(1).optional().describe("By default, the one in force") })
+    .optional(),
+  temperature: z.number().min(0).max(2).optional().describe("Left to the endpoint if absent"),
+  maxTokens: z.int().min(16).max(200_000).default(2_000),
+});
+
+/** How the console runs an evaluator. All of it belongs to the version. */
+export const methodSchema = z.discriminatedUnion("kind", [...checkSchemas, judgeSchema]);
+export type Method = z.infer<typeof methodSchema>;
+export type JudgeMethod = z.infer<typeof judgeSchema>;
+export type CheckMethod = Exclude<Method, JudgeMethod>;

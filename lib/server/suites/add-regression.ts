@@ -1,0 +1,57 @@
+import type { Tx } from "@/lib/db";
+import { sha256 } from "@/lib/digest";
+import { LIMITS } from "@/lib/limits";
+import { invalid, quote } from "@/lib/problem";
+import { humanEvaluator, keyOf } from "@/lib/rules/evaluators";
+import { parseInput } from "@/lib/schemas/faults";
+import { newSuiteSchema, type NewRegression, type Regression } from "@/lib/schemas/suite";
+import { findCase } from "../cases/find-case";
+import { governTask } from "../ledger/record";
+import { taskOperation } from "../operation";
+import type { Task } from "../tasks/find-task";
+import { suitesInForce } from "./find-suites";
+import { writeSuite } from "./save-suite";
+
+/** Makes a failed case a scenario that every later worker must pass. A trial marks the scenario that it belongs to. */
+export const addRegression = taskOperation("tasks.edit", (context, wanted: NewRegression) =>
+  governTask(context, async (tx, task): Promise<Regression> => {
+    const failed = await findCase(tx, task, wanted.case);
+    const failers = await failedBy(tx, task, failed.id);
+    if (!failers.length) {
+      throw invalid("not_failed", `No evaluator or person has failed ${quote(wanted.case)}, so it is no regression.`);
+    }
+    const id = failed.scenario ?? scenarioIdOf(wanted.case);
+    const suites = (await suitesInForce(tx, task)).map(({ body }) => body);
+    const home = suites.find(({ scenarios }) => scenarios.some((it) => it.id === id)) ?? suites[0];
+    const name = wanted.suite ?? home?.name ?? "regressions";
+    const suite = suites.find((it) => it.name === name) ?? { name, evaluators: failers, scenarios: [] };
+    const known = suite.scenarios.find((it) => it.id === id);
+    const scenario = {
+      ...known,
+      id,
+      trials: wanted.trials ?? known?.trials ?? 1,
+      regression: true,
+      case: known?.case ?? wanted.case,
+      owner: wanted.owner ?? known?.owner,
+    };
+    const scenarios = known
+      ? suite.scenarios.map((it) => (it === known ? scenario : it))
+      : [...suite.scenarios, scenario];
+    const { version } = await writeSuite(tx, context, task, parseInput(newSuiteSchema, { ...suite, scenarios }));
+    return { suite: name, version, scenario: id };
+  }),
+);
+
+function scenarioIdOf(caseId: string) {
+  const id = `regression-${caseId}`;
+  return id.length > LIMITS.nameLength ? `regression-${sha256(caseId).slice(0, 16)}` : id;
+}
+
+/** The keys of the machines that failed a case or, if none did, of the people. */
+async function failedBy(db: Tx, task: Task, caseId: number) {
+  const verdicts = await db.verdict.findMany({ where: { caseId, verdict: "fail" }, select: { evaluatorId: true } });
+  const machines = task.evaluators.filter(({ id }) => verdicts.some(({ evaluatorId }) => evaluatorId === id));
+  const gold = await db.gold.findMany({ where: { caseId, state: "fail" } });
+  const people = gold.flatMap(({ property }) => humanEvaluator(task.state.declaration, property) ?? []);
+  return (machines.length ? machines : people).map(keyOf);
+}

@@ -1,0 +1,27 @@
+import { compareRuns } from "@/lib/rules/release/decide-release";
+import { levelsOf } from "@/lib/rules/release/ladder";
+import type { ReleaseReport } from "@/lib/schemas/suite";
+import { taskOperation } from "../operation";
+import { findSuite } from "./find-suites";
+import { workersOf } from "./load-trials";
+import { probesOf, runSuite } from "./run-suite";
+
+type Wanted = { name: string; worker: string; against?: string };
+
+/** A worker that has sent no trial gets a report too: an incomplete one. */
+export const getReleaseReport = taskOperation(
+  "read",
+  async ({ db, task, now }, { name, worker, against }: Wanted): Promise<ReleaseReport> => {
+    const { body: suite, version } = await findSuite(db, task, name);
+    const probes = await probesOf(db, task, now);
+    const run = await runSuite(db, task, suite, probes, worker);
+    const report = { task: task.name, suite: name, version, worker, levels: levelsOf(suite, probes), ...run };
+
+    const workers = await workersOf(db, task, suite);
+    const other = against ?? workers[workers.indexOf(worker) + 1];
+    if (other === undefined) return { ...report, previous: null };
+    const before = await runSuite(db, task, suite, probes, other);
+    const { decision, passRate } = before;
+    return { ...report, previous: { worker: other, decision, passRate, ...compareRuns(before, run) } };
+  },
+);

@@ -1,0 +1,25 @@
+import type { Tx } from "@/lib/db";
+import { digestOf } from "@/lib/digest";
+import type { Task } from "../tasks/find-task";
+import { suitesInForce } from "./find-suites";
+import { probesOf, runSuite } from "./run-suite";
+
+/** Whether a worker has a passing run of each of a task's suites, with the runs to cite. Null if the task has none. */
+export async function suiteCheck(db: Tx, task: Task, worker: string | null, now: Date) {
+  const suites = await suitesInForce(db, task);
+  if (!suites.length) return null;
+  const probes = await probesOf(db, task, now);
+  const [runs, sentences] = [[], []] as [
+    { suite: string; version: number; decision: string; sha256: string }[],
+    string[],
+  ];
+  for (const { body, version } of suites) {
+    const run = await runSuite(db, task, body, probes, worker);
+    runs.push({ suite: body.name, version, decision: run.decision, sha256: digestOf(run) });
+    const cause = run.checks.find(({ ok, status }) => !ok && status === run.decision);
+    const verb = { pass: "passes", fail: "fails", incomplete: "has not completed" }[run.decision];
+    const why = cause ? ` (${cause.name}: ${cause.message})` : "";
+    sentences.push(`${worker ?? "The unnamed worker"} ${verb} the suite ${body.name}, version ${version}${why}.`);
+  }
+  return { ok: runs.every(({ decision }) => decision === "pass"), message: sentences.join(" "), runs };
+}
