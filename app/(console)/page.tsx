@@ -1,0 +1,55 @@
+"use client";
+
+import { Plus, Upload } from "lucide-react";
+import { byUrgency, needsOf } from "@/components/home/attention";
+import { HideDemoButton } from "@/components/home/demo-buttons";
+import { TaskCard } from "@/components/home/task-card";
+import { Welcome } from "@/components/home/welcome";
+import { ButtonLink } from "@/components/ui/button";
+import { PageHeader } from "@/components/ui/page-header";
+import { QueryView } from "@/components/ui/query-view";
+import { plural } from "@/lib/format";
+import { useApiQuery } from "@/lib/queries/hooks";
+import { useCan } from "@/lib/queries/me";
+import type { Home, HomeTask } from "@/lib/schemas/home";
+
+function summary(tasks: HomeTask[]) {
+  if (!tasks.length) return "Find out how often your judges are wrong, against the labels of people.";
+  const needy = tasks.filter((task) => needsOf(task).some(({ tone }) => tone !== "neutral")).length;
+  return `${plural(tasks.length, "task")}. ${needy ? `${needy} ${needy === 1 ? "needs" : "need"} attention.` : "None needs attention."}`;
+}
+
+export default function HomePage() {
+  const can = useCan();
+  const home = useApiQuery<Home>(can("read") ? "/home" : null, undefined, { refetchInterval: 30_000 });
+  const tasks = home.data?.tasks;
+  const actions = !!tasks?.length && can("tasks.edit") && (
+    <>
+      {tasks.some(({ simulated }) => simulated) && <HideDemoButton />}
+      <ButtonLink icon={Plus} href="/tasks/new">
+        New task
+      </ButtonLink>
+      <ButtonLink variant="primary" icon={Upload} href="/import">
+        Import
+      </ButtonLink>
+    </>
+  );
+  return (
+    <>
+      <PageHeader
+        title={tasks?.length === 0 ? "Welcome to Touchstone" : "Tasks"}
+        description={tasks && summary(tasks)}
+        actions={actions}
+      />
+      <QueryView query={home}>
+        {(data) =>
+          data.tasks.length ? (
+            byUrgency(data.tasks).map((task) => <TaskCard key={task.task} task={task} />)
+          ) : (
+            <Welcome />
+          )
+        }
+      </QueryView>
+    </>
+  );
+}

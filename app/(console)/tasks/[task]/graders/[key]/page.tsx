@@ -1,0 +1,49 @@
+"use client";
+
+import { SearchX } from "lucide-react";
+import { OpenAlerts } from "@/components/alerts/open-alerts";
+import { CalibrationFilters } from "@/components/calibration/calibration-filters";
+import { ClassTable } from "@/components/calibration/class-table";
+import { ConfusionMatrix } from "@/components/calibration/confusion-matrix";
+import { EvidenceCard } from "@/components/calibration/evidence-card";
+import { GraderCard } from "@/components/calibration/grader-card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { PageHeader } from "@/components/ui/page-header";
+import { QueryView } from "@/components/ui/query-view";
+import { taskPath, withQuery } from "@/lib/paths";
+import { useCalibration } from "@/lib/queries/calibration";
+import { useTaskName } from "@/lib/queries/task";
+import { useRouteParam } from "@/lib/queries/url";
+
+export default function GraderPage() {
+  const [task, key] = [useTaskName(), useRouteParam("key")];
+  const { query, filters, setFilters } = useCalibration(task);
+  return (
+    <>
+      <PageHeader
+        nested
+        title={key}
+        back={{ href: withQuery(taskPath(task), filters), label: "All graders" }}
+        actions={<CalibrationFilters task={task} filters={filters} onChange={setFilters} />}
+      />
+      <QueryView query={query}>
+        {({ evaluators, bars }) => {
+          const grader = evaluators.find((it) => it.key === key);
+          if (!grader) return <EmptyState icon={SearchX} title="This task has no such grader" />;
+          const view = { task, grader, bars, filters };
+          return (
+            <>
+              <GraderCard view={view} />
+              <div className="grid gap-4 lg:grid-cols-[3fr_2fr]">
+                <ConfusionMatrix view={view} />
+                <EvidenceCard view={view} />
+              </div>
+              <ClassTable views={[view]} />
+              <OpenAlerts task={task} evaluator={key} />
+            </>
+          );
+        }}
+      </QueryView>
+    </>
+  );
+}

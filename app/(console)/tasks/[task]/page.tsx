@@ -1,0 +1,41 @@
+"use client";
+
+import { CalibrationFilters } from "@/components/calibration/calibration-filters";
+import { ClassTable } from "@/components/calibration/class-table";
+import { GraderCard } from "@/components/calibration/grader-card";
+import { NoGraders } from "@/components/calibration/no-graders";
+import { QueryView } from "@/components/ui/query-view";
+import { useCalibration } from "@/lib/queries/calibration";
+import { useTaskName } from "@/lib/queries/task";
+
+export default function CalibrationPage() {
+  const task = useTaskName();
+  const { query, filters, setFilters } = useCalibration(task);
+  return (
+    <>
+      {query.data?.evaluators.length !== 0 && (
+        <CalibrationFilters task={task} filters={filters} onChange={setFilters} />
+      )}
+      <QueryView query={query}>
+        {({ evaluators, bars }) => {
+          if (!evaluators.length) return <NoGraders task={task} />;
+          const views = evaluators.map((grader) => ({ task, grader, bars, filters }));
+          return (
+            <>
+              <div className="space-y-4">
+                {views.map((view) => (
+                  <GraderCard key={view.grader.key} view={view} linked />
+                ))}
+              </div>
+              <ClassTable views={views} />
+              <p className="text-muted max-w-3xl text-xs">
+                Ranges are 95% intervals, and rates are weighted by how their cases were sampled. “Meets the bar” takes
+                a stricter test than the interval, so that looking every day is safe.
+              </p>
+            </>
+          );
+        }}
+      </QueryView>
+    </>
+  );
+}

@@ -1,0 +1,51 @@
+import { Card } from "@/components/ui/card";
+import { Progress } from "@/components/ui/progress";
+import { formatCount, formatPercent, plural } from "@/lib/format";
+import type { View } from "./view";
+
+const NEEDED = 20;
+
+function Evidence({ claim, e }: { claim: string; e: number }) {
+  const shown = e >= NEEDED;
+  return (
+    <div>
+      <div className="mb-1.5 flex flex-wrap justify-between gap-x-4">
+        <span>{claim}</span>
+        <span className="text-muted tabular-nums">
+          <span className="text-fg font-medium">{shown ? "Shown" : "Not shown"}</span> · e-value{" "}
+          {e >= 1000
+            ? "over 1,000"
+            : e < 0.1
+              ? "under 0.1"
+              : shown
+                ? formatCount(e)
+                : (Math.floor(e * 10) / 10).toFixed(1)}
+        </span>
+      </div>
+      <Progress
+        label={claim}
+        value={Math.max(0, Math.log(e))}
+        max={Math.log(NEEDED)}
+        tone={shown ? "good" : "accent"}
+      />
+    </div>
+  );
+}
+
+/** Why an interval over the bar is not yet "meets". */
+export function EvidenceCard({ view: { grader, bars } }: { view: View }) {
+  return (
+    <Card title="Is it shown to meet the bar?" description={`Each claim needs an e-value of ${NEEDED}.`}>
+      <div className="space-y-4">
+        <Evidence claim={`Catches over ${formatPercent(bars.minTpr)} of failures`} e={grader.eValues.tpr} />
+        <Evidence claim={`Passes over ${formatPercent(bars.minTnr)} of good work`} e={grader.eValues.tnr} />
+        <p className="text-muted text-xs">
+          This test is stricter than the interval, so that looking every day is safe. Open disputes count against the
+          judge. A low e-value means “not shown yet”, not “bad”.
+          {grader.olderGold > 0 &&
+            ` ${plural(grader.olderGold, "label")} came before this version was registered. It may have been tuned to those, so a succession that asks for fresh gold leaves them out.`}
+        </p>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,32 @@
+import { formatInterval, formatPercent } from "@/lib/format";
+import type { Reading } from "@/lib/schemas/calibration";
+import type { Rate } from "@/lib/schemas/common";
+
+function Share({ rate, of }: { rate: Rate; of: string }) {
+  return (
+    <>
+      <strong className="font-semibold">{formatPercent(rate.estimate)}</strong> of {of}{" "}
+      <span className="text-muted whitespace-nowrap">({formatInterval(rate)})</span>
+    </>
+  );
+}
+
+/** What a grader does, in one sentence. A rate with no data says so, and never shows a number. */
+export function VerdictSentence({ reading: { tpr, tnr }, dated }: { reading: Reading; dated: boolean }) {
+  const catches = tpr.estimate !== null && <Share rate={tpr} of="failures" />;
+  const passes = tnr.estimate !== null && <Share rate={tnr} of="good work" />;
+  return (
+    <p className="text-lg text-pretty">
+      {catches && passes && (
+        <>
+          Catches {catches} and passes {passes}.
+        </>
+      )}
+      {catches && !passes && <>Catches {catches}. No good work has been labelled.</>}
+      {!catches && passes && <>Passes {passes}. No failure has been labelled.</>}
+      {!catches &&
+        !passes &&
+        (dated ? "No counted label falls in these dates." : "No one has checked its verdicts yet.")}
+    </p>
+  );
+}

@@ -1,0 +1,30 @@
+"use client";
+
+import { EyeOff, FlaskConical } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { Button } from "@/components/ui/button";
+import { taskPath } from "@/lib/paths";
+import { api } from "@/lib/queries/client";
+import { useApiMutation } from "@/lib/queries/hooks";
+
+export function ShowDemoButton() {
+  const router = useRouter();
+  const show = useApiMutation(() => api.post<{ task: string }>("/demo"), {
+    toastError: true,
+    onSuccess: ({ task }) => router.push(taskPath(task)),
+  });
+  return (
+    <Button icon={FlaskConical} pending={show.isPending} onClick={() => show.mutate()}>
+      {show.isPending ? "Simulating ten weeks…" : "Explore the demo"}
+    </Button>
+  );
+}
+
+export function HideDemoButton() {
+  const hide = useApiMutation(() => api.delete("/demo"), { toastError: true, success: "The demo is hidden." });
+  return (
+    <Button variant="ghost" icon={EyeOff} pending={hide.isPending} onClick={() => hide.mutate()}>
+      Hide the demo
+    </Button>
+  );
+}

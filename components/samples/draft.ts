@@ -1,0 +1,59 @@
+import type { TaskDetail } from "@/lib/schemas/task";
+
+/** The draw form's fields, which the page's address can fill in. */
+export const DRAFT_PARAMS = ["draw", "property", "size", "by", "class", "from", "to", "extend"] as const;
+export type DraftParams = Record<(typeof DRAFT_PARAMS)[number], string | undefined>;
+
+export type Draft = {
+  properties: string[];
+  size: string;
+  by: string[];
+  failPercent: string;
+  overlap: string;
+  overlapPercent: string;
+  class: string;
+  from: string;
+  to: string;
+  extend: string;
+  weekly: boolean;
+  skipUnjudged: boolean;
+};
+
+export const labelledProperties = (task: TaskDetail) => [
+  ...new Set(task.evaluators.filter(({ technique }) => technique === "human").map(({ property }) => property)),
+];
+
+export function draftOf(task: TaskDetail, params: DraftParams): Draft {
+  // A key may itself hold a comma, so the declared keys are looked for in the list.
+  const by = task.evaluators.map(({ key }) => key).filter((key) => `,${params.by},`.includes(`,${key},`));
+  return {
+    properties: params.property ? [params.property] : labelledProperties(task).slice(0, 1),
+    size: params.size ?? "100",
+    by: by.slice(0, 2),
+    failPercent: "25",
+    overlap: "1",
+    overlapPercent: "100",
+    class: params.class ?? "",
+    from: params.from?.slice(0, 10) ?? "",
+    to: params.to?.slice(0, 10) ?? "",
+    extend: params.extend ?? "",
+    weekly: false,
+    skipUnjudged: false,
+  };
+}
+
+/** The body of `POST …/samples`, or of `POST …/budgets` for a weekly draft. */
+export function requestOf(draft: Draft) {
+  const design = {
+    properties: draft.properties,
+    size: Number(draft.size),
+    by: draft.by,
+    failShare: draft.by.length === 1 ? Number(draft.failPercent) / 100 : undefined,
+    overlap: Number(draft.overlap),
+    overlapShare: Number(draft.overlapPercent) / 100,
+    class: draft.class || undefined,
+  };
+  if (draft.weekly) return design;
+  const { from, to, extend, skipUnjudged } = draft;
+  return { ...design, from: from || undefined, to: to || undefined, extend: extend || undefined, skipUnjudged };
+}

@@ -1,0 +1,106 @@
+"use client";
+
+import { useState } from "react";
+import { Checkbox, Fieldset } from "@/components/ui/choice";
+import { DialogCancel } from "@/components/ui/dialog";
+import { Field, Input, Select } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import { formatCount, plural } from "@/lib/format";
+import { taskPath } from "@/lib/paths";
+import { api } from "@/lib/queries/client";
+import { useApiMutation } from "@/lib/queries/hooks";
+import type { Budget, Drawn } from "@/lib/schemas/sample";
+import type { TaskDetail } from "@/lib/schemas/task";
+import { draftOf, labelledProperties, requestOf, type Draft, type DraftParams } from "./draft";
+import { ForecastTable } from "./forecast-table";
+import { StrategyFields } from "./strategy-fields";
+
+function outcome(answer: Drawn | Budget) {
+  if ("nextAt" in answer) return `A sample will be drawn every week. ${answer.lastNote}`;
+  if (!answer.drawn) return "Every case has been drawn already. More labels need new cases.";
+  const known = answer.drawn - answer.queued;
+  return `Drew ${plural(answer.drawn, "case")}.${known ? ` ${formatCount(known)} of them already had gold.` : ""}`;
+}
+
+const OVERLAPS = [1, 2, 3, 4, 5].map((count) => ({ value: String(count), label: plural(count, "person", "people") }));
+
+export function DrawForm({ task, params, onDone }: { task: TaskDetail; params: DraftParams; onDone: () => void }) {
+  const [draft, setDraft] = useState(() => draftOf(task, params));
+  const change = (changes: Partial<Draft>) => setDraft({ ...draft, ...changes });
+  const bind = (name: "size" | "overlap" | "overlapPercent" | "class" | "from" | "to") => ({
+    value: draft[name],
+    onChange: ({ target }: { target: { value: string } }) => change({ [name]: target.value }),
+  });
+  const draw = useApiMutation(
+    () => api.post<Drawn | Budget>(taskPath(task.task, draft.weekly ? "budgets" : "samples"), requestOf(draft)),
+    { success: outcome, onSuccess: onDone },
+  );
+  const properties = labelledProperties(task);
+  const toggle = (property: string, on: boolean) =>
+    change({ properties: properties.filter((it) => (it === property ? on : draft.properties.includes(it))) });
+
+  return (
+    <Form
+      mutation={draw}
+      onSubmit={() => draw.mutate()}
+      submit={draft.weekly ? "Draw every week" : "Draw"}
+      secondary={<DialogCancel />}
+    >
+      {properties.length > 1 && !draft.extend && (
+        <Fieldset label="What people will label" hint="One reading of a case labels all that are ticked.">
+          {properties.map((property) => (
+            <Checkbox
+              key={property}
+              label={property}
+              checked={draft.properties.includes(property)}
+              onChange={({ target }) => toggle(property, target.checked)}
+            />
+          ))}
+        </Fieldset>
+      )}
+      <div className="grid gap-4 sm:grid-cols-3">
+        <Field label="Cases">
+          <Input type="number" required min={1} max={100_000} {...bind("size")} />
+        </Field>
+        <Field label="Each labelled by">
+          <Select options={OVERLAPS} {...bind("overlap")} />
+        </Field>
+        {draft.overlap !== "1" && (
+          <Field label="For this share, in %" hint="The rest get one label.">
+            <Input type="number" required min={1} max={100} {...bind("overlapPercent")} />
+          </Field>
+        )}
+      </div>
+      <StrategyFields task={task} draft={draft} change={change} />
+      {!draft.extend && (
+        <div className="grid gap-4 sm:grid-cols-3">
+          <Field label="Class" hint={draft.class && "It will count for this class alone."}>
+            <Select options={[{ value: "", label: "All classes" }, ...task.classes]} {...bind("class")} />
+          </Field>
+          <Field label="From (UTC)" optional>
+            <Input type="date" disabled={draft.weekly} {...bind("from")} />
+          </Field>
+          <Field label="To (UTC)" optional>
+            <Input type="date" disabled={draft.weekly} {...bind("to")} />
+          </Field>
+        </div>
+      )}
+      <ForecastTable task={task.task} draft={draft} />
+      {!draft.extend && (
+        <Checkbox
+          label="Repeat every week"
+          hint="Each week the queue is topped up to this many, from the cases that came since."
+          checked={draft.weekly}
+          onChange={({ target }) => change({ weekly: target.checked })}
+        />
+      )}
+      {!draft.extend && (draft.skipUnjudged || draw.error?.code === "judge_incomplete") && (
+        <Checkbox
+          label="Leave the cases with no verdict for a later sample"
+          checked={draft.skipUnjudged}
+          onChange={({ target }) => change({ skipUnjudged: target.checked })}
+        />
+      )}
+    </Form>
+  );
+}

@@ -1,0 +1,110 @@
+"use client";
+
+import { Shuffle } from "lucide-react";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Progress } from "@/components/ui/progress";
+import { Table, type Column } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
+import { formatCount, formatDay, formatList, plural } from "@/lib/format";
+import type { Round, Sample } from "@/lib/schemas/sample";
+
+export const strategyOf = ({ by, overlap }: Pick<Round, "by" | "overlap">) =>
+  `${by.length ? `stratified on ${formatList(by)}` : "at random"}${overlap > 1 ? `, read by up to ${overlap} people` : ""}`;
+
+const describeRound = (round: Round) =>
+  `${formatCount(round.drawn)} ${round.imported ? "imported as a random draw" : strategyOf(round)}`;
+
+const population = ({ cases, class: name, from, to }: Sample) =>
+  [
+    plural(cases, "case"),
+    name && `of the class ${name}`,
+    from && `from ${formatDay(from)}`,
+    to && `to ${formatDay(to)}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+
+const SHOWN_ROUNDS = 3;
+
+const COLUMNS: Column<Sample>[] = [
+  {
+    header: "Sample",
+    className: "whitespace-nowrap",
+    cell: ({ id, property, createdAt }) => (
+      <>
+        <span className="font-medium">
+          {id} · {property}
+        </span>
+        <div className="text-muted text-xs">
+          <Time value={createdAt} format="day" />
+        </div>
+      </>
+    ),
+  },
+  { header: "Drawn from", className: "min-w-32", cell: population },
+  {
+    header: "Draws",
+    className: "min-w-56",
+    cell: ({ rounds }) => (
+      <ol>
+        {rounds.length > SHOWN_ROUNDS && (
+          <li className="text-muted">{plural(rounds.length - SHOWN_ROUNDS, "earlier draw")}</li>
+        )}
+        {rounds.slice(-SHOWN_ROUNDS).map((round, index) => (
+          <li key={index}>{describeRound(round)}</li>
+        ))}
+      </ol>
+    ),
+  },
+  {
+    header: "Labelled",
+    className: "w-56 min-w-40",
+    cell: ({ id, labelled, drawn, emptyStrata }) => (
+      <div className="space-y-1.5">
+        <div className="tabular-nums">
+          {formatCount(labelled)} <span className="text-muted">of {formatCount(drawn)}</span>
+        </div>
+        <Progress
+          label={`Sample ${id}, labelled`}
+          value={labelled}
+          max={drawn}
+          tone={labelled === drawn ? "good" : "accent"}
+        />
+        {emptyStrata > 0 && labelled > 0 && (
+          <Badge tone="warn">Counts after {plural(emptyStrata, "more stratum", "more strata")}</Badge>
+        )}
+      </div>
+    ),
+  },
+];
+
+export function SamplesTable({ samples, onExtend }: { samples: Sample[]; onExtend?: (sample: Sample) => void }) {
+  const extend: Column<Sample> = {
+    header: "Extend",
+    hideHeader: true,
+    align: "right",
+    cell: (sample) =>
+      sample.drawn < sample.cases && (
+        <Button size="sm" aria-label={`Extend sample ${sample.id}`} onClick={() => onExtend?.(sample)}>
+          Extend
+        </Button>
+      ),
+  };
+  const empty = (
+    <EmptyState icon={Shuffle} title="No sample yet">
+      Labels count toward a judge’s rates only if their cases were chosen at random. Draw a sample, and it appears in
+      the reviewers’ queue.
+    </EmptyState>
+  );
+  return (
+    <Table
+      label="Samples"
+      rows={samples}
+      rowKey={({ id }) => id}
+      columns={onExtend ? [...COLUMNS, extend] : COLUMNS}
+      empty={empty}
+    />
+  );
+}
