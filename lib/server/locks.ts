@@ -12,3 +12,21 @@ export async function lockEvidence(tx: Tx, task: string) {
 export async function lockLedger(tx: Tx) {
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(2, 0)`;
 }
+
+/** Held while a person is handed a case. It comes before `lockReading`. */
+export async function lockReviewer(tx: Tx, userId: string) {
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock(30, hashtext(${userId}))`;
+}
+
+/** Held while a case is leased or labelled in review. It comes before the task's gold. */
+export async function lockReading(tx: Tx, caseId: number) {
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock(31, ${caseId}::int)`;
+}
+
+/** Takes `lockReading` of the first of these cases that is free, or else waits for the first. */
+export async function lockFirstReading(tx: Tx, caseIds: number[]): Promise<number> {
+  const [free] = await tx.$queryRaw<{ id: number }[]>`
+    SELECT id FROM unnest(${caseIds}::int[]) AS id WHERE pg_try_advisory_xact_lock(31, id) LIMIT 1`;
+  if (!free) await lockReading(tx, caseIds[0]!);
+  return free?.id ?? caseIds[0]!;
+}

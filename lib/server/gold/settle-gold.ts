@@ -58,7 +58,9 @@ export async function settleGold(tx: Tx, task: Task, property: string, caseIds: 
     "int",
   );
   await tx.$executeRaw`WITH written AS (${insert})
-    UPDATE queue_items SET open = case_id <> ALL(${complete}) WHERE case_id = ANY(${ids}) AND property = ${property}`;
+    UPDATE queue_items q SET open = case_id <> ALL(${complete}),
+      raters = ARRAY(SELECT rater FROM live_labels WHERE case_id = q.case_id AND property = q.property)
+    WHERE case_id = ANY(${ids}) AND property = ${property}`;
   await settleDisagreement(tx, task.id, property, caseIds);
 }
 

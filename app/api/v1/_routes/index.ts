@@ -15,6 +15,7 @@ import { operationRoutes } from "./operations";
 import { caseRoutes } from "./cases";
 import { sampleRoutes } from "./samples";
 import { releaseRoutes } from "./releases";
+import { reviewRoutes } from "./review";
 import { taskRoutes } from "./tasks";
 
 let document: ReturnType<typeof openApiDocument> | undefined;
@@ -34,6 +35,7 @@ export const routes: Route[] = [
   ...caseRoutes,
   ...sampleRoutes,
   ...releaseRoutes,
+  ...reviewRoutes,
   ...taskRoutes,
   route("GET /openapi.json", describeApi, { summary: "This document", response: z.record(z.string(), z.unknown()) }),
 ];

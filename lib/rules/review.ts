@@ -1,0 +1,33 @@
+import type { GivenLabel, ReviewVerdict } from "@/lib/schemas/review";
+import type { Rubric } from "@/lib/schemas/rubric";
+
+/** How long a case stays with a person who shows no sign of working on it. */
+export const LEASE_MS = 15 * 60_000;
+
+/** After this many holds of the gate in a row, a person gets a sampled case, so that calibration never starves. */
+export const URGENT_RUN = 3;
+
+const WORST_FIRST: ReviewVerdict[] = ["fail", "cannot-judge", "pass"];
+
+/** The verdict that a score and the required criteria come to: the worst of them. Undefined if there are neither. */
+export function impliedVerdict(rubric: Rubric | null, { score, criteria }: Pick<GivenLabel, "score" | "criteria">) {
+  const given = new Map(Object.entries(criteria ?? {}));
+  const required = given.size && rubric ? rubric.criteria.filter((it) => it.required) : [];
+  const results = required.map(({ id }) => given.get(id) ?? "cannot-judge");
+  if (rubric?.scale && score != null) results.push(score >= rubric.scale.passAt ? "pass" : "fail");
+  return WORST_FIRST.find((verdict) => results.includes(verdict));
+}
+
+/** Why a label does not fit its rubric, as the field and the cause. */
+export function labelFault(rubric: Rubric | null, label: GivenLabel): [field: string, cause: string] | null {
+  const { score, verdict } = label;
+  if (rubric?.scale && score != null && (score < rubric.scale.min || score > rubric.scale.max))
+    return ["score", `The score must be from ${rubric.scale.min} to ${rubric.scale.max}.`];
+  const unknown = Object.keys(label.criteria ?? {}).find((id) => !rubric?.criteria.some((it) => it.id === id));
+  if (unknown) return ["criteria", `The rubric has no criterion ${JSON.stringify(unknown)}.`];
+  const implied = impliedVerdict(rubric, label);
+  if (!verdict && !implied) return ["verdict", "Give a verdict: pass, fail or cannot-judge."];
+  if (verdict && implied && verdict !== implied)
+    return ["verdict", `By the rubric, this score and these criteria come to ${implied}, not ${verdict}.`];
+  return null;
+}

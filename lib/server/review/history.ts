@@ -1,0 +1,77 @@
+import { notFound } from "@/lib/problem";
+import type { HistoryItem, PastReading } from "@/lib/schemas/review";
+import { operation } from "../operation";
+import { findAssignment } from "./assignments";
+import { tasksToReview } from "./queue";
+import { blindCase, ownLabels, readingOf } from "./reading";
+
+type Page = { task?: string; limit: number; cursor?: number };
+type Row = {
+  assignment: number;
+  task: string;
+  case: string;
+  start: string | null;
+  labelledAt: Date;
+  labelIds: number[];
+};
+
+/** The start of stored JSON text as words: cut short, it can no longer be parsed. */
+const previewOf = (start: string) =>
+  start
+    .replace(/"(?:role|type)":"\w*",?|"\w+":|\\u[\da-f]{0,4}|\\[nrtbf]|[[\]{}"\\]/g, " ")
+    .replace(/\s+/g, " ")
+    .trim()
+    .slice(0, 160)
+    .toWellFormed();
+
+/** The person's own labels, the newest reading first. */
+export const listHistory = operation("review.label", async (context, { task, limit, cursor }: Page) => {
+  const { db, actor } = context;
+  const taskIds = (await tasksToReview(context, task)).map(({ id }) => id);
+  const rows = await db.$queryRaw<Row[]>`
+    SELECT a.id AS assignment, a.labelled_at AS "labelledAt", a.label_ids AS "labelIds",
+      (SELECT name FROM tasks WHERE id = a.task_id) AS task,
+      (SELECT external_id FROM cases WHERE id = a.case_id) AS "case",
+      (SELECT left(input, 400) FROM case_texts WHERE case_id = a.case_id) AS start
+    FROM assignments a
+    WHERE a.user_id = ${actor.id} AND a.state = 'labelled' AND a.task_id = ANY(${taskIds}::int[])
+      AND a.id < ${cursor ?? 2 ** 31 - 1}
+    ORDER BY a.id DESC LIMIT ${limit + 1}`;
+  const page = rows.slice(0, limit);
+  const labels = await ownLabels(
+    db,
+    page.flatMap(({ labelIds }) => labelIds),
+  );
+  const assignments = page.map(({ start, labelIds, labelledAt, ...row }): HistoryItem => ({
+    ...row,
+    preview: start && previewOf(start),
+    labelledAt: labelledAt.toISOString(),
+    labels: labels
+      .filter(({ id, withdrawn }) => labelIds.includes(id) && !withdrawn)
+      .map(({ said, voided }) => ({ ...said, voided })),
+  }));
+  return { assignments, nextCursor: rows.length > limit ? String(page.at(-1)!.assignment) : null };
+});
+
+/** A case that the person has labelled, with their labels, so that they can correct them. */
+export const getReading = operation(
+  "review.label",
+  async (context, input: { assignment: string }): Promise<PastReading> => {
+    const { db } = context;
+    const { id, task } = await findAssignment(context, input.assignment);
+    const assignment = await db.assignment.findUniqueOrThrow({ where: { id } });
+    if (assignment.state !== "labelled") throw notFound("You have no label on this case.");
+    const labels = (await ownLabels(db, assignment.labelIds)).filter((it) => !it.withdrawn);
+    return { ...(await readingOf(db, task, assignment)), labels: labels.map(({ said }) => said) };
+  },
+);
+
+/** The cases that an assignment's rubrics show as examples. They can be large, so they come only when asked for. */
+export const listExamples = operation("review.label", async (context, input: { assignment: string }) => {
+  const { db } = context;
+  const { id, task } = await findAssignment(context, input.assignment);
+  const { properties } = await readingOf(db, task, await db.assignment.findUniqueOrThrow({ where: { id } }));
+  const named = properties.flatMap(({ rubric }) => rubric?.examples?.map((example) => example.case) ?? []);
+  const found = await db.case.findMany({ where: { taskId: task.id, externalId: { in: named } }, select: { id: true } });
+  return { cases: await Promise.all(found.map((it) => blindCase(db, it.id))) };
+});

@@ -1,0 +1,79 @@
+import type { Tx } from "@/lib/db";
+import { URGENT_RUN } from "@/lib/rules/review";
+import type { Assignment, NextCase } from "@/lib/schemas/review";
+import { lockFirstReading, lockReading, lockReviewer } from "../locks";
+import { operation, type Context } from "../operation";
+import type { Task } from "../tasks/find-task";
+import { leaseFrom, type AssignmentRow } from "./assignments";
+import { renewLease } from "./leases";
+import { countQueues, firstInQueue, openProperties, tasksToReview, type Candidate } from "./queue";
+import { readingOf } from "./reading";
+
+/** The case that the person already holds or, if there is none, the next in their queue. */
+export const nextCase = operation("review.label", async (context, input: NextCase): Promise<Assignment | null> => {
+  const { db } = context;
+  const tasks = await tasksToReview(context, input.task);
+  let lease: AssignmentRow | "lost" | null;
+  do lease = await db.$transaction((tx) => tryToLease(tx, context, tasks, input.besides ?? []));
+  while (lease === "lost");
+  if (!lease) return null;
+  const counts = await countQueues(db, context, tasks);
+  return {
+    ...(await readingOf(db, taskOf(tasks, lease), lease)),
+    expiresAt: lease.expiresAt.toISOString(),
+    remaining: Math.max(
+      1,
+      counts.reduce((sum, { available }) => sum + available, 0),
+    ),
+  };
+});
+
+const taskOf = (tasks: Task[], { taskId }: { taskId: number }) => tasks.find(({ id }) => id === taskId)!;
+
+/** "lost" means that the case went to someone else first. Each try locks one case, so no two can deadlock. */
+async function tryToLease(tx: Tx, context: Context, tasks: Task[], besides: number[]) {
+  const { actor, now } = context;
+  await lockReviewer(tx, actor.id);
+  const inHand = await tx.assignment.findMany({
+    where: { userId: actor.id, state: "held", taskId: { in: tasks.map(({ id }) => id) } },
+    orderBy: { id: "asc" },
+  });
+  const held = inHand.find(({ id }) => !besides.includes(id));
+  if (held) return resume(tx, context, taskOf(tasks, held), held);
+
+  const except = inHand.map(({ caseId }) => caseId);
+  const candidates = await whoseTurn(tx, actor.id, await firstInQueue(tx, context, tasks, except));
+  if (!candidates.length) return null;
+  const locked = await lockFirstReading(
+    tx,
+    candidates.map(({ caseId }) => caseId),
+  );
+  const chosen = candidates.find(({ caseId }) => caseId === locked)!;
+  const properties = await openProperties(tx, context, taskOf(tasks, chosen), locked);
+  if (!properties.length) return "lost";
+  // A label for an earlier lease may still be on its way, so the same reading goes on.
+  const earlier = await tx.assignment.findFirst({
+    where: { caseId: locked, userId: actor.id, state: { not: "labelled" } },
+  });
+  const data = { ...chosen, ...leaseFrom(now), properties };
+  return earlier
+    ? tx.assignment.update({ where: { id: earlier.id }, data })
+    : tx.assignment.create({ data: { ...data, userId: actor.id, labelIds: [] } });
+}
+
+async function resume(tx: Tx, context: Context, task: Task, { id, caseId }: AssignmentRow) {
+  await lockReading(tx, caseId);
+  const assignment = await tx.assignment.findUniqueOrThrow({ where: { id } });
+  if (assignment.state !== "held") return "lost";
+  const renewed = await renewLease(tx, context, task, assignment);
+  if (!renewed) await tx.assignment.update({ where: { id }, data: { state: "released" } });
+  return renewed ?? "lost";
+}
+
+/** Holds of the gate come first, except after a run of them. */
+async function whoseTurn(tx: Tx, userId: string, candidates: Candidate[]) {
+  const [holds, others] = [candidates.filter((it) => it.urgent), candidates.filter((it) => !it.urgent)];
+  if (!holds.length || !others.length) return candidates;
+  const latest = await tx.assignment.findMany({ where: { userId }, orderBy: { id: "desc" }, take: URGENT_RUN });
+  return latest.filter(({ urgent }) => urgent).length === URGENT_RUN ? others : holds;
+}
