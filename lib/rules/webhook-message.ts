@@ -4,7 +4,7 @@ import type { WebhookFormat } from "@/lib/schemas/notification";
 export type WebhookMessage = {
   type: string;
   timestamp: string;
-  data: { task: string | null; simulated: boolean; title: string; message: string; url: string };
+  data: { task: string | null; title: string; message: string; url: string };
 };
 
 export const webhookBody = (format: WebhookFormat, message: WebhookMessage) =>
@@ -21,8 +21,8 @@ function slackText(text: string) {
 }
 
 /** People's words go only where Slack reads no markup, so that a class name cannot mention a channel or hide a link. */
-function forSlack({ data: { task, simulated, title, message, url } }: WebhookMessage) {
-  const heading = task === null ? title : `${task}${simulated ? " (simulated)" : ""}: ${title}`;
+function forSlack({ data: { task, title, message, url } }: WebhookMessage) {
+  const heading = task === null ? title : `${task}: ${title}`;
   const plain = (text: string) => ({
     type: "section",
     text: { type: "plain_text", text: slackText(text), emoji: false },

@@ -1,22 +1,26 @@
 import type { Finding } from "@/lib/rules/monitors/finding";
 import { SYSTEM } from "@/lib/rules/permissions";
 import type { MonitorRun } from "@/lib/schemas/alert";
+import { refreshStandings } from "../calibration/standings";
 import { defineJob } from "../jobs/define-job";
 import { log } from "../log";
 import { taskOperation, type TaskContext } from "../operation";
 import { findTask } from "../tasks/find-task";
 import { reconcileAlerts } from "./reconcile-alerts";
+import { watchGraders } from "./watch-graders";
 import { watchPeople } from "./watch-people";
 import { watchTraffic } from "./watch-traffic";
 
 /** What is done to a task first, in this order. Each step sees the task as the one before left it. */
 const steps: ((context: TaskContext) => Promise<unknown>)[] = [
   // One step a line.
+  refreshStandings,
 ];
 
 /** What these find becomes the task's open alerts. They only read. */
 const monitors: ((context: TaskContext) => Promise<Finding[]>)[] = [
   // One monitor a line.
+  watchGraders,
   watchTraffic,
   watchPeople,
 ];

@@ -92,7 +92,6 @@ describe("a webhook", () => {
       timestamp: app.now.toISOString(),
       data: {
         task,
-        simulated: false,
         title: news.title,
         message: news.message,
         url: expect.stringMatching(/^http.*\/monitor$/),
@@ -161,6 +160,14 @@ describe("a webhook", () => {
     for (const hidden of [webhook.secret, "private-token", "what the receiver said"]) {
       expect(JSON.stringify(shown)).not.toContain(hidden);
     }
+  });
+
+  test("hears nothing of a simulated task", async () => {
+    const { receiver, admin, task } = await withWebhook();
+    await app.db.task.update({ where: { name: task }, data: { simulated: true } });
+    await tell(task);
+    await runQueuedJobs(app.db);
+    expect([receiver.requests.length, (await admin.get("/inbox")).unread]).toEqual([0, 1]);
   });
 
   test("sends nothing once it is removed", async () => {

@@ -33,9 +33,9 @@ export async function notify(tx: Tx, { now }: { now: Date }, { to, ...notificati
   });
 
   const webhooks = await tx.webhook.findMany({ where: reaching });
-  if (!webhooks.length) return;
-  const simulated = (await tx.task.count({ where: { name: task, simulated: true } })) > 0;
-  const data = { task, simulated, title, message, url: readSettings().url + href };
+  // What happens in the demo must not page anyone.
+  if (!webhooks.length || (await tx.task.count({ where: { name: task, simulated: true } }))) return;
+  const data = { task, title, message, url: readSettings().url + href };
   for (const { id: webhookId, format } of webhooks) {
     const body = webhookBody(format as WebhookFormat, { type: kind, timestamp: now.toISOString(), data });
     const { id } = await tx.webhookDelivery.create({
