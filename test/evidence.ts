@@ -1,0 +1,38 @@
+import { replayOrder } from "@/lib/rules/calibration/evidence";
+import { DAY_MS } from "@/lib/time";
+
+export const JUDGE = "quality:llm_judge:a";
+export const NOW = new Date("2026-06-01T12:00:00Z");
+
+/** A drawn case as calibration reads it. */
+export function drawnCase(caseId, state, verdicts, { daysAgo = 0, ...fields } = {}) {
+  const at = NOW.getTime() - daysAgo * DAY_MS;
+  return {
+    sampleId: 1,
+    stratum: 0,
+    position: 0,
+    inTurn: true,
+    caseId,
+    externalId: String(caseId),
+    class: null,
+    scope: null,
+    worker: null,
+    occurredAt: at,
+    order: replayOrder(at, String(caseId)),
+    example: false,
+    gold: state && { state, groundTruth: true, labelledAt: at, importId: null },
+    verdicts: Object.fromEntries(Object.entries(verdicts).map(([key, outcome]) => [key, { outcome, at, score: null }])),
+    ...fields,
+  };
+}
+
+export const sampleFacts = (strata) => ({ id: 1, class: null, from: null, to: null, lastCaseId: Infinity, strata });
+
+/** One random sample, from runs of `[count, gold, the judge's verdict, fields?]`. */
+export function randomEvidence(...runs) {
+  let id = 0;
+  const drawn = runs.flatMap(([count, gold, verdict, fields]) =>
+    Array.from({ length: count }, () => drawnCase(++id, gold, { [JUDGE]: verdict }, fields)),
+  );
+  return { samples: [sampleFacts([{ size: 100_000, verdicts: {} }])], drawn, alarms: {} };
+}
