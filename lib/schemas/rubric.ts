@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { caseIdSchema, nameSchema, prose, timeSchema } from "./common";
+import { caseIdSchema, nameSchema, prose, rateSchema, timeSchema } from "./common";
 
 const criterionSchema = z.strictObject({ id: nameSchema, text: prose(), required: z.boolean().default(true) });
 
@@ -29,3 +29,13 @@ export type NewRubric = z.infer<typeof newRubricSchema>;
 
 export const rubricSchema = z.object({ ...rubricFields, version: z.int(), createdAt: timeSchema });
 export type Rubric = z.infer<typeof rubricSchema>;
+
+export const criteriaCalibrationSchema = z.object({
+  graders: z.array(
+    z.object({
+      evaluator: z.string(),
+      criteria: z.array(z.object({ id: z.string(), pairs: z.int(), tpr: rateSchema, tnr: rateSchema })),
+    }),
+  ),
+});
+export type CriteriaCalibration = z.infer<typeof criteriaCalibrationSchema>;

@@ -2,6 +2,7 @@ import type { Tx } from "@/lib/db";
 import type { NewCase, NewVerdict } from "@/lib/schemas/evidence";
 import { touchGold } from "../gold/touch-gold";
 import { lockEvidence } from "../locks";
+import { wakeRunnables } from "../runner/wake";
 import { loadTask, type Task } from "../tasks/find-task";
 import { arrayOf } from "../unnest";
 import { insertCases, insertVerdicts } from "./insert-evidence";
@@ -38,6 +39,7 @@ export async function writeEvidence(tx: Tx, taskName: string, batch: Batch, now:
   await insertVerdicts(tx, task, verdicts.created, now);
   for (const [id, configDigest] of verdicts.pins) await tx.evaluator.update({ where: { id }, data: { configDigest } });
   if (await anyDrawn(tx, judgedLate)) await touchGold(tx, task.id, judgedLate);
+  if (cases.created.length) await wakeRunnables(tx, task, "cases");
   return {
     known,
     cases: { created: cases.created.length, unchanged: cases.unchanged },

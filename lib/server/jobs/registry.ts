@@ -7,6 +7,7 @@ import { expireText } from "@/lib/server/erasure/expire-text";
 import { maintainDatabase } from "@/lib/server/operations/maintain-database";
 import { spendBudgets } from "../samples/budgets";
 import { announceSetUp } from "@/lib/server/people/set-up";
+import { runEvaluator, sweepEvaluators, sweepOfflineEvaluators } from "@/lib/server/runner/run-evaluator";
 import type { Job, StartupTask } from "./define-job";
 
 // Only the code that runs jobs imports this file. A use case imports `enqueue`, which knows a job by its name alone.
@@ -15,6 +16,9 @@ export const jobs: Job[] = [
   // One job a line.
   deliverWebhook,
   forgetOldNotifications,
+  runEvaluator,
+  sweepEvaluators,
+  sweepOfflineEvaluators,
   runImport,
   sweepImports,
   monitorTasks,

@@ -4,6 +4,7 @@ import type { Drawn, DrawSample } from "@/lib/schemas/sample";
 import { findHumanEvaluator } from "../gold/write-labels";
 import { record } from "../ledger/record";
 import { taskOperation, type TaskContext } from "../operation";
+import { wakeRunnables } from "../runner/wake";
 import { findEvaluator, type Task } from "../tasks/find-task";
 import { planRound, type PlannedRound } from "./plan-round";
 import { queueDraws } from "./queue-draws";
@@ -56,5 +57,6 @@ async function saveRounds(tx: Tx, context: TaskContext, request: DrawSample, rou
     }
     first ??= id;
   }
+  await wakeRunnables(tx, task, "draw");
   return { id: first!, drawn: drawn.size, extended: rounds[0]!.sample.id !== 0, queued: queued.size };
 }

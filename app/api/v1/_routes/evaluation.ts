@@ -1,11 +1,111 @@
 import { z } from "zod";
 import { route } from "@/lib/http/route";
-import { rubricSchema } from "@/lib/schemas/rubric";
+import { evaluatorKeySchema } from "@/lib/schemas/common";
+import {
+  endpointChangeSchema,
+  endpointChoiceSchema,
+  endpointSchema,
+  endpointTestSchema,
+  newEndpointSchema,
+} from "@/lib/schemas/endpoint";
+import { criteriaCalibrationSchema, rubricSchema } from "@/lib/schemas/rubric";
+import {
+  comparisonSchema,
+  estimateSchema,
+  newRunnableSchema,
+  registrationSchema,
+  runnableChangeSchema,
+  runnableSchema,
+  runScopeSchema,
+} from "@/lib/schemas/runnable";
+import {
+  addEndpoint,
+  changeEndpoint,
+  listEndpointChoices,
+  listEndpoints,
+  removeEndpoint,
+  testEndpoint,
+} from "@/lib/server/endpoints/manage-endpoints";
+import { calibrateCriteria } from "@/lib/server/rubrics/calibrate-criteria";
 import { listRubricVersions } from "@/lib/server/rubrics/find-rubrics";
+import { compareCandidate } from "@/lib/server/runner/compare-candidate";
+import { changeRunnable, draftRunnable } from "@/lib/server/runner/draft-runnable";
+import { getRunnable, listRunnables } from "@/lib/server/runner/find-runnable";
+import { registerRunnable } from "@/lib/server/runner/register-runnable";
+import { cancelRun, estimateRun, startRun } from "@/lib/server/runner/runs";
 
 export const evaluationRoutes = [
   route("GET /tasks/{task}/rubrics/{ref}/versions", listRubricVersions, {
     summary: "List every version of a rubric, the newest first",
     response: z.object({ versions: z.array(rubricSchema) }),
+  }),
+  route("GET /tasks/{task}/rubrics/{ref}/calibration", calibrateCriteria, {
+    summary: "Measure a rubric's graders on each criterion that people labelled",
+    response: criteriaCalibrationSchema,
+  }),
+
+  route("GET /tasks/{task}/runnables", listRunnables, {
+    summary: "List the evaluators that the console runs, drafts included",
+    response: z.object({ runnables: z.array(runnableSchema) }),
+  }),
+  route("POST /tasks/{task}/runnables", draftRunnable, {
+    summary: "Draft an exact check or an LLM judge",
+    body: newRunnableSchema,
+    response: runnableSchema,
+  }),
+  route("GET /tasks/{task}/runnables/{id}", getRunnable, {
+    summary: "Read one, with its latest run",
+    response: runnableSchema,
+  }),
+  route("PATCH /tasks/{task}/runnables/{id}", changeRunnable, {
+    summary: "Pause it, set its share, or archive a draft",
+    body: runnableChangeSchema,
+    response: runnableSchema,
+  }),
+  route("GET /tasks/{task}/runnables/{id}/estimate", estimateRun, {
+    summary: "Estimate the size and cost of a run",
+    query: z.object({ over: runScopeSchema.default("gold") }),
+    response: estimateSchema,
+  }),
+  route("POST /tasks/{task}/runnables/{id}/run", startRun, {
+    summary: "Run it now",
+    body: z.strictObject({ over: runScopeSchema.default("gold") }),
+    response: runnableSchema,
+    status: 202,
+  }),
+  route("DELETE /tasks/{task}/runnables/{id}/run", cancelRun, { summary: "Cancel its run" }),
+  route("GET /tasks/{task}/runnables/{id}/comparison", compareCandidate, {
+    summary: "Read what it fixed and broke on gold, against the incumbent",
+    query: z.object({ against: evaluatorKeySchema.optional() }),
+    response: comparisonSchema,
+  }),
+  route("POST /tasks/{task}/runnables/{id}/registration", registerRunnable, {
+    summary: "Declare a draft",
+    body: registrationSchema,
+    response: runnableSchema,
+  }),
+
+  route("GET /endpoints", listEndpoints, {
+    summary: "List the model endpoints",
+    response: z.object({ endpoints: z.array(endpointSchema) }),
+  }),
+  route("POST /endpoints", addEndpoint, {
+    summary: "Add a model endpoint",
+    body: newEndpointSchema,
+    response: endpointSchema,
+  }),
+  route("PUT /endpoints/{id}", changeEndpoint, {
+    summary: "Change a model endpoint",
+    body: endpointChangeSchema,
+    response: endpointSchema,
+  }),
+  route("DELETE /endpoints/{id}", removeEndpoint, { summary: "Remove a model endpoint" }),
+  route("POST /endpoints/{id}/test", testEndpoint, {
+    summary: "Ask its first model for one word",
+    response: endpointTestSchema,
+  }),
+  route("GET /models", listEndpointChoices, {
+    summary: "List the models that a judge may use, by endpoint",
+    response: z.object({ endpoints: z.array(endpointChoiceSchema) }),
   }),
 ];

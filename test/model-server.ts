@@ -1,0 +1,67 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+
+/** A chat completion whose message is this text, or this value as JSON. */
+export const completion = (content, choice = {}) => ({
+  body: {
+    id: "chatcmpl-test",
+    object: "chat.completion",
+    created: 0,
+    model: "test-model",
+    choices: [
+      {
+        index: 0,
+        finish_reason: "stop",
+        message: {
+          role: "assistant",
+          refusal: null,
+          content: typeof content === "string" ? content : JSON.stringify(content),
+        },
+        ...choice,
+      },
+    ],
+    usage: { prompt_tokens: 1000, completion_tokens: 100, total_tokens: 1100 },
+  },
+});
+
+/** A simulated judge: it fails any case that holds the word WRONG, and passes the rest, citing the first thing it may. */
+export function byKeyword({ user, body }) {
+  const verdict = user.includes("WRONG") ? "fail" : "pass";
+  const ids = body.response_format?.json_schema.schema.properties.criteria?.items.properties.criterionId.enum;
+  const evidenceRefs = ids && JSON.parse(user.slice(user.lastIndexOf("may name only: ") + 15)).slice(0, 1);
+  const reason = verdict === "fail" ? "It holds the word." : "Nothing is amiss.";
+  return completion({
+    criteria: ids?.map((criterionId) => ({ criterionId, reason, evidenceRefs, result: verdict })),
+    reason,
+    verdict,
+  });
+}
+
+/**
+ * A server on loopback that speaks the chat completions protocol. `reply` gives `{status?, headers?, body}` for each
+ * request; with `stall`, the headers are sent and the body never is.
+ */
+export async function startModelServer(reply = byKeyword) {
+  let open = 0;
+  const server = createServer(async (request, response) => {
+    const body = await json(request);
+    const seen = { path: request.url, headers: request.headers, body, user: body.messages.at(-1).content };
+    mock.requests.push(seen);
+    mock.mostAtOnce = Math.max(mock.mostAtOnce, ++open);
+    const answer = await mock.reply(seen);
+    open--;
+    response.writeHead(answer.status ?? 200, { "content-type": "application/json", ...answer.headers });
+    if (answer.stall) response.flushHeaders();
+    else response.end(typeof answer.body === "string" ? answer.body : JSON.stringify(answer.body));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const mock = {
+    url: `http://127.0.0.1:${server.address().port}/v1`,
+    reply,
+    requests: [],
+    mostAtOnce: 0,
+    close: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),
+  };
+  return mock;
+}
