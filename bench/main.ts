@@ -25,9 +25,11 @@ if (!options.cases.every((size) => Number.isInteger(size) && size > 0)) throw ne
 const rows: Row[] = [];
 const notes = new Set<string>();
 
-function peakMemory(pid: number | undefined): number {
+function memoryOf(pid: number | undefined, field: "VmHWM" | "VmRSS"): number {
   const status = `/proc/${pid}/status`;
-  return existsSync(status) ? Number(/VmHWM:\s*(\d+)/.exec(readFileSync(status, "utf8"))?.[1]) / 1024 : NaN;
+  return existsSync(status)
+    ? Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(status, "utf8"))?.[1]) / 1024
+    : NaN;
 }
 
 async function runScenario({ name, run }: Scenario, bench: Bench) {
@@ -52,7 +54,8 @@ async function runAll(db: Bench["db"], cases: number, url: string, pid?: number,
     postgresUrl,
     seeded: () => (seeded ??= seedTask(admin, cases)),
     labelled: () => (labelled ??= bench.seeded().then((task) => seedLabels(admin, task, cases))),
-    peakMemory: () => peakMemory(pid),
+    peakMemory: () => memoryOf(pid, "VmHWM"),
+    memory: () => memoryOf(pid, "VmRSS"),
     note: (text) => notes.add(text),
   };
   for (const scenario of scenarios) if (options.only.includes(scenario.name)) await runScenario(scenario, bench);

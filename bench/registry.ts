@@ -1,5 +1,6 @@
 import type { Scenario } from "./scenario";
 import { ingest } from "./scenarios/ingest";
+import { largeImport } from "./scenarios/large-import";
 import { limits } from "./scenarios/limits";
 import { memory } from "./scenarios/memory";
 import { nq301 } from "./scenarios/nq301";
@@ -9,6 +10,7 @@ export const scenarios: Scenario[] = [
   nq301,
   ingest,
   limits,
+  largeImport,
   // The peak of memory is read last, so that it covers all the rest.
   memory,
 ];

@@ -23,6 +23,8 @@ export type Bench = {
   labelled(): Promise<Seeded>;
   /** The most memory that the server has held, in MB. NaN where that cannot be read. */
   peakMemory(): number;
+  /** What it holds now. */
+  memory(): number;
   /** On PostgreSQL, the server's address. */
   postgresUrl?: string;
   /** Says why something was not measured. */

@@ -166,3 +166,19 @@ test.each([
     problems: [],
   });
 });
+
+test.each(["csv", "jsonl", "xlsx"])(
+  "an export as %s, imported by the wizard's guess, gives the same counts",
+  async (format) => {
+    const file = await (await owner.send("GET", `/tasks/nq301/export?format=${format}`)).arrayBuffer();
+    const { mapping } = await owner.post("/imports/preview", uploadForm({}, file, `again_${format}.${format}`));
+    expect(mapping).toMatchObject({
+      property: "correctness",
+      reference: "reference",
+      class: "class",
+      occurredAt: "occurredAt",
+    });
+    await importFile(app, owner, { ...mapping, selection: "random" }, file);
+    expect(await confusion(mapping.task)).toEqual(RIGHT);
+  },
+);

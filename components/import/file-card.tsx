@@ -107,12 +107,7 @@ export function FileCard(props: FileCardProps) {
             <div className="grid gap-4 sm:grid-cols-2 lg:grid-cols-5">
               {setting("Format", preview.format, optionsOf(FORMAT_NAMES), reread("format"))}
               {preview.sheets.length
-                ? setting(
-                    "Sheet",
-                    reading.sheet,
-                    [{ value: "", label: "The first" }, ...preview.sheets],
-                    reread("sheet"),
-                  )
+                ? setting("Sheet", reading.sheet, [{ value: "", label: "Find it" }, ...preview.sheets], reread("sheet"))
                 : setting("Encoding", reading.encoding, ENCODINGS, reread("encoding"))}
               {preview.format === "table" && setting("Header row", reading.headerRow, HEADER_ROWS, reread("headerRow"))}
               {setting("Date order", mapping.dateOrder, DATE_ORDERS, (it) =>

@@ -27,7 +27,7 @@ export function JudgeColumns({ onChange, ...section }: SectionProps) {
       title="Judges"
       description={
         verdicts.length
-          ? "Columns in which a model or a check passed or failed each output. A changed judge needs a new name."
+          ? "Columns in which a model or a check judged each output. Pass must mean that the output is good."
           : "No column looks like a judge's verdicts. Add one, or import the cases alone."
       }
       actions={

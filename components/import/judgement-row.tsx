@@ -1,11 +1,12 @@
 "use client";
 
-import { X } from "lucide-react";
-import type { ReactNode } from "react";
+import { ArrowLeftRight, X } from "lucide-react";
+import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Field, Input, Select } from "@/components/ui/field";
 import { groupBy } from "@/lib/collections";
 import { formatCount } from "@/lib/format";
+import { swapped } from "@/lib/importers/words";
 import type { VerdictValue } from "@/lib/schemas/evidence";
 import type { ColumnProfile, LabelColumn, Mapping } from "@/lib/schemas/import";
 import { ColumnSelect } from "./column-select";
@@ -39,20 +40,23 @@ export function JudgementRow({
   children,
 }: JudgementRowProps) {
   const profile = findColumn(columns, spec.column);
+  // An emptied box must stay the box that it was, until a number is typed again.
+  const [lowIsGood, setLowIsGood] = useState(false);
+  const line = spec.failAt !== undefined || (lowIsGood && spec.passAt === undefined) ? "failAt" : "passAt";
   const candidates = new Set([
     ...Object.keys(spec.values ?? {}),
     ...(profile?.words.map(({ word }) => word) ?? []),
     ...problems.flatMap(({ column, word }) => (column === spec.column && word ? word : [])),
   ]);
-  const needsMeaning = (word: string) => readWord(word, { passAt: spec.passAt }, profile, mapping) === "unknown";
+  const needsMeaning = (word: string) => readWord(word, { ...spec, values: {} }, profile, mapping) === "unknown";
   const ownWords = [...candidates].filter((word) => Object.hasOwn(spec.values ?? {}, word) || needsMeaning(word));
   const setMeaning = (word: string, meaning: string) =>
     onEdit({ values: { ...spec.values, [word]: meaning === "none" ? null : (meaning as VerdictValue) } });
 
   return (
     <div role="group" aria-label={spec.column} className="space-y-3 px-4 py-3.5 sm:px-5">
-      <div className="relative grid gap-x-4 gap-y-3 sm:grid-cols-2 lg:grid-cols-5 lg:pr-10">
-        <div className="min-w-0 self-end pr-10 sm:col-span-2 lg:col-span-1 lg:pr-0">
+      <div className="relative grid gap-x-4 gap-y-3 sm:grid-cols-2 lg:grid-cols-5 lg:pr-18">
+        <div className="min-w-0 self-end pr-20 sm:col-span-2 lg:col-span-1 lg:pr-0">
           <p className="font-semibold wrap-anywhere">{spec.column}</p>
           <p className="text-muted text-xs tabular-nums">{profile && summary(kind, spec, profile, mapping)}</p>
         </div>
@@ -65,23 +69,35 @@ export function JudgementRow({
             onChange={(reason) => onEdit({ reason })}
           />
         </Field>
-        {(spec.passAt !== undefined || profile?.range) && (
-          <Field label="Passes at or above">
+        {(spec[line] !== undefined || profile?.range) && (
+          <Field label={line === "passAt" ? "Passes at or above" : "Fails at or above"}>
             <Input
               type="number"
               step="any"
-              value={spec.passAt ?? ""}
-              onChange={({ target }) => onEdit({ passAt: target.value === "" ? undefined : Number(target.value) })}
+              value={spec[line] ?? ""}
+              onChange={({ target }) => {
+                if (line === "failAt") setLowIsGood(true);
+                onEdit({ [line]: target.value === "" ? undefined : Number(target.value) });
+              }}
             />
           </Field>
         )}
-        <Button
-          variant="ghost"
-          icon={X}
-          aria-label={`Leave out ${spec.column}`}
-          className="absolute top-0 right-0 lg:top-auto lg:bottom-0"
-          onClick={onRemove}
-        />
+        <div className="absolute top-0 right-0 flex lg:top-auto lg:bottom-0">
+          <Button
+            variant="ghost"
+            icon={ArrowLeftRight}
+            aria-label={`Swap pass and fail in ${spec.column}`}
+            title="Swap pass and fail, for a column in which yes or a high score is bad"
+            onClick={() => onEdit(swapped(spec, profile?.words.map(({ word }) => word) ?? []))}
+          />
+          <Button
+            variant="ghost"
+            icon={X}
+            aria-label={`Leave out ${spec.column}`}
+            title="Leave out"
+            onClick={onRemove}
+          />
+        </div>
       </div>
       {ownWords.length > 0 && (
         <div className="bg-subtle/60 grid gap-3 rounded-lg border p-3 sm:grid-cols-2 lg:grid-cols-4">

@@ -20,7 +20,7 @@ const SELECTIONS = [
     value: "handpicked",
     label: "Hand-picked, or I don't know",
     description:
-      "Say, the complaints or the odd ones. They would bend the rates, so they are kept, and count once a sample draws them.",
+      "Such as complaints or odd cases. These would bend the rates, so each counts only once a random sample draws its case.",
   },
 ] as const;
 
@@ -88,6 +88,7 @@ export function LabelColumns({ onChange, ...section }: SectionProps) {
           </div>
           <div className="border-t px-4 py-4 sm:px-5">
             <RadioCards
+              name="selection"
               label="How were the labelled rows chosen?"
               className="sm:grid-cols-2"
               options={SELECTIONS}

@@ -1,7 +1,9 @@
 "use client";
 
 import { useState } from "react";
+import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { ErrorNotice } from "@/components/ui/error-notice";
 import { Field, Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
@@ -36,30 +38,48 @@ export function MappingForm({ file, preview, mapping, problems, onChange, onStar
     onSuccess: ({ id }) => onStarted(id),
   });
   const [fault] = mappingFaults(mapping);
+  const unanswered = fault?.path[0] === "selection";
+
+  function submit() {
+    setTried(true);
+    if (!fault && !start.isPending) start.mutate();
+    if (!unanswered) return;
+    const question = document.querySelector<HTMLElement>("input[name=selection]");
+    question?.focus({ preventScroll: true });
+    question?.scrollIntoView({ block: "center", behavior: "smooth" });
+  }
+
   const columns = preview.columns.filter(({ name }) => !name.startsWith(FACT_PREFIX));
   const section = { columns, mapping, problems, onChange };
   return (
-    <Form
-      className="space-y-6"
-      mutation={start}
-      onSubmit={() => (fault ? setTried(true) : start.mutate())}
-      submit={preview.complete ? `Import ${plural(preview.rows, "row")}` : "Import the file"}
-      submitProps={{ size: "lg" }}
-      secondary={start.isPending && <Progress label="Uploading" value={sent} className="flex-1 self-center" />}
-    >
+    <Form className="space-y-6" onSubmit={submit}>
       <PreviewTable preview={preview} mapping={mapping} />
       <CaseColumns {...section} />
       <JudgeColumns {...section} />
       <LabelColumns {...section} />
       <Destination mapping={mapping} onChange={onChange} />
-      {tried && fault && (
-        <Notice tone="bad" role="alert" title={fault.path[0] === "selection" ? UNANSWERED : fault.message} />
-      )}
+      <div className="bg-surface shadow-card sticky bottom-3 space-y-3 rounded-xl border p-3 sm:pl-5">
+        <ErrorNotice error={start.error} />
+        {tried && fault && <Notice tone="bad" role="alert" title={unanswered ? UNANSWERED : fault.message} />}
+        <div className="flex items-center justify-between gap-4">
+          {start.isPending ? (
+            <Progress label="Uploading" value={sent} className="flex-1" />
+          ) : (
+            <p className="text-muted min-w-0 wrap-anywhere">
+              {plural(mapping.verdicts?.length ?? 0, "judge")} and {plural(mapping.labels?.length ?? 0, "label column")}
+              , into <span className="text-fg font-medium">{mapping.task}</span>
+            </p>
+          )}
+          <Button type="submit" variant="primary" pending={start.isPending}>
+            {preview.complete ? `Import ${plural(preview.rows, "row")}` : "Import the file"}
+          </Button>
+        </div>
+      </div>
     </Form>
   );
 }
 
-const UNANSWERED = "Say how the labelled rows were chosen, under Human labels.";
+const UNANSWERED = "Say how the labelled rows were chosen.";
 
 function Destination({ mapping, onChange }: Pick<MappingFormProps, "mapping" | "onChange">) {
   const tasks = useTasks().data?.map(({ task }) => task) ?? [];

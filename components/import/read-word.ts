@@ -6,7 +6,7 @@ import type { ColumnProfile, LabelColumn, Mapping } from "@/lib/schemas/import";
 /** What the import would make of a word in a column: a verdict, null for nothing, or "unknown" if it would stop. */
 export function readWord(
   word: string,
-  spec: Pick<LabelColumn, "values" | "passAt">,
+  spec: Omit<LabelColumn, "column">,
   profile: ColumnProfile | undefined,
   { decimalMark }: Mapping,
 ): VerdictValue | null | "unknown" {

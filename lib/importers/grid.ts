@@ -1,3 +1,4 @@
+import { plural } from "@/lib/format";
 import { quote } from "@/lib/problem";
 import { isBlank, listColumns, looseName, USUAL_NAMES } from "./columns";
 import { FileFault, type Cells, type ReadOptions, type Row } from "./row";
@@ -82,6 +83,10 @@ function rowMaker(names: string[], { fullRows, cleaner }: Dialect) {
       values.length < names.length
         ? "The file may have been cut off, or a text with a line break may lack its quotes."
         : "A text that holds the separator must be in quotes.";
-    return { row, cells, fault: `This row has ${values.length} cells, and the header has ${names.length}. ${cause}` };
+    return {
+      row,
+      cells,
+      fault: `This row has ${plural(values.length, "cell")}, and the header has ${names.length}. ${cause}`,
+    };
   };
 }

@@ -1,12 +1,14 @@
 import type { ColumnProfile, ImportFormat, LabelColumn, Mapping, VerdictColumn } from "@/lib/schemas/import";
 import { CASE_FIELDS, machineTechniqueSchema, type CaseField } from "@/lib/schemas/import";
 import { FACT_PREFIX, looseName, USUAL_NAMES } from "./columns";
-import { meaningOf } from "./words";
+import { meaningOf, swapped } from "./words";
 
 const PERSON =
   /human|annotator|rater|reviewer|labell?er|expert|manual|\bsme\b|\bgold\b|ground truth|^(final |true )?label\b/;
 const ONE_OF_SEVERAL = /(\d+|\b[a-e])$/;
-const MACHINE = /judge|grade|eval|score|verdict|gpt|claude|gemini|llm|prob|classif|rating|relevan|faithful|correct/;
+const MACHINE =
+  /judge|grade|eval|score|verdict|gpt|claude|gemini|llm|prob|classif|rating|relevan|faithful|correct|toxic|halluc/;
+const BAD = /^(?!.*\b(no|non|not|free)\b).*(toxic|halluc|unsafe|harmful|violat|jailbr|flagged|\bspam)/;
 const EXACT = /exact|\bem\b|match|regex|contains|valid|schema|parses|compiles|\btests?\b/;
 const AMOUNT = /latency|cost|token|length|count|duration|\bms\b|price|index|\bid\b/;
 const REASONS = [
@@ -46,11 +48,16 @@ export function usualPassAt({ range }: ColumnProfile) {
   return range.max <= 1 ? 0.5 : range.max <= 5 ? 4 : range.max <= 10 ? 7 : 70;
 }
 
+const hasLine = ({ passAt, failAt }: LabelColumn) => (passAt ?? failAt) !== undefined;
+
 /** How to read a column as a verdict or a label: by its words, or by a threshold. */
 export function readingOf(column: ColumnProfile): LabelColumn {
   const isScore =
     column.range && !(holdsVerdicts(column) && column.words.every(({ word }) => meaningOf(word) || !/\d/.test(word)));
-  return { column: column.name, ...(isScore && { passAt: usualPassAt(column) }) };
+  const spec = { column: column.name, ...(isScore && { passAt: usualPassAt(column) }) };
+  // A tool's own pass is a pass, whatever it checks, and so is the word itself.
+  const words = column.words.map(({ word }) => word).filter((word) => !/^(pass|fail|correct|incorrect)/i.test(word));
+  return !column.technique && words.length && BAD.test(wordsOf(column.name)) ? swapped(spec, words) : spec;
 }
 
 export function taskNameFor(fileName: string) {
@@ -159,19 +166,23 @@ function keyIn(name: string) {
   return property && version ? { property, technique, version } : undefined;
 }
 
+/** A judge that explains itself is a language model, and one that only gives a probability is a classifier. */
+function techniqueOf(name: string, explains: boolean, givesProbability: boolean): VerdictColumn["technique"] {
+  if (explains || /judge|gpt|claude|gemini|llm/.test(wordsOf(name))) return "llm_judge";
+  if (givesProbability) return "classifier";
+  return EXACT.test(wordsOf(name)) ? "deterministic" : "llm_judge";
+}
+
+const hasFewWords = ({ distinct, meanLength }: ColumnProfile) => distinct > 0 && distinct <= 6 && meanLength < 30;
+
 function guessFromCells(unused: Unused): Judged {
   const isPerson = ({ name }: ColumnProfile) => PERSON.test(wordsOf(name));
   const keyed = unused.all((it) => keyIn(it.name) && !/ (reason|score)$/.test(it.name));
   if (keyed.length) return guessFromExport(unused, keyed);
-  const worded = unused.all(
-    (it) => holdsVerdicts(it) && !AMOUNT.test(wordsOf(it.name)) && readingOf(it).passAt === undefined,
-  );
+  const worded = unused.all((it) => holdsVerdicts(it) && !AMOUNT.test(wordsOf(it.name)) && !hasLine(readingOf(it)));
   worded.forEach((it) => unused.take(it));
   // Beside a final label, the single annotators' would turn every settled disagreement back into a dispute.
-  const people = [
-    ...worded.filter(isPerson),
-    ...unused.all((it) => isPerson(it) && it.distinct > 0 && it.distinct <= 6 && it.meanLength < 30),
-  ];
+  const people = [...worded.filter(isPerson), ...unused.all((it) => isPerson(it) && hasFewWords(it))];
   const final = people.find(({ name }) => !ONE_OF_SEVERAL.test(wordsOf(name)));
   const labels = (final ? [final] : people).map((it) => ({
     ...readingOf(it),
@@ -183,20 +194,18 @@ function guessFromCells(unused: Unused): Judged {
     const { name } = column;
     const reading = readingOf(column);
     const reason = unused.takeBeside(unused.take(column)!, REASONS);
-    const score = reading.passAt === undefined ? unused.takeBeside(name, SCORES, (it) => it.range) : undefined;
-    const scored = score ?? (reading.passAt !== undefined && column.range!.max <= 1);
-    const asksModel = reason ?? /judge|gpt|claude|gemini|llm/.test(wordsOf(name));
-    const technique = asksModel
-      ? "llm_judge"
-      : scored
-        ? "classifier"
-        : EXACT.test(wordsOf(name))
-          ? "deterministic"
-          : "llm_judge";
+    const score = hasLine(reading) ? undefined : unused.takeBeside(name, SCORES, (it) => it.range);
+    const technique = techniqueOf(
+      name,
+      Boolean(reason),
+      Boolean(score) || (hasLine(reading) && column.range!.max <= 1),
+    );
     const version = verdicts.some((it) => it.version === stemOf(name)) ? name : stemOf(name);
     verdicts.push({ ...reading, technique, version, reason, score });
   }
   worded.filter((it) => !isPerson(it)).forEach(addJudge);
+  const inOwnWords = (it: ColumnProfile) => hasFewWords(it) && /(judge|verdict|grader?)$/.test(wordsOf(it.name));
+  unused.all((it) => inOwnWords(it) && !isPerson(it)).forEach(addJudge);
   const isScore = (it: ColumnProfile) =>
     it.range && it.range.max <= 100 && MACHINE.test(wordsOf(it.name)) && !AMOUNT.test(wordsOf(it.name));
   unused.all((it) => isScore(it) && !isPerson(it)).forEach(addJudge);

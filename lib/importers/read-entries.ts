@@ -1,7 +1,9 @@
+import { entry as ensure } from "@/lib/collections";
 import { canonicalJson } from "@/lib/json";
 import { quote } from "@/lib/problem";
+import type { NewCase } from "@/lib/schemas/evidence";
 import type { ImportProblem, Mapping } from "@/lib/schemas/import";
-import { cellOf, listColumns, looseName, mappedColumns } from "./columns";
+import { cellOf, isBlank, listColumns, looseName, mappedColumns } from "./columns";
 import { rowMapper, type Entry } from "./map-row";
 import { readRows } from "./read-rows";
 import { FileFault, type Row, type Source } from "./row";
@@ -32,6 +34,7 @@ export class Findings {
 export async function* readEntries(source: Source, mapping: Mapping, findings: Findings): AsyncGenerator<Entry[]> {
   const toEntry = rowMapper(mapping, findings.note);
   const admit = repeatChecker(mapping, findings.note);
+  const remark = caseWatcher(findings.note);
   const columns = columnWatcher(mapping, findings);
   let [chunk, characters] = [[] as Entry[], 0];
   const report = (error: unknown, row?: number) => {
@@ -49,6 +52,7 @@ export async function* readEntries(source: Source, mapping: Mapping, findings: F
         if (row.skipped) continue;
         columns.watch(row);
         const entry = toEntry(row);
+        if (entry.case) remark(entry.case);
         const content = canonicalJson([entry.case, entry.verdicts.map(({ given }) => given), entry.labels]);
         if (admit(entry, content, row)) chunk.push(entry);
         characters += content.length;
@@ -94,6 +98,22 @@ function repeatChecker(mapping: Mapping, note: (message: string) => void) {
     if (!earlier || earlier.same) return !earlier;
     const message = `Row ${earlier.row} has the id ${quote(entry.id)} too, with other content. Give each case its own id.`;
     throw new FileFault(message, { column: mapping.id ?? null });
+  };
+}
+
+/** Notes what is stored as given, and yet may be a slip. */
+function caseWatcher(note: (message: string) => void) {
+  const spellings = new Map<string, string>();
+  return (found: NewCase) => {
+    for (const field of ["input", "output"] as const) {
+      if (isBlank(found[field])) note(`Rows with no ${field} were stored with an empty one.`);
+    }
+    for (const field of ["class", "scope", "worker"] as const) {
+      const name = found[field];
+      if (!name || spellings.size > 1_000) continue;
+      const first = ensure(spellings, `${field} ${looseName(name).replace(/\.$/, "")}`, () => name);
+      if (first !== name) note(`The ${field} is spelt both ${quote(first)} and ${quote(name)}. They count apart.`);
+    }
   };
 }
 

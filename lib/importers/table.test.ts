@@ -103,6 +103,7 @@ describe("a file as people save it gives the same cases", () => {
       "xlsx with dates from 1904",
       xlsx([HEADER, ...typed()], (sheet, book) => padIds(sheet) && (book.properties.date1904 = true)),
     ],
+    ["xlsx behind a cover sheet", xlsx([["Read me"]], (_, book) => book.addWorksheet("Run").addRows(ALL))],
     ["xlsx with titles and empty rows", xlsx([["Results"], [], HEADER, [], ...ROWS])],
     [
       "xlsx with formulas and rich text",
@@ -113,7 +114,7 @@ describe("a file as people save it gives the same cases", () => {
     ],
     [
       "xlsx with the rows on another sheet",
-      xlsx([["Read me"]], (_, book) => book.addWorksheet("Run 2").addRows(ALL)),
+      xlsx(ALL.slice(0, 2), (_, book) => book.addWorksheet("Run 2").addRows(ALL)),
       { sheet: "run 2" },
     ],
   ])("%s", async (_, content, settings = {}) => {
@@ -131,6 +132,8 @@ describe("a file that is faulty, or could be read in two ways, is refused with t
     ["an unknown word", csv().replace("fail", "Tie"), 3, "judge", /"Tie" is not a verdict/],
     ["a spreadsheet's error", csv().replace("0.9", "#DIV/0!"), 2, "score", /#DIV\/0!/],
     ["an infinite score", jsonl().replace('"0.9"', "Infinity"), 1, "score", /Infinity/],
+    ["a date as a count of days", csv().replace("2026-02-03", "46056"), 3, "asked_on", /Format the column as a date/],
+    ["a code fence", `\`\`\`csv\n${csv()}\`\`\``, null, null, /code fence/],
     ["a day that does not exist", csv().replace("02-03", "02-30"), 3, "asked_on", /not a date/],
     ["a row of totals", csv([...ALL, ["Total", "", "", "", "", "", "", "1.4", ""]]), 5, "question", /total/],
     ["a missing column", csv().replace("judge_reason", "why"), 1, "judge_reason", /no column "judge_reason".* why,/],
@@ -240,4 +243,13 @@ test("with no id column, a repeated row is one case, and the same text judged ot
   expect(entries.map(({ row }) => row)).toEqual([2, 4, 5]);
   expect(new Set(entries.map(({ id }) => id)).size).toBe(3);
   expect((await readFile('{"a":"z","q":"x","v":true}', mapping)).entries[0].id).toBe(entries[2].id);
+});
+
+test("a class spelt in two ways, and an empty output, are stored as given and noted", async () => {
+  const { entries, notes } = await readFile(csv().replace("travel", "Travel.").replace("four", ""), TABLE_MAPPING);
+  expect(entries.map((it) => it.case.class)).toEqual(["maths", "Travel.", "travel"]);
+  expect(notes.map(({ message }) => message)).toEqual([
+    "Rows with no output were stored with an empty one.",
+    'The class is spelt both "Travel." and "travel". They count apart.',
+  ]);
 });

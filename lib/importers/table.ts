@@ -14,6 +14,7 @@ const WRONG_KINDS: [RegExp, string][] = [
   [/^\xD0\xCF\x11\xE0/, "This is an old .xls workbook, or one with a password. Save it as xlsx or CSV."],
   [/^(\x1F\x8B|\x28\xB5\x2F\xFD|7z\xBC\xAF|Rar!)/, "This file is compressed. Unpack it and import the file inside."],
   [/^PAR1\x15/, "This is a Parquet file. Save it as JSONL or CSV."],
+  [/^\s*```/, "The file starts with a code fence. Remove the ``` lines at its start and its end."],
   [/^\s*<(!doctype|html|\?xml)/i, `This is a web page or XML. ${KINDS_READ}`],
 ];
 

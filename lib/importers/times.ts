@@ -13,6 +13,9 @@ export function readTime(value: unknown, order?: Mapping["dateOrder"]): Date {
   const text = given.slice(0, 100).normalize("NFKC").trim();
   const time = fromNumber(text) ?? fromWords(text, order);
   if (time?.isValid && time.year >= 1000 && time.year < 9999) return time.toJSDate();
+  if (/^\d{5}([.,]\d+)?$/.test(text)) {
+    throw new FileFault(`${quote(text)} looks like a spreadsheet's count of days. Format the column as a date there.`);
+  }
   const as = order ? ` with the ${order.replace("-", " ")}` : "";
   throw new FileFault(`${quote(given)} is not a date${as}. Write one as 2026-01-31 or 2026-01-31T09:30:00Z.`);
 }

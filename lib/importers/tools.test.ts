@@ -121,3 +121,12 @@ test("the guess for Langfuse tells its judges from its people", async () => {
     labels: [{ column: "helpful" }],
   });
 });
+
+test("the guess reads a column of something bad the other way round, even for a word that it has not seen", async () => {
+  const { verdicts } = await guess("input,output,hallucinated,toxicity,not_toxic,verdict\nq,a,No,0.9,yes,Good\n");
+  const later = "input,output,hallucinated,toxicity,not_toxic,verdict\nq,a,Yes,0.1,yes,pass\nq,b,no,0.5,no,fail";
+  expect(verdictsOf(await readFile(later, { input: "input", output: "output", verdicts }))).toEqual([
+    ["hallucinated fail", "not_toxic pass", "verdict pass", "toxicity pass"],
+    ["hallucinated pass", "not_toxic fail", "verdict fail", "toxicity fail"],
+  ]);
+});

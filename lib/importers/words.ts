@@ -22,6 +22,8 @@ const KNOWN = new Map(
   Object.entries(SPELLINGS).flatMap(([verdict, words]) => words.map((word) => [word, verdict as VerdictValue])),
 );
 
+const OPPOSITES = SPELLINGS.pass.map((word, at) => [word, SPELLINGS.fail[at]!]);
+
 export const plainWord = remembered((word) => word.normalize("NFKC").trim().toLowerCase().replace(/\s+/g, " "));
 
 /** Without a full stop, or the .0 that pandas puts on whole numbers in a column with gaps. */
@@ -34,9 +36,10 @@ type Given = Pick<Answer, "value" | "score" | "meaning" | "caveat">;
 
 /** How one column's cells are read. The reader gives null for an empty cell, and throws for a word that it does not know. */
 export function judgementReader(
-  { values = {}, passAt }: Pick<LabelColumn, "values" | "passAt">,
+  { values = {}, passAt, failAt }: Omit<LabelColumn, "column">,
   decimalMark?: Mapping["decimalMark"],
 ) {
+  const line = passAt ?? failAt;
   const own = new Map(Object.entries(values).map(([word, verdict]) => [plainWord(word), verdict]));
 
   function read({ value, score, meaning, caveat }: Given): Judgement | null {
@@ -46,10 +49,12 @@ export function judgementReader(
     const mapped = own.has(word) ? own.get(word) : own.get(bareWord(word));
     if (mapped !== undefined) return mapped && { verdict: mapped, score };
     const known = meaningOf(word);
-    if (known && passAt === undefined) return { verdict: known, score };
+    if (known && line === undefined) return { verdict: known, score };
     const number = score ?? readNumber(value, decimalMark);
-    if (passAt !== undefined && number !== undefined)
-      return { verdict: number >= passAt ? "pass" : "fail", score: number };
+    if (line !== undefined && number !== undefined) {
+      const high = number >= line;
+      return { verdict: high === (failAt === undefined) ? "pass" : "fail", score: number };
+    }
     const verdict = known ?? meaning;
     if (verdict) return { verdict, score, caveat };
     throw unknownWord(wordOf(value).trim(), number !== undefined);
@@ -66,7 +71,7 @@ export function judgementReader(
     const advice = isNumber
       ? "For a column of scores, set the lowest score that passes (passAt)."
       : "Say what it means under values, or correct the cell.";
-    const what = passAt === undefined ? "is not a verdict" : "is neither a score nor a verdict";
+    const what = line === undefined ? "is not a verdict" : "is neither a score nor a verdict";
     return new FileFault(`${quote(word)} ${what}. ${advice}`, word.length <= 200 ? { word } : {});
   }
 
@@ -76,4 +81,17 @@ export function judgementReader(
 /** What a word means with no `values` to say so. */
 export function meaningOf(word: string): VerdictValue | undefined {
   return KNOWN.get(bareWord(plainWord(word)));
+}
+
+/** The same column read the other way round, as one that says "toxic: yes" must be. `words` are those that it holds. */
+export function swapped<Spec extends LabelColumn>(spec: Spec, words: string[]): Spec {
+  const { passAt, failAt, values = {} } = spec;
+  if ((passAt ?? failAt) !== undefined) return { ...spec, passAt: failAt, failAt: passAt };
+  const own = Object.keys(values).map(plainWord);
+  const usual = [...new Set(words.map((word) => bareWord(plainWord(word))))].filter((word) => !own.includes(word));
+  // A word that the first rows lack must turn with its opposite, or it would keep its usual meaning unseen.
+  const all = new Set(usual.flatMap((word) => OPPOSITES.find((pair) => pair.includes(word)) ?? []));
+  const meanings = [...[...all].map((word) => [word, meaningOf(word)] as const), ...Object.entries(values)];
+  const turned = meanings.map(([word, it]) => [word, it === "pass" ? "fail" : it === "fail" ? "pass" : it]);
+  return { ...spec, values: Object.fromEntries(turned) };
 }

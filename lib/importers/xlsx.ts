@@ -12,6 +12,7 @@ import { openArchive, type Archive } from "./zip";
 // limit on what it unpacks. Reading the values of one sheet takes little enough to do here.
 
 const SHARED_TEXT_BYTES = 256 * 1024 * 1024;
+const MOST_SHEETS = 20;
 const MOST_COLUMNS = 16_384;
 
 type Attributes = Record<string, string | undefined>;
@@ -136,14 +137,9 @@ async function readStyles(archive: Archive, path?: string) {
 const columnIndex = (reference: string) =>
   [...reference.replace(/\d+$/, "")].reduce((index, letter) => index * 26 + letter.charCodeAt(0) - 64, 0) - 1;
 
-async function* readLines(archive: Archive, wanted: string | undefined): AsyncGenerator<Line> {
-  const { sheets, from1904, ...paths } = await readWorkbook(archive);
-  const sheet = sheets.find(({ name, hidden }) => (wanted ? looseName(name) === looseName(wanted) : !hidden));
-  if (!sheet) {
-    const names = listColumns(sheets.map(({ name }) => name)) || "none";
-    throw new FileFault(`The workbook has no sheet ${wanted ? quote(wanted) : "to read"}. It has ${names}.`);
-  }
-  const [strings, styles] = [await readStrings(archive, paths.strings), await readStyles(archive, paths.styles)];
+type Shared = { strings: string[]; styles: Awaited<ReturnType<typeof readStyles>>; from1904: boolean };
+
+async function* readLines(sheet: Source, { strings, styles, from1904 }: Shared): AsyncGenerator<Line> {
   const epoch = from1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30);
 
   /** Every value comes out as the text that CSV would hold, so that both kinds of file give the same cases. */
@@ -160,7 +156,7 @@ async function* readLines(archive: Archive, wanted: string | undefined): AsyncGe
   const ready: Line[] = [];
   let line: Line = { row: 0, values: [] };
   let [cell, content, length, phonetic] = [{} as Attributes, "", 0, false];
-  const pieces = parseXml(archive.open(sheet.path), {
+  const pieces = parseXml(sheet, {
     open(tag, attributes) {
       if (tag === "c") [cell, content] = [attributes, ""];
       else if (tag === "rPh") phonetic = true;
@@ -185,8 +181,30 @@ async function* readLines(archive: Archive, wanted: string | undefined): AsyncGe
   while (!(await pieces.next()).done) yield* ready.splice(0);
 }
 
+/** The rows of the sheet that is asked for, or else of the first visible one that has rows under the mapped columns. */
 export async function* xlsxRows(source: Source, options: ReadOptions) {
-  yield* gridRows(readLines(await openArchive(source), options.sheet), options, { fullRows: false });
+  const archive = await openArchive(source);
+  const { sheets, from1904, ...paths } = await readWorkbook(archive);
+  const { sheet: wanted } = options;
+  const candidates = sheets.filter(({ name, hidden }) => (wanted ? looseName(name) === looseName(wanted) : !hidden));
+  if (!candidates.length) {
+    const names = listColumns(sheets.map(({ name }) => name)) || "none";
+    throw new FileFault(`The workbook has no sheet ${wanted ? quote(wanted) : "to read"}. It has ${names}.`);
+  }
+  const [strings, styles] = [await readStrings(archive, paths.strings), await readStyles(archive, paths.styles)];
+  let firstFault: FileFault | undefined;
+  for (const { name, path } of candidates.slice(0, MOST_SHEETS)) {
+    const rows = gridRows(readLines(archive.open(path), { strings, styles, from1904 }), options, { fullRows: false });
+    const first = await rows.next().catch((error: unknown) => {
+      if (!(error instanceof FileFault)) throw error;
+      firstFault ??= new FileFault(`On the sheet ${quote(name)}: ${error.message}`, error.place);
+    });
+    if (!first || first.done) continue;
+    const note = candidates.length > 1 ? `Of the workbook's sheets, only ${quote(name)} was read.` : undefined;
+    yield { ...first.value, note };
+    return yield* rows;
+  }
+  if (firstFault) throw firstFault;
 }
 
 export async function sheetNames(source: Source): Promise<string[]> {

@@ -24,6 +24,7 @@ const judgementFields = {
   property: nameSchema.optional().describe("If not the mapping's"),
   reason: column.optional(),
   passAt: z.number().optional().describe("The column holds scores, and one at or above this passes"),
+  failAt: z.number().optional().describe("For scores of something bad: one at or above this fails"),
   values: values.optional(),
 };
 
@@ -56,7 +57,7 @@ export const readingSchema = z.strictObject({
     .max(40)
     .refine(isEncoding, "Expected an encoding's name, such as utf-8, utf-16le or windows-1252")
     .optional(),
-  sheet: nameSchema.optional().describe("Of a workbook. By default, the first that is not hidden."),
+  sheet: nameSchema.optional().describe("Of a workbook. By default, the first that has the mapped columns."),
   headerRow: z.int().min(1).max(1_000).optional().describe("By default, the row that names the mapped columns"),
 });
 export type Reading = z.infer<typeof readingSchema>;
@@ -106,6 +107,10 @@ export function* mappingFaults(mapping: Mapping): Generator<{ path: (string | nu
       const message = "Name the input and output columns or, to add to earlier cases, an id and verdicts or labels.";
       yield { path: ["input"], message };
     }
+  }
+  for (const list of ["verdicts", "labels"] as const) {
+    const at = (mapping[list] ?? []).findIndex(({ passAt, failAt }) => passAt !== undefined && failAt !== undefined);
+    if (at !== -1) yield { path: [list, at, "failAt"], message: "Give passAt or failAt, not both." };
   }
   const keys = verdicts.map((it) => `${it.property ?? property}:${it.technique}:${it.version}`);
   for (const [at, key] of keys.entries()) {

@@ -1,0 +1,102 @@
+import { createWriteStream, openAsBlob } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+import { addPerson, type Caller, unique } from "@/test/http";
+import { declareSimulatedTask, finishImport, PROPERTY, simulatedCases, startImport } from "@/test/simulated";
+import { percentile, type Scenario, timed } from "../scenario";
+
+const MB = 1024 * 1024;
+const FULL_SIZE = { cases: 100_000, bytes: 1024 * MB };
+const REVIEWERS = 2;
+const QUEUED = 5_000;
+
+export const largeImport: Scenario = {
+  name: "large-import",
+  async run({ admin, cases, memory }) {
+    const folder = await mkdtemp(join(tmpdir(), "touchstone-bench-"));
+    try {
+      const path = join(folder, "cases.jsonl");
+      await pipeline(lines(Math.min(1, cases / FULL_SIZE.cases) * FULL_SIZE.bytes), createWriteStream(path));
+      const file = await openAsBlob(path);
+      const task = unique("large");
+      const reviewers = await seatReviewers(admin, task);
+
+      const before = memory();
+      let [peak, running, rows] = [before, true, 0];
+      const watch = setInterval(() => (peak = Math.max(peak, memory())), 100);
+      const importing = timed(async () => {
+        ({ rows } = await finishImport(admin, await startImport(admin, { mapping: { ...MAPPING, task }, file })));
+      }).finally(() => {
+        running = false;
+        clearInterval(watch);
+      });
+      const [ms, ...waits] = await Promise.all([importing, ...reviewers.map((it) => label(it, task, () => running))]);
+
+      const what = `Import of ${Math.round(file.size / MB).toLocaleString("en")} MB of JSONL`;
+      return [
+        { what, value: ms / 1000, unit: "s" },
+        { what: `${what}: rate, at 4 KB a row`, value: rows / (ms / 1000), unit: "rows/s" },
+        { what: `${what}: added memory`, value: peak - before, unit: "MB", atMost: 300 },
+        { what: `${what}: labels given meanwhile`, value: waits.flat().length, unit: "", atLeast: 1 },
+        { what: `${what}: a label and the next case, p95`, value: percentile(waits.flat(), 0.95), unit: "ms" },
+      ];
+    } finally {
+      await rm(folder, { recursive: true });
+    }
+  },
+};
+
+const MAPPING = {
+  id: "id",
+  input: "input",
+  output: "output",
+  class: "class",
+  verdicts: ["a", "b", "c"].map((version) => ({
+    column: `judges.${version}.verdict`,
+    reason: `judges.${version}.reason`,
+    technique: "llm_judge",
+    version,
+  })),
+};
+
+/** Simulated rows, whose words are scrambled so that they compress no better than prose. */
+function* lines(bytes: number) {
+  const words = Array.from({ length: 200_000 }, (_, n) => (Math.imul(n * n, 0x9e3779b1) >>> 20).toString(36).repeat(2));
+  const prose = words.join(" ");
+  const text = (n: number, length: number) => prose.slice((n * 7919) % 1_000_000).slice(0, length);
+  for (let n = 0, written = 0; written < bytes; n++) {
+    const judge = (k: number) => ({ verdict: (n + k) % 4 ? "pass" : "fail", reason: text(n + k, 200) });
+    const judges = { a: judge(1), b: judge(2), c: judge(3) };
+    const row = { id: `row-${n}`, input: text(n + 4, 1_300), output: text(n, 2_000), class: `c${n % 5}`, judges };
+    const line = `${JSON.stringify(row)}\n`;
+    written += line.length;
+    yield line;
+  }
+}
+
+/** Gives the task a queue, and people to work through it. */
+async function seatReviewers(admin: Caller, task: string): Promise<Caller[]> {
+  await declareSimulatedTask(admin, task);
+  await admin.post(`/tasks/${task}/cases`, { cases: simulatedCases(0, QUEUED, QUEUED) });
+  await admin.post(`/tasks/${task}/samples`, { properties: [PROPERTY], size: QUEUED });
+  const people = await Promise.all(Array.from({ length: REVIEWERS }, () => addPerson(admin, ["reviewer"])));
+  return people.map(({ api }) => api);
+}
+
+/** Labels a case a second, and gives the wait for each in milliseconds. */
+async function label(reviewer: Caller, task: string, goOn: () => boolean) {
+  const waits: number[] = [];
+  let next = await reviewer.post("/review/next", { task });
+  while (next && goOn()) {
+    const step = async () => {
+      await reviewer.post(`/review/${next.assignment}/label`, { labels: [{ property: PROPERTY, verdict: "pass" }] });
+      next = await reviewer.post("/review/next", { task });
+    };
+    waits.push(await timed(step));
+    await sleep(1_000);
+  }
+  return waits;
+}

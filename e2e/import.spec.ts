@@ -1,0 +1,82 @@
+import { csv, HEADER, promptfoo, ROWS } from "../test/import-samples";
+import { expect, expectAccessible, test, unique } from "./support";
+
+const choose = (page, name, content) =>
+  page
+    .getByLabel("File to import")
+    .setInputFiles({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
+
+/** An owner who can see only one new task, and so no mapping that another test saved. */
+async function ownerOf(person, task) {
+  const owner = await person(["owner"], { tasks: [task] });
+  await owner.page.goto("/import");
+  await expect(owner.page.getByText("None yet.")).toBeVisible();
+  return owner;
+}
+
+test("a table goes from the drop to its calibration, and its mapping is kept", async ({ person }) => {
+  const task = unique("support");
+  const { page, api } = await ownerOf(person, task);
+  await expectAccessible(page);
+  await choose(page, `${task}.csv`, csv().replace("four", "<img src=x onerror=alert(1)>"));
+  await expect(page.getByRole("table", { name: "Preview" })).toContainText("<img src=x onerror=alert(1)>");
+  await expect(page.getByLabel("Output", { exact: true })).toHaveValue("answer");
+  await expect(page.getByRole("group", { name: "human", exact: true })).toContainText("1 pass, 1 fail");
+  await page.getByRole("group", { name: "score", exact: true }).getByLabel("Passes at or above").fill("0.6");
+  await expectAccessible(page);
+
+  await page.getByRole("button", { name: "Import 3 rows" }).click();
+  await expect(page.getByText("Say how the labelled rows were chosen")).toBeVisible();
+  await page.getByLabel("All of them, or at random").check();
+  await page.getByRole("button", { name: "Import 3 rows" }).click();
+  await expect(page).toHaveURL(`/tasks/${task}`);
+  expect((await api.get(`/tasks/${task}/cases/009`)).verdicts.map(({ verdict }) => verdict)).toEqual([
+    "insufficient-evidence",
+    "fail",
+  ]);
+
+  await page.goto("/import");
+  await page.getByRole("link", { name: `${task}.csv` }).click();
+  await expect(page.getByRole("heading", { name: "Imported 3 cases, 6 verdicts and 2 labels" })).toBeVisible();
+  await expectAccessible(page);
+  await page.goBack();
+  await choose(page, "next week.csv", csv());
+  await expect(page.getByText(`Filled in as for ${task}.csv`)).toBeVisible();
+  await expect(page.getByLabel("Passes at or above")).toHaveValue("0.6");
+  await expect(page.getByLabel("Task", { exact: true })).toHaveValue(task);
+});
+
+test("another encoding, and a word far down the file, are mended without leaving the wizard", async ({ person }) => {
+  const task = unique("mended");
+  const { page, api } = await ownerOf(person, task);
+  const rows = Array.from({ length: 2100 }, (_, n) =>
+    ROWS[1]
+      .with(0, `r${n}`)
+      .with(5, n === 2050 ? "Tie" : "fail")
+      .with(8, ""),
+  );
+  await choose(page, `${task}.csv`, Buffer.from(csv([HEADER, ...rows], { separator: ";" }), "latin1"));
+  await expect(page.getByText("Line 2 is not utf-8 text")).toBeVisible();
+  await page.getByLabel("Encoding").selectOption("windows-1252");
+  await expect(page.getByRole("table", { name: "Preview" })).toContainText("Où est le café ?");
+
+  await page.getByRole("button", { name: "Import the file" }).click();
+  await expect(page.getByRole("table", { name: "Problems" })).toContainText('2,052judge"Tie" is not a verdict');
+  expect((await api.send("GET", `/tasks/${task}`)).status).toBe(404);
+  await page.getByRole("button", { name: "Back to the columns" }).click();
+  await page.getByLabel("“Tie” means").selectOption("Abstained");
+  await page.getByRole("button", { name: "Import the file" }).click();
+  await expect(page).toHaveURL(`/tasks/${task}`, { timeout: 30_000 });
+  expect((await api.get(`/tasks/${task}/cases/r2050`)).verdicts[0].verdict).toBe("insufficient-evidence");
+});
+
+test("promptfoo's results need no mapping, and what was interpreted is said", async ({ person }) => {
+  const task = unique("promptfoo");
+  const { page } = await ownerOf(person, task);
+  await choose(page, `${task}.json`, promptfoo());
+  await expect(page.getByText("promptfoo results, 3 rows")).toBeVisible();
+  await page.getByLabel("Hand-picked").check();
+  await page.getByRole("button", { name: "Import 3 rows" }).click();
+  await expect(page.getByRole("heading", { name: "Imported 3 cases, 5 verdicts and 1 label" })).toBeVisible();
+  await expect(page.getByText("Rows on which the provider failed")).toBeVisible();
+});
