@@ -1,4 +1,5 @@
 import type { Scenario } from "./scenario";
+import { cases } from "./scenarios/cases";
 import { ingest } from "./scenarios/ingest";
 import { largeImport } from "./scenarios/large-import";
 import { limits } from "./scenarios/limits";
@@ -11,6 +12,7 @@ export const scenarios: Scenario[] = [
   ingest,
   limits,
   largeImport,
+  cases,
   // The peak of memory is read last, so that it covers all the rest.
   memory,
 ];

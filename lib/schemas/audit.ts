@@ -30,7 +30,7 @@ export type Verification = z.infer<typeof verificationSchema>;
 
 export const ledgerQuerySchema = z.object({
   task: nameSchema.optional(),
-  type: nameSchema.optional().describe("An event's type, or the part before its dot"),
+  type: nameSchema.optional().describe("Types of event, or the parts before their dots, separated by commas"),
   actor: nameSchema.optional().describe("The id of a person or a key"),
   seq: rowIdSchema.optional().describe("One entry"),
   ...rangeFields,

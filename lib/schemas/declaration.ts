@@ -50,12 +50,14 @@ const structureSchema = z.strictObject({
   deployment: z.enum(["active", "shadow", "disabled"]),
   scopes: z.array(nameSchema).min(1).max(500).optional(),
   evaluators: z.array(evaluatorSchema).min(1).max(500),
-  position_policy: z.strictObject({
-    manual: placementsSchema,
-    hitl: placementsSchema,
-    hotl: placementsSchema,
-    autonomous: placementsSchema,
-  }),
+  position_policy: z
+    .strictObject({
+      manual: placementsSchema,
+      hitl: placementsSchema,
+      hotl: placementsSchema,
+      autonomous: placementsSchema,
+    })
+    .refine((policy) => Object.keys(policy).length > 0, "Name at least one position"),
   promotion: z.strictObject({ ...edge, report: nameSchema, execution: z.enum(["operator_approval", "automatic"]) }),
   demotion: z.strictObject({ ...edge, trigger: nameSchema }),
 });

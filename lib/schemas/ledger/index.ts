@@ -5,6 +5,7 @@ import { evaluationEvents } from "./evaluation-events";
 import { goldEvents } from "./gold-events";
 import { importEvents } from "./import-events";
 import { monitoringEvents } from "./monitoring-events";
+import { paaEvents } from "./paa-events";
 import { peopleEvents } from "./people-events";
 import { erasureEvents } from "./erasure-events";
 import { governanceEvents } from "./governance-events";
@@ -15,6 +16,7 @@ export const ledgerEventSchema = z.discriminatedUnion("type", [
   ...taskEvents,
   ...peopleEvents,
   ...goldEvents,
+  ...paaEvents,
   ...importEvents,
   ...evaluationEvents,
   ...calibrationEvents,

@@ -32,7 +32,7 @@ export async function writeEntries(tx: Tx, context: Context, task: Task, importI
 }
 
 /** A column is one voice: what it has already said is dropped, and a change of mind supersedes its earlier label. */
-async function newLabels(tx: Tx, property: string, labels: (EntryLabel & { caseId: number })[]) {
+export async function newLabels(tx: Tx, property: string, labels: (EntryLabel & { caseId: number })[]) {
   const caseIds = [...new Set(labels.map(({ caseId }) => caseId))];
   const live = await tx.$queryRaw<{ id: number; caseId: number; rater: string; verdict: string }[]>`
     SELECT l.id, l.case_id AS "caseId", l.rater, l.verdict FROM unnest(${arrayOf(caseIds, "int")}) AS wanted(id),

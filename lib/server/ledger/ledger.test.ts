@@ -73,3 +73,35 @@ describe("verifying", () => {
     expect(answer.text).not.toMatch(new RegExp(`${first.name}|quality_rubric`));
   });
 });
+
+describe("browsing", () => {
+  const seqs = async (query, caller = owner) => (await caller.get(`/ledger?${query}`)).entries.map(({ seq }) => seq);
+
+  test("entries come newest first, in pages, each with its sentence and the text that was hashed", async () => {
+    const { entries, nextCursor, head } = await owner.get("/ledger?limit=2");
+    const [newest] = entries;
+    expect(newest).toMatchObject({ seq: 5, sentence: "Changed the policy, to version 2", actor: { id: owner.id } });
+    expect(head).toEqual({ seq: 5, hash: chainHash(newest.prevHash, newest.body) });
+    expect(await seqs(`cursor=${nextCursor}`)).toEqual([3, 2, 1]);
+  });
+
+  test("they filter by task, type, actor, day and number", async () => {
+    expect(await seqs(`task=${first.name}`)).toEqual([4, 2, 1]);
+    expect(await seqs("type=rubric,task.declared")).toEqual([3, 2, 1]);
+    expect(await seqs(`actor=${owner.id}&to=2026-06-01`)).toEqual([2, 1]);
+    expect(await seqs("actor=nobody")).toEqual([]);
+    expect(await seqs("seq=3")).toEqual([3]);
+  });
+
+  test("someone limited to a task sees only its entries", async () => {
+    const auditor = await app.person("auditor", { tasks: [second.name] });
+    expect(await seqs("", auditor)).toEqual([5, 3]);
+    expect(await seqs(`task=${first.name}`, auditor)).toEqual([]);
+  });
+
+  test("a damaged entry is still listed", async () => {
+    const change = "UPDATE ledger_entries SET body = 'not JSON' WHERE seq = 2";
+    const { entries } = await tampered("ledger_entries", change, () => owner.get("/ledger?seq=2"));
+    expect(entries).toMatchObject([{ body: "not JSON", event: null }]);
+  });
+});

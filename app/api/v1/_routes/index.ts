@@ -16,6 +16,7 @@ import { caseRoutes } from "./cases";
 import { sampleRoutes } from "./samples";
 import { releaseRoutes } from "./releases";
 import { reviewRoutes } from "./review";
+import { paaRoutes } from "./paa";
 import { taskRoutes } from "./tasks";
 
 let document: ReturnType<typeof openApiDocument> | undefined;
@@ -36,6 +37,7 @@ export const routes: Route[] = [
   ...sampleRoutes,
   ...releaseRoutes,
   ...reviewRoutes,
+  ...paaRoutes,
   ...taskRoutes,
   route("GET /openapi.json", describeApi, { summary: "This document", response: z.record(z.string(), z.unknown()) }),
 ];

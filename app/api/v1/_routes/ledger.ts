@@ -1,8 +1,14 @@
 import { route } from "@/lib/http/route";
-import { verificationSchema, verifyQuerySchema } from "@/lib/schemas/audit";
+import { ledgerPageSchema, ledgerQuerySchema, verificationSchema, verifyQuerySchema } from "@/lib/schemas/audit";
+import { listEntries } from "@/lib/server/ledger/list-entries";
 import { verifyLedger } from "@/lib/server/ledger/verify-ledger";
 
 export const ledgerRoutes = [
+  route("GET /ledger", listEntries, {
+    summary: "List the governed acts, newest first",
+    query: ledgerQuerySchema,
+    response: ledgerPageSchema,
+  }),
   route("GET /ledger/verify", verifyLedger, {
     summary: "Check the hash chain, and the stored state against it",
     query: verifyQuerySchema,

@@ -1,5 +1,6 @@
 "use client";
 
+import { InterchangeCard } from "@/components/paa/interchange-card";
 import { DeclarationCard } from "@/components/tasks/declaration-card";
 import { DeclaredEvaluatorsCard } from "@/components/tasks/declared-evaluators-card";
 import { PolicyCard } from "@/components/tasks/policy-card";
@@ -14,6 +15,7 @@ export default function TaskSettingsPage() {
           <PolicyCard task={task} />
           <DeclaredEvaluatorsCard task={task} />
           <DeclarationCard task={task} />
+          <InterchangeCard task={task.task} />
         </>
       )}
     </QueryView>

@@ -6,6 +6,7 @@ import { GoldPanel } from "@/components/cases/gold-panel";
 import { HandpickDialog } from "@/components/cases/handpick-dialog";
 import { Neighbours } from "@/components/cases/neighbours";
 import { VerdictsPanel } from "@/components/cases/verdicts-panel";
+import { OperatingPanel } from "@/components/paa/operating-panel";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Code } from "@/components/ui/code";
@@ -77,6 +78,7 @@ export default function CasePage() {
                 <>
                   <GoldPanel task={name} item={item} />
                   <VerdictsPanel verdicts={item.verdicts} />
+                  <OperatingPanel task={name} caseId={id} />
                 </>
               )}
             </div>
