@@ -1,5 +1,7 @@
 import { z } from "zod";
-import { evaluatorKeySchema, nameSchema, rangeFields } from "./common";
+import { statusSchema } from "./calibration";
+import { evaluatorKeySchema, nameSchema, rangeFields, rateSchema, timeSchema } from "./common";
+import { evaluatorSchema } from "./declaration";
 
 const sliceFields = {
   ...rangeFields,
@@ -11,7 +13,7 @@ const sliceFields = {
 /** Which of a task's cases a dashboard looks at. `to` is exclusive. */
 export type Slice = { from?: Date; to?: Date; class?: string; scope?: string; worker?: string };
 
-const sliceQuery = <Fields extends z.ZodRawShape>(fields: Fields) =>
+export const sliceQuery = <Fields extends z.ZodRawShape>(fields: Fields) =>
   z.object({ ...sliceFields, ...fields }).refine(
     (query) => {
       const { from, to } = query as Slice;
@@ -39,3 +41,51 @@ export const trafficSchema = z.object({
   ),
 });
 export type Traffic = z.infer<typeof trafficSchema>;
+
+export const evaluatorQuerySchema = sliceQuery({ evaluator: evaluatorKeySchema });
+export type EvaluatorQuery = z.infer<typeof evaluatorQuerySchema>;
+
+export const passRateSchema = z.object({
+  raw: z.number().nullable().describe("The share of the cases that it decided which it passed"),
+  corrected: rateSchema.nullable(),
+  method: z.enum(["stratified", "rogan-gladen"]).nullable(),
+  explanation: z.string().describe("What the corrected rate rests on, or why there is none"),
+  decided: z.int(),
+  driftedOn: z.iso.date().nullable().describe("The day of a drift alarm that keeps this range from being corrected"),
+});
+export type PassRate = z.infer<typeof passRateSchema>;
+
+const listed = z.object({ key: z.string(), authority: evaluatorSchema.shape.authority });
+
+export const taskHealthSchema = z.object({
+  task: z.string(),
+  simulated: z.boolean(),
+  owner: z.string().nullable(),
+  reviewedAt: timeSchema.nullable(),
+  reviewDueAt: timeSchema.nullable(),
+  reviewOverdue: z.boolean(),
+  checkedAt: timeSchema.nullable().describe("When its monitors last ran"),
+  alerts: z.object({ critical: z.int(), warning: z.int() }),
+  bars: z.object({
+    minTpr: z.number(),
+    minTnr: z.number(),
+    maxAbstentionRate: z.number(),
+    maxCalibrationAgeDays: z.number(),
+  }),
+  graders: z.array(
+    listed.extend({
+      suspended: z.boolean(),
+      status: statusSchema,
+      alarmStands: z.boolean(),
+      calibrationAgeDays: z.number().nullable(),
+      tpr: rateSchema,
+      tnr: rateSchema,
+      undecidedRate: rateSchema.describe("Abstentions plus errors, among all verdicts of the last 30 days"),
+    }),
+  ),
+  checks: z.array(listed.extend({ counts: verdictCountsSchema })).describe("Exact checks, over the last 7 days"),
+});
+export type TaskHealth = z.infer<typeof taskHealthSchema>;
+
+export const overviewSchema = z.object({ tasks: z.array(taskHealthSchema).describe("Worst first") });
+export type Overview = z.infer<typeof overviewSchema>;

@@ -1,6 +1,19 @@
 import { route } from "@/lib/http/route";
-import { trafficQuerySchema, trafficSchema } from "@/lib/schemas/dashboard";
+import { comparisonQuerySchema, comparisonSchema } from "@/lib/schemas/comparison";
+import {
+  evaluatorQuerySchema,
+  overviewSchema,
+  passRateSchema,
+  taskHealthSchema,
+  trafficQuerySchema,
+  trafficSchema,
+} from "@/lib/schemas/dashboard";
+import { trendSchema } from "@/lib/schemas/trend";
+import { getComparison } from "@/lib/server/dashboards/get-comparison";
+import { getOverview, getTaskHealth } from "@/lib/server/dashboards/get-overview";
+import { getPassRate } from "@/lib/server/dashboards/get-pass-rate";
 import { getTraffic } from "@/lib/server/dashboards/get-traffic";
+import { getTrend } from "@/lib/server/dashboards/get-trend";
 
 export const dashboardRoutes = [
   route("GET /tasks/{task}/traffic", getTraffic, {
@@ -8,4 +21,24 @@ export const dashboardRoutes = [
     query: trafficQuerySchema,
     response: trafficSchema,
   }),
+  route("GET /tasks/{task}/pass-rate", getPassRate, {
+    summary: "An evaluator's raw pass rate beside the corrected one",
+    query: evaluatorQuerySchema,
+    response: passRateSchema,
+  }),
+  route("GET /tasks/{task}/trend", getTrend, {
+    summary: "An evaluator's rates, drift score and traffic over time",
+    query: evaluatorQuerySchema,
+    response: trendSchema,
+  }),
+  route("GET /tasks/{task}/comparison", getComparison, {
+    summary: "Compare two evaluators on the same gold",
+    query: comparisonQuerySchema,
+    response: comparisonSchema,
+  }),
+  route("GET /tasks/{task}/health", getTaskHealth, {
+    summary: "How a task's evaluators stand",
+    response: taskHealthSchema,
+  }),
+  route("GET /overview", getOverview, { summary: "How every task stands, worst first", response: overviewSchema }),
 ];

@@ -1,0 +1,108 @@
+import { groupBy } from "@/lib/collections";
+import { formatDay, plural } from "@/lib/format";
+import type { PassRate, VerdictCounts } from "@/lib/schemas/dashboard";
+import type { Policy } from "@/lib/schemas/policy";
+import type { Span } from "@/lib/schemas/trend";
+import { roganGladen, stratifiedPassRate, sum } from "@/lib/stats";
+import type { CountedStratum, Design } from "../calibration/design";
+import type { Drift } from "../calibration/drift";
+import { dayOf, type GoldCase } from "../calibration/evidence";
+import { measureGrader } from "../calibration/measure";
+import type { Side } from "../sampling/frame";
+
+export type Correction = Pick<PassRate, "corrected" | "method" | "explanation" | "driftedOn">;
+
+export const unvalidated = (explanation: string, driftedOn: string | null = null): Correction => ({
+  corrected: null,
+  method: null,
+  explanation,
+  driftedOn,
+});
+
+/** How many of a window's cases lie in one stratum of one sample. */
+export type WindowPart = { sampleId: number; index: number; stratum: CountedStratum; size: number };
+
+const SIDES = ["pass", "fail", "none"] as const;
+
+/**
+ * From the window's own labels, given parts that hold every one of its cases. If each verdict was sampled at one rate
+ * throughout, the verdicts are the strata. Otherwise pooling by verdict would be biased, and the parts are.
+ */
+export function fromOwnLabels(
+  parts: WindowPart[],
+  labels: GoldCase[],
+  judge: string,
+  counts: VerdictCounts,
+): Correction | null {
+  const stratum = (size: number, own: GoldCase[] = []) => ({
+    size,
+    labelled: own.length,
+    goldPasses: own.filter(({ gold }) => gold.state === "pass").length,
+  });
+  const isEven = (side: Side) => {
+    const holders = parts.filter((part) => (part.stratum.verdicts[judge] ?? side) === side);
+    return new Set(holders.map(({ stratum: it }) => it.labelled / it.size)).size <= 1;
+  };
+  let strata, needLabels;
+  if (SIDES.every(isEven)) {
+    const sizes = { ...counts, none: sum(parts, ({ size }) => size) - counts.pass - counts.fail };
+    const bySide = groupBy(labels, ({ verdicts }) => SIDES.find((side) => side === verdicts[judge]?.outcome) ?? "none");
+    strata = SIDES.map((side) => stratum(sizes[side], bySide.get(side)));
+    needLabels = strata.slice(0, 2);
+  } else {
+    const byPart = groupBy(labels, (it) => `${it.sampleId} ${it.stratum}`);
+    needLabels = strata = parts.map(({ sampleId, index, size }) => stratum(size, byPart.get(`${sampleId} ${index}`)));
+  }
+  if (!labels.length || needLabels.some(({ size, labelled }) => size > 0 && labelled === 0)) return null;
+  return {
+    corrected: stratifiedPassRate({ strata }),
+    method: "stratified",
+    explanation: `Estimated from ${plural(labels.length, "label")} drawn at random from these same cases, each weighted by its stratum.`,
+    driftedOn: null,
+  };
+}
+
+type Calibrated = { design: Design; drift: Drift; judge: string; policy: Policy };
+
+/** From the judge's error rates, in the calibration period that holds all of `days`. */
+export function fromErrorRates(
+  { design, drift, judge, policy }: Calibrated,
+  days: Span,
+  counts: VerdictCounts,
+): Correction {
+  const alarms = drift.periods.flatMap(({ alarm }) => alarm?.order ?? []);
+  const within = alarms.map(dayOf).findLast((day) => day > days.from && day < days.to);
+  if (within) {
+    const why = `It drifted on ${formatDay(within)}, inside this range, so no one pair of error rates describes it.`;
+    return unvalidated(`${why} Choose dates on one side of that day.`, within);
+  }
+  const after = alarms.findLast((order) => dayOf(order) <= days.from) ?? "";
+  const until = alarms.find((order) => order > after);
+  const cases = design.cases.filter(({ order }) => order > after && (!until || order <= until));
+  const { tpr, tnr, pairs } = measureGrader(design, cases, judge, policy);
+  if (!pairs) return unvalidated("It has no counted labels to correct it with. Draw a sample and label it.");
+  if (tpr.estimate === null || tnr.estimate === null) {
+    const missing = tpr.estimate === null ? "failure" : "pass";
+    return unvalidated(
+      `None of the labelled cases that it decided is a ${missing}, so one of its error rates is unknown.`,
+    );
+  }
+  const { passRate } = roganGladen({
+    judgeFails: counts.fail,
+    judged: counts.pass + counts.fail,
+    tpr: tpr.estimate,
+    tnr: tnr.estimate,
+    goldFailCount: tpr.effectiveCount,
+    goldPassCount: tnr.effectiveCount,
+  });
+  if (!passRate)
+    return unvalidated("On the labels so far it does no better than chance, so its verdicts cannot be corrected.");
+  return {
+    corrected: passRate,
+    method: "rogan-gladen",
+    explanation:
+      `Corrected by its error rates on ${plural(pairs, "labelled case")}, assuming that they hold here too. ` +
+      "A sample of all these cases would need no such assumption.",
+    driftedOn: null,
+  };
+}

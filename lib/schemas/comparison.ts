@@ -1,0 +1,48 @@
+import { z } from "zod";
+import { evaluatorKeySchema, rateSchema } from "./common";
+import { sliceQuery } from "./dashboard";
+
+export const comparisonQuerySchema = sliceQuery({ a: evaluatorKeySchema, b: evaluatorKeySchema.optional() });
+export type ComparisonQuery = z.infer<typeof comparisonQuerySchema>;
+
+const pairedRateSchema = z.object({
+  cases: z.int(),
+  onlyA: z.int().describe("Cases that a got right and b did not"),
+  onlyB: z.int(),
+  neither: z.int(),
+  difference: rateSchema.describe("a less b, from -1 to 1, weighted. An abstention or an error is not right"),
+});
+export type PairedRate = z.infer<typeof pairedRateSchema>;
+
+const pairedSchema = z.object({ tpr: pairedRateSchema, tnr: pairedRateSchema });
+
+const sideSchema = z.object({
+  key: z.string(),
+  tpr: rateSchema,
+  tnr: rateSchema,
+  costPerVerdictUsd: z.number().nullable(),
+  meanLatencyMs: z.number().nullable(),
+  selfAgreement: z
+    .object({ cases: z.int(), rate: rateSchema })
+    .describe("How often a second attempt gave the first one's verdict, in the latest 2,000 repeats, unfiltered"),
+  thresholds: z
+    .array(z.object({ passAt: z.number(), tpr: rateSchema, tnr: rateSchema }))
+    .describe("The rates if a score at or above `passAt` passed. For exploration only"),
+  downstream: z.array(
+    z.object({
+      evaluator: z.string(),
+      cases: z.int().describe("Those that both decided, among the latest 5,000 cases up to its last result"),
+      badFailed: rateSchema.describe("The share of bad outcomes that the grader had failed"),
+      goodPassed: rateSchema,
+    }),
+  ),
+});
+export type ComparedSide = z.infer<typeof sideSchema>;
+
+export const comparisonSchema = z.object({
+  property: z.string(),
+  cases: z.int().describe("Counted cases with gold of pass or fail, and a verdict from each side"),
+  sides: z.array(sideSchema),
+  paired: pairedSchema.extend({ classes: z.array(pairedSchema.extend({ class: z.string() })) }).nullable(),
+});
+export type Comparison = z.infer<typeof comparisonSchema>;

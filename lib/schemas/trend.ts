@@ -1,0 +1,60 @@
+import { z } from "zod";
+import { statusSchema } from "./calibration";
+import { rateSchema } from "./common";
+import { verdictCountsSchema } from "./dashboard";
+
+/** Whole UTC days, both ends included. */
+const spanSchema = z.object({ from: z.iso.date(), to: z.iso.date() });
+export type Span = z.infer<typeof spanSchema>;
+
+const goldRatesSchema = z.object({ goldFails: z.int(), goldPasses: z.int(), tpr: rateSchema, tnr: rateSchema });
+export type GoldRates = z.infer<typeof goldRatesSchema>;
+
+const markSchema = z.object({
+  day: z.iso.date(),
+  kind: z.enum(["alarm", "evaluator", "worker", "decision"]),
+  text: z.string(),
+  href: z.string(),
+});
+export type Mark = z.infer<typeof markSchema>;
+
+const goldTrendSchema = z.object({
+  status: statusSchema.describe("Over the calibration period, whatever the filters"),
+  explanation: z.string(),
+  alarm: z.object({ day: z.iso.date(), rate: z.enum(["tpr", "tnr"]), stands: z.boolean() }).nullable(),
+  watchedAfter: z.iso.date().nullable().describe("The day on which this period first passed the test"),
+  change: z
+    .object({ day: z.iso.date(), atAlarm: z.boolean(), before: goldRatesSchema, after: goldRatesSchema })
+    .describe("Either side of the last alarm while it stands, and otherwise of the day two weeks ago"),
+  rates: z.array(spanSchema.extend(goldRatesSchema.shape)),
+  threshold: z.number(),
+  cusum: z
+    .array(spanSchema.extend({ tpr: z.number().nullable(), tnr: z.number().nullable() }))
+    .describe("The highest score in each span. It reads all the gold, so only dates filter it"),
+});
+export type GoldTrend = z.infer<typeof goldTrendSchema>;
+
+export const trendSchema = z.object({
+  evaluator: z.string(),
+  gold: goldTrendSchema.nullable().describe("Null for an evaluator that is no grader"),
+  traffic: z.array(
+    spanSchema.extend({
+      ...verdictCountsSchema.shape,
+      costPerVerdictUsd: z.number().nullable(),
+      meanLatencyMs: z.number().nullable(),
+    }),
+  ),
+  classes: z
+    .array(
+      verdictCountsSchema.extend({
+        class: z.string().nullable(),
+        undecidedRate: rateSchema,
+        undecided: z
+          .array(z.number().nullable())
+          .describe("Its share of abstentions and errors in each span of `traffic`"),
+      }),
+    )
+    .describe("The six classes with the highest proven share of abstentions and errors"),
+  marks: z.array(markSchema),
+});
+export type Trend = z.infer<typeof trendSchema>;

@@ -1,0 +1,94 @@
+import { invalid, quote } from "@/lib/problem";
+import { pairUp, sweepThreshold } from "@/lib/rules/dashboards/compare-on-gold";
+import { goldRates, judgedGold } from "@/lib/rules/dashboards/gold-rates";
+import { addSums, costPerVerdict, meanLatency } from "@/lib/rules/dashboards/verdict-rates";
+import type { ComparedSide, Comparison, ComparisonQuery } from "@/lib/schemas/comparison";
+import type { Slice } from "@/lib/schemas/dashboard";
+import { clopperPearson } from "@/lib/stats";
+import { addDays } from "@/lib/time";
+import { loadEvidence } from "../calibration/load-evidence";
+import { taskOperation, type TaskContext } from "../operation";
+import { findEvaluator, type TaskEvaluator } from "../tasks/find-task";
+import { remember } from "./remember";
+import { latestCases } from "./slice-cases";
+import { sumVerdicts } from "./sum-verdicts";
+
+const LATEST_REPEATS = 2_000;
+const LATEST_OUTCOMES = 5_000;
+
+/** One evaluator in depth, or two side by side on the gold that both judged. */
+export const getComparison = taskOperation("read", async (context, query: ComparisonQuery): Promise<Comparison> => {
+  const { db, task } = context;
+  const { a, b, ...slice } = query;
+  const keys = b === undefined ? [a] : [a, b];
+  const evaluators = keys.map((key) => findEvaluator(task, key));
+  const { property } = evaluators[0]!;
+  if (a === b) throw invalid("same_evaluator", "Choose two different evaluators to compare.");
+  if (evaluators.some((it) => it.property !== property)) {
+    throw invalid(
+      "different_properties",
+      `They judge different properties, so they share no gold. Choose another evaluator of ${quote(property)}.`,
+    );
+  }
+
+  const evidence = await loadEvidence(db, task, property);
+  const { onGold, ...shared } = remember(evidence, ["comparison", query], () => {
+    const design = judgedGold(evidence, slice, keys);
+    return {
+      cases: design.cases.length,
+      paired: b === undefined ? null : pairUp(design, a, b),
+      onGold: keys.map((key) => {
+        const { tpr, tnr } = goldRates(design, design.cases, key);
+        return { key, tpr, tnr, thresholds: sweepThreshold(design, key) };
+      }),
+    };
+  });
+  const sides: ComparedSide[] = [];
+  for (const [at, evaluator] of evaluators.entries()) {
+    const sums = addSums(await sumVerdicts(db, [evaluator.id], slice));
+    sides.push({
+      ...onGold[at]!,
+      costPerVerdictUsd: costPerVerdict(sums),
+      meanLatencyMs: meanLatency(sums),
+      selfAgreement: await selfAgreement(context, evaluator),
+      downstream: await foresight(context, evaluator, slice),
+    });
+  }
+  return { property, ...shared, sides };
+});
+
+/** One repeat a case, so that a case which was retried often does not count for more. */
+async function selfAgreement({ db }: TaskContext, { id }: TaskEvaluator) {
+  const [{ trials, successes }] = await db.$queryRaw<[{ trials: number; successes: number }]>`
+    SELECT count(*)::int AS trials, count(*) FILTER (WHERE verdict = (
+      SELECT verdict FROM verdicts v WHERE v.case_id = repeats.case_id AND v.evaluator_id = ${id} AND v.counted))::int AS successes
+    FROM (SELECT DISTINCT ON (case_id) case_id, verdict FROM verdicts
+      WHERE evaluator_id = ${id} AND NOT counted AND verdict <> 'error'
+      ORDER BY case_id DESC, attempt LIMIT ${LATEST_REPEATS}) repeats`;
+  return { cases: trials, rate: clopperPearson({ successes, trials }) };
+}
+
+/** How well an evaluator predicted each downstream result. Results lag, so it reads back from the last one. */
+async function foresight({ db, task }: TaskContext, { id }: TaskEvaluator, slice: Slice) {
+  const results: ComparedSide["downstream"] = [];
+  for (const outcome of task.evaluators.filter(
+    (it) => it.evaluation_basis.kind === "downstream_result" && it.id !== id,
+  )) {
+    const last = (await sumVerdicts(db, [outcome.id], slice, ["day"])).at(-1);
+    const to = last && new Date(Math.min(addDays(new Date(last.day), 1).getTime(), slice.to?.getTime() ?? Infinity));
+    const cells = await db.$queryRaw<{ result: string; said: string; cases: number }[]>`
+      SELECT result, said, count(*)::int AS cases
+      FROM (${latestCases(task, { ...slice, to }, last ? LATEST_OUTCOMES : 0)}) c, LATERAL (
+        SELECT min(verdict::text) FILTER (WHERE evaluator_id = ${outcome.id}) AS result,
+          min(verdict::text) FILTER (WHERE evaluator_id = ${id}) AS said
+        FROM verdicts WHERE case_id = c.id AND counted AND verdict <> 'abstained') v
+      WHERE result IS NOT NULL AND said IS NOT NULL GROUP BY result, said`;
+    const count = (result: string, said: string) =>
+      cells.find((it) => it.result === result && it.said === said)?.cases ?? 0;
+    const total = (result: string) => count(result, "pass") + count(result, "fail");
+    const foreseen = (result: string) => clopperPearson({ successes: count(result, result), trials: total(result) });
+    const cases = total("pass") + total("fail");
+    results.push({ evaluator: outcome.key, cases, badFailed: foreseen("fail"), goodPassed: foreseen("pass") });
+  }
+  return results;
+}

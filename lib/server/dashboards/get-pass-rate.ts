@@ -1,0 +1,88 @@
+import { entry } from "@/lib/collections";
+import { allGold } from "@/lib/rules/calibration/calibrate";
+import type { Design } from "@/lib/rules/calibration/design";
+import { isSettled } from "@/lib/rules/calibration/evidence";
+import {
+  fromErrorRates,
+  fromOwnLabels,
+  unvalidated,
+  type Correction,
+  type WindowPart,
+} from "@/lib/rules/dashboards/correct-pass-rate";
+import { inSlice, judgedGold } from "@/lib/rules/dashboards/gold-rates";
+import { addSums, verdictCount } from "@/lib/rules/dashboards/verdict-rates";
+import { indexOf } from "@/lib/rules/sampling/frame";
+import type { EvaluatorQuery, PassRate, Slice } from "@/lib/schemas/dashboard";
+import { sum } from "@/lib/stats";
+import { calibrateGraders } from "../calibration/calibrate-graders";
+import { loadEvidence } from "../calibration/load-evidence";
+import { taskOperation, type TaskContext } from "../operation";
+import { loadSamples } from "../samples/store";
+import { findEvaluator } from "../tasks/find-task";
+import { remember } from "./remember";
+import { latestCases } from "./slice-cases";
+import { sumVerdicts } from "./sum-verdicts";
+
+/** To place a part of a task in the samples' strata, its cases' ids must be read. A larger part is not tried. */
+const MOST_PLACED = 50_000;
+
+export const getPassRate = taskOperation("read", async (context, query: EvaluatorQuery): Promise<PassRate> => {
+  const { db, task, now } = context;
+  const { evaluator, ...slice } = query;
+  const { id, key, property } = findEvaluator(task, evaluator);
+  const days = await sumVerdicts(db, [id], slice, ["day"]);
+  const counts = addSums(days);
+  const decided = counts.pass + counts.fail;
+
+  const correct = async (): Promise<Correction> => {
+    if (!decided)
+      return unvalidated(days.length ? "It decided none of these cases." : "It judged no case in this range.");
+    const evidence = await loadEvidence(db, task, property);
+    const { overall } = allGold(evidence);
+    const parts = await placeWindow(context, property, overall, slice, verdictCount(counts));
+    const graded = (await calibrateGraders(db, task, now)).find(({ grader }) => grader.id === id);
+    const span = { from: days[0]!.day, to: days.at(-1)!.day };
+    const { policy } = task.state;
+    return remember(evidence, ["pass rate", query, counts, span, parts, policy], () => {
+      const labels = overall.cases.filter((it) => isSettled(it) && inSlice(it, slice));
+      const own = parts && fromOwnLabels(parts, labels, key, counts);
+      if (own) return own;
+      if (!graded)
+        return unvalidated("It is no grader, so it has no error rates, and no sample covers all these cases.");
+      const design = judgedGold(evidence, { class: slice.class }, [key]);
+      return fromErrorRates({ design, drift: graded.calibration.drift, judge: key, policy }, span, counts);
+    });
+  };
+  return { raw: decided ? counts.pass / decided : null, ...(await correct()), decided };
+});
+
+/** Where the window's cases lie among the samples that count. Null unless those samples cover every one. */
+async function placeWindow({ db, task }: TaskContext, property: string, design: Design, slice: Slice, judged: number) {
+  const whole: WindowPart[] = [...design.strata].flatMap(([sampleId, strata]) =>
+    strata.map((stratum, index) => ({ sampleId, index, stratum, size: stratum.size })),
+  );
+  const covered = sum(whole, ({ size }) => size);
+  if (covered < judged) return null;
+  const { _sum } = await db.caseDay.aggregate({ where: { taskId: task.id }, _sum: { cases: true } });
+  const isWholeTask = judged === _sum.cases || Object.values(slice).every((value) => value === undefined);
+  if (isWholeTask) return covered === _sum.cases ? whole : null;
+  if (judged > MOST_PLACED) return null;
+
+  const [{ list }] = await db.$queryRaw<[{ list: string }]>`
+    SELECT json_agg(id)::text AS list FROM (${latestCases(task, slice, MOST_PLACED + 1)}) window_cases`;
+  const ids = JSON.parse(list) as number[];
+  if (ids.length > MOST_PLACED) return null;
+  const parts: WindowPart[] = [];
+  for (const { id: sampleId, frame } of await loadSamples(db, task, [property])) {
+    const strata = design.strata.get(sampleId);
+    // A sample that was extended a moment ago has other strata than the design knows.
+    if (strata?.length !== frame.strata.length) continue;
+    const own = new Map<number, WindowPart>();
+    for (const id of ids) {
+      const index = frame.stratumOf[indexOf(frame.ids, id)];
+      if (index !== undefined) entry(own, index, () => ({ sampleId, index, stratum: strata[index]!, size: 0 })).size++;
+    }
+    parts.push(...own.values());
+  }
+  return sum(parts, ({ size }) => size) === ids.length ? parts : null;
+}
