@@ -25,7 +25,7 @@ const config = {
   devIndicators: false,
   agentRules: false,
   allowedDevOrigins: ["127.0.0.1"],
-  experimental: { agentUpgrade: false, serverSourceMaps: false },
+  experimental: { agentUpgrade: false, serverSourceMaps: false, preloadEntriesOnStart: false },
   // `npm run typecheck` does this, so that a user's first start need not wait for it.
   typescript: { ignoreBuildErrors: true },
 };

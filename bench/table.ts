@@ -4,7 +4,7 @@ import type { Measurement } from "./scenario";
 export type Row = Measurement & { db: string; cases: number };
 
 const figure = (value: number, unit: string) =>
-  `${value.toLocaleString("en", { maximumSignificantDigits: 3 })} ${unit}`.trim();
+  `${value.toLocaleString("en", value < 1000 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 })} ${unit}`.trim();
 
 function target({ atMost, atLeast, unit }: Row): string {
   if (atMost !== undefined) return `≤ ${figure(atMost, unit)}`;

@@ -26,8 +26,11 @@ export async function claimFolder(dataDir: string) {
   const migrations = readMigrations();
 
   // Merely opening the database writes to it, so its version is kept beside it as well.
-  if (existsSync(versionFile)) {
-    const found = JSON.parse(await readFile(versionFile, "utf8")) as { postgres: string; migrations: string[] };
+  if (existsSync(/* turbopackIgnore: true */ versionFile)) {
+    const found = JSON.parse(await readFile(/* turbopackIgnore: true */ versionFile, "utf8")) as {
+      postgres: string;
+      migrations: string[];
+    };
     refuseNewer(`The data folder ${dataDir}`, found.migrations, migrations);
     if (found.postgres !== EMBEDDED_POSTGRES) {
       throw new Error(
@@ -41,7 +44,7 @@ export async function claimFolder(dataDir: string) {
   const lock = await lockFolder(dataDir);
   // A first start that was cut short leaves part of a database, which never held any data.
   if (existsSync(unfinished)) await rm(databaseDir, { recursive: true, force: true });
-  const isNew = !existsSync(databaseDir);
+  const isNew = !existsSync(/* turbopackIgnore: true */ databaseDir);
   if (isNew) await writeFile(unfinished, "");
 
   return {
@@ -50,7 +53,10 @@ export async function claimFolder(dataDir: string) {
     release: () => lock.close(),
     async markReady() {
       if (isNew) {
-        const entries = await readdir(databaseDir, { recursive: true, withFileTypes: true });
+        const entries = await readdir(/* turbopackIgnore: true */ databaseDir, {
+          recursive: true,
+          withFileTypes: true,
+        });
         for (const entry of entries) if (entry.isFile()) await flush(path.join(entry.parentPath, entry.name));
         await rm(unfinished);
       }

@@ -1,83 +1,80 @@
 import type { Tx } from "@/lib/db";
 import { noteCrowdedSubjects, subjectKeyOf, tallyCrowdedSubjects } from "../attempts/subject-tallies";
 import type { Task } from "../tasks/find-task";
-import { bytes, insertRows } from "../unnest";
+import { bytes, executeAll, insertRows } from "../unnest";
 import type { PlannedCase } from "./plan-cases";
 import type { PlannedVerdict } from "./plan-verdicts";
 import { rollUpCases, rollUpVerdicts } from "./roll-up";
 
-/** Writes new cases, and gives each its row's id. */
-export async function insertCases(tx: Tx, task: Task, cases: PlannedCase[], now: Date) {
-  if (!cases.length) return;
-  const [{ ids }] = await tx.$queryRaw<[{ ids: string }]>`
-    SELECT string_agg(nextval('cases_id_seq')::text, ',') AS ids FROM generate_series(1, ${cases.length}::int)`;
-  for (const [index, id] of ids.split(",").entries()) cases[index]!.id = Number(id);
-  const receivedAt = now.toISOString();
-  await tx.$executeRaw(
-    insertRows("cases", cases, {
-      id: ["int", (it) => it.id],
-      task_id: ["int", () => task.id],
-      external_id: ["text", (it) => it.externalId],
-      class: ["text", (it) => it.class],
-      scope: ["text", (it) => it.scope],
-      worker: ["text", (it) => it.worker],
-      scenario: ["text", (it) => it.scenario],
-      trial: ["int", (it) => it.trial],
-      subject_digest: ["bytea", (it) => bytes(it.subjectDigest)],
-      subject_key: ["int", (it) => subjectKeyOf(it.subjectDigest)],
-      text_digest: ["bytea", (it) => bytes(it.textDigest)],
-      occurred_at: ["timestamptz", (it) => it.occurredAt],
-      received_at: ["timestamptz", () => receivedAt],
-    }),
-  );
-  await tx.$executeRaw(
-    insertRows("case_texts", cases, {
-      case_id: ["int", (it) => it.id],
-      input: ["text", (it) => it.text.input],
-      output: ["text", (it) => it.text.output],
-      reference: ["text", (it) => it.text.reference],
-      metadata: ["text", (it) => it.text.metadata],
-      intent: ["text", (it) => it.text.intent],
-      evidence: ["text", (it) => it.text.evidence],
-    }),
-  );
-  await rollUpCases(tx, task.id, cases);
-  await noteCrowdedSubjects(tx, task.id, cases);
+/** Writes new cases and verdicts with all that is derived from them, and gives each case its row's id. */
+export async function insertEvidence(tx: Tx, task: Task, cases: PlannedCase[], verdicts: PlannedVerdict[], now: Date) {
+  if (cases.length) {
+    const [{ ids }] = await tx.$queryRaw<[{ ids: string }]>`
+      SELECT string_agg(nextval('cases_id_seq')::text, ',') AS ids FROM generate_series(1, ${cases.length}::int)`;
+    for (const [index, id] of ids.split(",").entries()) cases[index]!.id = Number(id);
+    await executeAll(tx, caseStatements(task, cases, now));
+    await noteCrowdedSubjects(tx, task.id, cases);
+  }
+  if (verdicts.length) {
+    await executeAll(tx, verdictStatements(task, verdicts, now));
+    await tallyCrowdedSubjects(tx, task.id, verdicts, now);
+  }
 }
 
-export async function insertVerdicts(tx: Tx, task: Task, verdicts: PlannedVerdict[], now: Date) {
-  if (!verdicts.length) return;
-  const receivedAt = now.toISOString();
+function* caseStatements(task: Task, cases: PlannedCase[], receivedAt: Date) {
+  yield insertRows("cases", cases, {
+    id: ["int", (it) => it.id],
+    task_id: ["int", () => task.id],
+    external_id: ["text", (it) => it.externalId],
+    class: ["text", (it) => it.class],
+    scope: ["text", (it) => it.scope],
+    worker: ["text", (it) => it.worker],
+    scenario: ["text", (it) => it.scenario],
+    trial: ["int", (it) => it.trial],
+    subject_digest: ["bytea", (it) => bytes(it.subjectDigest)],
+    subject_key: ["int", (it) => subjectKeyOf(it.subjectDigest)],
+    text_digest: ["bytea", (it) => bytes(it.textDigest)],
+    occurred_at: ["timestamptz", (it) => it.occurredAt],
+    received_at: ["timestamptz", () => receivedAt],
+  });
+  yield insertRows("case_texts", cases, {
+    case_id: ["int", (it) => it.id],
+    input: ["text", (it) => it.text.input],
+    output: ["text", (it) => it.text.output],
+    reference: ["text", (it) => it.text.reference],
+    metadata: ["text", (it) => it.text.metadata],
+    intent: ["text", (it) => it.text.intent],
+    evidence: ["text", (it) => it.text.evidence],
+  });
+  yield rollUpCases(task.id, cases);
+}
+
+function* verdictStatements(task: Task, verdicts: PlannedVerdict[], receivedAt: Date) {
   const key = {
     case_id: ["int", (it) => it.subject.id],
     evaluator_id: ["int", (it) => it.evaluator.id],
     attempt: ["int", (it) => it.attempt],
   } satisfies Parameters<typeof insertRows<PlannedVerdict>>[2];
-  await tx.$executeRaw(
-    insertRows("verdicts", verdicts, {
-      ...key,
-      declaration_version: ["int", () => task.state.declaration.version],
-      verdict: ['"VerdictValue"', (it) => it.outcome],
-      counted: ["bool", (it) => it.follows !== "counted" && it.outcome !== "error"],
-      score: ["float8", (it) => it.score],
-      cost_usd: ["float8", (it) => it.costUsd],
-      latency_ms: ["float8", (it) => it.latencyMs],
-      criteria: ["jsonb", (it) => it.results && JSON.stringify(it.results)],
-      text_digest: ["bytea", (it) => bytes(it.textDigest)],
-      at: ["timestamptz", (it) => it.at],
-      received_at: ["timestamptz", () => receivedAt],
-    }),
-  );
+  yield insertRows("verdicts", verdicts, {
+    ...key,
+    declaration_version: ["int", () => task.state.declaration.version],
+    verdict: ['"VerdictValue"', (it) => it.outcome],
+    counted: ["bool", (it) => it.follows !== "counted" && it.outcome !== "error"],
+    score: ["float8", (it) => it.score],
+    cost_usd: ["float8", (it) => it.costUsd],
+    latency_ms: ["float8", (it) => it.latencyMs],
+    criteria: ["jsonb", (it) => it.results && JSON.stringify(it.results)],
+    text_digest: ["bytea", (it) => bytes(it.textDigest)],
+    at: ["timestamptz", (it) => it.at],
+    received_at: ["timestamptz", () => receivedAt],
+  });
   const explained = verdicts.filter(({ textDigest }) => textDigest);
   if (explained.length) {
-    await tx.$executeRaw(
-      insertRows("verdict_texts", explained, {
-        ...key,
-        reason: ["text", (it) => it.text.reason],
-        criteria: ["text", (it) => it.text.criteria],
-      }),
-    );
+    yield insertRows("verdict_texts", explained, {
+      ...key,
+      reason: ["text", (it) => it.text.reason],
+      criteria: ["text", (it) => it.text.criteria],
+    });
   }
-  await rollUpVerdicts(tx, verdicts);
-  await tallyCrowdedSubjects(tx, task.id, verdicts, now);
+  yield rollUpVerdicts(verdicts);
 }

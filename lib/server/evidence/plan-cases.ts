@@ -11,12 +11,21 @@ const EXTRAS = ["reference", "metadata", "intent", "evidence"] as const;
 type Text = { input: string; output: string } & Record<(typeof EXTRAS)[number], string | null>;
 export type PlannedCase = CaseFacts & { text: Text };
 
+/** The part of planning that needs no database: each case's stored text and digests. */
+export const digestCases = (cases: NewCase[] | undefined, now: Date) => (cases ?? []).map((given) => plan(given, now));
+
 /** Sorts cases into new and unchanged, and adds the new ones to `known`. */
-export function planCases(task: Task, cases: NewCase[], known: Map<string, CaseFacts>, now: Date) {
+export function planCases(
+  task: Task,
+  cases: NewCase[],
+  digested: PlannedCase[],
+  known: Map<string, CaseFacts>,
+  now: Date,
+) {
   const created: PlannedCase[] = [];
   const objections: Objection[] = [];
   for (const [index, given] of cases.entries()) {
-    const planned = plan(given, now);
+    const planned = digested[index]!;
     const earlier = known.get(given.id);
     const path = `/cases/${index}`;
     objections.push(

@@ -1,6 +1,7 @@
 import { forbidden, quote } from "@/lib/problem";
 import type { NewCase, NewVerdict } from "@/lib/schemas/evidence";
 import { demand, taskOperation, type TaskContext } from "../operation";
+import { digestCases } from "./plan-cases";
 import { verdictsOf, writeEvidence, type Batch } from "./write-evidence";
 
 export const recordCases = taskOperation("cases.write", async (context, batch: { cases: NewCase[] }) => {
@@ -15,7 +16,8 @@ export const recordVerdicts = taskOperation(
 
 function recordBatch(context: TaskContext, batch: Batch) {
   for (const key of new Set(verdictsOf(batch).map(({ given }) => given.evaluator))) demandVoice(context, key);
-  return context.db.$transaction((tx) => writeEvidence(tx, context.task.name, batch, context.now));
+  const digested = digestCases(batch.cases, context.now);
+  return context.db.$transaction((tx) => writeEvidence(tx, context.task.name, { ...batch, digested }, context.now));
 }
 
 /** A worker cannot judge itself, an evaluator speaks only for itself, and a person's verdict comes only as a label. */

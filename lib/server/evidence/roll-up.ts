@@ -1,5 +1,5 @@
 import { entry } from "@/lib/collections";
-import type { Tx } from "@/lib/db";
+import { Prisma } from "@/lib/db";
 import { DAY_MS, utcDay } from "@/lib/time";
 import { insertRows } from "../unnest";
 import type { PlannedVerdict } from "./plan-verdicts";
@@ -18,7 +18,7 @@ const bucketColumns = <Row extends { subject: CaseFacts }>() =>
     worker: ["text", ({ subject }) => subject.worker ?? ""],
   }) satisfies Parameters<typeof insertRows<Row>>[2];
 
-export async function rollUpCases(tx: Tx, taskId: number, cases: CaseFacts[]) {
+export function rollUpCases(taskId: number, cases: CaseFacts[]) {
   const sums = new Map<string, { subject: CaseFacts; cases: number }>();
   for (const subject of cases) entry(sums, bucketOf(subject), () => ({ subject, cases: 0 })).cases++;
   const insert = insertRows("case_days", [...sums.values()], {
@@ -26,13 +26,13 @@ export async function rollUpCases(tx: Tx, taskId: number, cases: CaseFacts[]) {
     ...bucketColumns(),
     cases: ["int", (row) => row.cases],
   });
-  await tx.$executeRaw`${insert}
+  return Prisma.sql`${insert}
     ON CONFLICT (task_id, day, class, scope, worker) DO UPDATE SET cases = case_days.cases + excluded.cases`;
 }
 
 const NOTHING = { pass: 0, fail: 0, abstained: 0, error: 0, costUsd: 0, costed: 0, latencyMs: 0, timed: 0 };
 
-export async function rollUpVerdicts(tx: Tx, verdicts: PlannedVerdict[]) {
+export function rollUpVerdicts(verdicts: PlannedVerdict[]) {
   const sums = new Map<string, typeof NOTHING & { subject: CaseFacts; evaluatorId: number }>();
   for (const { subject, evaluator, outcome, follows, costUsd, latencyMs } of verdicts) {
     const sum = entry(sums, `${evaluator.id}\0${bucketOf(subject)}`, () => ({
@@ -60,7 +60,7 @@ export async function rollUpVerdicts(tx: Tx, verdicts: PlannedVerdict[]) {
     latency_ms: ["float8", (row) => row.latencyMs],
     timed: ["int", (row) => row.timed],
   });
-  await tx.$executeRaw`${insert} ON CONFLICT (evaluator_id, day, class, scope, worker) DO UPDATE SET
+  return Prisma.sql`${insert} ON CONFLICT (evaluator_id, day, class, scope, worker) DO UPDATE SET
     pass = verdict_days.pass + excluded.pass, fail = verdict_days.fail + excluded.fail,
     abstained = verdict_days.abstained + excluded.abstained, error = verdict_days.error + excluded.error,
     cost_usd = verdict_days.cost_usd + excluded.cost_usd, costed = verdict_days.costed + excluded.costed,

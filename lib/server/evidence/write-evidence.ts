@@ -5,13 +5,18 @@ import { lockEvidence } from "../locks";
 import { wakeRunnables } from "../runner/wake";
 import { loadTask, type Task } from "../tasks/find-task";
 import { arrayOf } from "../unnest";
-import { insertCases, insertVerdicts } from "./insert-evidence";
+import { insertEvidence } from "./insert-evidence";
 import { refuseBatch } from "./objections";
-import { planCases } from "./plan-cases";
+import { digestCases, planCases, type PlannedCase } from "./plan-cases";
 import { planVerdicts, type SentVerdict } from "./plan-verdicts";
 import { storedCases } from "./stored-cases";
 
-export type Batch = { cases?: NewCase[]; verdicts?: NewVerdict[] };
+export type Batch = {
+  cases?: NewCase[];
+  verdicts?: NewVerdict[];
+  /** `digestCases` of the cases, from a caller that made it before taking the connection and the task's lock. */
+  digested?: PlannedCase[];
+};
 
 export function verdictsOf({ cases = [], verdicts = [] }: Batch): SentVerdict[] {
   const inline = cases.flatMap(({ id, verdicts: own }, at) =>
@@ -24,7 +29,7 @@ export function verdictsOf({ cases = [], verdicts = [] }: Batch): SentVerdict[] 
 export async function planEvidence(db: Tx, task: Task, batch: Batch, now: Date) {
   const ids = [...(batch.cases ?? []).map(({ id }) => id), ...(batch.verdicts ?? []).map((it) => it.case)];
   const known = await storedCases(db, task.id, ids);
-  const cases = planCases(task, batch.cases ?? [], known, now);
+  const cases = planCases(task, batch.cases ?? [], batch.digested ?? digestCases(batch.cases, now), known, now);
   const verdicts = await planVerdicts(db, task, verdictsOf(batch), known, now);
   return { known, cases, verdicts, objections: [...cases.objections, ...verdicts.objections] };
 }
@@ -35,8 +40,7 @@ export async function writeEvidence(tx: Tx, taskName: string, batch: Batch, now:
   const { known, cases, verdicts, objections } = await planEvidence(tx, task, batch, now);
   if (objections.length) throw refuseBatch(objections);
   const judgedLate = [...new Set(verdicts.created.map(({ subject }) => subject.id).filter(Boolean))];
-  await insertCases(tx, task, cases.created, now);
-  await insertVerdicts(tx, task, verdicts.created, now);
+  await insertEvidence(tx, task, cases.created, verdicts.created, now);
   for (const [id, configDigest] of verdicts.pins) await tx.evaluator.update({ where: { id }, data: { configDigest } });
   if (await anyDrawn(tx, judgedLate)) await touchGold(tx, task.id, judgedLate);
   if (cases.created.length) await wakeRunnables(tx, task, "cases");
