@@ -1,0 +1,82 @@
+import { Check, X } from "lucide-react";
+import { Button } from "@/components/ui/button";
+import { Input } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import type { Answer, Question } from "./draft";
+import { useKeys } from "./use-keys";
+
+interface Props {
+  question: Question;
+  chosen: Answer | undefined;
+  onAnswer: (answer: Answer) => void;
+}
+
+const CHOSEN = "aria-pressed:ring-2 aria-pressed:ring-current";
+
+/** The answers to one question, each on its key. */
+export function AnswerButtons({ question, chosen, onAnswer }: Props) {
+  const scale = question.kind === "score" ? question.scale : null;
+  // Ten sits on the 0 key, as on the keyboard. A scale that needs more keys is typed.
+  const fits = scale && scale.min >= 0 && scale.max <= 10 && scale.max - scale.min < 10;
+  const scores = fits ? Array.from({ length: scale.max - scale.min + 1 }, (_, at) => scale.min + at) : [];
+  useKeys({
+    p: !scale && (() => onAnswer("pass")),
+    f: !scale && (() => onAnswer("fail")),
+    c: () => onAnswer("cannot-judge"),
+    ...Object.fromEntries(scores.map((score) => [score % 10, () => onAnswer(score)])),
+  });
+  const giving = (answer: Answer) => ({
+    size: "lg" as const,
+    "aria-pressed": chosen === answer,
+    className: `${CHOSEN} max-sm:grow`,
+    onClick: () => onAnswer(answer),
+  });
+
+  return (
+    <div role="group" aria-label="Answer" className="flex flex-wrap gap-2 max-sm:w-full">
+      {!scale && (
+        <>
+          <Button variant="good" icon={Check} shortcut="P" {...giving("pass")}>
+            Pass
+          </Button>
+          <Button variant="bad" icon={X} shortcut="F" {...giving("fail")}>
+            Fail
+          </Button>
+        </>
+      )}
+      {scale &&
+        scores.map((score) => (
+          <Button key={score} variant={score >= scale.passAt ? "good" : "bad"} {...giving(score)}>
+            {score}
+          </Button>
+        ))}
+      {scale && !fits && (
+        <Form
+          key={question.property}
+          className="flex gap-2 space-y-0!"
+          onSubmit={(values) => onAnswer(values.number("score")!)}
+        >
+          <Input
+            name="score"
+            aria-label="Score"
+            type="number"
+            step="any"
+            required
+            autoFocus
+            min={scale.min}
+            max={scale.max}
+            defaultValue={typeof chosen === "number" ? chosen : undefined}
+            onKeyDown={(event) => event.key === "Escape" && event.currentTarget.blur()}
+            className="h-11! w-24"
+          />
+          <Button type="submit" variant="primary" size="lg" shortcut="Enter">
+            Score
+          </Button>
+        </Form>
+      )}
+      <Button shortcut="C" {...giving("cannot-judge")}>
+        Cannot judge
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,139 @@
+"use client";
+
+import clsx from "clsx";
+import { useLayoutEffect, useRef, useState, type ReactNode } from "react";
+import { CaseContent } from "@/components/case-content/case-content";
+import { Badge, SimulatedBadge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { VerdictBadge } from "@/components/ui/verdict-badge";
+import { humanize } from "@/lib/format";
+import type { GivenLabel, Reading } from "@/lib/schemas/review";
+import { AnswerButtons } from "./answer-buttons";
+import { answerOf, finished, questionsOf, withAnswer, type Answer } from "./draft";
+import { NoteFields } from "./note-fields";
+import { RubricView } from "./rubric-view";
+import { useKeys } from "./use-keys";
+
+/** No one reads a case this fast: an answer so soon after it appears is the second half of a double press. */
+export const SETTLE_MS = 250;
+
+interface LabelFormProps {
+  reading: Reading;
+  /** What the person said before, when they come back to a case. */
+  labels?: GivenLabel[];
+  onSave: (labels: GivenLabel[]) => void;
+  /** Wait for Save, where otherwise the last answer saves. */
+  confirm?: boolean;
+  actions?: ReactNode;
+}
+
+/** One case beside its rubrics, with the answers to the current question in a bar that stays in reach. */
+export function LabelForm({ reading, labels: earlier, onSave, confirm, actions }: LabelFormProps) {
+  const { assignment, task, properties } = reading;
+  const [labels, setLabels] = useState(() =>
+    properties.map(({ property }): GivenLabel => earlier?.find((it) => it.property === property) ?? { property }),
+  );
+  const [at, setAt] = useState(0);
+  const shownAt = useRef(0);
+  useLayoutEffect(() => {
+    shownAt.current = performance.now();
+    scrollTo(0, 0);
+  }, []);
+
+  const questions = properties.flatMap((it, index) => questionsOf(it).map((question) => ({ ...question, index })));
+  const current = questions[at]!;
+  const last = questions.length - 1;
+  const firstOpen = (given: GivenLabel[]) => questions.findIndex((it) => answerOf(it, given[it.index]!) === undefined);
+  const save = (given: GivenLabel[]) => onSave(given.map((label, index) => finished(properties[index]!.rubric, label)));
+  const complete = firstOpen(labels) === -1;
+
+  function answer(value: Answer) {
+    if (performance.now() - shownAt.current < SETTLE_MS) return;
+    const given = labels.with(current.index, withAnswer(current, labels[current.index]!, value));
+    setLabels(given);
+    if (at < last) setAt(at + 1);
+    else if (firstOpen(given) !== -1) setAt(firstOpen(given));
+    else if (!confirm) save(given);
+  }
+  useKeys({
+    j: () => setAt(Math.min(at + 1, last)),
+    k: () => setAt(Math.max(at - 1, 0)),
+    enter: complete && (() => save(labels)),
+  });
+
+  return (
+    <article aria-label={`Case ${reading.case.id}`} className="flex flex-1 flex-col gap-3">
+      <p className="text-muted flex flex-wrap items-center gap-2 text-xs wrap-anywhere">
+        <span className="text-fg font-medium">{task}</span>
+        <span className="font-mono">{reading.case.id}</span>
+        {reading.case.class && <Badge>{reading.case.class}</Badge>}
+        {reading.simulated && <SimulatedBadge />}
+      </p>
+      <div className="grid flex-1 content-start items-start gap-3 lg:grid-cols-[minmax(0,1fr)_20rem]">
+        <CaseContent content={reading.case} />
+        <div
+          tabIndex={-1}
+          className="min-w-0 space-y-3 outline-none lg:sticky lg:top-3 lg:max-h-[calc(100dvh-7rem)] lg:overflow-y-auto"
+        >
+          {properties.map(({ property, rubric }, index) => (
+            <Card key={property} title={humanize(property)} aria-label={humanize(property)}>
+              <div className="-mt-2 space-y-3">
+                <RubricView {...{ assignment, rubric }} />
+                {last > 0 && (
+                  <div className="-mx-2">
+                    {questions.map((question, place) => {
+                      if (question.index !== index) return null;
+                      const given = answerOf(question, labels[index]!);
+                      return (
+                        <button
+                          key={place}
+                          type="button"
+                          aria-current={place === at}
+                          onClick={() => setAt(place)}
+                          className={clsx(
+                            "flex w-full items-start justify-between gap-2 rounded-md border px-2 py-1.5 text-left wrap-anywhere",
+                            place === at ? "border-accent bg-accent-soft" : "hover:bg-subtle border-transparent",
+                          )}
+                        >
+                          {question.text}
+                          {typeof given === "number" ? (
+                            <Badge>{given}</Badge>
+                          ) : (
+                            given && <VerdictBadge verdict={given} />
+                          )}
+                        </button>
+                      );
+                    })}
+                  </div>
+                )}
+                <NoteFields
+                  task={task}
+                  label={labels[index]!}
+                  active={index === current.index}
+                  onChange={(changes) => setLabels((now) => now.with(index, { ...now[index]!, ...changes }))}
+                />
+              </div>
+            </Card>
+          ))}
+        </div>
+      </div>
+      <div className="bg-surface shadow-float sticky bottom-2 z-10 flex flex-wrap items-center gap-2 rounded-xl border p-2.5">
+        {(last > 0 || current.kind === "score") && (
+          <p aria-live="polite" className="line-clamp-3 w-full px-0.5 wrap-anywhere">
+            <span className="font-semibold">{humanize(current.property)}:</span> {current.text}
+          </p>
+        )}
+        <AnswerButtons question={current} chosen={answerOf(current, labels[current.index]!)} onAnswer={answer} />
+        <div className="flex flex-1 justify-end gap-1">
+          {actions}
+          {complete && (
+            <Button variant="primary" shortcut="Enter" onClick={() => save(labels)}>
+              Save
+            </Button>
+          )}
+        </div>
+      </div>
+    </article>
+  );
+}

@@ -1,0 +1,93 @@
+"use client";
+
+import { SkipForward, Undo2 } from "lucide-react";
+import Link from "next/link";
+import { useState, useSyncExternalStore } from "react";
+import { toast } from "sonner";
+import { Button } from "@/components/ui/button";
+import { ErrorNotice } from "@/components/ui/error-notice";
+import { Notice } from "@/components/ui/notice";
+import { Progress } from "@/components/ui/progress";
+import { Skeleton } from "@/components/ui/query-view";
+import { VerdictBadge } from "@/components/ui/verdict-badge";
+import { formatCount, plural } from "@/lib/format";
+import { LabelForm } from "./label-form";
+import { QueueEnd } from "./queue-end";
+import { ReviewSession } from "./session";
+import { ShortcutsDialog } from "./shortcuts-dialog";
+import { useKeys } from "./use-keys";
+
+const warn = (message: string) => toast.warning(message, { position: "top-center", duration: 10_000 });
+
+export function Labelling({ userId, task }: { userId: string; task: string | undefined }) {
+  const [session] = useState(() => new ReviewSession(userId, task, warn));
+  const state = useSyncExternalStore(session.subscribe, () => session.state);
+  const { hand, past, labelled, unsaved, exhausted, offline, error } = state;
+  const [turn, previous] = [hand[0], past.at(-1)];
+  const remaining = Math.max(state.remaining, hand.length);
+  const skip = () => turn && session.finish(turn.assignment);
+  useKeys({ s: skip, u: session.undo });
+
+  const undo = (
+    <Button variant="ghost" icon={Undo2} shortcut="U" disabled={!previous} onClick={session.undo}>
+      Undo
+    </Button>
+  );
+  return (
+    <div className="flex min-h-[calc(100dvh-5.5rem)] flex-col gap-2 lg:min-h-[calc(100dvh-3.5rem)]">
+      <header className="flex flex-wrap items-center gap-x-4 gap-y-1">
+        <h1 className="text-lg font-semibold tracking-tight">
+          <Link href="/review" className="hover:underline">
+            Review
+          </Link>
+        </h1>
+        <Progress label="This sitting" value={labelled} max={labelled + remaining || 1} className="max-w-56 flex-1" />
+        <p className="text-muted tabular-nums">
+          {formatCount(labelled)} labelled, {formatCount(remaining)} left
+        </p>
+        <div className="ml-auto flex items-center gap-3 max-sm:sr-only">
+          <p role="status" className="text-muted flex items-center gap-1.5 text-xs">
+            {previous && (unsaved ? "Saving" : previous.labels ? "Saved" : "Skipped")}
+            {previous?.labels?.map(({ property, verdict }) => (
+              <VerdictBadge key={property} verdict={verdict} />
+            ))}
+          </p>
+          <ShortcutsDialog />
+        </div>
+      </header>
+      {offline && (
+        <Notice tone="warn" role="alert" title="The server cannot be reached">
+          {unsaved > 0 && `This browser is keeping ${plural(unsaved, "answer")} to send. `}Trying again by itself.
+        </Notice>
+      )}
+      <ErrorNotice
+        error={error}
+        action={
+          <Button size="sm" onClick={session.lookAgain}>
+            Try again
+          </Button>
+        }
+      />
+      {turn ? (
+        <LabelForm
+          key={turn.assignment}
+          reading={turn}
+          labels={turn.labels}
+          onSave={(labels) => session.finish(turn.assignment, labels)}
+          actions={
+            <>
+              {undo}
+              <Button variant="ghost" icon={SkipForward} shortcut="S" onClick={skip}>
+                Skip
+              </Button>
+            </>
+          }
+        />
+      ) : exhausted && !unsaved ? (
+        <QueueEnd task={task} onMore={session.lookAgain} undo={previous && undo} />
+      ) : (
+        !error && <Skeleton />
+      )}
+    </div>
+  );
+}

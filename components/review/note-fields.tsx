@@ -1,0 +1,106 @@
+import { X } from "lucide-react";
+import { useId, useRef, useState, type KeyboardEvent } from "react";
+import { Button } from "@/components/ui/button";
+import { Field, Input, Textarea } from "@/components/ui/field";
+import { Kbd } from "@/components/ui/kbd";
+import { taskPath } from "@/lib/queries/client";
+import { useApiQuery } from "@/lib/queries/hooks";
+import { REVIEW_LIMITS, type GivenLabel } from "@/lib/schemas/review";
+import { useKeys } from "./use-keys";
+
+interface Props {
+  task: string;
+  label: GivenLabel;
+  /** Whether the keys lead here, when a case has several properties. */
+  active: boolean;
+  onChange: (changes: Partial<GivenLabel>) => void;
+}
+
+/** Enter and Escape hand the keyboard back to the shortcuts. Enter that only confirms composed text does not. */
+function leaveOnKey(event: KeyboardEvent<HTMLElement>) {
+  if (event.nativeEvent.isComposing || !(event.key === "Escape" || (event.key === "Enter" && !event.shiftKey))) return;
+  event.preventDefault();
+  event.currentTarget.blur();
+}
+
+const withKey = (name: string, key: string | false) => (
+  <>
+    {name}{" "}
+    {key && (
+      <Kbd aria-hidden className="text-muted pointer-coarse:hidden">
+        {key}
+      </Kbd>
+    )}
+  </>
+);
+
+/** A label's reason and its failure-mode tags. */
+export function NoteFields({ task, label, active, onChange }: Props) {
+  const [reasonBox, tagBox] = [useRef<HTMLTextAreaElement>(null), useRef<HTMLInputElement>(null)];
+  useKeys({ r: active && (() => reasonBox.current?.focus()), t: active && (() => tagBox.current?.focus()) });
+  const inUse = useApiQuery<{ tags: string[] }>(taskPath(task, "review", "tags"), undefined, { staleTime: 60_000 });
+  const [typed, setTyped] = useState("");
+  const listId = useId();
+  const tags = label.tags ?? [];
+  const offered = (inUse.data?.tags ?? []).filter((tag) => !tags.includes(tag));
+
+  function add(text: string) {
+    const given = text.split(",").map((tag) => tag.trim().toLowerCase());
+    onChange({ tags: [...new Set([...tags, ...given.filter(Boolean)])].slice(0, REVIEW_LIMITS.tags) });
+    setTyped("");
+  }
+
+  return (
+    <div className="space-y-3">
+      <Field label={withKey("Reason", active && "R")} optional>
+        <Textarea
+          ref={reasonBox}
+          rows={2}
+          maxLength={REVIEW_LIMITS.reasonLength}
+          placeholder="Write it before you answer"
+          value={label.reason ?? ""}
+          onChange={(event) => onChange({ reason: event.target.value })}
+          onKeyDown={leaveOnKey}
+        />
+      </Field>
+      <Field label={withKey("Failure modes", active && "T")} optional>
+        <Input
+          ref={tagBox}
+          list={listId}
+          maxLength={REVIEW_LIMITS.tagLength}
+          placeholder="Add a tag"
+          value={typed}
+          onChange={(event) => setTyped(event.target.value)}
+          onFocus={() => void inUse.refetch()}
+          onBlur={() => add(typed)}
+          onKeyDown={leaveOnKey}
+        />
+      </Field>
+      <datalist id={listId}>
+        {offered.map((tag) => (
+          <option key={tag} value={tag} />
+        ))}
+      </datalist>
+      <div className="flex flex-wrap gap-1.5 empty:hidden">
+        {tags.map((tag) => (
+          <Button
+            key={tag}
+            size="sm"
+            variant="primary"
+            icon={X}
+            className="max-w-full"
+            aria-label={`Remove the tag ${tag}`}
+            onClick={() => onChange({ tags: tags.filter((it) => it !== tag) })}
+          >
+            <span className="truncate">{tag}</span>
+          </Button>
+        ))}
+        {offered.slice(0, 6).map((tag) => (
+          <Button key={tag} size="sm" className="max-w-full" aria-label={`Add the tag ${tag}`} onClick={() => add(tag)}>
+            <span className="truncate">{tag}</span>
+          </Button>
+        ))}
+      </div>
+    </div>
+  );
+}
