@@ -3,6 +3,7 @@ import { backupCommand } from "./commands/backup";
 import { restoreCommand } from "./commands/restore";
 import { resetPasswordCommand } from "./commands/reset-password";
 import { serveCommand } from "./commands/serve";
+import { verifyCommand } from "./commands/verify";
 
 /**
  * Each adds one command to the program. An error that its action throws is printed, and the exit code is 1. An action
@@ -14,4 +15,5 @@ export const commands: ((program: Command) => void)[] = [
   backupCommand,
   restoreCommand,
   resetPasswordCommand,
+  verifyCommand,
 ];

@@ -1,34 +1,10 @@
 import { positionSchema, type Declaration, type Position } from "@/lib/schemas/declaration";
 import type { LedgerEvent, LedgerRecord } from "@/lib/schemas/ledger";
-import { DEFAULT_POLICY, type Policy } from "@/lib/schemas/policy";
+import { DEFAULT_POLICY } from "@/lib/schemas/policy";
+import type { TaskState } from "@/lib/schemas/task-state";
 import { isBlockingGrader, keyOf } from "./evaluators";
 
-/** All that is governed about a task. It is the fold of the task's ledger entries, and nothing else writes it. */
-export type TaskState = {
-  /** Pending until a first declaration takes effect. */
-  status: "active" | "pending";
-  declaration: Declaration;
-  /** The highest version that took effect or was offered. */
-  latestVersion: number;
-  positions: { scope: string | null; position: Position; since: string }[];
-  /** The scopes whose position has ever changed. The windows of the others reach back over imported history. */
-  moved: (string | null)[];
-  /** True if the first version started past hitl, on votes alone. */
-  adoptedWithoutEvidence: boolean;
-  policy: Policy;
-  policyVersion: number;
-  rubrics: { ref: string; version: number }[];
-  /** The keys of suspended graders. */
-  suspended: string[];
-  /** The properties that have lost their blocking grader, and that people decide until the next succession. */
-  withPeople: string[];
-  /** From whom each grader last took its authority. */
-  predecessors: { evaluator: string; predecessor: string }[];
-  /** The approved worker of each scope that has one. A null worker is the unnamed one. */
-  workers: { scope: string | null; worker: string | null }[];
-  lastHandoffAt: string | null;
-  lastSwapAt: string | null;
-};
+export type { TaskState };
 
 type EventOf<Type> = Extract<LedgerEvent, { type: Type }>;
 

@@ -1,3 +1,10 @@
+import { Duration } from "luxon";
+import { plural } from "@/lib/format";
+import type { Declaration } from "@/lib/schemas/declaration";
+
 export const inScope = (scope: string | null) => (scope === null ? "" : ` in ${scope}`);
 
 export const workerName = (worker: string | null) => (worker === null ? "the unnamed worker" : `the worker ${worker}`);
+
+export const windowName = (window: Declaration["promotion"]["window"]) =>
+  window.kind === "cases" ? plural(window.size, "case") : Duration.fromISO(window.size, { locale: "en" }).toHuman();

@@ -2,6 +2,7 @@ import { groupBy } from "@/lib/collections";
 import type { Tx } from "@/lib/db";
 import { givesGroundTruth } from "@/lib/rules/evaluators";
 import { goldOf } from "@/lib/rules/gold";
+import { wakeHolds } from "../gate/wake-holds";
 import { settleDisagreement } from "../monitors/disagreement";
 import type { Task } from "../tasks/find-task";
 import { arrayOf, insertRows } from "../unnest";
@@ -62,6 +63,7 @@ export async function settleGold(tx: Tx, task: Task, property: string, caseIds: 
       raters = ARRAY(SELECT rater FROM live_labels WHERE case_id = q.case_id AND property = q.property)
     WHERE case_id = ANY(${ids}) AND property = ${property}`;
   await settleDisagreement(tx, task.id, property, caseIds);
+  await wakeHolds(tx, task, caseIds);
 }
 
 /** An evaluator that a later declaration dropped still stands behind the labels that were given under it. */

@@ -1,3 +1,4 @@
+import { settleLabelledHolds } from "@/lib/server/gate/settle-holds";
 import { runImport } from "@/lib/server/imports/run-import";
 import { sweepImports } from "@/lib/server/imports/sweep-imports";
 import { monitorTasks } from "@/lib/server/monitors/run-monitors";
@@ -24,6 +25,7 @@ export const jobs: Job[] = [
   monitorTasks,
   maintainDatabase,
   expireText,
+  settleLabelledHolds,
 ];
 
 export const startupTasks: StartupTask[] = [

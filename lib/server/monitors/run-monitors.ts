@@ -2,6 +2,10 @@ import type { Finding } from "@/lib/rules/monitors/finding";
 import { SYSTEM } from "@/lib/rules/permissions";
 import type { MonitorRun } from "@/lib/schemas/alert";
 import { refreshStandings } from "../calibration/standings";
+import { settleHolds } from "../gate/settle-holds";
+import { closeStaleMotions, demoteOnEscapes, promoteWhenDue } from "../governance/automatic-steps";
+import { watchAdvisers } from "../governance/escapes";
+import { withSuspensions } from "../governance/suspend-graders";
 import { defineJob } from "../jobs/define-job";
 import { log } from "../log";
 import { taskOperation, type TaskContext } from "../operation";
@@ -15,6 +19,11 @@ import { watchTraffic } from "./watch-traffic";
 const steps: ((context: TaskContext) => Promise<unknown>)[] = [
   // One step a line.
   refreshStandings,
+  withSuspensions,
+  demoteOnEscapes,
+  promoteWhenDue,
+  closeStaleMotions,
+  settleHolds,
 ];
 
 /** What these find becomes the task's open alerts. They only read. */
@@ -23,6 +32,7 @@ const monitors: ((context: TaskContext) => Promise<Finding[]>)[] = [
   watchGraders,
   watchTraffic,
   watchPeople,
+  watchAdvisers,
 ];
 
 /** Whoever asks for a run, what it does is done by Touchstone itself, and the ledger says so. */

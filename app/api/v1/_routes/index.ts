@@ -18,6 +18,7 @@ import { releaseRoutes } from "./releases";
 import { reviewRoutes } from "./review";
 import { paaRoutes } from "./paa";
 import { taskRoutes } from "./tasks";
+import { governanceRoutes } from "./governance";
 
 let document: ReturnType<typeof openApiDocument> | undefined;
 const describeApi = openOperation(async (): Promise<Record<string, unknown>> => (document ??= openApiDocument(routes)));
@@ -26,6 +27,7 @@ export const routes: Route[] = [
   ...calibrationRoutes,
   ...evaluationRoutes,
   ...evidenceRoutes,
+  ...governanceRoutes,
   ...importRoutes,
   ...alertRoutes,
   ...dashboardRoutes,

@@ -1,0 +1,80 @@
+import { z } from "zod";
+import { downloadWriter } from "@/lib/http/download";
+import { route } from "@/lib/http/route";
+import { nextCursorSchema, prose, taskNameSchema } from "@/lib/schemas/common";
+import { gateAnswerSchema, gateHistorySchema, gateQuerySchema } from "@/lib/schemas/gate";
+import { governanceSchema } from "@/lib/schemas/governance";
+import * as schemas from "@/lib/schemas/motion";
+import { proposalSchema } from "@/lib/schemas/motion-evidence";
+import { rowPageSchema } from "@/lib/schemas/notification";
+import { askGate, getGateHistory } from "@/lib/server/gate/ask-gate";
+import { BUNDLE_MEDIA_TYPE, exportAuditBundle } from "@/lib/server/governance/audit-bundle";
+import { getGovernance } from "@/lib/server/governance/get-governance";
+import { demote, fallBack } from "@/lib/server/governance/give-up-power";
+import { getMotion, getMotionEvidence, listMotions } from "@/lib/server/motions/get-motion";
+import { previewMotion, proposeMotion } from "@/lib/server/motions/propose-motion";
+import { castVote, withdrawMotion } from "@/lib/server/motions/vote";
+
+export const governanceRoutes = [
+  route("GET /tasks/{task}/governance", getGovernance, {
+    summary: "Read who holds what power in a task, and how that came about",
+    response: governanceSchema,
+  }),
+  route("POST /tasks/{task}/motions", proposeMotion, {
+    summary: "Propose a motion",
+    body: schemas.newMotionSchema,
+    response: schemas.proposedSchema,
+    status: 201,
+  }),
+  route("POST /tasks/{task}/motions/preview", previewMotion, {
+    summary: "Run a motion's checks without proposing it",
+    body: proposalSchema,
+    response: schemas.previewSchema,
+  }),
+  route("GET /motions", listMotions, {
+    summary: "List motions, newest first",
+    query: rowPageSchema.extend({ task: taskNameSchema.optional(), open: z.stringbool().optional() }),
+    response: z.object({ motions: z.array(schemas.motionSummarySchema), nextCursor: nextCursorSchema }),
+  }),
+  route("GET /motions/{id}", getMotion, {
+    summary: "Read a motion, with its evidence and votes",
+    response: schemas.motionSchema,
+  }),
+  route("GET /motions/{id}/evidence", getMotionEvidence, {
+    summary: "Download the exact bytes of a motion's frozen evidence",
+    writer: downloadWriter(["application/json"]),
+  }),
+  route("POST /motions/{id}/votes", castVote, {
+    summary: "Approve or reject a motion",
+    body: schemas.newVoteSchema,
+    response: schemas.motionStateSchema,
+  }),
+  route("POST /motions/{id}/withdrawal", withdrawMotion, {
+    summary: "Withdraw an open motion",
+    body: z.strictObject({ reason: prose() }),
+    response: schemas.motionStateSchema,
+  }),
+  route("POST /tasks/{task}/demotions", demote, {
+    summary: "Move a task down one position, at once",
+    body: schemas.newDemotionSchema,
+    response: schemas.demotedSchema,
+  }),
+  route("POST /tasks/{task}/fallbacks", fallBack, {
+    summary: "Make a blocking grader advisory, at once",
+    body: schemas.newFallbackSchema,
+    response: schemas.fellBackSchema,
+  }),
+  route("POST /tasks/{task}/cases/{id}/gate", askGate, {
+    summary: "Ask whether a case's effect may go ahead",
+    query: gateQuerySchema,
+    response: gateAnswerSchema,
+  }),
+  route("GET /tasks/{task}/cases/{id}/gate", getGateHistory, {
+    summary: "Read what the gate has answered on a case",
+    response: gateHistorySchema,
+  }),
+  route("GET /ledger/bundle", exportAuditBundle, {
+    summary: "Download the ledger and all frozen evidence, for `touchstone verify`",
+    writer: downloadWriter([BUNDLE_MEDIA_TYPE]),
+  }),
+];

@@ -1,0 +1,99 @@
+import { formatPercent, formatRate, plural } from "@/lib/format";
+import { canonicalJson } from "@/lib/json";
+import type { Check, Escape, FactsOf, Grounds } from "@/lib/schemas/motion-evidence";
+import type { Policy } from "@/lib/schemas/policy";
+import { carriedPositions, isPastHitl } from "../declaration-change";
+import { rankOf } from "../task-state";
+import { check, precondition } from "./checks";
+import { successionChecks } from "./succession-checks";
+import { inScope } from "./wording";
+import { promotionChecks, swapChecks } from "./worker-checks";
+
+/** Every requirement of a motion. It reads nothing but what the motion freezes, so an auditor can run it again. */
+export function checksOf(grounds: Grounds): Check[] {
+  const { facts, basis } = grounds;
+  switch (facts.kind) {
+    case "succession":
+    case "lift":
+      return successionChecks({ ...grounds, facts });
+    case "autonomy":
+      return promotionChecks({ ...grounds, facts });
+    case "worker":
+      return swapChecks({ ...grounds, facts });
+    case "declaration":
+      return declarationChecks({ ...grounds, facts });
+    case "policy": {
+      const next = { ...basis.policy, ...facts.change };
+      const outOfReach = next.quorum > basis.policy.quorum && next.quorum > facts.governors;
+      return [
+        ...changes("policy", basis.policy, next),
+        ...precondition(
+          "quorum",
+          outOfReach && `A quorum of ${next.quorum} needs as many governors, and there are ${facts.governors}.`,
+        ),
+      ];
+    }
+    case "rubric":
+      return changes("rubric", facts.current, facts.rubric);
+    case "void":
+      return precondition("labels", !facts.labels && "None of these labels counts, so there is nothing to void.");
+    case "demotion":
+      return facts.escape ? [escapeCheck(facts.escape, basis.policy)] : [];
+    case "fallback":
+      return [];
+  }
+}
+
+export const isEligible = (checks: Check[]) => checks.every(({ ok }) => ok);
+
+const changes = (what: string, before: unknown, after: unknown) =>
+  precondition("changes_something", canonicalJson(before) === canonicalJson(after) && `This is the ${what} in force.`);
+
+function declarationChecks({ basis, at, facts: { declaration: next } }: Grounds<FactsOf<"declaration">>): Check[] {
+  const current = basis.declaration;
+  if (basis.status === "pending") {
+    return precondition(
+      "newest_version",
+      next.version !== current.version && `Version ${current.version} has replaced it.`,
+    );
+  }
+  const start = next.initial_position;
+  const positions = carriedPositions(basis, next, at);
+  const raised = start !== current.initial_position && isPastHitl(start);
+  const unearned = positions.find(
+    ({ position }) => !next.position_policy[position] || (raised && rankOf(position) < rankOf(start)),
+  );
+  return [
+    ...precondition(
+      "newest_version",
+      next.version <= current.version &&
+        `Version ${current.version} is in force. Send the change again as version ${basis.latestVersion + 1}.`,
+    ),
+    check(
+      "position_earned",
+      !unearned,
+      "It starts no scope higher than that scope has earned.",
+      `It would start at ${start}, which the task has not earned${inScope(unearned?.scope ?? null)}. Only a promotion leads there.`,
+    ),
+  ];
+}
+
+/** Power is given up on the estimate, with no wait for proof. */
+export const isEscaping = ({ failRate }: Escape, policy: Policy) =>
+  (failRate.estimate ?? 0) > policy.maxEscapeRate + 1e-9;
+
+export function describeEscape({ property, evaluator, failRate }: Escape, policy: Policy) {
+  const found = evaluator
+    ? `By ${evaluator}, ${formatRate(failRate)} of the last full window failed`
+    : `People failed ${formatRate(failRate)} of the last full window of allowed cases on ${property}`;
+  return `${found}. The limit is ${formatPercent(policy.maxEscapeRate)}.`;
+}
+
+function escapeCheck(escape: Escape, policy: Policy): Check {
+  return { name: "escape_rate", ok: isEscaping(escape, policy), message: describeEscape(escape, policy) };
+}
+
+export const refusalOf = (checks: Check[]) => {
+  const unmet = checks.filter(({ ok }) => !ok);
+  return `${plural(unmet.length, "check is", "checks are")} not met. ${unmet.map(({ message }) => message).join(" ")}`;
+};

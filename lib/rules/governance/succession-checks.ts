@@ -1,0 +1,106 @@
+import { formatList, formatPercent, formatRate, plural } from "@/lib/format";
+import type { Check, FactsOf, GraderFacts, Grounds, IncumbentFacts } from "@/lib/schemas/motion-evidence";
+import { barOf, RATES } from "../calibration/hits";
+import { labelsUntil } from "../calibration/labels-to-settle";
+import { scaled } from "../calibration/tally";
+import { keyOf } from "../evaluators";
+import { drawStep, stepTo } from "../monitors/finding";
+import { attribution, check, classStanding, countOf, inForce, isShownOver, precondition, standingOf } from "./checks";
+
+type Handoff = Grounds<FactsOf<"succession" | "lift">>;
+
+const DOES = { tpr: "catches failures", tnr: "passes good work" };
+const DOING = { tpr: "catching failures", tnr: "passing good work" };
+const LARGEST_DRAW = 5_000;
+
+export function successionChecks(grounds: Handoff): Check[] {
+  const { facts, basis } = grounds;
+  return [
+    ...inForce(grounds),
+    ...precondition("candidate", unfitness(grounds)),
+    meetsBar(grounds, facts.candidate),
+    noClassBelow(grounds, facts.candidate),
+    ...(facts.kind === "succession" ? facts.incumbents.map((it) => withinMargin(grounds, it)) : []),
+    attribution(grounds, basis.lastSwapAt, "worker swap"),
+  ];
+}
+
+function unfitness({ facts: { kind, candidate }, basis }: Handoff) {
+  const { key } = candidate;
+  if (kind === "lift") return !basis.suspended.includes(key) && `${key} is not suspended.`;
+  const blocks = basis.declaration.evaluators.some((it) => keyOf(it) === key && it.authority === "blocking");
+  return blocks && `${key} already has blocking authority.`;
+}
+
+const drawSize = (labels: number | null) => Math.min(LARGEST_DRAW, Math.max(50, labels || 200));
+
+function meetsBar(grounds: Handoff, candidate: GraderFacts): Check {
+  const { key, overall, uncounted } = candidate;
+  const { status, explanation } = standingOf(grounds, candidate);
+  const notes = [
+    uncounted.older &&
+      `Not counted: ${plural(uncounted.older, "label")} from before this version was registered, which it could have been tuned to.`,
+    uncounted.proxy && `Not counted: ${plural(uncounted.proxy, "label")} whose gold is a proxy, not ground truth.`,
+    uncounted.samples && `Left out until each stratum has a label that counts: ${plural(uncounted.samples, "sample")}.`,
+    uncounted.missingVerdicts &&
+      `It has no verdict on ${plural(uncounted.missingVerdicts, "labelled case")}, and each counts as an error.`,
+  ];
+  const size = drawSize(overall.labelsNeeded);
+  return check(
+    "meets_bar",
+    status === "meets",
+    `${key} meets the bar: it catches ${formatRate(overall.tpr)} of failures and passes ${formatRate(overall.tnr)} of good work.`,
+    [`${key} is ${status === "below" ? "below the bar" : status}.`, explanation, ...notes].filter(Boolean).join(" "),
+    uncounted.missingVerdicts && status === "below"
+      ? stepTo("Run it on the labelled cases", grounds.task, "evaluators")
+      : status === "below" && !candidate.alarmStands
+        ? stepTo("See what it gets wrong", grounds.task, "cases", { evaluator: key, counted: true })
+        : drawStep(`Draw ${plural(size, "case")} to label`, grounds.task, candidate, { size }),
+  );
+}
+
+function noClassBelow(grounds: Handoff, { key, classes }: GraderFacts): Check {
+  const { policy } = grounds.basis;
+  const below = classes.filter(({ measure }) => classStanding(grounds, measure).status === "below");
+  const accounts = below.map(({ class: name, measure }) => {
+    const short = RATES.filter((rate) => measure[rate].upper < barOf(policy, rate)).map(
+      (rate) =>
+        `${DOES[rate]} ${formatRate(measure[rate])} of the time, against a bar of ${formatPercent(barOf(policy, rate))}`,
+    );
+    const how = short.length ? formatList(short) : `gives no verdict ${formatRate(measure.undecidedRate)} of the time`;
+    return `In the class “${name}”, ${key} ${how}.`;
+  });
+  return check(
+    "no_class_below",
+    !below.length,
+    "No class of cases is shown to be below the bar.",
+    accounts.join(" "),
+    below[0] &&
+      stepTo("See those cases", grounds.task, "cases", { evaluator: key, class: below[0].class, counted: true }),
+  );
+}
+
+function withinMargin({ task, basis, facts: { candidate } }: Handoff, { key, paired }: IncumbentFacts): Check {
+  const { margin } = basis.policy;
+  const points = `${Number((margin * 100).toFixed(1))} points`;
+  const unshown = RATES.filter((rate) => !isShownOver(paired[rate], -margin));
+  const labels = labelsUntil(countOf(paired.tpr) + countOf(paired.tnr), (factor) =>
+    RATES.every((rate) => isShownOver(scaled(paired[rate], factor), -margin)),
+  );
+  const outlook = labels
+    ? `About ${plural(labels, "more label")} like those so far would show it; a sample on both judges' verdicts takes fewer.`
+    : RATES.every((rate) => countOf(paired[rate]))
+      ? "On the labels so far it is worse than that, so more are unlikely to help."
+      : "It needs labelled failures and labelled passes.";
+  const size = drawSize(labels);
+  return check(
+    "within_margin",
+    !unshown.length,
+    `On the same cases, it is no more than ${points} worse than ${key} at catching failures or at passing good work.`,
+    `It is not shown to be within ${points} of ${key} at ${formatList(unshown.map((rate) => DOING[rate]))}. ${outlook}`,
+    drawStep(`Draw ${plural(size, "case")} on both judges' verdicts`, task, candidate, {
+      size,
+      by: `${candidate.key},${key}`,
+    }),
+  );
+}

@@ -1,0 +1,6 @@
+import { Duration } from "luxon";
+
+/** When a window of this ISO 8601 length that ends now began. A month is 30 days and a year 365, whatever the date. */
+export function windowStart(duration: string, now: Date): Date {
+  return new Date(Math.max(0, Math.round(now.getTime() - Duration.fromISO(duration).toMillis())));
+}

@@ -1,0 +1,160 @@
+import { formatCount, formatList, formatPercent, formatRate, plural } from "@/lib/format";
+import type { Check, FactsOf, Grounds } from "@/lib/schemas/motion-evidence";
+import { labelsUntil } from "../calibration/labels-to-settle";
+import { rateOf, scaled } from "../calibration/tally";
+import { stepTo } from "../monitors/finding";
+import { attribution, check, countOf, inForce, isShownOver, precondition, standingOf } from "./checks";
+import { inScope, windowName, workerName } from "./wording";
+
+// The two motions that put trust in a worker: a promotion and a swap.
+
+type Promotion = Grounds<FactsOf<"autonomy">>;
+type Swap = Grounds<FactsOf<"worker">>;
+
+const drawFor = (task: string, size: number, property?: string) =>
+  stepTo(`Draw ${plural(size, "case")} to label`, task, "samples", { draw: 1, property, size });
+
+export function promotionChecks(grounds: Promotion): Check[] {
+  const { facts, basis } = grounds;
+  const swaps = basis.workers.some(({ scope, worker }) => scope === facts.scope && worker !== facts.worker);
+  return [
+    ...inForce(grounds),
+    followsEdge(grounds),
+    windowFilled(grounds),
+    passRate(grounds),
+    windowGold(grounds),
+    ...(facts.graders.length ? [gradersMeet(grounds)] : []),
+    ...(facts.exactChecks.length ? [exactChecksGreen(grounds)] : []),
+    ...suitePasses(grounds),
+    ...(swaps ? [attribution(grounds, basis.lastHandoffAt, "handoff between evaluators")] : []),
+  ];
+}
+
+function followsEdge({ task, basis, facts: { from, to, scope } }: Promotion) {
+  const edge = basis.declaration.promotion;
+  return check(
+    "declared_edge",
+    edge.from === from && edge.to === to,
+    `The declaration allows a promotion from ${from} to ${to}.`,
+    `The declared promotion goes from ${edge.from} to ${edge.to}. The task is at ${from}${inScope(scope)}, and ${to} is asked for.`,
+    stepTo("Change the declaration", task, "settings"),
+  );
+}
+
+function windowFilled({ facts: { window, worker, byOthers } }: Promotion) {
+  const span = `The window of ${windowName(window.declared)}`;
+  return check(
+    "window_filled",
+    window.full && !byOthers,
+    `${span} is filled by ${workerName(worker)}.`,
+    byOthers
+      ? `${span} must be all the work of ${workerName(worker)}, and holds ${plural(byOthers, "case")} of another.`
+      : `${span} is not full: it holds ${plural(window.cases, "case")} since the position last changed.`,
+  );
+}
+
+function passRate({ task, basis, facts: { gold, worker } }: Promotion) {
+  const { minPassRate } = basis.policy;
+  const bar = formatPercent(minPassRate);
+  const unshown = gold
+    .filter(({ tested }) => !isShownOver(tested, minPassRate))
+    .map((it) => ({
+      ...it,
+      labels: labelsUntil(countOf(it.tested), (by) => isShownOver(scaled(it.tested, by), minPassRate)),
+    }));
+  const rates = (list: typeof gold) => formatList(list.map((it) => `${formatRate(rateOf(it.all))} on ${it.property}`));
+  const next = unshown.find(({ labels }) => labels);
+  const outlook = next
+    ? `About ${plural(next.labels!, "more label")} would show it.`
+    : "More labels like these would not.";
+  return check(
+    "pass_rate",
+    gold.length > 0 && !unshown.length,
+    `People pass its work more often than the bar of ${bar}: ${rates(gold)}.`,
+    gold.length
+      ? `People pass ${rates(unshown)}, which is not shown to be over the bar of ${bar}. ${outlook}`
+      : `No case of ${workerName(worker)} has counted ground-truth gold. Labels from holds count only once a sample draws them.`,
+    next || !gold.length
+      ? drawFor(task, Math.min(5_000, Math.max(50, next?.labels ?? 100)), next?.property)
+      : undefined,
+  );
+}
+
+function windowGold({ basis: { policy }, facts: { gold } }: Promotion) {
+  const under = gold.filter(({ window }) => rateOf(window).upper < policy.minPassRate);
+  const rates = formatList(under.map((it) => `${formatRate(rateOf(it.window))} on ${it.property}`));
+  return check(
+    "window_gold",
+    !under.length,
+    gold.some(({ window }) => countOf(window))
+      ? "The labels in the window do not show a recent fall."
+      : "The window has no counted gold of its own, so it shows no recent fall.",
+    `In the window itself people pass ${rates}, clearly under the bar of ${formatPercent(policy.minPassRate)}.`,
+  );
+}
+
+function gradersMeet(grounds: Promotion) {
+  const faults = grounds.facts.graders.flatMap((grader) => {
+    const { status, explanation } = standingOf(grounds, grader);
+    if (status !== "meets") return `${grader.key} is ${status}. ${explanation}`;
+    return grounds.basis.suspended.includes(grader.key) ? `${grader.key} is suspended.` : [];
+  });
+  const step = stepTo("See the calibration", grounds.task, "");
+  return check("graders_meet", !faults.length, "Every blocking grader meets its bar.", faults.join(" "), step);
+}
+
+function exactChecksGreen({ task, facts: { exactChecks, window } }: Promotion) {
+  const red = exactChecks.filter(({ pass }) => pass < window.cases);
+  const faults = red.map(({ key, pass, fail }) => {
+    const silent = window.cases - pass - fail;
+    const parts = [fail && `failed ${formatCount(fail)}`, silent && `has no verdict on ${formatCount(silent)}`];
+    return `${key} ${parts.filter(Boolean).join(" and ")} of the window's ${plural(window.cases, "case")}.`;
+  });
+  const step = red[0]?.fail
+    ? stepTo("See the failures", task, "cases", { evaluator: red[0].key, verdict: "fail" })
+    : undefined;
+  return check(
+    "exact_checks_green",
+    !red.length,
+    "Every blocking exact check is green in the window.",
+    faults.join(" "),
+    step,
+  );
+}
+
+const suitePasses = ({ task, facts: { suite } }: Promotion | Swap): Check[] =>
+  suite
+    ? [check("suite_passes", suite.ok, suite.message, suite.message, stepTo("See the releases", task, "releases"))]
+    : [];
+
+export function swapChecks(grounds: Swap): Check[] {
+  const { task, basis, facts } = grounds;
+  const { minLabels } = basis.policy;
+  const name = workerName(facts.worker);
+  const isApproved = facts.scopes.every((at) =>
+    basis.workers.some((it) => it.scope === at && it.worker === facts.worker),
+  );
+  const below = facts.graders.flatMap((grader) => {
+    const { status, explanation } = standingOf(grounds, grader);
+    return status === "below" ? `${grader.key} is below its bar on the cases of ${name}. ${explanation}` : [];
+  });
+  return [
+    ...inForce(grounds),
+    ...precondition("new_worker", isApproved && `There is nothing to change: ${name} is already approved.`),
+    check(
+      "enough_gold",
+      facts.labelled >= minLabels,
+      `People have labelled ${plural(facts.labelled, "case")} of ${name}.`,
+      `It needs counted gold on ${plural(minLabels, "case")} of ${name}, and has ${formatCount(facts.labelled)}.`,
+      drawFor(task, Math.max(50, minLabels - facts.labelled)),
+    ),
+    check(
+      "no_grader_below",
+      !below.length,
+      "No blocking grader is shown to be below its bar on those cases.",
+      below.join(" "),
+    ),
+    ...suitePasses(grounds),
+    attribution(grounds, basis.lastHandoffAt, "handoff between evaluators"),
+  ];
+}

@@ -1,0 +1,175 @@
+import { z } from "zod";
+import { confusionSchema } from "./calibration";
+import { evaluatorKeySchema, nameSchema, rateSchema, timeSchema } from "./common";
+import { declarationSchema, positionSchema } from "./declaration";
+import { policyChangeSchema } from "./policy";
+import { newRubricSchema } from "./rubric";
+import { taskStateSchema } from "./task-state";
+import { voidTargetSchema } from "./void";
+
+// What a motion freezes. It holds no text of a case, and its checks are a function of it alone.
+
+/** Each kind of motion that can be proposed, with any fields that they all share. */
+export const proposalWith = <Shared extends z.ZodRawShape>(shared: Shared) =>
+  z.discriminatedUnion("kind", [
+    z.strictObject({ kind: z.literal("succession"), candidate: evaluatorKeySchema, ...shared }),
+    z.strictObject({ kind: z.literal("lift"), evaluator: evaluatorKeySchema, ...shared }),
+    z.strictObject({ kind: z.literal("autonomy"), to: positionSchema, scope: nameSchema.nullish(), ...shared }),
+    z.strictObject({
+      kind: z.literal("worker"),
+      worker: nameSchema.nullable(),
+      scope: nameSchema.nullish(),
+      ...shared,
+    }),
+    z.strictObject({ kind: z.literal("declaration"), version: z.int32().min(1).optional(), ...shared }),
+    z.strictObject({ kind: z.literal("policy"), policy: policyChangeSchema, ...shared }),
+    z.strictObject({ kind: z.literal("rubric"), rubric: newRubricSchema, ...shared }),
+    z.strictObject({ kind: z.literal("void"), labels: voidTargetSchema, ...shared }),
+  ]);
+export const proposalSchema = proposalWith({});
+export type Proposal = z.infer<typeof proposalSchema>;
+
+export const checkSchema = z.object({
+  name: z.string(),
+  ok: z.boolean(),
+  message: z.string(),
+  step: z.object({ label: z.string(), href: z.string() }).optional().describe("The page at which to meet it"),
+});
+export type Check = z.infer<typeof checkSchema>;
+
+const scope = z.string().nullable();
+const worker = z.string().nullable();
+const weighted = rateSchema.extend({ effectiveCount: z.number() });
+const perRate = <T extends z.ZodType>(item: T) => z.object({ tpr: item, tnr: item });
+
+/** Counts of a value by sample and stratum: all that a weighted rate or an e-value needs. */
+const talliedSchema = z.array(
+  z.object({
+    strata: z.array(
+      z.object({ size: z.int(), labelled: z.int(), cells: z.array(z.object({ value: z.number(), count: z.int() })) }),
+    ),
+  }),
+);
+
+const measureSchema = z.object({
+  pairs: z.int(),
+  counts: confusionSchema,
+  setAside: z.object({ disputed: z.int(), ambiguous: z.int(), cannotJudge: z.int() }),
+  tpr: weighted,
+  tnr: weighted,
+  abstentionRate: weighted,
+  errorRate: weighted,
+  undecidedRate: weighted,
+  logE: perRate(z.number()),
+  asOf: z.number().nullable(),
+  labelsNeeded: z.number().nullable(),
+});
+
+const outcomeCounts = z.object({ pass: z.int(), fail: z.int(), abstained: z.int(), error: z.int() });
+
+const graderFactsSchema = z.object({
+  key: z.string(),
+  property: z.string(),
+  alarmStands: z.boolean(),
+  overall: measureSchema,
+  classes: z.array(z.object({ class: z.string(), measure: measureSchema })),
+  uncounted: z
+    .object({ proxy: z.int(), older: z.int(), missingVerdicts: z.int(), samples: z.int() })
+    .describe("Gold that could not count, verdicts counted as errors, and samples left out"),
+  traffic: outcomeCounts.extend({ costUsd: z.number().nullable().describe("The mean cost of a verdict") }),
+});
+export type GraderFacts = z.infer<typeof graderFactsSchema>;
+
+const incumbentSchema = graderFactsSchema.extend({
+  paired: perRate(talliedSchema).describe("The candidate's hit minus the incumbent's, in each gold class"),
+  agreement: z.object({ cases: z.int(), differ: z.int() }).describe("On the latest cases that both judged"),
+});
+export type IncumbentFacts = z.infer<typeof incumbentSchema>;
+
+const windowSchema = z.object({
+  declared: declarationSchema.shape.promotion.shape.window,
+  from: timeSchema.nullable(),
+  to: timeSchema.nullable(),
+  cases: z.int(),
+  full: z.boolean(),
+});
+export type WindowFacts = z.infer<typeof windowSchema>;
+
+const suiteSchema = z
+  .object({
+    ok: z.boolean(),
+    message: z.string(),
+    runs: z.array(z.object({ suite: z.string(), version: z.int(), decision: z.string(), sha256: z.string() })),
+  })
+  .nullable();
+
+const move = { scope, from: positionSchema, to: positionSchema, window: windowSchema };
+
+const escapeSchema = z.object({
+  property: z.string(),
+  evaluator: z.string().nullable().describe("Null when it is people's gold on allowed cases"),
+  failRate: rateSchema,
+});
+export type Escape = z.infer<typeof escapeSchema>;
+
+const factsSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("succession"), candidate: graderFactsSchema, incumbents: z.array(incumbentSchema) }),
+  z.object({ kind: z.literal("lift"), candidate: graderFactsSchema }),
+  z.object({
+    kind: z.literal("autonomy"),
+    ...move,
+    worker,
+    byOthers: z.int().describe("Cases in the window that are another worker's"),
+    gold: z.array(z.object({ property: z.string(), all: talliedSchema, tested: talliedSchema, window: talliedSchema })),
+    graders: z.array(graderFactsSchema),
+    exactChecks: z.array(z.object({ key: z.string(), pass: z.int(), fail: z.int() })),
+    suite: suiteSchema,
+  }),
+  z.object({
+    kind: z.literal("worker"),
+    worker,
+    scopes: z.array(scope),
+    labelled: z.int(),
+    gold: z.array(z.object({ property: z.string(), all: talliedSchema })),
+    graders: z.array(graderFactsSchema),
+    suite: suiteSchema,
+  }),
+  z.object({ kind: z.literal("declaration"), declaration: declarationSchema }),
+  z.object({ kind: z.literal("policy"), change: policyChangeSchema, governors: z.int() }),
+  z.object({ kind: z.literal("rubric"), rubric: newRubricSchema, current: newRubricSchema.nullable() }),
+  z.object({
+    kind: z.literal("void"),
+    target: voidTargetSchema,
+    source: z.string(),
+    labels: z.int(),
+    decisions: z.array(z.int()).describe("The decisions that cited them"),
+  }),
+  z.object({ kind: z.literal("demotion"), ...move, escape: escapeSchema.nullable() }),
+  z.object({ kind: z.literal("fallback"), evaluator: z.string(), predecessor: graderFactsSchema.nullable() }),
+]);
+export type Facts = z.infer<typeof factsSchema>;
+export type FactsOf<Kind extends Facts["kind"]> = Extract<Facts, { kind: Kind }>;
+
+const influencesSchema = z.object({
+  labels: z.int(),
+  imported: z.int(),
+  sighted: z.int().describe("Given by someone who could see verdicts"),
+  versionsTried: z.int().nullable().describe("Graders ever declared for the property, or workers ever seen"),
+  policyChanges: z.array(z.object({ seq: z.int(), at: timeSchema, by: z.string(), fields: z.array(z.string()) })),
+});
+export type Influences = z.infer<typeof influencesSchema>;
+
+export const evidenceSchema = z.object({
+  task: z.string(),
+  at: timeSchema,
+  proposal: proposalSchema.nullable().describe("Null where power is given up"),
+  basis: taskStateSchema,
+  facts: factsSchema,
+  checks: z.array(checkSchema),
+  influences: influencesSchema.describe("What could have bent it"),
+  cited: z.object({ labels: z.array(z.int()), cases: z.array(z.string()) }),
+});
+export type Evidence = z.infer<typeof evidenceSchema>;
+
+/** What the checks and the effect of a motion are computed from. */
+export type Grounds<F extends Facts = Facts> = Pick<Evidence, "task" | "at" | "basis"> & { facts: F };

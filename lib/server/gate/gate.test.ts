@@ -1,0 +1,305 @@
+import { describe, expect, it, onTestFinished } from "vitest";
+import { advisoryEvaluator, goldEvaluator } from "@/lib/rules/declarations";
+import { aCase, judge, judgeKey, putLabels } from "@/test/builders";
+import { testConsole } from "@/test/console";
+import { bundleFaults, governedTask } from "@/test/governance";
+import { startReceiver } from "@/test/receiver";
+import { runQueuedJobs } from "../jobs/run-queued-jobs";
+
+const app = testConsole();
+
+const person = goldEvaluator("quality", "blocking");
+const EXACT = "schema:deterministic:x";
+const exact = {
+  ...advisoryEvaluator({ property: "schema", technique: "deterministic", version: "x" }),
+  authority: "blocking",
+};
+const label = (task, verdicts) => putLabels(app, task.owner, task.name, verdicts);
+const position = async (task) => (await task.read()).position;
+const send = (task, id, verdict, evaluator = judgeKey(), attempt = 1) =>
+  task.owner.post(`${task.path}/verdicts`, { verdicts: [{ case: id, evaluator, verdict, attempt }] });
+
+async function atHotl(options?, fields?) {
+  const task = await governedTask(app, options);
+  await task.earnHotl(fields);
+  return task;
+}
+
+async function adopted(options) {
+  const task = await governedTask(app, { initial_position: "hotl", judges: [], ...options });
+  await task.pass({ kind: "declaration" });
+  return task;
+}
+
+async function review(task, verdict) {
+  const reviewer = await app.person("reviewer");
+  const next = await reviewer.post("/review/next", { task: task.name });
+  await reviewer.post(`/review/${next.assignment}/label`, {
+    labels: next.properties.map(({ property }) => ({ property, verdict, reason: "Read it" })),
+  });
+  return next.case.id;
+}
+
+describe("at hitl", () => {
+  it("queues a case once it is asked about, and gives the person's answer", async () => {
+    const task = await governedTask(app);
+    await task.owner.post(`${task.path}/cases`, { cases: [aCase("unasked")] });
+    expect(await task.gate("good", { a: "fail" })).toBe("hold hitl person_gates");
+    expect(await review(task, "pass")).toBe("good");
+    await task.gate("bad", { a: "pass" });
+    expect(await review(task, "fail")).toBe("bad");
+    expect([await task.gate("good"), await task.gate("bad")]).toEqual(["allow person_passed", "block person_failed"]);
+    expect(await task.owner.post("/review/next", { task: task.name })).toBeNull();
+  });
+
+  it("records each new answer once, with its verdicts and the ledger's head, and lets no one change it", async () => {
+    const task = await governedTask(app);
+    const worker = await app.key("worker");
+    await task.owner.post(`${task.path}/cases`, { cases: [aCase("c", { a: "pass" })] });
+    await Promise.all([1, 2, 3].map(() => worker.post(`${task.path}/cases/c/gate`)));
+    await label(task, { c: "pass" });
+    await task.gate("c");
+    await task.gate("c");
+    const { head } = await task.owner.get("/ledger/verify");
+    expect((await task.owner.get(`${task.path}/cases/c/gate`)).answers).toMatchObject([
+      { decision: "allow", ledgerHash: head, verdicts: [{ evaluator: judgeKey(), outcome: "pass" }] },
+      { decision: "hold" },
+    ]);
+    await expect(app.db.gateAnswer.updateMany({ data: { decision: "allow" } })).rejects.toThrow(/append-only/);
+    expect((await worker.try.post(`${task.path}/cases/none/gate`)).status).toBe(404);
+    expect((await (await app.key("read")).try.post(`${task.path}/cases/c/gate`)).status).toBe(403);
+  });
+
+  it("expires a hold as a block, which a late pass does not undo", async () => {
+    const task = await governedTask(app);
+    for (const id of ["late", "timely", "silent"]) await task.gate(id, {});
+    app.advance(2);
+    await label(task, { timely: "pass" });
+    app.advance(1.01);
+    await label(task, { late: "pass" });
+    expect([await task.gate("late"), await task.gate("timely")]).toEqual(["block hold_expired", "allow person_passed"]);
+    await task.monitor();
+    expect((await task.owner.get(`${task.path}/cases/silent/gate`)).answers[0].decision).toBe("block");
+    expect(await task.owner.post("/review/next", { task: task.name })).toBeNull();
+  });
+
+  it("answers a runtime that waits, by long poll and by webhook", async () => {
+    const task = await governedTask(app);
+    const admin = await app.person("admin");
+    const receiver = await startReceiver();
+    onTestFinished(receiver.close);
+    await admin.post("/webhooks", { name: "runtime", url: receiver.url, tasks: [task.name] });
+    await task.gate("polled", {});
+    const waiting = task.owner.post(`${task.path}/cases/polled/gate?wait=20`);
+    await label(task, { polled: "pass" });
+    expect((await waiting).decision).toBe("allow");
+    await task.gate("pushed", {});
+    expect((await task.owner.post(`${task.path}/cases/pushed/gate?wait=0.1`)).decision).toBe("hold");
+    await label(task, { pushed: "fail" });
+    await runQueuedJobs(app.db, app.now);
+    const bodies = receiver.requests.map(({ body }) => JSON.parse(body));
+    expect(bodies).toMatchObject([
+      { type: "gate.answered", data: { case: "polled", decision: "allow" } },
+      { type: "gate.answered", data: { case: "pushed", decision: "block" } },
+    ]);
+  });
+
+  it("lets someone answer where no human evaluator is declared", async () => {
+    const task = await governedTask(app, {
+      evaluators: [judge()],
+      position_policy: { hitl: "blocking", hotl: "async" },
+    });
+    expect(await task.gate("c", { a: "pass" })).toBe("hold hitl");
+    await review(task, "pass");
+    expect(await task.gate("c")).toBe("allow person_passed");
+  });
+
+  it("never takes a person's pass for a missing exact check", async () => {
+    const task = await governedTask(app, { evaluators: [person, exact] });
+    await task.gate("c", {});
+    await label(task, { c: "pass" });
+    expect(await task.gate("c")).toBe("hold no_verdict");
+    await send(task, "c", "error", EXACT);
+    expect(await task.gate("c")).toBe("hold no_verdict");
+    await send(task, "c", "pass", EXACT, 2);
+    expect(await task.gate("c")).toBe("allow person_passed");
+  });
+
+  it.each([
+    [{ deployment: "shadow" }, "hold", false],
+    [{ deployment: "disabled" }, "hold", true],
+    [{ initial_position: "manual" }, "hold", true],
+  ])("queues nothing with %o", async (change, decision, enforced) => {
+    const task = await governedTask(app, change);
+    await task.gate("c", {});
+    expect(await task.ask("c")).toMatchObject({ decision, enforced, expiresAt: null });
+    expect(await task.owner.post("/review/next", { task: task.name })).toBeNull();
+  });
+});
+
+describe("at hotl", () => {
+  it("follows the gating grader, and holds what it leaves undecided", async () => {
+    const task = await atHotl({ judges: ["a", "b"] });
+    expect(await task.gate("pass", { a: "pass", b: "fail" })).toBe("allow passed");
+    expect(await task.gate("fail", { a: "fail", b: "pass" })).toBe("block failed");
+    for (const verdict of ["insufficient-evidence", "error"])
+      expect(await task.gate(verdict, { a: verdict })).toBe("hold no_verdict");
+    expect(await task.gate("missing", {})).toBe("hold no_verdict");
+    await send(task, "missing", "pass");
+    expect(await task.gate("missing")).toBe("allow passed");
+    expect(await task.gate("stranger", { a: "pass" }, { worker: "other" })).toBe("hold unapproved_worker");
+  });
+
+  it("gives nothing for asking again", async () => {
+    const task = await atHotl();
+    await task.gate("first", { a: "fail" }, { input: "same", output: "same" });
+    expect(await task.gate("again", { a: "pass" }, { input: "same", output: "same" })).toBe("hold due_for_review");
+    await send(task, "first", "pass", judgeKey(), 2);
+    expect(await task.gate("first")).toBe("block failed");
+    await label(task, { again: "pass" });
+    expect(await task.gate("again")).toBe("allow passed");
+  });
+
+  it("holds a class in which the grader is below, or people disagree", async () => {
+    const task = await atHotl();
+    await task.label({ passes: 100, fails: 100 });
+    await task.label({ passes: 2, fails: 3, verdicts: () => ({ a: "pass" }), fields: { class: "long" } });
+    expect(await task.gate("long", { a: "pass" }, { class: "long" })).toBe("hold class_below");
+    expect(await task.gate("short", { a: "pass" }, { class: "short" })).toBe("allow passed");
+
+    const ids = Array.from({ length: 20 }, (_, at) => `tone-${at}`);
+    await task.owner.post(`${task.path}/cases`, { cases: ids.map((id) => aCase(id, {}, { class: "tone" })) });
+    await label(task, Object.fromEntries(ids.map((id) => [id, "pass"])));
+    await putLabels(app, await app.person("reviewer"), task.name, Object.fromEntries(ids.map((id) => [id, "fail"])));
+    expect(await task.gate("tone", { a: "pass" }, { class: "tone" })).toBe("hold disagreement");
+  });
+
+  it("keeps scopes apart, and treats a case with none as the lowest", async () => {
+    const task = await atHotl({ scopes: ["eu", "us"] }, { scope: "eu" });
+    expect(await task.gate("eu", { a: "pass" }, { scope: "eu" })).toBe("allow passed");
+    expect(await task.gate("us", { a: "pass" }, { scope: "us" })).toMatch(/^hold hitl/);
+    expect(await task.gate("none", { a: "pass" })).toMatch(/^hold hitl/);
+  });
+
+  it("notices an expired calibration with no monitor, and keeps the suspension until a motion lifts it", async () => {
+    const task = await atHotl();
+    app.advance(31);
+    expect(await task.gate("c", { a: "fail" })).toBe("hold suspended");
+    expect(await task.read()).toMatchObject({ position: "hotl", evaluators: [{}, { suspended: true }] });
+    expect((await task.owner.get(`${task.path}/governance`)).evaluators[1].maturity).toBe("regression");
+    await label(task, { c: "fail" });
+    await task.label({ passes: 60, fails: 40 });
+    expect(await task.gate("d", { a: "pass" })).toBe("hold suspended");
+    await task.pass({ kind: "lift", evaluator: judgeKey() });
+    expect(await task.gate("d")).toBe("allow passed");
+    expect((await task.owner.get(`${task.path}/governance`)).evaluators[1].maturity).toBe("mature_volume");
+  });
+});
+
+describe("the way down", () => {
+  const fallBack = (task, version) =>
+    task.governor.post(`${task.path}/fallbacks`, { evaluator: judgeKey(version), reason: "Odd verdicts" });
+
+  it("demotes one position at once, once for a double click, declaring an edge that is missing", async () => {
+    const task = await atHotl();
+    const demote = (from?) => task.governor.try.post(`${task.path}/demotions`, { from, reason: "An incident" });
+    expect((await Promise.all([demote("hotl"), demote("hotl")])).map(({ status }) => status).sort()).toEqual([
+      200, 409,
+    ]);
+    expect(await task.read()).toMatchObject({ position: "hitl", version: 2 });
+    await demote();
+    expect(await task.read()).toMatchObject({
+      position: "manual",
+      version: 3,
+      declaration: { demotion: { from: "hitl", to: "manual" } },
+    });
+    expect((await demote()).error.code).toBe("already_manual");
+  });
+
+  it("falls back to a predecessor that still meets, and then to people until the next succession", async () => {
+    const task = await atHotl({ judges: ["a", "b"] });
+    await task.label({ passes: 50, fails: 100 });
+    await task.trust("b");
+    expect((await fallBack(task, "b")).restored).toBe(judgeKey("a"));
+    expect(await task.gate("c", { a: "pass", b: "fail" })).toBe("allow passed");
+    expect((await fallBack(task, "a")).restored).toBeNull();
+    expect(await task.gate("d", { a: "pass", b: "pass" })).toBe("hold with_people");
+    await expect(fallBack(task, "a")).rejects.toThrow(/not_blocking/);
+    await task.trust("b");
+    expect([await task.gate("d"), await position(task)]).toEqual(["allow passed", "hotl"]);
+  });
+
+  it("suspends a grader that drifts, and does not bring back a predecessor that has too", async () => {
+    const task = await atHotl({ judges: ["a", "b"] });
+    await task.label({ passes: 50, fails: 100 });
+    await task.trust("b");
+    app.advance(2);
+    await task.label({ fails: 20, verdicts: () => ({ a: "pass", b: "pass" }) });
+    await task.monitor();
+    expect(await task.read()).toMatchObject({
+      position: "hotl",
+      evaluators: [{}, { suspended: false }, { suspended: true }],
+    });
+    expect((await fallBack(task, "b")).restored).toBeNull();
+  });
+
+  it("demotes by itself on a full window of allowed cases with too many fails", async () => {
+    const task = await adopted({});
+    const allowAll = async (ids) => {
+      for (const id of ids) await task.ask(id);
+    };
+    await task.label({ passes: 20, fails: 40 });
+    await task.label({ passes: 44, fails: 5, before: allowAll });
+    await task.monitor();
+    await task.label({ passes: 1, before: allowAll });
+    await task.monitor();
+    expect(await position(task)).toBe("hotl");
+    await task.label({ fails: 6, before: allowAll });
+    await task.monitor();
+    await task.monitor();
+    expect(await position(task)).toBe("hitl");
+  });
+
+  it.each([
+    ["blocking", "hitl", []],
+    ["advisory", "hotl", ["escapes"]],
+  ])("reads a window judged after the fact by a check that is %s", async (authority, expected, alerts) => {
+    const task = await adopted({
+      evaluators: [person, { ...exact, authority }],
+      position_policy: { hitl: "blocking", hotl: "async" },
+    });
+    const cases = Array.from({ length: 50 }, (_, at) => ({
+      ...aCase(at),
+      verdicts: [{ evaluator: EXACT, verdict: at < 6 ? "fail" : "pass" }],
+    }));
+    await task.owner.post(`${task.path}/cases`, { cases });
+    expect(await task.gate(0)).toBe("allow passed");
+    await task.monitor();
+    expect(await position(task)).toBe(expected);
+    expect(
+      (await task.owner.get(`${task.path}/alerts`)).alerts.map(({ kind }) => kind).filter((it) => it === "escapes"),
+    ).toEqual(alerts);
+  });
+
+  it("corrects an async grader's fail rate before it demotes on it", async () => {
+    const task = await governedTask(app, { position_policy: { hitl: "blocking", hotl: "async" } });
+    await task.owner.patch(`${task.path}/policy`, { minPassRate: 0.5 });
+    await task.label({ passes: 400, fails: 40, verdicts: (_, at) => (at >= 400 ? { a: "fail" } : {}) });
+    await task.label({ passes: 50 });
+    await task.trust();
+    await task.pass({ kind: "autonomy", to: "hotl" });
+    const windowWith = async (fails) => {
+      app.advance(0.01);
+      const cases = Array.from({ length: 50 }, (_, at) => aCase(`${fails}-${at}`, { a: at < fails ? "fail" : "pass" }));
+      await task.owner.post(`${task.path}/cases`, { cases });
+      await task.monitor();
+      return position(task);
+    };
+    // It fails about 9% of good work, so 16% of fails stands for about 8%.
+    expect([await windowWith(8), await windowWith(15)]).toEqual(["hotl", "hitl"]);
+  });
+});
+
+it("leaves a bundle that verifies", async () => {
+  expect(await bundleFaults(await app.person("auditor"))).toEqual([]);
+});

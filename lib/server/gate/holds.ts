@@ -1,0 +1,69 @@
+import type { Tx } from "@/lib/db";
+import { taskPath } from "@/lib/paths";
+import { goldEvaluator } from "@/lib/rules/declarations";
+import { humanEvaluator } from "@/lib/rules/evaluators";
+import type { Ruling } from "@/lib/rules/governance/gate";
+import { SYSTEM } from "@/lib/rules/permissions";
+import { readSettings } from "@/lib/settings";
+import { governTask } from "../ledger/record";
+import { queueDelivery } from "../notifications/deliver-webhook";
+import type { TaskContext } from "../operation";
+import { writeEvaluators } from "../tasks/add-evaluators";
+import type { Task } from "../tasks/find-task";
+import { arrayOf } from "../unnest";
+import type { GatedCase } from "./read-case";
+
+/** A label is recorded under a human evaluator, so a held property that has none is given an advisory one. */
+export async function makeAnswerable(context: TaskContext, properties: string[]) {
+  const lacking = ({ state }: Task) => properties.filter((it) => !humanEvaluator(state.declaration, it));
+  if (!lacking(context.task).length) return;
+  await governTask(context, async (tx, task) => {
+    // The version is one that no earlier evaluator can have had, since a key keeps its identity for good.
+    const version = `gate-${task.state.latestVersion + 1}`;
+    const added = lacking(task).map((property) => ({ ...goldEvaluator(property, "advisory"), version }));
+    if (added.length) await writeEvaluators(tx, { ...context, actor: SYSTEM }, task, added);
+  });
+}
+
+/**
+ * Puts a case before reviewers. It leaves the task's gold alone, and so neither waits for an import nor makes anyone
+ * recompute a rate: a case that has gold and no queue item needed one label, and has it.
+ */
+export async function openHold(tx: Tx, task: Task, found: GatedCase, ask: string[], expiresAt: Date) {
+  const properties = arrayOf(ask, "text");
+  await tx.$executeRaw`
+    WITH held AS (
+      INSERT INTO holds (case_id, task_id, properties, state, expires_at)
+      VALUES (${found.id}, ${task.id}, ${properties}, 'open', ${expiresAt})
+      ON CONFLICT (case_id) DO UPDATE SET state = 'open', expires_at = excluded.expires_at,
+        properties = ARRAY(SELECT DISTINCT unnest(holds.properties || excluded.properties)))
+    INSERT INTO queue_items (case_id, property, task_id, class, needed, open, held_until)
+    SELECT ${found.id}::int, asked, ${task.id}::int, ${found.class}::text, 1,
+      NOT EXISTS (SELECT FROM gold WHERE case_id = ${found.id} AND property = asked), ${expiresAt}::timestamptz
+    FROM unnest(${properties}) AS asked
+    ON CONFLICT (case_id, property) DO UPDATE SET held_until = excluded.held_until`;
+}
+
+/** Takes a case off the front of the queue, and tells the runtime what became of it. */
+export async function endHold(tx: Tx, { task, now }: TaskContext, found: GatedCase, { decision, reasons }: Ruling) {
+  const state = reasons[0]!.code === "hold_expired" ? "expired" : "ended";
+  await tx.$executeRaw`
+    WITH ended AS (UPDATE holds SET state = ${state} WHERE case_id = ${found.id})
+    UPDATE queue_items SET held_until = ${now} WHERE case_id = ${found.id} AND held_until > ${now}`;
+
+  if (task.simulated) return;
+  // These are for programs. A chat channel would drown in them.
+  const webhooks = await tx.webhook.findMany({
+    where: { format: "plain", OR: [{ tasks: { isEmpty: true } }, { tasks: { has: task.name } }] },
+  });
+  const title = `A held case was ${decision === "allow" ? "allowed" : "blocked"}`;
+  const url = readSettings().url + taskPath(task.name, "cases", found.externalId);
+  const data = { task: task.name, simulated: task.simulated, title, url, case: found.externalId, decision, reasons };
+  const body = JSON.stringify({ type: "gate.answered", timestamp: now.toISOString(), data });
+  for (const { id: webhookId } of webhooks) {
+    const { id } = await tx.webhookDelivery.create({
+      data: { webhookId, title, body, status: "pending", createdAt: now, nextAttemptAt: now },
+    });
+    await queueDelivery(tx, { id, attempt: 1 });
+  }
+}

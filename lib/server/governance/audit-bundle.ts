@@ -1,0 +1,45 @@
+import type { Db } from "@/lib/db";
+import { forbidden } from "@/lib/problem";
+import { BUNDLE_FORMAT, type BundleLine } from "@/lib/schemas/audit-bundle";
+import type { LedgerRecord } from "@/lib/schemas/ledger";
+import { utcDay } from "@/lib/time";
+import type { Download } from "../exports/formats";
+import { ledgerHead } from "../ledger/record";
+import { operation } from "../operation";
+
+export const BUNDLE_MEDIA_TYPE = "application/x-ndjson";
+const PAGE = 500;
+
+/** The whole ledger, with each piece of frozen evidence just before the entry that names it. */
+export const exportAuditBundle = operation("gold.read", async ({ db, actor, now }): Promise<Download> => {
+  if (actor.tasks !== null)
+    throw forbidden("The chain runs through every task, so its bundle needs access to all of them.");
+  const head = await ledgerHead(db);
+  async function* chunks() {
+    for await (const line of linesUpTo(db, head, now)) yield `${JSON.stringify(line)}\n`;
+  }
+  return { name: `touchstone-audit-${utcDay(now)}.jsonl`, mediaType: BUNDLE_MEDIA_TYPE, chunks: chunks() };
+});
+
+async function* linesUpTo(db: Db, head: { seq: number; hash: string }, now: Date): AsyncGenerator<BundleLine> {
+  yield { bundle: BUNDLE_FORMAT, at: now.toISOString(), entries: head.seq, head: head.hash };
+  for (let after = 0; after < head.seq; after += PAGE) {
+    const where = { seq: { gt: after, lte: Math.min(after + PAGE, head.seq) } };
+    for (const { seq, type, prevHash, hash, body } of await db.ledgerEntry.findMany({
+      where,
+      orderBy: { seq: "asc" },
+    })) {
+      const sha256 = type.startsWith("motion.") && evidenceNamedBy(body);
+      const evidence = sha256 && (await db.motionEvidence.findUnique({ where: { sha256 } }));
+      if (evidence) yield { evidence: evidence.body };
+      yield { seq, prevHash, hash, body };
+    }
+  }
+}
+
+function evidenceNamedBy(body: string) {
+  const { event } = JSON.parse(body) as LedgerRecord;
+  return event.type === "motion.proposed"
+    ? event.evidenceSha256
+    : event.type === "motion.closed" && event.recheckSha256;
+}

@@ -1,0 +1,61 @@
+import { isPastHitl } from "@/lib/rules/declaration-change";
+import { describeEscape, isEligible } from "@/lib/rules/governance/eligibility";
+import type { Evidence } from "@/lib/schemas/motion-evidence";
+import { governTask } from "../ledger/record";
+import { decideOnEvidence } from "../motions/decide-on-evidence";
+import { freeze, gatherEvidence } from "../motions/gather-evidence";
+import type { Reading } from "../motions/gathered";
+import { closeStale, openMotion, staleMotions } from "../motions/life-cycle";
+import { preview } from "../motions/propose-motion";
+import type { TaskContext } from "../operation";
+import { findTask } from "../tasks/find-task";
+import { findEscape } from "./escapes";
+import { stepBelow } from "./give-up-power";
+
+type Due = { evidence: Evidence; reason: string } | null;
+
+/** Carries out what is due in each scope. Most runs find nothing, and take no lock. */
+async function inEachScope(given: TaskContext, find: (reading: Reading, scope: string | null) => Promise<Due>) {
+  let context = given;
+  for (const { scope } of given.task.state.positions) {
+    if (!(await find(context, scope))) continue;
+    await decideOnEvidence(
+      context,
+      (reading) => find(reading, scope),
+      async (tx, task, read) => {
+        const due = await read();
+        if (due) await openMotion(tx, given, task, due.evidence, due.reason);
+      },
+    );
+    context = { ...given, task: await findTask(given, given.task.name) };
+  }
+}
+
+export const demoteOnEscapes = (context: TaskContext) =>
+  inEachScope(context, async (reading, scope) => {
+    const { positions, policy } = reading.task.state;
+    const at = positions.find((it) => it.scope === scope && isPastHitl(it.position));
+    const found = at && (await findEscape(reading, at));
+    if (!found) return null;
+    const { escape, window, ...cited } = found;
+    const facts = { kind: "demotion", scope, from: at.position, to: stepBelow(at.position)!, window, escape } as const;
+    return { evidence: await freeze(reading, { facts, ...cited }, null), reason: describeEscape(escape, policy) };
+  });
+
+export const promoteWhenDue = (context: TaskContext) =>
+  inEachScope(context, async (reading, scope) => {
+    const { positions, declaration } = reading.task.state;
+    const { from, to, execution } = declaration.promotion;
+    if (execution !== "automatic" || !positions.some((it) => it.scope === scope && it.position === from)) return null;
+    const proposal = { kind: "autonomy", to, scope } as const;
+    if (!(await preview(reading, proposal)).eligible) return null;
+    const evidence = await gatherEvidence(reading, proposal);
+    return isEligible(evidence.checks)
+      ? { evidence, reason: "The declaration promotes automatically, and every check is met." }
+      : null;
+  });
+
+export async function closeStaleMotions(context: TaskContext) {
+  if ((await staleMotions(context.db, context.task)).length)
+    await governTask(context, (tx, task) => closeStale(tx, context, task));
+}

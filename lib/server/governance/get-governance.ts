@@ -1,0 +1,76 @@
+import { placementOf } from "@/lib/rules/evaluators";
+import { DECISION_EVENTS, describeGovernanceEvent, type GovernanceEvent } from "@/lib/rules/governance/describe-event";
+import { maturityOf } from "@/lib/rules/governance/maturity";
+import type { Governance } from "@/lib/schemas/governance";
+import type { LedgerRecord } from "@/lib/schemas/ledger";
+import { addDays } from "@/lib/time";
+import { calibrateGraders } from "../calibration/calibrate-graders";
+import { sumVerdicts } from "../dashboards/sum-verdicts";
+import { taskOperation, type TaskContext } from "../operation";
+import { withSuspensions } from "./suspend-graders";
+
+const LINEAGE = 200;
+
+export const getGovernance = taskOperation("read", async (given): Promise<Governance> => {
+  const context = await withSuspensions(given);
+  const { db, task, now } = context;
+  const { state } = task;
+  const entries = await db.ledgerEntry.findMany({
+    where: { task: task.name, type: { in: [...DECISION_EVENTS] } },
+    orderBy: { seq: "desc" },
+    take: LINEAGE,
+  });
+  const records = entries.map(({ body }) => JSON.parse(body) as LedgerRecord & { event: GovernanceEvent });
+  const graders = await calibrateGraders(db, task, now);
+  const sums = await sumVerdicts(
+    db,
+    task.evaluators.map(({ id }) => id),
+    {},
+  );
+  const gold = await db.gold.groupBy({ by: ["property"], where: { taskId: task.id }, _count: true });
+  const held = [...new Set(state.positions.map(({ position }) => position))];
+
+  const evaluators = task.evaluators.map(({ id, configDigest, importId, registeredAt, ...it }) => {
+    const own = sums.find(({ evaluatorId }) => evaluatorId === id);
+    const labelled = gold.find(({ property }) => property === it.property)?._count ?? 0;
+    const shown = {
+      suspended: state.suspended.includes(it.key),
+      status: graders.find(({ grader }) => grader.id === id)?.standing.status ?? null,
+    };
+    const history = {
+      blocking: it.authority === "blocking",
+      fellBack: records.some(({ event }) => event.type === "grader.fell_back" && event.evaluator === it.key),
+      verdicts: it.technique === "human" ? labelled : (own?.pass ?? 0) + (own?.fail ?? 0),
+    };
+    return {
+      ...it,
+      ...shown,
+      maturity: maturityOf({ ...shown, ...history }, state.policy.minLabels),
+      placements: held.flatMap((position) => {
+        const placement = placementOf(state.declaration, position, it);
+        return placement ? { position, placement } : [];
+      }),
+      costUsd: own?.costed ? own.costUsd / own.costed : null,
+    };
+  });
+  const lineage = records.map(({ seq, at, actor, event }) => ({
+    seq,
+    at,
+    type: event.type,
+    by: actor.name,
+    text: describeGovernanceEvent(event),
+    motion: "motion" in event ? event.motion : null,
+  }));
+  return { state, evaluators, lineage, gate: await gateActivity(context) };
+});
+
+async function gateActivity({ db, task, now }: TaskContext) {
+  const answers = await db.gateAnswer.groupBy({
+    by: ["decision"],
+    where: { taskId: task.id, at: { gte: addDays(now, -7) } },
+    _count: true,
+  });
+  const count = (wanted: string) => answers.find(({ decision }) => decision === wanted)?._count ?? 0;
+  const waiting = await db.hold.count({ where: { taskId: task.id, state: "open", expiresAt: { gt: now } } });
+  return { allow: count("allow"), hold: count("hold"), block: count("block"), waiting };
+}

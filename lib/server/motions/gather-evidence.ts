@@ -1,0 +1,117 @@
+import { canonicalJson } from "@/lib/json";
+import { invalid } from "@/lib/problem";
+import { changedFields } from "@/lib/rules/governance/effect";
+import { checksOf } from "@/lib/rules/governance/eligibility";
+import type { Declaration } from "@/lib/schemas/declaration";
+import type { LedgerRecord } from "@/lib/schemas/ledger";
+import type { Evidence, Facts, Influences, Proposal } from "@/lib/schemas/motion-evidence";
+import { DEFAULT_POLICY } from "@/lib/schemas/policy";
+import type { NewRubric } from "@/lib/schemas/rubric";
+import type { VoidTarget } from "@/lib/schemas/void";
+import { labelSources } from "../gold/label-sources";
+import { labelsToVoid } from "../gold/void-labels";
+import { findExamples } from "../rubrics/rubric-examples";
+import { unnest } from "../unnest";
+import { decisionsCiting } from "./citations";
+import { gatherSuccession } from "./gather-succession";
+import { gatherPromotion, gatherSwap } from "./gather-worker";
+import type { Gathered, Reading } from "./gathered";
+import { governorsOf } from "./voters";
+
+/** The evidence for a proposal as of now, with its checks. */
+export const gatherEvidence = async (reading: Reading, proposal: Proposal) =>
+  freeze(reading, await gather(reading, proposal), proposal);
+
+export const groundsOf = ({ task, now }: Reading, facts: Facts) => ({
+  task: task.name,
+  at: now.toISOString(),
+  basis: task.state,
+  facts,
+});
+
+export async function gather(reading: Reading, proposal: Proposal): Promise<Gathered> {
+  const { db, task } = reading;
+  switch (proposal.kind) {
+    case "succession":
+      return gatherSuccession(reading, proposal.candidate, "succession");
+    case "lift":
+      return gatherSuccession(reading, proposal.evaluator, "lift");
+    case "autonomy":
+      return gatherPromotion(reading, proposal.to, proposal.scope);
+    case "worker":
+      return gatherSwap(reading, proposal.worker, proposal.scope);
+    case "declaration": {
+      const version = proposal.version ?? task.state.latestVersion;
+      const row = await db.declaration.findUnique({ where: { taskId_version: { taskId: task.id, version } } });
+      if (!row)
+        throw invalid("unknown_version", `${task.name} has no version ${version}. Send it to POST /tasks first.`);
+      return { facts: { kind: "declaration", declaration: row.body as Declaration } };
+    }
+    case "policy":
+      return {
+        facts: { kind: "policy", change: proposal.policy, governors: (await governorsOf(db, task.name)).length },
+      };
+    case "rubric": {
+      const { rubric } = proposal;
+      await findExamples(db, task, rubric);
+      const inForce = task.state.rubrics.find(({ ref }) => ref === rubric.ref);
+      const row = inForce && (await db.rubric.findFirst({ where: { taskId: task.id, ...inForce } }));
+      return { facts: { kind: "rubric", rubric, current: row ? (row.body as NewRubric) : null } };
+    }
+    case "void":
+      return gatherVoid(reading, proposal.labels);
+  }
+}
+
+async function gatherVoid({ db, task }: Reading, target: VoidTarget): Promise<Gathered> {
+  const ids = (await labelsToVoid(db, task, target)).map(({ id }) => id);
+  const found = (await labelSources(db, task)).find((it) => canonicalJson(it.target) === canonicalJson(target));
+  const source = found?.name ?? `this ${target.kind}`;
+  return {
+    facts: { kind: "void", target, source, labels: ids.length, decisions: await decisionsCiting(db, task.id, ids) },
+  };
+}
+
+/** Adds the checks, the ids behind the facts, and what could have bent them. */
+export async function freeze(reading: Reading, gathered: Gathered, proposal: Proposal | null): Promise<Evidence> {
+  const { facts, gold = [], cases, versionsTried = null } = gathered;
+  const pairs = gold.flatMap(({ property, cases: own }) => own.map(({ caseId }) => ({ caseId, property })));
+  const wanted = unnest(pairs, { case_id: ["int", (it) => it.caseId], property: ["text", (it) => it.property] });
+  const [{ ids, imported, sighted }] = await reading.db.$queryRaw<
+    [{ ids: number[]; imported: number; sighted: number }]
+  >`
+    SELECT coalesce(json_agg(l.id ORDER BY l.id), '[]') AS ids, count(l.import_id)::int AS imported,
+      count(*) FILTER (WHERE l.sighted AND l.import_id IS NULL)::int AS sighted
+    FROM (SELECT DISTINCT * FROM ${wanted}) w,
+      LATERAL (SELECT * FROM live_labels WHERE case_id = w.case_id AND property = w.property OFFSET 0) l`;
+  const grounds = groundsOf(reading, facts);
+  return {
+    ...grounds,
+    proposal,
+    checks: checksOf(grounds),
+    influences: { labels: ids.length, imported, sighted, versionsTried, policyChanges: await policyChanges(reading) },
+    cited: {
+      labels: ids,
+      cases: cases ?? [...new Set(gold.flatMap((it) => it.cases.map(({ externalId }) => externalId)))],
+    },
+  };
+}
+
+/** A bar that moved after the first label may have been moved to fit. */
+async function policyChanges({ db, task }: Reading): Promise<Influences["policyChanges"]> {
+  const entries = await db.ledgerEntry.findMany({
+    where: { task: task.name, type: "policy.changed" },
+    orderBy: { seq: "asc" },
+  });
+  if (!entries.length) return [];
+  const { createdAt: first } = (await db.label.aggregate({ where: { taskId: task.id }, _min: { createdAt: true } }))
+    ._min;
+  let policy = DEFAULT_POLICY;
+  return entries.flatMap(({ body }) => {
+    const { seq, at, actor, event } = JSON.parse(body) as LedgerRecord;
+    if (event.type !== "policy.changed") return [];
+    const fields = changedFields(policy, event.policy);
+    policy = event.policy;
+    return first && new Date(at) >= first ? { seq, at, by: actor.name, fields } : [];
+  });
+}

@@ -1,0 +1,96 @@
+import { Prisma } from "@/lib/db";
+import { designOf } from "@/lib/rules/calibration/design";
+import { isSettled, type GoldCase } from "@/lib/rules/calibration/evidence";
+import { goldTally } from "@/lib/rules/governance/gold-tallies";
+import type { Position } from "@/lib/schemas/declaration";
+import { loadEvidence } from "../calibration/load-evidence";
+import { suiteCheck } from "../suites/suite-check";
+import { findScope, readWindow, sinceLastMove, verdictsIn } from "./case-window";
+import type { Gathered, Reading } from "./gathered";
+import { isGroundTruth, measureBlockingGraders } from "./grader-facts";
+
+export async function gatherPromotion(reading: Reading, to: Position, named?: string | null): Promise<Gathered> {
+  const { db, task, now } = reading;
+  const { scope, position: from } = findScope(task, named);
+  const newest = await db.case.findFirst({
+    where: { taskId: task.id, scope: scope ?? undefined },
+    orderBy: [{ occurredAt: "desc" }, { id: "desc" }],
+  });
+  const worker = newest?.worker ?? null;
+  const window = await readWindow(reading, task.state.declaration.promotion.window, sinceLastMove(task, scope));
+  const [{ byOthers }] = await db.$queryRaw<[{ byOthers: number }]>(
+    Prisma.sql`SELECT count(*)::int AS "byOthers" FROM ${window.members} c WHERE worker IS DISTINCT FROM ${worker}`,
+  );
+  const labelled = await countedGold(reading, isWorkOf(worker, scope));
+  const gold = labelled.map(({ property, design, cases }) => ({
+    property,
+    all: goldTally(design, cases, "pass"),
+    tested: goldTally(design, cases, "pass", true),
+    window: goldTally(design, cases.filter(window.holds), "pass"),
+  }));
+  const exactChecks = [];
+  for (const { id, key, technique, authority } of task.evaluators) {
+    if (technique !== "deterministic" || authority !== "blocking") continue;
+    exactChecks.push({ key, ...(await verdictsIn(reading, window.members, id)) });
+  }
+  const measured = await measureBlockingGraders(reading);
+  const graders = measured.map(({ facts }) => facts);
+  const suite = await suiteCheck(db, task, worker, now);
+  return {
+    facts: {
+      kind: "autonomy",
+      scope,
+      from,
+      to,
+      worker,
+      window: window.facts,
+      byOthers,
+      gold,
+      graders,
+      exactChecks,
+      suite,
+    },
+    gold: [...labelled, ...measured.map(({ cited }) => cited)],
+    cases: window.ids,
+    versionsTried: await workersTried(reading),
+  };
+}
+
+export async function gatherSwap(reading: Reading, worker: string | null, named?: string | null): Promise<Gathered> {
+  const { db, task, now } = reading;
+  const scopes = named == null ? task.state.positions.map(({ scope }) => scope) : [findScope(task, named).scope];
+  const only = isWorkOf(worker, named ?? null);
+  const gold = await countedGold(reading, only);
+  const measured = await measureBlockingGraders(reading, { only });
+  return {
+    facts: {
+      kind: "worker",
+      worker,
+      scopes,
+      labelled: new Set(gold.flatMap(({ cases }) => cases.filter(isSettled).map(({ caseId }) => caseId))).size,
+      gold: gold.map(({ property, design, cases }) => ({ property, all: goldTally(design, cases, "pass") })),
+      graders: measured.map(({ facts }) => facts),
+      suite: await suiteCheck(db, task, worker, now),
+    },
+    gold,
+    versionsTried: await workersTried(reading),
+  };
+}
+
+/** The scope null takes in every case. */
+const isWorkOf = (worker: string | null, scope: string | null) => (it: GoldCase) =>
+  it.worker === worker && (scope === null || it.scope === scope);
+
+/** The counted ground-truth gold of some cases, for each property that has any. */
+export async function countedGold({ db, task }: Reading, only: (it: GoldCase) => boolean) {
+  const found = [];
+  for (const property of new Set(task.evaluators.map((it) => it.property))) {
+    const design = designOf(await loadEvidence(db, task, property), { accept: isGroundTruth });
+    const cases = design.cases.filter(only);
+    if (cases.length) found.push({ property, design, cases });
+  }
+  return found;
+}
+
+const workersTried = async ({ db, task }: Reading) =>
+  (await db.caseDay.groupBy({ by: ["worker"], where: { taskId: task.id } })).length;

@@ -1,0 +1,16 @@
+import type { Tx } from "@/lib/db";
+import type { GoldCase } from "@/lib/rules/calibration/evidence";
+import type { Facts } from "@/lib/schemas/motion-evidence";
+import type { Task } from "../tasks/find-task";
+
+/** What gathering evidence needs. It only reads, inside a transaction or outside one. */
+export type Reading = { db: Tx; task: Task; now: Date };
+
+export type Gathered = {
+  facts: Facts;
+  /** The gold that the facts rest on. */
+  gold?: { property: string; cases: GoldCase[] }[];
+  /** The ids of a window's cases. */
+  cases?: string[];
+  versionsTried?: number;
+};

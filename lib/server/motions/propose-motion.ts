@@ -1,0 +1,37 @@
+import { invalid } from "@/lib/problem";
+import { summaryOf } from "@/lib/rules/governance/effect";
+import { checksOf, isEligible, refusalOf } from "@/lib/rules/governance/eligibility";
+import type { NewMotion, Preview, Proposed } from "@/lib/schemas/motion";
+import type { Proposal } from "@/lib/schemas/motion-evidence";
+import { withSuspensions } from "../governance/suspend-graders";
+import { taskOperation } from "../operation";
+import { decideOnEvidence } from "./decide-on-evidence";
+import { gather, gatherEvidence, groundsOf } from "./gather-evidence";
+import type { Reading } from "./gathered";
+import { openMotion } from "./life-cycle";
+
+export const proposeMotion = taskOperation(
+  "motions.propose",
+  async (given, { reason, ...proposal }: NewMotion): Promise<Proposed> => {
+    const context = await withSuspensions(given);
+    return decideOnEvidence(
+      context,
+      (reading) => gatherEvidence(reading, proposal),
+      async (tx, task, read) => {
+        const evidence = await read();
+        const { checks } = evidence;
+        if (!isEligible(checks)) throw invalid("not_eligible", refusalOf(checks), checks);
+        return { ...(await openMotion(tx, context, task, evidence, reason)), checks };
+      },
+    );
+  },
+);
+
+export async function preview(reading: Reading, proposal: Proposal): Promise<Preview> {
+  const grounds = groundsOf(reading, (await gather(reading, proposal)).facts);
+  const checks = checksOf(grounds);
+  return { summary: summaryOf(grounds), eligible: isEligible(checks), checks };
+}
+
+/** The checks that a motion would face now. */
+export const previewMotion = taskOperation("read", (context, proposal: Proposal) => preview(context, proposal));
