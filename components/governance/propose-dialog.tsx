@@ -1,0 +1,100 @@
+"use client";
+
+import Link from "next/link";
+import { useRouter } from "next/navigation";
+import { Dialog, DialogCancel, type DialogProps } from "@/components/ui/dialog";
+import { Field, Textarea } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import { Notice } from "@/components/ui/notice";
+import { QueryView } from "@/components/ui/query-view";
+import { plural } from "@/lib/format";
+import { api, taskPath } from "@/lib/queries/client";
+import { useMotions, usePreview } from "@/lib/queries/governance";
+import { useApiMutation } from "@/lib/queries/hooks";
+import { useCan } from "@/lib/queries/me";
+import type { Proposed } from "@/lib/schemas/motion";
+import type { Proposal } from "@/lib/schemas/motion-evidence";
+import { CheckList } from "./check-list";
+
+const TITLES: Record<Proposal["kind"], string> = {
+  succession: "Propose a succession",
+  lift: "Propose lifting the suspension",
+  autonomy: "Propose a promotion",
+  worker: "Propose a worker swap",
+  declaration: "Propose this declaration",
+  policy: "Propose this policy",
+  rubric: "Propose this rubric",
+  void: "Propose voiding these labels",
+};
+
+interface ProposeProps {
+  task: string;
+  proposal: Proposal;
+}
+
+/** A motion's checks as they stand now and, once all are met, the way to propose it. It leads to the motion's page. */
+export function ProposeForm({ task, proposal }: ProposeProps) {
+  const router = useRouter();
+  const allowed = useCan()("motions.propose");
+  const preview = usePreview(task, proposal);
+  const twin = useMotions({ task, open: true }).data?.find(({ summary }) => summary === preview.data?.summary);
+  const propose = useApiMutation(
+    (reason: string) => api.post<Proposed>(taskPath(task, "motions"), { ...proposal, reason }),
+    {
+      success: ({ id, status }) => `Motion ${id} ${status === "open" ? "is with the governors" : "is in force"}`,
+      // Reading this screen again first would only run the checks once more, on the way out of it.
+      invalidate: false,
+      onSuccess: ({ id }) => router.push(`/motions/${id}`),
+      onError: () => void preview.refetch(),
+    },
+  );
+
+  return (
+    <QueryView query={preview}>
+      {({ summary, eligible, checks }) => (
+        <Form
+          mutation={{ error: eligible ? propose.error : null, isPending: propose.isPending || propose.isSuccess }}
+          onSubmit={(values) => propose.mutate(values.text("reason"))}
+          submit="Propose"
+          submitProps={{ disabled: !eligible || !allowed }}
+          secondary={<DialogCancel />}
+        >
+          <Notice role="status" tone={eligible ? "good" : "warn"} title={summary}>
+            {!eligible
+              ? `${plural(checks.filter(({ ok }) => !ok).length, "check is", "checks are")} not met, and no one can override a check.`
+              : checks.length
+                ? "Every check is met. Proposing freezes this evidence."
+                : "This needs votes alone."}
+          </Notice>
+          {checks.length > 0 && <CheckList checks={checks} />}
+          {twin && (
+            <Notice>
+              <Link className="link" href={`/motions/${twin.id}`}>
+                Motion {twin.id}
+              </Link>{" "}
+              is already open on this.
+            </Notice>
+          )}
+          {!allowed && <p className="text-muted">Only an eval owner can propose a motion.</p>}
+          {allowed && eligible && (
+            <Field label="Reason" hint="The governors read it, and the ledger keeps it.">
+              <Textarea name="reason" required />
+            </Field>
+          )}
+        </Form>
+      )}
+    </QueryView>
+  );
+}
+
+/** `children` go above the checks: the choices that make up the proposal, or what it would change. */
+export function ProposeDialog({ task, proposal, children, ...dialog }: ProposeProps & Partial<DialogProps>) {
+  return (
+    <Dialog size="lg" title={TITLES[proposal.kind]} {...dialog}>
+      <div className="space-y-4">
+        {children}
+        <ProposeForm task={task} proposal={proposal} />
+      </div>
+    </Dialog>
+  );
+}

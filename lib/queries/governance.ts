@@ -1,0 +1,18 @@
+import { useQuery } from "@tanstack/react-query";
+import type { MotionSummary, Preview } from "@/lib/schemas/motion";
+import type { Proposal } from "@/lib/schemas/motion-evidence";
+import { api, taskPath, type ApiError } from "./client";
+import { useCursorList } from "./hooks";
+
+export const useMotions = (query: { task?: string; open?: boolean }) =>
+  useCursorList<MotionSummary>("/motions", "motions", query);
+
+/** The checks that a motion would face now. They are never shown from a cache, since any label can change them. */
+export function usePreview(task: string, proposal: Proposal) {
+  const path = taskPath(task, "motions", "preview");
+  return useQuery<Preview, ApiError>({
+    queryKey: [path, proposal],
+    queryFn: ({ signal }) => api.post<Preview>(path, proposal, { signal }),
+    gcTime: 0,
+  });
+}
