@@ -1,0 +1,151 @@
+import { parseJson, stringifyJson } from "@/lib/json";
+import { LIMITS } from "@/lib/limits";
+import { taskPath, type Query } from "@/lib/paths";
+import { inBatches, type Items } from "./batches";
+import { TouchstoneError } from "./error";
+import { pause, send, type Call, type ClientOptions } from "./transport";
+import type * as T from "./types";
+
+export { TouchstoneError, type ClientOptions };
+export type * from "./types";
+
+const LONGEST_GATE_WAIT = 30;
+const IMPORT_POLL_MS = 250;
+
+const casePath = (task: string, id: T.CaseId) => `${taskPath(task)}/cases/${encodeURIComponent(String(id))}`;
+
+/** Calls a console with an API key. A refusal is thrown as a TouchstoneError. */
+export class Touchstone {
+  readonly #options: ClientOptions;
+
+  constructor(options: ClientOptions) {
+    this.#options = options;
+  }
+
+  /** Reads any path under /api/v1. An integer too long for a number comes as a bigint. */
+  get<Answer>(path: string, query?: Query) {
+    return this.#call<Answer>("GET", path, { query });
+  }
+
+  /** Sends any number of cases, in batches. Each batch is all or nothing, and sending a case again changes nothing. */
+  sendCases(task: string, cases: Items<T.CaseInput>) {
+    return this.#sendAll(task, "cases", cases);
+  }
+
+  sendVerdicts(task: string, verdicts: Items<T.VerdictInput>) {
+    return this.#sendAll(task, "verdicts", verdicts);
+  }
+
+  getCase(task: string, id: T.CaseId) {
+    return this.get<T.CaseDetail>(casePath(task, id));
+  }
+
+  /** Every case that passes the filter, newest first. */
+  async *cases(task: string, filter: T.CaseFilter = {}) {
+    let cursor: string | null = null;
+    do {
+      const query: Query = { ...filter, cursor, limit: 500 };
+      const page = await this.get<{ cases: T.CaseSummary[]; nextCursor: string | null }>(
+        `${taskPath(task)}/cases`,
+        query,
+      );
+      yield* page.cases;
+      cursor = page.nextCursor;
+    } while (cursor);
+  }
+
+  /** Asks whether a case's effect may go ahead, waiting up to `wait` seconds for a person to decide a hold. */
+  async gate(task: string, id: T.CaseId, { wait = 0 } = {}) {
+    const deadline = Date.now() + wait * 1000;
+    for (;;) {
+      const left = Math.max(0, deadline - Date.now()) / 1000;
+      const query = { wait: Math.min(left, LONGEST_GATE_WAIT) };
+      const answer = await this.#call<T.GateAnswer>("POST", `${casePath(task, id)}/gate`, { query });
+      if (answer.expiresAt === null || left <= LONGEST_GATE_WAIT) return answer;
+    }
+  }
+
+  calibration(task: string, filter: Pick<T.CaseFilter, "class" | "from" | "to"> = {}) {
+    return this.get<T.CalibrationReport>(`${taskPath(task)}/calibration`, filter);
+  }
+
+  release(task: string, suite: string, query: { worker: string; against?: string }) {
+    return this.get<T.ReleaseReport>(`${taskPath(task)}/suites/${encodeURIComponent(suite)}/result`, query);
+  }
+
+  /** The bytes of a file with one row a case, as they are made. */
+  async export(task: string, format: T.ExportFormat, filter: T.CaseFilter & { bom?: boolean } = {}) {
+    return (await send(this.#options, "GET", `${taskPath(task)}/export`, { query: { ...filter, format } })).body!;
+  }
+
+  /** Uploads a file and follows its import to the end. One that failed is returned too, with its `problems`. */
+  async import(
+    file: Blob,
+    mapping: T.MappingInput,
+    { name, onUpload, onProgress }: UploadOptions & { onProgress?: (state: T.Import) => void } = {},
+  ) {
+    const { id } = await this.#upload<{ id: string }>("/imports", file, mapping, { name, onUpload });
+    for (;;) {
+      const state = await this.get<T.Import>(`/imports/${id}`);
+      if (state.status !== "running") return state;
+      onProgress?.(state);
+      await pause(IMPORT_POLL_MS, this.#options.signal);
+    }
+  }
+
+  /** Reads a file's first rows and guesses its mapping. Nothing is stored. */
+  previewImport(file: Blob, reading: T.PreviewRequest = {}, options: UploadOptions = {}) {
+    return this.#upload<T.ImportPreview>("/imports/preview", file, reading, options);
+  }
+
+  async #call<Answer>(method: string, path: string, call: Call) {
+    const response = await send(this.#options, method, path, call);
+    if (!response.headers.get("content-type")?.includes("json")) {
+      throw new TouchstoneError(response.status, "unexpected", `${response.url} did not answer as Touchstone does.`);
+    }
+    return parseJson(await response.text(), Infinity) as Answer;
+  }
+
+  async #sendAll(task: string, field: string, items: Items<unknown>): Promise<T.Written> {
+    const total = { created: 0, unchanged: 0 };
+    for await (const { start, json } of inBatches(field, items)) {
+      const body = () => ({ type: "application/json", content: json });
+      const written = await this.#call<T.Written>("POST", `${taskPath(task)}/${field}`, { body }).catch((error) => {
+        if (start > 0 && error instanceof TouchstoneError) {
+          error.message += ` The first ${start} ${field} are stored, and places are counted from there.`;
+        }
+        throw error;
+      });
+      total.created += written.created;
+      total.unchanged += written.unchanged;
+    }
+    return total;
+  }
+
+  async #upload<Answer>(path: string, file: Blob, mapping: object, { name, onUpload }: UploadOptions) {
+    if (file.size > LIMITS.fileBytes) {
+      throw new TouchstoneError(413, "too_large", `A file may hold ${LIMITS.fileBytes / 2 ** 30} GB. Split it.`);
+    }
+    const form = new FormData();
+    form.set("mapping", stringifyJson(mapping));
+    form.set("file", file, name ?? (file as Partial<File>).name ?? "upload");
+    function body() {
+      const encoded = new Response(form);
+      let sent = 0;
+      const counter = new TransformStream<Uint8Array, Uint8Array>({
+        transform(chunk, controller) {
+          onUpload?.(Math.min((sent += chunk.length), file.size));
+          controller.enqueue(chunk);
+        },
+      });
+      return { type: encoded.headers.get("content-type")!, content: encoded.body!.pipeThrough(counter) };
+    }
+    return this.#call<Answer>("POST", path, { body });
+  }
+}
+
+export interface UploadOptions {
+  /** The file's name, if it is a bare Blob. */
+  name?: string;
+  onUpload?: (bytesSent: number) => void;
+}

@@ -1,0 +1,31 @@
+import type { z } from "zod";
+import type { caseFilterSchema } from "@/lib/schemas/case-list";
+import type { InlineVerdict, NewCase } from "@/lib/schemas/evidence";
+import type { LabelColumn, Mapping, VerdictColumn } from "@/lib/schemas/import";
+
+export type { CalibrationReport, GraderCalibration } from "@/lib/schemas/calibration";
+export type { CaseDetail } from "@/lib/schemas/case";
+export type { CaseSummary } from "@/lib/schemas/case-list";
+export type { Rate, Written } from "@/lib/schemas/common";
+export type { GateAnswer } from "@/lib/schemas/gate";
+export type { Import, ImportPreview, PreviewRequest } from "@/lib/schemas/import";
+export type { ReleaseReport } from "@/lib/schemas/suite";
+export type { LabelColumn, VerdictColumn };
+
+export type CaseId = string | number | bigint;
+type Time = string | Date | null;
+
+export type InlineVerdictInput = Omit<InlineVerdict, "at"> & { at?: Time };
+export type VerdictInput = InlineVerdictInput & { case: CaseId };
+export type CaseInput = Omit<NewCase, "id" | "occurredAt" | "verdicts"> & {
+  id: CaseId;
+  occurredAt?: Time;
+  verdicts?: InlineVerdictInput[];
+};
+
+export type MappingInput = Partial<Mapping> & { task: string };
+export type CaseFilter = Omit<z.input<typeof caseFilterSchema>, "counted" | "untagged"> & {
+  counted?: boolean;
+  untagged?: boolean;
+};
+export type ExportFormat = "csv" | "jsonl" | "xlsx";
