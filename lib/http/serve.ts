@@ -1,10 +1,12 @@
 import { outageOf } from "@/lib/db/outage";
 import { stringifyJson } from "@/lib/json";
 import { isProblem, Problem } from "@/lib/problem";
+import { reaches } from "@/lib/rules/permissions";
 import { parseInput } from "@/lib/schemas/faults";
 import { log } from "@/lib/server/log";
 import { demand, type OpenContext } from "@/lib/server/operation";
 import { observeRequest, type RequestFacts } from "@/lib/server/operations/request-metrics";
+import { noSuchTask } from "@/lib/server/tasks/find-task";
 import { identify } from "./identify";
 import { matchRoute } from "./match-route";
 import { readJson } from "./read-body";
@@ -30,7 +32,7 @@ async function respond(routes: Route[], context: OpenContext, request: Request, 
     const url = new URL(request.url);
     const { route, params } = matchRoute(routes, request.method, url.pathname);
     facts.route = `${route.method} ${route.path}`;
-    const run = await admit(route, context, request, facts);
+    const run = await admit(route, params.task, context, request, facts);
     const answer = await run({ ...readQuery(route, url), ...(await readBody(route, request)), ...params });
     if (route.writer) return route.writer.write(answer);
     return answer == null ? new Response(null, { status: 204 }) : json(answer, route.status ?? 200);
@@ -46,12 +48,19 @@ async function respond(routes: Route[], context: OpenContext, request: Request, 
   }
 }
 
-/** The use case checks its permission too. Checking here as well spares reading the body of a refused request. */
-async function admit({ operation }: Route, context: OpenContext, request: Request, facts: RequestFacts) {
+/** The use case makes these checks too. Making them here as well spares reading the body of a refused request. */
+async function admit(
+  { operation }: Route,
+  task: string | undefined,
+  context: OpenContext,
+  request: Request,
+  facts: RequestFacts,
+) {
   if (operation.permission === null) return (input: object) => operation(context, input);
   const actor = await identify(context, request);
   facts.actor = `${actor.kind}:${actor.id}`;
   demand(actor, operation.permission);
+  if (task !== undefined && !reaches(actor, task)) throw noSuchTask(task);
   return (input: object) => operation({ ...context, actor }, input);
 }
 

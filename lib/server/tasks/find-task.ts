@@ -51,9 +51,12 @@ export async function loadTask(db: Tx, name: string): Promise<Task | null> {
   return (await readTasks(db, [name]))[0] ?? null;
 }
 
+/** The same answer whether a task is missing or beyond the asker's reach. */
+export const noSuchTask = (name: string) => notFound(`There is no task named ${quote(name)}.`);
+
 export async function findTask({ db, actor }: Reader, name: string): Promise<Task> {
   const task = reaches(actor, name) ? await loadTask(db, name) : null;
-  if (!task) throw notFound(`There is no task named ${quote(name)}.`);
+  if (!task) throw noSuchTask(name);
   return task;
 }
 

@@ -1,0 +1,55 @@
+const LOOKERS = "owner governor auditor admin key:read";
+
+/**
+ * Who may call each route, written out apart from the permission table so that a slip in either shows.
+ * `…` stands for `/tasks/{task}`. A new route fails the grid's test until it is placed here.
+ */
+export const ACCESS = {
+  anyone: `GET /sign-in-options, POST /set-up, POST /password-reset, POST /invitations/read, POST /invitations/accept,
+    GET /openapi.json`,
+
+  "reviewer owner governor auditor admin": `GET /me, PATCH /me, POST /me/password, DELETE /me/sessions, GET /inbox,
+    POST /inbox/read`,
+
+  [`${LOOKERS} key:pipeline`]: `GET /home, GET /tasks, GET …, GET …/calibration, GET …/agreement, GET …/samples,
+    GET …/samples/forecast, GET /alerts, GET …/alerts, GET …/traffic, GET …/pass-rate, GET …/trend, GET …/comparison,
+    GET …/health, GET /overview, GET …/rubrics, GET …/rubrics/{ref}/versions, GET …/rubrics/{ref}/calibration,
+    GET …/runnables, GET …/runnables/{id}, GET …/suites, GET …/suites/{name}/result, GET …/ladder, GET …/governance,
+    POST …/motions/preview, GET /motions, GET /motions/{id}, GET /motions/{id}/evidence, GET …/cases/{id}/gate,
+    GET …/cases/{id}/operating-records, GET /ledger, GET /ledger/verify, GET /metrics, GET /retention`,
+
+  [`${LOOKERS} key:pipeline key:evaluator`]: `GET …/cases, GET …/cases/{id}, GET …/case-count, GET …/export`,
+
+  [`${LOOKERS} key:pipeline key:import`]: `GET /imports, GET /imports/{id}`,
+
+  [LOOKERS]: `GET …/mistakes, GET …/label-sources, POST …/voids/preview, GET …/runnables/{id}/comparison, GET …/paa,
+    GET /ledger/bundle`,
+
+  "owner key:worker key:pipeline": `POST …/cases, POST …/cases/{id}/gate`,
+
+  "owner key:evaluator key:pipeline": `POST …/verdicts`,
+
+  "owner key:pipeline key:import": `POST /imports, POST /imports/preview, POST …/paa`,
+
+  owner: `POST /demo, DELETE /demo, POST /tasks, PATCH …/policy, POST …/evaluators, POST …/rubrics, POST …/suites,
+    POST …/suites/{name}/retirement, POST …/regressions, GET /models, POST …/runnables, PATCH …/runnables/{id},
+    GET …/runnables/{id}/estimate, POST …/runnables/{id}/run, DELETE …/runnables/{id}/run,
+    POST …/runnables/{id}/registration, POST …/motions, POST /motions/{id}/withdrawal, POST …/monitor,
+    POST …/alerts/{alert}/acknowledgement, POST …/reviews, POST …/samples, POST …/handpicks, POST …/budgets,
+    DELETE …/budgets/{id}, GET …/review/classes, PUT …/review/classes, POST …/cases/{id}/adjudication, POST …/voids`,
+
+  "owner governor": `POST …/demotions, POST …/fallbacks`,
+
+  governor: `POST /motions/{id}/votes`,
+
+  reviewer: `POST /review/next, GET /review/queues, GET /review/history, POST /review/restore-skipped,
+    GET /review/{assignment}, GET /review/{assignment}/examples, POST /review/{assignment}/label,
+    POST /review/{assignment}/undo, POST /review/{assignment}/renew, POST /review/{assignment}/skip,
+    POST /review/{assignment}/release, GET …/review/tags`,
+
+  admin: `GET /people, PATCH /people/{id}, DELETE /people/{id}, POST /people/{id}/password-reset, GET /invitations,
+    POST /invitations, DELETE /invitations/{id}, GET /keys, POST /keys, DELETE /keys/{id}, GET /endpoints,
+    POST /endpoints, PUT /endpoints/{id}, DELETE /endpoints/{id}, POST /endpoints/{id}/test, GET /webhooks,
+    POST /webhooks, DELETE /webhooks/{webhook}, POST /webhooks/{webhook}/test, GET /webhooks/{webhook}/deliveries,
+    POST /webhooks/{webhook}/deliveries/{delivery}/resend, POST …/erasures, PUT …/retention`,
+};
