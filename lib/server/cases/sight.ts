@@ -8,6 +8,8 @@ export type Sight = {
   held: Set<number>;
 };
 
-export async function sightOf({ actor }: Context): Promise<Sight> {
-  return { gold: can(actor, "gold.read"), held: new Set() };
+export async function sightOf({ db, actor, now }: Context): Promise<Sight> {
+  const where = { userId: actor.id, state: "held" as const, expiresAt: { gt: now } };
+  const held = can(actor, "review.label") ? await db.assignment.findMany({ where, select: { caseId: true } }) : [];
+  return { gold: can(actor, "gold.read"), held: new Set(held.map(({ caseId }) => caseId)) };
 }

@@ -1,6 +1,7 @@
 "use client";
 
 import { ListChecks, Shuffle } from "lucide-react";
+import { ClassReviewersCard } from "@/components/review/class-reviewers";
 import { BudgetsCard } from "@/components/samples/budgets-card";
 import { DRAFT_PARAMS } from "@/components/samples/draft";
 import { DrawForm } from "@/components/samples/draw-form";
@@ -10,7 +11,7 @@ import { Card } from "@/components/ui/card";
 import { Dialog } from "@/components/ui/dialog";
 import { QueryView } from "@/components/ui/query-view";
 import { plural } from "@/lib/format";
-import { taskPath } from "@/lib/paths";
+import { taskPath, withQuery } from "@/lib/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import { useTask, useTaskName } from "@/lib/queries/task";
@@ -42,7 +43,7 @@ export default function SamplesPage() {
   const actions = ({ properties }: Samples) => (
     <>
       {can("review.label") && properties.some(({ queued }) => queued > 0) && (
-        <ButtonLink icon={ListChecks} href="/review">
+        <ButtonLink icon={ListChecks} href={withQuery("/review/label", { task: name })}>
           Label them
         </ButtonLink>
       )}
@@ -62,6 +63,7 @@ export default function SamplesPage() {
             <Card flush title="Samples" description={summary(data)} actions={actions(data)}>
               <SamplesTable samples={data.samples} onExtend={draws ? extend : undefined} />
             </Card>
+            <ClassReviewersCard task={name} />
           </>
         )}
       </QueryView>
