@@ -8,6 +8,8 @@ export type Measurement = {
   /** The target, if there is one. */
   atMost?: number;
   atLeast?: number;
+  /** At most this many times its value at a tenth of the cases. The table adds the ratio when a run has both sizes. */
+  growthAtMost?: number;
 };
 
 /** One production server on one database, which the scenarios of a run share, in the order of the registry. */

@@ -16,12 +16,24 @@ function cell({ value, unit, atMost = Infinity, atLeast = -Infinity }: Row): str
   return figure(value, unit) + (value <= atMost && value >= atLeast ? "" : " (short)");
 }
 
+/** The row, and after it its ratio to the same measurement at a tenth of the cases, where that has a target. */
+function withGrowth(row: Row, _: number, rows: Row[]): Row[] {
+  const { what, db, cases, value, growthAtMost: atMost } = row;
+  const tenth = rows.find((it) => it.what === what && it.db === db && it.cases * 10 === cases);
+  if (!tenth || atMost === undefined) return [row];
+  return [
+    row,
+    { what: `${what}, against a tenth of the cases`, db, cases, value: value / tenth.value, unit: "×", atMost },
+  ];
+}
+
 /** A Markdown table: a line for each measurement, and a column for each database and size. */
 export function printTable(rows: Row[]): void {
   const runOf = ({ db, cases }: Row) => `${db}, ${cases.toLocaleString("en")}`;
   const runs = [...new Set(rows.map(runOf))];
   const lines = new Map<string, string[]>();
-  for (const row of rows) {
+  // The largest size has the most lines, so it sets their order.
+  for (const row of rows.flatMap(withGrowth).sort((a, b) => b.cases - a.cases)) {
     const line = entry(lines, `${row.what} ${target(row)}`, () => [row.what, target(row), ...runs.map(() => "")]);
     line[2 + runs.indexOf(runOf(row))] = cell(row);
   }

@@ -1,36 +1,35 @@
 // `npm run fixtures`, at each release: this version's backup, which every later one must restore, and its API.
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
-import type { CalibrationReport } from "@/lib/schemas/calibration";
 import { writeBackup } from "@/lib/server/backup/write-backup";
 import manifest from "@/package.json";
 import { emptyFolder } from "@/test/database";
 import { signIn } from "@/test/http";
 import { envFor, startServer } from "@/test/server";
 import { caseId } from "@/test/simulated";
-import { approvePolicy, labelNext, prepareWork, TASK as task } from "@/test/workload";
+import { approvePolicy, labelNext, PATH, prepareWork, standingOf } from "@/test/workload";
 
-const fixture = `test/fixtures/${manifest.version}`;
-const write = (file: string, content: unknown) => writeFileSync(file, `${JSON.stringify(content, null, 1)}\n`);
-mkdirSync("test/fixtures", { recursive: true });
+const folder = `test/fixtures/${manifest.version}`;
+const write = (file: string, content: unknown) => writeFileSync(`${folder}/${file}`, `${JSON.stringify(content)}\n`);
 
 const { location, remove } = await emptyFolder();
 const server = await startServer(envFor(location));
 try {
   const admin = await signIn(server.url);
-  const people = await prepareWork(admin, 20);
-  for (let count = 0; count < 5; count++) await labelNext(people.reviewer);
-  await approvePolicy(people, 10);
-  await admin.post(`/tasks/${task}/erasures`, { cases: [caseId(0)], reason: "Simulated, for the fixture." });
-  await admin.post(`/tasks/${task}/cases/${caseId(1)}/gate`);
-  await admin.post(`/tasks/${task}/monitor`);
+  await admin.post("/demo");
+  const team = await prepareWork(admin, 20);
+  for (let count = 0; count < 5; count++) await labelNext(team.reviewer);
+  await approvePolicy(team, 10);
+  await admin.post(`${PATH}/erasures`, { cases: [caseId(0)], reason: "Simulated." });
+  await admin.put(`${PATH}/retention`, { days: 36_500, reason: "Simulated." });
+  await admin.post(`${PATH}/cases/${caseId(1)}/gate`);
+  await admin.post(`${PATH}/monitor`);
 
-  const report: CalibrationReport = await admin.get(`/tasks/${task}/calibration`);
-  const evaluators = report.evaluators.map(({ key, status, counts }) => ({ key, status, counts }));
-  const { entries, head } = await admin.get("/ledger/verify");
-  write(`${fixture}.json`, { task, at: new Date(), ledger: { entries, head }, evaluators });
-  write("test/fixtures/openapi.json", await admin.get("/openapi.json"));
-  rmSync(`${fixture}.backup.gz`, { force: true });
-  await writeBackup(location, `${fixture}.backup.gz`, new Date());
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  write("openapi.json", await admin.get("/openapi.json"));
+  write("standing.json", { at: new Date(), ...(await standingOf(admin)) });
 } finally {
-  await server.stop().then(remove);
+  await server.stop();
 }
+await writeBackup(location, `${folder}/backup.gz`, new Date()).finally(remove);
+console.log(`Wrote ${folder}.`);

@@ -18,9 +18,9 @@ process.env.NEXTAUTH_SECRET ??= "a secret for tests";
  * The whole API on a real database of this test file's own, called in process, with a clock that the test moves.
  * Every JSON answer is checked against the schema that its route publishes.
  */
-export function testConsole() {
+export function testConsole(open = openTestDatabase) {
   let database;
-  beforeAll(async () => void (database = await openTestDatabase()));
+  beforeAll(async () => void (database = await open()));
   afterAll(() => database?.close());
 
   const app = {

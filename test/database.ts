@@ -25,6 +25,9 @@ export async function testPlace(): Promise<Place> {
   return embeddedPlace();
 }
 
+/** As `testPlace`, but with no migration applied, as a restore needs it. */
+export const unusedPlace = (): Promise<Place> => (testServerUrl ? postgresPlace(testServerUrl) : emptyFolder());
+
 export async function postgresPlace(serverUrl: string) {
   const name = `touchstone_test_${randomUUID().replaceAll("-", "")}`;
   await onServer(serverUrl, `CREATE DATABASE ${name}`);

@@ -1,3 +1,4 @@
+import type { CalibrationReport } from "@/lib/schemas/calibration";
 import { addPerson, type Caller, withKey } from "./http";
 import * as simulated from "./simulated";
 
@@ -51,4 +52,18 @@ export async function labelNext(reviewer: Caller): Promise<{ id: string; verdict
     labels: [{ property: simulated.PROPERTY, verdict, reason: "Simulated." }],
   });
   return { id, verdict };
+}
+
+/** What a move to another database or version must leave as it was: every task's calibration, and the ledger. */
+export async function standingOf(reader: Pick<Caller, "get">) {
+  const tasks: Record<string, object> = {};
+  for (const { task, caseCount } of (await reader.get("/tasks")).tasks) {
+    const { evaluators }: CalibrationReport = await reader.get(`/tasks/${task}/calibration`);
+    tasks[task] = {
+      caseCount,
+      evaluators: evaluators.map(({ key, status, counts, tpr, tnr }) => ({ key, status, counts, tpr, tnr })),
+    };
+  }
+  const { ok, entries, head } = await reader.get("/ledger/verify");
+  return { tasks, ledger: { ok, entries, head } };
 }

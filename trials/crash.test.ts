@@ -4,7 +4,7 @@ import { embeddedPlace } from "@/test/database";
 import { signIn } from "@/test/http";
 import { startPostgres } from "@/test/postgres";
 import { envFor, runCli, startServer } from "@/test/server";
-import { PATH } from "@/test/workload";
+import { standingOf } from "@/test/workload";
 import { prepareLoad, ROUNDS } from "./load";
 
 test(`the embedded database survives ${ROUNDS} rounds of kill -9, and its backup moves it to PostgreSQL`, async () => {
@@ -30,13 +30,8 @@ test(`the embedded database survives ${ROUNDS} rounds of kill -9, and its backup
   expect(await runCli(["restore", file], envFor(postgres))).toMatchObject({ code: 0 });
   const moved = await startServer(envFor(postgres));
   onTestFinished(() => moved.stop());
-  const standing = async ({ url }) => {
-    const admin = await signIn(url);
-    const { evaluators } = await admin.get(`${PATH}/calibration`);
-    const readings = evaluators.map(({ key, status, counts, tpr, tnr }) => ({ key, status, counts, tpr, tnr }));
-    return { readings, ledger: await admin.get("/ledger/verify") };
-  };
-  expect(await standing(moved)).toEqual(await standing(server));
+  const [before, after] = [await standingOf(await signIn(server.url)), await standingOf(await signIn(moved.url))];
+  expect(after).toEqual(before);
 });
 
 test("a server outlives a crash of its PostgreSQL, and says meanwhile that it is not ready", async () => {

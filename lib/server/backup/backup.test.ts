@@ -4,7 +4,7 @@ import path from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { afterAll, afterEach, beforeAll, expect, test, vi } from "vitest";
 import { openDatabase } from "@/lib/db";
-import { emptyFolder, postgresPlace, testPlace, testServerUrl } from "@/test/database";
+import { emptyFolder, testPlace, unusedPlace } from "@/test/database";
 import { enqueue } from "../jobs/enqueue";
 import { backedUpTables } from "./catalog";
 import { restoreBackup } from "./restore-backup";
@@ -21,7 +21,7 @@ async function kept(making) {
   cleanUps.push(place.remove);
   return place.location;
 }
-const newPlace = () => kept(testServerUrl ? postgresPlace(testServerUrl) : emptyFolder());
+const newPlace = () => kept(unusedPlace());
 
 async function opened(location) {
   const database = await openDatabase(location);
@@ -86,6 +86,16 @@ test("a restore gives back every row, sequence, guard and waiting job, and no se
     { data: { waiting: true } },
   ]);
   expect(gunzipSync(await readFile(file)).includes("never-in-a-backup")).toBe(false);
+});
+
+test("a backup holds every table but the secret's, and one that a later version adds", async () => {
+  await source.pool.query(`CREATE TABLE "a later one" AS SELECT 1 AS id`);
+  const { counts } = await writeBackup(location, path.join(folder, "wider.gz"), new Date());
+  const { rows } = await source.pool.query(`SELECT table_name AS name FROM information_schema.tables
+    WHERE table_type = 'BASE TABLE' AND table_schema NOT IN ('pgboss', 'pg_catalog', 'information_schema')`);
+  await source.pool.query(`DROP TABLE "a later one"`);
+  const missing = rows.map(({ name }) => name).filter((name) => !(name in counts));
+  expect([missing.sort(), counts["a later one"]]).toEqual([["_prisma_migrations", "shared_secret"], 1]);
 });
 
 test("a backup taken during writes holds whole transactions only", async () => {

@@ -6,7 +6,7 @@ import { deliverWebhook } from "@/lib/server/notifications/deliver-webhook";
 import { forgetOldNotifications } from "@/lib/server/notifications/forget-old-notifications";
 import { expireText } from "@/lib/server/erasure/expire-text";
 import { maintainDatabase } from "@/lib/server/operations/maintain-database";
-import { spendBudgets } from "../samples/budgets";
+import { spendBudgets } from "@/lib/server/samples/budgets";
 import { announceSetUp } from "@/lib/server/people/set-up";
 import { runEvaluator, sweepEvaluators, sweepOfflineEvaluators } from "@/lib/server/runner/run-evaluator";
 import type { Job, StartupTask } from "./define-job";
@@ -26,6 +26,7 @@ export const jobs: Job[] = [
   maintainDatabase,
   expireText,
   settleLabelledHolds,
+  spendBudgets,
 ];
 
 export const startupTasks: StartupTask[] = [

@@ -1,0 +1,40 @@
+import { expect, test } from "vitest";
+import { z } from "zod";
+import { openApiDocument } from "@/lib/http/openapi";
+import { breakingChanges } from "./breaking-changes";
+
+const body = z.strictObject({ id: z.string().max(10), kind: z.enum(["a", "b"]), note: z.string().nullish() });
+const query = z.object({ limit: z.int().min(1).optional() });
+const item = z.object({ name: z.string(), status: z.enum(["open"]) });
+const response = z.object({ items: z.array(item) });
+const listing = (schema) => ({ response: z.object({ items: z.array(schema) }) });
+
+const api = (change = {}) =>
+  openApiDocument([
+    { method: "POST", path: "/things", operation: { permission: "read" }, body, query, response, ...change },
+  ]);
+
+test.each([
+  ["is gone", { path: "/objects" }],
+  ["200 is gone", { status: 201 }],
+  ["body.note is gone", { body: body.omit({ note: true }) }],
+  ["body.owner is now required", { body: body.extend({ owner: z.string() }) }],
+  ["body.note no longer takes null", { body: body.extend({ note: z.string().optional() }) }],
+  ["body.kind no longer takes b", { body: body.extend({ kind: z.enum(["a"]) }) }],
+  ["body.id has a tighter maxLength", { body: body.extend({ id: z.string().max(9) }) }],
+  ["parameters.limit is now required", { query: query.required() }],
+  ["parameters.limit has a tighter minimum", { query: z.object({ limit: z.int().min(2).optional() }) }],
+  ["200.items[].name is gone", listing(item.omit({ name: true }))],
+  ["200.items[].name may now be missing", listing(item.partial({ name: true }))],
+  ["200.items[].name may now be null", listing(item.extend({ name: z.string().nullable() }))],
+])("it is a breaking change that %s", (message, change) => {
+  expect(breakingChanges(api(), api(change))).toEqual([`POST /api/v1/things: ${message}`]);
+});
+
+test("requests may take more, and answers may say more", () => {
+  const wider = api({
+    body: body.extend({ id: z.string().optional(), kind: z.enum(["a", "b", "c"]), extra: z.int().optional() }),
+    ...listing(item.extend({ status: z.enum(["open", "closed"]), count: z.int() })),
+  });
+  expect(breakingChanges(api(), wider)).toEqual([]);
+});
