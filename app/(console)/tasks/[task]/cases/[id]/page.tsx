@@ -6,6 +6,7 @@ import { GoldPanel } from "@/components/cases/gold-panel";
 import { HandpickDialog } from "@/components/cases/handpick-dialog";
 import { Neighbours } from "@/components/cases/neighbours";
 import { VerdictsPanel } from "@/components/cases/verdicts-panel";
+import { EraseDialog } from "@/components/erasure/erase-dialog";
 import { OperatingPanel } from "@/components/paa/operating-panel";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
@@ -48,6 +49,7 @@ export default function CasePage() {
                   item.gold.length < labelledProperties(task).length && (
                     <HandpickDialog task={task} cases={[item.id]} />
                   )}
+                {!item.erased && <EraseDialog task={name} caseId={item.id} />}
                 <Neighbours task={name} id={id} filters={filters} />
               </>
             }
