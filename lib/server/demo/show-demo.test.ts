@@ -31,3 +31,18 @@ test("the demo tells its stories, says that it is simulated, and leaves the list
   await owner.post("/demo");
   expect((await owner.get("/home")).tasks).toEqual(tasks);
 });
+
+test("whoever looks at the demo can approve the handoff that follows the first judge's suspension", async () => {
+  const visitor = await app.person(["owner", "governor"]);
+  await visitor.post("/demo");
+  const before = await visitor.get(`/tasks/${REPLIES}/governance`);
+  expect(before.lineage.map(({ type }) => type)).toEqual(["grader.suspended", "position.changed", "authority.granted"]);
+  expect(before.gate.waiting).toBeGreaterThan(0);
+
+  const { motions } = await visitor.get("/motions");
+  expect(motions.map(({ status }) => status)).toEqual(["open", "rejected", "approved", "approved"]);
+  const { id, evidenceSha256 } = await visitor.get(`/motions/${motions[0].id}`);
+  await visitor.post(`/motions/${id}/votes`, { decision: "approve", evidenceSha256, reason: "It is better" });
+  const { evaluators } = await visitor.get(`/tasks/${REPLIES}/governance`);
+  expect(evaluators.find(({ key }) => key === JUDGES.second).authority).toBe("blocking");
+});
