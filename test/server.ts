@@ -54,7 +54,7 @@ export async function startServer(env: Env = {}, bin = BIN) {
   const admin = { TOUCHSTONE_ADMIN_EMAIL: ADMIN.email, TOUCHSTONE_ADMIN_PASSWORD: ADMIN.password };
   const { child, exited, output } = launch(
     ["serve"],
-    { ...admin, TOUCHSTONE_DATA_DIR: scratch, PORT: port, ...env },
+    { ...admin, TOUCHSTONE_DATA_DIR: scratch, ...env, PORT: port },
     bin,
   );
   const ended = exited.finally(() => rm(scratch, { recursive: true, force: true }));

@@ -9,9 +9,9 @@ import { envFor, runCli } from "@/test/server";
 test("reset-password prints a link that lets a locked-out admin back in", async () => {
   const { location, remove } = await testPlace();
   const email = "admin@example.com";
-  async function inDatabase(use) {
+  async function inDatabase(work) {
     const { db, close } = await openDatabase(location);
-    return use({ db, now: new Date() }).finally(close);
+    return work({ db, now: new Date() }).finally(close);
   }
   await inDatabase((context) => prepareFirstAdmin(context, { adminEmail: email, adminPassword: "long forgotten" }));
 
