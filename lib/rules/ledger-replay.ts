@@ -1,6 +1,7 @@
 import { digestOf } from "@/lib/digest";
 import type { LedgerFault } from "@/lib/schemas/audit";
 import type { LedgerRecord } from "@/lib/schemas/ledger";
+import { footingOf } from "./governance/staleness";
 import { GENESIS, linkFault, type Link } from "./ledger-chain";
 import { applyEntry, type TaskState } from "./task-state";
 
@@ -9,6 +10,8 @@ export type StoredEntry = Link & { at: Date; task: string | null; type: string }
 
 /** Something that the ledger fixes and another table holds. `name` reads in a sentence, and is unique in its task. */
 export type Holding = { task: string; name: string; digest: string };
+
+type MotionFacts = { kind: string; summary: string; reason: string; proposerId: string; footing: unknown };
 
 export const holdings = {
   state: (task: string, state: unknown): Holding => ({ task, name: "the state", digest: digestOf(state) }),
@@ -27,9 +30,49 @@ export const holdings = {
     name: `the set of labels voided by entry ${seq}`,
     digest: String(labels),
   }),
+  motion: (task: string, id: number, facts: MotionFacts): Holding => ({
+    task,
+    name: `motion ${id}`,
+    digest: digestOf(facts),
+  }),
+  outcome: (task: string, id: number, status: string, selfApproved: boolean): Holding => ({
+    task,
+    name: `the outcome of motion ${id}`,
+    digest: `${status} ${selfApproved}`,
+  }),
+  vote: (task: string, id: number, voter: string, decision: string, reason: string): Holding => ({
+    task,
+    name: `the vote of ${voter} on motion ${id}`,
+    digest: digestOf([decision, reason]),
+  }),
+  /** `digest` is the SHA-256 of the text that is stored. */
+  evidence: (task: string, id: number, when: "proposed" | "closed", digest: string): Holding => ({
+    task,
+    name: `the evidence on which motion ${id} was ${when}`,
+    digest,
+  }),
 };
 
 const place = ({ task, name }: Holding) => `${task}/${name}`;
+
+function* motionHoldings(task: string, { event, actor }: LedgerRecord, state: TaskState): Generator<Holding> {
+  if (event.type === "motion.proposed") {
+    const { motion, kind, summary, reason } = event;
+    yield holdings.motion(task, motion, {
+      kind,
+      summary,
+      reason,
+      proposerId: actor.id,
+      footing: footingOf(state, kind),
+    });
+    yield holdings.evidence(task, motion, "proposed", event.evidenceSha256);
+  }
+  if (event.type === "motion.voted") yield holdings.vote(task, event.motion, actor.id, event.decision, event.reason);
+  if (event.type === "motion.closed") {
+    yield holdings.outcome(task, event.motion, event.outcome, event.selfApproved);
+    if (event.recheckSha256) yield holdings.evidence(task, event.motion, "closed", event.recheckSha256);
+  }
+}
 
 /** Takes the ledger's entries in order, checks each, and rebuilds from them what the other tables should hold. */
 export class LedgerReplay {
@@ -86,6 +129,7 @@ export class LedgerReplay {
     }
     if (event.type === "rubric.saved") this.expect(holdings.rubric(task, event.ref, event.version, event.sha256), seq);
     if (event.type === "labels.voided") this.expect(holdings.voided(task, seq, event.labels), seq);
+    for (const holding of motionHoldings(task, record, state)) this.expect(holding, seq);
   }
 
   /** A version is stored as it was first recorded. */

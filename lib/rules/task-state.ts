@@ -111,7 +111,9 @@ const trusting = (state: TaskState, key: string): TaskState => ({
 });
 
 function fellBack(state: TaskState, { evaluator, restored, declaration }: EventOf<"grader.fell_back">): TaskState {
-  const next = under(state, declaration);
+  // A grader that was given up comes back by a succession, never as someone's predecessor.
+  const predecessors = state.predecessors.filter(({ predecessor }) => predecessor !== evaluator);
+  const next = { ...under(state, declaration), predecessors };
   if (restored) return trusting(next, restored);
   return { ...next, withPeople: [...new Set([...next.withPeople, propertyOf(next, evaluator)])] };
 }

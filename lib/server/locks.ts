@@ -13,6 +13,13 @@ export async function lockLedger(tx: Tx) {
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(2, 0)`;
 }
 
+/** Held while a task's standings are stored. No one waits for it, and no writer of evidence takes it. */
+export async function tryLockStandings(tx: Tx, taskId: number): Promise<boolean> {
+  const [{ locked }] = await tx.$queryRaw<[{ locked: boolean }]>`
+    SELECT pg_try_advisory_xact_lock(3, ${taskId}::int) AS locked`;
+  return locked;
+}
+
 /** Held while a person is handed a case. It comes before `lockReading`. */
 export async function lockReviewer(tx: Tx, userId: string) {
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(30, hashtext(${userId}))`;

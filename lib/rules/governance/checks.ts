@@ -19,6 +19,9 @@ export const precondition = (name: string, fault: string | false): Check[] =>
 export const inForce = ({ basis }: Grounds) =>
   precondition("task_active", basis.status === "pending" && "The task's first declaration has not been adopted yet.");
 
+export const standsAt = ({ positions }: Grounds["basis"], scope: string | null, position: string) =>
+  positions.some((it) => it.scope === scope && it.position === position);
+
 export const standingOf = ({ basis, at }: Grounds, grader: GraderFacts) =>
   statusOf(grader.overall, basis.policy, new Date(at), grader.alarmStands);
 

@@ -23,6 +23,10 @@ export class DecisionAudit {
   /** The approved motion that the next entry must carry out. */
   private owed: { motion: number; evidence: Frozen } | null = null;
 
+  get owes() {
+    return this.owed !== null;
+  }
+
   /** What is wrong with an entry, if anything. `text` is the frozen evidence that came with it. */
   add(record: LedgerRecord, text: string | null): string[] {
     const { task } = record;

@@ -1,12 +1,12 @@
 import { formatList } from "@/lib/format";
-import type { Declaration, Evaluator } from "@/lib/schemas/declaration";
+import type { Declaration } from "@/lib/schemas/declaration";
 import type { LedgerEvent } from "@/lib/schemas/ledger";
 import type { FactsOf, Grounds } from "@/lib/schemas/motion-evidence";
 import type { Policy, PolicyChange } from "@/lib/schemas/policy";
 import type { TaskState } from "@/lib/schemas/task-state";
 import { carriedPositions, isPastHitl } from "../declaration-change";
-import { keyOf } from "../evaluators";
 import { standingOf } from "./checks";
+import { handOver } from "./hand-over";
 import { inScope, workerName } from "./wording";
 
 function nextVersion(basis: TaskState, changes: Partial<Declaration>) {
@@ -16,13 +16,8 @@ function nextVersion(basis: TaskState, changes: Partial<Declaration>) {
   };
 }
 
-function handOver(basis: TaskState, to: string | null, from: string[]) {
-  const authorityOf = (it: Evaluator) =>
-    keyOf(it) === to ? "blocking" : from.includes(keyOf(it)) ? "advisory" : it.authority;
-  return nextVersion(basis, {
-    evaluators: basis.declaration.evaluators.map((it) => ({ ...it, authority: authorityOf(it) })),
-  });
-}
+const handedOver = (basis: TaskState, to: string | null, from: string[]) =>
+  nextVersion(basis, handOver(basis.declaration, to, from));
 
 /** The predecessor that returns in a fallback: only one that still meets its bar. */
 export function restoredBy(grounds: Grounds<FactsOf<"fallback">>): string | null {
@@ -44,7 +39,7 @@ export function effectOf(grounds: Grounds, motion: number): LedgerEvent | null {
   switch (facts.kind) {
     case "succession": {
       const [evaluator, replaces] = [facts.candidate.key, facts.incumbents.map(({ key }) => key)];
-      return { type: "authority.granted", motion, evaluator, replaces, ...handOver(basis, evaluator, replaces) };
+      return { type: "authority.granted", motion, evaluator, replaces, ...handedOver(basis, evaluator, replaces) };
     }
     case "lift":
       return { type: "suspension.lifted", motion, evaluator: facts.candidate.key };
@@ -66,7 +61,7 @@ export function effectOf(grounds: Grounds, motion: number): LedgerEvent | null {
       return demotion({ ...grounds, facts }, motion);
     case "fallback": {
       const [{ evaluator }, restored] = [facts, restoredBy({ ...grounds, facts })];
-      return { type: "grader.fell_back", motion, evaluator, restored, ...handOver(basis, restored, [evaluator]) };
+      return { type: "grader.fell_back", motion, evaluator, restored, ...handedOver(basis, restored, [evaluator]) };
     }
     case "rubric":
     case "void":

@@ -4,7 +4,7 @@ import type { Check, Escape, FactsOf, Grounds } from "@/lib/schemas/motion-evide
 import type { Policy } from "@/lib/schemas/policy";
 import { carriedPositions, isPastHitl } from "../declaration-change";
 import { rankOf } from "../task-state";
-import { check, precondition } from "./checks";
+import { check, precondition, standsAt } from "./checks";
 import { successionChecks } from "./succession-checks";
 import { inScope } from "./wording";
 import { promotionChecks, swapChecks } from "./worker-checks";
@@ -38,9 +38,22 @@ export function checksOf(grounds: Grounds): Check[] {
     case "void":
       return precondition("labels", !facts.labels && "None of these labels counts, so there is nothing to void.");
     case "demotion":
-      return facts.escape ? [escapeCheck(facts.escape, basis.policy)] : [];
-    case "fallback":
-      return [];
+      return [
+        ...precondition(
+          "one_step_down",
+          !(standsAt(basis, facts.scope, facts.from) && rankOf(facts.to) === rankOf(facts.from) - 1) &&
+            "A demotion goes one position down from where the task stands.",
+        ),
+        ...(facts.escape ? [escapeCheck(facts.escape, basis.policy)] : []),
+      ];
+    case "fallback": {
+      const { evaluator, predecessor } = facts;
+      const own = basis.predecessors.find((it) => it.evaluator === evaluator)?.predecessor;
+      return precondition(
+        "predecessor",
+        predecessor !== null && predecessor.key !== own && `${evaluator} did not succeed ${predecessor.key}.`,
+      );
+    }
   }
 }
 
@@ -63,6 +76,9 @@ function declarationChecks({ basis, at, facts: { declaration: next } }: Grounds<
   const unearned = positions.find(
     ({ position }) => !next.position_policy[position] || (raised && rankOf(position) < rankOf(start)),
   );
+  const moves = positions.flatMap(({ scope, position }) =>
+    standsAt(basis, scope, position) ? [] : `It puts the task at ${position}${inScope(scope)}.`,
+  );
   return [
     ...precondition(
       "newest_version",
@@ -72,7 +88,7 @@ function declarationChecks({ basis, at, facts: { declaration: next } }: Grounds<
     check(
       "position_earned",
       !unearned,
-      "It starts no scope higher than that scope has earned.",
+      ["It starts no scope higher than that scope has earned.", ...moves].join(" "),
       `It would start at ${start}, which the task has not earned${inScope(unearned?.scope ?? null)}. Only a promotion leads there.`,
     ),
   ];

@@ -3,7 +3,6 @@ import type { Status } from "@/lib/schemas/calibration";
 import type { Declaration, Evaluator, Position } from "@/lib/schemas/declaration";
 import type { Outcome } from "@/lib/schemas/evidence";
 import type { GateDecision, GateReason } from "@/lib/schemas/gate";
-import type { NextAction } from "@/lib/schemas/next-action";
 import { humanEvaluator, isBlockingGrader, isGrader, keyOf, placementOf } from "../evaluators";
 import { lowestPosition, type TaskState } from "../task-state";
 import { workerName } from "./wording";
@@ -15,7 +14,8 @@ export type GateFacts = {
   worker: string | null;
   /** The verdict that counts. */
   verdicts: Map<string, Outcome>;
-  nextActions: Map<string, NextAction>;
+  /** Those that have both passed and failed its input and output, with no pass by a person since. */
+  contested: string[];
   /** Each grader's status in the case's class. */
   classStatus: Map<string, Status>;
   /** The properties on which people persistently disagree in that class. */
@@ -74,7 +74,9 @@ export function ruleOn(state: TaskState, facts: GateFacts, now: Date): Ruling {
     return gold?.verdict === "pass" && (deadline === null || gold.at < deadline);
   };
   const open = concerns.filter((it) => it.needsVerdict || !it.properties.every(isPassed));
-  if (deadline !== null && deadline <= now && (open.length || halts.length)) return ruling("block", [HOLD_EXPIRED]);
+  // Nor does a cause that has gone away since: only people's answer in time outlasts the deadline.
+  const isAnswered = !open.length && !halts.length && facts.hold?.properties.every(isPassed);
+  if (deadline !== null && deadline <= now && !isAnswered) return ruling("block", [HOLD_EXPIRED]);
   if (halts.length) return ruling("hold", halts);
   if (open.length) return ruling("hold", open, [...new Set(open.flatMap((it) => it.properties))]);
   if (concerns.length)
@@ -142,7 +144,7 @@ function* concernsOf(state: TaskState, facts: GateFacts, position: Position, gat
     } else if (outcome !== "pass" && outcome !== "fail") {
       const rule = exact ? " A person's pass cannot stand in for an exact check." : "";
       yield { ...about, code: "no_verdict", needsVerdict: exact, message: `${evaluator} ${SILENCE[outcome]}.${rule}` };
-    } else if (outcome === "pass" && facts.nextActions.get(evaluator) !== "stop") {
+    } else if (outcome === "pass" && facts.contested.includes(evaluator)) {
       yield {
         ...about,
         code: "due_for_review",

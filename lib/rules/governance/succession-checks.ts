@@ -1,11 +1,10 @@
 import { formatList, formatPercent, formatRate, plural } from "@/lib/format";
 import type { Check, FactsOf, GraderFacts, Grounds, IncumbentFacts } from "@/lib/schemas/motion-evidence";
 import { barOf, RATES } from "../calibration/hits";
-import { labelsUntil } from "../calibration/labels-to-settle";
-import { scaled } from "../calibration/tally";
 import { keyOf } from "../evaluators";
 import { drawStep, stepTo } from "../monitors/finding";
-import { attribution, check, classStanding, countOf, inForce, isShownOver, precondition, standingOf } from "./checks";
+import { attribution, check, classStanding, inForce, isShownOver, precondition, standingOf } from "./checks";
+import { labelsOnBoth } from "./labels-on-both";
 
 type Handoff = Grounds<FactsOf<"succession" | "lift">>;
 
@@ -80,27 +79,26 @@ function noClassBelow(grounds: Handoff, { key, classes }: GraderFacts): Check {
   );
 }
 
-function withinMargin({ task, basis, facts: { candidate } }: Handoff, { key, paired }: IncumbentFacts): Check {
+function withinMargin({ task, basis, facts: { candidate } }: Handoff, incumbent: IncumbentFacts): Check {
+  const { key, paired } = incumbent;
   const { margin } = basis.policy;
   const points = `${Number((margin * 100).toFixed(1))} points`;
   const unshown = RATES.filter((rate) => !isShownOver(paired[rate], -margin));
-  const labels = labelsUntil(countOf(paired.tpr) + countOf(paired.tnr), (factor) =>
-    RATES.every((rate) => isShownOver(scaled(paired[rate], factor), -margin)),
-  );
+  const labels = labelsOnBoth(candidate, incumbent, margin);
   const outlook = labels
-    ? `About ${plural(labels, "more label")} like those so far would show it; a sample on both judges' verdicts takes fewer.`
-    : RATES.every((rate) => countOf(paired[rate]))
-      ? "On the labels so far it is worse than that, so more are unlikely to help."
-      : "It needs labelled failures and labelled passes.";
+    ? `A sample on both judges' verdicts should show it with about ${plural(labels, "more label")}.`
+    : "On the labels so far it is not that close, so more are unlikely to help.";
   const size = drawSize(labels);
   return check(
     "within_margin",
     !unshown.length,
     `On the same cases, it is no more than ${points} worse than ${key} at catching failures or at passing good work.`,
     `It is not shown to be within ${points} of ${key} at ${formatList(unshown.map((rate) => DOING[rate]))}. ${outlook}`,
-    drawStep(`Draw ${plural(size, "case")} on both judges' verdicts`, task, candidate, {
-      size,
-      by: `${candidate.key},${key}`,
-    }),
+    labels
+      ? drawStep(`Draw ${plural(size, "case")} on both judges' verdicts`, task, candidate, {
+          size,
+          by: `${candidate.key},${key}`,
+        })
+      : stepTo("See what it gets wrong", task, "cases", { evaluator: candidate.key, counted: true }),
   );
 }

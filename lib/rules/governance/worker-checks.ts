@@ -3,7 +3,7 @@ import type { Check, FactsOf, Grounds } from "@/lib/schemas/motion-evidence";
 import { labelsUntil } from "../calibration/labels-to-settle";
 import { rateOf, scaled } from "../calibration/tally";
 import { stepTo } from "../monitors/finding";
-import { attribution, check, countOf, inForce, isShownOver, precondition, standingOf } from "./checks";
+import { attribution, check, countOf, inForce, isShownOver, precondition, standingOf, standsAt } from "./checks";
 import { inScope, windowName, workerName } from "./wording";
 
 // The two motions that put trust in a worker: a promotion and a swap.
@@ -34,7 +34,7 @@ function followsEdge({ task, basis, facts: { from, to, scope } }: Promotion) {
   const edge = basis.declaration.promotion;
   return check(
     "declared_edge",
-    edge.from === from && edge.to === to,
+    edge.from === from && edge.to === to && standsAt(basis, scope, from),
     `The declaration allows a promotion from ${from} to ${to}.`,
     `The declared promotion goes from ${edge.from} to ${edge.to}. The task is at ${from}${inScope(scope)}, and ${to} is asked for.`,
     stepTo("Change the declaration", task, "settings"),
@@ -43,13 +43,18 @@ function followsEdge({ task, basis, facts: { from, to, scope } }: Promotion) {
 
 function windowFilled({ facts: { window, worker, byOthers } }: Promotion) {
   const span = `The window of ${windowName(window.declared)}`;
+  const { declared, cases } = window;
+  const wanting =
+    declared.kind === "cases"
+      ? `It needs ${plural(declared.size - cases, "more case")}.`
+      : "Its cases must reach back that far, and some must fall within it.";
   return check(
     "window_filled",
     window.full && !byOthers,
     `${span} is filled by ${workerName(worker)}.`,
     byOthers
-      ? `${span} must be all the work of ${workerName(worker)}, and holds ${plural(byOthers, "case")} of another.`
-      : `${span} is not full: it holds ${plural(window.cases, "case")} since the position last changed.`,
+      ? `${span} must be all the work of ${workerName(worker)}, and holds ${plural(byOthers, "case")} of another. It fills as newer cases push those out.`
+      : `${span} is not full: it holds ${plural(cases, "case")} since the position last changed. ${wanting}`,
   );
 }
 
@@ -80,7 +85,7 @@ function passRate({ task, basis, facts: { gold, worker } }: Promotion) {
   );
 }
 
-function windowGold({ basis: { policy }, facts: { gold } }: Promotion) {
+function windowGold({ task, basis: { policy }, facts: { gold, window } }: Promotion) {
   const under = gold.filter(({ window }) => rateOf(window).upper < policy.minPassRate);
   const rates = formatList(under.map((it) => `${formatRate(rateOf(it.window))} on ${it.property}`));
   return check(
@@ -90,6 +95,7 @@ function windowGold({ basis: { policy }, facts: { gold } }: Promotion) {
       ? "The labels in the window do not show a recent fall."
       : "The window has no counted gold of its own, so it shows no recent fall.",
     `In the window itself people pass ${rates}, clearly under the bar of ${formatPercent(policy.minPassRate)}.`,
+    stepTo("See what they failed", task, "cases", { gold: "fail", from: window.from?.slice(0, 10) }),
   );
 }
 
@@ -97,9 +103,11 @@ function gradersMeet(grounds: Promotion) {
   const faults = grounds.facts.graders.flatMap((grader) => {
     const { status, explanation } = standingOf(grounds, grader);
     if (status !== "meets") return `${grader.key} is ${status}. ${explanation}`;
-    return grounds.basis.suspended.includes(grader.key) ? `${grader.key} is suspended.` : [];
+    return grounds.basis.suspended.includes(grader.key) ? `${grader.key} is suspended until a motion lifts that.` : [];
   });
-  const step = stepTo("See the calibration", grounds.task, "");
+  const step = grounds.basis.suspended.length
+    ? stepTo("See the suspension", grounds.task, "governance")
+    : stepTo("See the calibration", grounds.task, "");
   return check("graders_meet", !faults.length, "Every blocking grader meets its bar.", faults.join(" "), step);
 }
 
@@ -153,6 +161,7 @@ export function swapChecks(grounds: Swap): Check[] {
       !below.length,
       "No blocking grader is shown to be below its bar on those cases.",
       below.join(" "),
+      stepTo("See those cases", task, "cases", { worker: facts.worker ?? undefined, counted: true }),
     ),
     ...suitePasses(grounds),
     attribution(grounds, basis.lastHandoffAt, "handoff between evaluators"),

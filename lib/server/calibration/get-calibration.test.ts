@@ -2,8 +2,6 @@ import { beforeAll, expect, test } from "vitest";
 import { aCase, judgeKey, newTask, putLabels, queuedCases } from "@/test/builders";
 import { testConsole } from "@/test/console";
 import { spendBudgets } from "../samples/budgets";
-import { loadTask } from "../tasks/find-task";
-import { readStandings } from "./standings";
 
 const app = testConsole();
 let owner;
@@ -68,15 +66,6 @@ test("a drift alarm is entered in the ledger once", async () => {
   for (const reading of [...readings, await task.read()])
     expect(reading).toMatchObject({ status: "below", alarmStands: true, pairs: 3 });
   expect(await app.db.ledgerEntry.count({ where: { task: task.name, type: "drift.alarmed" } })).toBe(1);
-});
-
-test("stored standings follow the evidence, and expire with no job run", async () => {
-  const { name, ...rest } = await goodJudge();
-  const status = async (now = app.now) =>
-    (await readStandings({ db: app.db, now, task: await loadTask(app.db, name) }))[0].status;
-  expect([await status(), await status(), await status(app.daysAgo(-31))]).toEqual(["meets", "meets", "stale"]);
-  await judged({ name, ...rest }, 40, "fail", "pass");
-  expect(await status()).toBe("below");
 });
 
 test("the forecast of a draw is close to what its labels then give", async () => {

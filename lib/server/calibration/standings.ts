@@ -1,33 +1,60 @@
-import type { Tx } from "@/lib/db";
+import { Prisma, type Tx } from "@/lib/db";
 import { dayOf } from "@/lib/rules/calibration/evidence";
+import { isBlockingGrader } from "@/lib/rules/evaluators";
 import { SYSTEM } from "@/lib/rules/permissions";
 import type { Status } from "@/lib/schemas/calibration";
 import { record } from "../ledger/record";
+import { tryLockStandings } from "../locks";
 import type { OpenContext } from "../operation";
 import type { Task } from "../tasks/find-task";
+import { arrayOf } from "../unnest";
 import { calibrateGraders, type CalibratedGrader } from "./calibrate-graders";
 
 type TaskAt = OpenContext & { task: Task };
 
-/** What stored standings depend on, beside the revision of the gold. */
-const basisOf = ({ state }: Task) => `${state.declaration.version} ${state.policyVersion}`;
+/** `class` is null for a grader's status overall. */
+export type StoredStanding = { evaluatorId: number; class: string | null; status: Status };
+
+const blockingIds = ({ evaluators }: Task) => evaluators.filter(isBlockingGrader).map(({ id }) => id);
+
+/** All that a status depends on but the time. */
+const stampOf = ({ id, state }: Task) =>
+  Prisma.sql`(SELECT drawn || ' ' || ${String(state.policyVersion)} FROM task_revisions WHERE task_id = ${id})`;
+
+/**
+ * An expression for the blocking graders' stored statuses, overall and in one class, with expiry applied. Those that
+ * the evidence has overtaken are left out.
+ */
+export const storedStandings = ({ task, now }: TaskAt, className = Prisma.sql`''`) => Prisma.sql`(
+  SELECT coalesce(json_agg(json_build_object('evaluatorId', s.evaluator_id, 'class', nullif(s.class, ''),
+    'status', CASE WHEN s.expires_at < ${now} THEN 'stale' ELSE s.status END)), '[]')
+  FROM standings s
+  WHERE s.evaluator_id = ANY(${arrayOf(blockingIds(task), "int")}) AND s.class IN ('', ${className})
+    AND s.stamp = ${stampOf(task)})`;
+
+const isComplete = (task: Task, stored: StoredStanding[]) =>
+  stored.filter((it) => it.class === null).length === blockingIds(task).length;
+
+async function readStored(context: TaskAt) {
+  const [row] = await context.db.$queryRaw<[{ stamp: string; stored: StoredStanding[] }]>`
+    SELECT ${stampOf(context.task)} AS stamp, ${storedStandings(context)} AS stored`;
+  return row;
+}
 
 /** Calibrates a task's graders, records any drift alarm that this finds, and stores the statuses for the gate. */
-export async function refreshStandings({ db, task, now }: TaskAt): Promise<CalibratedGrader[]> {
-  const { gold, standings } = await db.taskRevision.findUniqueOrThrow({ where: { taskId: task.id } });
+export async function refreshStandings(context: TaskAt): Promise<CalibratedGrader[]> {
+  const { db, task, now } = context;
+  const { stamp, stored } = await readStored(context);
   const graders = await calibrateGraders(db, task, now);
-  const stamp = `${gold} ${basisOf(task)}`;
-  if (standings === stamp) return graders;
+  if (isComplete(task, stored) && !graders.some(({ calibration }) => calibration.drift.newAlarms.length))
+    return graders;
   await db.$transaction(async (tx) => {
-    // Whoever moves the stamp writes the standings. If another process just did, the next reader checks them again.
-    const { count } = await tx.taskRevision.updateMany({
-      where: { taskId: task.id, standings },
-      data: { standings: stamp },
-    });
-    if (!count) return;
+    // Someone else is storing them. If theirs are older, the next reader will see that from the stamp.
+    if (!(await tryLockStandings(tx, task.id))) return;
     for (const calibrated of graders) await recordAlarms(tx, task, calibrated, now);
-    await tx.standing.deleteMany({ where: { evaluator: { taskId: task.id } } });
-    await tx.standing.createMany({ data: graders.flatMap(standingRows) });
+    const rows = graders.filter(({ grader }) => isBlockingGrader(grader)).flatMap(standingRows);
+    await tx.standing.deleteMany({ where: { evaluatorId: { in: blockingIds(task) } } });
+    await tx.standing.createMany({ data: rows.map((row) => ({ ...row, stamp })) });
   });
   return graders;
 }
@@ -49,24 +76,20 @@ async function recordAlarms(tx: Tx, task: Task, { grader, calibration }: Calibra
   }
 }
 
-export type StoredStanding = { evaluatorId: number; class: string | null; status: Status };
-
 /**
- * The graders' statuses now, overall (`class` is null) and for one class, with expiry applied. It is one query, and
- * computes statistics only if evidence has changed since they were stored.
+ * The stored statuses, unless the reader has come between a write of evidence and the job that stores them. It then
+ * does that job itself, since no one may be answered on evidence that has been overtaken.
  */
-export async function readStandings(context: TaskAt, name: string | null = null): Promise<StoredStanding[]> {
-  const { db, task, now } = context;
-  const [stored] = await db.$queryRaw<[{ current: boolean; rows: StoredStanding[] | null }]>`
-    SELECT r.standings = r.gold || ' ' || ${basisOf(task)} AS current,
-      (SELECT json_agg(json_build_object('evaluatorId', s.evaluator_id, 'class', nullif(s.class, ''),
-          'status', CASE WHEN s.expires_at < ${now} THEN 'stale' ELSE s.status END))
-        FROM standings s JOIN evaluators e ON e.id = s.evaluator_id
-        WHERE e.task_id = r.task_id AND s.class IN ('', ${name ?? ""})) AS rows
-    FROM task_revisions r WHERE r.task_id = ${task.id}`;
-  if (stored.current) return stored.rows ?? [];
-  return (await refreshStandings(context))
+export async function caughtUp(context: TaskAt, stored: StoredStanding[], name: string | null = null) {
+  const { task } = context;
+  if (isComplete(task, stored)) return stored;
+  return (
+    await refreshStandings({ ...context, task: { ...task, evaluators: task.evaluators.filter(isBlockingGrader) } })
+  )
     .flatMap(standingRows)
     .filter((row) => row.class === "" || row.class === name)
-    .map(({ evaluatorId, class: own, status }) => ({ evaluatorId, class: own || null, status }));
+    .map(({ evaluatorId, class: own, status }): StoredStanding => ({ evaluatorId, class: own || null, status }));
 }
+
+/** The blocking graders' statuses overall, now. */
+export const readStandings = async (context: TaskAt) => caughtUp(context, (await readStored(context)).stored);

@@ -1,5 +1,6 @@
 import type { Tx } from "@/lib/db";
 import type { NewCase, NewVerdict } from "@/lib/schemas/evidence";
+import { wakeHolds } from "../gate/wake-holds";
 import { touchGold } from "../gold/touch-gold";
 import { lockEvidence } from "../locks";
 import { wakeRunnables } from "../runner/wake";
@@ -43,6 +44,7 @@ export async function writeEvidence(tx: Tx, taskName: string, batch: Batch, now:
   await insertEvidence(tx, task, cases.created, verdicts.created, now);
   for (const [id, configDigest] of verdicts.pins) await tx.evaluator.update({ where: { id }, data: { configDigest } });
   if (await anyDrawn(tx, judgedLate)) await touchGold(tx, task.id, judgedLate);
+  await wakeHolds(tx, task, judgedLate);
   if (cases.created.length) await wakeRunnables(tx, task, "cases");
   return {
     known,

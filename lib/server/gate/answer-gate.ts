@@ -1,22 +1,20 @@
-import type { Tx } from "@/lib/db";
+import { Prisma, type Tx } from "@/lib/db";
 import { canonicalJson } from "@/lib/json";
-import { isBlockingGrader } from "@/lib/rules/evaluators";
 import { HOLD_EXPIRED, isGating, positionOf, ruleOn, type GateFacts, type Ruling } from "@/lib/rules/governance/gate";
 import type { GateAnswer } from "@/lib/schemas/gate";
 import { addDays } from "@/lib/time";
 import { nextActions } from "../attempts/next-actions";
-import { readStandings, type StoredStanding } from "../calibration/standings";
+import { caughtUp, type StoredStanding } from "../calibration/standings";
 import { withSuspensions } from "../governance/suspend-graders";
-import { persistentDisagreement } from "../monitors/disagreement";
 import type { TaskContext } from "../operation";
 import type { Task } from "../tasks/find-task";
-import { endHold, makeAnswerable, openHold } from "./holds";
+import { endHold, makeAnswerable, openingHold } from "./holds";
 import { readGatedCase, type GatedCase } from "./read-case";
 
 /** What the gate says of a case now. An answer that differs from the last is recorded, and opens or ends its hold. */
 export async function answerGate(given: TaskContext, externalId: string): Promise<GateAnswer> {
-  const found = await readGatedCase(given.db, given.task, externalId);
-  const standings = given.task.evaluators.some(isBlockingGrader) ? await readStandings(given, found.class) : [];
+  const found = await readGatedCase(given, externalId);
+  const standings = await caughtUp(given, found.standings, found.class);
   const context = await withSuspensions(given, standings);
   const { db, task, now } = context;
   const { hold, last } = found;
@@ -38,13 +36,13 @@ export async function answerGate(given: TaskContext, externalId: string): Promis
   if (isRepeat && !opens && !ends) return answer;
 
   if (opens) await makeAnswerable(context, ask);
+  const holding = opens ? openingHold(task, found, ask, expiresAt) : Prisma.empty;
   const write = async (tx: Tx) => {
-    if (!(await recordAnswer(tx, context, found, ruling, enforced))) return false;
-    if (opens) await openHold(tx, task, found, ask, expiresAt);
-    if (ends) await endHold(tx, context, found, ruling);
-    return true;
+    const isFirst = await recordAnswer(tx, context, found, { ...ruling, enforced }, holding);
+    if (isFirst && ends) await endHold(tx, context, found, ruling);
+    return isFirst;
   };
-  const isWritten = await (opens || ends ? db.$transaction(write) : write(db));
+  const isWritten = await (ends ? db.$transaction(write) : write(db));
   // Another request answered first. What it recorded is now part of the facts.
   return isWritten ? answer : answerGate(context, externalId);
 }
@@ -63,16 +61,13 @@ async function factsOf({ db, task }: TaskContext, found: GatedCase, standings: S
   const passing = task.evaluators.filter(
     (it) => isGating(task.state.declaration, position, it) && verdicts.get(it.key) === "pass",
   );
-  const [actions, disagreements] = await Promise.all([
-    passing.length ? nextActions(db, { ...task, evaluators: passing }, found) : new Map(),
-    persistentDisagreement(db, task.id, found.class),
-  ]);
+  const actions =
+    passing.length && found.mayHaveFailed ? await nextActions(db, { ...task, evaluators: passing }, found) : [];
   const { hold } = found;
   return {
     ...found,
     verdicts,
-    nextActions: actions,
-    disagreements,
+    contested: [...actions].flatMap(([evaluator, action]) => (action === "stop" ? [] : evaluator)),
     classStatus: new Map(
       standings.filter((it) => it.class !== null).map((it) => [keyOfId(task, it.evaluatorId) ?? "", it.status]),
     ),
@@ -81,14 +76,22 @@ async function factsOf({ db, task }: TaskContext, found: GatedCase, standings: S
   };
 }
 
-/** False if another answer has taken this one's number. */
-async function recordAnswer(db: Tx, { task, now }: TaskContext, found: GatedCase, ruling: Ruling, enforced: boolean) {
-  const written = await db.$executeRaw`
-    INSERT INTO gate_answers (case_id, number, task_id, decision, enforced, position, reasons, verdicts, ledger_seq, ledger_hash, at)
-    SELECT ${found.id}::int, ${(found.last?.number ?? 0) + 1}::int, ${task.id}::int, ${ruling.decision}::text, ${enforced}::bool,
-      ${ruling.position}::text, ${JSON.stringify(ruling.reasons)}::jsonb, ${JSON.stringify(declaredVerdicts(task, found))}::jsonb,
-      seq, hash, ${now}::timestamptz
-    FROM ledger_entries ORDER BY seq DESC LIMIT 1
-    ON CONFLICT DO NOTHING`;
-  return written > 0;
+/** One statement, with the clauses of a hold if one opens. False if another answer has taken this one's number. */
+async function recordAnswer(
+  db: Tx,
+  { task, now }: TaskContext,
+  found: GatedCase,
+  answer: Ruling & { enforced: boolean },
+  holding: Prisma.Sql,
+) {
+  const written = await db.$queryRaw<unknown[]>`
+    WITH answered AS (
+      INSERT INTO gate_answers (case_id, number, task_id, decision, enforced, position, reasons, verdicts, ledger_seq, ledger_hash, at)
+      SELECT ${found.id}::int, ${(found.last?.number ?? 0) + 1}::int, ${task.id}::int, ${answer.decision}::text, ${answer.enforced}::bool,
+        ${answer.position}::text, ${JSON.stringify(answer.reasons)}::jsonb, ${JSON.stringify(declaredVerdicts(task, found))}::jsonb,
+        seq, hash, ${now}::timestamptz
+      FROM ledger_entries ORDER BY seq DESC LIMIT 1
+      ON CONFLICT DO NOTHING RETURNING case_id) ${holding}
+    SELECT case_id FROM answered`;
+  return written.length > 0;
 }

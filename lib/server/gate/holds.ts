@@ -1,4 +1,4 @@
-import type { Tx } from "@/lib/db";
+import { Prisma, type Tx } from "@/lib/db";
 import { taskPath } from "@/lib/paths";
 import { goldEvaluator } from "@/lib/rules/declarations";
 import { humanEvaluator } from "@/lib/rules/evaluators";
@@ -26,22 +26,24 @@ export async function makeAnswerable(context: TaskContext, properties: string[])
 }
 
 /**
- * Puts a case before reviewers. It leaves the task's gold alone, and so neither waits for an import nor makes anyone
- * recompute a rate: a case that has gold and no queue item needed one label, and has it.
+ * Clauses to follow one named `answered`, which put its case before reviewers. They leave the task's gold alone, and so
+ * neither wait for an import nor make anyone recompute a rate: a case that has gold and no queue item needed one label,
+ * and has it. An item that is already labelled is not marked as held, since its labels came in their turn.
  */
-export async function openHold(tx: Tx, task: Task, found: GatedCase, ask: string[], expiresAt: Date) {
+export function openingHold(task: Task, found: GatedCase, ask: string[], expiresAt: Date) {
   const properties = arrayOf(ask, "text");
-  await tx.$executeRaw`
-    WITH held AS (
+  return Prisma.sql`,
+    held AS (
       INSERT INTO holds (case_id, task_id, properties, state, expires_at)
-      VALUES (${found.id}, ${task.id}, ${properties}, 'open', ${expiresAt})
+      SELECT case_id, ${task.id}::int, ${properties}, 'open', ${expiresAt}::timestamptz FROM answered
       ON CONFLICT (case_id) DO UPDATE SET state = 'open', expires_at = excluded.expires_at,
-        properties = ARRAY(SELECT DISTINCT unnest(holds.properties || excluded.properties)))
-    INSERT INTO queue_items (case_id, property, task_id, class, needed, open, held_until)
-    SELECT ${found.id}::int, asked, ${task.id}::int, ${found.class}::text, 1,
-      NOT EXISTS (SELECT FROM gold WHERE case_id = ${found.id} AND property = asked), ${expiresAt}::timestamptz
-    FROM unnest(${properties}) AS asked
-    ON CONFLICT (case_id, property) DO UPDATE SET held_until = excluded.held_until`;
+        properties = ARRAY(SELECT DISTINCT unnest(holds.properties || excluded.properties))),
+    queued AS (
+      INSERT INTO queue_items (case_id, property, task_id, class, needed, open, held_until)
+      SELECT a.case_id, asked, ${task.id}::int, ${found.class}::text, 1,
+        NOT EXISTS (SELECT FROM gold WHERE case_id = a.case_id AND property = asked), ${expiresAt}::timestamptz
+      FROM answered a, unnest(${properties}) AS asked
+      ON CONFLICT (case_id, property) DO UPDATE SET held_until = excluded.held_until WHERE queue_items.open)`;
 }
 
 /** Takes a case off the front of the queue, and tells the runtime what became of it. */

@@ -1,5 +1,8 @@
 import type { Tx } from "@/lib/db";
+import { enqueue } from "../jobs/enqueue";
 import { arrayOf } from "../unnest";
+
+export const STORE_STANDINGS = "store-standings";
 
 /**
  * Tells every process that these cases' part in the task's rates may have changed, and returns the new revision.
@@ -8,7 +11,18 @@ import { arrayOf } from "../unnest";
 export async function touchGold(tx: Tx, taskId: number, caseIds: number[]): Promise<number> {
   const [{ gold }] = await tx.$queryRaw<[{ gold: number }]>`
     UPDATE task_revisions SET gold = gold + 1 WHERE task_id = ${taskId} RETURNING gold`;
-  if (caseIds.length)
-    await tx.$executeRaw`UPDATE draws SET revision = ${gold} WHERE case_id = ANY(${arrayOf(caseIds, "int")})`;
+  const drawn =
+    caseIds.length &&
+    (await tx.$executeRaw`UPDATE draws SET revision = ${gold} WHERE case_id = ANY(${arrayOf(caseIds, "int")})`);
+  if (drawn) await outdateStandings(tx, taskId);
   return gold;
+}
+
+/** After `touchGold`, where drawn cases changed: only they can move a status. Has the gate's statuses stored anew. */
+export async function outdateStandings(tx: Tx, taskId: number) {
+  const [{ task }] = await tx.$queryRaw<[{ task: string | null }]>`
+    UPDATE task_revisions SET drawn = gold WHERE task_id = ${taskId}
+    RETURNING (SELECT name FROM tasks t WHERE id = ${taskId} AND EXISTS (
+      SELECT FROM evaluators e JOIN standings s ON s.evaluator_id = e.id WHERE e.task_id = t.id)) AS task`;
+  if (task) await enqueue(tx, STORE_STANDINGS, { task }, { singletonKey: task });
 }

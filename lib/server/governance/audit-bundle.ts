@@ -1,7 +1,6 @@
 import type { Db } from "@/lib/db";
 import { forbidden } from "@/lib/problem";
 import { BUNDLE_FORMAT, type BundleLine } from "@/lib/schemas/audit-bundle";
-import type { LedgerRecord } from "@/lib/schemas/ledger";
 import { utcDay } from "@/lib/time";
 import type { Download } from "../exports/formats";
 import { ledgerHead } from "../ledger/record";
@@ -9,6 +8,10 @@ import { operation } from "../operation";
 
 export const BUNDLE_MEDIA_TYPE = "application/x-ndjson";
 const PAGE = 500;
+const HASH_IN: Partial<Record<string, RegExp>> = {
+  "motion.proposed": /"evidenceSha256":"(\w{64})"/,
+  "motion.closed": /"recheckSha256":"(\w{64})"/,
+};
 
 /** The whole ledger, with each piece of frozen evidence just before the entry that names it. */
 export const exportAuditBundle = operation("gold.read", async ({ db, actor, now }): Promise<Download> => {
@@ -29,7 +32,7 @@ async function* linesUpTo(db: Db, head: { seq: number; hash: string }, now: Date
       where,
       orderBy: { seq: "asc" },
     })) {
-      const sha256 = type.startsWith("motion.") && evidenceNamedBy(body);
+      const sha256 = evidenceNamedBy(type, body);
       const evidence = sha256 && (await db.motionEvidence.findUnique({ where: { sha256 } }));
       if (evidence) yield { evidence: evidence.body };
       yield { seq, prevHash, hash, body };
@@ -37,9 +40,7 @@ async function* linesUpTo(db: Db, head: { seq: number; hash: string }, now: Date
   }
 }
 
-function evidenceNamedBy(body: string) {
-  const { event } = JSON.parse(body) as LedgerRecord;
-  return event.type === "motion.proposed"
-    ? event.evidenceSha256
-    : event.type === "motion.closed" && event.recheckSha256;
+/** It does not parse the entry, so that a damaged one still goes into the bundle, where verifying will name it. */
+function evidenceNamedBy(type: string, body: string) {
+  return HASH_IN[type]?.exec(body)?.[1];
 }

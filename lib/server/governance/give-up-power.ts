@@ -5,6 +5,7 @@ import { restoredBy } from "@/lib/rules/governance/effect";
 import { inScope } from "@/lib/rules/governance/wording";
 import { rankOf } from "@/lib/rules/task-state";
 import { positionSchema, type Position } from "@/lib/schemas/declaration";
+import type { LedgerRecord } from "@/lib/schemas/ledger";
 import type { Demoted, NewDemotion, NewFallback } from "@/lib/schemas/motion";
 import { governTask } from "../ledger/record";
 import { findScope, readWindow, sinceLastMove } from "../motions/case-window";
@@ -84,8 +85,20 @@ async function fallbackEvidence(reading: Reading, evaluator: string) {
   }
   const key = task.state.predecessors.find((it) => it.evaluator === evaluator)?.predecessor;
   const earlier = task.evaluators.find((it) => it.key === key && isGrader(it) && it.authority === "advisory");
-  const measured = earlier && (await measureForDecision(reading, earlier));
+  const mayReturn = earlier && (await wasEverApproved(reading, earlier.key));
+  const measured = mayReturn ? await measureForDecision(reading, earlier) : undefined;
   const facts = { kind: "fallback", evaluator, predecessor: measured?.facts ?? null } as const;
   const evidence = await freeze(reading, { facts, gold: measured && [measured.cited] }, null);
   return { evidence, restored: restoredBy({ ...evidence, facts }) };
+}
+
+/** A grader that only a declaration made blocking never had authority to return to. */
+async function wasEverApproved({ db, task }: Reading, key: string) {
+  const entries = await db.ledgerEntry.findMany({
+    where: { task: task.name, type: { in: ["authority.granted", "suspension.lifted"] } },
+  });
+  return entries.some(({ body }) => {
+    const { event } = JSON.parse(body) as LedgerRecord;
+    return "evaluator" in event && event.evaluator === key;
+  });
 }

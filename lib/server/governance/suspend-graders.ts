@@ -4,6 +4,8 @@ import { describeGovernanceEvent } from "@/lib/rules/governance/describe-event";
 import { SYSTEM } from "@/lib/rules/permissions";
 import { suspensionCauseSchema } from "@/lib/schemas/ledger/governance-events";
 import { readStandings, type StoredStanding } from "../calibration/standings";
+import { STORE_STANDINGS } from "../gold/touch-gold";
+import { defineTaskJob } from "../jobs/task-job";
 import { governTask, record } from "../ledger/record";
 import { notify } from "../notifications/notify";
 import type { TaskContext } from "../operation";
@@ -42,3 +44,6 @@ export async function withSuspensions(context: TaskContext, known?: StoredStandi
   });
   return { ...context, task };
 }
+
+/** Follows each write of evidence that can move a blocking grader's status, so that the gate finds it stored. */
+export const storeStandings = defineTaskJob(STORE_STANDINGS, (context) => withSuspensions(context));

@@ -1,4 +1,5 @@
-import { settleLabelledHolds } from "@/lib/server/gate/settle-holds";
+import { settleWokenHolds } from "@/lib/server/gate/settle-holds";
+import { storeStandings } from "@/lib/server/governance/suspend-graders";
 import { runImport } from "@/lib/server/imports/run-import";
 import { sweepImports } from "@/lib/server/imports/sweep-imports";
 import { monitorTasks } from "@/lib/server/monitors/run-monitors";
@@ -25,7 +26,8 @@ export const jobs: Job[] = [
   monitorTasks,
   maintainDatabase,
   expireText,
-  settleLabelledHolds,
+  settleWokenHolds,
+  storeStandings,
   spendBudgets,
 ];
 

@@ -5,12 +5,13 @@ import { holdings, LedgerReplay, type Holding } from "@/lib/rules/ledger-replay"
 import { reaches, type Actor } from "@/lib/rules/permissions";
 import type { LedgerFault, Verification } from "@/lib/schemas/audit";
 import { lockLedger } from "../locks";
+import { alteredEvidence, storedMotions } from "../motions/stored-motions";
 import { operation } from "../operation";
 
 const PAGE = 500;
 const MOST_FAULTS = 100;
 
-/** Checks the whole chain, and that the tasks' states, declarations, rubrics and voided labels are what it records. */
+/** Checks the whole chain, and that what the other tables hold of it is what it records. */
 export const verifyLedger = operation(
   "read",
   async ({ db, actor }, { head: kept }: { head?: string }): Promise<Verification> => {
@@ -28,10 +29,11 @@ export const verifyLedger = operation(
 
     // Only the last few entries and the comparison need the ledger to stand still.
     await catchUp(db);
+    const altered = await alteredEvidence(db);
     const stored = await db.$transaction(async (tx) => {
       await lockLedger(tx);
       await catchUp(tx);
-      return storedHoldings(tx);
+      return [...(await storedHoldings(tx)), ...(await storedMotions(tx, altered))];
     });
     replay.compare(stored);
 

@@ -2,13 +2,6 @@ import type { Tx } from "@/lib/db";
 import { DISAGREEMENT_WINDOW, isPersistent } from "@/lib/rules/monitors/disagreement";
 import { arrayOf, insertRows } from "../unnest";
 
-/** The properties on which people persistently disagree in a class, or among the cases with none. One indexed read. */
-export async function persistentDisagreement(db: Tx, taskId: number, className: string | null): Promise<string[]> {
-  const rows = await db.$queryRaw<{ property: string }[]>`
-    SELECT property FROM disagreements WHERE task_id = ${taskId} AND class = ${className ?? ""} AND persistent`;
-  return rows.map(({ property }) => property);
-}
-
 /** Recounts the classes of these cases. It runs with each change to their gold, under the same lock. */
 export async function settleDisagreement(tx: Tx, taskId: number, property: string, caseIds: number[]) {
   const ids = arrayOf(caseIds, "int");

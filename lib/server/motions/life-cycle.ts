@@ -7,7 +7,10 @@ import { footingOf, whyStale, type Footing } from "@/lib/rules/governance/stalen
 import { SYSTEM } from "@/lib/rules/permissions";
 import type { MotionOutcome } from "@/lib/schemas/ledger/governance-events";
 import type { Evidence } from "@/lib/schemas/motion-evidence";
+import { wakeAllHolds } from "../gate/wake-holds";
+import { STORE_STANDINGS } from "../gold/touch-gold";
 import { applyVoid } from "../gold/void-labels";
+import { enqueue } from "../jobs/enqueue";
 import { record } from "../ledger/record";
 import { notify } from "../notifications/notify";
 import type { Context } from "../operation";
@@ -110,6 +113,8 @@ export async function carryOut(tx: Tx, context: Context, task: Task, { id, reaso
   if (facts.kind === "rubric") await writeRubric(tx, context, task, facts.rubric);
   else if (facts.kind === "void") await applyVoid(tx, context, task, { target: facts.target, reason });
   else await record(tx, context, task.name, effectOf(evidence, id)!);
+  await enqueue(tx, STORE_STANDINGS, { task: task.name }, { singletonKey: task.name });
+  await wakeAllHolds(tx, task);
   await closeStale(tx, context, (await loadTask(tx, task.name))!);
 }
 

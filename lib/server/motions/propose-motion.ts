@@ -34,4 +34,6 @@ export async function preview(reading: Reading, proposal: Proposal): Promise<Pre
 }
 
 /** The checks that a motion would face now. */
-export const previewMotion = taskOperation("read", (context, proposal: Proposal) => preview(context, proposal));
+export const previewMotion = taskOperation("read", async (context, proposal: Proposal) =>
+  preview(await withSuspensions(context), proposal),
+);

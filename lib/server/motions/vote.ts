@@ -97,7 +97,7 @@ async function count(
   // The approval of someone who has since stopped governing the task makes no quorum.
   const voted = [userId, ...motion.votes.map((it) => it.userId)];
   const approvers = (await governorsOf(tx, task.name)).filter((it) => voted.includes(it.id) && mayJudge(it.id, motion));
-  if (approvers.length < motion.quorum) return { status: "open" };
+  if (approvers.length < task.state.policy.quorum) return { status: "open" };
 
   const today = await recheck().catch((error: unknown) => (isProblem(error) ? error : Promise.reject(error)));
   if (today instanceof Error) return goStale(today.message);

@@ -4,7 +4,7 @@ import { chunks } from "@/lib/collections";
 import type { Tx } from "@/lib/db";
 import { stratumOfCase, type Frame, type Stratum } from "@/lib/rules/sampling/frame";
 import type { Round } from "@/lib/schemas/sample";
-import { touchGold } from "../gold/touch-gold";
+import { outdateStandings, touchGold } from "../gold/touch-gold";
 import { lockEvidence } from "../locks";
 import type { Context } from "../operation";
 import type { Task } from "../tasks/find-task";
@@ -83,7 +83,9 @@ export async function planThenSave<Plan, Result>(
     const saved = await db.$transaction(async (tx) => {
       await lockEvidence(tx, task.name);
       if ((await roundsSoFar(tx)) !== seen) return null;
-      return { result: await save(tx, planned, await touchGold(tx, task.id, [])) };
+      const revision = await touchGold(tx, task.id, []);
+      await outdateStandings(tx, task.id);
+      return { result: await save(tx, planned, revision) };
     });
     if (saved) return saved.result;
   }

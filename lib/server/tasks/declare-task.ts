@@ -38,7 +38,9 @@ export async function writeDeclaration(tx: Tx, context: Context, declaration: De
   const task = await loadTask(tx, declaration.task);
   const state = task?.state ?? null;
   const waitsBecause = whyMotionIsNeeded(state, declaration);
-  if (task && (await isRepeat(tx, task, declaration))) return answer(declaration, waitsBecause);
+  // A version that was offered while it needed a motion takes effect if it is sent again once it needs none.
+  const isFreed = !waitsBecause && declaration.version > (state?.declaration.version ?? 0);
+  if (task && (await isRepeat(tx, task, declaration)) && !isFreed) return answer(declaration, waitsBecause);
   const positions = carriedPositions(state, declaration, context.now.toISOString());
   await record(
     tx,
