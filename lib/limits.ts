@@ -10,6 +10,12 @@ export const LIMITS = {
   jsonDepth: 64,
   /** Parsed, the three bytes of `{},` take twenty times as much memory. */
   jsonContainers: 3_000_000,
+  protobufFields: 2_000_000,
+  /** Evaluations from telemetry that wait for their spans, for each task. The time is within the shortest retention. */
+  waitingVerdicts: 10_000,
+  waitingVerdictMs: 12 * 3_600_000,
+  /** Telemetry declares no further evaluator in a task that has this many. */
+  telemetryEvaluators: 50,
   fileBytes: 2048 * MB,
   idLength: 500,
   nameLength: 200,

@@ -29,6 +29,8 @@ export const ACCESS = {
 
   "owner key:evaluator key:pipeline": `POST …/verdicts`,
 
+  "owner key:worker key:evaluator key:pipeline": `POST …/otlp/v1/traces, POST …/otlp/v1/logs`,
+
   "owner key:pipeline key:import": `POST /imports, POST /imports/preview, POST …/paa`,
 
   owner: `POST /demo, DELETE /demo, POST /tasks, PATCH …/policy, POST …/evaluators, POST …/rubrics, POST …/suites,

@@ -1,7 +1,6 @@
+import { previewPart } from "@/lib/importers/preview-part";
 import { api, ApiError, apiUrl } from "@/lib/queries/client";
 import type { ImportPreview, Mapping, Reading } from "@/lib/schemas/import";
-
-const PREVIEW_BYTES = 8 * 1024 * 1024;
 
 function formOf(mapping: object, content: Blob, name: string) {
   const form = new FormData();
@@ -10,13 +9,9 @@ function formOf(mapping: object, content: Blob, name: string) {
   return form;
 }
 
-/** The start of a text file is enough to show its columns. An archive keeps its directory at the end, so it goes whole. */
 export async function previewFile(file: File, reading: Reading): Promise<ImportPreview> {
-  const partial = file.size > PREVIEW_BYTES && (await file.slice(0, 4).text()) !== "PK\x03\x04";
-  return api.post(
-    "/imports/preview",
-    formOf({ ...reading, partial }, partial ? file.slice(0, PREVIEW_BYTES) : file, file.name),
-  );
+  const { content, partial } = await previewPart(file);
+  return api.post("/imports/preview", formOf({ ...reading, partial }, content, file.name));
 }
 
 const BROKE_OFF =

@@ -1,3 +1,4 @@
+import { previewPart } from "@/lib/importers/preview-part";
 import { parseJson, stringifyJson } from "@/lib/json";
 import { LIMITS } from "@/lib/limits";
 import { taskPath, type Query } from "@/lib/paths";
@@ -12,7 +13,8 @@ export type * from "./types";
 const LONGEST_GATE_WAIT = 30;
 const IMPORT_POLL_MS = 250;
 
-const casePath = (task: string, id: T.CaseId) => `${taskPath(task)}/cases/${encodeURIComponent(String(id))}`;
+const casePath = (task: string, id: T.CaseId) => taskPath(task, "cases", String(id));
+const nameOf = (file: Blob) => (file as Partial<File>).name ?? "upload";
 
 /** Calls a console with an API key. A refusal is thrown as a TouchstoneError. */
 export class Touchstone {
@@ -46,7 +48,7 @@ export class Touchstone {
     do {
       const query: Query = { ...filter, cursor, limit: 500 };
       const page = await this.get<{ cases: T.CaseSummary[]; nextCursor: string | null }>(
-        `${taskPath(task)}/cases`,
+        taskPath(task, "cases"),
         query,
       );
       yield* page.cases;
@@ -66,16 +68,16 @@ export class Touchstone {
   }
 
   calibration(task: string, filter: Pick<T.CaseFilter, "class" | "from" | "to"> = {}) {
-    return this.get<T.CalibrationReport>(`${taskPath(task)}/calibration`, filter);
+    return this.get<T.CalibrationReport>(taskPath(task, "calibration"), filter);
   }
 
   release(task: string, suite: string, query: { worker: string; against?: string }) {
-    return this.get<T.ReleaseReport>(`${taskPath(task)}/suites/${encodeURIComponent(suite)}/result`, query);
+    return this.get<T.ReleaseReport>(taskPath(task, "suites", suite, "result"), query);
   }
 
   /** The bytes of a file with one row a case, as they are made. */
   async export(task: string, format: T.ExportFormat, filter: T.CaseFilter & { bom?: boolean } = {}) {
-    return (await send(this.#options, "GET", `${taskPath(task)}/export`, { query: { ...filter, format } })).body!;
+    return (await send(this.#options, "GET", taskPath(task, "export"), { query: { ...filter, format } })).body!;
   }
 
   /** Uploads a file and follows its import to the end. One that failed is returned too, with its `problems`. */
@@ -94,8 +96,9 @@ export class Touchstone {
   }
 
   /** Reads a file's first rows and guesses its mapping. Nothing is stored. */
-  previewImport(file: Blob, reading: T.PreviewRequest = {}, options: UploadOptions = {}) {
-    return this.#upload<T.ImportPreview>("/imports/preview", file, reading, options);
+  async previewImport(file: Blob, reading: T.Reading = {}, { name = nameOf(file), onUpload }: UploadOptions = {}) {
+    const { content, partial } = await previewPart(file);
+    return this.#upload<T.ImportPreview>("/imports/preview", content, { ...reading, partial }, { name, onUpload });
   }
 
   async #call<Answer>(method: string, path: string, call: Call) {
@@ -110,7 +113,7 @@ export class Touchstone {
     const total = { created: 0, unchanged: 0 };
     for await (const { start, json } of inBatches(field, items)) {
       const body = () => ({ type: "application/json", content: json });
-      const written = await this.#call<T.Written>("POST", `${taskPath(task)}/${field}`, { body }).catch((error) => {
+      const written = await this.#call<T.Written>("POST", taskPath(task, field), { body }).catch((error) => {
         if (start > 0 && error instanceof TouchstoneError) {
           error.message += ` The first ${start} ${field} are stored, and places are counted from there.`;
         }
@@ -128,7 +131,7 @@ export class Touchstone {
     }
     const form = new FormData();
     form.set("mapping", stringifyJson(mapping));
-    form.set("file", file, name ?? (file as Partial<File>).name ?? "upload");
+    form.set("file", file, name ?? nameOf(file));
     function body() {
       const encoded = new Response(form);
       let sent = 0;

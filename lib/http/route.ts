@@ -18,7 +18,12 @@ type Spec<Query, Body, Out> = {
   /** The JSON answer. A use case that returns nothing, or null, answers 204. */
   response?: z.ZodType<Out>;
   /** For any other answer, such as a streamed file: how to send it, and its media types. */
-  writer?: { write: (answer: NoInfer<Out>) => Response; mediaTypes: string[] };
+  writer?: {
+    write: (answer: NoInfer<Out>, request: Request) => Response;
+    mediaTypes: string[];
+    /** For a protocol that has its own form of error. */
+    refuse?: (error: { code: string; message: string }, init: ResponseInit, request: Request) => Response;
+  };
   /** The status of a JSON answer, if not 200. */
   status?: 201 | 202;
 };

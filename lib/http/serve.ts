@@ -28,23 +28,27 @@ export async function serve(routes: Route[], context: OpenContext, request: Requ
 }
 
 async function respond(routes: Route[], context: OpenContext, request: Request, facts: RequestFacts) {
+  let writer: Route["writer"];
+  const refuse = (error: { code: string; message: string; details?: unknown }, status: number, headers = {}) =>
+    writer?.refuse?.(error, { status, headers }, request) ?? json({ error }, status, headers);
   try {
     const url = new URL(request.url);
     const { route, params } = matchRoute(routes, request.method, url.pathname);
     facts.route = `${route.method} ${route.path}`;
+    writer = route.writer;
     const run = await admit(route, params.task, context, request, facts);
     const answer = await run({ ...readQuery(route, url), ...(await readBody(route, request)), ...params });
-    if (route.writer) return route.writer.write(answer);
+    if (writer) return writer.write(answer, request);
     return answer == null ? new Response(null, { status: 204 }) : json(answer, route.status ?? 200);
   } catch (error) {
     if (isProblem(error)) {
       const { status, code, message, details, headers } = error;
       facts.code = code;
-      return json({ error: { code, message, details } }, status, headers);
+      return refuse({ code, message, details }, status, headers);
     }
     log.error({ err: error, route: facts.route }, "request failed");
     const [status, code, message] = FAILURES[outageOf(error) ?? "internal"];
-    return json({ error: { code, message } }, status);
+    return refuse({ code, message }, status);
   }
 }
 

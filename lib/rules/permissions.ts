@@ -16,6 +16,8 @@ export const PERMISSIONS = {
   "gold.read": LOOKERS,
   "cases.write": ["owner", "worker", "pipeline"],
   "verdicts.write": ["owner", "pipeline", "evaluator"],
+  /** Each span or event then needs one of the two above. */
+  "telemetry.send": ["owner", "worker", "pipeline", "evaluator"],
   "gate.ask": ["owner", "worker", "pipeline"],
   "imports.run": ["owner", "pipeline", "import"],
   "imports.read": [...LOOKERS, "pipeline", "import"],

@@ -1,4 +1,5 @@
 import { Prisma, type Tx } from "@/lib/db";
+import { eraseWaitingReasons } from "../telemetry/waiting-verdicts";
 import { arrayOf } from "../unnest";
 
 /** Every table of erasable text, and the column that ties it to a case. Its name ends in `_texts`. */
@@ -21,5 +22,6 @@ export async function deleteText(tx: Tx, caseIds: number[]): Promise<Set<number>
       await tx.$executeRaw`DELETE FROM ${table} WHERE label_id IN (SELECT id FROM labels WHERE case_id = ANY(${ids}))`;
     }
   }
+  await eraseWaitingReasons(tx, caseIds);
   return new Set(had.map(({ id }) => id));
 }

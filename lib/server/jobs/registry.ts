@@ -10,6 +10,7 @@ import { maintainDatabase } from "@/lib/server/operations/maintain-database";
 import { spendBudgets } from "@/lib/server/samples/budgets";
 import { announceSetUp } from "@/lib/server/people/set-up";
 import { runEvaluator, sweepEvaluators, sweepOfflineEvaluators } from "@/lib/server/runner/run-evaluator";
+import { sweepWaitingVerdicts } from "@/lib/server/telemetry/waiting-verdicts";
 import type { Job, StartupTask } from "./define-job";
 
 // Only the code that runs jobs imports this file. A use case imports `enqueue`, which knows a job by its name alone.
@@ -23,6 +24,7 @@ export const jobs: Job[] = [
   sweepOfflineEvaluators,
   runImport,
   sweepImports,
+  sweepWaitingVerdicts,
   monitorTasks,
   maintainDatabase,
   expireText,

@@ -18,6 +18,7 @@ import { releaseRoutes } from "./releases";
 import { reviewRoutes } from "./review";
 import { paaRoutes } from "./paa";
 import { taskRoutes } from "./tasks";
+import { telemetryRoutes } from "./telemetry";
 import { governanceRoutes } from "./governance";
 
 let document: ReturnType<typeof openApiDocument> | undefined;
@@ -41,5 +42,6 @@ export const routes: Route[] = [
   ...reviewRoutes,
   ...paaRoutes,
   ...taskRoutes,
+  ...telemetryRoutes,
   route("GET /openapi.json", describeApi, { summary: "This document", response: z.record(z.string(), z.unknown()) }),
 ];

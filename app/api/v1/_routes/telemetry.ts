@@ -1,0 +1,14 @@
+import { otlp } from "@/lib/http/otlp";
+import { route } from "@/lib/http/route";
+import { receiveTelemetry } from "@/lib/server/telemetry/receive-telemetry";
+
+export const telemetryRoutes = [
+  route("POST /tasks/{task}/otlp/v1/traces", receiveTelemetry, {
+    summary: "Receive OTLP/HTTP spans: GenAI spans become cases, and their evaluation events verdicts",
+    ...otlp("traces"),
+  }),
+  route("POST /tasks/{task}/otlp/v1/logs", receiveTelemetry, {
+    summary: "Receive OTLP/HTTP log records: gen_ai.evaluation.result events become verdicts",
+    ...otlp("logs"),
+  }),
+];

@@ -1,0 +1,63 @@
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
+import { z } from "zod";
+import { decodeRequest, encode } from "@/lib/importers/otlp/protobuf";
+import { readTelemetry, type Receipt } from "@/lib/importers/otlp/read-telemetry";
+import type { Signal } from "@/lib/importers/otlp/records";
+import { parseJson } from "@/lib/json";
+import { LIMITS } from "@/lib/limits";
+import { Problem, quote, tooLarge } from "@/lib/problem";
+import { readBytes } from "./read-body";
+
+const PROTOBUF = "application/x-protobuf";
+const JSON_TYPE = "application/json";
+/** OTLP spends three or four levels on each level of an attribute's value. */
+const JSON_DEPTH = 2 * LIMITS.jsonDepth;
+
+const isProtobuf = ({ headers }: Request) => headers.get("content-type")?.toLowerCase().startsWith(PROTOBUF);
+
+/** How one signal's OTLP/HTTP requests are read and answered: each in its own encoding, refusals too. */
+export const otlp = (signal: Signal) => ({
+  reader: {
+    content: { [PROTOBUF]: z.file(), [JSON_TYPE]: z.record(z.string(), z.unknown()) },
+    async read(request: Request) {
+      const bytes = await unpack(request);
+      const decoded = isProtobuf(request)
+        ? decodeRequest(signal, bytes)
+        : parseJson(new TextDecoder().decode(bytes) || "{}", JSON_DEPTH);
+      return readTelemetry(signal, decoded);
+    },
+  },
+  writer: {
+    mediaTypes: [PROTOBUF, JSON_TYPE],
+    write({ partialSuccess }: Receipt, request: Request) {
+      if (isProtobuf(request)) return asProtobuf(encode("Response", { partialSuccess }));
+      if (!partialSuccess) return Response.json({});
+      const { rejected, errorMessage } = partialSuccess;
+      const count = signal === "traces" ? "rejectedSpans" : "rejectedLogRecords";
+      return Response.json({ partialSuccess: { [count]: String(rejected), errorMessage } });
+    },
+    // The protocol wants a Status, whose readers pass over fields that they do not know.
+    refuse: (error: { message: string }, init: ResponseInit, request: Request) =>
+      isProtobuf(request)
+        ? asProtobuf(encode("Status", { message: error.message.toWellFormed() }), init)
+        : Response.json({ message: error.message, error }, init),
+  },
+});
+
+const asProtobuf = (bytes: Uint8Array<ArrayBuffer>, init: ResponseInit = {}) =>
+  new Response(bytes, { ...init, headers: { ...init.headers, "content-type": PROTOBUF } });
+
+async function unpack(request: Request) {
+  const encoding = request.headers.get("content-encoding")?.toLowerCase() ?? "identity";
+  if (encoding === "identity") return readBytes(request);
+  if (encoding !== "gzip") {
+    throw new Problem(400, "invalid_encoding", `The body may be compressed with gzip, not with ${quote(encoding)}.`);
+  }
+  const packed = await readBytes(request);
+  return promisify(gunzip)(packed, { maxOutputLength: LIMITS.requestBytes }).catch((error: NodeJS.ErrnoException) => {
+    throw error.code === "ERR_BUFFER_TOO_LARGE"
+      ? tooLarge(`A request may unpack to ${LIMITS.requestBytes / 2 ** 20} MB. Send smaller batches.`)
+      : new Problem(400, "invalid_encoding", `The body is not valid gzip: ${error.message}.`);
+  });
+}

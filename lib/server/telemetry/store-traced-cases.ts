@@ -1,0 +1,45 @@
+import type { Tx } from "@/lib/db";
+import type { TracedCase } from "@/lib/importers/otlp/read-case";
+import type { Receipt } from "@/lib/importers/otlp/read-telemetry";
+import { Problem } from "@/lib/problem";
+import { digestCases, planCases, type PlannedCase } from "../evidence/plan-cases";
+import { storedCases } from "../evidence/stored-cases";
+import { writeEvidence } from "../evidence/write-evidence";
+import { demand, type TaskContext } from "../operation";
+import { insertRows } from "../unnest";
+
+/** Writes the cases that can be written, and gives every id and alias by which they are now known. */
+export async function storeTracedCases(tx: Tx, context: TaskContext, traced: TracedCase[], receipt: Receipt) {
+  if (!traced.length) return [];
+  const { actor, task, now } = context;
+  const ids = traced.map((it) => it.case.id);
+  const known = await storedCases(tx, task.id, ids);
+  const fresh = new Map<TracedCase, PlannedCase>();
+  const accepted = receipt.sift(traced, (it) => {
+    demand(actor, "cases.write");
+    const [planned] = digestCases([it.case], now) as [PlannedCase];
+    const earlier = known.get(it.case.id);
+    // A span and its details event tell of one call, though their times and other attributes differ.
+    if (earlier?.subjectDigest === planned.subjectDigest) return it;
+    const held = new Map(earlier && [[it.case.id, earlier]]);
+    const [objection] = planCases(task, [it.case], [planned], held, now).objections;
+    if (objection) throw new Problem(objection.status, objection.code, objection.message);
+    known.set(it.case.id, planned);
+    fresh.set(it, planned);
+    return it;
+  });
+
+  const batch = { cases: [...fresh.keys()].map((it) => it.case), digested: [...fresh.values()] };
+  const written = fresh.size ? (await writeEvidence(tx, task.name, batch, now)).known : known;
+  const aliases = accepted.flatMap(({ case: { id }, aliases }) =>
+    aliases.map((alias) => ({ alias, caseId: (written.get(id) ?? known.get(id)!).id })),
+  );
+  if (aliases.length) {
+    await tx.$executeRaw`${insertRows("case_aliases", aliases, {
+      alias: ["text", (it) => it.alias],
+      task_id: ["int", () => task.id],
+      case_id: ["int", (it) => it.caseId],
+    })} ON CONFLICT DO NOTHING`;
+  }
+  return accepted.flatMap((it) => [it.case.id, ...it.aliases]);
+}
