@@ -1,6 +1,7 @@
 "use client";
 
 import { Plus, Upload } from "lucide-react";
+import { AwaitingYou } from "@/components/governance/motion-list";
 import { byUrgency, needsOf } from "@/components/home/attention";
 import { HideDemoButton } from "@/components/home/demo-buttons";
 import { TaskCard } from "@/components/home/task-card";
@@ -41,6 +42,7 @@ export default function HomePage() {
         description={tasks && summary(tasks)}
         actions={actions}
       />
+      {can("motions.vote") && <AwaitingYou />}
       <QueryView query={home}>
         {(data) =>
           data.tasks.length ? (

@@ -3,6 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { shortName } from "@/components/cases/filters";
+import { ProposeForm } from "@/components/governance/propose-dialog";
 import { Dialog, DialogCancel } from "@/components/ui/dialog";
 import { Field, Textarea } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
@@ -71,9 +72,12 @@ export function VoidDialog({ task, source, onClose }: { task: TaskDetail; source
               </div>
             )}
             {motionRequired ? (
-              <Notice tone="warn" title="A decision has cited these labels">
-                Voiding them takes a motion that governance approves.
-              </Notice>
+              <>
+                <Notice tone="warn" title="A decision has cited these labels">
+                  Voiding them takes a motion that governance approves.
+                </Notice>
+                <ProposeForm task={task.task} proposal={{ kind: "void", labels: target }} />
+              </>
             ) : (
               <Form
                 mutation={act}

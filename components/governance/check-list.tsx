@@ -3,7 +3,7 @@ import { ButtonLink } from "@/components/ui/button";
 import type { Check } from "@/lib/schemas/motion-evidence";
 
 /** Unmet checks come first, each with the step that would meet it. */
-export function CheckList({ checks }: { checks: Check[] }) {
+export function CheckList({ checks, short }: { checks: Check[]; short: (text: string) => string }) {
   return (
     <ul aria-label="Checks" className="space-y-2.5">
       {checks
@@ -16,7 +16,7 @@ export function CheckList({ checks }: { checks: Check[] }) {
               <CircleX role="img" aria-label="Not met" className="text-bad mt-0.5 size-4 shrink-0" />
             )}
             <div className="min-w-0 space-y-1.5">
-              <p className="wrap-anywhere">{message}</p>
+              <p className="wrap-anywhere">{short(message)}</p>
               {step && (
                 <ButtonLink size="sm" icon={ArrowRight} href={step.href}>
                   {step.label}

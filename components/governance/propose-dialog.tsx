@@ -1,5 +1,6 @@
 "use client";
 
+import { useQueryClient } from "@tanstack/react-query";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { Dialog, DialogCancel, type DialogProps } from "@/components/ui/dialog";
@@ -15,6 +16,7 @@ import { useCan } from "@/lib/queries/me";
 import type { Proposed } from "@/lib/schemas/motion";
 import type { Proposal } from "@/lib/schemas/motion-evidence";
 import { CheckList } from "./check-list";
+import { useShortNames } from "./use-short-names";
 
 const TITLES: Record<Proposal["kind"], string> = {
   succession: "Propose a succession",
@@ -35,7 +37,9 @@ interface ProposeProps {
 /** A motion's checks as they stand now and, once all are met, the way to propose it. It leads to the motion's page. */
 export function ProposeForm({ task, proposal }: ProposeProps) {
   const router = useRouter();
+  const client = useQueryClient();
   const allowed = useCan()("motions.propose");
+  const short = useShortNames(task);
   const preview = usePreview(task, proposal);
   const twin = useMotions({ task, open: true }).data?.find(({ summary }) => summary === preview.data?.summary);
   const propose = useApiMutation(
@@ -44,7 +48,10 @@ export function ProposeForm({ task, proposal }: ProposeProps) {
       success: ({ id, status }) => `Motion ${id} ${status === "open" ? "is with the governors" : "is in force"}`,
       // Reading this screen again first would only run the checks once more, on the way out of it.
       invalidate: false,
-      onSuccess: ({ id }) => router.push(`/motions/${id}`),
+      onSuccess({ id }) {
+        void client.invalidateQueries({ refetchType: "none" });
+        router.push(`/motions/${id}`);
+      },
       onError: () => void preview.refetch(),
     },
   );
@@ -59,14 +66,14 @@ export function ProposeForm({ task, proposal }: ProposeProps) {
           submitProps={{ disabled: !eligible || !allowed }}
           secondary={<DialogCancel />}
         >
-          <Notice role="status" tone={eligible ? "good" : "warn"} title={summary}>
+          <Notice role="status" tone={eligible ? "good" : "warn"} title={short(summary)}>
             {!eligible
               ? `${plural(checks.filter(({ ok }) => !ok).length, "check is", "checks are")} not met, and no one can override a check.`
               : checks.length
                 ? "Every check is met. Proposing freezes this evidence."
                 : "This needs votes alone."}
           </Notice>
-          {checks.length > 0 && <CheckList checks={checks} />}
+          {checks.length > 0 && <CheckList checks={checks} short={short} />}
           {twin && (
             <Notice>
               <Link className="link" href={`/motions/${twin.id}`}>

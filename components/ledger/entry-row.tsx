@@ -36,7 +36,7 @@ export function EntryRow({ entry, onActor }: { entry: LedgerEntry; onActor: (id:
             )}
             {motion && (
               <Link className="link" prefetch={false} href={`/motions/${motion}`}>
-                Decision {motion}
+                Motion {motion}
               </Link>
             )}
           </p>

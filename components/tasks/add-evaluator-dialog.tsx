@@ -2,6 +2,7 @@
 
 import { Plus } from "lucide-react";
 import { useState } from "react";
+import { ProposeWaiting } from "@/components/governance/pending-declaration";
 import { Button } from "@/components/ui/button";
 import { Code } from "@/components/ui/code";
 import { Dialog, DialogCancel } from "@/components/ui/dialog";
@@ -28,7 +29,7 @@ function complete({ property = "", technique = "llm_judge", version = "", ...set
   return { ...rest, ...evaluation_basis, version, ...set };
 }
 
-function EvaluatorForm({ task, onDone }: { task: TaskDetail; onDone: () => void }) {
+function EvaluatorForm({ task, onDone }: { task: TaskDetail; onDone: (declared: Declared) => void }) {
   const [set, setSet] = useState<Partial<Draft>>({ property: task.evaluators[0]?.property });
   const draft = complete(set);
   const { kind, ref, property, version, ...rest } = draft;
@@ -41,7 +42,7 @@ function EvaluatorForm({ task, onDone }: { task: TaskDetail; onDone: () => void 
   const add = useApiMutation(() => api.post<Declared>(taskPath(task.task, "evaluators"), evaluator), {
     onSuccess(declared) {
       announceDeclared(declared);
-      onDone();
+      onDone(declared);
     },
   });
   const bind = (name: keyof Draft) => ({
@@ -97,16 +98,24 @@ function EvaluatorForm({ task, onDone }: { task: TaskDetail; onDone: () => void 
 
 export function AddEvaluatorDialog({ task }: { task: TaskDetail }) {
   const [open, setOpen] = useState(false);
+  const [saved, setSaved] = useState<Declared>();
+  function done(declared: Declared) {
+    setOpen(false);
+    setSaved(declared);
+  }
   return (
-    <Dialog
-      size="lg"
-      title="Add an evaluator"
-      description="These fields together are its identity. It is added in the next version of the declaration."
-      trigger={<Button icon={Plus}>Add an evaluator</Button>}
-      open={open}
-      onOpenChange={setOpen}
-    >
-      <EvaluatorForm task={task} onDone={() => setOpen(false)} />
-    </Dialog>
+    <>
+      <Dialog
+        size="lg"
+        title="Add an evaluator"
+        description="These fields together are its identity. It is added in the next version of the declaration."
+        trigger={<Button icon={Plus}>Add an evaluator</Button>}
+        open={open}
+        onOpenChange={setOpen}
+      >
+        <EvaluatorForm task={task} onDone={done} />
+      </Dialog>
+      <ProposeWaiting declared={saved} onClose={() => setSaved(undefined)} />
+    </>
   );
 }

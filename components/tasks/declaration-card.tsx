@@ -4,6 +4,7 @@ import { Pencil } from "lucide-react";
 import { useState } from "react";
 import { toast } from "sonner";
 import { stringify } from "yaml";
+import { ProposeWaiting } from "@/components/governance/pending-declaration";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code";
@@ -23,6 +24,7 @@ export function announceDeclared({ task, version, status }: Declared) {
 export function DeclarationCard({ task }: { task: TaskDetail }) {
   const editable = useCan()("tasks.edit");
   const [editing, setEditing] = useState(false);
+  const [saved, setSaved] = useState<Declared>();
   const next = task.latestVersion + 1;
   return (
     <Card
@@ -44,12 +46,14 @@ export function DeclarationCard({ task }: { task: TaskDetail }) {
           secondary={<Button onClick={() => setEditing(false)}>Cancel</Button>}
           onDeclared={(declared) => {
             announceDeclared(declared);
+            setSaved(declared);
             setEditing(false);
           }}
         />
       ) : (
         <CodeBlock label="Declaration in force">{toYaml(task.declaration)}</CodeBlock>
       )}
+      <ProposeWaiting declared={saved} onClose={() => setSaved(undefined)} />
     </Card>
   );
 }

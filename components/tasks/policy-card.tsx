@@ -1,6 +1,8 @@
 "use client";
 
 import { useState, type ReactNode } from "react";
+import { PolicyChangeTable } from "@/components/governance/policy-change";
+import { ProposeDialog } from "@/components/governance/propose-dialog";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/choice";
@@ -27,6 +29,7 @@ const GRID = "grid grid-cols-2 gap-4 md:grid-cols-3";
 export function PolicyCard({ task }: { task: TaskDetail }) {
   const editable = useCan()("tasks.edit");
   const [edits, setEdits] = useState<Partial<PolicyDraft>>({});
+  const [proposing, setProposing] = useState(false);
   const draft = { ...toDraft(task.policy), ...edits };
   const change = policyChange(task.policy, edits);
   const changed = Object.keys(change).length > 0;
@@ -34,6 +37,7 @@ export function PolicyCard({ task }: { task: TaskDetail }) {
   const save = useApiMutation(() => api.patch(taskPath(task.task, "policy"), change), {
     success: "Policy saved",
     onSuccess: () => setEdits({}),
+    onError: ({ code }) => setProposing(code === "motion_required"),
   });
 
   const numbers = (group: PolicyGroup) =>
@@ -52,12 +56,12 @@ export function PolicyCard({ task }: { task: TaskDetail }) {
   return (
     <Card
       title="Policy"
-      description="What a judge or a worker must prove here. Each change is a new version in the ledger."
+      description={`What a judge or a worker must prove here. ${task.governed ? "Power rests on it, so a change takes a motion." : "Each change is a new version in the ledger."}`}
     >
       <Form
         mutation={save}
-        onSubmit={() => save.mutate()}
-        submit={editable ? "Save policy" : undefined}
+        onSubmit={() => (task.governed ? setProposing(true) : save.mutate())}
+        submit={editable ? (task.governed ? "Propose the change" : "Save policy") : undefined}
         submitProps={{ disabled: !changed }}
         secondary={changed && <Button onClick={() => setEdits({})}>Discard changes</Button>}
       >
@@ -93,6 +97,14 @@ export function PolicyCard({ task }: { task: TaskDetail }) {
           </Group>
         </fieldset>
       </Form>
+      <ProposeDialog
+        task={task.task}
+        proposal={{ kind: "policy", policy: change }}
+        open={proposing}
+        onOpenChange={setProposing}
+      >
+        <PolicyChangeTable policy={task.policy} change={change} />
+      </ProposeDialog>
     </Card>
   );
 }

@@ -1,7 +1,7 @@
 import { Bot, Eye, Hand, UserCheck } from "lucide-react";
 import { Badge, type BadgeProps } from "./badge";
 
-const POSITIONS = {
+export const POSITIONS = {
   manual: { icon: Hand, children: "Manual", title: "manual: people do the work" },
   hitl: { icon: UserCheck, children: "Human in the loop", title: "hitl: a person approves each effect" },
   hotl: { icon: Eye, children: "Human on the loop", title: "hotl: effects go ahead while a person watches" },

@@ -1,8 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
+import type { Governance } from "@/lib/schemas/governance";
 import type { MotionSummary, Preview } from "@/lib/schemas/motion";
 import type { Proposal } from "@/lib/schemas/motion-evidence";
 import { api, taskPath, type ApiError } from "./client";
-import { useCursorList } from "./hooks";
+import { useApiQuery, useCursorList } from "./hooks";
 
 export const useMotions = (query: { task?: string; open?: boolean }) =>
   useCursorList<MotionSummary>("/motions", "motions", query);
@@ -16,3 +17,6 @@ export function usePreview(task: string, proposal: Proposal) {
     gcTime: 0,
   });
 }
+
+export const useGovernance = (task: string) =>
+  useApiQuery<Governance>(taskPath(task, "governance"), undefined, { refetchInterval: 30_000 });

@@ -1,16 +1,18 @@
 "use client";
 
-import { ScrollText, X } from "lucide-react";
+import { Download, ScrollText, X } from "lucide-react";
 import { EntryRow } from "@/components/ledger/entry-row";
 import { VerificationCard } from "@/components/ledger/verification";
-import { Button } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Field, Input, Select } from "@/components/ui/field";
 import { LoadMore } from "@/components/ui/load-more";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
+import { apiUrl } from "@/lib/queries/client";
 import { useCursorList } from "@/lib/queries/hooks";
+import { useMe } from "@/lib/queries/me";
 import { useTasks } from "@/lib/queries/task";
 import { useUrlFilters } from "@/lib/queries/url";
 import type { LedgerEntry } from "@/lib/schemas/audit";
@@ -31,6 +33,7 @@ export default function LedgerPage() {
   const [filters, set] = useUrlFilters(FILTERS);
   const list = useCursorList<LedgerEntry>("/ledger", "entries", filters);
   const tasks = useTasks().data?.map(({ task }) => task) ?? [];
+  const seesAll = useMe().data?.tasks === null;
   const filtered = Object.values(filters).some(Boolean);
   const bind = (name: (typeof FILTERS)[number]) => ({
     value: filters[name] ?? "",
@@ -42,6 +45,18 @@ export default function LedgerPage() {
       <PageHeader
         title="Ledger"
         description="Every governed act, in a hash chain from which each task's state can be rebuilt."
+        actions={
+          seesAll && (
+            <ButtonLink
+              download
+              icon={Download}
+              href={apiUrl("/ledger/bundle")}
+              title="The ledger and each decision's frozen evidence. Check it anywhere with: touchstone verify FILE"
+            >
+              Audit bundle
+            </ButtonLink>
+          )
+        }
       />
       <VerificationCard />
       <div role="search" className="grid grid-cols-2 items-end gap-3 lg:grid-cols-5 print:hidden">

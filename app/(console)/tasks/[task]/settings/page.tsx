@@ -1,5 +1,6 @@
 "use client";
 
+import { PendingDeclaration } from "@/components/governance/pending-declaration";
 import { InterchangeCard } from "@/components/paa/interchange-card";
 import { DeclarationCard } from "@/components/tasks/declaration-card";
 import { DeclaredEvaluatorsCard } from "@/components/tasks/declared-evaluators-card";
@@ -12,6 +13,7 @@ export default function TaskSettingsPage() {
     <QueryView query={useTask(useTaskName())}>
       {(task) => (
         <>
+          <PendingDeclaration task={task} />
           <PolicyCard task={task} />
           <DeclaredEvaluatorsCard task={task} />
           <DeclarationCard task={task} />

@@ -7,6 +7,7 @@ import { HandpickDialog } from "@/components/cases/handpick-dialog";
 import { Neighbours } from "@/components/cases/neighbours";
 import { VerdictsPanel } from "@/components/cases/verdicts-panel";
 import { EraseDialog } from "@/components/erasure/erase-dialog";
+import { GatePanel } from "@/components/governance/gate-panel";
 import { OperatingPanel } from "@/components/paa/operating-panel";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
@@ -78,6 +79,7 @@ export default function CasePage() {
                 </Notice>
               ) : (
                 <>
+                  <GatePanel task={name} caseId={id} />
                   <GoldPanel task={name} item={item} />
                   <VerdictsPanel verdicts={item.verdicts} />
                   <OperatingPanel task={name} caseId={id} />

@@ -7,6 +7,7 @@ import { ClassTable } from "@/components/calibration/class-table";
 import { ConfusionMatrix } from "@/components/calibration/confusion-matrix";
 import { EvidenceCard } from "@/components/calibration/evidence-card";
 import { GraderCard } from "@/components/calibration/grader-card";
+import { GraderActions } from "@/components/governance/grader-actions";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
@@ -18,17 +19,22 @@ import { useRouteParam } from "@/lib/queries/url";
 export default function GraderPage() {
   const [task, key] = [useTaskName(), useRouteParam("key")];
   const { query, filters, setFilters } = useCalibration(task);
+  const grader = query.data?.evaluators.find((it) => it.key === key);
   return (
     <>
       <PageHeader
         nested
         title={key}
         back={{ href: withQuery(taskPath(task), filters), label: "All graders" }}
-        actions={<CalibrationFilters task={task} filters={filters} onChange={setFilters} />}
+        actions={
+          <>
+            <CalibrationFilters task={task} filters={filters} onChange={setFilters} />
+            {grader && <GraderActions task={task} grader={grader} />}
+          </>
+        }
       />
       <QueryView query={query}>
-        {({ evaluators, bars }) => {
-          const grader = evaluators.find((it) => it.key === key);
+        {({ bars }) => {
           if (!grader) return <EmptyState icon={SearchX} title="This task has no such grader" />;
           const view = { task, grader, bars, filters };
           return (

@@ -1,0 +1,83 @@
+"use client";
+
+import { ArrowDown, Printer } from "lucide-react";
+import Link from "next/link";
+import { Doubts } from "@/components/governance/decision/doubts";
+import { DeclarationDiff, Evidence } from "@/components/governance/decision/evidence";
+import { Outcome } from "@/components/governance/decision/outcome";
+import { DecisionRecord } from "@/components/governance/decision/record";
+import { VotePanel } from "@/components/governance/decision/vote-panel";
+import { WhatChanges } from "@/components/governance/decision/what-changes";
+import { KIND_NAMES, MotionBadges } from "@/components/governance/motion-status";
+import { useShortNames } from "@/components/governance/use-short-names";
+import { SimulatedBadge } from "@/components/ui/badge";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { PageHeader } from "@/components/ui/page-header";
+import { QueryView } from "@/components/ui/query-view";
+import { Time } from "@/components/ui/time";
+import { taskPath } from "@/lib/paths";
+import { useApiQuery } from "@/lib/queries/hooks";
+import { useRouteParam } from "@/lib/queries/url";
+import type { Motion } from "@/lib/schemas/motion";
+
+function DecisionView({ motion }: { motion: Motion }) {
+  const { id, task, kind, summary, proposer, quorum } = motion;
+  const decision = { motion, short: useShortNames(task) };
+  return (
+    <>
+      <PageHeader
+        title={decision.short(summary)}
+        back={{ href: "/motions", label: "Decisions" }}
+        badges={
+          <>
+            <MotionBadges motion={motion} />
+            {motion.simulated && <SimulatedBadge />}
+          </>
+        }
+        description={
+          <>
+            Motion {id} · {KIND_NAMES[kind]} in{" "}
+            <Link className="link" href={taskPath(task, "governance")}>
+              {task}
+            </Link>{" "}
+            · {proposer.name}, <Time value={motion.createdAt} />
+          </>
+        }
+        actions={
+          <>
+            {motion.awaitsYou && (
+              <ButtonLink icon={ArrowDown} href="#vote" className="xl:hidden">
+                Go to your vote
+              </ButtonLink>
+            )}
+            <Button icon={Printer} onClick={() => window.print()}>
+              Print the record
+            </Button>
+          </>
+        }
+      />
+      <Outcome {...decision} />
+      <div className="grid items-start gap-4 xl:has-[aside]:grid-cols-[minmax(0,1fr)_19rem] print:block print:space-y-4">
+        <div className="min-w-0 space-y-4">
+          <WhatChanges {...decision} />
+          <Evidence {...decision} />
+          <Doubts {...decision} />
+          <DeclarationDiff {...decision} />
+        </div>
+        {quorum > 0 && (
+          <aside aria-label="Votes" className="min-w-0 xl:sticky xl:top-4 xl:row-span-2 print:static">
+            <VotePanel motion={motion} />
+          </aside>
+        )}
+        <DecisionRecord {...decision} />
+      </div>
+    </>
+  );
+}
+
+export default function MotionPage() {
+  const query = useApiQuery<Motion>(`/motions/${encodeURIComponent(useRouteParam("id"))}`, undefined, {
+    refetchInterval: ({ state }) => state.data?.status === "open" && 15_000,
+  });
+  return <QueryView query={query}>{(motion) => <DecisionView motion={motion} />}</QueryView>;
+}

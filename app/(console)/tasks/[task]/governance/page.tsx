@@ -1,0 +1,37 @@
+"use client";
+
+import { MotionsCard } from "@/components/governance/motion-list";
+import { PendingDeclaration } from "@/components/governance/pending-declaration";
+import { AutonomyCard } from "@/components/governance/task/autonomy-card";
+import { EvaluatorsCard } from "@/components/governance/task/evaluators-card";
+import { GateCard } from "@/components/governance/task/gate-card";
+import { LineageCard } from "@/components/governance/task/lineage-card";
+import { Warnings } from "@/components/governance/task/warnings";
+import { QueryView } from "@/components/ui/query-view";
+import { useGovernance, useMotions } from "@/lib/queries/governance";
+import { useTask, useTaskName } from "@/lib/queries/task";
+
+export default function GovernancePage() {
+  const name = useTaskName();
+  const task = useTask(name).data;
+  const query = useGovernance(name);
+  const open = useMotions({ task: name, open: true }).data;
+  if (!task) return null;
+  return (
+    <QueryView query={query}>
+      {(governance) => (
+        <div className="space-y-4">
+          <PendingDeclaration task={task} />
+          <Warnings task={name} governance={governance} />
+          <MotionsCard title="Open motions" motions={open} />
+          <AutonomyCard task={task} state={governance.state} />
+          <EvaluatorsCard task={name} governance={governance} />
+          <div className="grid items-start gap-4 lg:grid-cols-[3fr_2fr]">
+            <LineageCard task={name} lineage={governance.lineage} />
+            <GateCard task={name} gate={governance.gate} />
+          </div>
+        </div>
+      )}
+    </QueryView>
+  );
+}

@@ -1,0 +1,54 @@
+import { RateBar } from "@/components/charts/rate-bar";
+import { Card } from "@/components/ui/card";
+import { StatusBadge } from "@/components/ui/status-badge";
+import { Table, type Column } from "@/components/ui/table";
+import { formatCount } from "@/lib/format";
+import { barOf, GOLD_CLASS } from "@/lib/rules/calibration/hits";
+import { classStanding } from "@/lib/rules/governance/checks";
+import type { GraderFacts } from "@/lib/schemas/motion-evidence";
+import { casesHref, type Decision } from "./view";
+
+/** Each class of the first grader, with the others' rates in that class beneath its own. */
+export function ClassComparison({ motion, short, graders }: Decision & { graders: GraderFacts[] }) {
+  const { evidence } = motion;
+  const names = graders[0]!.classes.map((it) => it.class).sort((a, b) => a.localeCompare(b));
+  const rows = names.flatMap((name) =>
+    graders.flatMap((grader) => grader.classes.filter((it) => it.class === name).map((it) => ({ ...it, grader }))),
+  );
+  if (!rows.length) return null;
+  type Row = (typeof rows)[number];
+  const rateColumn = (header: string, rate: "tpr" | "tnr"): Column<Row> => ({
+    header,
+    cell: ({ grader, class: name, measure }) => (
+      <RateBar
+        rate={measure[rate]}
+        bar={barOf(evidence.basis.policy, rate)}
+        href={casesHref(motion, grader, { class: name, gold: GOLD_CLASS[rate] })}
+      />
+    ),
+  });
+  const identity = ({ grader, class: name, measure }: Row) => (
+    <>
+      <div className="font-medium wrap-anywhere">{name}</div>
+      <div className="text-muted text-xs whitespace-nowrap">
+        {graders.length > 1 ? `${short(grader.key)}, ` : ""}
+        {formatCount(measure.pairs)} labelled
+      </div>
+    </>
+  );
+  return (
+    <Card flush title="By class" description="A judge can look good overall and fail one kind of case.">
+      <Table
+        label="By class"
+        rows={rows}
+        rowKey={(_, index) => index}
+        columns={[
+          { header: "Class", cell: identity },
+          rateColumn("Catches failures", "tpr"),
+          rateColumn("Passes good work", "tnr"),
+          { header: "Status", cell: ({ measure }) => <StatusBadge status={classStanding(evidence, measure).status} /> },
+        ]}
+      />
+    </Card>
+  );
+}

@@ -1,0 +1,97 @@
+"use client";
+
+import Link from "next/link";
+import { CaseRow } from "@/components/cases/case-row";
+import { NO_FILTERS } from "@/components/cases/filters";
+import { Card } from "@/components/ui/card";
+import { QueryView } from "@/components/ui/query-view";
+import { Table, type Column } from "@/components/ui/table";
+import { formatCount, formatPercent, plural } from "@/lib/format";
+import { taskPath, withQuery } from "@/lib/paths";
+import { useApiQuery } from "@/lib/queries/hooks";
+import { useTask } from "@/lib/queries/task";
+import { GOLD_CLASS, RATES } from "@/lib/rules/calibration/hits";
+import { countOf } from "@/lib/rules/governance/checks";
+import type { CaseSummary } from "@/lib/schemas/case-list";
+import type { GraderFacts, IncumbentFacts } from "@/lib/schemas/motion-evidence";
+import type { Decision } from "./view";
+
+const EXAMPLES = 3;
+const PEOPLE_SAID = { tpr: "People failed", tnr: "People passed" };
+
+function Examples({ task: name, filter }: { task: string; filter: { evaluator: string; differsFrom: string } }) {
+  const task = useTask(name).data;
+  const query = useApiQuery<{ cases: CaseSummary[] }>(taskPath(name, "cases"), {
+    ...filter,
+    gold: "any",
+    limit: EXAMPLES,
+  });
+  if (!task || query.data?.cases.length === 0) return null;
+  return (
+    <div className="border-t print:hidden">
+      <h3 className="text-muted px-4 pt-3 text-xs font-medium sm:px-5">The newest that people have labelled</h3>
+      <QueryView query={query}>
+        {({ cases }) => (
+          <ul aria-label="Examples" className="divide-y">
+            {cases.map((item) => (
+              <CaseRow
+                key={item.id}
+                {...{ task, item, filters: { ...NO_FILTERS, ...filter } }}
+                href={withQuery(taskPath(name, "cases", item.id), filter)}
+              />
+            ))}
+          </ul>
+        )}
+      </QueryView>
+    </div>
+  );
+}
+
+type DifferencesProps = Decision & { candidate: GraderFacts; incumbent: IncumbentFacts };
+
+/** Where a candidate and an incumbent part ways, and which of them people sided with. */
+export function Differences({ motion: { task }, short, candidate, incumbent }: DifferencesProps) {
+  const { paired, agreement } = incumbent;
+  const filter = { evaluator: candidate.key, differsFrom: incumbent.key };
+  const list = taskPath(task, "cases");
+  const alone = (right: string, wrong: string, gain: number): Column<(typeof RATES)[number]> => ({
+    header: `Only ${short(right)} was right`,
+    align: "right",
+    cell: (rate) => (
+      <Link
+        className="link"
+        href={withQuery(list, {
+          ...{ evaluator: right, differsFrom: wrong },
+          ...{ gold: GOLD_CLASS[rate], verdict: GOLD_CLASS[rate] },
+        })}
+      >
+        {formatCount(countOf(paired[rate], gain))}
+      </Link>
+    ),
+  });
+  const differ = (
+    <>
+      They gave different verdicts on{" "}
+      <Link className="link" href={withQuery(list, filter)}>
+        {formatCount(agreement.differ)}
+      </Link>{" "}
+      of the latest {plural(agreement.cases, "case")} that both judged
+      {agreement.cases > 0 && ` (${formatPercent(agreement.differ / agreement.cases)})`}.
+    </>
+  );
+  return (
+    <Card flush title={`Where ${short(candidate.key)} and ${short(incumbent.key)} differ`} description={differ}>
+      <Table
+        label="The two judges on the same labelled cases"
+        rows={RATES}
+        rowKey={(rate) => rate}
+        columns={[
+          { header: "On the same cases", cell: (rate) => `${PEOPLE_SAID[rate]} ${formatCount(countOf(paired[rate]))}` },
+          alone(candidate.key, incumbent.key, 1),
+          alone(incumbent.key, candidate.key, -1),
+        ]}
+      />
+      <Examples task={task} filter={filter} />
+    </Card>
+  );
+}

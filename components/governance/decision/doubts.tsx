@@ -1,0 +1,74 @@
+import { Check, TriangleAlert } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Card } from "@/components/ui/card";
+import { formatCount, formatDay, formatList, plural } from "@/lib/format";
+import { blindSpotsOf } from "@/lib/rules/governance/briefing";
+import type { Decision } from "./view";
+
+function Influence({ found, children }: { found: boolean; children: ReactNode }) {
+  return (
+    <li className="flex gap-2">
+      {found ? (
+        <TriangleAlert role="img" aria-label="Found" className="text-warn mt-0.5 size-4 shrink-0" />
+      ) : (
+        <Check role="img" aria-label="Clear" className="text-muted mt-0.5 size-4 shrink-0" />
+      )}
+      <span className="min-w-0 wrap-anywhere">{children}</span>
+    </li>
+  );
+}
+
+function Influences({ motion: { evidence, votes, waitingFor, proposer } }: Decision) {
+  const { labels, imported, sighted, versionsTried, policyChanges } = evidence.influences;
+  const share = (count: number) => `${count ? formatCount(count) : "None"} of its ${plural(labels, "label")}`;
+  const tried = "candidate" in evidence.facts ? "grader" : "worker";
+  const invited = [...votes.map(({ voter }) => voter), ...waitingFor].filter((it) => it.invitedBy === proposer.name);
+  return (
+    <ul className="space-y-2">
+      <Influence found={imported > 0}>
+        {share(imported)} came from an import{imported > 0 && ", where no one can check that they were given blind"}.
+      </Influence>
+      <Influence found={sighted > 0}>{share(sighted)} came from a reviewer who could see verdicts.</Influence>
+      {versionsTried !== null && (
+        <Influence found={versionsTried > 1}>
+          {versionsTried > 1
+            ? `${plural(versionsTried, tried)} have been tried. The more there are, the likelier that one passes by luck.`
+            : `No other ${tried} has been tried.`}
+        </Influence>
+      )}
+      {policyChanges.map(({ seq, at, by, fields }) => (
+        <Influence key={seq} found>
+          After labelling began, {by}{" "}
+          <Link className="link" href={`/ledger?seq=${seq}`}>
+            changed {formatList(fields)}
+          </Link>{" "}
+          on {formatDay(at)}.
+        </Influence>
+      ))}
+      {!policyChanges.length && <Influence found={false}>The policy has not changed since the first label.</Influence>}
+      {invited.length > 0 && (
+        <Influence found>The proposer invited {formatList(invited.map(({ name }) => name))} to the team.</Influence>
+      )}
+    </ul>
+  );
+}
+
+export function Doubts(decision: Decision) {
+  const blindSpots = blindSpotsOf(decision.motion.evidence);
+  if (!blindSpots.length) return null;
+  return (
+    <div className="grid break-inside-avoid gap-4 md:grid-cols-2 print:grid-cols-2">
+      <Card title="What this evidence cannot show">
+        <ul className="marker:text-muted list-disc space-y-2 pl-4 wrap-anywhere">
+          {blindSpots.map((text) => (
+            <li key={text}>{decision.short(text)}</li>
+          ))}
+        </ul>
+      </Card>
+      <Card title="What could have bent it">
+        <Influences {...decision} />
+      </Card>
+    </div>
+  );
+}

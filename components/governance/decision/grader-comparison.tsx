@@ -1,0 +1,85 @@
+import Link from "next/link";
+import { RateBar } from "@/components/charts/rate-bar";
+import { Badge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { DescriptionList } from "@/components/ui/description-list";
+import { StatusBadge } from "@/components/ui/status-badge";
+import { formatCount, formatDay, formatMoney, formatPercent, formatRate, NO_DATA } from "@/lib/format";
+import { standingOf } from "@/lib/rules/governance/checks";
+import type { GraderFacts } from "@/lib/schemas/motion-evidence";
+import { casesHref, type Decision } from "./view";
+
+export type Entrant = { grader: GraderFacts; role: string };
+
+function Side({ motion, short, grader, role }: Decision & Entrant) {
+  const { overall, traffic } = grader;
+  const { policy } = motion.evidence.basis;
+  const { status, explanation } = standingOf(motion.evidence, grader);
+  const labelled = (
+    <Link className="link" href={casesHref(motion, grader)}>
+      {formatCount(overall.pairs)}
+    </Link>
+  );
+  return (
+    <div role="group" aria-label={`${role} ${grader.key}`} className="min-w-0 space-y-3 rounded-lg border p-4">
+      <div className="flex flex-wrap items-center gap-2">
+        <h3 className="text-base font-semibold wrap-anywhere">{short(grader.key)}</h3>
+        <Badge>{role}</Badge>
+        <StatusBadge status={status} />
+      </div>
+      <RateBar
+        label="Catches failures"
+        rate={overall.tpr}
+        bar={policy.minTpr}
+        href={casesHref(motion, grader, { gold: "fail" })}
+      />
+      <RateBar
+        label="Passes good work"
+        rate={overall.tnr}
+        bar={policy.minTnr}
+        href={casesHref(motion, grader, { gold: "pass" })}
+      />
+      <DescriptionList
+        items={[
+          {
+            term: "No verdict",
+            value: `${formatRate(overall.undecidedRate)}, cap ${formatPercent(policy.maxAbstentionRate)}`,
+          },
+          { term: "Labelled cases", value: labelled },
+          { term: "Calibrated on", value: overall.asOf === null ? null : formatDay(overall.asOf) },
+          { term: "1,000 verdicts", value: traffic.costUsd === null ? NO_DATA : formatMoney(traffic.costUsd * 1000) },
+        ]}
+      />
+      {status !== "meets" && <p className="text-muted text-xs">{explanation}</p>}
+    </div>
+  );
+}
+
+function lead([first, ...others]: GraderFacts[]) {
+  const of100 = (share: number | null) => Math.round((share ?? 0) * 100);
+  const [{ key, overall }, rivals] = [first!, others.filter((it) => it.overall.tpr.estimate !== null)];
+  if (overall.tpr.estimate === null || overall.tnr.estimate === null) return "";
+  const against = rivals.map((it) => ` and ${it.key} about ${of100(it.overall.tpr.estimate)}`).join("");
+  return `Of 100 bad outputs, ${key} catches about ${of100(overall.tpr.estimate)}${against}. Of 100 good ones, ${key} wrongly fails about ${100 - of100(overall.tnr.estimate)}.`;
+}
+
+/** Graders side by side, each as people's labels showed it when the evidence was frozen. */
+export function GraderComparison({ title, entrants, ...decision }: Decision & { title: string; entrants: Entrant[] }) {
+  if (!entrants.length) return null;
+  return (
+    <Card title={title} className="break-inside-avoid">
+      <p className="mb-4 text-base wrap-anywhere empty:hidden">
+        {decision.short(lead(entrants.map(({ grader }) => grader)))}
+      </p>
+      <div className="grid grid-cols-[repeat(auto-fit,minmax(min(16rem,100%),1fr))] gap-3">
+        {entrants.map((entrant) => (
+          <Side key={entrant.grader.key} {...decision} {...entrant} />
+        ))}
+      </div>
+      <p className="text-muted mt-3 text-xs">
+        The dot is the best estimate, the band is where the true rate very likely lies, and the tick is the bar. Each
+        grader is measured on the labels since it last drifted, if it has.
+      </p>
+    </Card>
+  );
+}

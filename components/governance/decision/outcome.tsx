@@ -1,0 +1,70 @@
+"use client";
+
+import Link from "next/link";
+import { Notice } from "@/components/ui/notice";
+import { formatList, formatTime } from "@/lib/format";
+import { taskPath } from "@/lib/paths";
+import { usePreview } from "@/lib/queries/governance";
+import type { Proposal } from "@/lib/schemas/motion-evidence";
+import type { Decision } from "./view";
+
+/** The last approval runs the checks again, so a governor is told beforehand if they would now fail. */
+function Today({ motion, short, proposal }: Decision & { proposal: Proposal }) {
+  const unmet = usePreview(motion.task, proposal).data?.checks.filter(({ ok }) => !ok);
+  if (!unmet?.length) return null;
+  return (
+    <Notice
+      tone="warn"
+      role="status"
+      title="Its checks no longer hold on today's data, so approval would change nothing"
+    >
+      {short(unmet.map(({ message }) => message).join(" "))}
+    </Notice>
+  );
+}
+
+/** What became of a motion, in a sentence. */
+export function Outcome({ motion, short }: Decision) {
+  const { status, quorum, votes, closedAt, closedBecause, evidence } = motion;
+  const when = closedAt ? ` on ${formatTime(closedAt)}` : "";
+  const by = (decision: string) =>
+    formatList(votes.filter((it) => it.decision === decision).map((it) => it.voter.name));
+  switch (status) {
+    case "open":
+      return evidence.proposal && <Today {...{ motion, short }} proposal={evidence.proposal} />;
+    case "approved":
+      return (
+        <Notice
+          role="status"
+          tone={motion.selfApproved ? "warn" : "good"}
+          title={quorum ? `Approved by ${by("approve")}${when}` : `Took effect${when}`}
+        >
+          {motion.selfApproved && "Its own proposer approved it, as the operator allows for a team of one. "}
+          {quorum > 0 && "The checks held again at that moment, and the change took effect."}
+          {!quorum && (evidence.proposal ? "The declaration promotes with no vote." : "Giving up power takes no vote.")}
+        </Notice>
+      );
+    case "rejected":
+      return (
+        <Notice role="status" tone="bad" title={`Rejected by ${by("reject")}${when}`}>
+          Nothing was changed.
+        </Notice>
+      );
+    case "withdrawn":
+      return (
+        <Notice role="status" title={`Withdrawn${when}, and nothing was changed`}>
+          {closedBecause}
+        </Notice>
+      );
+    case "stale":
+      return (
+        <Notice role="status" tone="warn" title="This motion is stale, and changes nothing">
+          {short(closedBecause ?? "")} An eval owner can{" "}
+          <Link className="link" href={taskPath(motion.task, "governance")}>
+            propose it again
+          </Link>{" "}
+          on fresh evidence.
+        </Notice>
+      );
+  }
+}

@@ -1,0 +1,65 @@
+import { RateBar } from "@/components/charts/rate-bar";
+import { Card } from "@/components/ui/card";
+import { Code } from "@/components/ui/code";
+import { DescriptionList } from "@/components/ui/description-list";
+import { formatCount, formatDay, humanize, plural } from "@/lib/format";
+import { taskPath, withQuery } from "@/lib/paths";
+import { rateOf } from "@/lib/rules/calibration/tally";
+import { countOf } from "@/lib/rules/governance/checks";
+import { windowName, workerName } from "@/lib/rules/governance/wording";
+import type { FactsOf, WindowFacts } from "@/lib/schemas/motion-evidence";
+import type { Decision } from "./view";
+
+function describeWindow({ declared, from, to, cases }: WindowFacts) {
+  const span = from && to ? `, from ${formatDay(from)} to ${formatDay(to)}` : "";
+  return `${plural(cases, "case")}${span}${declared.kind === "cases" ? "" : ` (${windowName(declared)})`}`;
+}
+
+/** What people's labels say of the worker that a promotion or a swap would trust. */
+export function WorkerEvidence({ motion, short, facts }: Decision & { facts: FactsOf<"autonomy" | "worker"> }) {
+  const promotion = facts.kind === "autonomy" ? facts : null;
+  const bar = promotion ? motion.evidence.basis.policy.minPassRate : undefined;
+  const href = (property: string) =>
+    withQuery(taskPath(motion.task, "cases"), {
+      property,
+      worker: facts.worker,
+      scope: promotion?.scope,
+      counted: true,
+    });
+  const rates = [
+    ...facts.gold.map(({ property, all }) => ({ property, tally: all, where: "" })),
+    ...(promotion?.gold.map(({ property, window }) => ({ property, tally: window, where: " in the window" })) ?? []),
+  ];
+  return (
+    <Card title={`The work of ${workerName(facts.worker)}`} className="break-inside-avoid">
+      <div className="mb-4 grid gap-x-8 gap-y-3 last:mb-0 sm:grid-cols-2">
+        {rates.map(({ property, tally, where }) => (
+          <RateBar
+            key={property + where}
+            label={`People pass on ${property}: ${plural(countOf(tally), "label")}${where}`}
+            rate={rateOf(tally)}
+            bar={bar}
+            href={where ? undefined : href(property)}
+          />
+        ))}
+      </div>
+      <DescriptionList
+        items={[
+          { term: "The window", value: promotion && describeWindow(promotion.window) },
+          ...(promotion?.exactChecks ?? []).map(({ key, pass, fail }) => ({
+            term: short(key),
+            value: `Passed ${formatCount(pass)} and failed ${formatCount(fail)} in the window`,
+          })),
+          ...(facts.suite?.runs ?? []).map(({ suite, version, decision, sha256 }) => ({
+            term: `Suite ${suite}, version ${version}`,
+            value: (
+              <>
+                {humanize(decision)} <Code className="text-xs">{sha256}</Code>
+              </>
+            ),
+          })),
+        ]}
+      />
+    </Card>
+  );
+}

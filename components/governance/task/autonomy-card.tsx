@@ -1,0 +1,78 @@
+"use client";
+
+import { ArrowDown } from "lucide-react";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { Select } from "@/components/ui/field";
+import { api, taskPath } from "@/lib/queries/client";
+import { useCan } from "@/lib/queries/me";
+import { useUrlFilters } from "@/lib/queries/url";
+import { AT_POSITION } from "@/lib/rules/governance/briefing";
+import { inScope, workerName } from "@/lib/rules/governance/wording";
+import { rankOf } from "@/lib/rules/task-state";
+import { positionSchema } from "@/lib/schemas/declaration";
+import type { TaskDetail } from "@/lib/schemas/task";
+import type { TaskState } from "@/lib/schemas/task-state";
+import { NextStep } from "./next-step";
+import { PositionSteps, type Place } from "./position-steps";
+import { SwapDialog } from "./swap-dialog";
+
+function DemoteDialog({ task, place: { scope, position: from } }: { task: string; place: Place }) {
+  const to = positionSchema.options[rankOf(from) - 1];
+  if (!to) return null;
+  return (
+    <ConfirmDialog
+      danger
+      reason
+      title={`Demote to ${to}${inScope(scope)}?`}
+      description={`${AT_POSITION[to]} This takes effect at once, with no vote. The way back up is a promotion on new evidence.`}
+      trigger={<Button icon={ArrowDown}>Demote</Button>}
+      confirm={`Demote to ${to}`}
+      success={`Demoted to ${to}`}
+      onConfirm={(reason) => api.post(taskPath(task, "demotions"), { scope, from, reason })}
+    />
+  );
+}
+
+/** One scope's position and worker, and the ways up and down from there. */
+export function AutonomyCard({ task: { task, workers }, state }: { task: TaskDetail; state: TaskState }) {
+  const can = useCan();
+  const [filters, setFilters] = useUrlFilters(["scope"]);
+  const place = state.positions.find(({ scope }) => scope === filters.scope) ?? state.positions[0]!;
+  const { scope } = place;
+  const approved = state.workers.find((it) => it.scope === scope)?.worker;
+  const active = state.status === "active";
+  return (
+    <Card
+      title={`Autonomy${inScope(scope)}`}
+      description={
+        approved === undefined
+          ? "No worker has been approved yet. A promotion approves the one that earned it."
+          : `Only ${workerName(approved)} is approved. The gate holds any other's cases.`
+      }
+      actions={
+        <>
+          {state.positions.length > 1 && (
+            <Select
+              aria-label="Scope"
+              className="w-56"
+              value={scope ?? ""}
+              onChange={({ target }) => setFilters({ scope: target.value })}
+              options={state.positions.map((it) => ({ value: it.scope ?? "", label: `${it.scope}: ${it.position}` }))}
+            />
+          )}
+          {active && can("motions.propose") && <SwapDialog {...{ task, scope, workers, approved }} />}
+          {active && can("power.surrender") && <DemoteDialog task={task} place={place} />}
+        </>
+      }
+    >
+      <PositionSteps place={place} />
+      {active && (
+        <div className="mt-4 border-t pt-4">
+          <NextStep task={task} place={place} edge={state.declaration.promotion} />
+        </div>
+      )}
+    </Card>
+  );
+}

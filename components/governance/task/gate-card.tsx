@@ -1,0 +1,36 @@
+import { Card } from "@/components/ui/card";
+import { CodeBlock } from "@/components/ui/code";
+import { Stat, StatRow } from "@/components/ui/stat";
+import { formatCount } from "@/lib/format";
+import { apiUrl, taskPath } from "@/lib/queries/client";
+import { useCan } from "@/lib/queries/me";
+import type { Governance } from "@/lib/schemas/governance";
+
+export function GateCard({ task, gate: { allow, hold, block, waiting } }: { task: string; gate: Governance["gate"] }) {
+  const can = useCan();
+  if (allow + hold + block + waiting === 0) {
+    return (
+      <Card
+        title="The gate"
+        description="No one has asked it in the last 7 days. A worker's runtime asks before each effect:"
+      >
+        <CodeBlock label="The call">{`POST ${apiUrl(taskPath(task, "cases", "CASE_ID", "gate"))}`}</CodeBlock>
+      </Card>
+    );
+  }
+  return (
+    <Card title="The gate" description="Its answers in the last 7 days.">
+      <StatRow>
+        <Stat label="Allowed" value={formatCount(allow)} />
+        <Stat label="Blocked" value={formatCount(block)} />
+        <Stat label="Held" value={formatCount(hold)} />
+        <Stat
+          label="Waiting for a person now"
+          value={formatCount(waiting)}
+          tone={waiting ? "warn" : undefined}
+          href={waiting && can("review.label") ? "/review" : undefined}
+        />
+      </StatRow>
+    </Card>
+  );
+}

@@ -1,0 +1,64 @@
+"use client";
+
+import { ArrowUpDown, GitCommitVertical, PauseCircle, Play, Replace, ShieldCheck, ShieldOff } from "lucide-react";
+import Link from "next/link";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Time } from "@/components/ui/time";
+import { withQuery } from "@/lib/paths";
+import type { Governance } from "@/lib/schemas/governance";
+import { useShortNames } from "../use-short-names";
+
+const ICONS = new Map([
+  ["authority.granted", ShieldCheck],
+  ["suspension.lifted", Play],
+  ["position.changed", ArrowUpDown],
+  ["worker.approved", Replace],
+  ["grader.suspended", PauseCircle],
+  ["grader.fell_back", ShieldOff],
+]);
+
+export function LineageCard({ task, lineage }: { task: string; lineage: Governance["lineage"] }) {
+  const short = useShortNames(task);
+  return (
+    <Card
+      title="How power has moved"
+      actions={
+        <ButtonLink size="sm" href={withQuery("/motions", { task })}>
+          All its motions
+        </ButtonLink>
+      }
+    >
+      {!lineage.length && (
+        <EmptyState icon={GitCommitVertical} title="No power has moved yet">
+          Once a grader meets its bar, propose it as blocking. Each handoff, promotion and suspension is listed here.
+        </EmptyState>
+      )}
+      <ol aria-label="Lineage">
+        {lineage.map(({ seq, at, type, by, text, motion }) => {
+          const Icon = ICONS.get(type) ?? GitCommitVertical;
+          return (
+            <li key={seq} className="group flex gap-3">
+              <div className="flex flex-col items-center">
+                <span className="bg-subtle text-muted grid size-7 place-items-center rounded-full border">
+                  <Icon aria-hidden className="size-3.5" />
+                </span>
+                <span className="bg-line w-px flex-1 group-last:hidden" />
+              </div>
+              <div className="min-w-0 pt-1 pb-4 wrap-anywhere group-last:pb-0">
+                <p className="font-medium">{short(text)}</p>
+                <p className="text-muted text-xs">
+                  <Time value={at} format="day" /> · {by} ·{" "}
+                  <Link className="link" prefetch={false} href={motion ? `/motions/${motion}` : `/ledger?seq=${seq}`}>
+                    {motion ? `Motion ${motion}` : `Ledger entry ${seq}`}
+                  </Link>
+                </p>
+              </div>
+            </li>
+          );
+        })}
+      </ol>
+    </Card>
+  );
+}

@@ -1,0 +1,55 @@
+"use client";
+
+import { Notice } from "@/components/ui/notice";
+import { formatList } from "@/lib/format";
+import type { Governance } from "@/lib/schemas/governance";
+import { GraderActions } from "../grader-actions";
+import { useShortNames } from "../use-short-names";
+
+/** Where a task is not run as its declaration would suggest. */
+export function Warnings({ task, governance: { state, evaluators } }: { task: string; governance: Governance }) {
+  const short = useShortNames(task);
+  const { deployment } = state.declaration;
+  function successors(property: string) {
+    const fit = evaluators.filter(
+      (it) => it.property === property && it.authority === "advisory" && it.status === "meets",
+    );
+    const names = formatList(fit.map(({ key }) => short(key)));
+    return fit.length ? ` ${names} ${fit.length > 1 ? "meet" : "meets"} the bar, and could take over.` : "";
+  }
+  return (
+    <>
+      {evaluators
+        .filter(({ suspended }) => suspended)
+        .map((grader) => (
+          <Notice
+            key={grader.key}
+            tone="bad"
+            title={`${short(grader.key)} is suspended, so the gate holds every case for people`}
+            action={
+              <div className="flex flex-wrap gap-2 empty:hidden">
+                <GraderActions task={task} grader={grader} />
+              </div>
+            }
+          >
+            That lasts until a motion lifts the suspension or replaces it.{successors(grader.property)}
+          </Notice>
+        ))}
+      {state.withPeople.map((property) => (
+        <Notice key={property} tone="warn" title={`People decide ${property} until the next succession`}>
+          Its grader gave up its authority, so the gate holds every case.{successors(property)}
+        </Notice>
+      ))}
+      {state.adoptedWithoutEvidence && (
+        <Notice tone="warn" title="Adopted without evidence">
+          The task&apos;s first declaration started past hitl, on votes alone.
+        </Notice>
+      )}
+      {deployment !== "active" && (
+        <Notice title={deployment === "shadow" ? "The task is in shadow" : "The task is disabled"}>
+          {deployment === "shadow" ? "The gate answers, and nothing is enforced." : "The gate holds every case."}
+        </Notice>
+      )}
+    </>
+  );
+}

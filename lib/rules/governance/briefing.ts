@@ -1,0 +1,136 @@
+import { formatAge, formatCount, formatList, formatPercent, plural } from "@/lib/format";
+import type { Position } from "@/lib/schemas/declaration";
+import type { FactsOf, GraderFacts, Grounds } from "@/lib/schemas/motion-evidence";
+import { isPastHitl } from "../declaration-change";
+import { applyEntry, type TaskState } from "../task-state";
+import { classStanding, countOf } from "./checks";
+import { effectOf, restoredBy } from "./effect";
+import { inScope, workerName } from "./wording";
+
+// What a governor is told of a motion, beyond its checks. All of it follows from the frozen evidence.
+
+export const AT_POSITION: Record<Position, string> = {
+  manual: "People do the work, and the gate holds every effect.",
+  hitl: "A person approves each effect before it happens.",
+  hotl: "Effects go ahead on the evaluators' word, while a person watches.",
+  autonomous: "Effects go ahead on the evaluators' word.",
+};
+
+/** The task as the motion would leave it. */
+export function stateAfter(grounds: Grounds): TaskState {
+  const event = effectOf(grounds, 0);
+  return event ? applyEntry(grounds.basis, { event, at: grounds.at }) : grounds.basis;
+}
+
+/** What carrying out the motion means, a sentence each. */
+export function consequencesOf(grounds: Grounds): string[] {
+  const { facts, basis } = grounds;
+  switch (facts.kind) {
+    case "succession":
+    case "lift": {
+      const { key, property } = facts.candidate;
+      const replaced = facts.kind === "succession" ? facts.incumbents.map((it) => it.key) : [];
+      return [
+        `${key} decides ${property}${facts.kind === "lift" ? " again" : ""}: wherever it runs before an effect, its fail stops that effect.`,
+        ...replaced.map((it) => `${it} becomes advisory.`),
+        "The task's autonomy and its worker stay as they are.",
+      ];
+    }
+    case "autonomy":
+      return [
+        `The task moves up to ${facts.to}${inScope(facts.scope)}. ${AT_POSITION[facts.to]}`,
+        `Only ${workerName(facts.worker)} is trusted with that: another's cases are held for people.`,
+      ];
+    case "demotion":
+      return [`The task moves down to ${facts.to}${inScope(facts.scope)}. ${AT_POSITION[facts.to]}`];
+    case "worker":
+      return [
+        `The cases of ${workerName(facts.worker)} may pass the gate${inScope(facts.scopes.length > 1 ? null : facts.scopes[0]!)}, and those of any other worker are held for people.`,
+        "The task's autonomy and its evaluators stay as they are.",
+      ];
+    case "fallback": {
+      const restored = restoredBy({ ...grounds, facts });
+      const next = restored
+        ? `${restored} still meets its bar, and returns.`
+        : "People decide until the next succession.";
+      return [`${facts.evaluator} becomes advisory.`, next];
+    }
+    case "declaration":
+      return [`Version ${facts.declaration.version} of the declaration takes effect.`, ...sideEffects(grounds)];
+    case "policy":
+      return [`Version ${basis.policyVersion + 1} of the policy takes effect, and every grader is held to it at once.`];
+    case "rubric":
+      return [
+        `Reviewers and judges work from ${facts.current ? "a new version of " : ""}the rubric ${facts.rubric.ref}.`,
+      ];
+    case "void":
+      return [
+        `${plural(facts.labels, "label")} of ${facts.source} stop counting, for good. They stay stored.`,
+        "A grader that is left without enough gold is suspended.",
+      ];
+  }
+}
+
+/** What a declaration does that its text does not say. */
+function sideEffects(grounds: Grounds): string[] {
+  const [before, after] = [grounds.basis, stateAfter(grounds)];
+  const added = (list: "suspended" | "withPeople") => after[list].filter((it) => !before[list].includes(it));
+  const moves = after.positions.filter(
+    ({ scope, position }) => !before.positions.some((it) => it.scope === scope && it.position === position),
+  );
+  return [
+    ...moves.map(({ scope, position }) => `The task stands at ${position}${inScope(scope)}. ${AT_POSITION[position]}`),
+    ...(before.status === "pending" && isPastHitl(after.declaration.initial_position)
+      ? ["No evidence backs that start, so the task is marked as adopted without evidence."]
+      : []),
+    ...added("suspended").map((key) => `${key} starts suspended, since no succession has approved it.`),
+    ...added("withPeople").map((property) => `People decide ${property} until the next succession.`),
+    ...(after.declaration.promotion.execution === "automatic"
+      ? ["A promotion whose checks are met lands by itself, with no vote."]
+      : []),
+  ];
+}
+
+const present = (notes: (string | false | 0)[]) => notes.filter((it) => typeof it === "string");
+
+/** What the evidence cannot show. It is empty for a motion that rests on none. */
+export function blindSpotsOf(grounds: Grounds): string[] {
+  const { facts } = grounds;
+  if (facts.kind === "succession" || facts.kind === "lift") return ofGrader(grounds, facts.candidate);
+  return facts.kind === "autonomy" || facts.kind === "worker" ? ofWorker(grounds, facts) : [];
+}
+
+function ofGrader(grounds: Grounds, { key, overall, classes, uncounted }: GraderFacts) {
+  const unproven = classes.filter(({ measure }) => classStanding(grounds, measure).status !== "meets");
+  const named =
+    unproven.length > 5
+      ? plural(unproven.length, "class", "classes")
+      : formatList(unproven.map((it) => `“${it.class}”`));
+  const { disputed, ambiguous, cannotJudge } = overall.setAside;
+  const unsettled = disputed + ambiguous + cannotJudge;
+  const uncountable = uncounted.older + uncounted.proxy;
+  return present([
+    `Its exact rates. ${key} could miss as many as ${formatPercent(1 - overall.tpr.lower)} of failures, and fail as much as ${formatPercent(1 - overall.tnr.lower)} of good work.`,
+    unproven.length > 0 && `That it meets the bar in each class. The labels do not settle that for ${named}.`,
+    `That people are right. It is measured against their labels${unsettled ? `, less ${plural(unsettled, "case")} that they could not settle` : ""}.`,
+    uncountable &&
+      `How it does on the labels that could not count, being older than it or a proxy: ${formatCount(uncountable)}.`,
+    `How it will do on new kinds of case, or if its model changes. It is suspended if it drifts, or once its calibration is ${formatAge(grounds.basis.policy.maxCalibrationAgeDays)} old.`,
+  ]);
+}
+
+function ofWorker({ basis }: Grounds, facts: FactsOf<"autonomy" | "worker">) {
+  const unlabelled = basis.declaration.evaluators
+    .map(({ property }) => property)
+    .filter((property) => !facts.gold.some((it) => it.property === property));
+  return present([
+    facts.kind === "worker"
+      ? "That the new worker is as good as the old. The checks ask only that it has been labelled, and that the judges hold up on its work."
+      : !facts.gold.some(({ window }) => countOf(window)) &&
+        "How its latest work fares: none of the window is labelled.",
+    unlabelled.length > 0 &&
+      `What people would say of ${formatList([...new Set(unlabelled)])}, on which it has no gold.`,
+    !facts.suite && "How it does on known hard cases, since the task has no suite.",
+    "How it will do on new kinds of case, or on failures too rare for a sample to find.",
+  ]);
+}
