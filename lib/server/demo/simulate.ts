@@ -6,7 +6,10 @@ import { drawSample } from "../samples/draw-sample";
 import { writeDeclaration } from "../tasks/declare-task";
 import type { Stage } from "./stage";
 
-/** The task is marked in the transaction that makes it, so that it is never seen unmarked. */
+/**
+ * The task is marked in the transaction that makes it, so that it is never seen unmarked. It stays hidden while its
+ * history is played, since a scheduled monitor would judge that past by the present and suspend its graders as stale.
+ */
 export function declareSimulated(
   { as, cast }: Stage,
   name: string,
@@ -21,7 +24,7 @@ export function declareSimulated(
   });
   return context.db.$transaction(async (tx) => {
     await writeDeclaration(tx, context, { ...starterDeclaration(name, property, evaluators), description });
-    await tx.task.update({ where: { name }, data: { simulated: true } });
+    await tx.task.update({ where: { name }, data: { simulated: true, hidden: true } });
   });
 }
 
