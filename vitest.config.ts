@@ -12,7 +12,13 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { ...shared, name: "unit", include: ["{app,bin,components,lib,scripts,test}/**/*.test.{ts,tsx}"] },
+        test: {
+          ...shared,
+          name: "unit",
+          include: ["{app,bin,components,lib,scripts,test}/**/*.test.{ts,tsx}"],
+          // Each file loads the embedded database anew, and optimising its WebAssembly costs more than a file wins back.
+          execArgv: ["--liftoff-only"],
+        },
       },
       // These kill, starve and package the built server, and take minutes.
       {

@@ -44,7 +44,8 @@ function literals(cells: readonly Cell[]) {
 function literal(cell: Cell) {
   if (cell == null) return "NULL";
   if (cell instanceof Date) return cell.toISOString();
-  return typeof cell === "string" ? `"${cell.replaceAll("\\", "\\\\").replaceAll('"', '\\"')}"` : cell;
+  if (typeof cell !== "string") return cell;
+  return `"${/["\\]/.test(cell) ? cell.replaceAll("\\", "\\\\").replaceAll('"', '\\"') : cell}"`;
 }
 
 /** Runs statements in order, making each while the database works on the one before. */

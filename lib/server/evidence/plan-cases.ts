@@ -39,7 +39,18 @@ export function planCases(
 }
 
 function plan(given: NewCase, now: Date): PlannedCase {
-  const subjectDigest = sha256(`{"input":${canonicalJson(given.input)},"output":${canonicalJson(given.output)}}`);
+  const text = {
+    input: stringifyJson(given.input),
+    output: stringifyJson(given.output),
+    reference: toStoredText(given.reference),
+    metadata: toStoredText(given.metadata),
+    intent: toStoredText(given.intent),
+    evidence: toStoredText(given.evidence),
+  };
+  // Only an object has keys to sort, so anything else is canonical as it is stored.
+  const canonical = (field: keyof Text) =>
+    text[field] && typeof given[field] === "object" ? canonicalJson(given[field]) : (text[field] ?? "null");
+  const subjectDigest = sha256(`{"input":${canonical("input")},"output":${canonical("output")}}`);
   return {
     id: 0,
     externalId: given.id,
@@ -49,21 +60,14 @@ function plan(given: NewCase, now: Date): PlannedCase {
     scenario: given.scenario ?? null,
     trial: given.trial ?? null,
     subjectDigest,
-    textDigest: sha256(`["${subjectDigest}",${EXTRAS.map((field) => canonicalJson(given[field] ?? null)).join(",")}]`),
+    textDigest: sha256(`["${subjectDigest}",${EXTRAS.map(canonical).join(",")}]`),
     occurredAt: given.occurredAt ?? now,
-    text: {
-      input: stringifyJson(given.input),
-      output: stringifyJson(given.output),
-      reference: toStoredText(given.reference),
-      metadata: toStoredText(given.metadata),
-      intent: toStoredText(given.intent),
-      evidence: toStoredText(given.evidence),
-    },
+    text,
   };
 }
 
 function* objectToNew(task: Task, planned: PlannedCase, now: Date, path: string): Generator<Objection> {
-  const size = Object.values(planned.text).reduce((total, text) => total + Buffer.byteLength(text ?? ""), 0);
+  const size = Object.values(planned.text).reduce((total, text) => total + (text ? Buffer.byteLength(text) : 0), 0);
   if (size > LIMITS.caseBytes) {
     const message = `A case may hold 1 MB, and ${quote(planned.externalId)} holds ${size.toLocaleString("en")} bytes.`;
     yield { status: 413, code: "too_large", path, message };

@@ -39,28 +39,31 @@ export async function planVerdicts(db: Tx, task: Task, sent: SentVerdict[], case
   const objections: Objection[] = [];
   const pins = new Map<number, string>();
   const evaluators = new Map(task.evaluators.map((evaluator) => [evaluator.key, evaluator]));
-  const planned = sent.flatMap(({ path, caseId, given }) => {
-    const [subject, evaluator] = [cases.get(caseId), evaluators.get(given.evaluator)];
-    if (subject && evaluator) return plan(path, given, subject, evaluator);
-    const [code, message] = subject
-      ? ["unknown_evaluator", `${task.name} declares no evaluator ${quote(given.evaluator)}.`]
-      : ["unknown_case", `${task.name} has no case ${quote(caseId)}. Send the case first.`];
-    objections.push({ status: 422, code, path, message });
-    return [];
-  });
+  const planned: PlannedVerdict[] = [];
+  for (const { path, caseId, given } of sent) {
+    const subject = cases.get(caseId);
+    const evaluator = evaluators.get(given.evaluator);
+    if (!subject) {
+      const message = `${task.name} has no case ${quote(caseId)}. Send the case first.`;
+      objections.push({ status: 422, code: "unknown_case", path, message });
+    } else if (!evaluator) {
+      const message = `${task.name} declares no evaluator ${quote(given.evaluator)}.`;
+      objections.push({ status: 422, code: "unknown_evaluator", path, message });
+    } else planned.push(plan(path, given, subject, evaluator));
+  }
 
-  const histories = await storedAttempts(db, planned);
+  const historyOf = await storedAttempts(db, planned);
   // A stored attempt was derived under the rubric of its day, and sending it again must change nothing.
-  const unstored = planned.filter(
-    ({ attempt, evaluator, subject }) =>
-      attempt > (histories.get(historyKey(evaluator.id, subject.externalId))?.length ?? 0),
-  );
+  const unstored = planned.filter((it) => !it.subject.id || it.attempt > historyOf(it.evaluator.id, it.subject).length);
   for (const objection of await judgeCriteria(db, task, unstored)) objections.push(objection);
   const created: PlannedVerdict[] = [];
   for (const verdict of planned.sort((a, b) => a.attempt - b.attempt)) {
-    const history = entry(histories, historyKey(verdict.evaluator.id, verdict.subject.externalId), () => []);
-    objections.push(...objectToContent(verdict, pins, now), ...objectToOrder(verdict, history));
-    if (verdict.attempt !== history.length + 1) continue;
+    const history = historyOf(verdict.evaluator.id, verdict.subject);
+    for (const objection of objectToContent(verdict, pins, now)) objections.push(objection);
+    if (verdict.attempt !== history.length + 1) {
+      objections.push(...objectToOrder(verdict, history));
+      continue;
+    }
     if (history.length) verdict.follows = history.every(({ outcome }) => outcome === "error") ? "errors" : "counted";
     history.push(verdict);
     created.push(verdict);
@@ -90,30 +93,36 @@ function plan(path: string, given: InlineVerdict, subject: CaseFacts, evaluator:
   };
 }
 
-const historyKey = (evaluatorId: number, externalId: string) => `${evaluatorId} ${externalId}`;
-
+/** Gives the attempts of an evaluator on a case, as a list to which new ones may be added. */
 async function storedAttempts(db: Tx, planned: PlannedVerdict[]) {
-  const histories = new Map<string, Attempt[]>();
-  const names = new Map(
-    planned.filter(({ subject }) => subject.id).map(({ subject }) => [subject.id, subject.externalId]),
-  );
-  if (!names.size) return histories;
+  const histories = new Map<number, Map<CaseFacts, Attempt[]>>();
+  const historyOf = (evaluatorId: number, subject: CaseFacts) =>
+    entry(
+      entry(histories, evaluatorId, () => new Map()),
+      subject,
+      () => [],
+    );
+  const stored = new Map(planned.filter(({ subject }) => subject.id).map(({ subject }) => [subject.id, subject]));
+  if (!stored.size) return historyOf;
   const evaluatorIds = [...new Set(planned.map(({ evaluator }) => evaluator.id))];
   const rows = await db.$queryRaw<(Attempt & { caseId: number; evaluatorId: number })[]>`
     SELECT v.case_id AS "caseId", v.evaluator_id AS "evaluatorId", v.verdict::text AS outcome, v.score,
       v.cost_usd AS "costUsd", v.latency_ms AS "latencyMs", encode(v.text_digest, 'hex') AS "textDigest", v.at,
       v.criteria AS results
-    FROM unnest(${arrayOf([...names.keys()], "int")}) AS wanted(id),
+    FROM unnest(${arrayOf([...stored.keys()], "int")}) AS wanted(id),
       LATERAL (SELECT * FROM verdicts WHERE case_id = wanted.id OFFSET 0) v
     WHERE v.evaluator_id = ANY(${arrayOf(evaluatorIds, "int")}) ORDER BY v.attempt`;
-  for (const row of rows) entry(histories, historyKey(row.evaluatorId, names.get(row.caseId)!), () => []).push(row);
-  return histories;
+  for (const row of rows) historyOf(row.evaluatorId, stored.get(row.caseId)!).push(row);
+  return historyOf;
 }
 
 function* objectToContent(verdict: PlannedVerdict, pins: Map<number, string>, now: Date): Generator<Objection> {
   const { path, given, subject, evaluator, text } = verdict;
   yield* objectToFuture(given.at, now, `${path}/at`);
-  if (Buffer.byteLength(text.reason ?? "") + Buffer.byteLength(text.criteria ?? "") > LIMITS.caseBytes) {
+  if (
+    verdict.textDigest &&
+    Buffer.byteLength(text.reason ?? "") + Buffer.byteLength(text.criteria ?? "") > LIMITS.caseBytes
+  ) {
     yield { status: 413, code: "too_large", path, message: "A verdict's reasons may hold 1 MB." };
   }
   if (
@@ -131,10 +140,11 @@ function* objectToContent(verdict: PlannedVerdict, pins: Map<number, string>, no
   }
 }
 
+/** For an attempt that is not the next one. */
 function* objectToOrder(verdict: PlannedVerdict, history: Attempt[]): Generator<Objection> {
   const { path, attempt, evaluator, subject } = verdict;
   const earlier = history[attempt - 1];
-  if (earlier ? isSame(earlier, verdict) : attempt === history.length + 1) return;
+  if (earlier && isSame(earlier, verdict)) return;
   const which = `Attempt ${attempt} of ${evaluator.key} on ${quote(subject.externalId)}`;
   const [code, fault] = earlier
     ? ["verdict_conflict", "was already sent with other content, and a verdict never changes"]

@@ -33,13 +33,12 @@ export function rollUpCases(taskId: number, cases: CaseFacts[]) {
 const NOTHING = { pass: 0, fail: 0, abstained: 0, error: 0, costUsd: 0, costed: 0, latencyMs: 0, timed: 0 };
 
 export function rollUpVerdicts(verdicts: PlannedVerdict[]) {
-  const sums = new Map<string, typeof NOTHING & { subject: CaseFacts; evaluatorId: number }>();
+  const buckets = new Map<string, Map<number, typeof NOTHING & { subject: CaseFacts; evaluatorId: number }>>();
+  let last: { subject: CaseFacts; bucket: string } | undefined;
   for (const { subject, evaluator, outcome, follows, costUsd, latencyMs } of verdicts) {
-    const sum = entry(sums, `${evaluator.id}\0${bucketOf(subject)}`, () => ({
-      ...NOTHING,
-      subject,
-      evaluatorId: evaluator.id,
-    }));
+    if (last?.subject !== subject) last = { subject, bucket: bucketOf(subject) };
+    const bucket = entry(buckets, last.bucket, () => new Map());
+    const sum = entry(bucket, evaluator.id, () => ({ ...NOTHING, subject, evaluatorId: evaluator.id }));
     // A case stands as an error only until a retry gives a verdict.
     if (follows === "errors") sum.error--;
     if (follows !== "counted") sum[outcome]++;
@@ -48,7 +47,8 @@ export function rollUpVerdicts(verdicts: PlannedVerdict[]) {
     sum.latencyMs += latencyMs ?? 0;
     sum.timed += Number(latencyMs !== null);
   }
-  const insert = insertRows("verdict_days", [...sums.values()], {
+  const sums = [...buckets.values()].flatMap((bucket) => [...bucket.values()]);
+  const insert = insertRows("verdict_days", sums, {
     evaluator_id: ["int", (row) => row.evaluatorId],
     ...bucketColumns(),
     pass: ["int", (row) => row.pass],

@@ -20,10 +20,11 @@ export type Batch = {
 };
 
 export function verdictsOf({ cases = [], verdicts = [] }: Batch): SentVerdict[] {
-  const inline = cases.flatMap(({ id, verdicts: own }, at) =>
-    (own ?? []).map((given, index) => ({ path: `/cases/${at}/verdicts/${index}`, caseId: id, given })),
+  const sent: SentVerdict[] = [];
+  cases.forEach(({ id, verdicts: own }, at) =>
+    own?.forEach((given, index) => sent.push({ path: `/cases/${at}/verdicts/${index}`, caseId: id, given })),
   );
-  return [...inline, ...verdicts.map((given, at) => ({ path: `/verdicts/${at}`, caseId: given.case, given }))];
+  return sent.concat(verdicts.map((given, at) => ({ path: `/verdicts/${at}`, caseId: given.case, given })));
 }
 
 /** What writing a batch would do, and every objection to it. It only reads, so an import can check a file with it. */
