@@ -5,6 +5,6 @@ import { jobs } from "./registry";
 test("every job that is defined is in the registry, without which it would never run", () => {
   const defined = readdirSync("lib/server", { recursive: true })
     .filter((file) => /(?<!\.test)\.ts$/.test(file))
-    .flatMap((file) => readFileSync(`lib/server/${file}`, "utf8").match(/= defineJob\b/g) ?? []);
+    .flatMap((file) => readFileSync(`lib/server/${file}`, "utf8").match(/= define\w*Job\b/g) ?? []);
   expect(new Set(jobs.map(({ name }) => name)).size).toBe(defined.length);
 });
