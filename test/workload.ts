@@ -1,3 +1,5 @@
+import { chunks } from "@/lib/collections";
+import { LIMITS } from "@/lib/limits";
 import type { CalibrationReport } from "@/lib/schemas/calibration";
 import { addPerson, type Caller, withKey } from "./http";
 import * as simulated from "./simulated";
@@ -25,7 +27,9 @@ export async function prepareWork(owner: Caller, queued: number): Promise<Team &
   const gold = simulated.simulatedImport(TASK, range(0, IMPORTED), TOTAL);
   await simulated.finishImport(owner, await simulated.startImport(owner, gold));
   await approve(team, { kind: "succession", candidate: simulated.EVALUATORS[0] });
-  await team.pipeline.post(`${PATH}/cases`, { cases: simulated.simulatedCases(IMPORTED, IMPORTED + queued, TOTAL) });
+  for (const cases of chunks(simulated.simulatedCases(IMPORTED, IMPORTED + queued, TOTAL), LIMITS.casesPerRequest)) {
+    await team.pipeline.post(`${PATH}/cases`, { cases });
+  }
   await owner.post(`${PATH}/samples`, { properties: [simulated.PROPERTY], size: queued });
   return { ...team, cases: IMPORTED + queued };
 }

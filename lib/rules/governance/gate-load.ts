@@ -24,6 +24,7 @@ function answerOn(state: TaskState, scope: string | null, exception?: [key: stri
     nextActions: new Map(keys.map((key) => [key, "stop" as const])),
     classStatus: new Map(),
     disagreements: [],
+    contested: [],
     gold: new Map(),
     hold: null,
   };
