@@ -6,7 +6,8 @@ import { Card } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { Progress } from "@/components/ui/progress";
 import { Stat, StatRow } from "@/components/ui/stat";
-import { formatCount, formatList, plural } from "@/lib/format";
+import { formatCount, plural } from "@/lib/format";
+import { describeCounts, KINDS } from "@/lib/import-counts";
 import { taskPath } from "@/lib/queries/client";
 import { useApiQuery } from "@/lib/queries/hooks";
 import type { Import } from "@/lib/schemas/import";
@@ -17,13 +18,6 @@ export const useImport = (id: string) =>
   useApiQuery<Import>(`/imports/${encodeURIComponent(id)}`, undefined, {
     refetchInterval: ({ state }) => state.data?.status === "running" && (state.dataUpdateCount < 20 ? 250 : 1_000),
   });
-
-const KINDS = ["cases", "verdicts", "labels"] as const;
-
-/** "1,490 cases and 4,470 verdicts", or "nothing new". */
-export const describeCounts = (found: Import) =>
-  formatList(KINDS.filter((kind) => found[kind]).map((kind) => plural(found[kind], kind.slice(0, -1)))) ||
-  "nothing new";
 
 const STEPS = {
   waiting: "Waiting to start",

@@ -6,9 +6,10 @@ import { useEffect } from "react";
 import { toast } from "sonner";
 import { Button } from "@/components/ui/button";
 import { QueryView } from "@/components/ui/query-view";
+import { describeCounts } from "@/lib/import-counts";
 import { taskPath } from "@/lib/queries/client";
 import type { ImportProblem } from "@/lib/schemas/import";
-import { describeCounts, ImportOutcome, useImport } from "./import-outcome";
+import { ImportOutcome, useImport } from "./import-outcome";
 
 interface ImportProgressProps {
   id: string;

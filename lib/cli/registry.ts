@@ -1,5 +1,9 @@
 import type { Command } from "commander";
 import { backupCommand } from "./commands/backup";
+import { calibrationCommand } from "./commands/calibration";
+import { exportCommand } from "./commands/export";
+import { gateCommand } from "./commands/gate";
+import { importCommand } from "./commands/import";
 import { restoreCommand } from "./commands/restore";
 import { resetPasswordCommand } from "./commands/reset-password";
 import { serveCommand } from "./commands/serve";
@@ -12,6 +16,10 @@ import { verifyCommand } from "./commands/verify";
 export const commands: ((program: Command) => void)[] = [
   // One a line, in the order of the help.
   serveCommand,
+  importCommand,
+  exportCommand,
+  calibrationCommand,
+  gateCommand,
   backupCommand,
   restoreCommand,
   resetPasswordCommand,

@@ -28,3 +28,6 @@ export function progress(text = "") {
   const { stderr } = process;
   if (stderr.isTTY) stderr.write(`\r\x1B[K${safe(text).slice(0, (stderr.columns || 80) - 1)}`);
 }
+
+export const megabytes = (bytes: number) =>
+  bytes < 2 ** 20 ? `${Math.ceil(bytes / 1024)} KB` : `${(bytes / 2 ** 20).toFixed(1)} MB`;

@@ -54,6 +54,9 @@ async function refusal(response: Response) {
 
 function unreachable(url: URL, error: Error) {
   const { message, code } = (error.cause ?? error) as Error & { code?: string };
+  if (message === "unexpected redirect") {
+    return new TouchstoneError(300, "redirected", `${url.origin} redirects. Give the console's final address.`);
+  }
   return new TouchstoneError(0, "unreachable", `Cannot reach ${url.origin}: ${message || code}.`);
 }
 
@@ -65,6 +68,7 @@ function retryAfter({ headers }: Response) {
 
 export function pause(ms: number, signal?: AbortSignal) {
   return new Promise<void>((resolve, reject) => {
+    signal?.throwIfAborted();
     const abort = () => (clearTimeout(timer), reject(signal?.reason));
     const timer = setTimeout(() => (signal?.removeEventListener("abort", abort), resolve()), ms);
     signal?.addEventListener("abort", abort, { once: true });

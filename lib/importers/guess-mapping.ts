@@ -136,12 +136,17 @@ function guessFields(unused: Unused, rows: number) {
   return fields;
 }
 
+/** Codes such as T-001, which a column named "ticket" or "order" may hold. */
+const holdsCodes = ({ words }: ColumnProfile) =>
+  words.length > 1 && words.every(({ word }) => /^[a-z]{1,10}[-_#]?\d{2,}$/i.test(word));
+
 /** With no telling name, the longest texts are the input and the output, and a column of a few words is the class. */
 function guessLeftovers(mapping: Mapping, unused: Unused, rows: number) {
   const isText = (it: ColumnProfile) =>
     it.source === "cell" && !it.range && !it.name.includes(".") && !holdsVerdicts(it);
   const isReason = ({ name }: ColumnProfile) => REASONS.some((word) => looseName(name).endsWith(word));
   mapping.id ??= unused.take(unused.all((it) => /\bid$/.test(wordsOf(it.name)) && it.distinct === rows)[0]);
+  mapping.id ??= unused.take(unused.all((it) => it.source === "cell" && it.distinct === rows && holdsCodes(it))[0]);
   const texts = unused.all((it) => isText(it) && !isReason(it) && it.meanLength >= 12 && it.filled > rows / 2);
   const wanted = (["input", "output"] as const).filter((field) => !mapping[field]);
   const longest = texts.toSorted((a, b) => b.meanLength - a.meanLength).slice(0, wanted.length);

@@ -1,0 +1,56 @@
+import type { Command } from "commander";
+import type { GraderCalibration } from "@/lib/client";
+import { formatAge, formatCount, formatPercent, formatRate } from "@/lib/format";
+import { quote } from "@/lib/problem";
+import { answer, connect, remoteCommand, type RemoteOptions } from "../remote";
+import { table } from "../terminal";
+
+type Options = RemoteOptions & { evaluator?: string; class?: string; from?: string; to?: string; check?: boolean };
+
+export function calibrationCommand(program: Command): void {
+  remoteCommand(program, "calibration", {
+    yes: "done; with --check, every grader shown meets the bar",
+    no: "with --check, a grader is below the bar or stale",
+    undecided: "with --check, a grader needs more labels, or there is none",
+  })
+    .description("show how each grader does against people's labels")
+    .argument("<task>")
+    .option("--evaluator <key>", "only this grader")
+    .option("--class <name>", "only cases of this class")
+    .option("--from <date>", "count cases from this day or time; a status never depends on dates")
+    .option("--to <date>", "count cases up to this day or time")
+    .option("--check", "let the exit code say whether the graders meet the bar")
+    .action(async (task: string, options: Options) => {
+      const { evaluator, from, to } = options;
+      const report = await connect(options).calibration(task, { class: options.class, from, to });
+      const graders = report.evaluators.filter(({ key }) => key === (evaluator ?? key));
+      if (evaluator && !graders.length) {
+        const keys = report.evaluators.map(({ key }) => key).join(", ") || "none";
+        throw new Error(`${task} has no grader ${quote(evaluator)}. It has ${keys}.`);
+      }
+      const { minTpr, minTnr } = report.bars;
+      const lines = [
+        `The bar: catch ${formatPercent(minTpr)} of failures and pass ${formatPercent(minTnr)} of good work.`,
+        "",
+        ...table([["Grader", "Status", "Catches failures", "Passes good work", "Pairs", "Age"], ...graders.map(row)]),
+        "",
+        ...graders.map(({ key, explanation }) => `${key}: ${explanation}`),
+      ];
+      const shown = graders.length ? lines : [`${task} has no grader yet.`];
+      answer(options, { ...report, evaluators: graders }, shown, options.check ? outcomeOf(graders) : "yes");
+    });
+}
+
+const row = ({ key, status, suspended, tpr, tnr, pairs, calibrationAgeDays }: GraderCalibration) => [
+  key,
+  suspended ? `${status}, suspended` : status,
+  formatRate(tpr),
+  formatRate(tnr),
+  formatCount(pairs),
+  formatAge(calibrationAgeDays),
+];
+
+function outcomeOf(graders: GraderCalibration[]) {
+  if (graders.some(({ status }) => status === "below" || status === "stale")) return "no";
+  return graders.length && graders.every(({ status }) => status === "meets") ? "yes" : "undecided";
+}

@@ -1,0 +1,96 @@
+import { basename } from "node:path";
+import { Option, type Command } from "commander";
+import type { Import, MappingInput, Touchstone } from "@/lib/client";
+import { formatCount, formatPercent, plural } from "@/lib/format";
+import { describeCounts } from "@/lib/import-counts";
+import { taskPath } from "@/lib/paths";
+import { openUpload, readMapping } from "../read-files";
+import { answer, connect, consoleUrl, EXIT, remoteCommand, type RemoteOptions } from "../remote";
+import { megabytes, print, progress, warn } from "../terminal";
+
+type Options = RemoteOptions & Partial<MappingInput> & { mapping?: string; yes?: boolean };
+
+export function importCommand(program: Command): void {
+  remoteCommand(program, "import", {
+    yes: "imported",
+    no: "the file has problems",
+    undecided: "the mapping is only a guess, and nothing was stored",
+  })
+    .description("import a table, or the results of promptfoo, Inspect, Label Studio or Langfuse")
+    .argument("<file>")
+    .option("-m, --mapping <file>", "a JSON file that says which column is what; without it, a guess is printed")
+    .option("-y, --yes", "import with the guess")
+    .optionsGroup("Settings, which go ahead of the mapping's:")
+    .option("--task <name>", "declared if it is missing")
+    .option("--property <name>", "what is judged")
+    .option("--format <format>", "table, promptfoo, inspect, label-studio or langfuse")
+    .addOption(new Option("--selection <how>", "how the labelled rows were chosen").choices(["random", "handpicked"]))
+    .option("--encoding <name>", "such as windows-1252")
+    .addOption(new Option("--date-order <order>").choices(["day-first", "month-first"]))
+    .addOption(new Option("--decimal-mark <mark>").choices([".", ","]))
+    .option("--sheet <name>", "of a workbook")
+    .option("--header-row <number>", "the row that names the columns", Number)
+    .action(async (path: string, options: Options) => {
+      const { url, json, mapping: mappingPath, yes, ...settings } = options;
+      const [client, name, file] = [connect(options), basename(path), await openUpload(path)];
+      const mapping = mappingPath
+        ? ({ ...(await readMapping(mappingPath)), ...settings } as MappingInput)
+        : await guess(client, file, name, settings, options);
+      if (!mapping) return;
+      const result = await client.import(file, mapping, {
+        name,
+        onUpload: (sent) => progress(`Uploading: ${megabytes(sent)} of ${megabytes(file.size)}`),
+        onProgress: ({ step, progress: share }) =>
+          progress(step === "waiting" ? "Waiting to start…" : `${STEPS[step!]}: ${formatPercent(share)}`),
+      });
+      const whole = result.status === "done" && !result.problems.length;
+      answer(options, result, describe(result, consoleUrl(options)), whole ? "yes" : "no");
+    });
+}
+
+const STEPS = { checking: "Checking every row", writing: "Storing" };
+
+/** A mapping to import with or, once it has said why there is none, null. Cases never change, so a guess needs a yes. */
+async function guess(client: Touchstone, file: Blob, name: string, settings: Partial<MappingInput>, options: Options) {
+  const { format, encoding, sheet, headerRow } = settings;
+  progress("Reading the first rows…");
+  const preview = await client.previewImport(file, { format, encoding, sheet, headerRow }, { name });
+  if (!preview.rows && preview.problems.length) {
+    const { problems } = preview;
+    answer(options, { status: "failed", problems }, [`${name} cannot be read.`, ...problems.map(problemLine)], "no");
+    return null;
+  }
+  const mapping = { ...preview.mapping, ...settings };
+  // These two say themselves what each field is, and the preview has seen only their first evaluators.
+  if (settings.task && (preview.format === "promptfoo" || preview.format === "inspect")) {
+    return { ...settings, task: settings.task, format: preview.format };
+  }
+  if (options.yes) return mapping;
+  progress();
+  print(JSON.stringify(mapping, null, 2).split("\n"));
+  const selection = mapping.labels?.length && !mapping.selection ? " Labels need --selection too." : "";
+  warn([`Nothing was stored. Add --yes if this guess is right, or mend it and give it as --mapping.${selection}`]);
+  process.exitCode = EXIT.undecided;
+  return null;
+}
+
+function describe(result: Import, url: string) {
+  const { status, file, task, rows, unchanged, notes, problems } = result;
+  const known = unchanged.cases + unchanged.verdicts + unchanged.labels;
+  const stored = result.cases + result.verdicts + result.labels ? `It stored ${describeCounts(result)}.` : null;
+  if (status === "failed") {
+    return [`${file.name} was not imported. ${stored ?? "Nothing was stored."}`, ...problems.map(problemLine)];
+  }
+  return [
+    `Read ${plural(rows, "row")}, and imported ${describeCounts(result)} into ${task}.`,
+    ...(known ? [`Already stored: ${describeCounts(unchanged)}.`] : []),
+    ...notes.map(({ message, count }) => `Note (${plural(count, "time")}): ${message}`),
+    ...(problems.length ? ["These were left out:", ...problems.map(problemLine)] : []),
+    url + taskPath(task),
+  ];
+}
+
+function problemLine({ row, column, message }: Import["problems"][number]) {
+  const place = [row !== null && `row ${formatCount(row)}`, column !== null && `column ${column}`].filter(Boolean);
+  return `  ${place.length ? `${place.join(", ")}: ` : ""}${message}`;
+}
