@@ -4,7 +4,9 @@ import { ingest } from "./scenarios/ingest";
 import { largeImport } from "./scenarios/large-import";
 import { limits } from "./scenarios/limits";
 import { memory } from "./scenarios/memory";
+import { nextCase } from "./scenarios/next-case";
 import { nq301 } from "./scenarios/nq301";
+import { reviewers } from "./scenarios/reviewers";
 
 /** In the order in which they run. */
 export const scenarios: Scenario[] = [
@@ -13,6 +15,8 @@ export const scenarios: Scenario[] = [
   limits,
   largeImport,
   cases,
+  nextCase,
+  reviewers,
   // The peak of memory is read last, so that it covers all the rest.
   memory,
 ];

@@ -1,10 +1,10 @@
 "use client";
 
 import { useRef, useState, type KeyboardEvent } from "react";
-import { useHotkeys } from "react-hotkeys-hook";
 import { Button } from "@/components/ui/button";
 import { Field, Textarea } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
+import { useKeys } from "@/components/ui/use-keys";
 import { humanize } from "@/lib/format";
 import { api, taskPath } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
@@ -42,9 +42,7 @@ export function RulingForm({ task, caseId, property, supersedes, invalidate, onR
     setVerdict(ruling);
     reason.current?.focus();
   }
-  useHotkeys(Object.keys(RULINGS), (_, { hotkey }) => choose(RULINGS[hotkey as keyof typeof RULINGS]), {
-    preventDefault: true,
-  });
+  useKeys(Object.fromEntries(Object.entries(RULINGS).map(([key, ruling]) => [key, () => choose(ruling)])));
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
     if (event.nativeEvent.isComposing) return;

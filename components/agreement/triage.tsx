@@ -3,7 +3,6 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { CircleCheck } from "lucide-react";
 import { useEffect, useState } from "react";
-import { useHotkeys } from "react-hotkeys-hook";
 import { CaseContent } from "@/components/case-content/case-content";
 import { useCases } from "@/components/cases/case-list";
 import { LabelEntry } from "@/components/cases/label-entry";
@@ -14,6 +13,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
+import { useKeys } from "@/components/ui/use-keys";
 import { plural } from "@/lib/format";
 import { taskPath, withQuery } from "@/lib/queries/client";
 import { useApiQuery } from "@/lib/queries/hooks";
@@ -36,8 +36,7 @@ export function Triage({ task, property, className }: Subject & { className?: st
   const at = Math.min(place, open.length - 1);
   const [current, next] = [open[at], open[at + 1]];
   const move = (by: number) => setPlace(Math.max(0, Math.min(open.length - 1, at + by)));
-  useHotkeys("j", () => move(1), [at, open.length]);
-  useHotkeys("k", () => move(-1), [at, open.length]);
+  useKeys({ j: () => move(1), k: () => move(-1) });
   useApiQuery(next ? taskPath(task.task, "cases", next.id) : null);
 
   const { hasNextPage, isFetching, isError, fetchNextPage } = list;

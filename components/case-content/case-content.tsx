@@ -1,12 +1,14 @@
 "use client";
 
 import clsx from "clsx";
-import { Code2 } from "lucide-react";
-import { memo, useState, type ReactNode } from "react";
+import { Code2, FoldVertical, UnfoldVertical } from "lucide-react";
+import { memo, useMemo, useState, type ReactNode } from "react";
 import { configure } from "safe-stable-stringify";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { Notice } from "@/components/ui/notice";
+import { useKeys } from "@/components/ui/use-keys";
+import { formatCompact } from "@/lib/format";
 import type { EvidencePacket } from "@/lib/schemas/evidence";
 import { CaseValue } from "./case-value";
 import { textKind, unwrapJson } from "./shapes";
@@ -23,6 +25,9 @@ export interface CaseTexts {
 const stringify = configure({ deterministic: false });
 const isPlain = (value: unknown) => typeof unwrapJson(value) === "string" && textKind(value as string) === "plain";
 
+/** Characters beyond which a part would push the rest of its case out of sight. */
+const LONG = 4_000;
+
 interface PanelProps {
   title: string;
   value: unknown;
@@ -31,28 +36,52 @@ interface PanelProps {
   children?: ReactNode;
 }
 
-/** One titled value. Whatever is drawn can also be read exactly as it was sent. */
+/** One titled value. Whatever is drawn can also be read exactly as it was sent. A long one scrolls by itself. */
 export function CasePanel({ title, value, judged, children }: PanelProps) {
   const [source, setSource] = useState(false);
+  const [expanded, setExpanded] = useState(false);
+  const text = useMemo(() => (typeof value === "string" ? value : (stringify(value, null, 2) ?? "null")), [value]);
+  const folds = !judged && !source && text.length > LONG;
+  const folded = folds && !expanded;
+  const toggle = () => setExpanded(!expanded);
+  useKeys({ e: folds && toggle });
   return (
     <section
       aria-label={title}
       className={clsx("bg-surface shadow-card min-w-0 rounded-xl border px-4 pt-2 pb-4", judged && "border-accent/50")}
     >
-      <div className="flex h-8 items-center justify-between">
-        <h2 className={clsx("text-xs font-semibold tracking-wide uppercase", judged ? "text-accent" : "text-muted")}>
+      <div className="-mr-2 flex h-8 items-center">
+        <h2
+          className={clsx(
+            "flex-1 text-xs font-semibold tracking-wide uppercase",
+            judged ? "text-accent" : "text-muted",
+          )}
+        >
           {title}
         </h2>
+        {folds && (
+          <Button variant="ghost" size="sm" icon={folded ? UnfoldVertical : FoldVertical} shortcut="E" onClick={toggle}>
+            {folded ? `All ${formatCompact(text.length)} characters` : "Fold"}
+          </Button>
+        )}
         {!isPlain(value) && (
-          <Button variant="ghost" size="sm" icon={Code2} className="-mr-2" onClick={() => setSource(!source)}>
+          <Button variant="ghost" size="sm" icon={Code2} onClick={() => setSource(!source)}>
             {source ? "Formatted" : "Source"}
           </Button>
         )}
       </div>
       {source ? (
-        <CodeBlock>{typeof value === "string" ? value : (stringify(value, null, 2) ?? "null")}</CodeBlock>
+        <CodeBlock>{text}</CodeBlock>
       ) : (
-        <div className="text-base">{children ?? <CaseValue value={value} />}</div>
+        <div
+          tabIndex={folded ? 0 : undefined}
+          className={clsx(
+            "text-base",
+            folded && "-mx-4 -mb-4 max-h-[45dvh] overflow-y-auto border-t px-4 py-2 print:max-h-none",
+          )}
+        >
+          {children ?? <CaseValue value={value} />}
+        </div>
       )}
     </section>
   );

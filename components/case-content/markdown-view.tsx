@@ -1,5 +1,6 @@
 "use client";
 
+import clsx from "clsx";
 import { ImageOff } from "lucide-react";
 import { Component, memo, useEffect, useMemo, useRef, useState, type ReactNode } from "react";
 import Markdown, { type Components } from "react-markdown";
@@ -11,9 +12,17 @@ const PIECE = 4_000;
 /** Parsing is worse than linear on some input, so a piece that cannot be cut this small stays plain. */
 const LARGEST_PIECE = 24_000;
 
+/** The browser lays such an element out only when it nears the screen. */
+const WHEN_NEAR = "[content-visibility:auto] [contain-intrinsic-size:auto_50rem]";
+const WHOLE_LINES = new RegExp(`[^]{1,${PIECE}}[^\\n]*\\n?`, "g");
+
 export const PlainText = ({ text }: { text: string }) => (
   <div dir="auto" className="wrap-anywhere whitespace-pre-wrap">
-    {text}
+    {text.match(WHOLE_LINES)?.map((lines, at) => (
+      <div key={at} className={clsx(at > 0 && WHEN_NEAR)}>
+        {lines}
+      </div>
+    ))}
   </div>
 );
 
@@ -94,16 +103,13 @@ const Piece = memo(function Piece({ text, first }: { text: string; first: boolea
     if (near) return;
     const observer = new IntersectionObserver((seen) => seen.some((it) => it.isIntersecting) && setNear(true), {
       rootMargin: "100% 0px",
+      scrollMargin: "100% 0px",
     });
     observer.observe(element.current!);
     return () => observer.disconnect();
   }, [near]);
   return (
-    <div
-      ref={element}
-      dir="auto"
-      className={`space-y-2.5 wrap-anywhere ${first ? "" : "[content-visibility:auto] [contain-intrinsic-size:auto_60rem]"}`}
-    >
+    <div ref={element} dir="auto" className={clsx("space-y-2.5 wrap-anywhere", !first && WHEN_NEAR)}>
       {near && text.length <= LARGEST_PIECE ? (
         <PlainOnError text={text}>
           <Markdown remarkPlugins={PLUGINS} components={COMPONENTS} urlTransform={asWritten}>

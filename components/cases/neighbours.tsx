@@ -2,8 +2,8 @@
 
 import { useRouter } from "next/navigation";
 import { useEffect } from "react";
-import { useHotkeys } from "react-hotkeys-hook";
 import { Button } from "@/components/ui/button";
+import { useKeys } from "@/components/ui/use-keys";
 import { taskPath, withQuery } from "@/lib/queries/client";
 import { useCases } from "./case-list";
 import type { Filters } from "./filters";
@@ -15,9 +15,7 @@ export function Neighbours({ task, id, filters }: { task: string; id: string; fi
   const at = cases.findIndex((it) => it.id === id);
   const [previous, next] = at < 0 ? [] : [cases[at - 1], cases[at + 1]];
   const open = (to?: { id: string }) => to && router.push(withQuery(taskPath(task, "cases", to.id), filters));
-  const outsideDialogs = { ignoreEventWhen: ({ target }: Event) => !!(target as Element).closest?.("[role=dialog]") };
-  useHotkeys("k", () => open(previous), outsideDialogs, [previous]);
-  useHotkeys("j", () => open(next), outsideDialogs, [next]);
+  useKeys({ k: () => open(previous), j: () => open(next) });
 
   const needsMore = at >= 0 && !next && hasNextPage && !isFetching && !isError;
   useEffect(() => {

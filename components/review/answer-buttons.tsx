@@ -2,8 +2,8 @@ import { Check, X } from "lucide-react";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
+import { useKeys } from "@/components/ui/use-keys";
 import type { Answer, Question } from "./draft";
-import { useKeys } from "./use-keys";
 
 interface Props {
   question: Question;
@@ -28,12 +28,12 @@ export function AnswerButtons({ question, chosen, onAnswer }: Props) {
   const giving = (answer: Answer) => ({
     size: "lg" as const,
     "aria-pressed": chosen === answer,
-    className: `${CHOSEN} max-sm:grow`,
+    className: `${CHOSEN} max-sm:grow max-sm:px-2`,
     onClick: () => onAnswer(answer),
   });
 
   return (
-    <div role="group" aria-label="Answer" className="flex flex-wrap gap-2 max-sm:w-full">
+    <div role="group" aria-label="Answer" className="flex flex-wrap gap-2 max-sm:w-full max-sm:gap-1.5">
       {!scale && (
         <>
           <Button variant="good" icon={Check} shortcut="P" {...giving("pass")}>

@@ -11,7 +11,12 @@ export type Answer = ReviewVerdict | number;
 /** A verdict is asked for only where neither a score nor the required criteria give it. */
 export function questionsOf({ property, rubric }: Reading["properties"][number]): Question[] {
   const asked = rubric?.labelCriteria ? rubric.criteria : [];
-  const criteria = asked.map(({ id, text }): Question => ({ property, kind: "criterion", id, text }));
+  const criteria = asked.map(({ id, text, required }): Question => ({
+    property,
+    kind: "criterion",
+    id,
+    text: required ? text : `${text} (advisory)`,
+  }));
   if (rubric?.scale) {
     const { min, max, passAt } = rubric.scale;
     const text = `Score from ${min} to ${max}; ${passAt} and above passes`;

@@ -12,7 +12,8 @@ function Row({ item }: { item: HistoryItem }) {
   return (
     <li className="flex items-center gap-4 px-4 py-2.5 sm:px-5">
       <div className="min-w-0 flex-1 space-y-0.5">
-        <p className="truncate">{item.preview ?? "This case's text has been erased"}</p>
+        <p className="truncate">{item.input ?? "This case's text has been erased"}</p>
+        <p className="text-muted truncate">{item.output}</p>
         {item.labels.map(({ property, verdict, score, reason, tags, voided }) => (
           <p key={property} className="text-muted flex flex-wrap items-center gap-1.5 text-xs">
             {item.labels.length > 1 && property}
@@ -31,7 +32,7 @@ function Row({ item }: { item: HistoryItem }) {
         <br />
         <Time value={item.labelledAt} />
       </p>
-      {item.preview !== null && !item.labels.some(({ voided }) => voided) && (
+      {item.input !== null && !item.labels.some(({ voided }) => voided) && (
         <ButtonLink size="sm" href={`/review/history/${item.assignment}`} aria-label={`Correct ${item.case}`}>
           Correct
         </ButtonLink>

@@ -1,11 +1,13 @@
 "use client";
 
 import clsx from "clsx";
-import { useLayoutEffect, useRef, useState, type ReactNode } from "react";
+import { SkipForward } from "lucide-react";
+import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from "react";
 import { CaseContent } from "@/components/case-content/case-content";
 import { Badge, SimulatedBadge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { useKeys } from "@/components/ui/use-keys";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
 import { humanize } from "@/lib/format";
 import type { GivenLabel, Reading } from "@/lib/schemas/review";
@@ -13,33 +15,41 @@ import { AnswerButtons } from "./answer-buttons";
 import { answerOf, finished, questionsOf, withAnswer, type Answer } from "./draft";
 import { NoteFields } from "./note-fields";
 import { RubricView } from "./rubric-view";
-import { useKeys } from "./use-keys";
 
 /** No one reads a case this fast: an answer so soon after it appears is the second half of a double press. */
-export const SETTLE_MS = 250;
+const SETTLE_MS = 250;
 
 interface LabelFormProps {
   reading: Reading;
   /** What the person said before, when they come back to a case. */
   labels?: GivenLabel[];
   onSave: (labels: GivenLabel[]) => void;
+  onSkip?: () => void;
   /** Wait for Save, where otherwise the last answer saves. */
   confirm?: boolean;
   actions?: ReactNode;
 }
 
 /** One case beside its rubrics, with the answers to the current question in a bar that stays in reach. */
-export function LabelForm({ reading, labels: earlier, onSave, confirm, actions }: LabelFormProps) {
+export function LabelForm({ reading, labels: earlier, onSave, onSkip, confirm, actions }: LabelFormProps) {
   const { assignment, task, properties } = reading;
   const [labels, setLabels] = useState(() =>
     properties.map(({ property }): GivenLabel => earlier?.find((it) => it.property === property) ?? { property }),
   );
   const [at, setAt] = useState(0);
-  const shownAt = useRef(0);
+  const [ready, setReady] = useState(false);
   useLayoutEffect(() => {
-    shownAt.current = performance.now();
     scrollTo(0, 0);
+    const timer = setTimeout(() => setReady(true), SETTLE_MS);
+    return () => clearTimeout(timer);
   }, []);
+  const rubrics = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    // Only the rubrics' own column moves, so that the reader keeps their place in the case.
+    const column = rubrics.current!;
+    if (at > 0)
+      column.scrollTop = column.querySelector<HTMLElement>("[aria-current=true]")!.offsetTop - column.clientHeight / 2;
+  }, [at]);
 
   const questions = properties.flatMap((it, index) => questionsOf(it).map((question) => ({ ...question, index })));
   const current = questions[at]!;
@@ -49,21 +59,23 @@ export function LabelForm({ reading, labels: earlier, onSave, confirm, actions }
   const complete = firstOpen(labels) === -1;
 
   function answer(value: Answer) {
-    if (performance.now() - shownAt.current < SETTLE_MS) return;
+    if (!ready) return;
     const given = labels.with(current.index, withAnswer(current, labels[current.index]!, value));
     setLabels(given);
     if (at < last) setAt(at + 1);
     else if (firstOpen(given) !== -1) setAt(firstOpen(given));
     else if (!confirm) save(given);
   }
+  const skip = () => ready && onSkip?.();
   useKeys({
+    s: skip,
     j: () => setAt(Math.min(at + 1, last)),
     k: () => setAt(Math.max(at - 1, 0)),
     enter: complete && (() => save(labels)),
   });
 
   return (
-    <article aria-label={`Case ${reading.case.id}`} className="flex flex-1 flex-col gap-3">
+    <article aria-label={`Case ${reading.case.id}`} data-ready={ready} className="flex flex-1 flex-col gap-3">
       <p className="text-muted flex flex-wrap items-center gap-2 text-xs wrap-anywhere">
         <span className="text-fg font-medium">{task}</span>
         <span className="font-mono">{reading.case.id}</span>
@@ -73,8 +85,9 @@ export function LabelForm({ reading, labels: earlier, onSave, confirm, actions }
       <div className="grid flex-1 content-start items-start gap-3 lg:grid-cols-[minmax(0,1fr)_20rem]">
         <CaseContent content={reading.case} />
         <div
+          ref={rubrics}
           tabIndex={-1}
-          className="min-w-0 space-y-3 outline-none lg:sticky lg:top-3 lg:max-h-[calc(100dvh-7rem)] lg:overflow-y-auto"
+          className="min-w-0 space-y-3 outline-none lg:sticky lg:top-3 lg:max-h-[calc(100dvh-13.5rem)] lg:overflow-y-auto"
         >
           {properties.map(({ property, rubric }, index) => (
             <Card key={property} title={humanize(property)} aria-label={humanize(property)}>
@@ -118,15 +131,26 @@ export function LabelForm({ reading, labels: earlier, onSave, confirm, actions }
           ))}
         </div>
       </div>
-      <div className="bg-surface shadow-float sticky bottom-2 z-10 flex flex-wrap items-center gap-2 rounded-xl border p-2.5">
+      <div className="bg-surface shadow-float sticky bottom-2 z-10 flex flex-wrap items-center gap-2 rounded-xl border p-2.5 max-sm:bottom-0 max-sm:-mx-4 max-sm:-mb-5 max-sm:gap-y-1 max-sm:rounded-none max-sm:border-x-0 max-sm:pb-1 max-sm:[&_kbd]:hidden">
         {(last > 0 || current.kind === "score") && (
           <p aria-live="polite" className="line-clamp-3 w-full px-0.5 wrap-anywhere">
             <span className="font-semibold">{humanize(current.property)}:</span> {current.text}
+            {last > 0 && (
+              <span className="text-muted tabular-nums">
+                {" "}
+                ({at + 1} of {last + 1})
+              </span>
+            )}
           </p>
         )}
         <AnswerButtons question={current} chosen={answerOf(current, labels[current.index]!)} onAnswer={answer} />
         <div className="flex flex-1 justify-end gap-1">
           {actions}
+          {onSkip && (
+            <Button variant="ghost" icon={SkipForward} shortcut="S" onClick={skip}>
+              Skip
+            </Button>
+          )}
           {complete && (
             <Button variant="primary" shortcut="Enter" onClick={() => save(labels)}>
               Save

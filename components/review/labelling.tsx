@@ -1,6 +1,6 @@
 "use client";
 
-import { SkipForward, Undo2 } from "lucide-react";
+import { Undo2 } from "lucide-react";
 import Link from "next/link";
 import { useState, useSyncExternalStore } from "react";
 import { toast } from "sonner";
@@ -9,13 +9,13 @@ import { ErrorNotice } from "@/components/ui/error-notice";
 import { Notice } from "@/components/ui/notice";
 import { Progress } from "@/components/ui/progress";
 import { Skeleton } from "@/components/ui/query-view";
+import { useKeys } from "@/components/ui/use-keys";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
 import { formatCount, plural } from "@/lib/format";
 import { LabelForm } from "./label-form";
 import { QueueEnd } from "./queue-end";
 import { ReviewSession } from "./session";
 import { ShortcutsDialog } from "./shortcuts-dialog";
-import { useKeys } from "./use-keys";
 
 const warn = (message: string) => toast.warning(message, { position: "top-center", duration: 10_000 });
 
@@ -25,8 +25,7 @@ export function Labelling({ userId, task }: { userId: string; task: string | und
   const { hand, past, labelled, unsaved, exhausted, offline, error } = state;
   const [turn, previous] = [hand[0], past.at(-1)];
   const remaining = Math.max(state.remaining, hand.length);
-  const skip = () => turn && session.finish(turn.assignment);
-  useKeys({ s: skip, u: session.undo });
+  useKeys({ u: session.undo });
 
   const undo = (
     <Button variant="ghost" icon={Undo2} shortcut="U" disabled={!previous} onClick={session.undo}>
@@ -35,6 +34,7 @@ export function Labelling({ userId, task }: { userId: string; task: string | und
   );
   return (
     <div className="flex min-h-[calc(100dvh-5.5rem)] flex-col gap-2 lg:min-h-[calc(100dvh-3.5rem)]">
+      <title>Labelling · Touchstone</title>
       <header className="flex flex-wrap items-center gap-x-4 gap-y-1">
         <h1 className="text-lg font-semibold tracking-tight">
           <Link href="/review" className="hover:underline">
@@ -47,7 +47,7 @@ export function Labelling({ userId, task }: { userId: string; task: string | und
         </p>
         <div className="ml-auto flex items-center gap-3 max-sm:sr-only">
           <p role="status" className="text-muted flex items-center gap-1.5 text-xs">
-            {previous && (unsaved ? "Saving" : previous.labels ? "Saved" : "Skipped")}
+            {previous && `Previous case ${unsaved ? "saving" : previous.labels ? "saved" : "skipped"}`}
             {previous?.labels?.map(({ property, verdict }) => (
               <VerdictBadge key={property} verdict={verdict} />
             ))}
@@ -74,14 +74,8 @@ export function Labelling({ userId, task }: { userId: string; task: string | und
           reading={turn}
           labels={turn.labels}
           onSave={(labels) => session.finish(turn.assignment, labels)}
-          actions={
-            <>
-              {undo}
-              <Button variant="ghost" icon={SkipForward} shortcut="S" onClick={skip}>
-                Skip
-              </Button>
-            </>
-          }
+          onSkip={() => session.finish(turn.assignment)}
+          actions={undo}
         />
       ) : exhausted && !unsaved ? (
         <QueueEnd task={task} onMore={session.lookAgain} undo={previous && undo} />

@@ -1,12 +1,15 @@
+import { useQueryClient } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import { useId, useRef, useState, type KeyboardEvent } from "react";
 import { Button } from "@/components/ui/button";
 import { Field, Input, Textarea } from "@/components/ui/field";
 import { Kbd } from "@/components/ui/kbd";
+import { useKeys } from "@/components/ui/use-keys";
 import { taskPath } from "@/lib/queries/client";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { REVIEW_LIMITS, type GivenLabel } from "@/lib/schemas/review";
-import { useKeys } from "./use-keys";
+
+type Tags = { tags: string[] };
 
 interface Props {
   task: string;
@@ -38,15 +41,20 @@ const withKey = (name: string, key: string | false) => (
 export function NoteFields({ task, label, active, onChange }: Props) {
   const [reasonBox, tagBox] = [useRef<HTMLTextAreaElement>(null), useRef<HTMLInputElement>(null)];
   useKeys({ r: active && (() => reasonBox.current?.focus()), t: active && (() => tagBox.current?.focus()) });
-  const inUse = useApiQuery<{ tags: string[] }>(taskPath(task, "review", "tags"), undefined, { staleTime: 60_000 });
+  const [client, path] = [useQueryClient(), taskPath(task, "review", "tags")];
+  const inUse = useApiQuery<Tags>(path, undefined, { staleTime: 60_000 });
   const [typed, setTyped] = useState("");
   const listId = useId();
   const tags = label.tags ?? [];
   const offered = (inUse.data?.tags ?? []).filter((tag) => !tags.includes(tag));
 
   function add(text: string) {
-    const given = text.split(",").map((tag) => tag.trim().toLowerCase());
-    onChange({ tags: [...new Set([...tags, ...given.filter(Boolean)])].slice(0, REVIEW_LIMITS.tags) });
+    const given = text.split(",").flatMap((tag) => tag.trim().toLowerCase() || []);
+    onChange({ tags: [...new Set([...tags, ...given])].slice(0, REVIEW_LIMITS.tags) });
+    // A new tag is on offer for the very next case.
+    client.setQueriesData<Tags>({ queryKey: [path] }, (known) => ({
+      tags: [...new Set([...(known?.tags ?? []), ...given])],
+    }));
     setTyped("");
   }
 
@@ -56,6 +64,7 @@ export function NoteFields({ task, label, active, onChange }: Props) {
         <Textarea
           ref={reasonBox}
           rows={2}
+          className="field-sizing-content max-h-60 min-h-14"
           maxLength={REVIEW_LIMITS.reasonLength}
           placeholder="Write it before you answer"
           value={label.reason ?? ""}
@@ -71,8 +80,7 @@ export function NoteFields({ task, label, active, onChange }: Props) {
           placeholder="Add a tag"
           value={typed}
           onChange={(event) => setTyped(event.target.value)}
-          onFocus={() => void inUse.refetch()}
-          onBlur={() => add(typed)}
+          onBlur={() => typed && add(typed)}
           onKeyDown={leaveOnKey}
         />
       </Field>

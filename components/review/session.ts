@@ -1,4 +1,4 @@
-import { api, ApiError } from "@/lib/queries/client";
+import { api, ApiError, apiUrl } from "@/lib/queries/client";
 import { LEASE_MS } from "@/lib/rules/review";
 import type { Assignment, GivenLabel } from "@/lib/schemas/review";
 import { Outbox, type Errand } from "./outbox";
@@ -22,6 +22,9 @@ export interface SessionState {
 
 const CASES_IN_HAND = 2;
 const UNDO_DEPTH = 20;
+/** A queue this long is counted down here, and counted again by the server only now and then. */
+const LONG_QUEUE = 200;
+const RECOUNT_MS = 20_000;
 /** A screen that was left open stops holding its cases after this long. */
 const IDLE_MS = 45 * 60_000;
 
@@ -48,6 +51,7 @@ export class ReviewSession {
   private working = false;
   private failures = 0;
   private actedAt = Date.now();
+  private countedAt = 0;
 
   constructor(
     userId: string,
@@ -61,11 +65,13 @@ export class ReviewSession {
     this.listener = listener;
     const timer = setInterval(() => void this.renew(), LEASE_MS / 3);
     addEventListener("online", this.work);
+    addEventListener("pagehide", this.leave);
     void this.work();
     return () => {
       this.listener = null;
       clearInterval(timer);
       removeEventListener("online", this.work);
+      removeEventListener("pagehide", this.leave);
       // React may subscribe again at once, and then nothing is to be given back.
       queueMicrotask(this.work);
     };
@@ -95,6 +101,12 @@ export class ReviewSession {
   lookAgain = () => {
     this.update({ exhausted: false, error: null });
     void this.work();
+  };
+
+  /** The case on screen stays held, since the page may only be reloading. */
+  private leave = () => {
+    for (const { assignment } of this.state.hand.slice(1))
+      navigator.sendBeacon(apiUrl(`/review/${assignment}/release`));
   };
 
   private takingBack(turn: Turn) {
@@ -151,8 +163,8 @@ export class ReviewSession {
       await api.post(`/review/${assignment}/${action}`, { labels }, patiently());
     } catch (error) {
       if (!(error instanceof ApiError) || mayPass(error)) throw error;
-      this.warn(`Your ${action} was not saved. ${error.message}`);
       const turn = this.state.past.findLast((it) => it.assignment === assignment);
+      this.warn(`Your ${action}${turn ? ` of ${turn.case.id}` : ""} was not saved. ${error.message}`);
       if (action === "undo") this.drop(assignment);
       else if (turn) this.update(this.takingBack(turn));
       // A label that only needs mending goes back on screen; any other case is gone.
@@ -164,11 +176,14 @@ export class ReviewSession {
   private async take() {
     const { actedAt } = this;
     const besides = this.state.hand.map(({ assignment }) => assignment);
-    const next = await api.post<Assignment | null>("/review/next", { task: this.task, besides }, patiently());
+    const count = this.state.remaining < LONG_QUEUE || Date.now() - this.countedAt > RECOUNT_MS;
+    const next = await api.post<Assignment | null>("/review/next", { task: this.task, besides, count }, patiently());
+    if (count) this.countedAt = Date.now();
     const { hand } = this.state;
     if (!next) return this.update({ exhausted: actedAt === this.actedAt, remaining: hand.length });
     const known = [...hand, ...this.outbox.errands].some(({ assignment }) => assignment === next.assignment);
-    if (!known) this.update({ hand: [...hand, next], remaining: next.remaining - besides.length + hand.length });
+    const remaining = next.remaining ? next.remaining - besides.length + hand.length : this.state.remaining;
+    if (!known) this.update({ hand: [...hand, next], remaining });
   }
 
   private async release(assignment: number) {

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Kbd } from "@/components/ui/kbd";
-import { useKeys } from "./use-keys";
+import { useKeys } from "@/components/ui/use-keys";
 
 const SHORTCUTS = [
   ["P", "Pass"],
@@ -17,6 +17,7 @@ const SHORTCUTS = [
   ["Enter", "Save, once every question has an answer"],
   ["S", "Skip this case"],
   ["U", "Undo the last label or skip"],
+  ["E", "Show a long input at full length, or fold it again"],
   ["Space", "Scroll"],
 ];
 

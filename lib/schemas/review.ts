@@ -51,6 +51,7 @@ export const nextCaseSchema = queueFilterSchema.extend({
     .max(REVIEW_LIMITS.casesInHand - 1)
     .optional()
     .describe("Assignments that the caller already has. Name them to load the following case ahead of time"),
+  count: z.boolean().optional().describe("False leaves out `remaining`, which takes longer the longer the queue is"),
 });
 export type NextCase = z.infer<typeof nextCaseSchema>;
 
@@ -80,7 +81,7 @@ export const leaseSchema = z.object({ expiresAt: timeSchema });
 
 export const assignmentSchema = readingSchema.extend({
   ...leaseSchema.shape,
-  remaining: z.int().describe("Cases that this person can label now, this one included"),
+  remaining: z.int().optional().describe("Cases that this person can label now, this one included"),
 });
 export type Assignment = z.infer<typeof assignmentSchema>;
 
@@ -117,7 +118,8 @@ const historyItemSchema = z.object({
   assignment: z.int(),
   task: z.string(),
   case: z.string(),
-  preview: z.string().nullable().describe("The start of the input; null once erased"),
+  input: z.string().nullable().describe("Its start; null once erased"),
+  output: z.string().nullable(),
   labelledAt: timeSchema,
   labels: z.array(ownLabelSchema.extend({ voided: z.boolean() })),
 });

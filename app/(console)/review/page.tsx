@@ -3,7 +3,7 @@
 import { useRouter } from "next/navigation";
 import { HistoryList } from "@/components/review/history-list";
 import { QueueList } from "@/components/review/queue-list";
-import { useKeys } from "@/components/review/use-keys";
+import { useKeys } from "@/components/ui/use-keys";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
@@ -43,7 +43,7 @@ export default function ReviewPage() {
                   label="Urgent"
                   value={formatCount(urgent)}
                   tone={urgent ? "warn" : undefined}
-                  hint="An action waits on each"
+                  hint="Held by the gate, and served first"
                 />
                 <Stat label="Labelled in 24 hours" value={formatCount(labelled.lastDay)} />
                 <Stat label="Labelled in all" value={formatCount(labelled.total)} />

@@ -10,7 +10,7 @@ export async function findCase(db: Tx, task: Task, externalId: string) {
   return found;
 }
 
-type StoredText = Record<"input" | "output" | "reference" | "intent" | "evidence" | "metadata", string | null>;
+export type StoredText = Record<"input" | "output" | "reference" | "intent" | "evidence" | "metadata", string | null>;
 
 /** A case's text from its row in `case_texts`, which is missing once it has been erased. */
 export const caseContent = (text: StoredText | null | undefined) => ({

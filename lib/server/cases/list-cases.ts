@@ -1,4 +1,3 @@
-import { fromStoredText } from "@/lib/json";
 import type { CaseCount, CaseFilter, CaseQuery, CaseSummary } from "@/lib/schemas/case-list";
 import { sum } from "@/lib/stats";
 import { sumVerdicts } from "../dashboards/sum-verdicts";
@@ -6,6 +5,7 @@ import { raterName } from "../gold/label-sources";
 import { taskOperation, type TaskContext } from "../operation";
 import { findEvaluator, type Task } from "../tasks/find-task";
 import { selectCases } from "./filter-cases";
+import { preview } from "./preview";
 import { readCases, tagsOf, type CaseRow } from "./read-cases";
 import { scanCases } from "./scan-cases";
 
@@ -58,8 +58,8 @@ function summarise(task: Task, row: CaseRow, seesGold: boolean): CaseSummary {
   const { id, blind, scope, worker, input, output, occurredAt, verdicts, gold } = row;
   return {
     id,
-    input: preview(input),
-    output: preview(output),
+    input: preview(input, PREVIEW_LENGTH),
+    output: preview(output, PREVIEW_LENGTH),
     erased: input === null,
     blind,
     class: row.class,
@@ -84,10 +84,3 @@ function summarise(task: Task, row: CaseRow, seesGold: boolean): CaseSummary {
 }
 
 const shorten = (stored: string) => preview(stored.slice(0, 2 * PREVIEW_LENGTH), 2 * PREVIEW_LENGTH);
-
-/** Stored JSON text, perhaps cut anywhere, as something to read: a string's own text, or else the JSON. */
-function preview(stored: string | null, cutAt = PREVIEW_LENGTH) {
-  if (stored === null) return "";
-  const whole = /^"(?:[^"\\]|\\[^u]|\\u.{4})*/u.exec(stored)?.[0];
-  return (whole ? fromStoredText<string>(`${whole}"`) : stored) + (stored.length >= cutAt ? "…" : "");
-}

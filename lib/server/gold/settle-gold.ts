@@ -1,12 +1,12 @@
 import { groupBy } from "@/lib/collections";
-import type { Tx } from "@/lib/db";
+import { Prisma, type Tx } from "@/lib/db";
 import { givesGroundTruth } from "@/lib/rules/evaluators";
 import { goldOf } from "@/lib/rules/gold";
 import { wakeHolds } from "../gate/wake-holds";
 import { settleDisagreement } from "../monitors/disagreement";
 import type { Task } from "../tasks/find-task";
 import { arrayOf, insertRows } from "../unnest";
-import { touchGold } from "./touch-gold";
+import { outdateStandings, touchDraws, touchGold } from "./touch-gold";
 
 type Row = {
   id: number;
@@ -32,7 +32,8 @@ export function liveLabels(tx: Tx, property: string, caseIds: number[]) {
 
 /** Brings the gold and the queue items of these cases in line with their labels. Call it after any change to those. */
 export async function settleGold(tx: Tx, task: Task, property: string, caseIds: number[]) {
-  await touchGold(tx, task.id, caseIds);
+  // Every labeller of the task waits from here, so the statements that follow are as few as they can be.
+  const revision = await touchGold(tx, task.id, []);
   const ids = arrayOf(caseIds, "int");
   const rows = await liveLabels(tx, property, caseIds);
   const truthful = await groundTruthEvaluators(tx, task, rows);
@@ -41,7 +42,6 @@ export async function settleGold(tx: Tx, task: Task, property: string, caseIds: 
     return gold ? { ...gold, caseId, live } : [];
   });
 
-  await tx.$executeRaw`DELETE FROM gold WHERE case_id = ANY(${ids}) AND property = ${property}`;
   const insert = insertRows("gold", settled, {
     case_id: ["int", (it) => it.caseId],
     property: ["text", () => property],
@@ -54,15 +54,22 @@ export async function settleGold(tx: Tx, task: Task, property: string, caseIds: 
     import_id: ["text", (it) => it.live[0]!.importId],
     settled_at: ["timestamptz", (it) => it.live.at(-1)!.createdAt],
   });
-  const complete = arrayOf(
-    settled.filter((it) => it.complete).map((it) => it.caseId),
-    "int",
-  );
-  await tx.$executeRaw`WITH written AS (${insert})
-    UPDATE queue_items q SET open = case_id <> ALL(${complete}),
-      raters = ARRAY(SELECT rater FROM live_labels WHERE case_id = q.case_id AND property = q.property)
-    WHERE case_id = ANY(${ids}) AND property = ${property}`;
-  await settleDisagreement(tx, task.id, property, caseIds);
+  const idsOf = (some: typeof settled) => some.map(({ caseId }) => caseId);
+  const complete = arrayOf(idsOf(settled.filter((it) => it.complete)), "int");
+  const these = Prisma.sql`case_id = ANY(${ids}) AND property = ${property}`;
+  const [{ drawn, wereOverlapped }] = await tx.$queryRaw<[{ drawn: boolean; wereOverlapped: number[] }]>`
+    WITH written AS (${insert} ON CONFLICT (case_id, property) DO UPDATE
+      SET (state, labels, differed, ground_truth, labelled_at, import_id, settled_at) = (excluded.state, excluded.labels,
+        excluded.differed, excluded.ground_truth, excluded.labelled_at, excluded.import_id, excluded.settled_at)),
+    unlabelled AS (DELETE FROM gold WHERE ${these} AND case_id <> ALL(${arrayOf(idsOf(settled), "int")})),
+    touched AS (${touchDraws(revision, caseIds)} RETURNING 1),
+    queued AS (UPDATE queue_items q SET open = case_id <> ALL(${complete}),
+      raters = ARRAY(SELECT rater FROM live_labels WHERE case_id = q.case_id AND property = q.property) WHERE ${these})
+    SELECT EXISTS (SELECT FROM touched) AS drawn,
+      ARRAY(SELECT case_id FROM gold WHERE ${these} AND labels > 1) AS "wereOverlapped"`;
+  if (drawn) await outdateStandings(tx, task.id);
+  const overlapped = [...wereOverlapped, ...idsOf(settled.filter((it) => it.labels > 1))];
+  if (overlapped.length) await settleDisagreement(tx, task.id, property, overlapped);
   await wakeHolds(tx, task, caseIds);
 }
 

@@ -1,4 +1,4 @@
-import type { Tx } from "@/lib/db";
+import { Prisma, type Tx } from "@/lib/db";
 import { enqueue } from "../jobs/enqueue";
 import { arrayOf } from "../unnest";
 
@@ -11,12 +11,12 @@ export const STORE_STANDINGS = "store-standings";
 export async function touchGold(tx: Tx, taskId: number, caseIds: number[]): Promise<number> {
   const [{ gold }] = await tx.$queryRaw<[{ gold: number }]>`
     UPDATE task_revisions SET gold = gold + 1 WHERE task_id = ${taskId} RETURNING gold`;
-  const drawn =
-    caseIds.length &&
-    (await tx.$executeRaw`UPDATE draws SET revision = ${gold} WHERE case_id = ANY(${arrayOf(caseIds, "int")})`);
-  if (drawn) await outdateStandings(tx, taskId);
+  if (caseIds.length && (await tx.$executeRaw(touchDraws(gold, caseIds)))) await outdateStandings(tx, taskId);
   return gold;
 }
+
+export const touchDraws = (revision: number, caseIds: number[]) =>
+  Prisma.sql`UPDATE draws SET revision = ${revision} WHERE case_id = ANY(${arrayOf(caseIds, "int")})`;
 
 /** After `touchGold`, where drawn cases changed: only they can move a status. Has the gate's statuses stored anew. */
 export async function outdateStandings(tx: Tx, taskId: number) {

@@ -37,13 +37,22 @@ export function findHumanEvaluator(task: Task, property: string): TaskEvaluator 
 /** Appends labels of one property, settles their cases' gold, and returns the labels' ids in order. */
 export async function writeLabels(tx: Tx, task: Task, property: string, labels: NewLabel[], now: Date) {
   if (!labels.length) return [];
+  const ids = await appendLabels(tx, task, property, labels, now);
+  await settleGold(
+    tx,
+    task,
+    property,
+    labels.map(({ caseId }) => caseId),
+  );
+  return ids;
+}
+
+/** The first half of `writeLabels`, for a caller that has more to do before it takes the task's gold lock. */
+export async function appendLabels(tx: Tx, task: Task, property: string, labels: NewLabel[], now: Date) {
   const evaluator = findHumanEvaluator(task, property);
   const rubric = task.state.rubrics.find(({ ref }) => ref === evaluator.evaluation_basis.ref);
-  const ids = await tx.$queryRaw<{ id: number }[]>`
-    SELECT nextval('labels_id_seq')::int AS id FROM generate_series(1, ${labels.length}::int)`;
-  const rows = labels.map((label, at) => ({ ...label, id: ids[at]!.id, text: toStoredText(label.reason || null) }));
+  const rows = labels.map((label) => ({ ...label, text: toStoredText(label.reason || null) }));
   const source = unnest(rows, {
-    id: ["int", (it) => it.id],
     case_id: ["int", (it) => it.caseId],
     user_id: ["text", (it) => it.userId],
     rater: ["text", (it) => it.rater],
@@ -58,20 +67,14 @@ export async function writeLabels(tx: Tx, task: Task, property: string, labels: 
     tags: ["jsonb", (it) => JSON.stringify(it.tags ?? [])],
     reason: ["text", (it) => it.text],
   });
-  await tx.$executeRaw`
-    WITH given AS (SELECT * FROM ${source}),
+  const written = await tx.$queryRaw<{ id: number }[]>`
+    WITH given AS (SELECT nextval('labels_id_seq')::int AS id, * FROM ${source}),
     texts AS (INSERT INTO label_texts (label_id, reason) SELECT id, reason FROM given WHERE reason IS NOT NULL)
     INSERT INTO labels (id, case_id, user_id, rater, adjudication, verdict, score, criteria, supersedes_id, import_id,
       sighted, text_digest, tags, task_id, property, evaluator_id, rubric_version, created_at)
     SELECT id, case_id, user_id, rater, adjudication, verdict, score, criteria, supersedes_id, import_id,
       sighted, text_digest, ARRAY(SELECT jsonb_array_elements_text(tags)), ${task.id}::int, ${property}::text,
       ${evaluator.id}::int, ${rubric?.version ?? null}::int, ${now}::timestamptz
-    FROM given`;
-  await settleGold(
-    tx,
-    task,
-    property,
-    rows.map(({ caseId }) => caseId),
-  );
-  return rows.map(({ id }) => id);
+    FROM given RETURNING id`;
+  return written.map(({ id }) => id);
 }

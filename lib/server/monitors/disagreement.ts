@@ -5,16 +5,20 @@ import { arrayOf, insertRows } from "../unnest";
 /** Recounts the classes of these cases. It runs with each change to their gold, under the same lock. */
 export async function settleDisagreement(tx: Tx, taskId: number, property: string, caseIds: number[]) {
   const ids = arrayOf(caseIds, "int");
-  const removed = await tx.$queryRaw<{ class: string }[]>`
-    DELETE FROM overlapped_cases WHERE case_id = ANY(${ids}) AND property = ${property} RETURNING class`;
   // With a bare max(id), the planner may walk all labels backwards instead of reading this case's few.
-  const added = await tx.$queryRaw<{ class: string }[]>`
-    INSERT INTO overlapped_cases (case_id, property, task_id, differed, class, last_label_id)
-    SELECT g.case_id, g.property, g.task_id, g.differed, (SELECT coalesce(class, '') FROM cases WHERE id = g.case_id),
-      (SELECT max(id + 0) FROM labels l WHERE l.case_id = g.case_id AND l.property = g.property AND NOT l.adjudication)
-    FROM gold g WHERE g.case_id = ANY(${ids}) AND g.property = ${property} AND g.labels > 1
-    RETURNING class`;
-  const classes = [...new Set([...removed, ...added].map((row) => row.class))];
+  const changed = await tx.$queryRaw<{ class: string }[]>`
+    WITH written AS (
+      INSERT INTO overlapped_cases (case_id, property, task_id, differed, class, last_label_id)
+      SELECT g.case_id, g.property, g.task_id, g.differed, (SELECT coalesce(class, '') FROM cases WHERE id = g.case_id),
+        (SELECT max(id + 0) FROM labels l WHERE l.case_id = g.case_id AND l.property = g.property AND NOT l.adjudication)
+      FROM gold g WHERE g.case_id = ANY(${ids}) AND g.property = ${property} AND g.labels > 1
+      ON CONFLICT (case_id, property) DO UPDATE SET differed = excluded.differed, last_label_id = excluded.last_label_id
+      RETURNING case_id, class),
+    removed AS (
+      DELETE FROM overlapped_cases WHERE case_id = ANY(${ids}) AND property = ${property}
+        AND case_id NOT IN (SELECT case_id FROM written) RETURNING class)
+    SELECT class FROM written UNION SELECT class FROM removed`;
+  const classes = changed.map((row) => row.class);
   if (!classes.length) return;
 
   const counts = await tx.$queryRaw<{ class: string; overlapped: number; differed: number }[]>`

@@ -1,5 +1,6 @@
 import { notFound } from "@/lib/problem";
 import type { HistoryItem, PastReading } from "@/lib/schemas/review";
+import { preview } from "../cases/preview";
 import { operation } from "../operation";
 import { findAssignment } from "./assignments";
 import { tasksToReview } from "./queue";
@@ -10,19 +11,13 @@ type Row = {
   assignment: number;
   task: string;
   case: string;
-  start: string | null;
+  input: string | null;
+  output: string | null;
   labelledAt: Date;
   labelIds: number[];
 };
 
-/** The start of stored JSON text as words: cut short, it can no longer be parsed. */
-const previewOf = (start: string) =>
-  start
-    .replace(/"(?:role|type)":"\w*",?|"\w+":|\\u[\da-f]{0,4}|\\[nrtbf]|[[\]{}"\\]/g, " ")
-    .replace(/\s+/g, " ")
-    .trim()
-    .slice(0, 160)
-    .toWellFormed();
+const PREVIEW_LENGTH = 400;
 
 /** The person's own labels, the newest reading first. */
 export const listHistory = operation("review.label", async (context, { task, limit, cursor }: Page) => {
@@ -32,8 +27,8 @@ export const listHistory = operation("review.label", async (context, { task, lim
     SELECT a.id AS assignment, a.labelled_at AS "labelledAt", a.label_ids AS "labelIds",
       (SELECT name FROM tasks WHERE id = a.task_id) AS task,
       (SELECT external_id FROM cases WHERE id = a.case_id) AS "case",
-      (SELECT left(input, 400) FROM case_texts WHERE case_id = a.case_id) AS start
-    FROM assignments a
+      left(t.input, ${PREVIEW_LENGTH}::int) AS input, left(t.output, ${PREVIEW_LENGTH}::int) AS output
+    FROM assignments a LEFT JOIN LATERAL (SELECT * FROM case_texts WHERE case_id = a.case_id OFFSET 0) t ON true
     WHERE a.user_id = ${actor.id} AND a.state = 'labelled' AND a.task_id = ANY(${taskIds}::int[])
       AND a.id < ${cursor ?? 2 ** 31 - 1}
     ORDER BY a.id DESC LIMIT ${limit + 1}`;
@@ -42,9 +37,10 @@ export const listHistory = operation("review.label", async (context, { task, lim
     db,
     page.flatMap(({ labelIds }) => labelIds),
   );
-  const assignments = page.map(({ start, labelIds, labelledAt, ...row }): HistoryItem => ({
+  const assignments = page.map(({ input, output, labelIds, labelledAt, ...row }): HistoryItem => ({
     ...row,
-    preview: start && previewOf(start),
+    input: input && preview(input, PREVIEW_LENGTH),
+    output: output && preview(output, PREVIEW_LENGTH),
     labelledAt: labelledAt.toISOString(),
     labels: labels
       .filter(({ id, withdrawn }) => labelIds.includes(id) && !withdrawn)

@@ -1,6 +1,7 @@
 import type { Tx } from "@/lib/db";
 import { URGENT_RUN } from "@/lib/rules/review";
 import type { Assignment, NextCase } from "@/lib/schemas/review";
+import { sum } from "@/lib/stats";
 import { lockFirstReading, lockReading, lockReviewer } from "../locks";
 import { operation, type Context } from "../operation";
 import type { Task } from "../tasks/find-task";
@@ -17,15 +18,17 @@ export const nextCase = operation("review.label", async (context, input: NextCas
   do lease = await db.$transaction((tx) => tryToLease(tx, context, tasks, input.besides ?? []));
   while (lease === "lost");
   if (!lease) return null;
-  const counts = await countQueues(db, context, tasks);
-  return {
-    ...(await readingOf(db, taskOf(tasks, lease), lease)),
-    expiresAt: lease.expiresAt.toISOString(),
-    remaining: Math.max(
+  const [reading, counts] = await Promise.all([
+    readingOf(db, taskOf(tasks, lease), lease),
+    input.count === false ? undefined : countQueues(db, context, tasks),
+  ]);
+  const remaining =
+    counts &&
+    Math.max(
       1,
-      counts.reduce((sum, { available }) => sum + available, 0),
-    ),
-  };
+      sum(counts, ({ available }) => available),
+    );
+  return { ...reading, expiresAt: lease.expiresAt.toISOString(), remaining };
 });
 
 const taskOf = (tasks: Task[], { taskId }: { taskId: number }) => tasks.find(({ id }) => id === taskId)!;

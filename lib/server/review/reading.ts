@@ -3,7 +3,7 @@ import { fromStoredText } from "@/lib/json";
 import { humanEvaluator } from "@/lib/rules/evaluators";
 import type { BlindCase, OwnLabel, Reading } from "@/lib/schemas/review";
 import type { Rubric } from "@/lib/schemas/rubric";
-import { caseContent } from "../cases/find-case";
+import { caseContent, type StoredText } from "../cases/find-case";
 import { rubricsInForce } from "../rubrics/find-rubrics";
 import type { Task } from "../tasks/find-task";
 import type { AssignmentRow } from "./assignments";
@@ -17,10 +17,11 @@ export async function humanRubrics(db: Tx, task: Task): Promise<(property: strin
 
 /** The one place where a case is made ready for a reviewer. A field that is not named here does not reach them. */
 export async function blindCase(db: Tx, caseId: number): Promise<BlindCase> {
-  const found = await db.case.findUniqueOrThrow({ where: { id: caseId }, select: { externalId: true, class: true } });
-  const { input, output, reference, intent, evidence, erased } = caseContent(
-    await db.caseText.findUnique({ where: { caseId } }),
-  );
+  const [found] = await db.$queryRaw<[{ externalId: string; class: string | null; kept: boolean } & StoredText]>`
+    SELECT c.external_id AS "externalId", c.class, t.case_id IS NOT NULL AS kept,
+      t.input, t.output, t.reference, t.intent, t.evidence, NULL AS metadata
+    FROM cases c LEFT JOIN case_texts t ON t.case_id = c.id WHERE c.id = ${caseId}`;
+  const { input, output, reference, intent, evidence, erased } = caseContent(found.kept ? found : null);
   return { id: found.externalId, input, output, reference, intent, evidence, class: found.class, erased };
 }
 

@@ -102,6 +102,28 @@ describe("many reviewers", () => {
 });
 
 describe("one reviewer", () => {
+  test("a case that is sampled, hand-picked and held by the gate is served once", async () => {
+    const task = await queued(1);
+    await task.owner.post(`${task.path}/handpicks`, { cases: ["c0", "c0"], properties: ["quality"] });
+    await Promise.all([1, 2].map(() => task.owner.post(`${task.path}/cases/c0/gate`)));
+    const person = await task.reviewer();
+    expect(await person.queue()).toMatchObject({ available: 1, urgent: 1 });
+    expect(await drain(person)).toEqual(["c0"]);
+    expect(await drain(await task.reviewer())).toEqual([]);
+  });
+
+  test("history shows a transcript by its first words", async () => {
+    const input = [
+      { role: "system", content: "Be brief" },
+      { role: "user", content: 'Say "hi"' },
+    ];
+    const person = await (await queued(1, { fields: () => ({ input, output: { said: "hi" } }) })).reviewer();
+    await drain(person);
+    expect((await person.get("/review/history")).assignments).toMatchObject([
+      { input: 'Say "hi"', output: '{"said":"hi"}' },
+    ]);
+  });
+
   test("asking again gives the case already held, and the following one only on request", async () => {
     const person = await (await queued(3)).reviewer();
     const [first, again] = await Promise.all([person.next(), person.next()]);
@@ -111,6 +133,7 @@ describe("one reviewer", () => {
     expect(ahead.case.id).not.toBe(first.case.id);
     expect(await person.next({ besides: [first.assignment] })).toEqual(ahead);
     expect(await person.next()).toEqual(first);
+    expect(await person.next({ count: false })).toEqual({ ...first, remaining: undefined });
   });
 
   test("a repeated request makes one label, with a NUL, an emoji and half a surrogate kept in its reason", async () => {
@@ -126,7 +149,8 @@ describe("one reviewer", () => {
     expect(await task.rows()).toHaveLength(1);
     const { assignments } = await person.get("/review/history");
     expect(assignments[0]).toMatchObject({
-      preview: "question c0",
+      input: "question c0",
+      output: "answer c0",
       labels: [{ reason, tags: ["wrong date", "x\uFFFD"] }],
     });
     expect((await person.get(`${task.path}/review/tags`)).tags).toContain("wrong date");
@@ -140,7 +164,8 @@ describe("one reviewer", () => {
     await person.label(held, fail);
     expect(await task.gold(held)).toBe("fail");
     expect((await person.get(`/review/${held.assignment}`)).labels).toMatchObject([{ verdict: "fail" }]);
-    for (const _twice of [1, 2]) await person.post(`/review/${held.assignment}/undo`);
+    await person.post(`/review/${held.assignment}/undo`);
+    await person.post(`/review/${held.assignment}/undo`);
     expect(await task.gold(held)).toBeUndefined();
     expect(await other.next()).toBeNull();
     expect((await person.next()).assignment).toBe(held.assignment);

@@ -5,7 +5,8 @@ import { can } from "@/lib/rules/permissions";
 import { impliedVerdict, labelFault } from "@/lib/rules/review";
 import type { GivenLabel, OwnLabel, SavedLabels } from "@/lib/schemas/review";
 import type { Rubric } from "@/lib/schemas/rubric";
-import { writeLabels } from "../gold/write-labels";
+import { settleGold } from "../gold/settle-gold";
+import { appendLabels } from "../gold/write-labels";
 import { operation, type Context } from "../operation";
 import { changeAssignment, type AssignmentRow } from "./assignments";
 import { noLongerNeeded } from "./leases";
@@ -31,21 +32,21 @@ export const saveLabels = operation("review.label", (context, input: { assignmen
     const before = await ownLabels(tx, assignment.labelIds);
     const newest = new Map(before.map(({ id, said }) => [said.property, id]));
     const standing = new Set(before.filter((it) => !it.withdrawn).map(({ said }) => said.property));
-    const saved: SavedLabels = { created: 0, unchanged: 0, unneeded: [] };
+    const [created, unneeded]: [string[], string[]] = [[], []];
 
     for (const label of labels) {
       const { property } = label;
       const earlier = before.find(({ said }) => said.property === property);
-      if (canonicalJson(earlier?.said) === canonicalJson(label)) saved.unchanged++;
-      else if (standing.has(property) || slots.get(property)) {
+      if (canonicalJson(earlier?.said) === canonicalJson(label)) continue;
+      if (standing.has(property) || slots.get(property)) {
         if (earlier?.voided && !earlier.withdrawn) throw labelVoided();
         const row = { ...label, ...voiceOf(context, assignment.caseId), supersedesId: earlier?.id };
-        newest.set(property, (await writeLabels(tx, task, property, [row], context.now))[0]!);
+        newest.set(property, (await appendLabels(tx, task, property, [row], context.now))[0]!);
         standing.add(property);
-        saved.created++;
-      } else saved.unneeded.push(property);
+        created.push(property);
+      } else unneeded.push(property);
     }
-    if (saved.unneeded.length === labels.length) throw noLongerNeeded();
+    if (unneeded.length === labels.length) throw noLongerNeeded();
     await tx.assignment.update({
       where: { id: assignment.id },
       data: {
@@ -55,7 +56,8 @@ export const saveLabels = operation("review.label", (context, input: { assignmen
         labelledAt: assignment.labelledAt ?? context.now,
       },
     });
-    return saved;
+    for (const property of created) await settleGold(tx, task, property, [assignment.caseId]);
+    return { created: created.length, unchanged: labels.length - created.length - unneeded.length, unneeded };
   }),
 );
 

@@ -1,9 +1,9 @@
 // One simulated case of each kind that the review screen draws. `remote` is an address that nothing may ask for.
 
-const section = (n) =>
+const section = (n: number) =>
   `## Clause ${n}\n\n${"The tenant gives **two months** of notice in writing, and returns every key. ".repeat(13)}\n\n`;
 
-export const kindsOfCase = (remote) => ({
+export const kindsOfCase = (remote: string) => ({
   text: {
     intent: "Answer from the returns policy alone.",
     input: "Can I return a kettle after 40 days?\nIt is still in its box.",

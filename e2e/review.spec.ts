@@ -1,0 +1,237 @@
+import { starterDeclaration } from "../lib/rules/declarations";
+import { kindsOfCase } from "../test/kinds-of-case";
+import { finishImport, startImport } from "../test/simulated";
+import { expect, expectAccessible, test, unique } from "./support";
+
+const criteria = [
+  { id: "true", text: "Is true" },
+  { id: "whole", text: "Is complete" },
+];
+const plainCases = (count) =>
+  Array.from({ length: count }, (_, n) => ({ id: `c${n}`, input: `Question ${n}`, output: `Answer ${n}` }));
+
+async function queuedTask(owner, cases, { rubrics = { quality: {} }, overlap = 1 } = {}) {
+  const task = unique("review");
+  const [path, properties] = [`/tasks/${task}`, Object.keys(rubrics)];
+  const declaration = starterDeclaration(task, "quality", []);
+  const [human] = declaration.evaluators;
+  const evaluators = properties.map((ref) => ({
+    ...human,
+    property: ref,
+    evaluation_basis: { kind: "human_gold", ref },
+  }));
+  await owner.post("/tasks", { ...declaration, evaluators });
+  for (const ref of properties) await owner.post(`${path}/rubrics`, { ref, criteria, ...rubrics[ref] });
+  await owner.post(`${path}/cases`, { cases });
+  await owner.post(`${path}/samples`, { properties, size: cases.length, overlap });
+  const labelsOf = async (id) => (await owner.get(`${path}/cases/${id}`)).labels;
+  return { task, path, tasks: [task], labelsOf };
+}
+
+/** The id of the case on screen, once it has been there long enough to take an answer. */
+async function readCase(page) {
+  const ready = page.getByRole("article").and(page.locator("[data-ready=true]"));
+  return (await ready.getAttribute("aria-label")).replace("Case ", "");
+}
+
+/** Types these keys at the case on screen, waits for it to leave, and returns its id. */
+async function answer(page, keys) {
+  const id = await readCase(page);
+  await page.keyboard.type(keys);
+  await expect(page.getByRole("article", { name: `Case ${id}`, exact: true })).toHaveCount(0);
+  return id;
+}
+
+test("two people label, undo and differ, and an owner rules, all by keyboard", async ({ person }) => {
+  const owner = await person(["owner"]);
+  const { path, tasks, labelsOf } = await queuedTask(owner.api, plainCases(2), { overlap: 2 });
+  const [{ page }, second] = [await person(["reviewer"], { tasks }), await person(["reviewer"], { tasks })];
+  await page.goto("/");
+  await expect(page.getByRole("link", { name: "Label 2 cases" })).toBeVisible();
+  await expectAccessible(page);
+  await page.keyboard.press("Enter");
+
+  const disputed = await answer(page, "p");
+  await page.keyboard.press("u");
+  expect(await readCase(page)).toBe(disputed);
+  await expectAccessible(page);
+  // Each of p, f, c, s, u, t and ? is a shortcut outside a field.
+  const reason = "Up to scratch? Far from it 🙂";
+  await answer(page, `r${reason}\ntunsupported fact\nf`);
+  const agreed = await answer(page, "p");
+  await expect(page.getByText("2 cases need a label from someone else.")).toBeVisible();
+  await expect(page.getByText("All done")).toHaveCount(0);
+  expect((await labelsOf(disputed)).at(-1)).toMatchObject({ verdict: "fail", reason, tags: ["unsupported fact"] });
+
+  await second.page.goto("/review/label");
+  await answer(second.page, "rIt reads well\np");
+  await answer(second.page, "p");
+  await expect(second.page.getByText("All done")).toBeVisible();
+
+  await owner.page.goto(`${path}/agreement/disputes`);
+  await expect(owner.page.getByRole("list", { name: "Labels" })).toContainText(/Far from it 🙂.*It reads well/);
+  await owner.page.keyboard.type("fThe fact has no source\n");
+  await expect(owner.page.getByText("No dispute is open")).toBeVisible();
+  const gold = async (id) => (await owner.api.get(`${path}/cases/${id}`)).gold[0].verdict;
+  expect([await gold(disputed), await gold(agreed)]).toEqual(["fail", "pass"]);
+});
+
+test("a reviewer with no mouse gives a file's judge its rates, and is never sent a verdict", async ({ person }) => {
+  const owner = await person(["owner"]);
+  const task = unique("unlabelled");
+  // Odd sums are wrong. The judge misses one of those four, and passes all four right ones.
+  const row = (n) => `s${n},${n} + 1?,${n % 2 ? "none" : n + 1},${n % 2 && n < 7 ? "fail" : "pass"},hidden reason\n`;
+  const file = new Blob(["id,q,a,judge,why\n", ...[0, 1, 2, 3, 4, 5, 6, 7].map(row)]);
+  const verdicts = [{ column: "judge", reason: "why", technique: "llm_judge", version: "hidden-judge" }];
+  const mapping = { task, id: "id", input: "q", output: "a", verdicts };
+  await finishImport(owner.api, await startImport(owner.api, { mapping, file }));
+  await owner.api.post(`/tasks/${task}/samples`, { properties: ["quality"], size: 8 });
+
+  const { page } = await person(["reviewer"], { tasks: [task] });
+  const responses = [];
+  const read = async (response) => ({ url: response.url(), text: await response.text().catch(() => "") });
+  page.on("response", (response) => response.url().includes("/_next/") || responses.push(read(response)));
+  await page.goto("/review");
+  await expect(page.getByRole("link", { name: "Start labelling" })).toBeVisible();
+  await page.keyboard.press("Enter");
+  for (let done = 0; done < 8; done++) await answer(page, Number((await readCase(page)).slice(1)) % 2 ? "f" : "p");
+  await expect(page.getByText("All done")).toBeVisible();
+
+  const received = await Promise.all(responses);
+  const calls = received.filter(({ url }) => url.includes("/api/"));
+  expect(calls.filter(({ text }) => text.includes(" + 1?"))).toHaveLength(8);
+  expect(calls.filter(({ text }) => /"(pass|fail)"|verdict/.test(text))).toEqual([]);
+  expect(received.filter(({ text }) => /hidden reason|hidden-judge/.test(text))).toEqual([]);
+  await owner.page.goto(`/tasks/${task}`);
+  await expect(owner.page.getByRole("main")).toContainText(/Catches 75% of failures.*100% of good work/i);
+});
+
+test("every kind of case is drawn as what it is, and nothing in one runs or is fetched", async ({ person, admin }) => {
+  const kinds = kindsOfCase(`${admin.url}/remote`);
+  const { tasks } = await queuedTask(
+    admin,
+    Object.entries(kinds).map(([id, fields]) => ({ id, ...fields })),
+  );
+  const { page } = await person(["reviewer"], { tasks });
+  const fetched = [];
+  page.on("request", (request) => request.url().includes("/remote/") && fetched.push(request.url()));
+  const panel = (name) => page.getByRole("region", { name, exact: true });
+  const expected = {
+    text: [panel("Evidence"), "within 30 days"],
+    markdown: [page.getByRole("table"), /Team\s*20/],
+    json: [page.getByRole("definition").first(), "Leeds"],
+    chat: [panel("Input").getByRole("list", { name: "Transcript" }), /Calls find_order.*Result of find_order.*shipped/],
+    trajectory: [page.getByRole("list", { name: "Steps" }), /Step 1 of 3.*disk full.*Step 3 of 3/],
+    diff: [page.getByRole("group", { name: "Diff" }), "+  return list[list.length - 1];"],
+    long: [panel("Input"), "The deposit is never returned."],
+    hostile: [page.getByRole("article"), /<script>.*Image not loaded.*<iframe.*Attachment not loaded/],
+  };
+  await page.goto("/review/label");
+  const seen = [];
+  while (seen.length < Object.keys(kinds).length) {
+    const [part, text] = expected[await readCase(page)];
+    await expect(part).toContainText(text);
+    await expect(page.getByRole("article").locator("img, iframe, script, link, a[href]")).toHaveCount(0);
+    await expectAccessible(page);
+    seen.push(await answer(page, "c"));
+  }
+  expect(seen.sort()).toEqual(Object.keys(kinds).sort());
+  expect([fetched, await page.evaluate("window.ran")]).toEqual([[], undefined]);
+});
+
+test("on a phone: criteria and a score, a skip, and a correction from history", async ({ person, admin }) => {
+  const rubrics = { quality: { labelCriteria: true }, tone: { scale: { min: 1, max: 5, passAt: 4 } } };
+  const { tasks, labelsOf } = await queuedTask(admin, plainCases(2), { rubrics });
+  const { page } = await person(["reviewer"], { tasks });
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.emulateMedia({ colorScheme: "dark" });
+  const tap = async (name) => {
+    const button = page.getByRole("button", { name, exact: true });
+    await expect(button).toBeInViewport({ ratio: 1 });
+    await button.click();
+  };
+  await page.goto("/review/label");
+  const id = await readCase(page);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  await expectAccessible(page);
+  for (const name of ["Pass", "Fail", "4"]) await tap(name);
+  expect(await readCase(page)).not.toBe(id);
+  await tap("Skip");
+  await expect(page.getByText("You skipped 1 case.")).toBeVisible();
+  expect(await labelsOf(id)).toMatchObject([
+    { property: "quality", verdict: "fail", criteria: { true: "pass", whole: "fail" } },
+    { property: "tone", verdict: "pass", score: 4 },
+  ]);
+
+  await page.getByRole("link", { name: "Your queues" }).click();
+  await page.getByRole("link", { name: `Correct ${id}` }).click();
+  await readCase(page);
+  await page.getByRole("button", { name: /^Score from 1 to 5/ }).click();
+  for (const name of ["2", "Save"]) await tap(name);
+  await expect(page.getByText("Score 2")).toBeVisible();
+  expect((await labelsOf(id)).map(({ status }) => status)).toEqual(["live", "superseded", "live"]);
+});
+
+test("a double press, a lost answer and a reload while offline each leave one label", async ({ person, admin }) => {
+  const { tasks, labelsOf } = await queuedTask(admin, plainCases(3));
+  const { page } = await person(["reviewer"], { tasks });
+  const loadedAhead = page.waitForResponse((it) => it.request().postDataJSON()?.besides?.length === 1);
+  await page.goto("/review/label");
+  await loadedAhead;
+  const pressedTwice = await readCase(page);
+  // Both presses are made in the page, since a busy machine could put a long wait between two calls from here.
+  await page.evaluate(async () => {
+    for (let press = 0; press < 2; press++) {
+      document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "p", code: "KeyP", bubbles: true }));
+      await Promise.resolve();
+    }
+  });
+  await expect(page.getByText("1 labelled, 2 left")).toBeVisible();
+  await expect(page.getByText("Previous case saved")).toBeVisible();
+
+  await page.route("**/api/v1/review/*/label", (route) => route.fetch().then(() => route.abort()));
+  const answerLost = await answer(page, "f");
+  await expect(page.getByText("The server cannot be reached")).toBeVisible();
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+  await expect(page.getByText("Previous case saved")).toBeVisible();
+
+  await page.route("**/api/v1/review/*/label", (route) => route.abort());
+  const neverSent = await answer(page, "c");
+  await page.reload();
+  await expect(page.getByText("This browser is keeping 1 answer")).toBeVisible();
+  expect(await labelsOf(neverSent)).toEqual([]);
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+  await expect(page.getByText("All done")).toBeVisible();
+  const stored = await Promise.all([pressedTwice, answerLost, neverSent].map(labelsOf));
+  expect(stored).toMatchObject([[{ verdict: "pass" }], [{ verdict: "fail" }], [{ verdict: "cannot-judge" }]]);
+});
+
+test("a person whose case has gone to someone else is told so, and goes on", async ({ person, admin }) => {
+  const { tasks, labelsOf } = await queuedTask(admin, plainCases(1));
+  const [slow, quick] = [await person(["reviewer"], { tasks }), await person(["reviewer"], { tasks })];
+  await slow.page.goto("/review/label");
+  await readCase(slow.page);
+  // A lease that is given up is as one that ran out.
+  await slow.api.post(`/review/${(await slow.api.post("/review/next", {})).assignment}/release`);
+  const { assignment } = await quick.api.post("/review/next", {});
+  await quick.api.post(`/review/${assignment}/label`, { labels: [{ property: "quality", verdict: "pass" }] });
+  await slow.page.keyboard.press("f");
+  await expect(slow.page.getByText("Your label of c0 was not saved.")).toBeVisible();
+  await expect(slow.page.getByText("All done")).toBeVisible();
+  expect(await labelsOf("c0")).toMatchObject([{ verdict: "pass" }]);
+});
+
+test("an owner gives a class to one reviewer, and the other is not served it", async ({ person }) => {
+  const { page, api } = await person(["owner"]);
+  const cases = plainCases(3).map((it, n) => ({ ...it, class: n ? "other" : "legal" }));
+  const { path, tasks } = await queuedTask(api, cases);
+  const [lawyer, other] = [await person(["reviewer"], { tasks }), await person(["reviewer"], { tasks })];
+  await page.goto(`${path}/samples`);
+  await page.getByRole("button", { name: "Assign legal" }).click();
+  await page.getByLabel(lawyer.name).check();
+  await page.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("table", { name: "Reviewers by class" })).toContainText(lawyer.name);
+  await other.page.goto("/review");
+  await expect(other.page.getByRole("link", { name: "Label 2 cases" })).toBeVisible();
+  await expect(other.page.getByText("1 case needs a label from someone else.")).toBeVisible();
+});
