@@ -7,6 +7,7 @@ import { memory } from "./scenarios/memory";
 import { nextCase } from "./scenarios/next-case";
 import { nq301 } from "./scenarios/nq301";
 import { reviewers } from "./scenarios/reviewers";
+import { runner } from "./scenarios/runner";
 
 /** In the order in which they run. */
 export const scenarios: Scenario[] = [
@@ -17,6 +18,7 @@ export const scenarios: Scenario[] = [
   cases,
   nextCase,
   reviewers,
+  runner,
   // The peak of memory is read last, so that it covers all the rest.
   memory,
 ];

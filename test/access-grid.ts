@@ -14,7 +14,8 @@ export const ACCESS = {
   [`${LOOKERS} key:pipeline`]: `GET /home, GET /tasks, GET …, GET …/calibration, GET …/agreement, GET …/samples,
     GET …/samples/forecast, GET /alerts, GET …/alerts, GET …/traffic, GET …/pass-rate, GET …/trend, GET …/comparison,
     GET …/health, GET /overview, GET …/rubrics, GET …/rubrics/{ref}/versions, GET …/rubrics/{ref}/calibration,
-    GET …/runnables, GET …/runnables/{id}, GET …/suites, GET …/suites/{name}/result, GET …/ladder, GET …/governance,
+    GET …/runnables, GET …/runnables/{id}, GET …/runnables/{id}/preview,
+    GET …/suites, GET …/suites/{name}/result, GET …/ladder, GET …/governance,
     POST …/motions/preview, GET /motions, GET /motions/{id}, GET /motions/{id}/evidence, GET …/cases/{id}/gate,
     GET …/cases/{id}/operating-records, GET /ledger, GET /ledger/verify, GET /metrics, GET /retention`,
 

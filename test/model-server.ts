@@ -1,9 +1,15 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type IncomingHttpHeaders } from "node:http";
+import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 
+type ReplySchema = { properties: { criteria?: { items: { properties: { criterionId: { enum: string[] } } } } } };
+type ChatRequest = { messages: { content: string }[]; response_format?: { json_schema: { schema: ReplySchema } } };
+type Seen = { path?: string; headers: IncomingHttpHeaders; body: ChatRequest; user: string };
+type Answer = { status?: number; headers?: Record<string, string>; body?: unknown; stall?: boolean };
+
 /** A chat completion whose message is this text, or this value as JSON. */
-export const completion = (content, choice = {}) => ({
+export const completion = (content: unknown, choice = {}) => ({
   body: {
     id: "chatcmpl-test",
     object: "chat.completion",
@@ -26,7 +32,7 @@ export const completion = (content, choice = {}) => ({
 });
 
 /** A simulated judge: it fails any case that holds the word WRONG, and passes the rest, citing the first thing it may. */
-export function byKeyword({ user, body }) {
+export function byKeyword({ user, body }: Seen) {
   const verdict = user.includes("WRONG") ? "fail" : "pass";
   const ids = body.response_format?.json_schema.schema.properties.criteria?.items.properties.criterionId.enum;
   const evidenceRefs = ids && JSON.parse(user.slice(user.lastIndexOf("may name only: ") + 15)).slice(0, 1);
@@ -42,11 +48,11 @@ export function byKeyword({ user, body }) {
  * A server on loopback that speaks the chat completions protocol. `reply` gives `{status?, headers?, body}` for each
  * request; with `stall`, the headers are sent and the body never is.
  */
-export async function startModelServer(reply = byKeyword) {
+export async function startModelServer(reply: (request: Seen) => Answer | Promise<Answer> = byKeyword) {
   let open = 0;
   const server = createServer(async (request, response) => {
-    const body = await json(request);
-    const seen = { path: request.url, headers: request.headers, body, user: body.messages.at(-1).content };
+    const body = (await json(request)) as ChatRequest;
+    const seen = { path: request.url, headers: request.headers, body, user: body.messages.at(-1)!.content };
     mock.requests.push(seen);
     mock.mostAtOnce = Math.max(mock.mostAtOnce, ++open);
     const answer = await mock.reply(seen);
@@ -57,9 +63,9 @@ export async function startModelServer(reply = byKeyword) {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const mock = {
-    url: `http://127.0.0.1:${server.address().port}/v1`,
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     reply,
-    requests: [],
+    requests: [] as Seen[],
     mostAtOnce: 0,
     close: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),
   };

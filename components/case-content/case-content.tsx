@@ -87,23 +87,39 @@ export function CasePanel({ title, value, judged, children }: PanelProps) {
   );
 }
 
-/** A whole case: its intent, its input, its output beside the reference, and its evidence. */
-export const CaseContent = memo(function CaseContent({ content }: { content: CaseTexts }) {
+/** The id of what a reason cites: an item of the case's packet or, if it has none, one of its parts. */
+export const evidenceAnchor = ({ evidence }: CaseTexts, ref: string) =>
+  `cited-${evidence ? evidence.items.findIndex((it) => it.ref === ref) : ref}`;
+
+const CITED = "outline-accent scroll-mt-6 target:outline-2";
+
+/** A whole case: its intent, its input, its output beside the reference, and its evidence. `citable` gives them ids. */
+export const CaseContent = memo(function CaseContent({ content, citable }: { content: CaseTexts; citable?: boolean }) {
   const { input, output, reference, intent, evidence, erased } = content;
   if (erased) return <Notice title="This case's text has been erased">Its verdicts and labels still count.</Notice>;
+  const cited = (name: string | number) => (citable ? `cited-${name}` : undefined);
+  const part = (title: string, value: unknown) => (
+    <div id={cited(title.toLowerCase())} className={clsx("grid min-w-0 rounded-xl", CITED)}>
+      <CasePanel title={title} value={value} judged={title === "Output"} />
+    </div>
+  );
   return (
     <div className="@container min-w-0 space-y-3">
-      {intent != null && <CasePanel title="Intent" value={intent} />}
-      <CasePanel title="Input" value={input} />
+      {intent != null && part("Intent", intent)}
+      {part("Input", input)}
       <div className={clsx("grid gap-3", reference != null && "@2xl:grid-cols-2")}>
-        <CasePanel title="Output" value={output} judged />
-        {reference != null && <CasePanel title="Reference" value={reference} />}
+        {part("Output", output)}
+        {reference != null && part("Reference", reference)}
       </div>
       {evidence && evidence.items.length > 0 && (
         <CasePanel title="Evidence" value={evidence}>
           <div className="space-y-3">
             {evidence.items.map(({ ref, content: item }, at) => (
-              <div key={at}>
+              <div
+                key={at}
+                id={cited(at)}
+                className={clsx("target:bg-accent-soft rounded-md -outline-offset-2 target:p-2", CITED)}
+              >
                 <h3 className="text-muted font-mono text-xs wrap-anywhere">{ref}</h3>
                 <div className="mt-0.5 border-l pl-3">
                   <CaseValue value={item} />

@@ -1,23 +1,40 @@
+import type { ReactNode } from "react";
+import { RegressionButton } from "@/components/releases/regression-button";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
 import { groupBy } from "@/lib/collections";
 import { formatDuration, formatMoney } from "@/lib/format";
-import type { CaseVerdict } from "@/lib/schemas/case";
+import { useRubrics } from "@/lib/queries/evaluation";
+import type { CaseDetail, CaseVerdict } from "@/lib/schemas/case";
+import type { NextAction } from "@/lib/schemas/next-action";
+import { CriteriaResults } from "./criteria-results";
 
 /** Every attempt of every evaluator, with the authority that it had at the time. */
-export function VerdictsPanel({ verdicts }: { verdicts: CaseVerdict[] }) {
-  if (!verdicts.length) return <Card title="Evaluators" description="No evaluator has judged this case." />;
+export function VerdictsPanel({ task, item }: { task: string; item: CaseDetail }) {
+  const { verdicts } = item;
+  const rubrics = useRubrics(task).data?.rubrics;
+  const regression = <RegressionButton key={item.id} task={task} item={item} />;
+  if (!verdicts.length)
+    return <Card title="Evaluators" description="No evaluator has judged this case." actions={regression} />;
+  // The wording of a later version is not what an earlier attempt answered.
+  const rubricOf = ({ identity, at }: CaseVerdict) =>
+    rubrics?.find((it) => it.ref === identity.evaluation_basis.ref && (it.version === 1 || it.createdAt <= at));
   return (
-    <Card title="Evaluators" flush>
+    <Card title="Evaluators" actions={regression} flush>
       <div className="divide-y">
         {[...groupBy(verdicts, (it) => it.evaluator)].map(([key, attempts]) => (
           <div key={key} className="space-y-2 px-4 py-3 sm:px-5">
             <h3 className="font-medium wrap-anywhere">{key}</h3>
             {attempts.map((attempt) => (
-              <Attempt key={attempt.attempt} given={attempt} several={attempts.length > 1} />
+              <Attempt key={attempt.attempt} given={attempt} several={attempts.length > 1}>
+                {attempt.criteria && (
+                  <CriteriaResults item={item} criteria={attempt.criteria} rubric={rubricOf(attempt)} />
+                )}
+              </Attempt>
             ))}
+            <Next action={attempts.at(-1)!.nextAction} />
           </div>
         ))}
       </div>
@@ -25,14 +42,27 @@ export function VerdictsPanel({ verdicts }: { verdicts: CaseVerdict[] }) {
   );
 }
 
-function Attempt({ given, several }: { given: CaseVerdict; several: boolean }) {
-  const { attempt, verdict, counted, reason, score, costUsd, latencyMs, authority, nextAction } = given;
+const NEXT: Record<NextAction, string> = {
+  stop: "Nothing more is needed.",
+  revise: "The worker should change its work.",
+  retry: "The evaluator should be asked again.",
+  review: "A person must decide, since the attempts disagree or are spent.",
+};
+
+const Next = ({ action }: { action: NextAction }) => (
+  <p className="text-muted text-xs">
+    <span className={action === "review" ? "text-warn font-medium" : "text-fg font-medium"}>Next: {action}.</span>{" "}
+    {NEXT[action]}
+  </p>
+);
+
+function Attempt({ given, several, children }: { given: CaseVerdict; several: boolean; children: ReactNode }) {
+  const { attempt, verdict, counted, reason, score, costUsd, latencyMs, authority } = given;
   const facts = [
     authority,
     score !== null && `score ${Number(score.toPrecision(4))}`,
     costUsd !== null && formatMoney(costUsd),
     latencyMs !== null && formatDuration(latencyMs),
-    `next: ${nextAction}`,
   ];
   return (
     <div className="space-y-1">
@@ -45,6 +75,7 @@ function Attempt({ given, several }: { given: CaseVerdict; several: boolean }) {
         </span>
       </div>
       {reason && <p className="wrap-anywhere whitespace-pre-wrap">{reason}</p>}
+      {children}
     </div>
   );
 }

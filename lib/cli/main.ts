@@ -23,5 +23,5 @@ try {
   progress();
   warn(`touchstone: ${message}`.split("\n"));
   if (asJson) printJson({ error: { code, message, details } });
-  process.exit(1);
+  process.exit(process.exitCode || 1);
 }

@@ -4,6 +4,7 @@ import { calibrationCommand } from "./commands/calibration";
 import { exportCommand } from "./commands/export";
 import { gateCommand } from "./commands/gate";
 import { importCommand } from "./commands/import";
+import { releaseCommand } from "./commands/release";
 import { restoreCommand } from "./commands/restore";
 import { resetPasswordCommand } from "./commands/reset-password";
 import { serveCommand } from "./commands/serve";
@@ -24,4 +25,5 @@ export const commands: ((program: Command) => void)[] = [
   restoreCommand,
   resetPasswordCommand,
   verifyCommand,
+  releaseCommand,
 ];

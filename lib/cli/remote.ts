@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { InvalidArgumentError, type Command } from "commander";
 import { Touchstone } from "@/lib/client";
 import { print, printJson, progress, warn } from "./terminal";
 
@@ -19,11 +19,22 @@ Settings:
 export function remoteCommand(program: Command, name: string, exits: Partial<Record<keyof typeof EXIT, string>>) {
   const meanings = Object.entries(exits).map(([kind, meaning]) => `  ${EXIT[kind as keyof typeof EXIT]}  ${meaning}`);
   const codes = [...meanings, "  1  no answer: wrong usage, a refusal, or the console cannot be reached"].sort();
+  return callingCommand(program, name, codes);
+}
+
+/** The same, for a command whose exit codes are its own. `codes` are the lines of the help that list them. */
+export function callingCommand(program: Command, name: string, codes: string[]) {
   return program
     .command(name)
     .option("--url <address>", "the console's address, instead of TOUCHSTONE_URL")
     .option("--json", "print the answer as JSON")
     .addHelpText("after", `${SETTINGS}\n\nExit codes:\n${codes.join("\n")}`);
+}
+
+/** Reads an option that is a length of time. */
+export function seconds(text: string) {
+  if (/^\d{1,7}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Expected a whole number of seconds.");
 }
 
 export function consoleUrl(options: RemoteOptions) {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { nameSchema, rateSchema, timeSchema } from "./common";
 import { evaluatorSchema, placementSchema } from "./declaration";
-import { outcomeSchema } from "./evidence";
+import { outcomeSchema, verdictValueSchema } from "./evidence";
 import { methodSchema } from "./method";
 
 export const newRunnableSchema = z.strictObject({
@@ -95,3 +95,9 @@ export const comparisonSchema = z.object({
     .describe("On counted gold, weighted"),
 });
 export type Comparison = z.infer<typeof comparisonSchema>;
+
+export const checkPreviewSchema = z.object({
+  tried: z.int(),
+  notPassed: z.array(z.object({ id: z.string(), verdict: verdictValueSchema, reason: z.string().nullable() })),
+});
+export type CheckPreview = z.infer<typeof checkPreviewSchema>;

@@ -136,7 +136,9 @@ export type SuiteList = z.infer<typeof suiteListSchema>;
 
 export const newRegressionSchema = z.strictObject({
   case: caseIdSchema,
-  suite: nameSchema.optional().describe("By default the task's first suite, or a new one named regressions"),
+  suite: nameSchema
+    .optional()
+    .describe("By default the first with an evaluator that failed the case, or else regressions"),
   owner: prose(200).optional(),
   trials: scenarioSchema.shape.trials.optional(),
 });

@@ -7,7 +7,13 @@ import type { Stage } from "./stage";
 const DIFFERS = 0.04;
 
 /** The simulated reviewers work through a task's queue in its order, leaving the last `leave` cases. */
-export async function labelQueue({ as, cast, random, faults }: Stage, name: string, property: string, leave = 0) {
+export async function labelQueue(
+  { as, cast, random, faults }: Stage,
+  name: string,
+  property: string,
+  leave = 0,
+  criteriaOf?: (id: string) => NewLabel["criteria"],
+) {
   const context = as(cast.owner);
   const task = await findTask(context, name);
   const items = await context.db.$queryRaw<{ caseId: number; id: string; needed: number }[]>`
@@ -22,6 +28,7 @@ export async function labelQueue({ as, cast, random, faults }: Stage, name: stri
       sighted: false,
       verdict: fails ? "fail" : "pass",
       reason: fails ? (fault?.why ?? "The tone is too cold.") : fault && "It reads as helpful enough.",
+      criteria: criteriaOf?.(id),
       tags: fails ? [fault?.tag ?? "tone"] : [],
     });
     const second = needed > 1 ? [label(cast.secondReviewer, random() < DIFFERS ? !fault : !!fault)] : [];

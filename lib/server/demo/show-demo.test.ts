@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { testConsole } from "@/test/console";
-import { JUDGES, REPLIES, SUMMARIES } from "./stage";
+import { JUDGES, REFUNDS, REPLIES, SUMMARIES } from "./stage";
 
 const app = testConsole();
 
@@ -45,4 +45,14 @@ test("whoever looks at the demo can approve the handoff that follows the first j
   await visitor.post(`/motions/${id}/votes`, { decision: "approve", evidenceSha256, reason: "It is better" });
   const { evaluators } = await visitor.get(`/tasks/${REPLIES}/governance`);
   expect(evaluators.find(({ key }) => key === JUDGES.second).authority).toBe("blocking");
+});
+
+test("the refund agent's next version does better on average, and fails on a returning regression", async () => {
+  const visitor = await app.person("owner");
+  await visitor.post("/demo");
+  const report = await visitor.get(`/tasks/${REFUNDS}/suites/release/result?worker=agent-v2`);
+  expect(report).toMatchObject({ decision: "fail", previous: { decision: "pass", broke: ["asks-twice"] } });
+  expect(report.passRate).toBeGreaterThan(report.previous.passRate);
+  const { verdicts } = await visitor.get(`/tasks/${REFUNDS}/cases/refund-unproven`);
+  expect(verdicts.map(({ verdict }) => verdict)).toEqual(["insufficient-evidence", "pass"]);
 });

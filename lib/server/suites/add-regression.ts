@@ -2,9 +2,9 @@ import type { Tx } from "@/lib/db";
 import { sha256 } from "@/lib/digest";
 import { LIMITS } from "@/lib/limits";
 import { invalid, quote } from "@/lib/problem";
-import { humanEvaluator, keyOf } from "@/lib/rules/evaluators";
+import { humanEvaluator, isGrader, keyOf } from "@/lib/rules/evaluators";
 import { parseInput } from "@/lib/schemas/faults";
-import { newSuiteSchema, type NewRegression, type Regression } from "@/lib/schemas/suite";
+import { newSuiteSchema, type NewRegression, type NewSuite, type Regression } from "@/lib/schemas/suite";
 import { findCase } from "../cases/find-case";
 import { governTask } from "../ledger/record";
 import { taskOperation } from "../operation";
@@ -22,9 +22,13 @@ export const addRegression = taskOperation("tasks.edit", (context, wanted: NewRe
     }
     const id = failed.scenario ?? scenarioIdOf(wanted.case);
     const suites = (await suitesInForce(tx, task)).map(({ body }) => body);
-    const home = suites.find(({ scenarios }) => scenarios.some((it) => it.id === id)) ?? suites[0];
+    // In a suite with no evaluator that caught the failure, the scenario would pass with the fault still there.
+    const catches = ({ evaluators }: NewSuite) => failers.some((key) => evaluators.includes(key));
+    const homes = suites.filter(catches);
+    const home = homes.find(({ scenarios }) => scenarios.some((it) => it.id === id)) ?? homes[0];
     const name = wanted.suite ?? home?.name ?? "regressions";
-    const suite = suites.find((it) => it.name === name) ?? { name, evaluators: failers, scenarios: [] };
+    const suite = suites.find((it) => it.name === name) ?? { name, evaluators: [], scenarios: [] };
+    const evaluators = catches(suite) ? suite.evaluators : [...suite.evaluators, failers[0]];
     const known = suite.scenarios.find((it) => it.id === id);
     const scenario = {
       ...known,
@@ -37,7 +41,12 @@ export const addRegression = taskOperation("tasks.edit", (context, wanted: NewRe
     const scenarios = known
       ? suite.scenarios.map((it) => (it === known ? scenario : it))
       : [...suite.scenarios, scenario];
-    const { version } = await writeSuite(tx, context, task, parseInput(newSuiteSchema, { ...suite, scenarios }));
+    const { version } = await writeSuite(
+      tx,
+      context,
+      task,
+      parseInput(newSuiteSchema, { ...suite, evaluators, scenarios }),
+    );
     return { suite: name, version, scenario: id };
   }),
 );
@@ -47,11 +56,11 @@ function scenarioIdOf(caseId: string) {
   return id.length > LIMITS.nameLength ? `regression-${sha256(caseId).slice(0, 16)}` : id;
 }
 
-/** The keys of the machines that failed a case or, if none did, of the people. */
+/** The keys of the machines that failed a case, exact checks first or, if none did, of the people. */
 async function failedBy(db: Tx, task: Task, caseId: number) {
   const verdicts = await db.verdict.findMany({ where: { caseId, verdict: "fail" }, select: { evaluatorId: true } });
   const machines = task.evaluators.filter(({ id }) => verdicts.some(({ evaluatorId }) => evaluatorId === id));
   const gold = await db.gold.findMany({ where: { caseId, state: "fail" } });
   const people = gold.flatMap(({ property }) => humanEvaluator(task.state.declaration, property) ?? []);
-  return (machines.length ? machines : people).map(keyOf);
+  return (machines.length ? machines.toSorted((a, b) => Number(isGrader(a)) - Number(isGrader(b))) : people).map(keyOf);
 }

@@ -1,5 +1,6 @@
 import type { Tx } from "@/lib/db";
 import { digestOf } from "@/lib/digest";
+import { decisionSentence } from "@/lib/rules/release/wording";
 import type { Task } from "../tasks/find-task";
 import { suitesInForce } from "./find-suites";
 import { probesOf, runSuite } from "./run-suite";
@@ -17,9 +18,8 @@ export async function suiteCheck(db: Tx, task: Task, worker: string | null, now:
     const run = await runSuite(db, task, body, probes, worker);
     runs.push({ suite: body.name, version, decision: run.decision, sha256: digestOf(run) });
     const cause = run.checks.find(({ ok, status }) => !ok && status === run.decision);
-    const verb = { pass: "passes", fail: "fails", incomplete: "has not completed" }[run.decision];
     const why = cause ? ` (${cause.name}: ${cause.message})` : "";
-    sentences.push(`${worker ?? "The unnamed worker"} ${verb} the suite ${body.name}, version ${version}${why}.`);
+    sentences.push(`${decisionSentence(worker, run.decision, body.name)}, version ${version}${why}.`);
   }
   return { ok: runs.every(({ decision }) => decision === "pass"), message: sentences.join(" "), runs };
 }

@@ -159,6 +159,20 @@ test("a failed case becomes debt until the newest worker passes it", async () =>
   });
 });
 
+test("a regression joins no suite in which nothing would catch it", async () => {
+  const { path } = await taskWithSuite({ scenarios: [{ id: "a", trials: 1 }] });
+  const verdicts = [judgeKey(), HARD].map((evaluator) => ({ evaluator, verdict: "fail" }));
+  await owner.post(`${path}/cases`, { cases: [{ id: "unsafe", input: "q", output: "a", verdicts }] });
+  await owner.post(`${path}/regressions`, { case: "unsafe" });
+  const evaluators = async () => (await owner.get(`${path}/suites`)).suites.map((it) => [it.name, ...it.evaluators]);
+  expect(await evaluators()).toEqual([
+    ["regressions", HARD],
+    ["release", SOFT],
+  ]);
+  await owner.post(`${path}/regressions`, { case: "unsafe", suite: "release" });
+  expect((await evaluators())[1]).toEqual(["release", SOFT, HARD]);
+});
+
 test("the ladder shows what is covered, and warns of a lone grader and of a saturated suite", async () => {
   const suite = {
     evaluators: [judgeKey()],

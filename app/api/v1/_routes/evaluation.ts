@@ -10,6 +10,7 @@ import {
 } from "@/lib/schemas/endpoint";
 import { criteriaCalibrationSchema, rubricSchema } from "@/lib/schemas/rubric";
 import {
+  checkPreviewSchema,
   comparisonSchema,
   estimateSchema,
   newRunnableSchema,
@@ -31,6 +32,7 @@ import { listRubricVersions } from "@/lib/server/rubrics/find-rubrics";
 import { compareCandidate } from "@/lib/server/runner/compare-candidate";
 import { changeRunnable, draftRunnable } from "@/lib/server/runner/draft-runnable";
 import { getRunnable, listRunnables } from "@/lib/server/runner/find-runnable";
+import { previewCheck } from "@/lib/server/runner/preview-check";
 import { registerRunnable } from "@/lib/server/runner/register-runnable";
 import { cancelRun, estimateRun, startRun } from "@/lib/server/runner/runs";
 
@@ -61,6 +63,10 @@ export const evaluationRoutes = [
     summary: "Pause it, set its share, or archive a draft",
     body: runnableChangeSchema,
     response: runnableSchema,
+  }),
+  route("GET /tasks/{task}/runnables/{id}/preview", previewCheck, {
+    summary: "Try an exact check on the newest cases, and store nothing",
+    response: checkPreviewSchema,
   }),
   route("GET /tasks/{task}/runnables/{id}/estimate", estimateRun, {
     summary: "Estimate the size and cost of a run",

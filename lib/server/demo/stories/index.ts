@@ -1,5 +1,6 @@
 import type { Beat } from "../stage";
 import { handoffs } from "./handoffs";
+import { refundAgent } from "./refund-agent";
 import { supportReplies } from "./support-replies";
 import { ticketSummaries } from "./ticket-summaries";
 
@@ -8,4 +9,5 @@ export const beats: Beat[] = [
   ...supportReplies,
   ...handoffs,
   ...ticketSummaries,
+  ...refundAgent,
 ];

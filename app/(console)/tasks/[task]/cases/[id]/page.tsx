@@ -57,7 +57,7 @@ export default function CasePage() {
           />
           <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
             <div className="min-w-0 space-y-3">
-              <CaseContent key={item.id} content={item} />
+              <CaseContent key={item.id} content={item} citable />
               {item.metadata != null && <CasePanel title="Metadata" value={item.metadata} />}
               <Card title="Details">
                 <DescriptionList
@@ -81,7 +81,7 @@ export default function CasePage() {
                 <>
                   <GatePanel task={name} caseId={id} />
                   <GoldPanel task={name} item={item} />
-                  <VerdictsPanel verdicts={item.verdicts} />
+                  <VerdictsPanel task={name} item={item} />
                   <OperatingPanel task={name} caseId={id} />
                 </>
               )}

@@ -1,0 +1,1 @@
+export { EndpointsTable as default } from "@/components/endpoints/endpoints-table";

@@ -1,0 +1,59 @@
+"use client";
+
+import { AuthorityBadge } from "@/components/calibration/authority-badge";
+import { labelledProperties } from "@/components/cases/filters";
+import { CheckPreview } from "@/components/evaluators/check-preview";
+import { ComparisonCard } from "@/components/evaluators/comparison-card";
+import { MethodCard } from "@/components/evaluators/method-card";
+import { RunCard } from "@/components/evaluators/run-card";
+import { RunState } from "@/components/evaluators/run-state";
+import { RunnableActions } from "@/components/evaluators/runnable-actions";
+import { RunnableNotices } from "@/components/evaluators/runnable-notices";
+import { SuccessionCard } from "@/components/evaluators/succession-card";
+import { PageHeader } from "@/components/ui/page-header";
+import { QueryView } from "@/components/ui/query-view";
+import { taskPath } from "@/lib/paths";
+import { useRunnable } from "@/lib/queries/evaluation";
+import { useCan } from "@/lib/queries/me";
+import { useTask, useTaskName } from "@/lib/queries/task";
+import { useRouteParam } from "@/lib/queries/url";
+
+export default function EvaluatorPage() {
+  const [name, can] = [useTaskName(), useCan()];
+  const [task, query] = [useTask(name).data, useRunnable(name, useRouteParam("id"))];
+  if (!task) return null;
+  return (
+    <QueryView query={query}>
+      {(runnable) => {
+        const { key, status, method, identity } = runnable;
+        const props = { task, runnable };
+        const [judge, registered] = [method.kind === "judge", status === "registered"];
+        const labelled = labelledProperties(task).includes(identity.property);
+        const declared = registered && task.evaluators.find((it) => it.key === key);
+        return (
+          <>
+            <PageHeader
+              nested
+              title={key}
+              back={{ href: taskPath(name, "evaluators"), label: "Evaluators" }}
+              badges={
+                <>
+                  <RunState runnable={runnable} />
+                  {declared && <AuthorityBadge grader={declared} />}
+                </>
+              }
+              actions={can("evaluators.run") && <RunnableActions {...props} />}
+            />
+            <RunnableNotices {...props} labelled={labelled} />
+            {judge && labelled && registered && identity.authority === "advisory" && <SuccessionCard {...props} />}
+            {status === "draft" && labelled && <RunCard {...props} />}
+            {labelled && <ComparisonCard {...props} />}
+            {!judge && <CheckPreview {...props} />}
+            {registered && <RunCard {...props} />}
+            <MethodCard {...props} />
+          </>
+        );
+      }}
+    </QueryView>
+  );
+}

@@ -1,0 +1,75 @@
+"use client";
+
+import { DraftForm, laneOf, type Lane } from "@/components/evaluators/draft-form";
+import { AddEvaluatorDialog } from "@/components/tasks/add-evaluator-dialog";
+import { Card } from "@/components/ui/card";
+import { RadioCards } from "@/components/ui/choice";
+import { PageHeader } from "@/components/ui/page-header";
+import { QueryView } from "@/components/ui/query-view";
+import { taskPath } from "@/lib/paths";
+import { useRunnables } from "@/lib/queries/evaluation";
+import { useTask, useTaskName } from "@/lib/queries/task";
+import { useUrlFilters } from "@/lib/queries/url";
+
+const LANES: { value: Lane; label: string; description: string }[] = [
+  {
+    value: "check",
+    label: "Yes, code can decide",
+    description: "A format, a limit, a phrase, a known answer. An exact check costs nothing and needs no gold.",
+  },
+  {
+    value: "outcome",
+    label: "Yes, the outcome shows it",
+    description: "The tests passed, the refund is booked. An exact check reads that from the case's evidence.",
+  },
+  {
+    value: "judge",
+    label: "No, it takes judgment",
+    description: "An LLM judge. It costs money, makes mistakes, and is trusted only as far as gold shows.",
+  },
+];
+
+export default function NewEvaluatorPage() {
+  const name = useTaskName();
+  const [task, query] = [useTask(name).data, useRunnables(name)];
+  const [params, setParams] = useUrlFilters(["lane", "from"]);
+  if (!task) return null;
+  return (
+    <QueryView query={query}>
+      {({ runnables }) => {
+        const from = runnables.find(({ id }) => String(id) === params.from);
+        const lane = from ? laneOf(from) : LANES.find(({ value }) => value === params.lane)?.value;
+        return (
+          <>
+            <PageHeader
+              nested
+              title={from ? `A new version of ${from.key}` : "Add an evaluator"}
+              description={from && "It starts as a draft, and uncalibrated. The old version stays as it is."}
+              back={{ href: taskPath(name, "evaluators"), label: "Evaluators" }}
+            />
+            {!from && (
+              <Card>
+                <RadioCards
+                  label="Could an exact check, or a look at the outcome, decide it?"
+                  className="md:grid-cols-3"
+                  options={LANES}
+                  value={lane}
+                  onChange={(chosen) => setParams({ lane: chosen })}
+                />
+              </Card>
+            )}
+            {lane ? (
+              <DraftForm key={`${lane} ${from?.id}`} task={task} lane={lane} from={from} />
+            ) : (
+              <Card
+                title="It already runs somewhere else"
+                description="Declare it, and send its verdicts by the API or an import."
+                actions={<AddEvaluatorDialog task={task} />}
+              />
+            )}
+          </>
+        );
+      }}
+    </QueryView>
+  );
+}

@@ -1,0 +1,33 @@
+"use client";
+
+import { DebtCard } from "@/components/releases/debt-card";
+import { LadderCard } from "@/components/releases/ladder-card";
+import { SuitesCard } from "@/components/releases/suites-card";
+import { Notice } from "@/components/ui/notice";
+import { QueryView } from "@/components/ui/query-view";
+import { taskPath } from "@/lib/paths";
+import { useSuites } from "@/lib/queries/evaluation";
+import { useApiQuery } from "@/lib/queries/hooks";
+import { useTaskName } from "@/lib/queries/task";
+import type { Ladder } from "@/lib/schemas/ladder";
+
+export default function ReleasesPage() {
+  const task = useTaskName();
+  const ladder = useApiQuery<Ladder>(taskPath(task, "ladder"));
+  return (
+    <QueryView query={useSuites(task)}>
+      {({ suites, debt }) => (
+        <>
+          <SuitesCard task={task} suites={suites} />
+          {ladder.data?.warnings.map(({ message }) => (
+            <Notice key={message} tone="warn">
+              {message}
+            </Notice>
+          ))}
+          {suites.length > 0 && <DebtCard task={task} debt={debt} />}
+          <QueryView query={ladder}>{(data) => <LadderCard task={task} ladder={data} />}</QueryView>
+        </>
+      )}
+    </QueryView>
+  );
+}

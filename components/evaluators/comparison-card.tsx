@@ -1,0 +1,131 @@
+"use client";
+
+import Link from "next/link";
+import { RateBar } from "@/components/charts/rate-bar";
+import { Card } from "@/components/ui/card";
+import { Segmented } from "@/components/ui/choice";
+import { Select } from "@/components/ui/field";
+import { QueryView } from "@/components/ui/query-view";
+import { VerdictBadge } from "@/components/ui/verdict-badge";
+import { formatCount, plural } from "@/lib/format";
+import { taskPath } from "@/lib/paths";
+import { useApiQuery } from "@/lib/queries/hooks";
+import { useUrlFilters } from "@/lib/queries/url";
+import type { Comparison, Moved } from "@/lib/schemas/runnable";
+import type { TaskDetail } from "@/lib/schemas/task";
+import { pathOf, type Subject } from "./subject";
+
+const LISTS = { broke: "Broke", fixed: "Fixed", wrong: "Differs from gold" };
+
+function headline({ incumbent, judged, compared, fixed, broke, wrong }: Comparison) {
+  if (compared) {
+    const on = `Against ${incumbent}, on the ${plural(compared, "case")} with gold that both have judged.`;
+    return { title: `Fixed ${formatCount(fixed.count)}, broke ${formatCount(broke.count)}`, description: on };
+  }
+  return {
+    title: `Differs from gold on ${formatCount(wrong.count)} of ${plural(judged, "case")}`,
+    description: incumbent ? `${incumbent} has judged none of them.` : "There is no incumbent to compare it with.",
+  };
+}
+
+function Rates({ task: { policy }, rates }: { task: TaskDetail; rates: Comparison["rates"] }) {
+  const columns = [
+    { rate: "tpr", label: "Catches failures (TPR)", bar: policy.minTpr },
+    { rate: "tnr", label: "Passes good work (TNR)", bar: policy.minTnr },
+  ] as const;
+  return (
+    <div className="grid gap-x-10 gap-y-4 md:grid-cols-2">
+      {columns.map(({ rate, label, bar }) => (
+        <div key={rate} className="min-w-0 space-y-1.5">
+          <h3 className="text-muted text-xs font-medium">{label}</h3>
+          {rates.map((it, at) => (
+            <div key={it.evaluator} className="grid grid-cols-[5rem_minmax(0,1fr)] items-center">
+              <span title={it.evaluator}>{at ? "Incumbent" : "This one"}</span>
+              <RateBar rate={it[rate]} bar={bar} tone={at ? "neutral" : undefined} />
+            </div>
+          ))}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function Cases({ task, label, moved }: { task: string; label: string; moved: Moved }) {
+  if (!moved.count) return <p className="text-muted">No such case.</p>;
+  return (
+    <ul aria-label={label} tabIndex={0} className="max-h-96 divide-y overflow-y-auto rounded-lg border">
+      {moved.cases.map(({ id, gold, candidate, incumbent, reason }) => (
+        <li key={id} className="space-y-1 px-3 py-2 wrap-anywhere">
+          <div className="flex flex-wrap items-center gap-x-4 gap-y-1">
+            <Link className="link mr-auto font-medium" href={taskPath(task, "cases", id)}>
+              {id}
+            </Link>
+            {Object.entries({ Gold: gold, "This one": candidate, Incumbent: incumbent }).map(
+              ([who, verdict]) =>
+                verdict && (
+                  <span key={who} className="text-muted text-xs whitespace-nowrap">
+                    {who} <VerdictBadge verdict={verdict} />
+                  </span>
+                ),
+            )}
+          </div>
+          {reason && <p className="text-muted">{reason}</p>}
+        </li>
+      ))}
+      {moved.count > moved.cases.length && (
+        <li className="text-muted px-3 py-2">And {formatCount(moved.count - moved.cases.length)} more.</li>
+      )}
+    </ul>
+  );
+}
+
+/** An evaluator against gold and the incumbent, once it has judged any case that has gold. */
+export function ComparisonCard(subject: Subject) {
+  const { task, runnable } = subject;
+  const [{ against, show }, setFilters] = useUrlFilters(["against", "show"]);
+  const query = useApiQuery<Comparison>(pathOf(subject, "comparison"), { against });
+  const rivals = task.evaluators
+    .filter((it) => it.property === runnable.identity.property && it.technique !== "human" && it.key !== runnable.key)
+    .map(({ key }) => key);
+  return (
+    <QueryView query={query} loading={null}>
+      {(comparison) => {
+        if (!comparison.judged || (runnable.status === "draft" && runnable.run?.status === "running")) return null;
+        const lists = comparison.compared ? (["broke", "fixed", "wrong"] as const) : (["wrong"] as const);
+        const list = lists.find((it) => it === show) ?? lists.find((it) => comparison[it].count) ?? "wrong";
+        const rival = rivals.length > 1 && (
+          <Select
+            aria-label="Incumbent"
+            className="w-72"
+            options={rivals}
+            value={comparison.incumbent ?? ""}
+            onChange={({ target }) => setFilters({ against: target.value })}
+          />
+        );
+        return (
+          <Card {...headline(comparison)} actions={rival}>
+            <div className="space-y-4">
+              <Rates task={task} rates={comparison.rates} />
+              {lists.length > 1 && (
+                <Segmented
+                  label="Cases to list"
+                  options={lists.map((value) => ({
+                    value,
+                    label: `${LISTS[value]} ${formatCount(comparison[value].count)}`,
+                  }))}
+                  value={list}
+                  onChange={(value) => setFilters({ show: value })}
+                />
+              )}
+              <Cases task={task.task} label={LISTS[list]} moved={comparison[list]} />
+              <p className="text-muted text-xs">
+                Rates use sampled gold alone, with 95% intervals. A prompt that was tuned on these labels looks better
+                on them than it is.
+              </p>
+            </div>
+          </Card>
+        );
+      }}
+    </QueryView>
+  );
+}

@@ -1,0 +1,88 @@
+"use client";
+
+import { Plus } from "lucide-react";
+import Link from "next/link";
+import { AuthorityBadge } from "@/components/calibration/authority-badge";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { StatusBadge } from "@/components/ui/status-badge";
+import { formatList, plural } from "@/lib/format";
+import { taskPath, withQuery } from "@/lib/paths";
+import { useCalibration } from "@/lib/queries/calibration";
+import { useCan } from "@/lib/queries/me";
+import { isGrader } from "@/lib/rules/evaluators";
+import type { Status } from "@/lib/schemas/calibration";
+import type { RunnableView } from "@/lib/schemas/runnable";
+import type { TaskDetail } from "@/lib/schemas/task";
+import { RunState } from "./run-state";
+import { methodName, scheduleWords, TECHNIQUES } from "./wording";
+
+type Declared = TaskDetail["evaluators"][number];
+
+function summary({ evaluators }: TaskDetail) {
+  const blocking = evaluators.filter((it) => it.authority === "blocking" && !it.suspended);
+  const count = (noun: string, test: (it: Declared) => boolean) =>
+    blocking.some(test) && plural(blocking.filter(test).length, noun);
+  const who = [
+    blocking.some((it) => it.technique === "human") && "people",
+    count("exact check", (it) => it.technique === "deterministic"),
+    count("grader", isGrader),
+  ].filter((words) => words !== false);
+  return who.length ? `Blocking authority lies with ${formatList(who)}.` : "No evaluator has blocking authority.";
+}
+
+function hrefOf(task: string, evaluator: Declared, runnable?: RunnableView) {
+  if (runnable) return taskPath(task, "evaluators", runnable.id);
+  if (isGrader(evaluator)) return taskPath(task, "graders", evaluator.key);
+  if (evaluator.technique === "human") return taskPath(task, "agreement");
+  return withQuery(taskPath(task, "cases"), { evaluator: evaluator.key });
+}
+
+function Row(props: { task: string; evaluator: Declared; runnable?: RunnableView; status?: Status }) {
+  const { task, evaluator, runnable, status } = props;
+  const elsewhere = evaluator.technique === "human" ? "In the review queue" : "Verdicts are sent from outside";
+  return (
+    <li className="grid items-center gap-x-6 gap-y-1 px-4 py-3 sm:px-5 md:grid-cols-[5fr_4fr_4fr]">
+      <div className="min-w-0 wrap-anywhere">
+        <Link className="link font-medium" href={hrefOf(task, evaluator, runnable)}>
+          {evaluator.key}
+        </Link>
+        <div className="text-muted text-xs">
+          {TECHNIQUES[evaluator.technique]}, on the {evaluator.target}
+          {runnable && ` · ${methodName(runnable.method)}`}
+        </div>
+      </div>
+      <div className="text-muted">{runnable ? scheduleWords(runnable) : elsewhere}</div>
+      <div className="flex flex-wrap gap-1.5 empty:hidden md:justify-end">
+        {runnable && <RunState runnable={runnable} />}
+        {status && <StatusBadge status={status} />}
+        <AuthorityBadge grader={evaluator} />
+      </div>
+    </li>
+  );
+}
+
+/** Every evaluator in the declaration, wherever it runs. */
+export function EvaluatorsCard({ task, runnables }: { task: TaskDetail; runnables: RunnableView[] }) {
+  const graders = useCalibration(task.task).query.data?.evaluators;
+  const add = useCan()("evaluators.run") && (
+    <ButtonLink variant="primary" icon={Plus} href={taskPath(task.task, "evaluators", "new")}>
+      Add an evaluator
+    </ButtonLink>
+  );
+  return (
+    <Card flush title="Evaluators" description={summary(task)} actions={add}>
+      <ul aria-label="Evaluators" className="divide-y">
+        {task.evaluators.map((evaluator) => (
+          <Row
+            key={evaluator.key}
+            task={task.task}
+            evaluator={evaluator}
+            runnable={runnables.find(({ key, status }) => key === evaluator.key && status === "registered")}
+            status={graders?.find(({ key }) => key === evaluator.key)?.status}
+          />
+        ))}
+      </ul>
+    </Card>
+  );
+}

@@ -1,0 +1,104 @@
+"use client";
+
+import { useState } from "react";
+import { ButtonLink } from "@/components/ui/button";
+import { Field, Input, Select, Textarea } from "@/components/ui/field";
+import type { FormValues } from "@/components/ui/form";
+import { Notice } from "@/components/ui/notice";
+import { QueryView } from "@/components/ui/query-view";
+import { formatMoney } from "@/lib/format";
+import { useRubrics } from "@/lib/queries/evaluation";
+import { useApiQuery } from "@/lib/queries/hooks";
+import { useCan } from "@/lib/queries/me";
+import type { EndpointChoice } from "@/lib/schemas/endpoint";
+import type { JudgeMethod } from "@/lib/schemas/method";
+import type { TaskDetail } from "@/lib/schemas/task";
+
+export function readJudge(values: FormValues) {
+  const ref = values.raw("rubric");
+  return {
+    kind: "judge",
+    endpoint: values.raw("endpoint"),
+    model: values.raw("model"),
+    prompt: values.text("prompt"),
+    rubric: ref ? { ref } : undefined,
+    temperature: values.number("temperature"),
+    maxTokens: values.number("maxTokens"),
+  };
+}
+
+function ModelFields({ endpoints, from }: { endpoints: EndpointChoice[]; from?: JudgeMethod }) {
+  const [name, setName] = useState(from?.endpoint);
+  const isAdmin = useCan()("settings.manage");
+  const endpoint = endpoints.find((it) => it.name === name) ?? endpoints[0];
+  if (!endpoint) {
+    const add = isAdmin && <ButtonLink href="/settings/endpoints">Add an endpoint</ButtonLink>;
+    return (
+      <Notice tone="warn" title="There is no model to ask yet" action={add}>
+        A judge needs a model endpoint, which an admin adds under Settings.
+      </Notice>
+    );
+  }
+  const models = endpoint.models.map(({ name: value, inputUsd, outputUsd }) => ({
+    value,
+    label: `${value} (${formatMoney(inputUsd)} in, ${formatMoney(outputUsd)} out)`,
+  }));
+  return (
+    <div className="grid gap-4 sm:grid-cols-3">
+      <Field label="Endpoint">
+        <Select
+          name="endpoint"
+          options={endpoints.map((it) => it.name)}
+          value={endpoint.name}
+          onChange={({ target }) => setName(target.value)}
+        />
+      </Field>
+      <Field label="Model" hint="Prices are for a million tokens." className="sm:col-span-2">
+        <Select key={endpoint.name} name="model" options={models} defaultValue={from?.model} />
+      </Field>
+    </div>
+  );
+}
+
+export function JudgeFields({ task, from }: { task: TaskDetail; from?: JudgeMethod }) {
+  const models = useApiQuery<{ endpoints: EndpointChoice[] }>("/models");
+  const rubrics = useRubrics(task.task);
+  const peoples = task.evaluators.find(({ technique }) => technique === "human")?.evaluation_basis.ref;
+  return (
+    <>
+      <QueryView query={models}>{({ endpoints }) => <ModelFields endpoints={endpoints} from={from} />}</QueryView>
+      <Field
+        label="Prompt"
+        hint="Say what to look for. The console adds the rubric, the form of the reply, and the case fenced as data."
+      >
+        <Textarea name="prompt" rows={8} maxLength={20_000} defaultValue={from?.prompt} required />
+      </Field>
+      <div className="grid gap-4 sm:grid-cols-3">
+        <QueryView query={rubrics}>
+          {(data) => (
+            <Field label="Rubric" hint="With one, it must cite evidence for each criterion.">
+              <Select
+                name="rubric"
+                options={[{ value: "", label: "None: the prompt alone" }, ...data.rubrics.map(({ ref }) => ref)]}
+                defaultValue={from ? from.rubric?.ref : peoples}
+              />
+            </Field>
+          )}
+        </QueryView>
+        <Field label="Temperature" optional hint="Left to the endpoint if empty.">
+          <Input name="temperature" type="number" min={0} max={2} step="any" defaultValue={from?.temperature} />
+        </Field>
+        <Field label="Most tokens in a reply" hint="A reply that is cut off is an error.">
+          <Input
+            name="maxTokens"
+            type="number"
+            min={16}
+            max={200_000}
+            defaultValue={from?.maxTokens ?? 2000}
+            required
+          />
+        </Field>
+      </div>
+    </>
+  );
+}

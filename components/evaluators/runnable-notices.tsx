@@ -1,0 +1,35 @@
+import { ButtonLink } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+import { taskPath } from "@/lib/paths";
+import type { Subject } from "./subject";
+
+/** What keeps an evaluator from running, or from being measured. */
+export function RunnableNotices({ task, runnable, labelled }: Subject & { labelled: boolean }) {
+  const { problem, paused, gates, status, method, identity } = runnable;
+  const link = (tab: string, words: string) => <ButtonLink href={taskPath(task.task, tab)}>{words}</ButtonLink>;
+  const waits = task.latestVersion > task.version;
+  return (
+    <>
+      {problem && !paused && status !== "archived" && (
+        <Notice tone="bad" title="It stopped short, and tries again every minute">
+          {problem}
+        </Notice>
+      )}
+      {paused && gates && (
+        <Notice tone="warn" title="It gates this task, and is paused">
+          The gate holds each new case until it is resumed.
+        </Notice>
+      )}
+      {status === "undeclared" && (
+        <Notice tone="warn" title="It is not in the declaration in force" action={link("governance", "Governance")}>
+          {waits ? "A new declaration waits for a motion, and it does not run until then." : "So it does not run."}
+        </Notice>
+      )}
+      {method.kind === "judge" && !labelled && (
+        <Notice tone="warn" title={`No one labels ${identity.property}`} action={link("settings", "Settings")}>
+          Without gold it cannot be tried or calibrated. Declare a human evaluator of this property.
+        </Notice>
+      )}
+    </>
+  );
+}

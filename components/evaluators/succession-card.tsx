@@ -1,0 +1,60 @@
+"use client";
+
+import { ListChecks, Scale } from "lucide-react";
+import { CheckList } from "@/components/governance/check-list";
+import { ProposeDialog } from "@/components/governance/propose-dialog";
+import { useShortNames } from "@/components/governance/use-short-names";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { QueryView } from "@/components/ui/query-view";
+import { taskPath, withQuery } from "@/lib/paths";
+import { usePreview } from "@/lib/queries/governance";
+import { useApiQuery } from "@/lib/queries/hooks";
+import { useCan } from "@/lib/queries/me";
+import type { Samples } from "@/lib/schemas/sample";
+import type { Subject } from "./subject";
+
+/** What stands between a registered judge and blocking authority, by the checks that its motion would run. */
+export function SuccessionCard({ task, runnable: { key, identity } }: Subject) {
+  const [can, short] = [useCan(), useShortNames(task.task)];
+  const proposal = { kind: "succession", candidate: key } as const;
+  const preview = usePreview(task.task, proposal);
+  const samples = useApiQuery<Samples>(taskPath(task.task, "samples")).data;
+  const queued = samples?.properties.find(({ property }) => property === identity.property)?.queued;
+  return (
+    <QueryView query={preview}>
+      {({ eligible, checks }) => (
+        <Card
+          title={eligible ? "It has the evidence for a succession" : "It advises, and cannot block yet"}
+          description={
+            task.policy.freshGold
+              ? "A succession counts only fresh gold: labels given since this version was registered."
+              : "A succession gives it blocking authority, once the governors approve."
+          }
+          actions={
+            <>
+              {!eligible && !!queued && can("review.label") && (
+                <ButtonLink icon={ListChecks} href={withQuery("/review/label", { task: task.task })}>
+                  Label {queued} queued
+                </ButtonLink>
+              )}
+              {eligible && can("motions.propose") && (
+                <ProposeDialog
+                  task={task.task}
+                  proposal={proposal}
+                  trigger={
+                    <Button variant="primary" icon={Scale}>
+                      Propose it
+                    </Button>
+                  }
+                />
+              )}
+            </>
+          }
+        >
+          <CheckList checks={checks} short={short} />
+        </Card>
+      )}
+    </QueryView>
+  );
+}

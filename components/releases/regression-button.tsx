@@ -1,0 +1,29 @@
+"use client";
+
+import { ArrowRight, Bug } from "lucide-react";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { api, taskPath } from "@/lib/queries/client";
+import { useApiMutation } from "@/lib/queries/hooks";
+import { useCan } from "@/lib/queries/me";
+import type { CaseDetail } from "@/lib/schemas/case";
+import type { Regression } from "@/lib/schemas/suite";
+import { reportHref } from "./links";
+
+/** Shown on a case that an evaluator or people have failed. */
+export function RegressionButton({ task, item }: { task: string; item: CaseDetail }) {
+  const add = useApiMutation(() => api.post<Regression>(taskPath(task, "regressions"), { case: item.id }), {
+    toastError: true,
+    success: ({ suite, scenario }) => `Every later worker must pass ${scenario}, in the suite ${suite}`,
+  });
+  const failed = [...item.verdicts, ...(item.gold ?? [])].some(({ verdict }) => verdict === "fail");
+  if (!useCan()("tasks.edit") || !failed) return null;
+  return add.isSuccess ? (
+    <ButtonLink size="sm" icon={ArrowRight} href={reportHref(task, add.data.suite)}>
+      See its suite
+    </ButtonLink>
+  ) : (
+    <Button size="sm" icon={Bug} pending={add.isPending} onClick={() => add.mutate()}>
+      Make it a regression scenario
+    </Button>
+  );
+}

@@ -1,0 +1,72 @@
+"use client";
+
+import { RateBar } from "@/components/charts/rate-bar";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { QueryView } from "@/components/ui/query-view";
+import { Table } from "@/components/ui/table";
+import { formatCount, formatRate } from "@/lib/format";
+import { taskPath, withQuery } from "@/lib/paths";
+import { useApiQuery } from "@/lib/queries/hooks";
+import type { CriteriaCalibration as Report, Rubric } from "@/lib/schemas/rubric";
+import type { TaskDetail } from "@/lib/schemas/task";
+
+type Grader = Report["graders"][number];
+
+function weakest({ criteria }: Grader) {
+  const [worst] = criteria
+    .filter(({ tpr }) => tpr.estimate !== null)
+    .toSorted((a, b) => a.tpr.estimate! - b.tpr.estimate!);
+  if (!worst) return "People have failed no criterion yet.";
+  return `It catches fewest failures of ${worst.id}: ${formatRate(worst.tpr)}.`;
+}
+
+function GraderTable({ task, grader }: { task: TaskDetail; grader: Grader }) {
+  const { minTpr, minTnr } = task.policy;
+  const href = withQuery(taskPath(task.task, "cases"), { evaluator: grader.evaluator, counted: true });
+  return (
+    <Card flush title={`${grader.evaluator}, by criterion`} description={weakest(grader)}>
+      <Table
+        label={`Calibration of ${grader.evaluator} by criterion`}
+        rows={grader.criteria}
+        rowKey={({ id }) => id}
+        columns={[
+          { header: "Criterion", className: "font-medium", cell: ({ id }) => id },
+          {
+            header: "Catches failures (TPR)",
+            className: "w-2/5",
+            cell: ({ tpr }) => <RateBar rate={tpr} bar={minTpr} href={href} />,
+          },
+          {
+            header: "Passes good work (TNR)",
+            className: "w-2/5",
+            cell: ({ tnr }) => <RateBar rate={tnr} bar={minTnr} href={href} />,
+          },
+          { header: "Labelled", align: "right", cell: ({ pairs }) => formatCount(pairs) },
+        ]}
+      />
+    </Card>
+  );
+}
+
+/** Each grader of a rubric against what people said of each criterion. */
+export function CriteriaCalibration({ task, rubric }: { task: TaskDetail; rubric: Rubric }) {
+  const query = useApiQuery<Report>(taskPath(task.task, "rubrics", rubric.ref, "calibration"));
+  return (
+    <QueryView query={query}>
+      {({ graders }) => {
+        const measured = graders.filter(({ criteria }) => criteria.some(({ pairs }) => pairs));
+        if (measured.length) return measured.map((it) => <GraderTable key={it.evaluator} task={task} grader={it} />);
+        return (
+          <Card>
+            <EmptyState title="No calibration by criterion yet">
+              {rubric.labelCriteria
+                ? "It needs labelled samples, and a grader that gives a result for each criterion of this rubric."
+                : "Edit the rubric to ask reviewers about each criterion, and this shows where a judge is weak."}
+            </EmptyState>
+          </Card>
+        );
+      }}
+    </QueryView>
+  );
+}
