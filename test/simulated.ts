@@ -30,8 +30,8 @@ function chance(n: number, salt: number): number {
 export const caseId = (n: number) => `case-${String(n).padStart(8, "0")}`;
 export const truthOf = (n: number) => (chance(n, 0) < 0.25 ? "fail" : "pass");
 
-/** About 400 bytes of text, and three verdicts. The `total` cases are spread over the last 90 days. */
-export function simulatedCase(n: number, total: number) {
+/** About 400 bytes of text, and three verdicts. A `total` spreads the cases over 90 days; else they are yesterday's. */
+export function simulatedCase(n: number, total?: number) {
   const truth = truthOf(n);
   const opposite = truth === "pass" ? "fail" : "pass";
   return {
@@ -39,7 +39,7 @@ export function simulatedCase(n: number, total: number) {
     input: `Simulated question ${n}: ${WORDS.slice(n % 90, (n % 90) + 130)}`.trim(),
     output: `Simulated answer ${n}: ${WORDS.slice(n % 70, (n % 70) + 220)}`.trim(),
     class: CLASSES[Math.floor(chance(n, 1) * CLASSES.length)]!,
-    occurredAt: new Date(FIRST_DAY + Math.floor((n / total) * 90 * DAY_MS)).toISOString(),
+    occurredAt: new Date(FIRST_DAY + (total ? Math.floor((n / total) * 90 * DAY_MS) : 89 * DAY_MS + n)).toISOString(),
     verdicts: JUDGES.map(({ accuracy }, judge) => ({
       evaluator: EVALUATORS[judge]!,
       verdict: chance(n, 2 + judge) < accuracy ? truth : opposite,
@@ -47,7 +47,7 @@ export function simulatedCase(n: number, total: number) {
   };
 }
 
-export function simulatedCases(from: number, to: number, total: number) {
+export function simulatedCases(from: number, to: number, total?: number) {
   return Array.from({ length: to - from }, (_, index) => simulatedCase(from + index, total));
 }
 
@@ -59,7 +59,7 @@ export async function declareSimulatedTask(owner: Caller, task: string): Promise
 }
 
 /** These cases as a file to import, with their verdicts and their true labels. */
-export function simulatedImport(task: string, numbers: number[], total: number) {
+export function simulatedImport(task: string, numbers: number[], total?: number) {
   const rows = numbers.map((n) => {
     const { verdicts, ...fields } = simulatedCase(n, total);
     const columns = Object.fromEntries(verdicts.map(({ verdict }, judge) => [JUDGES[judge]!.version, verdict]));

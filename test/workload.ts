@@ -8,8 +8,6 @@ import * as simulated from "./simulated";
 
 export const TASK = "simulated_work";
 export const PATH = `/tasks/${TASK}`;
-/** Case numbers run below this. */
-export const TOTAL = 10_000_000;
 const IMPORTED = 600;
 
 export const range = (from: number, count: number) => Array.from({ length: count }, (_, index) => from + index);
@@ -24,10 +22,10 @@ export async function prepareWork(owner: Caller, queued: number): Promise<Team &
     governor: (await addPerson(owner, ["governor"], { name: "Simulated governor" })).api,
     pipeline: withKey(owner.url, (await owner.post("/keys", { name: "Simulated pipeline", kind: "pipeline" })).key),
   };
-  const gold = simulated.simulatedImport(TASK, range(0, IMPORTED), TOTAL);
+  const gold = simulated.simulatedImport(TASK, range(0, IMPORTED));
   await simulated.finishImport(owner, await simulated.startImport(owner, gold));
   await approve(team, { kind: "succession", candidate: simulated.EVALUATORS[0] });
-  for (const cases of chunks(simulated.simulatedCases(IMPORTED, IMPORTED + queued, TOTAL), LIMITS.casesPerRequest)) {
+  for (const cases of chunks(simulated.simulatedCases(IMPORTED, IMPORTED + queued), LIMITS.casesPerRequest)) {
     await team.pipeline.post(`${PATH}/cases`, { cases });
   }
   await owner.post(`${PATH}/samples`, { properties: [simulated.PROPERTY], size: queued });

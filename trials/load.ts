@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
 import { signIn } from "@/test/http";
 import { finishImport, simulatedCases, simulatedImport, startImport } from "@/test/simulated";
-import { approvePolicy, labelNext, PATH, prepareWork, range, TASK, TOTAL } from "@/test/workload";
+import { approvePolicy, labelNext, PATH, prepareWork, range, TASK } from "@/test/workload";
 
 export const ROUNDS = Number(process.env.TRIAL_ROUNDS ?? 3);
 const BATCH = 200;
@@ -22,7 +22,7 @@ export async function prepareLoad(url: string) {
   let importing;
   let days = 100;
 
-  const send = (from) => pipeline.post(`${PATH}/cases`, { cases: simulatedCases(from, from + BATCH, TOTAL) });
+  const send = (from) => pipeline.post(`${PATH}/cases`, { cases: simulatedCases(from, from + BATCH) });
   const acts = {
     async write() {
       const from = (nextCase += BATCH) - BATCH;
@@ -36,7 +36,7 @@ export async function prepareLoad(url: string) {
     },
     async import() {
       if (importing && (await owner.get(`/imports/${importing}`)).status === "running") return;
-      importing = await startImport(owner, simulatedImport(`file_${++files}`, range(0, FILE_ROWS), TOTAL));
+      importing = await startImport(owner, simulatedImport(`file_${++files}`, range(0, FILE_ROWS)));
       acknowledged.imports.push(importing);
     },
     async approve() {
