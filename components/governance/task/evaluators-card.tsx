@@ -13,7 +13,7 @@ import type { Governance, GovernedEvaluator, Maturity } from "@/lib/schemas/gove
 import { GraderActions } from "../grader-actions";
 
 const TECHNIQUES = { llm_judge: "LLM judge", classifier: "Classifier", deterministic: "Exact check", human: "People" };
-const PLACEMENTS = { blocking: "Before the effect", async: "Alongside it", offline: "Afterwards" };
+const PLACEMENTS = { blocking: "Before the effect", async: "Alongside the effect", offline: "After the effect" };
 const MATURITY: Record<Maturity, string> = {
   cold_start: "too little evidence",
   growing_evidence: "not yet trusted",
@@ -53,7 +53,7 @@ export function EvaluatorsCard({ task, governance: { state, evaluators } }: { ta
       header: "Runs",
       cell: ({ placements }) =>
         placements.map(({ position, placement }) => (
-          <div key={position}>{withNote(PLACEMENTS[placement], `${placement} at ${position}`)}</div>
+          <div key={position}>{withNote(PLACEMENTS[placement], `placed ${placement} at ${position}`)}</div>
         )),
     },
     {
