@@ -11,6 +11,9 @@ export const VERDICT_COLORS = {
   error: "var(--color-chart-6)",
 };
 
+/** The fill of an interval. */
+export const BAND = `color-mix(in srgb, ${seriesColor(0)} 24%, transparent)`;
+
 export const AXIS = { tick: { fill: "var(--color-muted)", fontSize: 12 }, tickLine: false, axisLine: false };
 
 export const GRID = { stroke: "var(--color-line)", vertical: false };
@@ -18,16 +21,19 @@ export const GRID = { stroke: "var(--color-line)", vertical: false };
 /** For a ReferenceLine that marks a bar, a cap or a threshold. */
 export const THRESHOLD = { stroke: "var(--color-fg)", strokeDasharray: "4 4", strokeOpacity: 0.7 };
 
-export const TOOLTIP = {
+export const TOOLTIP = { isAnimationActive: false, filterNull: false, cursor: { stroke: "var(--color-line-strong)" } };
+
+/** For a Line. A second one is also dashed, so that colour is not all that tells them apart. */
+export const lineStyle = (index: number) => ({
+  stroke: seriesColor(index),
+  strokeWidth: 2,
+  strokeDasharray: index ? "5 3" : "",
   isAnimationActive: false,
-  cursor: { stroke: "var(--color-line-strong)", fill: "var(--color-subtle)" },
-  contentStyle: {
-    background: "var(--color-surface)",
-    border: "1px solid var(--color-line)",
-    borderRadius: 8,
-    boxShadow: "var(--shadow-float)",
-    fontSize: 12,
-  },
-  itemStyle: { color: "var(--color-fg)", padding: 0 },
-  labelStyle: { color: "var(--color-muted)" },
-};
+});
+
+/** For a Line whose points may stand alone between gaps. */
+export const dotStyle = (index: number, points: number) => ({
+  r: points > 40 ? 1.25 : 3,
+  fill: seriesColor(index),
+  strokeWidth: 0,
+});

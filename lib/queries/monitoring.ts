@@ -1,4 +1,5 @@
 import type { Alert } from "@/lib/schemas/alert";
+import type { TaskHealth } from "@/lib/schemas/dashboard";
 import type { Inbox } from "@/lib/schemas/notification";
 import { taskPath, type Query } from "./client";
 import { useApiQuery, useCursorList } from "./hooks";
@@ -9,3 +10,13 @@ export const useAlerts = (task: string | undefined, query?: Query) =>
 
 export const useUnreadCount = () =>
   useApiQuery<Inbox>("/inbox", { limit: 1 }, { refetchInterval: 60_000 }).data?.unread ?? 0;
+
+export const SLICE_FILTERS = ["class", "scope", "worker", "from", "to"] as const;
+
+/** Which of a task's cases a dashboard looks at, as the page's address has it. */
+export type SliceFilters = Partial<Record<(typeof SLICE_FILTERS)[number], string>>;
+
+/** The monitors run every minute, so a page left open reads again as often. */
+export const LIVE = { refetchInterval: 60_000 };
+
+export const useTaskHealth = (task: string) => useApiQuery<TaskHealth>(taskPath(task, "health"), undefined, LIVE);

@@ -7,6 +7,13 @@ export const keyOf = ({ property, technique, version }: Pick<Evaluator, "propert
 export const isGrader = ({ technique }: Pick<Evaluator, "technique">) =>
   technique === "llm_judge" || technique === "classifier";
 
+/** It reports how things turned out, later, and so is expected to fail at times and to lag. */
+export const isOutcome = ({ evaluation_basis }: Evaluator) => evaluation_basis.kind === "downstream_result";
+
+/** A check on which any failure is news. An advisory report of outcomes is not one. */
+export const isWatchedCheck = (evaluator: Evaluator) =>
+  evaluator.technique === "deterministic" && (evaluator.authority === "blocking" || !isOutcome(evaluator));
+
 export const isBlockingGrader = (evaluator: Evaluator) => isGrader(evaluator) && evaluator.authority === "blocking";
 
 /** Only labels given under such an evaluator can calibrate a judge for a decision. */

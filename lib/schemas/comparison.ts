@@ -16,6 +16,8 @@ export type PairedRate = z.infer<typeof pairedRateSchema>;
 
 const pairedSchema = z.object({ tpr: pairedRateSchema, tnr: pairedRateSchema });
 
+const foreseenSchema = z.object({ cases: z.int(), badRate: rateSchema });
+
 const sideSchema = z.object({
   key: z.string(),
   tpr: rateSchema,
@@ -25,23 +27,27 @@ const sideSchema = z.object({
   selfAgreement: z
     .object({ cases: z.int(), rate: rateSchema })
     .describe("How often a second attempt gave the first one's verdict, in the latest 2,000 repeats, unfiltered"),
+  driftedOn: z.iso.date().nullable().describe("Its last drift alarm, if this gold lies on both sides of that day"),
+  highPasses: z.boolean().describe("False for a score of something bad, going by its own verdicts"),
   thresholds: z
-    .array(z.object({ passAt: z.number(), tpr: rateSchema, tnr: rateSchema }))
-    .describe("The rates if a score at or above `passAt` passed. For exploration only"),
-  downstream: z.array(
-    z.object({
-      evaluator: z.string(),
-      cases: z.int().describe("Those that both decided, among the latest 5,000 cases up to its last result"),
-      badFailed: rateSchema.describe("The share of bad outcomes that the grader had failed"),
-      goodPassed: rateSchema,
-    }),
-  ),
+    .array(z.object({ score: z.number(), tpr: rateSchema, tnr: rateSchema }))
+    .describe("The rates if the line between pass and fail lay just under this score. For exploration only"),
+  downstream: z
+    .array(
+      z.object({
+        evaluator: z.string(),
+        passed: foreseenSchema,
+        failed: foreseenSchema,
+      }),
+    )
+    .describe("How the cases turned out, by its verdict, among the latest 5,000 up to the last result"),
 });
 export type ComparedSide = z.infer<typeof sideSchema>;
 
 export const comparisonSchema = z.object({
   property: z.string(),
   cases: z.int().describe("Counted cases with gold of pass or fail, and a verdict from each side"),
+  firstDay: z.iso.date().nullable().describe("The day of the oldest of them"),
   sides: z.array(sideSchema),
   paired: pairedSchema.extend({ classes: z.array(pairedSchema.extend({ class: z.string() })) }).nullable(),
 });

@@ -38,6 +38,7 @@ export const taskDetailSchema = taskSummarySchema.extend({
   declaration: declarationSchema,
   evaluators: z.array(evaluatorSchema.extend({ key: z.string(), suspended: z.boolean() })),
   classes: z.array(z.string()),
+  scopes: z.array(z.string()).describe("Those that its cases name"),
   workers: z.array(z.string()),
 });
 export type TaskDetail = z.infer<typeof taskDetailSchema>;

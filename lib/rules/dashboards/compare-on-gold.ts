@@ -1,6 +1,6 @@
 import { groupBy } from "@/lib/collections";
 import type { ComparedSide, Comparison, PairedRate } from "@/lib/schemas/comparison";
-import { differenceOfShares } from "@/lib/stats";
+import { differenceOfShares, sum } from "@/lib/stats";
 import type { Design } from "../calibration/design";
 import type { GoldCase } from "../calibration/evidence";
 import { byRate, GOLD_CLASS } from "../calibration/hits";
@@ -40,19 +40,24 @@ function pairedRate(design: Design, all: GoldCase[], truth: "pass" | "fail", a: 
 const MOST_THRESHOLDS = 25;
 
 /** TPR and TNR at thresholds spread evenly through the distinct scores. */
-export function sweepThreshold(design: Design, judge: string): ComparedSide["thresholds"] {
+export function sweepThreshold(design: Design, judge: string): Pick<ComparedSide, "highPasses" | "thresholds"> {
   const scoreOf = ({ verdicts }: GoldCase) => verdicts[judge]!.score!;
   const scored = design.cases.filter(({ verdicts }) => verdicts[judge]!.score !== null);
   const scores = Float64Array.from(new Set(scored.map(scoreOf))).sort();
-  if (scores.length < 2) return [];
-  const count = Math.min(MOST_THRESHOLDS, scores.length);
+  const meanScore = (outcome: string) => {
+    const own = scored.filter(({ verdicts }) => verdicts[judge]!.outcome === outcome);
+    return sum(own, scoreOf) / own.length;
+  };
+  const highPasses = !(meanScore("fail") > meanScore("pass"));
+  const count = scores.length < 2 ? 0 : Math.min(MOST_THRESHOLDS, scores.length);
   const inClass = byRate((rate) => scored.filter(({ gold }) => gold.state === GOLD_CLASS[rate]));
-  return Array.from({ length: count }, (_, at) => {
-    const passAt = scores[Math.round((at * (scores.length - 1)) / (count - 1))]!;
+  const thresholds = Array.from({ length: count }, (_, at) => {
+    const score = scores[Math.round((at * (scores.length - 1)) / (count - 1))]!;
     const rates = byRate((rate) => {
-      const hit = (it: GoldCase) => Number(scoreOf(it) >= passAt === (rate === "tnr"));
+      const hit = (it: GoldCase) => Number((scoreOf(it) >= score === highPasses) === (rate === "tnr"));
       return shareOf(new Tally(design, () => [0, 1]).addAll(inClass[rate], hit).samples);
     });
-    return { passAt, ...rates };
+    return { score, ...rates };
   });
+  return { highPasses, thresholds };
 }

@@ -22,6 +22,20 @@ export const unvalidated = (explanation: string, driftedOn: string | null = null
 /** How many of a window's cases lie in one stratum of one sample. */
 export type WindowPart = { sampleId: number; index: number; stratum: CountedStratum; size: number };
 
+/** `worth` is the number of labels, drawn evenly from all the cases, that would say as much. */
+type OwnCorrection = { correction: Correction; worth: number };
+
+/**
+ * A window's own labels need no assumption, so they come first. But a sample that has only just been started says next
+ * to nothing, and until it is worth `minLabels` it gives way to a narrower interval from the error rates.
+ */
+export function chooseCorrection(own: OwnCorrection | null, { minLabels }: Policy, fallback: () => Correction) {
+  if (own && own.worth >= minLabels) return own.correction;
+  const other = fallback();
+  const width = ({ corrected }: Correction) => (corrected ? corrected.upper - corrected.lower : Infinity);
+  return own && width(own.correction) <= width(other) ? own.correction : other;
+}
+
 const SIDES = ["pass", "fail", "none"] as const;
 
 /**
@@ -33,7 +47,7 @@ export function fromOwnLabels(
   labels: GoldCase[],
   judge: string,
   counts: VerdictCounts,
-): Correction | null {
+): OwnCorrection | null {
   const stratum = (size: number, own: GoldCase[] = []) => ({
     size,
     labelled: own.length,
@@ -54,12 +68,14 @@ export function fromOwnLabels(
     needLabels = strata = parts.map(({ sampleId, index, size }) => stratum(size, byPart.get(`${sampleId} ${index}`)));
   }
   if (!labels.length || needLabels.some(({ size, labelled }) => size > 0 && labelled === 0)) return null;
-  return {
+  const correction: Correction = {
     corrected: stratifiedPassRate({ strata }),
     method: "stratified",
     explanation: `Estimated from ${plural(labels.length, "label")} drawn at random from these same cases, each weighted by its stratum.`,
     driftedOn: null,
   };
+  const cases = sum(strata, ({ size }) => size);
+  return { correction, worth: 1 / sum(strata, ({ size, labelled }) => (size / cases) ** 2 / Math.max(1, labelled)) };
 }
 
 type Calibrated = { design: Design; drift: Drift; judge: string; policy: Policy };

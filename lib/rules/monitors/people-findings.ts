@@ -36,7 +36,7 @@ export function reviewFindings(task: string, policy: Policy, dueAt: Date | null,
       message:
         `The policy asks${policy.owner ? ` ${policy.owner}` : ""} for a review every ` +
         `${plural(policy.reviewCadenceDays ?? 0, "day")}, and one was due on ${formatDay(dueAt)}.`,
-      nextStep: stepTo("Review the task", task, "drift"),
+      nextStep: stepTo("Record a review", task, "drift", { review: 1 }),
     },
   ];
 }

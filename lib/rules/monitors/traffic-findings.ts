@@ -12,7 +12,7 @@ import {
   verdictCount,
   type VerdictSums,
 } from "../dashboards/verdict-rates";
-import { isGrader } from "../evaluators";
+import { isGrader, isOutcome, isWatchedCheck } from "../evaluators";
 import { drawStep, inClass, stepTo, type Finding } from "./finding";
 
 // These monitors need no gold, so they can speak on the day that something changes.
@@ -101,7 +101,7 @@ const verdictShift: Monitor = ({ task, now }, { evaluator, days }) => {
 const failingCheck: Monitor = ({ task, now }, { evaluator, days }) => {
   const from = dayBefore(now, WEEK);
   const week = addSums(since(days, from));
-  if (evaluator.technique !== "deterministic" || !week.fail) return [];
+  if (!isWatchedCheck(evaluator) || !week.fail) return [];
   return [
     {
       kind: "exact_check",
@@ -119,7 +119,7 @@ const silence: Monitor = ({ task, now, cases, evaluators }, traffic) => {
   const { evaluator, days } = traffic;
   const last = days.at(-1)?.day;
   if (!last || last > dayBefore(now, SILENCE.graceDays)) return [];
-  if (evaluator.evaluation_basis.kind === "downstream_result" || isRetired(traffic, evaluators, last)) return [];
+  if (isOutcome(evaluator) || isRetired(traffic, evaluators, last)) return [];
 
   const habitFrom = dayBefore(new Date(last), WEEK - 1);
   const habit = since(days, habitFrom);

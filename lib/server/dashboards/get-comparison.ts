@@ -1,11 +1,14 @@
 import { invalid, quote } from "@/lib/problem";
+import { dayOf } from "@/lib/rules/calibration/evidence";
 import { pairUp, sweepThreshold } from "@/lib/rules/dashboards/compare-on-gold";
 import { goldRates, judgedGold } from "@/lib/rules/dashboards/gold-rates";
 import { addSums, costPerVerdict, meanLatency } from "@/lib/rules/dashboards/verdict-rates";
+import { isOutcome } from "@/lib/rules/evaluators";
 import type { ComparedSide, Comparison, ComparisonQuery } from "@/lib/schemas/comparison";
 import type { Slice } from "@/lib/schemas/dashboard";
-import { clopperPearson } from "@/lib/stats";
-import { addDays } from "@/lib/time";
+import { clopperPearson, largest } from "@/lib/stats";
+import { addDays, utcDay } from "@/lib/time";
+import { calibrateGraders } from "../calibration/calibrate-graders";
 import { loadEvidence } from "../calibration/load-evidence";
 import { taskOperation, type TaskContext } from "../operation";
 import { findEvaluator, type TaskEvaluator } from "../tasks/find-task";
@@ -18,7 +21,7 @@ const LATEST_OUTCOMES = 5_000;
 
 /** One evaluator in depth, or two side by side on the gold that both judged. */
 export const getComparison = taskOperation("read", async (context, query: ComparisonQuery): Promise<Comparison> => {
-  const { db, task } = context;
+  const { db, task, now } = context;
   const { a, b, ...slice } = query;
   const keys = b === undefined ? [a] : [a, b];
   const evaluators = keys.map((key) => findEvaluator(task, key));
@@ -32,22 +35,33 @@ export const getComparison = taskOperation("read", async (context, query: Compar
   }
 
   const evidence = await loadEvidence(db, task, property);
-  const { onGold, ...shared } = remember(evidence, ["comparison", query], () => {
+  const { onGold, lastDay, ...shared } = remember(evidence, ["comparison", query], () => {
     const design = judgedGold(evidence, slice, keys);
+    const endDay = (sign: number) =>
+      design.cases.length ? utcDay(sign * largest(design.cases, ({ occurredAt }) => sign * occurredAt)) : null;
     return {
       cases: design.cases.length,
+      firstDay: endDay(-1),
+      lastDay: endDay(1),
       paired: b === undefined ? null : pairUp(design, a, b),
       onGold: keys.map((key) => {
         const { tpr, tnr } = goldRates(design, design.cases, key);
-        return { key, tpr, tnr, thresholds: sweepThreshold(design, key) };
+        return { key, tpr, tnr, ...sweepThreshold(design, key) };
       }),
     };
   });
+  const graders = await calibrateGraders(db, task, now);
+  const driftOf = ({ id }: TaskEvaluator) => {
+    const periods = graders.find(({ grader }) => grader.id === id)?.calibration.drift.periods ?? [];
+    const days = periods.flatMap(({ alarm }) => (alarm ? dayOf(alarm.order) : []));
+    return days.findLast((day) => shared.firstDay && day > shared.firstDay && day <= lastDay!) ?? null;
+  };
   const sides: ComparedSide[] = [];
   for (const [at, evaluator] of evaluators.entries()) {
     const sums = addSums(await sumVerdicts(db, [evaluator.id], slice));
     sides.push({
       ...onGold[at]!,
+      driftedOn: driftOf(evaluator),
       costPerVerdictUsd: costPerVerdict(sums),
       meanLatencyMs: meanLatency(sums),
       selfAgreement: await selfAgreement(context, evaluator),
@@ -68,12 +82,13 @@ async function selfAgreement({ db }: TaskContext, { id }: TaskEvaluator) {
   return { cases: trials, rate: clopperPearson({ successes, trials }) };
 }
 
-/** How well an evaluator predicted each downstream result. Results lag, so it reads back from the last one. */
+/**
+ * How cases turned out, by an evaluator's verdict. Work that it blocked may have no result, which would bend a TPR
+ * against results but leaves these shares true. Results lag, so it reads back from the last one.
+ */
 async function foresight({ db, task }: TaskContext, { id }: TaskEvaluator, slice: Slice) {
   const results: ComparedSide["downstream"] = [];
-  for (const outcome of task.evaluators.filter(
-    (it) => it.evaluation_basis.kind === "downstream_result" && it.id !== id,
-  )) {
+  for (const outcome of task.evaluators.filter((it) => isOutcome(it) && it.technique !== "human" && it.id !== id)) {
     const last = (await sumVerdicts(db, [outcome.id], slice, ["day"])).at(-1);
     const to = last && new Date(Math.min(addDays(new Date(last.day), 1).getTime(), slice.to?.getTime() ?? Infinity));
     const cells = await db.$queryRaw<{ result: string; said: string; cases: number }[]>`
@@ -85,10 +100,11 @@ async function foresight({ db, task }: TaskContext, { id }: TaskEvaluator, slice
       WHERE result IS NOT NULL AND said IS NOT NULL GROUP BY result, said`;
     const count = (result: string, said: string) =>
       cells.find((it) => it.result === result && it.said === said)?.cases ?? 0;
-    const total = (result: string) => count(result, "pass") + count(result, "fail");
-    const foreseen = (result: string) => clopperPearson({ successes: count(result, result), trials: total(result) });
-    const cases = total("pass") + total("fail");
-    results.push({ evaluator: outcome.key, cases, badFailed: foreseen("fail"), goodPassed: foreseen("pass") });
+    const after = (said: string) => {
+      const cases = count("pass", said) + count("fail", said);
+      return { cases, badRate: clopperPearson({ successes: count("fail", said), trials: cases }) };
+    };
+    results.push({ evaluator: outcome.key, passed: after("pass"), failed: after("fail") });
   }
   return results;
 }

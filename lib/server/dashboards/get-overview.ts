@@ -1,5 +1,6 @@
 import { worstGradersFirst, worstTasksFirst } from "@/lib/rules/dashboards/task-health";
 import { abstentionShare, addSums, dayBefore, RECENT_DAYS } from "@/lib/rules/dashboards/verdict-rates";
+import { isWatchedCheck } from "@/lib/rules/evaluators";
 import { WEEK } from "@/lib/rules/monitors/traffic-findings";
 import type { Overview, TaskHealth } from "@/lib/schemas/dashboard";
 import { calibrateGraders } from "../calibration/calibrate-graders";
@@ -25,7 +26,7 @@ async function healthOf({ db, task, now }: TaskContext): Promise<TaskHealth> {
     return (id: number) => addSums(rows.filter(({ evaluatorId }) => evaluatorId === id));
   };
   const graded = await calibrateGraders(db, task, now);
-  const checks = task.evaluators.filter(({ technique }) => technique === "deterministic");
+  const checks = task.evaluators.filter(isWatchedCheck);
   const month = await sumsSince(
     RECENT_DAYS,
     graded.map(({ grader }) => grader),

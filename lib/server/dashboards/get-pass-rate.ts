@@ -3,6 +3,7 @@ import { allGold } from "@/lib/rules/calibration/calibrate";
 import type { Design } from "@/lib/rules/calibration/design";
 import { isSettled } from "@/lib/rules/calibration/evidence";
 import {
+  chooseCorrection,
   fromErrorRates,
   fromOwnLabels,
   unvalidated,
@@ -14,6 +15,7 @@ import { addSums, verdictCount } from "@/lib/rules/dashboards/verdict-rates";
 import { indexOf } from "@/lib/rules/sampling/frame";
 import type { EvaluatorQuery, PassRate, Slice } from "@/lib/schemas/dashboard";
 import { sum } from "@/lib/stats";
+import { utcDay } from "@/lib/time";
 import { calibrateGraders } from "../calibration/calibrate-graders";
 import { loadEvidence } from "../calibration/load-evidence";
 import { taskOperation, type TaskContext } from "../operation";
@@ -23,7 +25,7 @@ import { remember } from "./remember";
 import { latestCases } from "./slice-cases";
 import { sumVerdicts } from "./sum-verdicts";
 
-/** To place a part of a task in the samples' strata, its cases' ids must be read. A larger part is not tried. */
+/** To place a part of a task in the samples' strata, the cases of its days must be read. More are not tried. */
 const MOST_PLACED = 50_000;
 
 export const getPassRate = taskOperation("read", async (context, query: EvaluatorQuery): Promise<PassRate> => {
@@ -45,12 +47,11 @@ export const getPassRate = taskOperation("read", async (context, query: Evaluato
     const { policy } = task.state;
     return remember(evidence, ["pass rate", query, counts, span, parts, policy], () => {
       const labels = overall.cases.filter((it) => isSettled(it) && inSlice(it, slice));
-      const own = parts && fromOwnLabels(parts, labels, key, counts);
-      if (own) return own;
-      if (!graded)
-        return unvalidated("It is no grader, so it has no error rates, and no sample covers all these cases.");
-      const design = judgedGold(evidence, { class: slice.class }, [key]);
-      return fromErrorRates({ design, drift: graded.calibration.drift, judge: key, policy }, span, counts);
+      return chooseCorrection(parts && fromOwnLabels(parts, labels, key, counts), policy, () => {
+        if (!graded) return unvalidated("It is no grader, and no labelled sample covers all these cases.");
+        const design = judgedGold(evidence, { class: slice.class }, [key]);
+        return fromErrorRates({ design, drift: graded.calibration.drift, judge: key, policy }, span, counts);
+      });
     });
   };
   return { raw: decided ? counts.pass / decided : null, ...(await correct()), decided };
@@ -63,15 +64,19 @@ async function placeWindow({ db, task }: TaskContext, property: string, design: 
   );
   const covered = sum(whole, ({ size }) => size);
   if (covered < judged) return null;
-  const { _sum } = await db.caseDay.aggregate({ where: { taskId: task.id }, _sum: { cases: true } });
-  const isWholeTask = judged === _sum.cases || Object.values(slice).every((value) => value === undefined);
-  if (isWholeTask) return covered === _sum.cases ? whole : null;
-  if (judged > MOST_PLACED) return null;
+  const casesOn = async (day?: { gte?: Date; lte?: Date }) =>
+    (await db.caseDay.aggregate({ where: { taskId: task.id, day }, _sum: { cases: true } }))._sum.cases ?? 0;
+  const total = await casesOn();
+  const isWholeTask = judged === total || Object.values(slice).every((value) => value === undefined);
+  if (isWholeTask) return covered === total ? whole : null;
+  const [gte, lte] = [slice.from, slice.to && slice.to.getTime() - 1].map((time) =>
+    time === undefined ? undefined : new Date(utcDay(time)),
+  );
+  if ((await casesOn({ gte, lte })) > MOST_PLACED) return null;
 
   const [{ list }] = await db.$queryRaw<[{ list: string }]>`
-    SELECT json_agg(id)::text AS list FROM (${latestCases(task, slice, MOST_PLACED + 1)}) window_cases`;
+    SELECT json_agg(id)::text AS list FROM (${latestCases(task, slice, MOST_PLACED)}) window_cases`;
   const ids = JSON.parse(list) as number[];
-  if (ids.length > MOST_PLACED) return null;
   const parts: WindowPart[] = [];
   for (const { id: sampleId, frame } of await loadSamples(db, task, [property])) {
     const strata = design.strata.get(sampleId);

@@ -6,10 +6,12 @@ import {
   costPerVerdict,
   dayBefore,
   meanLatency,
+  RECENT_DAYS,
   verdictCount,
 } from "@/lib/rules/dashboards/verdict-rates";
 import type { EvaluatorQuery, Slice, VerdictCounts } from "@/lib/schemas/dashboard";
 import type { Trend } from "@/lib/schemas/trend";
+import { utcDay } from "@/lib/time";
 import { calibrateGraders } from "../calibration/calibrate-graders";
 import { taskOperation, type TaskContext } from "../operation";
 import { findEvaluator } from "../tasks/find-task";
@@ -17,7 +19,7 @@ import { findMarks } from "./find-marks";
 import { remember } from "./remember";
 import { sumVerdicts } from "./sum-verdicts";
 
-const RECENT_DAYS = 14;
+const CHANGE_DAYS = 14;
 const MOST_CLASSES = 6;
 
 const timeOf = ({ day }: { day: string }) => Date.parse(day);
@@ -29,9 +31,9 @@ export const getTrend = taskOperation("read", async (context, query: EvaluatorQu
   const { evaluator: judge, ...slice } = query;
   const evaluator = findEvaluator(task, judge);
   const days = await sumVerdicts(db, [evaluator.id], slice, ["day"]);
-  const range = days.length ? { from: days[0]!.day, to: days.at(-1)!.day } : null;
+  const range = days.length ? { from: days[0]!.day, to: lastDayShown(days.at(-1)!.day, slice, now) } : null;
   const graded = (await calibrateGraders(db, task, now)).find(({ grader }) => grader.id === evaluator.id);
-  const look = { judge, slice, range, recentFrom: dayBefore(now, RECENT_DAYS) };
+  const look = { judge, slice, range, recentFrom: dayBefore(now, CHANGE_DAYS) };
   const gold = graded && {
     status: graded.standing.status,
     explanation: graded.standing.explanation,
@@ -53,6 +55,12 @@ export const getTrend = taskOperation("read", async (context, query: EvaluatorQu
     marks: await findMarks(context, evaluator, range, graded?.calibration.drift),
   };
 });
+
+/** The axis of an evaluator that was at work lately runs on to today, so that its silence shows, and any decision since. */
+function lastDayShown(lastJudged: string, { to }: Slice, now: Date) {
+  const end = utcDay(Math.min(now.getTime(), to ? to.getTime() - 1 : Infinity));
+  return lastJudged >= dayBefore(now, RECENT_DAYS) && end > lastJudged ? end : lastJudged;
+}
 
 async function undecidedByClass({ db }: TaskContext, evaluatorId: number, slice: Slice, axis: TimeAxis) {
   const worst = (await sumVerdicts(db, [evaluatorId], slice, ["class"]))

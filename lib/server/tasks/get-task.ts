@@ -13,8 +13,9 @@ export const listTasks = operation("read", async (context) => ({
 export const getTask = taskOperation("read", async ({ db, task }): Promise<TaskDetail> => {
   const { declaration, positions, policy, suspended, latestVersion } = task.state;
   const [summary] = await summariseTasks(db, [task]);
-  const [seen] = await db.$queryRaw<[{ classes: string[]; workers: string[] }]>`
+  const [seen] = await db.$queryRaw<[{ classes: string[]; scopes: string[]; workers: string[] }]>`
     SELECT ARRAY(SELECT DISTINCT class FROM case_days WHERE task_id = ${task.id} AND class <> '' ORDER BY 1 LIMIT 500) AS classes,
+      ARRAY(SELECT DISTINCT scope FROM case_days WHERE task_id = ${task.id} AND scope <> '' ORDER BY 1 LIMIT 500) AS scopes,
       ARRAY(SELECT DISTINCT worker FROM case_days WHERE task_id = ${task.id} AND worker <> '' ORDER BY 1 LIMIT 500) AS workers`;
   return {
     ...summary!,

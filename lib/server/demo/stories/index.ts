@@ -1,6 +1,7 @@
 import type { Beat } from "../stage";
 import { handoffs } from "./handoffs";
 import { refundAgent } from "./refund-agent";
+import { hindsight } from "./hindsight";
 import { supportReplies } from "./support-replies";
 import { ticketSummaries } from "./ticket-summaries";
 
@@ -10,4 +11,5 @@ export const beats: Beat[] = [
   ...handoffs,
   ...ticketSummaries,
   ...refundAgent,
+  ...hindsight,
 ];

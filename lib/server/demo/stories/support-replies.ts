@@ -8,11 +8,11 @@ import { pick, simulateReply, TOPICS, type Topic } from "../replies";
 import { declareSimulated, drawSimulated, simulateVerdict, type Skill } from "../simulate";
 import { JUDGES, PROPERTY, REPLIES, type Beat, type Stage } from "../stage";
 
-const WEEKS = 10;
-const CASES_A_WEEK = 280;
+export const WEEKS = 10;
+export const CASES_A_WEEK = 280;
 const TURN_DAYS_AGO = 21;
 
-function skills(daysAgo: number, topic: Topic): [string, Skill][] {
+export function skills(daysAgo: number, topic: Topic): [string, Skill][] {
   const turned = daysAgo < TURN_DAYS_AGO;
   const abstains = turned && topic === "billing" ? 0.6 : 0.01;
   return [

@@ -26,6 +26,7 @@ function sendSummaries({ as, cast, random, faults }: Stage, batch: string, count
       ],
       output: { topic, answered: true, followUp: faults.has(id) ? "Close the account, as the customer asked." : null },
       class: topic,
+      worker: `summariser-${batch}`,
       occurredAt: addDays(context.now, -days * random()),
       metadata: { simulated: true },
       verdicts: [simulateVerdict(random, JUDGE, SKILL, faults.get(id))],
@@ -34,7 +35,7 @@ function sendSummaries({ as, cast, random, faults }: Stage, batch: string, count
   return recordCases(context, { task: SUMMARIES, cases });
 }
 
-/** A judge that was calibrated well, once. Traffic went on, no one labelled it, and the calibration went stale. */
+/** A judge that was calibrated well, once. A new worker came, no one labelled it, and the calibration went stale. */
 export const ticketSummaries: Beat[] = [
   {
     daysAgo: 62,

@@ -8,6 +8,7 @@ import { ConfusionMatrix } from "@/components/calibration/confusion-matrix";
 import { EvidenceCard } from "@/components/calibration/evidence-card";
 import { GraderCard } from "@/components/calibration/grader-card";
 import { GraderActions } from "@/components/governance/grader-actions";
+import { PassRateCard } from "@/components/drift/pass-rate-card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
@@ -44,6 +45,7 @@ export default function GraderPage() {
                 <ConfusionMatrix view={view} />
                 <EvidenceCard view={view} />
               </div>
+              <PassRateCard task={task} evaluator={key} filters={filters} onChange={setFilters} />
               <ClassTable views={[view]} />
               <OpenAlerts task={task} evaluator={key} />
             </>

@@ -1,0 +1,48 @@
+"use client";
+
+import { shortName } from "@/components/cases/filters";
+import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+import { formatDay } from "@/lib/format";
+import type { SliceFilters } from "@/lib/queries/monitoring";
+import { RATES } from "@/lib/rules/calibration/hits";
+import { DifferenceChart } from "./difference-chart";
+import { DownstreamCard } from "./downstream-card";
+import { SideBySide } from "./side-by-side";
+import { ThresholdChart } from "./threshold-chart";
+import type { CompareView } from "./view";
+
+export function ComparisonReport({ view, onChange }: { view: CompareView; onChange: (changes: SliceFilters) => void }) {
+  const { cases, sides, paired } = view.comparison;
+  return (
+    <>
+      {sides.map(
+        ({ key, driftedOn }) =>
+          driftedOn && (
+            <Notice
+              key={key}
+              tone="warn"
+              action={
+                <Button size="sm" onClick={() => onChange({ from: driftedOn })}>
+                  Compare from that day
+                </Button>
+              }
+            >
+              {shortName(view.task, key)} drifted on {formatDay(driftedOn)}, so these figures blend how it was with how
+              it is.
+            </Notice>
+          ),
+      )}
+      <SideBySide view={view} />
+      {cases > 0 && (
+        <div className={`grid gap-4 ${paired ? "lg:grid-cols-2" : ""}`}>
+          {paired && RATES.map((rate) => <DifferenceChart key={rate} view={view} paired={paired} rate={rate} />)}
+          {sides.map((side) => (
+            <ThresholdChart key={side.key} view={view} side={side} />
+          ))}
+        </div>
+      )}
+      <DownstreamCard view={view} />
+    </>
+  );
+}

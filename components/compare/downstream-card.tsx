@@ -1,0 +1,67 @@
+import { shortName } from "@/components/cases/filters";
+import { RateBar } from "@/components/charts/rate-bar";
+import { Card } from "@/components/ui/card";
+import { Table, type Column } from "@/components/ui/table";
+import { plural } from "@/lib/format";
+import type { ComparedSide } from "@/lib/schemas/comparison";
+import { casesHref, type CompareView } from "./view";
+
+type Row = ComparedSide["downstream"][number] & { judge: string };
+
+function reading({ passed, failed }: Row) {
+  if (!passed.cases && !failed.cases) return "No case that it decided has a result yet.";
+  if (!passed.cases || !failed.cases) return `No case that it ${passed.cases ? "failed" : "passed"} has a result.`;
+  if (failed.badRate.lower > passed.badRate.upper) return "Its failures turn out badly more often.";
+  if (failed.badRate.upper < passed.badRate.lower) return "Backwards: its passes turn out worse.";
+  return "Not shown to predict it.";
+}
+
+/** How well each side's verdicts foretold what really happened. */
+export function DownstreamCard({ view }: { view: CompareView }) {
+  const rows = view.comparison.sides.flatMap(({ key, downstream }) => downstream.map((it) => ({ ...it, judge: key })));
+  if (!rows.length) return null;
+  const after = (said: "passed" | "failed"): Column<Row> => ({
+    header: `Turned out badly, of those it ${said}`,
+    className: "w-1/4",
+    cell: (row) => {
+      // The list cannot ask that two evaluators agree, so the second link has all of this one's failures.
+      const cases =
+        said === "passed"
+          ? { evaluator: row.evaluator, verdict: "fail", differsFrom: row.judge }
+          : { evaluator: row.judge, verdict: "fail" };
+      return (
+        <>
+          <RateBar rate={row[said].badRate} href={casesHref(view, cases)} />
+          <div className="text-muted text-xs">of {plural(row[said].cases, "case")}</div>
+        </>
+      );
+    },
+  });
+  return (
+    <Card
+      flush
+      title="Does it predict the outcome?"
+      description="Only cases with a downstream result count, among the latest 5,000 up to the last result."
+    >
+      <Table<Row>
+        label="Downstream results"
+        rows={rows}
+        rowKey={(_, at) => at}
+        columns={[
+          {
+            header: "Evaluator",
+            cell: ({ judge, evaluator }) => (
+              <>
+                <div className="font-medium">{shortName(view.task, judge)}</div>
+                <div className="text-muted text-xs">against {shortName(view.task, evaluator)}</div>
+              </>
+            ),
+          },
+          { header: "Reading", className: "min-w-40", cell: reading },
+          after("passed"),
+          after("failed"),
+        ]}
+      />
+    </Card>
+  );
+}

@@ -1,0 +1,105 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { shortName } from "@/components/cases/filters";
+import { RateBar } from "@/components/charts/rate-bar";
+import { RATE_NAMES } from "@/components/drift/look";
+import { Card } from "@/components/ui/card";
+import { Table } from "@/components/ui/table";
+import { formatDuration, formatMoney, plural } from "@/lib/format";
+import { barOf, GOLD_CLASS, RATES } from "@/lib/rules/calibration/hits";
+import { describeDifference } from "@/lib/rules/dashboards/describe-difference";
+import type { ComparedSide } from "@/lib/schemas/comparison";
+import { goldHref, type CompareView } from "./view";
+
+type Line = { name: string; hint?: string; cell: (side: ComparedSide) => ReactNode };
+
+const muted = (text: string) => <span className="text-muted">{text}</span>;
+
+function linesOf(view: CompareView): Line[] {
+  const { policy } = view.task;
+  return [
+    ...RATES.map((rate): Line => ({
+      name: RATE_NAMES[rate],
+      cell: (side) => (
+        <RateBar
+          rate={side[rate]}
+          bar={barOf(policy, rate)}
+          href={goldHref(view, { evaluator: side.key, gold: GOLD_CLASS[rate] })}
+        />
+      ),
+    })),
+    {
+      name: "Agrees with itself",
+      hint: "Its noise, whatever the filters",
+      cell: ({ selfAgreement: { cases, rate } }) =>
+        cases ? (
+          <>
+            <RateBar rate={rate} />
+            <div className="text-muted text-xs">on {plural(cases, "repeated case")}</div>
+          </>
+        ) : (
+          muted("No case was judged twice")
+        ),
+    },
+    {
+      name: "Cost of a verdict",
+      hint: policy.actionCostUsd === null ? undefined : `The action costs ${formatMoney(policy.actionCostUsd)}`,
+      cell: ({ costPerVerdictUsd: cost }) => (cost === null ? muted("Not reported") : formatMoney(cost)),
+    },
+    { name: "Latency", cell: ({ meanLatencyMs: ms }) => (ms === null ? muted("Not reported") : formatDuration(ms)) },
+  ];
+}
+
+/** Which is better and how sure that is, then each one's own figures. */
+export function SideBySide({ view }: { view: CompareView }) {
+  const { task, comparison } = view;
+  const { cases, sides, paired } = comparison;
+  const names = sides.map(({ key }) => shortName(task, key));
+  const judged = paired ? "both judged" : "it judged";
+  return (
+    <Card flush aria-label="Side by side">
+      <div className="border-b p-4 sm:p-5">
+        {cases === 0 && (
+          <p className="text-lg">
+            No case here that {judged} has a counted label. Draw a sample, or widen the filters.
+          </p>
+        )}
+        {cases > 0 &&
+          paired &&
+          describeDifference(paired, names[0]!, names[1]!).map((sentence) => (
+            <p key={sentence} className="text-lg text-pretty wrap-anywhere">
+              {sentence}
+            </p>
+          ))}
+        {cases > 0 && (
+          <p className="text-muted mt-0.5">
+            On{" "}
+            <Link className="link" href={goldHref(view, { evaluator: sides[0]!.key })}>
+              {plural(cases, "labelled case")}
+            </Link>{" "}
+            that {judged}. Ranges are 95% intervals for one look; a succession takes a stricter test.
+          </p>
+        )}
+      </div>
+      <Table<Line>
+        label="Side by side"
+        rows={linesOf(view)}
+        rowKey={({ name }) => name}
+        columns={[
+          {
+            header: "Measure",
+            hideHeader: true,
+            className: "w-1/4 min-w-32",
+            cell: ({ name, hint }) => (
+              <>
+                <div className="font-medium">{name}</div>
+                <div className="text-muted text-xs">{hint}</div>
+              </>
+            ),
+          },
+          ...sides.map((side, at) => ({ header: names[at], cell: ({ cell }: Line) => cell(side) })),
+        ]}
+      />
+    </Card>
+  );
+}

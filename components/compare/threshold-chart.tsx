@@ -1,0 +1,91 @@
+"use client";
+
+import { Area, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from "recharts";
+import { shortName } from "@/components/cases/filters";
+import { ChartCard, LegendKey, PointTip } from "@/components/charts/chart-card";
+import { numberFigure, rangeOf, rateFigure } from "@/components/charts/figures";
+import { AXIS, GRID, lineStyle, seriesColor, TOOLTIP } from "@/components/charts/theme";
+import { RATE_NAMES } from "@/components/drift/look";
+import { Badge } from "@/components/ui/badge";
+import { formatPercent } from "@/lib/format";
+import { RATES } from "@/lib/rules/calibration/hits";
+import type { ComparedSide } from "@/lib/schemas/comparison";
+import type { CompareView } from "./view";
+
+type Point = ComparedSide["thresholds"][number];
+
+const formatScore = (score: number) => String(Number(score.toPrecision(3)));
+
+/** The trade between the two rates as the line between pass and fail moves. */
+export function ThresholdChart({ view, side }: { view: CompareView; side: ComparedSide }) {
+  const name = shortName(view.task, side.key);
+  const rows = side.thresholds;
+  const line = side.highPasses ? "Passes from" : "Fails from";
+  const figures = [
+    numberFigure<Point>(line, side.highPasses ? "pass_at" : "fail_at", ({ score }) => score, { format: formatScore }),
+    ...RATES.map((rate) => rateFigure<Point>(RATE_NAMES[rate], rate, (point) => point[rate])),
+  ];
+  return (
+    <ChartCard
+      title={`Thresholds of ${name}`}
+      description={
+        <>
+          <Badge tone="warn">Exploration</Badge> Both rates if a score at or above the threshold{" "}
+          {side.highPasses ? "passed" : "failed"}. One picked from this chart is tuned to these labels: declare it as a
+          new version, and measure that on fresh ones.
+        </>
+      }
+      empty={
+        !rows.length && "Its labelled verdicts here carry no scores that differ, so there is no threshold to move."
+      }
+      subject={view.task.task}
+      rows={rows}
+      figures={figures}
+      legend={RATES.map((rate, at) => (
+        <LegendKey key={rate} color={seriesColor(at)} dash={lineStyle(at).strokeDasharray}>
+          {RATE_NAMES[rate]}
+        </LegendKey>
+      ))}
+    >
+      <ComposedChart
+        responsive
+        aria-label={`Thresholds of ${name}`}
+        data={rows}
+        margin={{ top: 8, right: 12, bottom: 0, left: 0 }}
+        style={{ width: "100%", height: 220 }}
+      >
+        <CartesianGrid {...GRID} />
+        <XAxis
+          {...AXIS}
+          dataKey="score"
+          type="number"
+          domain={["auto", "auto"]}
+          tickFormatter={formatScore}
+          height={24}
+        />
+        <YAxis {...AXIS} width={52} domain={[0, 1]} tickFormatter={(share) => formatPercent(share)} />
+        <Tooltip
+          {...TOOLTIP}
+          content={({ activeIndex }) => {
+            const row = activeIndex == null ? undefined : rows[Number(activeIndex)];
+            return row && <PointTip row={row} figures={figures} />;
+          }}
+        />
+        {RATES.map((rate, at) => (
+          <Area
+            key={rate}
+            dataKey={(point: Point) => rangeOf(point[rate])}
+            fill={seriesColor(at)}
+            fillOpacity={0.18}
+            stroke="none"
+            activeDot={false}
+            isAnimationActive={false}
+          />
+        ))}
+        {RATES.map((rate, at) => (
+          <Line key={rate} dataKey={`${rate}.estimate`} {...lineStyle(at)} dot={false} />
+        ))}
+      </ComposedChart>
+    </ChartCard>
+  );
+}

@@ -1,0 +1,112 @@
+"use client";
+
+import { Bar, Line, ReferenceLine } from "recharts";
+import { LegendKey } from "@/components/charts/chart-card";
+import { numberFigure, rangeOf, rateFigure } from "@/components/charts/figures";
+import { BAND, dotStyle, lineStyle, seriesColor, THRESHOLD } from "@/components/charts/theme";
+import { formatDay, formatPercent } from "@/lib/format";
+import { barOf, GOLD_CLASS, RATES, type RateName } from "@/lib/rules/calibration/hits";
+import type { GoldTrend } from "@/lib/schemas/trend";
+import { casesHref, RATE_NAMES, type Look } from "./look";
+import { TimeChart } from "./time-chart";
+
+type Props = { look: Look; gold: GoldTrend };
+type RatePoint = GoldTrend["rates"][number];
+type Peak = GoldTrend["cusum"][number];
+
+const GOLD = {
+  tpr: { count: "goldFails", column: "gold_fails", name: "Labelled failures", one: "a failure", verb: "fails" },
+  tnr: { count: "goldPasses", column: "gold_passes", name: "Labelled passes", one: "a pass", verb: "passes" },
+} as const;
+
+export function RateChart({ look, gold, rate }: Props & { rate: RateName }) {
+  const { count, column, name, one, verb } = GOLD[rate];
+  const bar = barOf(look.bars, rate);
+  const measured = gold.rates.filter((point) => point[rate].estimate !== null);
+  const floor = Math.min(bar, ...measured.map((point) => point[rate].lower)) < 0.6 ? 0 : 0.6;
+  const href = (point: RatePoint) => casesHref(look, point, { gold: GOLD_CLASS[rate], counted: true });
+  return (
+    <TimeChart
+      look={look}
+      title={`${RATE_NAMES[rate]} (${rate.toUpperCase()})`}
+      description={`Of the cases that people ${GOLD_CLASS[rate]}ed, the share that it ${verb}.`}
+      empty={!measured.length && `No labelled case that it decided here is ${one}, so this rate has no data.`}
+      rows={gold.rates}
+      figures={[
+        rateFigure<RatePoint>(rate.toUpperCase(), rate, (point) => point[rate], href),
+        numberFigure<RatePoint>(name, column, (point) => point[count]),
+      ]}
+      href={href}
+      y={{
+        domain: [floor, 1],
+        ticks: [0, 1, 2, 3, 4].map((step) => floor + ((1 - floor) * step) / 4),
+        tickFormatter: (share) => formatPercent(share),
+        allowDataOverflow: floor > 0,
+      }}
+      legend={
+        <>
+          <LegendKey color={BAND}>95% interval</LegendKey>
+          <LegendKey color={THRESHOLD.stroke} dash={THRESHOLD.strokeDasharray}>
+            Bar, {formatPercent(bar)}
+          </LegendKey>
+        </>
+      }
+    >
+      <Bar dataKey={(point: RatePoint) => rangeOf(point[rate])} fill={BAND} isAnimationActive={false} />
+      <ReferenceLine y={bar} {...THRESHOLD} />
+      <Line
+        dataKey={`${rate}.estimate`}
+        {...lineStyle(0)}
+        dot={{ ...dotStyle(0, gold.rates.length), clipDot: false }}
+      />
+    </TimeChart>
+  );
+}
+
+function watchNote({ alarm, watchedAfter }: GoldTrend) {
+  if (watchedAfter) return `It has been watched since it was shown to meet its bars, on ${formatDay(watchedAfter)}.`;
+  if (alarm) return "After an alarm, the watch starts again once new labels show that it meets its bars.";
+  return "Drift is a fall from a good state, so the watch starts once labels show that it meets its bars.";
+}
+
+export function CusumChart({ look, gold }: Props) {
+  const { cusum, threshold } = gold;
+  // The score reads all the gold, so a class, scope or worker does not narrow its cases.
+  const href = (peak: Peak, rate?: RateName) =>
+    casesHref({ ...look, filters: {} }, peak, { gold: rate && GOLD_CLASS[rate], counted: true });
+  const narrowed = look.filters.class ?? look.filters.scope ?? look.filters.worker;
+  return (
+    <TimeChart
+      look={look}
+      title="Drift score (CUSUM)"
+      description={`Each mistake raises it and each right verdict lowers it. ${watchNote(gold)} ${narrowed ? "Only dates filter it." : ""}`}
+      empty={cusum.every(({ tpr, tnr }) => (tpr ?? tnr) === null) && `No score in these dates. ${watchNote(gold)}`}
+      rows={cusum}
+      figures={RATES.map((rate) =>
+        numberFigure<Peak>(RATE_NAMES[rate], `${rate}_score`, (peak) => peak[rate], {
+          format: (score) => score.toFixed(1),
+          href: (peak) => href(peak, rate),
+        }),
+      )}
+      href={href}
+      y={{ domain: [0, threshold + 1], ticks: [0, threshold / 2, threshold] }}
+      legend={
+        <>
+          {RATES.map((rate, at) => (
+            <LegendKey key={rate} color={seriesColor(at)} dash={lineStyle(at).strokeDasharray}>
+              {RATE_NAMES[rate]}
+            </LegendKey>
+          ))}
+          <LegendKey color={THRESHOLD.stroke} dash={THRESHOLD.strokeDasharray}>
+            Alarm at {threshold}
+          </LegendKey>
+        </>
+      }
+    >
+      <ReferenceLine y={threshold} {...THRESHOLD} />
+      {RATES.map((rate, at) => (
+        <Line key={rate} dataKey={rate} {...lineStyle(at)} dot={dotStyle(at, cusum.length)} />
+      ))}
+    </TimeChart>
+  );
+}

@@ -1,0 +1,44 @@
+import clsx from "clsx";
+import Link from "next/link";
+import { Card } from "@/components/ui/card";
+import { formatShortDay } from "@/lib/format";
+import type { Mark } from "@/lib/schemas/trend";
+import { markedDays } from "./look";
+
+export function MarksCard({ marks }: { marks: Mark[] }) {
+  const days = markedDays(marks);
+  return (
+    <Card
+      aria-label="What happened"
+      title="What happened"
+      description={
+        marks.length
+          ? "The numbers mark these days on the charts."
+          : "No alarm, new version, new worker or decision falls in these dates."
+      }
+    >
+      {marks.length > 0 && (
+        <ol className="max-h-64 space-y-2 overflow-y-auto">
+          {marks.map(({ day, kind, text, href }, at) => (
+            <li key={at} className="flex gap-2.5">
+              <span
+                className={clsx(
+                  "grid size-5 shrink-0 place-items-center rounded-full border text-xs font-semibold",
+                  kind === "alarm" ? "border-bad/30 bg-bad-soft text-bad" : "bg-subtle text-muted",
+                )}
+              >
+                {days.indexOf(day) + 1}
+              </span>
+              <time dateTime={day} className="text-muted w-14 shrink-0 whitespace-nowrap">
+                {formatShortDay(day)}
+              </time>
+              <Link href={href} className="min-w-0 underline-offset-4 wrap-anywhere hover:underline">
+                {text}
+              </Link>
+            </li>
+          ))}
+        </ol>
+      )}
+    </Card>
+  );
+}

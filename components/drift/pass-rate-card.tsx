@@ -1,0 +1,62 @@
+"use client";
+
+import { RateBar } from "@/components/charts/rate-bar";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { QueryView } from "@/components/ui/query-view";
+import { Stat } from "@/components/ui/stat";
+import { formatDay, formatPercent, formatRate, plural } from "@/lib/format";
+import { taskPath, withQuery } from "@/lib/paths";
+import { useApiQuery } from "@/lib/queries/hooks";
+import { LIVE, type SliceFilters } from "@/lib/queries/monitoring";
+import type { PassRate } from "@/lib/schemas/dashboard";
+
+const METHODS = { stratified: "Stratified estimate", "rogan-gladen": "Rogan-Gladen correction" };
+
+function sentenceOf({ raw, corrected }: PassRate) {
+  if (raw === null) return "There is no pass rate.";
+  if (!corrected) return `It passes ${formatPercent(raw)} of cases. That figure is unvalidated.`;
+  const bias =
+    raw > corrected.upper ? ", which flatters the work" : raw < corrected.lower ? ", which is too harsh" : "";
+  return `${formatRate(corrected)} of the work is good. It passes ${formatPercent(raw)}${bias}.`;
+}
+
+type Props = { task: string; evaluator: string; filters: SliceFilters; onChange: (changes: SliceFilters) => void };
+
+/** An evaluator's own pass rate, never without the corrected one or the reason that there is none. */
+export function PassRateCard({ task, evaluator, filters, onChange }: Props) {
+  const query = useApiQuery<PassRate>(taskPath(task, "pass-rate"), { ...filters, evaluator }, LIVE);
+  const method = query.data?.method;
+  const cases = (more: object) => withQuery(taskPath(task, "cases"), { ...filters, evaluator, ...more });
+  return (
+    <Card aria-label="True pass rate" title="True pass rate" actions={method && <Badge>{METHODS[method]}</Badge>}>
+      <QueryView query={query}>
+        {(rate) => (
+          <div className="grid gap-x-8 gap-y-4 lg:grid-cols-2">
+            <div>
+              <p className="text-lg text-pretty">{sentenceOf(rate)}</p>
+              <p className="text-muted mt-0.5 text-pretty">{rate.explanation}</p>
+              {rate.driftedOn && (
+                <Button size="sm" className="mt-2" onClick={() => onChange({ from: rate.driftedOn! })}>
+                  Look from {formatDay(rate.driftedOn)}
+                </Button>
+              )}
+            </div>
+            {rate.raw !== null && (
+              <div className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-8">
+                <Stat
+                  label="By its verdicts"
+                  value={formatPercent(rate.raw, 1)}
+                  hint={`of ${plural(rate.decided, "case")}`}
+                  href={cases({ verdict: "pass" })}
+                />
+                <RateBar label="Corrected" rate={rate.corrected} digits={1} href={cases({ gold: "any" })} />
+              </div>
+            )}
+          </div>
+        )}
+      </QueryView>
+    </Card>
+  );
+}

@@ -1,0 +1,42 @@
+import { formatDay, formatRate } from "@/lib/format";
+import type { GoldRates, GoldTrend } from "@/lib/schemas/trend";
+import { RATES, type RateName } from "../calibration/hits";
+
+const WORDS = {
+  tpr: { now: "catches", then: "caught", what: "failures" },
+  tnr: { now: "passes", then: "passed", what: "good work" },
+};
+type Tense = "now" | "then";
+
+const does = (rates: GoldRates, rate: RateName, tense: Tense = "now") =>
+  `${WORDS[rate][tense]} ${formatRate(rates[rate])} of ${WORDS[rate].what}`;
+const known = (rates: GoldRates) => RATES.filter((rate) => rates[rate].estimate !== null);
+const doesBoth = (rates: GoldRates, tense?: Tense) =>
+  known(rates)
+    .map((rate) => does(rates, rate, tense))
+    .join(" and ");
+
+/** What has changed for a grader and how sure that is. Short of an alarm, only intervals that lie apart are a change. */
+export function describeChange({ alarm, change }: Pick<GoldTrend, "alarm" | "change">): string {
+  const { before, after } = change;
+  const day = formatDay(change.day);
+  const against = (rate: RateName) =>
+    does(after, rate) + (before[rate].estimate === null ? "" : `, against ${formatRate(before[rate])} before`);
+
+  if (alarm?.stands) {
+    return after[alarm.rate].estimate === null
+      ? `It drifted on ${day}. No later label here shows how it does now.`
+      : `It drifted on ${day}. Since then it ${against(alarm.rate)}.`;
+  }
+  if (!known(after).length) {
+    return known(before).length
+      ? `No case here since ${day} has a label, so a change would go unseen. Until then it ${doesBoth(before, "then")}.`
+      : "None of these cases has a counted label, so no one knows how often it is right.";
+  }
+  if (!known(before).length) return `It ${doesBoth(after)}. There are no older labels here to compare with.`;
+  const fallen = RATES.find((rate) => after[rate].upper < before[rate].lower);
+  if (fallen) return `It has got worse. Since ${day} it ${against(fallen)}.`;
+  const risen = RATES.find((rate) => after[rate].lower > before[rate].upper);
+  if (risen) return `It has got better. Since ${day} it ${against(risen)}.`;
+  return `The labels show no clear change. Since ${day} it ${doesBoth(after)}.`;
+}

@@ -1,0 +1,41 @@
+import { seededRandom } from "@/lib/random";
+import { advisoryEvaluator } from "@/lib/rules/declarations";
+import { keyOf } from "@/lib/rules/evaluators";
+import type { Evaluator } from "@/lib/schemas/declaration";
+import type { NewVerdict } from "@/lib/schemas/evidence";
+import { recordVerdicts } from "../../evidence/record-evidence";
+import { addEvaluator } from "../../tasks/add-evaluators";
+import { simulateVerdict } from "../simulate";
+import { JUDGES, REPLIES, type Beat, type Stage } from "../stage";
+import { CASES_A_WEEK, skills, WEEKS } from "./support-replies";
+
+const OUTCOME: Evaluator = {
+  ...advisoryEvaluator({ property: "ticket_stayed_closed", technique: "deterministic", version: "1" }),
+  target: "outcome",
+  evaluation_basis: { kind: "downstream_result", ref: "ticket_not_reopened_in_7_days" },
+};
+const REOPENED = { faulty: 0.3, sound: 0.02 };
+
+/** The ids of the replies of so many weeks, which end `weeksAgo`. */
+const replies = (weeks: number, weeksAgo: number) =>
+  Array.from({ length: weeks * CASES_A_WEEK }, (_, at) => `reply-${(WEEKS - weeksAgo) * CASES_A_WEEK - at}`);
+
+function lookBack({ as, cast, faults }: Stage) {
+  const random = seededRandom("hindsight");
+  const outcomes = replies(4, 1).map((id): NewVerdict => {
+    const reopened = random() < (faults.has(id) ? REOPENED.faulty : REOPENED.sound);
+    return { case: id, evaluator: keyOf(OUTCOME), verdict: reopened ? "fail" : "pass" };
+  });
+  const repeats = skills(0, "delivery")
+    .filter(([key]) => key !== JUDGES.classifier)
+    .flatMap(([key, skill]) =>
+      replies(0.5, 1).map((id) => ({ ...simulateVerdict(random, key, skill, faults.get(id)), case: id, attempt: 2 })),
+    );
+  return recordVerdicts(as(cast.owner), { task: REPLIES, verdicts: [...outcomes, ...repeats] });
+}
+
+/** What is learnt afterwards: whether each ticket was reopened, and what the judges say when asked again. */
+export const hindsight: Beat[] = [
+  { daysAgo: WEEKS * 7, play: ({ as, cast }) => addEvaluator(as(cast.owner), { task: REPLIES, ...OUTCOME }) },
+  { daysAgo: 0.015, play: lookBack },
+];
