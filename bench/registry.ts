@@ -1,5 +1,6 @@
 import type { Scenario } from "./scenario";
 import { cases } from "./scenarios/cases";
+import { dashboards } from "./scenarios/dashboards";
 import { ingest } from "./scenarios/ingest";
 import { largeImport } from "./scenarios/large-import";
 import { limits } from "./scenarios/limits";
@@ -17,6 +18,7 @@ export const scenarios: Scenario[] = [
   largeImport,
   cases,
   nextCase,
+  dashboards,
   reviewers,
   runner,
   // The peak of memory is read last, so that it covers all the rest.

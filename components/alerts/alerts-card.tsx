@@ -64,6 +64,7 @@ export function AlertsCard({
   return (
     <Card
       flush
+      aria-label="Alerts"
       title="Alerts"
       description={description}
       actions={

@@ -5,7 +5,8 @@ const SERIES_COUNT = 6;
 export const seriesColor = (index: number) => `var(--color-chart-${(index % SERIES_COUNT) + 1})`;
 
 export const VERDICT_COLORS = {
-  pass: "var(--color-chart-pass)",
+  // Pale, so that the rest stand out by more than their hue.
+  pass: "color-mix(in srgb, var(--color-chart-pass) 30%, transparent)",
   fail: "var(--color-chart-fail)",
   abstained: "var(--color-chart-abstained)",
   error: "var(--color-chart-6)",

@@ -30,7 +30,7 @@ function linesOf(view: CompareView): Line[] {
     })),
     {
       name: "Agrees with itself",
-      hint: "Its noise, whatever the filters",
+      hint: "When asked again. Not filtered",
       cell: ({ selfAgreement: { cases, rate } }) =>
         cases ? (
           <>

@@ -30,7 +30,7 @@ export function ThresholdChart({ view, side }: { view: CompareView; side: Compar
       title={`Thresholds of ${name}`}
       description={
         <>
-          <Badge tone="warn">Exploration</Badge> Both rates if a score at or above the threshold{" "}
+          <Badge tone="warn">Exploration</Badge> Both rates if scores from the threshold up{" "}
           {side.highPasses ? "passed" : "failed"}. One picked from this chart is tuned to these labels: declare it as a
           new version, and measure that on fresh ones.
         </>

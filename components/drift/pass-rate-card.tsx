@@ -19,7 +19,7 @@ function sentenceOf({ raw, corrected }: PassRate) {
   if (!corrected) return `It passes ${formatPercent(raw)} of cases. That figure is unvalidated.`;
   const bias =
     raw > corrected.upper ? ", which flatters the work" : raw < corrected.lower ? ", which is too harsh" : "";
-  return `${formatRate(corrected)} of the work is good. It passes ${formatPercent(raw)}${bias}.`;
+  return `${formatRate(corrected)} of the work is good. Its own verdicts say ${formatPercent(raw)}${bias}.`;
 }
 
 type Props = { task: string; evaluator: string; filters: SliceFilters; onChange: (changes: SliceFilters) => void };

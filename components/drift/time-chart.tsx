@@ -69,7 +69,8 @@ export function TimeChart<Row extends Span>({ look, y, href, height = 210, child
       >
         <CartesianGrid {...GRID} />
         <XAxis {...AXIS} dataKey="from" scale="band" tickFormatter={formatShortDay} minTickGap={28} height={24} />
-        <XAxis hide xAxisId="marks" type="number" domain={[0, rows.length]} allowDataOverflow />
+        {/* With no dataKey, Recharts would put the rows' indices in place of this domain. */}
+        <XAxis hide xAxisId="marks" dataKey={() => 0} type="number" domain={[0, rows.length]} allowDataOverflow />
         <YAxis {...AXIS} width={52} {...y} />
         <Tooltip {...TOOLTIP} content={tip} />
         {children}

@@ -25,8 +25,8 @@ export function describeChange({ alarm, change }: Pick<GoldTrend, "alarm" | "cha
 
   if (alarm?.stands) {
     return after[alarm.rate].estimate === null
-      ? `It drifted on ${day}. No later label here shows how it does now.`
-      : `It drifted on ${day}. Since then it ${against(alarm.rate)}.`;
+      ? `It has drifted: the alarm rose on ${day}. No later label here shows how it does now.`
+      : `It has drifted. Since the alarm on ${day} it ${against(alarm.rate)}.`;
   }
   if (!known(after).length) {
     return known(before).length

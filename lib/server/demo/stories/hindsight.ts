@@ -4,6 +4,7 @@ import { keyOf } from "@/lib/rules/evaluators";
 import type { Evaluator } from "@/lib/schemas/declaration";
 import type { NewVerdict } from "@/lib/schemas/evidence";
 import { recordVerdicts } from "../../evidence/record-evidence";
+import { recordReview } from "../../monitors/task-review";
 import { addEvaluator } from "../../tasks/add-evaluators";
 import { simulateVerdict } from "../simulate";
 import { JUDGES, REPLIES, type Beat, type Stage } from "../stage";
@@ -37,5 +38,10 @@ function lookBack({ as, cast, faults }: Stage) {
 /** What is learnt afterwards: whether each ticket was reopened, and what the judges say when asked again. */
 export const hindsight: Beat[] = [
   { daysAgo: WEEKS * 7, play: ({ as, cast }) => addEvaluator(as(cast.owner), { task: REPLIES, ...OUTCOME }) },
+  {
+    daysAgo: 9,
+    play: ({ as, cast }) =>
+      recordReview(as(cast.owner), { task: REPLIES, note: "Read the drift alarm and its misses." }),
+  },
   { daysAgo: 0.015, play: lookBack },
 ];

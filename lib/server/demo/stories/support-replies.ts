@@ -26,7 +26,7 @@ async function setUp(stage: Stage) {
   const description = "Simulated: an assistant answers the customers of Parcelwren, an invented parcel carrier.";
   await declareSimulated(stage, REPLIES, PROPERTY, description, Object.values(JUDGES));
   const owner = stage.as(stage.cast.owner);
-  await changePolicy(owner, { task: REPLIES, owner: stage.cast.owner.name, actionCostUsd: 1.5 });
+  await changePolicy(owner, { task: REPLIES, owner: stage.cast.owner.name, actionCostUsd: 1.5, reviewCadenceDays: 14 });
   await saveRubric(owner, {
     task: REPLIES,
     ref: `${PROPERTY}_rubric`,
