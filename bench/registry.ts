@@ -1,6 +1,7 @@
 import type { Scenario } from "./scenario";
 import { cases } from "./scenarios/cases";
 import { dashboards } from "./scenarios/dashboards";
+import { gate } from "./scenarios/gate";
 import { ingest } from "./scenarios/ingest";
 import { largeImport } from "./scenarios/large-import";
 import { limits } from "./scenarios/limits";
@@ -21,6 +22,8 @@ export const scenarios: Scenario[] = [
   dashboards,
   reviewers,
   runner,
+  // This one changes the seeded task, so it follows those that read it.
+  gate,
   // The peak of memory is read last, so that it covers all the rest.
   memory,
 ];

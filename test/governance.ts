@@ -1,5 +1,13 @@
+import { advisoryEvaluator, goldEvaluator } from "@/lib/rules/declarations";
 import { verifyBundle } from "@/lib/rules/governance/verify-bundle";
 import { aCase, judgeKey, newTask, putLabels } from "./builders";
+
+export const person = goldEvaluator("quality", "blocking");
+export const EXACT = "schema:deterministic:x";
+export const exact = {
+  ...advisoryEvaluator({ property: "schema", technique: "deterministic", version: "x" }),
+  authority: "blocking",
+};
 
 let batches = 0;
 
@@ -16,6 +24,8 @@ export async function governedTask(app, options = {}, people = {}) {
     owner,
     governor,
     read: () => owner.get(path),
+    authorities: async () =>
+      Object.fromEntries((await steps.read()).evaluators.map((it) => [it.version, it.authority])),
     monitor: () => owner.post(`${path}/monitor`),
     propose: (proposal) => owner.try.post(`${path}/motions`, { reason: "It has earned it", ...proposal }),
     vote: ({ id, evidenceSha256 }, voter = governor, decision = "approve") =>
@@ -69,6 +79,12 @@ export async function governedTask(app, options = {}, people = {}) {
     },
   };
   return steps;
+}
+
+export async function taskAtHotl(app, options?, fields?) {
+  const task = await governedTask(app, options);
+  await task.earnHotl(fields);
+  return task;
 }
 
 export const bundleLines = async (reader) => (await reader.get("/ledger/bundle")).trimEnd().split("\n");

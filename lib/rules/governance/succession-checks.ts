@@ -1,9 +1,11 @@
 import { formatList, formatPercent, formatRate, plural } from "@/lib/format";
 import type { Check, FactsOf, GraderFacts, Grounds, IncumbentFacts } from "@/lib/schemas/motion-evidence";
 import { barOf, RATES } from "../calibration/hits";
+import { labelsUntil } from "../calibration/labels-to-settle";
+import { scaled } from "../calibration/tally";
 import { keyOf } from "../evaluators";
 import { drawStep, stepTo } from "../monitors/finding";
-import { attribution, check, classStanding, inForce, isShownOver, precondition, standingOf } from "./checks";
+import { attribution, check, classStanding, countOf, inForce, isShownOver, precondition, standingOf } from "./checks";
 import { labelsOnBoth } from "./labels-on-both";
 
 type Handoff = Grounds<FactsOf<"succession" | "lift">>;
@@ -84,21 +86,25 @@ function withinMargin({ task, basis, facts: { candidate } }: Handoff, incumbent:
   const { margin } = basis.policy;
   const points = `${Number((margin * 100).toFixed(1))} points`;
   const unshown = RATES.filter((rate) => !isShownOver(paired[rate], -margin));
-  const labels = labelsOnBoth(candidate, incumbent, margin);
+  // Between judges that never differ, a sample on both has nothing to bet on, and only a random one adds evidence.
+  const onBoth = labelsOnBoth(candidate, incumbent, margin);
+  const labels =
+    onBoth ??
+    labelsUntil(countOf(paired.tpr) + countOf(paired.tnr), (factor) =>
+      RATES.every((rate) => isShownOver(scaled(paired[rate], factor), -margin)),
+    );
+  const how = onBoth ? "on both judges' verdicts" : "at random";
   const outlook = labels
-    ? `A sample on both judges' verdicts should show it with about ${plural(labels, "more label")}.`
+    ? `About ${plural(labels, "more label")}, drawn ${how}, should show it.`
     : "On the labels so far it is not that close, so more are unlikely to help.";
-  const size = drawSize(labels);
+  const draw = { size: drawSize(labels), by: onBoth ? `${candidate.key},${key}` : undefined };
   return check(
     "within_margin",
     !unshown.length,
     `On the same cases, it is no more than ${points} worse than ${key} at catching failures or at passing good work.`,
     `It is not shown to be within ${points} of ${key} at ${formatList(unshown.map((rate) => DOING[rate]))}. ${outlook}`,
     labels
-      ? drawStep(`Draw ${plural(size, "case")} on both judges' verdicts`, task, candidate, {
-          size,
-          by: `${candidate.key},${key}`,
-        })
+      ? drawStep(`Draw ${plural(draw.size, "case")} ${how}`, task, candidate, draw)
       : stepTo("See what it gets wrong", task, "cases", { evaluator: candidate.key, counted: true }),
   );
 }

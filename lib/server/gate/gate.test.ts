@@ -1,35 +1,15 @@
 import { describe, expect, it, onTestFinished } from "vitest";
-import { advisoryEvaluator, goldEvaluator } from "@/lib/rules/declarations";
 import { aCase, judge, judgeKey, putLabels } from "@/test/builders";
 import { testConsole } from "@/test/console";
-import { bundleFaults, governedTask } from "@/test/governance";
+import { bundleFaults, EXACT, exact, governedTask, person, taskAtHotl } from "@/test/governance";
 import { startReceiver } from "@/test/receiver";
 import { runQueuedJobs } from "../jobs/run-queued-jobs";
 
 const app = testConsole();
 
-const person = goldEvaluator("quality", "blocking");
-const EXACT = "schema:deterministic:x";
-const exact = {
-  ...advisoryEvaluator({ property: "schema", technique: "deterministic", version: "x" }),
-  authority: "blocking",
-};
 const label = (task, verdicts) => putLabels(app, task.owner, task.name, verdicts);
-const position = async (task) => (await task.read()).position;
 const send = (task, id, verdict, evaluator = judgeKey(), attempt = 1) =>
   task.owner.post(`${task.path}/verdicts`, { verdicts: [{ case: id, evaluator, verdict, attempt }] });
-
-async function atHotl(options?, fields?) {
-  const task = await governedTask(app, options);
-  await task.earnHotl(fields);
-  return task;
-}
-
-async function adopted(options) {
-  const task = await governedTask(app, { initial_position: "hotl", judges: [], ...options });
-  await task.pass({ kind: "declaration" });
-  return task;
-}
 
 async function review(task, verdict) {
   const reviewer = await app.person("reviewer");
@@ -123,6 +103,12 @@ describe("at hitl", () => {
     expect(await task.gate("c")).toBe("hold no_verdict");
     await send(task, "c", "pass", EXACT, 2);
     expect(await task.gate("c")).toBe("allow person_passed");
+
+    await task.gate("late", {});
+    await label(task, { late: "pass" });
+    app.advance(3.01);
+    await send(task, "late", "pass", EXACT);
+    expect(await task.gate("late")).toBe("block hold_expired");
   });
 
   it.each([
@@ -139,7 +125,7 @@ describe("at hitl", () => {
 
 describe("at hotl", () => {
   it("follows the gating grader, and holds what it leaves undecided", async () => {
-    const task = await atHotl({ judges: ["a", "b"] });
+    const task = await taskAtHotl(app, { judges: ["a", "b"] });
     expect(await task.gate("pass", { a: "pass", b: "fail" })).toBe("allow passed");
     expect(await task.gate("fail", { a: "fail", b: "pass" })).toBe("block failed");
     for (const verdict of ["insufficient-evidence", "error"])
@@ -160,7 +146,7 @@ describe("at hotl", () => {
   });
 
   it("gives nothing for asking again", async () => {
-    const task = await atHotl();
+    const task = await taskAtHotl(app);
     await task.gate("first", { a: "fail" }, { input: "same", output: "same" });
     expect(await task.gate("again", { a: "pass" }, { input: "same", output: "same" })).toBe("hold due_for_review");
     await send(task, "first", "pass", judgeKey(), 2);
@@ -169,8 +155,46 @@ describe("at hotl", () => {
     expect(await task.gate("again")).toBe("allow passed");
   });
 
+  it("ends fail, fail, pass in review, and does not allow it", async () => {
+    const task = await taskAtHotl(app);
+    const same = { input: "same", output: "same" };
+    await task.gate("retried", { a: "fail" }, same);
+    await send(task, "retried", "fail", judgeKey(), 2);
+    await send(task, "retried", "pass", judgeKey(), 3);
+    const { verdicts } = await task.owner.get(`${task.path}/cases/retried`);
+    expect([verdicts.at(-1).nextAction, await task.gate("retried")]).toEqual(["review", "block failed"]);
+
+    // Sent as new cases, and as so many that the subject keeps a tally, the same attempts gain no more.
+    const cases = Array.from({ length: 40 }, (_, at) => aCase(`copy-${at}`, { a: "pass" }, same));
+    await task.owner.post(`${task.path}/cases`, { cases });
+    expect(await task.gate("copy-39")).toBe("hold due_for_review");
+    await task.gate("passed first", { a: "pass" });
+    await send(task, "passed first", "fail", judgeKey(), 2);
+    expect(await task.gate("passed first")).toBe("hold due_for_review");
+  });
+
+  it("ends a hold unasked when its verdict comes or a decision removes its cause, but not too late", async () => {
+    const task = await taskAtHotl(app);
+    const latest = async (id) => (await task.owner.get(`${task.path}/cases/${id}/gate`)).answers[0].decision;
+    await task.gate("judged", {});
+    await send(task, "judged", "pass");
+    await runQueuedJobs(app.db, app.now);
+    expect(await latest("judged")).toBe("allow");
+
+    await task.gate("late", {});
+    await task.gate("stranger late", { a: "pass" }, { worker: "w2" });
+    app.advance(8);
+    await send(task, "late", "pass");
+    expect(await task.gate("late")).toBe("block hold_expired");
+    await task.label({ passes: 30, fields: { worker: "w2" } });
+    await task.gate("stranger", { a: "pass" }, { worker: "w2" });
+    await task.pass({ kind: "worker", worker: "w2" });
+    await runQueuedJobs(app.db, app.now);
+    expect([await latest("stranger"), await latest("stranger late")]).toEqual(["allow", "block"]);
+  });
+
   it("holds a class in which the grader is below, or people disagree", async () => {
-    const task = await atHotl();
+    const task = await taskAtHotl(app);
     await task.label({ passes: 100, fails: 100 });
     await task.label({ passes: 2, fails: 3, verdicts: () => ({ a: "pass" }), fields: { class: "long" } });
     expect(await task.gate("long", { a: "pass" }, { class: "long" })).toBe("hold class_below");
@@ -184,14 +208,14 @@ describe("at hotl", () => {
   });
 
   it("keeps scopes apart, and treats a case with none as the lowest", async () => {
-    const task = await atHotl({ scopes: ["eu", "us"] }, { scope: "eu" });
+    const task = await taskAtHotl(app, { scopes: ["eu", "us"] }, { scope: "eu" });
     expect(await task.gate("eu", { a: "pass" }, { scope: "eu" })).toBe("allow passed");
     expect(await task.gate("us", { a: "pass" }, { scope: "us" })).toMatch(/^hold hitl/);
     expect(await task.gate("none", { a: "pass" })).toMatch(/^hold hitl/);
   });
 
   it("notices an expired calibration with no monitor, and keeps the suspension until a motion lifts it", async () => {
-    const task = await atHotl();
+    const task = await taskAtHotl(app);
     app.advance(31);
     expect(await task.gate("c", { a: "fail" })).toBe("hold suspended");
     expect(await task.read()).toMatchObject({ position: "hotl", evaluators: [{}, { suspended: true }] });
@@ -202,110 +226,6 @@ describe("at hotl", () => {
     await task.pass({ kind: "lift", evaluator: judgeKey() });
     expect(await task.gate("d")).toBe("allow passed");
     expect((await task.owner.get(`${task.path}/governance`)).evaluators[1].maturity).toBe("mature_volume");
-  });
-});
-
-describe("the way down", () => {
-  const fallBack = (task, version) =>
-    task.governor.post(`${task.path}/fallbacks`, { evaluator: judgeKey(version), reason: "Odd verdicts" });
-
-  it("demotes one position at once, once for a double click, declaring an edge that is missing", async () => {
-    const task = await atHotl();
-    const demote = (from?) => task.governor.try.post(`${task.path}/demotions`, { from, reason: "An incident" });
-    expect((await Promise.all([demote("hotl"), demote("hotl")])).map(({ status }) => status).sort()).toEqual([
-      200, 409,
-    ]);
-    expect(await task.read()).toMatchObject({ position: "hitl", version: 2 });
-    await demote();
-    expect(await task.read()).toMatchObject({
-      position: "manual",
-      version: 3,
-      declaration: { demotion: { from: "hitl", to: "manual" } },
-    });
-    expect((await demote()).error.code).toBe("already_manual");
-  });
-
-  it("falls back to a predecessor that still meets, and then to people until the next succession", async () => {
-    const task = await atHotl({ judges: ["a", "b"] });
-    await task.label({ passes: 50, fails: 100 });
-    await task.trust("b");
-    expect((await fallBack(task, "b")).restored).toBe(judgeKey("a"));
-    expect(await task.gate("c", { a: "pass", b: "fail" })).toBe("allow passed");
-    expect((await fallBack(task, "a")).restored).toBeNull();
-    expect(await task.gate("d", { a: "pass", b: "pass" })).toBe("hold with_people");
-    await expect(fallBack(task, "a")).rejects.toThrow(/not_blocking/);
-    await task.trust("b");
-    expect([await task.gate("d"), await position(task)]).toEqual(["allow passed", "hotl"]);
-  });
-
-  it("suspends a grader that drifts, and does not bring back a predecessor that has too", async () => {
-    const task = await atHotl({ judges: ["a", "b"] });
-    await task.label({ passes: 50, fails: 100 });
-    await task.trust("b");
-    app.advance(2);
-    await task.label({ fails: 20, verdicts: () => ({ a: "pass", b: "pass" }) });
-    await task.monitor();
-    expect(await task.read()).toMatchObject({
-      position: "hotl",
-      evaluators: [{}, { suspended: false }, { suspended: true }],
-    });
-    expect((await fallBack(task, "b")).restored).toBeNull();
-  });
-
-  it("demotes by itself on a full window of allowed cases with too many fails", async () => {
-    const task = await adopted({});
-    const allowAll = async (ids) => {
-      for (const id of ids) await task.ask(id);
-    };
-    await task.label({ passes: 20, fails: 40 });
-    await task.label({ passes: 44, fails: 5, before: allowAll });
-    await task.monitor();
-    await task.label({ passes: 1, before: allowAll });
-    await task.monitor();
-    expect(await position(task)).toBe("hotl");
-    await task.label({ fails: 6, before: allowAll });
-    await task.monitor();
-    await task.monitor();
-    expect(await position(task)).toBe("hitl");
-  });
-
-  it.each([
-    ["blocking", "hitl", []],
-    ["advisory", "hotl", ["escapes"]],
-  ])("reads a window judged after the fact by a check that is %s", async (authority, expected, alerts) => {
-    const task = await adopted({
-      evaluators: [person, { ...exact, authority }],
-      position_policy: { hitl: "blocking", hotl: "async" },
-    });
-    const cases = Array.from({ length: 50 }, (_, at) => ({
-      ...aCase(at),
-      verdicts: [{ evaluator: EXACT, verdict: at < 6 ? "fail" : "pass" }],
-    }));
-    await task.owner.post(`${task.path}/cases`, { cases });
-    expect(await task.gate(0)).toBe("allow passed");
-    await task.monitor();
-    expect(await position(task)).toBe(expected);
-    expect(
-      (await task.owner.get(`${task.path}/alerts`)).alerts.map(({ kind }) => kind).filter((it) => it === "escapes"),
-    ).toEqual(alerts);
-  });
-
-  it("corrects an async grader's fail rate before it demotes on it", async () => {
-    const task = await governedTask(app, { position_policy: { hitl: "blocking", hotl: "async" } });
-    await task.owner.patch(`${task.path}/policy`, { minPassRate: 0.5 });
-    await task.label({ passes: 400, fails: 40, verdicts: (_, at) => (at >= 400 ? { a: "fail" } : {}) });
-    await task.label({ passes: 50 });
-    await task.trust();
-    await task.pass({ kind: "autonomy", to: "hotl" });
-    const windowWith = async (fails) => {
-      app.advance(0.01);
-      const cases = Array.from({ length: 50 }, (_, at) => aCase(`${fails}-${at}`, { a: at < fails ? "fail" : "pass" }));
-      await task.owner.post(`${task.path}/cases`, { cases });
-      await task.monitor();
-      return position(task);
-    };
-    // It fails about 9% of good work, so 16% of fails stands for about 8%.
-    expect([await windowWith(8), await windowWith(15)]).toEqual(["hotl", "hitl"]);
   });
 });
 

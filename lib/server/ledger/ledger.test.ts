@@ -1,7 +1,8 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { chainHash } from "@/lib/rules/ledger-chain";
-import { newTask } from "@/test/builders";
+import { judgeKey, newTask } from "@/test/builders";
 import { testConsole } from "@/test/console";
+import { bundleFaults, governedTask } from "@/test/governance";
 
 const app = testConsole();
 let owner, first, second;
@@ -103,5 +104,41 @@ describe("browsing", () => {
     const change = "UPDATE ledger_entries SET body = 'not JSON' WHERE seq = 2";
     const { entries } = await tampered("ledger_entries", change, () => owner.get("/ledger?seq=2"));
     expect(entries).toMatchObject([{ body: "not JSON", event: null }]);
+  });
+});
+
+describe("verifying a decision", () => {
+  let entries;
+  beforeAll(async () => {
+    const task = await governedTask(app);
+    await task.label({ passes: 60, fails: 40 });
+    const { id, evidenceSha256 } = (await task.propose({ kind: "succession", candidate: judgeKey() })).body;
+    app.advance(1);
+    await task.vote({ id, evidenceSha256 });
+    entries = Object.fromEntries((await owner.get(`/motions/${id}`)).entries.map(({ type, seq }) => [type, seq]));
+  });
+
+  test.each([
+    ["motion_evidence", "UPDATE motion_evidence SET body = replace(body, ':60', ':61')", "motion.proposed"],
+    [
+      "motion_evidence",
+      "DELETE FROM motion_evidence WHERE sha256 IN (SELECT recheck_sha256 FROM motions)",
+      "motion.closed",
+    ],
+    ["votes", "UPDATE votes SET reason = 'I had my doubts'", "motion.voted"],
+    ["votes", "DELETE FROM votes", "motion.voted"],
+    ["motions", "UPDATE motions SET proposer_id = 'someone'", "motion.proposed"],
+    ["motions", "UPDATE motions SET status = 'open'", "motion.closed"],
+    ["tasks", "UPDATE tasks SET state = jsonb_set(state, '{predecessors}', '[{}]') WHERE id = 3", "authority.granted"],
+  ])("%s: %s fails and names the entry %s", async (table, change, type) => {
+    const { ok, faults } = await tampered(table, change);
+    expect([ok, faults[0].seq]).toEqual([false, entries[type]]);
+    expect((await owner.get("/ledger/verify")).ok).toBe(true);
+  });
+
+  test("a damaged entry still goes into the bundle, which names it", async () => {
+    const seq = entries["motion.proposed"];
+    const change = `UPDATE ledger_entries SET body = 'not JSON' WHERE seq = ${seq}`;
+    expect((await tampered("ledger_entries", change, () => bundleFaults(owner)))[0].seq).toBe(seq);
   });
 });

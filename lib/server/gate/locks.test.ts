@@ -1,0 +1,61 @@
+import { describe, expect, test } from "vitest";
+import { aCase } from "@/test/builders";
+import { testConsole } from "@/test/console";
+import { testServerUrl } from "@/test/database";
+import { governedTask } from "@/test/governance";
+import { touchGold } from "../gold/touch-gold";
+import { runQueuedJobs } from "../jobs/run-queued-jobs";
+import { lockEvidence, lockLedger } from "../locks";
+import { loadTask } from "../tasks/find-task";
+import { askGate } from "./ask-gate";
+
+const app = testConsole();
+
+async function taskWithCases() {
+  const task = await governedTask(app);
+  await task.earnHotl();
+  const cases = [aCase("good", { a: "pass" }), aCase("bad", { a: "fail" }), aCase("unjudged")];
+  await task.owner.post(`${task.path}/cases`, { cases });
+  return task;
+}
+
+test("an answer takes three statements, also after gold that no sample drew", async () => {
+  const task = await taskWithCases();
+  await task.label({ passes: 10, fails: 10 });
+  await runQueuedJobs(app.db, app.now);
+  const { id: taskId } = await loadTask(app.db, task.name);
+  await app.db.$transaction((tx) => touchGold(tx, taskId, []));
+
+  let statements = 0;
+  const db = app.db.$extends({ query: { $allOperations: ({ args, query }) => (statements++, query(args)) } });
+  const counted = [];
+  for (const id of ["good", "bad", "unjudged", "good"]) {
+    statements = 0;
+    const { decision } = await askGate({ ...app.context(), db }, { task: task.name, id });
+    counted.push(`${decision} ${statements}`);
+  }
+  expect(counted).toEqual(["allow 3", "block 3", "hold 3", "allow 2"]);
+});
+
+// The embedded database has one connection, so there a writer's transaction holds up everyone.
+describe.runIf(testServerUrl)("on a PostgreSQL server", () => {
+  test("it answers while a writer holds every lock of an import and twenty more batches wait", async () => {
+    const task = await taskWithCases();
+    // The stored statuses are now behind, and no job has run.
+    await task.label({ passes: 10, fails: 10 });
+    const { id: taskId } = await loadTask(app.db, task.name);
+    let batches;
+    const answers = await app.db.$transaction(async (tx) => {
+      await lockEvidence(tx, task.name);
+      await touchGold(tx, taskId, []);
+      await lockLedger(tx);
+      batches = Array.from({ length: 20 }, (_, at) => task.owner.post(`${task.path}/cases`, { cases: [aCase(at)] }));
+      const waiting = () => tx.$queryRaw`SELECT 1 FROM pg_locks WHERE NOT granted AND classid = 1 AND objid = ${taskId}
+        AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`;
+      await expect.poll(async () => (await waiting()).length, { timeout: 20_000 }).toBeGreaterThan(1);
+      return [await task.gate("good"), await task.gate("bad"), await task.gate("unjudged")];
+    });
+    expect(answers).toEqual(["allow passed", "block failed", "hold no_verdict"]);
+    expect((await Promise.all(batches)).map(({ created }) => created)).toEqual(Array(20).fill(1));
+  });
+});
