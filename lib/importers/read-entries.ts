@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { entry as ensure } from "@/lib/collections";
 import { canonicalJson } from "@/lib/json";
 import { quote } from "@/lib/problem";
@@ -13,6 +14,8 @@ export const MOST_PROBLEMS = 100;
 
 /** Entries are handed on in chunks that are quick to store, so that other requests get their turn. */
 const CHUNK = { entries: 400, characters: 1_000_000 };
+/** Rows read before other requests get a turn. A whole chunk would hold up the gate for longer than it may take. */
+const ROWS_A_TURN = 16;
 
 /** What a reading of a file has found so far. */
 export class Findings {
@@ -45,7 +48,7 @@ export async function* readEntries(source: Source, mapping: Mapping, findings: F
   try {
     for await (const row of readRows(source, { ...mapping, columns: mappedColumns(mapping) })) {
       if (findings.problems.length >= MOST_PROBLEMS) break;
-      findings.rows++;
+      if (++findings.rows % ROWS_A_TURN === 0) await nextTurn();
       if (row.note) findings.note(row.note);
       try {
         if (row.fault) throw new FileFault(row.fault);

@@ -3,6 +3,7 @@ import { dayOf } from "@/lib/rules/calibration/evidence";
 import { isBlockingGrader } from "@/lib/rules/evaluators";
 import { SYSTEM } from "@/lib/rules/permissions";
 import type { Status } from "@/lib/schemas/calibration";
+import { sum } from "@/lib/stats";
 import { record } from "../ledger/record";
 import { tryLockStandings } from "../locks";
 import type { OpenContext } from "../operation";
@@ -15,6 +16,12 @@ type TaskAt = OpenContext & { task: Task };
 /** `class` is null for a grader's status overall. */
 export type StoredStanding = { evaluatorId: number; class: string | null; status: Status };
 
+/**
+ * Calibrating takes time in proportion to the drawn cases, and nothing else is served meanwhile. Past this many, a
+ * status rests before it is computed again, so that busy reviewers cannot make that a large share of the time.
+ */
+const REST = { afterCases: 2_000, msPerCase: 0.5 };
+
 const blockingIds = ({ evaluators }: Task) => evaluators.filter(isBlockingGrader).map(({ id }) => id);
 
 /** All that a status depends on but the time. */
@@ -23,28 +30,31 @@ const stampOf = ({ id, state }: Task) =>
 
 /**
  * An expression for the blocking graders' stored statuses, overall and in one class, with expiry applied. Those that
- * the evidence has overtaken are left out.
+ * the evidence has overtaken are left out, unless they are resting.
  */
-export const storedStandings = ({ task, now }: TaskAt, className = Prisma.sql`''`) => Prisma.sql`(
+export const storedStandings = (
+  { task, now }: TaskAt,
+  { className = Prisma.sql`''`, resting = true } = {},
+) => Prisma.sql`(
   SELECT coalesce(json_agg(json_build_object('evaluatorId', s.evaluator_id, 'class', nullif(s.class, ''),
     'status', CASE WHEN s.expires_at < ${now} THEN 'stale' ELSE s.status END)), '[]')
   FROM standings s
   WHERE s.evaluator_id = ANY(${arrayOf(blockingIds(task), "int")}) AND s.class IN ('', ${className})
-    AND s.stamp = ${stampOf(task)})`;
+    AND (s.stamp = ${stampOf(task)} OR (${resting} AND s.rests_until > ${now} AND s.stamp LIKE ${`% ${task.state.policyVersion}`})))`;
 
 const isComplete = (task: Task, stored: StoredStanding[]) =>
   stored.filter((it) => it.class === null).length === blockingIds(task).length;
 
-async function readStored(context: TaskAt) {
+async function readStored(context: TaskAt, resting: boolean) {
   const [row] = await context.db.$queryRaw<[{ stamp: string; stored: StoredStanding[] }]>`
-    SELECT ${stampOf(context.task)} AS stamp, ${storedStandings(context)} AS stored`;
+    SELECT ${stampOf(context.task)} AS stamp, ${storedStandings(context, { resting })} AS stored`;
   return row;
 }
 
 /** Calibrates a task's graders, records any drift alarm that this finds, and stores the statuses for the gate. */
 export async function refreshStandings(context: TaskAt): Promise<CalibratedGrader[]> {
   const { db, task, now } = context;
-  const { stamp, stored } = await readStored(context);
+  const { stamp, stored } = await readStored(context, false);
   const graders = await calibrateGraders(db, task, now);
   if (isComplete(task, stored) && !graders.some(({ calibration }) => calibration.drift.newAlarms.length))
     return graders;
@@ -53,8 +63,10 @@ export async function refreshStandings(context: TaskAt): Promise<CalibratedGrade
     if (!(await tryLockStandings(tx, task.id))) return;
     for (const calibrated of graders) await recordAlarms(tx, task, calibrated, now);
     const rows = graders.filter(({ grader }) => isBlockingGrader(grader)).flatMap(standingRows);
+    const drawn = sum(graders, ({ grader, evidence }) => (isBlockingGrader(grader) ? evidence.drawn.length : 0));
+    const restsUntil = drawn > REST.afterCases ? new Date(now.getTime() + drawn * REST.msPerCase) : null;
     await tx.standing.deleteMany({ where: { evaluatorId: { in: blockingIds(task) } } });
-    await tx.standing.createMany({ data: rows.map((row) => ({ ...row, stamp })) });
+    await tx.standing.createMany({ data: rows.map((row) => ({ ...row, stamp, restsUntil })) });
   });
   return graders;
 }
@@ -78,7 +90,7 @@ async function recordAlarms(tx: Tx, task: Task, { grader, calibration }: Calibra
 
 /**
  * The stored statuses, unless the reader has come between a write of evidence and the job that stores them. It then
- * does that job itself, since no one may be answered on evidence that has been overtaken.
+ * does that job itself, so that an answer does not depend on when a job happens to run.
  */
 export async function caughtUp(context: TaskAt, stored: StoredStanding[], name: string | null = null) {
   const { task } = context;
@@ -92,4 +104,4 @@ export async function caughtUp(context: TaskAt, stored: StoredStanding[], name: 
 }
 
 /** The blocking graders' statuses overall, now. */
-export const readStandings = async (context: TaskAt) => caughtUp(context, (await readStored(context)).stored);
+export const readStandings = async (context: TaskAt) => caughtUp(context, (await readStored(context, true)).stored);

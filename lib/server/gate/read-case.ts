@@ -43,7 +43,7 @@ export async function readGatedCase(context: TaskContext, externalId: string): P
             AND v.verdict = 'fail' AND v.evaluator_id = ANY(${arrayOf(blocking, "int")}))) AS "mayHaveFailed",
       (SELECT json_agg(json_build_object('property', property, 'verdict', state, 'at', settled_at))
         FROM gold WHERE case_id = c.id AND state IN ('pass', 'fail')) AS gold,
-      ${storedStandings(context, Prisma.sql`c.class`)} AS standings,
+      ${storedStandings(context, { className: Prisma.sql`c.class` })} AS standings,
       ARRAY(SELECT property FROM disagreements
         WHERE task_id = c.task_id AND class = coalesce(c.class, '') AND persistent ORDER BY property) AS disagreements,
       CASE WHEN h.case_id IS NOT NULL

@@ -20,9 +20,12 @@ export const touchDraws = (revision: number, caseIds: number[]) =>
 
 /** After `touchGold`, where drawn cases changed: only they can move a status. Has the gate's statuses stored anew. */
 export async function outdateStandings(tx: Tx, taskId: number) {
-  const [{ task }] = await tx.$queryRaw<[{ task: string | null }]>`
-    UPDATE task_revisions SET drawn = gold WHERE task_id = ${taskId}
-    RETURNING (SELECT name FROM tasks t WHERE id = ${taskId} AND EXISTS (
-      SELECT FROM evaluators e JOIN standings s ON s.evaluator_id = e.id WHERE e.task_id = t.id)) AS task`;
-  if (task) await enqueue(tx, STORE_STANDINGS, { task }, { singletonKey: task });
+  const [stored] = await tx.$queryRaw<{ task: string; restsUntil: Date | null }[]>`
+    WITH touched AS (UPDATE task_revisions SET drawn = gold WHERE task_id = ${taskId})
+    SELECT t.name AS task, max(s.rests_until) AS "restsUntil"
+    FROM tasks t JOIN evaluators e ON e.task_id = t.id JOIN standings s ON s.evaluator_id = e.id AND s.class = ''
+    WHERE t.id = ${taskId} GROUP BY t.name`;
+  if (!stored) return;
+  const { task, restsUntil } = stored;
+  await enqueue(tx, STORE_STANDINGS, { task }, { singletonKey: task, startAfter: restsUntil ?? undefined });
 }

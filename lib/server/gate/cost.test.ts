@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { DAY_MS } from "@/lib/time";
 import { aCase } from "@/test/builders";
 import { testConsole } from "@/test/console";
 import { testServerUrl } from "@/test/database";
@@ -35,6 +36,18 @@ test("an answer takes three statements, also after gold that no sample drew", as
     counted.push(`${decision} ${statements}`);
   }
   expect(counted).toEqual(["allow 3", "block 3", "hold 3", "allow 2"]);
+});
+
+test("past 2,000 drawn cases a status rests for half a millisecond a case, and no longer", async () => {
+  const task = await governedTask(app);
+  await task.label({ passes: 1_600, fails: 500 });
+  await task.trust();
+  const long = { passes: 2, fails: 3, verdicts: () => ({ a: "pass" }), fields: { class: "long" } };
+  await task.label({ ...long, before: () => task.gate("first", { a: "pass" }) });
+  const ask = () => task.gate("long", { a: "pass" }, { class: "long" });
+  expect(await ask()).not.toMatch("class_below");
+  app.advance(1_100 / DAY_MS);
+  expect(await ask()).toMatch("class_below");
 });
 
 // The embedded database has one connection, so there a writer's transaction holds up everyone.

@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "standings" ADD COLUMN     "rests_until" TIMESTAMPTZ(3);
