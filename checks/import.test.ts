@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { readRows } from "@/lib/importers/read-rows";
 import { testConsole } from "@/test/console";
 import { importFile, sourceOf, uploadForm } from "@/test/imports";
@@ -21,8 +21,8 @@ async function traffic(task) {
   return Object.fromEntries(rows.map((it) => [it.evaluator, [it.pass, it.fail, it.abstained, it.error]]));
 }
 
-async function confusion(task) {
-  const { evaluators } = await owner.get(`/tasks/${task}/calibration`);
+async function confusion(task, reader = owner) {
+  const { evaluators } = await reader.get(`/tasks/${task}/calibration`);
   const cells = ({ goldFail, goldPass }) => [
     goldFail.fail,
     goldFail.pass,
@@ -167,18 +167,21 @@ test.each([
   });
 });
 
-test.each(["csv", "jsonl", "xlsx"])(
-  "an export as %s, imported by the wizard's guess, gives the same counts",
-  async (format) => {
+describe.each(["csv", "jsonl", "xlsx"])("an export as %s", (format) => {
+  const empty = testConsole();
+
+  test("gives the same counts in an empty console, by the wizard's guess", async () => {
     const file = await (await owner.send("GET", `/tasks/nq301/export?format=${format}`)).arrayBuffer();
-    const { mapping } = await owner.post("/imports/preview", uploadForm({}, file, `again_${format}.${format}`));
+    empty.now = app.now;
+    const newcomer = await empty.person("owner");
+    const { mapping } = await newcomer.post("/imports/preview", uploadForm({}, file, `nq301.${format}`));
     expect(mapping).toMatchObject({
       property: "correctness",
       reference: "reference",
       class: "class",
       occurredAt: "occurredAt",
     });
-    await importFile(app, owner, { ...mapping, selection: "random" }, file);
-    expect(await confusion(mapping.task)).toEqual(RIGHT);
-  },
-);
+    await importFile(empty, newcomer, { ...mapping, selection: "random" }, file);
+    expect(await confusion("nq301", newcomer)).toEqual(RIGHT);
+  });
+});

@@ -1,3 +1,6 @@
+import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-proto";
+import { SimpleSpanProcessor, TracerProvider } from "@opentelemetry/sdk-trace";
+import { starterDeclaration } from "../lib/rules/declarations";
 import { csv, HEADER, promptfoo, ROWS } from "../test/import-samples";
 import { expect, expectAccessible, test, unique } from "./support";
 
@@ -79,4 +82,33 @@ test("promptfoo's results need no mapping, and what was interpreted is said", as
   await page.getByRole("button", { name: "Import 3 rows" }).click();
   await expect(page.getByRole("heading", { name: "Imported 3 cases, 5 verdicts and 1 label" })).toBeVisible();
   await expect(page.getByText("Rows on which the provider failed")).toBeVisible();
+});
+
+test("the settings shown for live traffic bring an exporter's spans in", async ({ person, admin }) => {
+  const task = unique("live");
+  const { page, api } = await person(["owner"], { tasks: [task] });
+  await api.post("/tasks", starterDeclaration(task, "quality"));
+  await page.goto("/import");
+  const [, endpoint] = /ENDPOINT=(\S+)/.exec(await page.getByRole("group", { name: "Exporter settings" }).innerText());
+  const { key } = await admin.post("/keys", { name: "Exporter", kind: "pipeline", tasks: [task] });
+  const exporter = new OTLPTraceExporter({
+    url: `${endpoint}/v1/traces`,
+    headers: { authorization: `Bearer ${key}` },
+    timeoutMillis: 60_000,
+  });
+  const provider = new TracerProvider({ spanProcessors: [new SimpleSpanProcessor({ exporter })] });
+  const attributes = {
+    "gen_ai.prompt": "Hello",
+    "gen_ai.completion": "Hi",
+    "touchstone.case_id": "one",
+    "touchstone.trial": 2,
+  };
+  const endedAt = new Date("2026-01-31T09:30:00Z");
+  provider.getTracer("test").startSpan("chat", { attributes, startTime: endedAt }).end(endedAt);
+  await provider.shutdown();
+  expect(await api.get(`/tasks/${task}/cases/one`)).toMatchObject({
+    output: "Hi",
+    trial: 2,
+    occurredAt: endedAt.toISOString(),
+  });
 });

@@ -33,6 +33,7 @@ export function JudgementRow({
   kind,
   spec,
   columns,
+  rows,
   mapping,
   problems,
   onEdit,
@@ -40,6 +41,7 @@ export function JudgementRow({
   children,
 }: JudgementRowProps) {
   const profile = findColumn(columns, spec.column);
+  const empty = profile?.source === "cell" && profile.filled ? rows - profile.filled : 0;
   // An emptied box must stay the box that it was, until a number is typed again.
   const [lowIsGood, setLowIsGood] = useState(false);
   const line = spec.failAt !== undefined || (lowIsGood && spec.passAt === undefined) ? "failAt" : "passAt";
@@ -58,7 +60,10 @@ export function JudgementRow({
       <div className="relative grid gap-x-4 gap-y-3 sm:grid-cols-2 lg:grid-cols-5 lg:pr-18">
         <div className="min-w-0 self-end pr-20 sm:col-span-2 lg:col-span-1 lg:pr-0">
           <p className="font-semibold wrap-anywhere">{spec.column}</p>
-          <p className="text-muted text-xs tabular-nums">{profile && summary(kind, spec, profile, mapping)}</p>
+          <p className="text-muted text-xs tabular-nums">
+            {profile && summary(kind, spec, profile, mapping)}
+            {empty > 0 && `, ${formatCount(empty)} empty`}
+          </p>
         </div>
         {children}
         <Field label="Reasons">

@@ -1,28 +1,12 @@
 "use client";
 
 import { Card } from "@/components/ui/card";
-import { RadioCards } from "@/components/ui/choice";
 import { Field, Input } from "@/components/ui/field";
 import { readingOf } from "@/lib/importers/guess-mapping";
 import type { LabelColumn } from "@/lib/schemas/import";
 import { ColumnSelect } from "./column-select";
 import { JudgementRow } from "./judgement-row";
 import { findColumn, type SectionProps } from "./section";
-
-const SELECTIONS = [
-  {
-    value: "random",
-    label: "All of them, or at random",
-    description:
-      "No one looked at an output or a verdict to decide what to label. The labels measure your judges at once.",
-  },
-  {
-    value: "handpicked",
-    label: "Hand-picked, or I don't know",
-    description:
-      "Such as complaints or odd cases. These would bend the rates, so each counts only once a random sample draws its case.",
-  },
-] as const;
 
 export function LabelColumns({ onChange, ...section }: SectionProps) {
   const { columns, mapping } = section;
@@ -57,46 +41,34 @@ export function LabelColumns({ onChange, ...section }: SectionProps) {
       }
     >
       {labels.length > 0 && (
-        <>
-          <div className="divide-y">
-            {labels.map((spec, at) => {
-              const edit = (changes: Partial<LabelColumn>) =>
-                onChange({ labels: labels.with(at, { ...spec, ...changes }) });
-              const remove = () => onChange({ labels: labels.toSpliced(at, 1) });
-              return (
-                <JudgementRow
-                  key={`${spec.column} ${at}`}
-                  {...section}
-                  kind="label"
-                  spec={spec}
-                  onEdit={edit}
-                  onRemove={remove}
-                >
-                  {(labels.length > 1 || spec.property) && (
-                    <Field label="Property">
-                      <Input
-                        maxLength={200}
-                        placeholder={mapping.property}
-                        value={spec.property ?? ""}
-                        onChange={({ target }) => edit({ property: target.value || undefined })}
-                      />
-                    </Field>
-                  )}
-                </JudgementRow>
-              );
-            })}
-          </div>
-          <div className="border-t px-4 py-4 sm:px-5">
-            <RadioCards
-              name="selection"
-              label="How were the labelled rows chosen?"
-              className="sm:grid-cols-2"
-              options={SELECTIONS}
-              value={mapping.selection}
-              onChange={(selection) => onChange({ selection })}
-            />
-          </div>
-        </>
+        <div className="divide-y">
+          {labels.map((spec, at) => {
+            const edit = (changes: Partial<LabelColumn>) =>
+              onChange({ labels: labels.with(at, { ...spec, ...changes }) });
+            const remove = () => onChange({ labels: labels.toSpliced(at, 1) });
+            return (
+              <JudgementRow
+                key={`${spec.column} ${at}`}
+                {...section}
+                kind="label"
+                spec={spec}
+                onEdit={edit}
+                onRemove={remove}
+              >
+                {(labels.length > 1 || spec.property) && (
+                  <Field label="Property">
+                    <Input
+                      maxLength={200}
+                      placeholder={mapping.property}
+                      value={spec.property ?? ""}
+                      onChange={({ target }) => edit({ property: target.value || undefined })}
+                    />
+                  </Field>
+                )}
+              </JudgementRow>
+            );
+          })}
+        </div>
       )}
     </Card>
   );

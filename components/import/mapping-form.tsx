@@ -19,6 +19,7 @@ import { CaseColumns } from "./case-columns";
 import { JudgeColumns } from "./judge-columns";
 import { LabelColumns } from "./label-columns";
 import { PreviewTable } from "./preview-table";
+import { SelectionQuestion } from "./selection-question";
 import { sendFile } from "./send-file";
 
 interface MappingFormProps {
@@ -50,10 +51,11 @@ export function MappingForm({ file, preview, mapping, problems, onChange, onStar
   }
 
   const columns = preview.columns.filter(({ name }) => !name.startsWith(FACT_PREFIX));
-  const section = { columns, mapping, problems, onChange };
+  const section = { columns, rows: preview.rows, mapping, problems, onChange };
   return (
     <Form className="space-y-6" onSubmit={submit}>
       <PreviewTable preview={preview} mapping={mapping} />
+      <SelectionQuestion mapping={mapping} onChange={onChange} />
       <CaseColumns {...section} />
       <JudgeColumns {...section} />
       <LabelColumns {...section} />

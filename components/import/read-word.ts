@@ -1,3 +1,4 @@
+import { numberReader } from "@/lib/importers/numbers";
 import { FileFault } from "@/lib/importers/row";
 import { judgementReader } from "@/lib/importers/words";
 import type { VerdictValue } from "@/lib/schemas/evidence";
@@ -12,7 +13,7 @@ export function readWord(
 ): VerdictValue | null | "unknown" {
   const meaning = profile?.words.find((it) => it.word === word)?.meaning;
   try {
-    return judgementReader(spec, decimalMark)({ value: word, meaning })?.verdict ?? null;
+    return judgementReader(spec, numberReader(decimalMark))({ value: word, meaning })?.verdict ?? null;
   } catch (error) {
     if (error instanceof FileFault) return "unknown";
     throw error;

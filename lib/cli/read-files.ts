@@ -28,7 +28,8 @@ export async function readMapping(path: string): Promise<Partial<MappingInput>> 
     mapping = parseJson(text);
   } catch (error) {
     const lineOf = (_: string, at: string) => `on line ${text.slice(0, Number(at)).split(/\r\n?|\n/).length}`;
-    throw new Error(`${path}: ${(error as Error).message.replace(/(?:in JSON )?at position (\d+).*/, lineOf)}`);
+    const cause = (error as Error).message.replace(/\s+/g, " ");
+    throw new Error(`${path}: ${cause.replace(/(?:in JSON )?at position (\d+).*/, lineOf)}`);
   }
   if (!isRecord(mapping)) throw new Error(`${path} must hold one JSON object, such as {"task": "support", …}.`);
   return mapping;

@@ -13,7 +13,7 @@ export interface RemoteOptions {
 const SETTINGS = `
 Settings:
   TOUCHSTONE_URL      the console's address (default: http://127.0.0.1:3000)
-  TOUCHSTONE_API_KEY  a key from Settings > Keys`;
+  TOUCHSTONE_API_KEY  a key from Settings > API keys`;
 
 /** Adds a command that calls a running console. `exits` says what each exit code means, for the help. */
 export function remoteCommand(program: Command, name: string, exits: Partial<Record<keyof typeof EXIT, string>>) {
@@ -45,7 +45,7 @@ export function consoleUrl(options: RemoteOptions) {
 
 export function connect(options: RemoteOptions) {
   const apiKey = process.env.TOUCHSTONE_API_KEY?.trim();
-  if (!apiKey) throw new Error("Set TOUCHSTONE_API_KEY to a key. An admin makes one under Settings > Keys.");
+  if (!apiKey) throw new Error("Set TOUCHSTONE_API_KEY to a key. An admin makes one under Settings > API keys.");
   if (!/^[!-~]+$/.test(apiKey)) throw new Error("TOUCHSTONE_API_KEY holds a character that no key has. Copy it again.");
   return new Touchstone({
     url: consoleUrl(options),

@@ -39,11 +39,11 @@ function answersOf(annotations: Cells[]): Answer[] {
   return [...byPerson].flatMap(([person, results]) => {
     const answers = results.flatMap(({ from_name, value }) => {
       const { choices, rating, number, text } = asRecord(value);
-      const column = asText(from_name);
+      const column = asText(from_name) ?? "unnamed";
       const given = Array.isArray(choices)
         ? choices
         : (rating ?? number ?? (Array.isArray(text) ? text.join("\n") : text));
-      return column && given != null ? { column, value: given, person, isText: text != null && !choices } : [];
+      return given != null ? { column, value: given, person, isText: text != null && !choices } : [];
     });
     const texts = answers.filter(({ isText }) => isText);
     // With one text box on the form, it is the reason for every choice. With several, the mapping names one.

@@ -5,7 +5,7 @@ import { quote } from "@/lib/problem";
 import type { InlineVerdict, NewCase } from "@/lib/schemas/evidence";
 import type { CaseField, LabelColumn, MachineTechnique, Mapping, VerdictColumn } from "@/lib/schemas/import";
 import { cellOf, isBlank, looseName } from "./columns";
-import { readNumber } from "./numbers";
+import { numberReader } from "./numbers";
 import { FileFault, type Answer, type Row } from "./row";
 import { readTime } from "./times";
 import { judgementReader, wordOf } from "./words";
@@ -64,12 +64,13 @@ const readReason = (value: unknown) => (isBlank(value) ? undefined : wordOf(valu
 /** Turns rows into entries, as a mapping says. `note` hears of whatever is left out or interpreted. */
 export function rowMapper(mapping: Mapping, note: (message: string) => void) {
   const { decimalMark, dateOrder } = mapping;
+  const readNumber = numberReader(decimalMark);
   const verdictColumns = mapping.verdicts?.map(verdictReader);
   const labelColumns = (mapping.labels ?? []).map(labelReader);
   const discovered = new Map<string, ReturnType<typeof verdictReader>>();
 
   const readAmount = (most: number) => (value: unknown) => {
-    const number = readNumber(value, decimalMark);
+    const number = readNumber(value);
     if (number === undefined) throw new FileFault(`${quote(wordOf(value))} is not a number.`);
     if (most < Infinity && (number < 0 || number > most)) throw new FileFault(`${number} is not from 0 to ${most}.`);
     return number;
@@ -85,8 +86,9 @@ export function rowMapper(mapping: Mapping, note: (message: string) => void) {
   /** A tool's answers under a name or, if it has none, the cell of that name. */
   function answersTo(row: Row, { column, reason }: LabelColumn, fromPeople: boolean): Answer[] {
     const named = (name: string) => {
-      const exact = row.answers?.filter((it) => it.column === name) ?? [];
-      return exact.length ? exact : (row.answers?.filter((it) => looseName(it.column) === looseName(name)) ?? []);
+      const alike = row.answers?.filter((it) => looseName(it.column) === looseName(name)) ?? [];
+      const exact = new Set(alike.filter((it) => it.column === name).map(({ person }) => person));
+      return alike.filter((it) => it.column === name || !exact.has(it.person));
     };
     const reasonFor = (person?: string) =>
       reason && readReason(named(reason).find((it) => it.person === person)?.value ?? cellOf(row.cells, reason));
@@ -101,7 +103,7 @@ export function rowMapper(mapping: Mapping, note: (message: string) => void) {
     const { column, technique, version, property = mapping.property } = spec;
     const judge = { property, technique, version };
     const evaluator = `${property}:${technique}:${version}`;
-    const read = judgementReader(spec, decimalMark);
+    const read = judgementReader(spec, readNumber);
     return (row: Row, [answer] = answersTo(row, spec, false)): EntryVerdict[] => {
       if (!answer) return [];
       const judgement = inColumn(column, () => read(answer));
@@ -121,7 +123,7 @@ export function rowMapper(mapping: Mapping, note: (message: string) => void) {
 
   function labelReader(spec: LabelColumn) {
     const { column, property = mapping.property } = spec;
-    const read = judgementReader(spec, decimalMark);
+    const read = judgementReader(spec, readNumber);
     return (row: Row) =>
       answersTo(row, spec, true).flatMap(({ person, reason, ...answer }): EntryLabel[] =>
         inColumn(column, () => {

@@ -8,6 +8,8 @@ const GROUPED = {
   ",": /^[+-]?[1-9]\d{0,2}([. ']\d{3})+(,\d+)?$/,
 };
 
+const SET_MARK = 'Set the decimal mark (decimalMark) to "," or ".".';
+
 function withMark(text: string, mark: "." | ",") {
   const digits = GROUPED[mark].test(text) ? text.replace(mark === "." ? /[, ']/g : /[. ']/g, "") : text;
   if (mark === "," && digits.includes(".")) return undefined;
@@ -27,5 +29,21 @@ export function readNumber(value: unknown, decimalMark?: Mapping["decimalMark"])
   if (PLAIN.test(text)) return point;
   const comma = withMark(text, ",");
   if (point === undefined || comma === undefined || point === comma) return point ?? comma;
-  throw new FileFault(`${quote(text)} may be ${comma} or ${point}. Set the decimal mark (decimalMark) to "," or ".".`);
+  throw new FileFault(`${quote(text)} may be ${comma} or ${point}. ${SET_MARK}`);
+}
+
+/** Reads one file's numbers. 13.500 has a decimal point, unless the file writes other numbers with a decimal comma. */
+export function numberReader(decimalMark?: Mapping["decimalMark"]) {
+  let open: string | undefined, withComma: string | undefined;
+  return (value: unknown) => {
+    const number = readNumber(value, decimalMark);
+    if (decimalMark || number === undefined || typeof value !== "string") return number;
+    const [point, comma] = [readNumber(value, "."), readNumber(value, ",")];
+    if (point === comma || comma === undefined) return number;
+    if (point === undefined) withComma ??= value;
+    else open ??= value;
+    if (!open || !withComma) return number;
+    const doubt = `${quote(open)} may be ${readNumber(open, ",")} or ${readNumber(open, ".")}`;
+    throw new FileFault(`${doubt}, since the file also has ${quote(withComma)}. ${SET_MARK}`);
+  };
 }

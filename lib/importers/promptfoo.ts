@@ -1,6 +1,7 @@
 import { canonicalJson } from "@/lib/json";
 import type { MachineTechnique } from "@/lib/schemas/import";
 import { JsonStream } from "./json-stream";
+import { readNumber } from "./numbers";
 import { asNumber, asRecord, asRecords, asText, FileFault, isRecord } from "./row";
 import type { Answer, Cells, ReadOptions, Row, Source } from "./row";
 import { readHead, readText } from "./text";
@@ -58,12 +59,13 @@ function toRow(row: number, result: Cells, { timestamp, prompts }: Awaited<Retur
   if (!isRecord(result.prompt)) return { row, cells: {}, fault: "This is not a promptfoo result: it has no prompt." };
   // `error` also holds the reason for an ordinary failed assertion.
   const errored =
-    result.failureReason === 2 || (result.failureReason === undefined && !result.gradingResult && result.error);
+    readNumber(result.failureReason, ".") === 2 ||
+    (result.failureReason === undefined && !result.gradingResult && result.error);
   const error = errored ? (response.error ?? result.error ?? "Unknown error") : undefined;
-  const column = prompts[asNumber(result.promptIdx) ?? -1];
+  const column = prompts[readNumber(result.promptIdx, ".") ?? -1];
   const model = asText(column?.provider) ?? asText(provider.label) ?? asText(provider.id);
   const promptId = prompts.some(({ id }) => id !== prompts[0]!.id) && asText(result.promptId ?? column?.id);
-  const test = asNumber(result.testIdx);
+  const test = readNumber(result.testIdx, ".");
   return {
     row,
     cells: { vars: result.vars, metadata: asRecord(result.testCase).metadata },

@@ -128,6 +128,20 @@ describe("a file that is faulty, or could be read in two ways, is refused with t
   test.each([
     ["an open order of day and month", dated("$3/$2/$1"), 3, "asked_on", /dateOrder/],
     ["an open decimal mark", csv(edited("score", () => "1,234")), 2, "score", /decimalMark/],
+    [
+      "a thousands point after a decimal comma",
+      csv().replace("0.9", '"0,9"').replace("0.5", "13.500"),
+      4,
+      "score",
+      /13500 or 13.5/,
+    ],
+    [
+      "a thousands point before a decimal comma",
+      csv().replace("0.9", "13.500").replace("0.5", '"0,5"'),
+      4,
+      "score",
+      /decimalMark/,
+    ],
     ["another encoding", windows1252(), 3, null, /encoding/],
     ["an unknown word", csv().replace("fail", "Tie"), 3, "judge", /"Tie" is not a verdict/],
     ["a spreadsheet's error", csv().replace("0.9", "#DIV/0!"), 2, "score", /#DIV\/0!/],

@@ -130,3 +130,22 @@ test("the guess reads a column of something bad the other way round, even for a 
     ["hallucinated pass", "not_toxic fail", "verdict fail", "toxicity fail"],
   ]);
 });
+
+test("promptfoo: codes and indexes that were saved as text read the same", async () => {
+  const asText = samples.promptfoo().replace(/(Idx|Reason)":(\d)/g, '$1":"$2"');
+  const read = (content) => readFile(content, { format: "promptfoo" });
+  expect(await read(asText)).toEqual(await read(samples.promptfoo()));
+});
+
+test("Label Studio: an answer to no named question is noted", async () => {
+  const { notes } = await readFile(
+    samples.labelStudio().replace('"from_name":"good",', ""),
+    samples.LABEL_STUDIO_MAPPING,
+  );
+  expect(notes).toContainEqual({ count: 1, message: expect.stringContaining('"unnamed" were left out') });
+});
+
+test("Label Studio: one annotator's spelling of a question does not hide another's", async () => {
+  const { entries } = await readFile(samples.labelStudio().replace('"good"', '" GOOD "'), samples.LABEL_STUDIO_MAPPING);
+  expect(entries[0].labels.map(({ verdict }) => verdict)).toEqual(["pass", "fail"]);
+});

@@ -1,9 +1,9 @@
 import { stringifyJson } from "@/lib/json";
 import { quote } from "@/lib/problem";
 import type { VerdictValue } from "@/lib/schemas/evidence";
-import type { LabelColumn, Mapping } from "@/lib/schemas/import";
+import type { LabelColumn } from "@/lib/schemas/import";
 import { isBlank, remembered } from "./columns";
-import { readNumber } from "./numbers";
+import { numberReader } from "./numbers";
 import { FileFault, type Answer } from "./row";
 
 const SPELLINGS: Record<VerdictValue, string[]> = {
@@ -37,7 +37,7 @@ type Given = Pick<Answer, "value" | "score" | "meaning" | "caveat">;
 /** How one column's cells are read. The reader gives null for an empty cell, and throws for a word that it does not know. */
 export function judgementReader(
   { values = {}, passAt, failAt }: Omit<LabelColumn, "column">,
-  decimalMark?: Mapping["decimalMark"],
+  readScore = numberReader(),
 ) {
   const line = passAt ?? failAt;
   const own = new Map(Object.entries(values).map(([word, verdict]) => [plainWord(word), verdict]));
@@ -50,7 +50,7 @@ export function judgementReader(
     if (mapped !== undefined) return mapped && { verdict: mapped, score };
     const known = meaningOf(word);
     if (known && line === undefined) return { verdict: known, score };
-    const number = score ?? readNumber(value, decimalMark);
+    const number = score ?? readScore(value);
     if (line !== undefined && number !== undefined) {
       const high = number >= line;
       return { verdict: high === (failAt === undefined) ? "pass" : "fail", score: number };

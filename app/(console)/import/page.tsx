@@ -2,6 +2,7 @@
 
 import { ImportHistory } from "@/components/import/import-history";
 import { ImportWizard } from "@/components/import/import-wizard";
+import { LiveTraffic } from "@/components/import/live-traffic";
 import { PageHeader } from "@/components/ui/page-header";
 import { useCan } from "@/lib/queries/me";
 
@@ -16,6 +17,7 @@ export default function ImportPage() {
       {can("imports.run") ? (
         <ImportWizard>
           <ImportHistory />
+          <LiveTraffic />
         </ImportWizard>
       ) : (
         <ImportHistory />

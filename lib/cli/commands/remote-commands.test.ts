@@ -60,10 +60,10 @@ describe("import", () => {
   });
 
   test.each([
-    ['{\n  "task": "a",\n}', "on line 3"],
-    [Buffer.from('{"task": "a", "input": "Résumé"}', "latin1"), "is not UTF-8"],
-    ['{"task": "a", "inptu": "q"}', "inptu"],
-  ])("the mapping %j is refused", async (content, words) => {
+    ["a stray comma", '{\n  "task": "a",\n}', "on line 3"],
+    ["another encoding", Buffer.from('{"task": "a", "input": "Résumé"}', "latin1"), "is not UTF-8"],
+    ["a misspelt field", '{"task": "a", "inptu": "q"}', "inptu"],
+  ])("a mapping with %s is refused", async (_, content, words) => {
     const result = await touchstone("import", "examples/replies.csv", "-m", await saved("bad.json", content));
     expect(result).toMatchObject(ends(1, words, "stderr"));
   });

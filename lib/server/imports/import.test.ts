@@ -64,6 +64,13 @@ test("an import declares its task, stores its rows, and leaves no copy of the fi
   expect(await app.db.uploadPart.count()).toBe(0);
 });
 
+test("an upload is answered before a row is read, so no proxy waits on a large import", async () => {
+  const { status, body } = await owner.try.post("/imports", uploadForm(table("later"), csv()));
+  expect([status, await owner.get(`/imports/${body.id}`)]).toMatchObject([202, { status: "running", rows: 0 }]);
+  await runQueuedJobs(app.db, app.now);
+  expect(await owner.get(`/imports/${body.id}`)).toMatchObject({ status: "done", rows: 3 });
+});
+
 test("ids and texts come back exactly", async () => {
   const content =
     '{"id":9007199254740993,"input":"a\\u0000b \\ud800","output":{"日本語":[1]},"v":0}\n{"id":"007","input":" =1+1","output":"","v":"error"}';

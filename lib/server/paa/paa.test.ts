@@ -78,6 +78,7 @@ test("one bad record stores nothing, and is named", async () => {
   const future = { ...verdict.timestamps, completed_at: "2030-01-01T00:00:00Z" };
   const refusals = [
     [foreign(verdict, "revise"), 422, /^\/records\/1\/verdict\/value: "revise" is not a verdict/],
+    [{ ...verdict, payload: { ...verdict.payload, score: "n/a" } }, 422, /^\/records\/1\/payload\/score: /],
     [foreign(verdict, 0.4), 422, /passAt/],
     [{ ...verdict, timestamps: future }, 422, /^\/records\/1: .* future/],
     [{ ...verdict, task: "other" }, 422, /not one of this task's/],

@@ -51,7 +51,10 @@ export async function translateRecords(
   function translate({ given, path }: Sent) {
     const { subject, evaluator, producer, timestamps } = given;
     const { verdict, score } = judgementOf(given);
-    const ours = given.payload_schema === PAYLOAD_URI ? payloadSchema.safeParse(given.payload).data : undefined;
+    const { data: ours, error } = given.payload_schema === PAYLOAD_URI ? payloadSchema.safeParse(given.payload) : {};
+    for (const { path: field, message } of error?.issues ?? []) {
+      faults.push({ code: "invalid_payload", path: [path, "payload", ...field].join("/"), message });
+    }
     const key = keyOf(evaluator);
     const said = {
       reason: given.verdict.reason_codes.join(", ") || undefined,
