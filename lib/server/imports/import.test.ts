@@ -65,7 +65,7 @@ test("an import declares its task, stores its rows, and leaves no copy of the fi
 });
 
 test("an upload is answered before a row is read, so no proxy waits on a large import", async () => {
-  const { status, body } = await owner.try.post("/imports", uploadForm(table("later"), csv()));
+  const { status, body } = await owner.try.post("/imports", uploadForm(table("answered"), csv()));
   expect([status, await owner.get(`/imports/${body.id}`)]).toMatchObject([202, { status: "running", rows: 0 }]);
   await runQueuedJobs(app.db, app.now);
   expect(await owner.get(`/imports/${body.id}`)).toMatchObject({ status: "done", rows: 3 });
