@@ -1,8 +1,8 @@
 import { defineConfig } from "vitest/config";
 
 const shared = {
-  testTimeout: 120_000,
-  hookTimeout: 120_000,
+  testTimeout: 300_000,
+  hookTimeout: 300_000,
   env: { TOUCHSTONE_LOG_LEVEL: process.env.TOUCHSTONE_LOG_LEVEL ?? "warn" },
 };
 

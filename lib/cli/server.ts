@@ -9,6 +9,8 @@ import { readSettings, serverEnvironment, type Settings } from "@/lib/settings";
 
 const DRAIN_MS = 15_000;
 
+type Close = () => Promise<void>;
+
 /** Serves the built console until SIGTERM or SIGINT. The HTTP server is ours, for its time limits and its clean stop. */
 export async function serve(): Promise<void> {
   const settings = readSettings();
@@ -22,10 +24,14 @@ export async function serve(): Promise<void> {
   server.setTimeout(600_000);
   await listen(server, settings);
 
-  const started = startNext(settings);
-  server.on("request", async (request, response) => (await started)(request, response));
-  await started;
-  for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => stop(server));
+  // Standard output is for the log alone, and Next prints lines of its own.
+  console.log = console.error;
+  // Next says that it is prepared while the console is still starting.
+  const started = new Promise<Close>((resolve) => (lifecycle.onStarted = resolve));
+  const prepared = startNext(settings);
+  server.on("request", async (request, response) => (await prepared)(request, response));
+  const [close] = await Promise.all([started, prepared]);
+  for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => stop(server, close));
   console.error(`Touchstone is ready at ${settings.url}`);
 }
 
@@ -50,7 +56,7 @@ async function startNext({ host, port }: Settings): Promise<RequestListener> {
 }
 
 /** Takes no new connection, lets the requests and jobs in hand finish, and closes the database. */
-async function stop(server: Server): Promise<void> {
+async function stop(server: Server, close: Close): Promise<void> {
   if (lifecycle.stopping) return;
   lifecycle.stopping = true;
   log.info("stopping");
@@ -59,7 +65,7 @@ async function stop(server: Server): Promise<void> {
   // What was acknowledged is on disk, so nothing is lost by leaving a close that hangs.
   setTimeout(() => process.exit(1), 2 * DRAIN_MS);
   await once(server.close(), "close");
-  await lifecycle.stop?.();
+  await close();
   log.info("stopped");
   process.exit(0);
 }

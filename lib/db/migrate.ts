@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import type pg from "pg";
 import { packagePath } from "@/lib/package-root";
 import { installJobQueue } from "./job-queue";
+import type { Engine } from "./postgres";
 
 export type Migration = { name: string; sql: string; checksum: string };
 
@@ -51,6 +52,19 @@ export async function migrate(pool: pg.Pool, migrations: Migration[]): Promise<v
     await installJobQueue(client);
   } finally {
     // Ending the session frees the lock and rolls back a migration that failed.
+    client.release(true);
+  }
+}
+
+/** Runs other work that makes tables, one process at a time: two that make the same table at once can deadlock. */
+export async function oneProcessAtATime({ pool, kind }: Engine, work: () => Promise<void>): Promise<void> {
+  // The embedded database has one process, and no connection to spare.
+  if (kind === "embedded") return work();
+  const client = await pool.connect();
+  try {
+    await client.query("SELECT pg_advisory_lock($1)", [MIGRATION_LOCK]);
+    await work();
+  } finally {
     client.release(true);
   }
 }

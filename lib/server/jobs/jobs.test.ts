@@ -51,6 +51,13 @@ test("two workers run each job once", async () => {
   expect(seen.toSorted((a, b) => a - b)).toEqual(numbers);
 });
 
+test("workers that start at once on a new database all start", async () => {
+  const yearly = ["a", "b", "c", "d"].map((name) => defineJob({ name, cron: "0 0 1 1 *", run: async () => {} }));
+  const workers = await Promise.all(yearly.map(() => startJobs(database, yearly)));
+  await Promise.all(workers.map((worker) => worker.stop()));
+  expect((await database.pool.query("SELECT FROM pgboss.schedule")).rowCount).toBe(yearly.length);
+});
+
 test("a job that fails is tried again, and a scheduled one runs", async () => {
   const flaky = defineJob({ name: "flaky", run: async () => expect(seen.push("flaky")).toBeGreaterThan(1) });
   let ticks = 0;

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import PgBoss from "pg-boss";
 import type { Database } from "@/lib/db";
+import { oneProcessAtATime } from "@/lib/db/migrate";
 import { log } from "@/lib/server/log";
 import type { Job } from "./define-job";
 import { doorbell, LEASE_SECONDS, type QueuedJob } from "./enqueue";
@@ -16,7 +17,8 @@ export function findJob(jobs: Job[], name: string): Job {
 }
 
 /** Runs queued and scheduled jobs until `stop` is called. Any number of processes may do so on one database. */
-export async function startJobs({ db, pool, kind }: Database, jobs: Job[]): Promise<{ stop(): Promise<void> }> {
+export async function startJobs(database: Database, jobs: Job[]): Promise<{ stop(): Promise<void> }> {
+  const { db, pool, kind } = database;
   const report = (err: unknown) => log.error({ err }, "job queue failed");
   const boss = new PgBoss({
     db: { executeSql: (text, values) => pool.query(text, values) },
@@ -27,8 +29,7 @@ export async function startJobs({ db, pool, kind }: Database, jobs: Job[]): Prom
     archiveCompletedAfterSeconds: 3600,
     deleteAfterDays: 1,
   }).on("error", report);
-  await boss.start();
-  await schedule(boss, jobs);
+  await oneProcessAtATime(database, () => boss.start().then(() => schedule(boss, jobs)));
   if (kind === "embedded") {
     // No other process can be running a job here, so there is no lease to wait out.
     await pool.query("UPDATE pgboss.job SET state = 'retry' WHERE state = 'active'");

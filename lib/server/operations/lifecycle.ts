@@ -1,7 +1,7 @@
 /** What the HTTP server and the code inside Next's bundles, which share no module, know of each other. */
 type Lifecycle = {
-  /** Set once the console has started. Stops the jobs, then closes the database. */
-  stop?: () => Promise<void>;
+  /** Told when the console has started, and how to stop its jobs and close its database. */
+  onStarted?: (stop: () => Promise<void>) => void;
   stopping?: boolean;
 };
 

@@ -12,7 +12,7 @@ export async function startConsole(): Promise<void> {
     process.env.NEXTAUTH_SECRET = await loadSecret(database, readSettings());
     for (const task of startupTasks) await task({ db: database.db, now: new Date() });
     const worker = await startJobs(database, jobs);
-    lifecycle.stop = () => worker.stop().finally(database.close);
+    lifecycle.onStarted?.(() => worker.stop().finally(database.close));
   } catch (error) {
     // Next would bury the message in a stack trace, and go on answering 500.
     console.error(`Touchstone cannot start. ${(error as Error).message}`);

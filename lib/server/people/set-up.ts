@@ -46,7 +46,7 @@ export async function prepareFirstAdmin(
 export async function announceSetUp(context: OpenContext) {
   const url = await prepareFirstAdmin(context, readSettings());
   // Not through the log, which holds no secrets.
-  if (url) console.log(`\nOpen this link to make the first account. It works once, for a day:\n\n  ${url}\n`);
+  if (url) console.error(`\nOpen this link to make the first account. It works once, for a day:\n\n  ${url}\n`);
 }
 
 type SetUp = { token: string; email: string; name: string; password: string };
