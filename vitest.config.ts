@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const shared = {
@@ -9,6 +10,8 @@ const shared = {
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
+    // Vitest would leave one of two cores idle.
+    maxWorkers: Math.max(2, Math.floor(availableParallelism() / 2)),
     projects: [
       {
         extends: true,
