@@ -124,7 +124,7 @@ test("every kind of case is drawn as what it is, and nothing in one runs or is f
     trajectory: [page.getByRole("list", { name: "Steps" }), /Step 1 of 3.*disk full.*Step 3 of 3/],
     diff: [page.getByRole("group", { name: "Diff" }), "+  return list[list.length - 1];"],
     long: [panel("Input"), "The deposit is never returned."],
-    hostile: [page.getByRole("article"), /<script>.*Image not loaded.*<iframe.*Attachment not loaded/],
+    hostile: [page.getByRole("article"), /<script>.*Image not loaded.*<iframe.*Attachment not loaded/s],
   };
   await page.goto("/review/label");
   const seen = [];

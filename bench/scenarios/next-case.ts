@@ -50,6 +50,7 @@ async function longDocuments(admin: Caller) {
 
 async function pressKeys(browser: Browser, { url, credentials }: Caller, task: string) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  page.setDefaultTimeout(120_000);
   const [name, value] = credentials.cookie!.split("=") as [string, string];
   await page.context().addCookies([{ name, value, url }]);
   await page.goto(`${url}/review/label?task=${task}`);

@@ -20,6 +20,7 @@ import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import { humanEvaluator } from "@/lib/rules/evaluators";
 import type { CaseDetail } from "@/lib/schemas/case";
+import type { CaseCount } from "@/lib/schemas/case-list";
 import type { Rubric } from "@/lib/schemas/rubric";
 import type { TaskDetail } from "@/lib/schemas/task";
 import { rulingBar, RulingForm } from "./ruling-form";
@@ -29,7 +30,9 @@ type Subject = { task: TaskDetail; property: string };
 /** The disputes one at a time. The judges' verdicts are left out, so that they do not tip the ruling. */
 export function Triage({ task, property, className }: Subject & { className?: string }) {
   const client = useQueryClient();
-  const list = useCases(task.task, { gold: "disputed", property, class: className });
+  const filters = { gold: "disputed", property, class: className };
+  const list = useCases(task.task, filters);
+  const total = useApiQuery<CaseCount>(taskPath(task.task, "case-count"), filters);
   const [ruled, setRuled] = useState<string[]>([]);
   const [place, setPlace] = useState(0);
   const open = list.data?.filter(({ id }) => !ruled.includes(id)) ?? [];
@@ -48,6 +51,7 @@ export function Triage({ task, property, className }: Subject & { className?: st
   function onRuled(id: string) {
     setRuled([...ruled, id]);
     void client.invalidateQueries({ refetchType: "none" });
+    void total.refetch();
   }
   const back = withQuery(taskPath(task.task, "agreement"), { property });
 
@@ -61,8 +65,7 @@ export function Triage({ task, property, className }: Subject & { className?: st
         description={
           current && (
             <span role="status">
-              Case {current.id}: {at + 1} of {hasNextPage && "over "}
-              {plural(open.length, "open dispute")}
+              Case {current.id}: {at + 1} of {plural((hasNextPage && total.data?.count) || open.length, "open dispute")}
             </span>
           )
         }

@@ -8,7 +8,6 @@ import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { Notice } from "@/components/ui/notice";
 import { useKeys } from "@/components/ui/use-keys";
-import { formatCompact } from "@/lib/format";
 import type { EvidencePacket } from "@/lib/schemas/evidence";
 import { CaseValue } from "./case-value";
 import { textKind, unwrapJson } from "./shapes";
@@ -61,7 +60,7 @@ export function CasePanel({ title, value, judged, children }: PanelProps) {
         </h2>
         {folds && (
           <Button variant="ghost" size="sm" icon={folded ? UnfoldVertical : FoldVertical} shortcut="E" onClick={toggle}>
-            {folded ? `All ${formatCompact(text.length)} characters` : "Fold"}
+            {folded ? "Show all" : "Fold"}
           </Button>
         )}
         {!isPlain(value) && (

@@ -1,6 +1,7 @@
+import { formatList } from "@/lib/format";
 import { api, ApiError, apiUrl } from "@/lib/queries/client";
 import { LEASE_MS } from "@/lib/rules/review";
-import type { Assignment, GivenLabel } from "@/lib/schemas/review";
+import type { Assignment, GivenLabel, SavedLabels } from "@/lib/schemas/review";
 import { Outbox, type Errand } from "./outbox";
 
 /** A case in hand or just put down, with what the person said of it. */
@@ -160,7 +161,13 @@ export class ReviewSession {
 
   private async deliver({ assignment, action, labels }: Errand) {
     try {
-      await api.post(`/review/${assignment}/${action}`, { labels }, patiently());
+      const saved = await api.post<Partial<SavedLabels> | null>(
+        `/review/${assignment}/${action}`,
+        { labels },
+        patiently(),
+      );
+      if (saved?.unneeded?.length)
+        this.warn(`Others had taken ${formatList(saved.unneeded)}, so only your other answers were saved.`);
     } catch (error) {
       if (!(error instanceof ApiError) || mayPass(error)) throw error;
       const turn = this.state.past.findLast((it) => it.assignment === assignment);
