@@ -24,12 +24,12 @@ export function firstAlarm(seed: number, before: number, after: number) {
   for (const [at, { gold, verdicts }] of year.entries()) {
     const fails = random() < failureRate;
     const right = random() < (fails ? (at < CHANGE_AT ? before : after) : tnr);
-    gold.state = fails ? "fail" : "pass";
-    verdicts[JUDGE].outcome = fails === right ? "fail" : "pass";
+    gold!.state = fails ? "fail" : "pass";
+    verdicts[JUDGE]!.outcome = fails === right ? "fail" : "pass";
   }
   const [alarm] = replayDrift(design, JUDGE, DEFAULT_POLICY, []).newAlarms;
   if (!alarm) return null;
   const at = year.findIndex(({ order }) => order === alarm.order);
-  const failures = year.slice(CHANGE_AT, at + 1).filter(({ gold }) => gold.state === "fail").length;
+  const failures = year.slice(CHANGE_AT, at + 1).filter(({ gold }) => gold!.state === "fail").length;
   return { rate: alarm.rate, days: Math.floor(at / labelsADay) - changeDay + 1, failures };
 }

@@ -1,11 +1,19 @@
-import { replayOrder } from "@/lib/rules/calibration/evidence";
+import { type DrawnCase, replayOrder, type SampleFacts } from "@/lib/rules/calibration/evidence";
+import type { GoldState, Outcome } from "@/lib/schemas/evidence";
 import { DAY_MS } from "@/lib/time";
 
 export const JUDGE = "quality:llm_judge:a";
 export const NOW = new Date("2026-06-01T12:00:00Z");
 
+type Fields = Partial<DrawnCase> & { daysAgo?: number };
+
 /** A drawn case as calibration reads it. */
-export function drawnCase(caseId, state, verdicts, { daysAgo = 0, ...fields } = {}) {
+export function drawnCase(
+  caseId: number,
+  state: GoldState | null,
+  verdicts: Record<string, Outcome>,
+  { daysAgo = 0, ...fields }: Fields = {},
+): DrawnCase {
   const at = NOW.getTime() - daysAgo * DAY_MS;
   return {
     sampleId: 1,
@@ -26,10 +34,17 @@ export function drawnCase(caseId, state, verdicts, { daysAgo = 0, ...fields } = 
   };
 }
 
-export const sampleFacts = (strata) => ({ id: 1, class: null, from: null, to: null, lastCaseId: Infinity, strata });
+export const sampleFacts = (strata: SampleFacts["strata"]) => ({
+  id: 1,
+  class: null,
+  from: null,
+  to: null,
+  lastCaseId: Infinity,
+  strata,
+});
 
 /** One random sample, from runs of `[count, gold, the judge's verdict, fields?]`. */
-export function randomEvidence(...runs) {
+export function randomEvidence(...runs: [number, GoldState | null, Outcome, Fields?][]) {
   let id = 0;
   const drawn = runs.flatMap(([count, gold, verdict, fields]) =>
     Array.from({ length: count }, () => drawnCase(++id, gold, { [JUDGE]: verdict }, fields)),
