@@ -1,14 +1,9 @@
-import { InvalidArgumentError, type Command } from "commander";
+import type { Command } from "commander";
 import { humanize } from "@/lib/format";
-import { answer, connect, remoteCommand, type RemoteOptions } from "../remote";
+import { answer, connect, remoteCommand, seconds, type RemoteOptions } from "../remote";
 import { progress } from "../terminal";
 
 const OUTCOMES = { allow: "yes", block: "no", hold: "undecided" } as const;
-
-function seconds(text: string) {
-  if (/^\d{1,7}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("Expected a whole number of seconds.");
-}
 
 export function gateCommand(program: Command): void {
   remoteCommand(program, "gate", { yes: "allow, or any answer in shadow", no: "block", undecided: "hold" })

@@ -1,8 +1,7 @@
-import pLimit, { type LimitFunction } from "p-limit";
-import { entry } from "@/lib/collections";
 import { forbidden, quote } from "@/lib/problem";
 import type { NewCase, NewVerdict } from "@/lib/schemas/evidence";
 import { demand, taskOperation, type TaskContext } from "../operation";
+import { inTurn } from "./in-turn";
 import { digestCases } from "./plan-cases";
 import { verdictsOf, writeEvidence, type Batch } from "./write-evidence";
 
@@ -16,19 +15,10 @@ export const recordVerdicts = taskOperation(
   async (context, batch: { verdicts: NewVerdict[] }) => (await recordBatch(context, batch)).verdicts,
 );
 
-/**
- * A task's batches are written one at a time. All but the next wait here, with no connection: waiting for the lock
- * instead, a burst of them would take the whole pool, and the gate would wait with them.
- */
-const turns = new Map<number, LimitFunction>();
-
 function recordBatch(context: TaskContext, batch: Batch) {
   for (const key of new Set(verdictsOf(batch).map(({ given }) => given.evaluator))) demandVoice(context, key);
   const digested = digestCases(batch.cases, context.now);
-  const inTurn = entry(turns, context.task.id, () => pLimit(2));
-  return inTurn(() =>
-    context.db.$transaction((tx) => writeEvidence(tx, context.task.name, { ...batch, digested }, context.now)),
-  );
+  return inTurn(context, (tx) => writeEvidence(tx, context.task.name, { ...batch, digested }, context.now));
 }
 
 /** A worker cannot judge itself, an evaluator speaks only for itself, and a person's verdict comes only as a label. */

@@ -1,4 +1,5 @@
 import type { Telemetry } from "@/lib/importers/otlp/read-telemetry";
+import { inTurn } from "../evidence/in-turn";
 import { lockEvidence } from "../locks";
 import { taskOperation } from "../operation";
 import { loadTask } from "../tasks/find-task";
@@ -11,10 +12,10 @@ import { keepWaiting, takeWaiting } from "./waiting-verdicts";
 export const receiveTelemetry = taskOperation(
   "telemetry.send",
   async (context, { cases, evaluations, receipt }: Telemetry) => {
-    const { db, now } = context;
+    const { now } = context;
     const verdicts = await nameEvaluators(context, evaluations, receipt);
     if (!cases.length && !verdicts.length) return receipt;
-    await db.$transaction(async (tx) => {
+    await inTurn(context, async (tx) => {
       // Under this lock, a case and its verdict that arrive at the same moment cannot miss each other.
       await lockEvidence(tx, context.task.name);
       const task = (await loadTask(tx, context.task.name))!;
