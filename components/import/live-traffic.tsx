@@ -9,8 +9,9 @@ import { useTasks } from "@/lib/queries/task";
 
 /** The settings that point an OpenTelemetry exporter at a task. */
 export function LiveTraffic() {
-  const tasks = useTasks().data?.flatMap(({ task, simulated }) => (simulated ? [] : task)) ?? [];
+  const tasks = useTasks().data?.flatMap(({ task, simulated }) => (simulated ? [] : task));
   const [chosen, setChosen] = useState<string>();
+  if (!tasks) return null;
   const task = chosen ?? tasks[0];
   const description = "With OpenTelemetry, GenAI spans become cases and evaluation events become verdicts.";
   if (!task) return <Card title="Live traffic" description={`${description} Make a task to get its address.`} />;
