@@ -1,28 +1,38 @@
 import { readFile } from "node:fs/promises";
 import { verifyBundle } from "../lib/rules/governance/verify-bundle";
+import { DAY_MS } from "../lib/time";
 import { finishImport, startImport } from "../test/simulated";
 import { expect, expectAccessible, test, unique } from "./support";
 
 const key = (version) => `quality:llm_judge:${version}`;
 
 /** 160 labelled cases, half of them failures. Both judges agree with people, but the one that `misses` passes all. */
-async function importBatch(api, task, batch, misses?) {
-  const rows = Array.from({ length: 160 }, (_, at) => {
-    const gold = at % 2 ? "pass" : "fail";
+async function importBatch(api, task, daysAgo, misses?) {
+  const at = new Date(Date.now() - daysAgo * DAY_MS).toISOString();
+  const rows = Array.from({ length: 160 }, (_, row) => {
+    const gold = row % 2 ? "pass" : "fail";
     const verdicts = ["old", "new"].map((judge) => (judge === misses ? "pass" : gold));
-    return [`${batch}-${at}`, `Question ${batch} ${at}`, `Answer ${at}`, gold, ...verdicts].join();
+    return [`${daysAgo}-${row}`, `Question ${daysAgo} ${row}`, `Answer ${row}`, at, gold, ...verdicts].join();
   });
   const mapping = {
-    ...{ task, id: "id", input: "question", output: "answer", selection: "random", labels: [{ column: "gold" }] },
+    ...{
+      task,
+      id: "id",
+      input: "question",
+      output: "answer",
+      occurredAt: "at",
+      selection: "random",
+      labels: [{ column: "gold" }],
+    },
     verdicts: ["old", "new"].map((column) => ({ column, technique: "llm_judge", version: `${column}-judge` })),
   };
-  const file = new Blob([["id,question,answer,gold,old,new", ...rows].join("\n")]);
+  const file = new Blob([["id,question,answer,at,gold,old,new", ...rows].join("\n")]);
   await finishImport(api, await startImport(api, { mapping, file }));
 }
 
 async function calibratedTask(api) {
   const task = unique("governed");
-  await importBatch(api, task, "first");
+  await importBatch(api, task, 5);
   return { task, path: `/tasks/${task}` };
 }
 
@@ -88,7 +98,7 @@ test("three people take a judge through approval, drift, suspension and fallback
     });
     await owner.api.post(`${path}/cases`, { cases: [send("asked")] });
     await owner.api.post(`${path}/cases/asked/gate`);
-    await importBatch(owner.api, task, "later", "old");
+    await importBatch(owner.api, task, 1, "old");
     await owner.api.post(`${path}/monitor`);
     expect((await owner.api.get(`${path}/alerts`)).alerts.map(({ kind }) => kind)).toContain("drift");
     await owner.api.post(`${path}/cases/asked/gate`);

@@ -22,7 +22,7 @@ export type SetFilters = (changes: Partial<Filters>) => void;
 
 export const NO_FILTERS = Object.fromEntries(FILTER_NAMES.map((name) => [name, undefined])) as Filters;
 
-export const machineEvaluators = (task: TaskDetail) => task.evaluators.filter((it) => it.technique !== "human");
+export const machineEvaluators = (task: Pick<TaskDetail, "evaluators">) => task.evaluators.filter((it) => it.technique !== "human");
 
 /** The properties that people can label. */
 export const labelledProperties = (task: TaskDetail) => [
@@ -30,7 +30,7 @@ export const labelledProperties = (task: TaskDetail) => [
 ];
 
 /** An evaluator by its version alone, where that says which one is meant. */
-export function shortName(task: TaskDetail, key: string) {
+export function shortName(task: Pick<TaskDetail, "evaluators">, key: string) {
   const version = task.evaluators.find((it) => it.key === key)?.version ?? key;
   const namesakes = machineEvaluators(task).filter((it) => it.version === version);
   return namesakes.length === 1 && /\D/.test(version) ? version : key;

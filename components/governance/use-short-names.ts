@@ -1,12 +1,16 @@
-import { machineEvaluators, shortName } from "@/components/cases/filters";
+import { shortName } from "@/components/cases/filters";
 import { useTask } from "@/lib/queries/task";
+import { keyOf } from "@/lib/rules/evaluators";
+import type { Evaluator } from "@/lib/schemas/declaration";
 
 /** Rewrites a sentence so that it names each evaluator by its version, where that says which one is meant. */
-export function useShortNames(name: string): (text: string) => string {
-  const task = useTask(name).data;
-  if (!task) return (text) => text;
-  const keys = machineEvaluators(task)
-    .map(({ key }) => key)
-    .sort((a, b) => b.length - a.length);
-  return (text) => keys.reduce((short, key) => short.replaceAll(key, () => shortName(task, key)), text);
+export function shortNames(declared: Evaluator[]): (text: string) => string {
+  const evaluators = declared
+    .filter(({ technique }) => technique !== "human")
+    .map((it) => ({ ...it, key: keyOf(it), suspended: false }))
+    .sort((a, b) => b.key.length - a.key.length);
+  return (text) =>
+    evaluators.reduce((short, { key }) => short.replaceAll(key, () => shortName({ evaluators }, key)), text);
 }
+
+export const useShortNames = (task: string) => shortNames(useTask(task).data?.evaluators ?? []);

@@ -19,6 +19,7 @@ export function ClassComparison({ motion, short, graders }: Decision & { graders
   type Row = (typeof rows)[number];
   const rateColumn = (header: string, rate: "tpr" | "tnr"): Column<Row> => ({
     header,
+    className: "w-1/3",
     cell: ({ grader, class: name, measure }) => (
       <RateBar
         rate={measure[rate]}
@@ -29,8 +30,11 @@ export function ClassComparison({ motion, short, graders }: Decision & { graders
   });
   const identity = ({ grader, class: name, measure }: Row) => (
     <>
-      <div className="font-medium wrap-anywhere">{name}</div>
-      <div className="text-muted text-xs whitespace-nowrap">
+      <div className="flex flex-wrap items-center gap-x-2">
+        <span className="font-medium wrap-anywhere">{name}</span>
+        <StatusBadge status={classStanding(evidence, measure).status} />
+      </div>
+      <div className="text-muted text-xs wrap-anywhere">
         {graders.length > 1 ? `${short(grader.key)}, ` : ""}
         {formatCount(measure.pairs)} labelled
       </div>
@@ -43,10 +47,9 @@ export function ClassComparison({ motion, short, graders }: Decision & { graders
         rows={rows}
         rowKey={(_, index) => index}
         columns={[
-          { header: "Class", cell: identity },
+          { header: "Class", className: "min-w-44", cell: identity },
           rateColumn("Catches failures", "tpr"),
           rateColumn("Passes good work", "tnr"),
-          { header: "Status", cell: ({ measure }) => <StatusBadge status={classStanding(evidence, measure).status} /> },
         ]}
       />
     </Card>

@@ -55,7 +55,7 @@ export function Differences({ motion: { task }, short, candidate, incumbent }: D
   const filter = { evaluator: candidate.key, differsFrom: incumbent.key };
   const list = taskPath(task, "cases");
   const alone = (right: string, wrong: string, gain: number): Column<(typeof RATES)[number]> => ({
-    header: `Only ${short(right)} was right`,
+    header: <span className="whitespace-normal wrap-anywhere">Only {short(right)} was right</span>,
     align: "right",
     cell: (rate) => (
       <Link

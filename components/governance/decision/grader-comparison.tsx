@@ -27,18 +27,20 @@ function Side({ motion, short, grader, role }: Decision & Entrant) {
         <Badge>{role}</Badge>
         <StatusBadge status={status} />
       </div>
-      <RateBar
-        label="Catches failures"
-        rate={overall.tpr}
-        bar={policy.minTpr}
-        href={casesHref(motion, grader, { gold: "fail" })}
-      />
-      <RateBar
-        label="Passes good work"
-        rate={overall.tnr}
-        bar={policy.minTnr}
-        href={casesHref(motion, grader, { gold: "pass" })}
-      />
+      <div className="grid grid-cols-[repeat(auto-fit,minmax(min(14rem,100%),1fr))] gap-x-8 gap-y-3">
+        <RateBar
+          label="Catches failures"
+          rate={overall.tpr}
+          bar={policy.minTpr}
+          href={casesHref(motion, grader, { gold: "fail" })}
+        />
+        <RateBar
+          label="Passes good work"
+          rate={overall.tnr}
+          bar={policy.minTnr}
+          href={casesHref(motion, grader, { gold: "pass" })}
+        />
+      </div>
       <DescriptionList
         items={[
           {
@@ -47,7 +49,7 @@ function Side({ motion, short, grader, role }: Decision & Entrant) {
           },
           { term: "Labelled cases", value: labelled },
           { term: "Calibrated on", value: overall.asOf === null ? null : formatDay(overall.asOf) },
-          { term: "1,000 verdicts", value: traffic.costUsd === null ? NO_DATA : formatMoney(traffic.costUsd * 1000) },
+          { term: "Cost per 1,000", value: traffic.costUsd === null ? NO_DATA : formatMoney(traffic.costUsd * 1000) },
         ]}
       />
       {status !== "meets" && <p className="text-muted text-xs">{explanation}</p>}

@@ -91,7 +91,7 @@ function Voters({ motion: { votes, waitingFor } }: { motion: Motion }) {
             {!decision && <span className="text-muted shrink-0 text-xs leading-5">Has not voted</span>}
           </div>
           <p className="text-muted text-xs">
-            {voter.invitedBy ? `Invited by ${voter.invitedBy}` : "Invited by no one"}
+            {voter.invitedBy ? `Invited by ${voter.invitedBy}` : "Joined without an invitation"}
             {at && " · "}
             {at && <Time value={at} />}
           </p>
@@ -111,7 +111,7 @@ export function VotePanel({ motion }: { motion: Motion }) {
     <Card
       id="vote"
       title="Votes"
-      actions={`${approvals} of ${plural(quorum, "approval")}`}
+      description={`${approvals} of ${plural(quorum, "approval")}`}
       className="break-inside-avoid"
     >
       <div className="space-y-4">

@@ -9,7 +9,7 @@ import { DecisionRecord } from "@/components/governance/decision/record";
 import { VotePanel } from "@/components/governance/decision/vote-panel";
 import { WhatChanges } from "@/components/governance/decision/what-changes";
 import { KIND_NAMES, MotionBadges } from "@/components/governance/motion-status";
-import { useShortNames } from "@/components/governance/use-short-names";
+import { shortNames } from "@/components/governance/use-short-names";
 import { SimulatedBadge } from "@/components/ui/badge";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
@@ -22,7 +22,7 @@ import type { Motion } from "@/lib/schemas/motion";
 
 function DecisionView({ motion }: { motion: Motion }) {
   const { id, task, kind, summary, proposer, quorum } = motion;
-  const decision = { motion, short: useShortNames(task) };
+  const decision = { motion, short: shortNames(motion.evidence.basis.declaration.evaluators) };
   return (
     <>
       <PageHeader
