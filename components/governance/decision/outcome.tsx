@@ -8,6 +8,13 @@ import { usePreview } from "@/lib/queries/governance";
 import type { Proposal } from "@/lib/schemas/motion-evidence";
 import type { Decision } from "./view";
 
+const PROPOSED_AT: Partial<Record<Decision["motion"]["kind"], string>> = {
+  declaration: "settings",
+  policy: "settings",
+  rubric: "evaluators",
+  void: "agreement",
+};
+
 /** The last approval runs the checks again, so a governor is told beforehand if they would now fail. */
 function Today({ motion, short, proposal }: Decision & { proposal: Proposal }) {
   const unmet = usePreview(motion.task, proposal).data?.checks.filter(({ ok }) => !ok);
@@ -60,7 +67,7 @@ export function Outcome({ motion, short }: Decision) {
       return (
         <Notice role="status" tone="warn" title="This motion is stale, and changes nothing">
           {short(closedBecause ?? "")} An eval owner can{" "}
-          <Link className="link" href={taskPath(motion.task, "governance")}>
+          <Link className="link" href={taskPath(motion.task, PROPOSED_AT[motion.kind] ?? "governance")}>
             propose it again
           </Link>{" "}
           on fresh evidence.
