@@ -57,10 +57,10 @@ test("a failed case becomes a regression, which fails the next worker though its
   await page.getByRole("link", { name: "Report of release" }).click();
   const decision = page.getByRole("region", { name: "Decision" });
   await expect(decision).toContainText(
-    /v2 fails the suite release.*fixed 2, broke 1\. The average rose from 50% to 67%/,
+    /v2 fails the suite “release”.*fixed 2, broke 1\. The average rose from 50% to 67%/,
   );
   await expect(page.getByRole("row", { name: /regression-twice/ })).toContainText("Broke");
   await expectAccessible(page);
   await page.getByLabel("Worker").selectOption("v1");
-  await expect(decision).toContainText("v1 passes the suite release");
+  await expect(decision).toContainText("v1 passes the suite “release”");
 });

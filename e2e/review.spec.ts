@@ -2,6 +2,7 @@ import { starterDeclaration } from "../lib/rules/declarations";
 import { kindsOfCase } from "../test/kinds-of-case";
 import { finishImport, startImport } from "../test/simulated";
 import { expect, expectAccessible, test, unique } from "./support";
+import { answer, readCase } from "./support/review";
 
 const criteria = [
   { id: "true", text: "Is true" },
@@ -26,20 +27,6 @@ async function queuedTask(owner, cases, { rubrics = { quality: {} }, overlap = 1
   await owner.post(`${path}/samples`, { properties, size: cases.length, overlap });
   const labelsOf = async (id) => (await owner.get(`${path}/cases/${id}`)).labels;
   return { task, path, tasks: [task], labelsOf };
-}
-
-/** The id of the case on screen, once it has been there long enough to take an answer. */
-async function readCase(page) {
-  const ready = page.getByRole("article").and(page.locator("[data-ready=true]"));
-  return (await ready.getAttribute("aria-label")).replace("Case ", "");
-}
-
-/** Types these keys at the case on screen, waits for it to leave, and returns its id. */
-async function answer(page, keys) {
-  const id = await readCase(page);
-  await page.keyboard.type(keys);
-  await expect(page.getByRole("article", { name: `Case ${id}`, exact: true })).toHaveCount(0);
-  return id;
 }
 
 test("two people label, undo and differ, and an owner rules, all by keyboard", async ({ person }) => {

@@ -16,7 +16,7 @@ function overruling({ result, claimed }: SettledCriterion) {
 export function CriteriaResults({ item, criteria, rubric }: Props) {
   const citable = citableRefs(item);
   return (
-    <ul aria-label="Criteria" className="divide-y rounded-lg border">
+    <ul aria-label="Criteria" className="mt-2 divide-y rounded-lg border">
       {criteria.map((criterion) => {
         const { criterionId: id, result, reason, evidenceRefs } = criterion;
         const written = rubric?.criteria.find((it) => it.id === id);

@@ -23,7 +23,7 @@ function Actions({ endpoint }: { endpoint: EndpointView }) {
     onSuccess: ({ ok, message }) => toast[ok ? "success" : "error"](message),
   });
   return (
-    <div className="flex justify-end gap-2">
+    <div className="flex justify-end gap-2 max-md:flex-col">
       <Button size="sm" pending={test.isPending} onClick={() => test.mutate()}>
         Test
       </Button>
@@ -44,7 +44,7 @@ function Actions({ endpoint }: { endpoint: EndpointView }) {
 const COLUMNS: Column<EndpointView>[] = [
   {
     header: "Endpoint",
-    className: "min-w-52 wrap-anywhere",
+    className: "min-w-28 wrap-anywhere",
     cell: ({ name, url, hasSecret }) => (
       <>
         <span className="mr-2 font-medium">{name}</span>
@@ -53,8 +53,8 @@ const COLUMNS: Column<EndpointView>[] = [
       </>
     ),
   },
-  { header: "Models", className: "min-w-36", cell: ({ models }) => models.map(({ name }) => name).join(", ") },
-  { header: "Calls at once", align: "right", cell: ({ concurrency }) => concurrency },
+  { header: "Models", className: "max-md:hidden", cell: ({ models }) => models.map(({ name }) => name).join(", ") },
+  { header: "Calls at once", className: "max-md:hidden", align: "right", cell: ({ concurrency }) => concurrency },
   {
     header: "Spent this month",
     className: "whitespace-nowrap tabular-nums",

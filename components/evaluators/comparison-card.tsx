@@ -57,13 +57,13 @@ function Cases({ task, label, moved }: { task: string; label: string; moved: Mov
       {moved.cases.map(({ id, gold, candidate, incumbent, reason }) => (
         <li key={id} className="space-y-1 px-3 py-2 wrap-anywhere">
           <div className="flex flex-wrap items-center gap-x-4 gap-y-1">
-            <Link className="link mr-auto font-medium" href={taskPath(task, "cases", id)}>
+            <Link className="link mr-auto font-medium max-sm:w-full" href={taskPath(task, "cases", id)}>
               {id}
             </Link>
             {Object.entries({ Gold: gold, "This one": candidate, Incumbent: incumbent }).map(
               ([who, verdict]) =>
                 verdict && (
-                  <span key={who} className="text-muted text-xs whitespace-nowrap">
+                  <span key={who} className="text-muted inline-flex items-center gap-1.5 text-xs whitespace-nowrap">
                     {who} <VerdictBadge verdict={verdict} />
                   </span>
                 ),

@@ -50,7 +50,7 @@ function Running({ run, ...subject }: Subject & { run: RunView }) {
 
 function Offer({ over, ...subject }: Subject & { over: RunScope }) {
   const { task, runnable } = subject;
-  const query = useApiQuery<Estimate>(pathOf(subject, "estimate"), { over });
+  const query = useApiQuery<Estimate>(pathOf(subject, "estimate"), { over }, { gcTime: 0 });
   const start = useApiMutation(() => api.post(pathOf(subject, "run"), { over }), { toastError: true });
   const draft = runnable.status === "draft";
   const draw = withQuery(taskPath(task.task, "samples"), { draw: 1, property: runnable.identity.property });

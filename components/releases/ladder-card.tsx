@@ -56,7 +56,7 @@ function Rung({ task, rung: { rung, probe, coveredBy } }: { task: string; rung: 
                   className="link mr-2"
                   href={kind === "suite" ? reportHref(task, name) : taskPath(task, "evaluators")}
                 >
-                  {kind === "suite" ? `The suite ${name}` : name}
+                  {kind === "suite" ? `The suite “${name}”` : name}
                 </Link>
                 {blocking && <Badge icon={ShieldCheck}>Blocking</Badge>}
               </p>

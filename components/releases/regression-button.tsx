@@ -13,7 +13,7 @@ import { reportHref } from "./links";
 export function RegressionButton({ task, item }: { task: string; item: CaseDetail }) {
   const add = useApiMutation(() => api.post<Regression>(taskPath(task, "regressions"), { case: item.id }), {
     toastError: true,
-    success: ({ suite, scenario }) => `Every later worker must pass ${scenario}, in the suite ${suite}`,
+    success: ({ suite, scenario }) => `Every later worker must pass ${scenario}, in the suite “${suite}”`,
   });
   const failed = [...item.verdicts, ...(item.gold ?? [])].some(({ verdict }) => verdict === "fail");
   if (!useCan()("tasks.edit") || !failed) return null;

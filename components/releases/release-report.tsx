@@ -32,10 +32,8 @@ function Decision({ report, before }: { report: ReleaseReport; before?: ReleaseR
         <Icon aria-hidden className={clsx("mt-0.5 size-5 shrink-0", TONE_TEXT[tone])} />
         <div className="min-w-0 wrap-anywhere">
           <h2 className="text-lg font-semibold tracking-tight">{decisionSentence(worker, decision, suite)}.</h2>
-          <p className="text-muted">
-            {causes.length > 0 && `Not met: ${causes.join("; ")}. `}
-            {comparisonSentence(report)}
-          </p>
+          <p className="text-muted">{comparisonSentence(report)}</p>
+          {causes.length > 0 && <p className="text-muted">Not met: {causes.join("; ")}.</p>}
         </div>
       </div>
       <StatRow>
@@ -70,7 +68,7 @@ function Checks({ checks }: { checks: ReleaseCheck[] }) {
             </div>
             <div>
               {message}
-              <p className="text-muted text-xs">A green leaves open {blindSpot}.</p>
+              {status === "pass" && <p className="text-muted text-xs">This leaves open {blindSpot}.</p>}
             </div>
           </li>
         ))}

@@ -48,7 +48,7 @@ function Name({ task, scenario }: { task: string; scenario: ScenarioResult }) {
         {Object.entries({ Failed: failedCases, Undecided: undecidedCases }).map(
           ([word, cases]) =>
             cases.length > 0 && (
-              <div key={word} className="flex flex-wrap gap-x-2">
+              <div key={word} className="flex flex-wrap items-center gap-x-2">
                 {word}:
                 {cases.map((it) => (
                   <Link key={it} className="link py-0.75" href={taskPath(task, "cases", it)}>

@@ -38,7 +38,7 @@ export function SuitesCard({ task, suites }: { task: string; suites: SuiteList["
                 <span className="mr-2">
                   {decision
                     ? `${decisionSentence(workers[0]!, decision, name)}.`
-                    : `No worker has run the suite ${name}.`}
+                    : `No worker has run the suite “${name}”.`}
                 </span>
                 {decision && <DecisionBadge decision={decision} />}
               </p>

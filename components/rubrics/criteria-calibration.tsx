@@ -18,7 +18,7 @@ function weakest({ criteria }: Grader) {
     .filter(({ tpr }) => tpr.estimate !== null)
     .toSorted((a, b) => a.tpr.estimate! - b.tpr.estimate!);
   if (!worst) return "People have failed no criterion yet.";
-  return `It catches fewest failures of ${worst.id}: ${formatRate(worst.tpr)}.`;
+  return `It is weakest on “${worst.id}”, where it catches ${formatRate(worst.tpr)} of failures.`;
 }
 
 function GraderTable({ task, grader }: { task: TaskDetail; grader: Grader }) {

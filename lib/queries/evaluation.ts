@@ -1,9 +1,8 @@
-import { useQueryClient } from "@tanstack/react-query";
-import { useEffect, useRef } from "react";
+import { useQuery } from "@tanstack/react-query";
 import type { Rubric } from "@/lib/schemas/rubric";
 import type { RunnableView } from "@/lib/schemas/runnable";
 import type { SuiteList } from "@/lib/schemas/suite";
-import { taskPath } from "./client";
+import { api, taskPath, type ApiError } from "./client";
 import { useApiQuery } from "./hooks";
 
 export const useRubrics = (task: string) => useApiQuery<{ rubrics: Rubric[] }>(taskPath(task, "rubrics"));
@@ -13,18 +12,19 @@ export const useSuites = (task: string) => useApiQuery<SuiteList>(taskPath(task,
 export const useRunnables = (task: string) =>
   useApiQuery<{ runnables: RunnableView[] }>(taskPath(task, "runnables"), undefined, { refetchInterval: 10_000 });
 
-/** Follows a run closely, and reads the whole screen again when it ends. */
+const stageOf = ({ run }: RunnableView) => `${run?.createdAt} ${run?.status}`;
+
+/** Follows a run closely. Its end is shown only once the rest of the screen has been read again. */
 export function useRunnable(task: string, id: string) {
-  const client = useQueryClient();
-  const query = useApiQuery<RunnableView>(taskPath(task, "runnables", id), undefined, {
+  const path = taskPath(task, "runnables", id);
+  return useQuery<RunnableView, ApiError>({
+    queryKey: [path],
+    async queryFn({ client, signal }) {
+      const [before, now] = [client.getQueryData<RunnableView>([path]), await api.get<RunnableView>(path, { signal })];
+      if (before && stageOf(before) !== stageOf(now) && now.run?.status !== "running")
+        await client.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== path });
+      return now;
+    },
     refetchInterval: ({ state }) => (state.data?.run?.status === "running" ? 700 : 15_000),
   });
-  const run = query.data?.run;
-  const stage = query.data && `${run?.createdAt} ${run?.status}`;
-  const seen = useRef(stage);
-  useEffect(() => {
-    if (seen.current && seen.current !== stage) void client.invalidateQueries();
-    seen.current = stage;
-  }, [client, stage]);
-  return query;
 }

@@ -61,7 +61,7 @@ async function notPassed(file) {
 }
 
 test.each([
-  ["good", 0, "good passes the suite main", [`skipped ${ODD.replace("\x1B", "")}`]],
+  ["good", 0, "good passes the suite “main”", [`skipped ${ODD.replace("\x1B", "")}`]],
   ["bad", 1, "Against good: fixed 1, broke 1.", ["failure irreversible scenarios", "failure refund"]],
   ["short", 2, "1 trial not sent", ["error trials", `error ${CHECK}`, "error irreversible scenarios", "error refund"]],
 ])("the worker %s exits %i, and its JUnit file agrees", { timeout: 120_000 }, async (worker, code, words, tests) => {

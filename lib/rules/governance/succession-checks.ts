@@ -56,7 +56,8 @@ function meetsBar(grounds: Handoff, candidate: GraderFacts): Check {
       ? stepTo("Run it on the labelled cases", grounds.task, "evaluators")
       : status === "below" && !candidate.alarmStands
         ? stepTo("See what it gets wrong", grounds.task, "cases", { evaluator: key, counted: true })
-        : drawStep(`Draw ${plural(size, "case")} to label`, grounds.task, candidate, { size }),
+        : // At random, since a new judge has no verdict on the cases that came before it, and so cannot stratify them.
+          drawStep(`Draw ${plural(size, "case")} to label`, grounds.task, candidate, { size, by: null }),
   );
 }
 

@@ -67,7 +67,7 @@ function* gradersAlone({ declaration, positions }: TaskState, probes: Probe[]): 
 function* suiteWarnings(suite: RunSuite, probes: Probe[]): Generator<Ladder["warnings"][number]> {
   const own = probes.filter(({ key }) => suite.evaluators.includes(key));
   if (suite.scenarios.some((it) => it.irreversible) && own.every(isGrader)) {
-    const message = `In the suite ${suite.name}, only graders judge actions that cannot be undone. Add an exact check.`;
+    const message = `In the suite “${suite.name}”, only graders judge actions that cannot be undone. Add an exact check.`;
     yield { kind: "grader_alone", message };
   }
   const complete = suite.runs.filter(({ scenarios }) => scenarios.every((it) => !it.missing && !it.undecided));
@@ -75,7 +75,7 @@ function* suiteWarnings(suite: RunSuite, probes: Probe[]): Generator<Ladder["war
     complete.map(({ scenarios }) => scenarios.map((it) => it.passes / (it.passes + it.fails)).join()),
   );
   if (complete.length >= SATURATED_AFTER && results.size === 1) {
-    const message = `The suite ${suite.name} gave the last ${complete.length} workers the same result on every scenario, so it no longer tells them apart. Add scenarios from recent failures.`;
+    const message = `The suite “${suite.name}” gave the last ${complete.length} workers the same result on every scenario, so it no longer tells them apart. Add scenarios from recent failures.`;
     yield { kind: "saturated_suite", message };
   }
 }

@@ -4,7 +4,7 @@ import type { ReleaseDecision, ReleaseReport, ScenarioResult } from "@/lib/schem
 const VERBS: Record<ReleaseDecision, string> = { pass: "passes", fail: "fails", incomplete: "has not completed" };
 
 export const decisionSentence = (worker: string | null, decision: ReleaseDecision, suite: string) =>
-  `${worker ?? "The unnamed worker"} ${VERBS[decision]} the suite ${suite}`;
+  `${worker ?? "The unnamed worker"} ${VERBS[decision]} the suite “${suite}”`;
 
 /** One worker against the one before it, or null if there is none. */
 export function comparisonSentence({ previous, passRate }: ReleaseReport) {

@@ -92,6 +92,7 @@ test("a candidate is tried on gold out of sight, and registered without paying t
     30,
     comparison,
   ]);
+  expect((await rig.owner.get(at)).run).toMatchObject({ status: "done", total: 30, done: 30, costUsd: 0 });
   const { graders } = await rig.owner.get(`${path}/rubrics/quality_rubric/calibration`);
   expect(graders.find(({ evaluator }) => evaluator === KEY).criteria).toMatchObject([
     { id: "right", pairs: 30, tpr: { estimate: 0.9 }, tnr: { estimate: 1 } },

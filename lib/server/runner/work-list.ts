@@ -40,10 +40,12 @@ export async function openWorkList(db: Db, task: Task, runnable: Runnable, daily
     : undefined;
   const drawn = draws === runnable.drawsSeen ? undefined : feed("drawn", 0);
   const asked = run && feed(run.over as Source, run.cursor, { upTo: run.lastCaseId, retryBefore: run.createdAt });
+  // Most gold lies on drawn cases, and a run over it would otherwise show no progress while they are judged.
+  const rest = run?.over === "gold" ? [asked, drawn] : [drawn, asked];
 
   return {
     // Only new cases can come once a feed has run dry.
-    feeds: () => [arriving, ...[drawn, asked].filter((it) => !it?.exhausted)].filter((it) => it !== undefined),
+    feeds: () => [arriving, ...rest.filter((it) => !it?.exhausted)].filter((it) => it !== undefined),
 
     /** In the transaction that writes these verdicts, so that a restart neither loses nor repeats one. */
     async saveProgress(tx: Tx, shift: Shift, written: (Judged & { feed: Feed; paid: boolean })[]) {

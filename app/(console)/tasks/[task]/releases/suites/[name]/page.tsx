@@ -49,7 +49,7 @@ export default function ReleaseReportPage() {
           <>
             <PageHeader
               nested
-              title={`Suite ${name}`}
+              title={`Suite “${name}”`}
               badges={<span className="text-muted">version {suite.version}</span>}
               back={{ href: releases, label: "Releases" }}
               actions={actions}
