@@ -96,6 +96,7 @@ test("filters with no data say so, and a comparison opens the cases on which the
   await page.getByLabel("To", { exact: true }).fill(GOOD_DAY);
   await expect(page.getByText("It judged no case under these filters.")).toBeVisible();
   await page.getByRole("button", { name: "Clear" }).click();
+  await expect(card(page, "What changed for old")).toContainText("Since the alarm");
 
   await page.getByRole("link", { name: "Compare and explore" }).click();
   await expect(page.getByText("new is better at catching failures, by 27.5 points")).toBeVisible();

@@ -29,7 +29,7 @@ export function CalibrationFilters({ task, filters, onChange }: Props) {
       {label}
       <Input
         type="date"
-        className="w-36"
+        className="w-34"
         value={filters[name] ?? ""}
         onChange={({ target }) => onChange({ [name]: target.value })}
       />

@@ -50,10 +50,11 @@ export function DownstreamCard({ view }: { view: CompareView }) {
         columns={[
           {
             header: "Evaluator",
+            className: "min-w-36",
             cell: ({ judge, evaluator }) => (
               <>
                 <div className="font-medium">{shortName(view.task, judge)}</div>
-                <div className="text-muted text-xs">against {shortName(view.task, evaluator)}</div>
+                <div className="text-muted text-xs wrap-anywhere">against {shortName(view.task, evaluator)}</div>
               </>
             ),
           },

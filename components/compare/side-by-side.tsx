@@ -89,7 +89,7 @@ export function SideBySide({ view }: { view: CompareView }) {
           {
             header: "Measure",
             hideHeader: true,
-            className: "w-1/4 min-w-32",
+            className: "w-1/4",
             cell: ({ name, hint }) => (
               <>
                 <div className="font-medium">{name}</div>
@@ -97,7 +97,11 @@ export function SideBySide({ view }: { view: CompareView }) {
               </>
             ),
           },
-          ...sides.map((side, at) => ({ header: names[at], cell: ({ cell }: Line) => cell(side) })),
+          ...sides.map((side, at) => ({
+            header: names[at],
+            className: "max-sm:px-1 max-sm:*:flex-wrap max-sm:*:gap-0",
+            cell: ({ cell }: Line) => cell(side),
+          })),
         ]}
       />
     </Card>

@@ -7,7 +7,7 @@ import { ChartCard, PointTip, type ChartCardProps } from "@/components/charts/ch
 import { AXIS, GRID, TOOLTIP } from "@/components/charts/theme";
 import { formatShortDay } from "@/lib/format";
 import type { Span } from "@/lib/schemas/trend";
-import { DAY_MS } from "@/lib/time";
+import { DAY_MS, utcDay } from "@/lib/time";
 import { markedDays, spanFigure, type Look } from "./look";
 
 type Props<Row> = Omit<ChartCardProps<Row>, "subject"> & {
@@ -19,6 +19,9 @@ type Props<Row> = Omit<ChartCardProps<Row>, "subject"> & {
 };
 
 const holds = ({ from, to }: Span, day: string) => from <= day && day <= to;
+
+/** A tick stands in the middle of its span, so it names the day that lies there. */
+const middleOf = ({ from, to }: Span) => utcDay((Date.parse(from) + Date.parse(to)) / 2);
 
 /** Where the middle of a day lies, counted in spans. */
 function placeOf(spans: Span[], day: string) {
@@ -68,7 +71,7 @@ export function TimeChart<Row extends Span>({ look, y, href, height = 210, child
         }}
       >
         <CartesianGrid {...GRID} />
-        <XAxis {...AXIS} dataKey="from" scale="band" tickFormatter={formatShortDay} minTickGap={28} height={24} />
+        <XAxis {...AXIS} dataKey={middleOf} scale="band" tickFormatter={formatShortDay} minTickGap={28} height={24} />
         {/* With no dataKey, Recharts would put the rows' indices in place of this domain. */}
         <XAxis hide xAxisId="marks" dataKey={() => 0} type="number" domain={[0, rows.length]} allowDataOverflow />
         <YAxis {...AXIS} width={52} {...y} />

@@ -129,7 +129,7 @@ export function SpentChart({ look, of }: { look: Look; of: keyof typeof SPENT })
       rows={rows}
       figures={[numberFigure<Point>(title, column, (point) => point[of], { format, href })]}
       href={href}
-      y={{ tickFormatter: (value) => format(value), tickCount: 3, width: 64 }}
+      y={{ tickFormatter: (value) => format(value), tickCount: 3, width: 76 }}
       height={SMALL}
     >
       <Line dataKey={of} {...lineStyle(0)} dot={dotStyle(0, rows.length)} />

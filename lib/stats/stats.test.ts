@@ -6,6 +6,7 @@ import {
   bettingEValue,
   clopperPearson,
   cohenKappa,
+  differenceOfShares,
   krippendorffNominal,
   passAtK,
   passHatK,
@@ -63,6 +64,23 @@ test("looking after every ten labels approves a judge that is on the bar in unde
   const share = (rate) => Array.from({ length: 400 }, () => isApproved(rate)).filter(Boolean).length / 400;
   expect(share(0.8)).toBeLessThan(0.05);
   expect(share(0.9)).toBe(1);
+});
+
+test.each([
+  [30, 0.02, 0.02],
+  [30, 0.3, 0.05],
+  [200, 0.1, 0.08],
+  [200, 0.5, 0.4],
+])("a paired difference on %i cases, of %f and %f, is covered at least 95%% of the time", (trials, a, b) => {
+  const random = seededRandom("pairs");
+  const shares = Array.from({ length: trials + 1 }, (_, successes) => clopperPearson({ successes, trials }));
+  const covered = Array.from({ length: 1_000 }, () => {
+    const draws = Array.from({ length: trials }, random);
+    const [onlyA, onlyB] = [draws.filter((it) => it < a), draws.filter((it) => it >= 1 - b)];
+    const { lower, upper } = differenceOfShares(shares[onlyA.length], shares[onlyB.length]);
+    return lower <= a - b && a - b <= upper;
+  });
+  expect(covered.filter(Boolean).length).toBeGreaterThanOrEqual(950);
 });
 
 test("agreement is undefined, not perfect, when everyone always says the same", () => {

@@ -28,9 +28,15 @@ export type Drift = {
   standingAlarm: Alarm | null;
 };
 
+const sorted = new WeakMap<Design, GoldCase[]>();
+
+/** Sorted once for all the graders of a property. */
+const inOrder = (design: Design) =>
+  entry(sorted, design, () => design.cases.toSorted((a, b) => (a.order < b.order ? -1 : 1)));
+
 /** Replays a grader's pairs in the order of their cases. A recorded alarm stays where it is, whatever came later. */
 export function replayDrift(design: Design, judge: string, policy: Policy, recorded: Alarm[]): Drift {
-  const cases = design.cases.filter(({ verdicts }) => judge in verdicts).sort((a, b) => (a.order < b.order ? -1 : 1));
+  const cases = inOrder(design).filter(({ verdicts }) => judge in verdicts);
   const periods: Period[] = [];
   let last: Alarm | null = null;
   for (;;) {
@@ -54,12 +60,18 @@ export function replayDrift(design: Design, judge: string, policy: Policy, recor
 
 function watch(design: Design, cases: GoldCase[], judge: string, policy: Policy): Period {
   const provenOn = firstDayProven(design, cases, judge, policy);
-  const watched = provenOn ? cases.filter(({ order }) => dayOf(order) > provenOn) : [];
+  const watched = provenOn ? cases.slice(cases.findLastIndex(({ order }) => order.startsWith(provenOn)) + 1) : [];
   const weightOf = drawWeights(design);
   const paths = byRate((rate) => {
-    const pairs = watched.filter((it) => hitOf(it, judge, rate) !== undefined);
+    const pairs: GoldCase[] = [];
+    const outcomes: boolean[] = [];
+    for (const it of watched) {
+      const hit = hitOf(it, judge, rate);
+      if (hit === undefined) continue;
+      pairs.push(it);
+      outcomes.push(hit === 1);
+    }
     const p0 = barOf(policy, rate);
-    const outcomes = pairs.map((it) => hitOf(it, judge, rate) === 1);
     const scores = cusumPath({
       outcomes,
       p0,

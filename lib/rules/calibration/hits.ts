@@ -15,9 +15,9 @@ export const byRate = <T>(make: (rate: RateName) => T) => ({ tpr: make("tpr"), t
 
 /** 1 if the judge agrees with gold and 0 if not; nothing for the other gold class, an abstention or an error. */
 export function hitOf(it: GoldCase, judge: string, rate: RateName): number | undefined {
+  if (it.gold.state !== GOLD_CLASS[rate]) return undefined;
   const outcome = it.verdicts[judge]?.outcome;
-  if (it.gold.state !== GOLD_CLASS[rate] || (outcome !== "pass" && outcome !== "fail")) return undefined;
-  return Number(outcome === it.gold.state);
+  return outcome === "pass" || outcome === "fail" ? Number(outcome === it.gold.state) : undefined;
 }
 
 /** The same, with an open dispute settled against the judge. */

@@ -1,5 +1,6 @@
 import { entry } from "@/lib/collections";
 import { pooledBettingEValue, pooledWeightedRate, type CellStratum, type WeightedRate } from "@/lib/stats";
+import type { Alike } from "./alike";
 import type { CountedStratum, Design } from "./design";
 import type { GoldCase } from "./evidence";
 
@@ -19,17 +20,22 @@ export class Tally {
   ) {}
 
   /** A case with no value, such as one of the other gold class, still brings its sample in. */
-  add({ sampleId, stratum }: GoldCase, value: number | undefined): this {
+  add({ sampleId, stratum }: GoldCase, value: number | undefined, count = 1): this {
     const { cells } = entry(this.bySample, sampleId, () => this.emptyStrata(sampleId))[stratum]!;
     if (value === undefined) return this;
     const cell = cells.find((it) => it.value === value);
-    if (cell) cell.count++;
-    else cells.push({ value, count: 1 });
+    if (cell) cell.count += count;
+    else cells.push({ value, count });
     return this;
   }
 
   addAll(cases: GoldCase[], valueOf: (it: GoldCase) => number | undefined): this {
     for (const it of cases) this.add(it, valueOf(it));
+    return this;
+  }
+
+  addAlike(groups: Alike[], valueOf: (it: GoldCase) => number | undefined): this {
+    for (const group of groups) this.add(group[0], valueOf(group[0]), group.length);
     return this;
   }
 

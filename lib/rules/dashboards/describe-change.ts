@@ -30,7 +30,7 @@ export function describeChange({ alarm, change }: Pick<GoldTrend, "alarm" | "cha
   }
   if (!known(after).length) {
     return known(before).length
-      ? `No case here since ${day} has a label, so a change would go unseen. Until then it ${doesBoth(before, "then")}.`
+      ? `No case here since ${day} has a label, so a change would go unseen. On older labels it ${doesBoth(before, "then")}.`
       : "None of these cases has a counted label, so no one knows how often it is right.";
   }
   if (!known(before).length) return `It ${doesBoth(after)}. There are no older labels here to compare with.`;
@@ -38,5 +38,5 @@ export function describeChange({ alarm, change }: Pick<GoldTrend, "alarm" | "cha
   if (fallen) return `It has got worse. Since ${day} it ${against(fallen)}.`;
   const risen = RATES.find((rate) => after[rate].lower > before[rate].upper);
   if (risen) return `It has got better. Since ${day} it ${against(risen)}.`;
-  return `The labels show no clear change. Since ${day} it ${doesBoth(after)}.`;
+  return `Its two rates show no clear change. Since ${day} it ${doesBoth(after)}.`;
 }

@@ -1,6 +1,7 @@
 import type { Slice } from "@/lib/schemas/dashboard";
 import type { GoldRates } from "@/lib/schemas/trend";
 import type { Interval } from "@/lib/stats";
+import { countAlike, groupAlike } from "../calibration/alike";
 import { allGold } from "../calibration/calibrate";
 import type { Design } from "../calibration/design";
 import { isSettled, occursWithin, type Evidence, type GoldCase } from "../calibration/evidence";
@@ -9,7 +10,9 @@ import { rateOf, type Tallied } from "../calibration/tally";
 
 export const inSlice = (it: GoldCase, slice: Slice) =>
   occursWithin(it, slice.from, slice.to) &&
-  (["class", "scope", "worker"] as const).every((name) => slice[name] === undefined || slice[name] === it[name]);
+  (slice.class ?? it.class) === it.class &&
+  (slice.scope ?? it.scope) === it.scope &&
+  (slice.worker ?? it.worker) === it.worker;
 
 /** The counted gold of pass or fail in a slice that all these evaluators judged, with the design that weighs it. */
 export function judgedGold(evidence: Evidence, slice: Slice, keys: string[]): Design {
@@ -26,10 +29,13 @@ export function shareOf(samples: Tallied): Interval {
 
 /** `pairs` is any part of what `judgedGold` gave. */
 export function goldRates(design: Design, pairs: GoldCase[], judge: string): GoldRates {
-  const goldFails = pairs.filter(({ gold }) => gold.state === "fail").length;
+  const groups = groupAlike(design, pairs, [judge]);
+  const goldFails = countAlike(groups, ({ gold }) => gold.state === "fail");
   return {
     goldFails,
     goldPasses: pairs.length - goldFails,
-    ...byRate((rate) => shareOf(hitTally(design, judge, rate).addAll(pairs, (it) => hitOf(it, judge, rate)).samples)),
+    ...byRate((rate) =>
+      shareOf(hitTally(design, judge, rate).addAlike(groups, (it) => hitOf(it, judge, rate)).samples),
+    ),
   };
 }

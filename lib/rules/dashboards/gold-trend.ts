@@ -48,7 +48,11 @@ function rateAxis(range: Span, pairs: GoldCase[]) {
 
 function cusumPeaks({ periods }: Drift, range: Span): GoldTrend["cusum"] {
   const scores = RATES.flatMap((rate) =>
-    periods.flatMap(({ paths }) => paths[rate].map(({ order, score }) => ({ rate, day: dayOf(order), score }))),
+    periods.flatMap(({ paths }) =>
+      [...groupBy(paths[rate], ({ order }) => dayOf(order))].map(([day, own]) => {
+        return { rate, day, score: largest(own, ({ score }) => score) };
+      }),
+    ),
   ).filter(({ day }) => day >= range.from && day <= range.to);
   return new TimeAxis(range).plot(
     scores,

@@ -40,3 +40,7 @@ export async function calibrateGraders(db: Tx, task: Task, now: Date): Promise<C
   }
   return results;
 }
+
+/** One evaluator alone, without the cost of the rest. Undefined if it is no grader. */
+export const calibrateGrader = async (db: Tx, task: Task, evaluator: TaskEvaluator, now: Date) =>
+  (await calibrateGraders(db, { ...task, evaluators: [evaluator] }, now)).at(0);

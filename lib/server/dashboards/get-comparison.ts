@@ -8,7 +8,7 @@ import type { ComparedSide, Comparison, ComparisonQuery } from "@/lib/schemas/co
 import type { Slice } from "@/lib/schemas/dashboard";
 import { clopperPearson, largest } from "@/lib/stats";
 import { addDays, utcDay } from "@/lib/time";
-import { calibrateGraders } from "../calibration/calibrate-graders";
+import { calibrateGrader } from "../calibration/calibrate-graders";
 import { loadEvidence } from "../calibration/load-evidence";
 import { taskOperation, type TaskContext } from "../operation";
 import { findEvaluator, type TaskEvaluator } from "../tasks/find-task";
@@ -50,9 +50,8 @@ export const getComparison = taskOperation("read", async (context, query: Compar
       }),
     };
   });
-  const graders = await calibrateGraders(db, task, now);
-  const driftOf = ({ id }: TaskEvaluator) => {
-    const periods = graders.find(({ grader }) => grader.id === id)?.calibration.drift.periods ?? [];
+  const driftOf = async (evaluator: TaskEvaluator) => {
+    const periods = (await calibrateGrader(db, task, evaluator, now))?.calibration.drift.periods ?? [];
     const days = periods.flatMap(({ alarm }) => (alarm ? dayOf(alarm.order) : []));
     return days.findLast((day) => shared.firstDay && day > shared.firstDay && day <= lastDay!) ?? null;
   };
@@ -61,7 +60,7 @@ export const getComparison = taskOperation("read", async (context, query: Compar
     const sums = addSums(await sumVerdicts(db, [evaluator.id], slice));
     sides.push({
       ...onGold[at]!,
-      driftedOn: driftOf(evaluator),
+      driftedOn: await driftOf(evaluator),
       costPerVerdictUsd: costPerVerdict(sums),
       meanLatencyMs: meanLatency(sums),
       selfAgreement: await selfAgreement(context, evaluator),

@@ -16,7 +16,7 @@ import { indexOf } from "@/lib/rules/sampling/frame";
 import type { EvaluatorQuery, PassRate, Slice } from "@/lib/schemas/dashboard";
 import { sum } from "@/lib/stats";
 import { utcDay } from "@/lib/time";
-import { calibrateGraders } from "../calibration/calibrate-graders";
+import { calibrateGrader } from "../calibration/calibrate-graders";
 import { loadEvidence } from "../calibration/load-evidence";
 import { taskOperation, type TaskContext } from "../operation";
 import { loadSamples } from "../samples/store";
@@ -30,8 +30,9 @@ const MOST_PLACED = 50_000;
 
 export const getPassRate = taskOperation("read", async (context, query: EvaluatorQuery): Promise<PassRate> => {
   const { db, task, now } = context;
-  const { evaluator, ...slice } = query;
-  const { id, key, property } = findEvaluator(task, evaluator);
+  const { evaluator: key, ...slice } = query;
+  const evaluator = findEvaluator(task, key);
+  const { id, property } = evaluator;
   const days = await sumVerdicts(db, [id], slice, ["day"]);
   const counts = addSums(days);
   const decided = counts.pass + counts.fail;
@@ -42,10 +43,10 @@ export const getPassRate = taskOperation("read", async (context, query: Evaluato
     const evidence = await loadEvidence(db, task, property);
     const { overall } = allGold(evidence);
     const parts = await placeWindow(context, property, overall, slice, verdictCount(counts));
-    const graded = (await calibrateGraders(db, task, now)).find(({ grader }) => grader.id === id);
+    const graded = await calibrateGrader(db, task, evaluator, now);
     const span = { from: days[0]!.day, to: days.at(-1)!.day };
     const { policy } = task.state;
-    return remember(evidence, ["pass rate", query, counts, span, parts, policy], () => {
+    const correction = remember(evidence, ["pass rate", query, counts, span, parts, policy], () => {
       const labels = overall.cases.filter((it) => isSettled(it) && inSlice(it, slice));
       return chooseCorrection(parts && fromOwnLabels(parts, labels, key, counts), policy, () => {
         if (!graded) return unvalidated("It is no grader, and no labelled sample covers all these cases.");
@@ -53,6 +54,8 @@ export const getPassRate = taskOperation("read", async (context, query: Evaluato
         return fromErrorRates({ design, drift: graded.calibration.drift, judge: key, policy }, span, counts);
       });
     });
+    if (correction.method !== "rogan-gladen" || graded?.standing.status !== "stale") return correction;
+    return { ...correction, explanation: `Its calibration is stale, so take care. ${correction.explanation}` };
   };
   return { raw: decided ? counts.pass / decided : null, ...(await correct()), decided };
 });

@@ -12,7 +12,7 @@ import {
 import type { EvaluatorQuery, Slice, VerdictCounts } from "@/lib/schemas/dashboard";
 import type { Trend } from "@/lib/schemas/trend";
 import { utcDay } from "@/lib/time";
-import { calibrateGraders } from "../calibration/calibrate-graders";
+import { calibrateGrader } from "../calibration/calibrate-graders";
 import { taskOperation, type TaskContext } from "../operation";
 import { findEvaluator } from "../tasks/find-task";
 import { findMarks } from "./find-marks";
@@ -32,7 +32,7 @@ export const getTrend = taskOperation("read", async (context, query: EvaluatorQu
   const evaluator = findEvaluator(task, judge);
   const days = await sumVerdicts(db, [evaluator.id], slice, ["day"]);
   const range = days.length ? { from: days[0]!.day, to: lastDayShown(days.at(-1)!.day, slice, now) } : null;
-  const graded = (await calibrateGraders(db, task, now)).find(({ grader }) => grader.id === evaluator.id);
+  const graded = await calibrateGrader(db, task, evaluator, now);
   const look = { judge, slice, range, recentFrom: dayBefore(now, CHANGE_DAYS) };
   const gold = graded && {
     status: graded.standing.status,

@@ -40,6 +40,13 @@ test("a window's own labels give the stratified estimate, and a later window is 
   expect(await task.read("pass-rate", { to: "2026-05-22" })).toMatchObject(own);
 });
 
+test("a correction by stale error rates says so", async () => {
+  const task = await judgedTask(app);
+  await task.labelled(40, ...CALIBRATION);
+  await task.send(1, [1, null, "pass"]);
+  expect((await task.read("pass-rate")).explanation).toMatch(/^Its calibration is stale/);
+});
+
 test("labels that were drawn mostly from its failures are weighted back", async () => {
   const task = await judgedTask(app);
   await task.send(1, [900, "pass", "pass"], [100, "fail", "fail"]);

@@ -61,7 +61,11 @@ test("traffic has a point for every day up to today, with its cost, and abstenti
 });
 
 test.each([
-  ["no clear change", flawless(), /^The labels show no clear change\. Since 18 May 2026 it catches 100% \(91 to 100\)/],
+  [
+    "no clear change",
+    flawless(),
+    /^Its two rates show no clear change\. Since 18 May 2026 it catches 100% \(91 to 100\)/,
+  ],
   [
     "a fall short of an alarm",
     [[5, "fail", "pass"]],
