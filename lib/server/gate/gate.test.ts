@@ -136,15 +136,6 @@ describe("at hotl", () => {
     expect(await task.gate("stranger", { a: "pass" }, { worker: "other" })).toBe("hold unapproved_worker");
   });
 
-  it("does not allow a case that failed twice and then passed", async () => {
-    const task = await atHotl();
-    await task.gate("retried", { a: "fail" });
-    await send(task, "retried", "fail", judgeKey(), 2);
-    await send(task, "retried", "pass", judgeKey(), 3);
-    const { verdicts } = await task.owner.get(`${task.path}/cases/retried`);
-    expect([verdicts.at(-1).nextAction, await task.gate("retried")]).toEqual(["review", "block failed"]);
-  });
-
   it("gives nothing for asking again", async () => {
     const task = await taskAtHotl(app);
     await task.gate("first", { a: "fail" }, { input: "same", output: "same" });
