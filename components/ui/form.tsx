@@ -16,8 +16,8 @@ export interface FormValues {
   all(name: string): string[];
 }
 
-function read(form: HTMLFormElement): FormValues {
-  const data = new FormData(form);
+function read(form: HTMLFormElement, submitter: HTMLElement | null): FormValues {
+  const data = new FormData(form, submitter);
   const raw = (name: string) => String(data.get(name) ?? "");
   return {
     raw,
@@ -49,7 +49,7 @@ export function Form({ onSubmit, mutation, submit, submitProps, secondary, class
         event.preventDefault();
         // React bubbles through portals, so a dialog's form would also submit the form that opened it.
         event.stopPropagation();
-        if (!mutation?.isPending) onSubmit(read(event.currentTarget));
+        if (!mutation?.isPending) onSubmit(read(event.currentTarget, (event.nativeEvent as SubmitEvent).submitter));
       }}
       {...props}
     >

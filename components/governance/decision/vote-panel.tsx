@@ -2,7 +2,6 @@
 
 import { useQueryClient } from "@tanstack/react-query";
 import { Check, Undo2, X } from "lucide-react";
-import { useRef } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -23,7 +22,7 @@ type Vote = Omit<NewVote, "evidenceSha256">;
 
 function VoteForm({ motion: { id, evidenceSha256, approvals, quorum }, own }: { motion: Motion; own: boolean }) {
   const client = useQueryClient();
-  const pressed = useRef<Vote["decision"]>("reject");
+
   const vote = useApiMutation(
     (given: Vote) => api.post<{ status: MotionStatus }>(`/motions/${id}/votes`, { ...given, evidenceSha256 }),
     {
@@ -37,13 +36,16 @@ function VoteForm({ motion: { id, evidenceSha256, approvals, quorum }, own }: { 
     className: "flex-1",
     disabled: vote.isPending,
     pending: vote.isPending && vote.variables.decision === decision,
-    onClick: () => (pressed.current = decision),
+    name: "decision",
+    value: decision,
   });
   return (
     <Form
       className="print:hidden"
       mutation={vote}
-      onSubmit={(values) => vote.mutate({ decision: pressed.current, reason: values.text("reason") })}
+      onSubmit={(values) =>
+        vote.mutate({ decision: values.text("decision") as Vote["decision"], reason: values.text("reason") })
+      }
     >
       {own && (
         <Notice tone="warn">You proposed this. If you approve it, it is marked as self-approved for ever.</Notice>
