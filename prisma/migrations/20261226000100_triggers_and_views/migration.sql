@@ -13,6 +13,11 @@ CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON declarations E
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON rubrics EXECUTE FUNCTION refuse_change();
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON ledger_entries EXECUTE FUNCTION refuse_change();
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON drift_alarms EXECUTE FUNCTION refuse_change();
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON motion_evidence EXECUTE FUNCTION refuse_change();
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON votes EXECUTE FUNCTION refuse_change();
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON gate_answers EXECUTE FUNCTION refuse_change();
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON suites EXECUTE FUNCTION refuse_change();
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON paa_records EXECUTE FUNCTION refuse_change();
 
 CREATE TRIGGER erase_only BEFORE UPDATE OR TRUNCATE ON case_texts EXECUTE FUNCTION refuse_change();
 CREATE TRIGGER erase_only BEFORE UPDATE OR TRUNCATE ON verdict_texts EXECUTE FUNCTION refuse_change();
@@ -30,3 +35,9 @@ CREATE VIEW effective_verdicts AS
 SELECT v.* FROM verdicts v
 WHERE v.counted OR (v.attempt = 1 AND NOT EXISTS (
   SELECT FROM verdicts later WHERE later.case_id = v.case_id AND later.evaluator_id = v.evaluator_id AND later.counted));
+
+-- Repeats are few, and an evaluator's agreement with itself reads only those.
+CREATE INDEX verdicts_repeats ON verdicts (evaluator_id, case_id DESC, attempt) WHERE NOT counted AND verdict <> 'error';
+
+-- The parts are compressed already.
+ALTER TABLE upload_parts ALTER COLUMN bytes SET STORAGE EXTERNAL;

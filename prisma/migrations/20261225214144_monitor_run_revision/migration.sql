@@ -1,2 +1,0 @@
--- AlterTable
-ALTER TABLE "monitor_runs" ADD COLUMN     "revision" INTEGER NOT NULL DEFAULT 0;

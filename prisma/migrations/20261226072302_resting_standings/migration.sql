@@ -1,2 +1,0 @@
--- AlterTable
-ALTER TABLE "standings" ADD COLUMN     "rests_until" TIMESTAMPTZ(3);
