@@ -5,7 +5,8 @@ import { findChromium } from "./scripts/chromium.mjs";
 const patience = process.env.E2E_URL ? 4 : 1;
 
 export default defineConfig({
-  testDir: "e2e",
+  // The checks read the reference data in ../shared, which `npm test` does without.
+  projects: ["e2e", "checks"].map((name) => ({ name, testDir: name, testMatch: "*.spec.ts" })),
   globalSetup: "./e2e/support/start-server.ts",
   forbidOnly: Boolean(process.env.CI),
   workers: process.env.E2E_URL ? 1 : 2,

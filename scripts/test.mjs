@@ -5,4 +5,4 @@ import { binOf, buildConsole, run } from "./setup.mjs";
 await buildConsole();
 await installChromium();
 run(process.execPath, [binOf("vitest"), "run", "--project", "unit"], { stdio: "inherit" });
-run(process.execPath, [binOf("@playwright/test"), "test"], { stdio: "inherit" });
+run(process.execPath, [binOf("@playwright/test"), "test", "--project", "e2e"], { stdio: "inherit" });
