@@ -40,7 +40,7 @@ test("a weak class leads from the task's page to the missed cases, with both rea
   await expectAccessible(page);
   await matrix.getByRole("link", { name: "20 missed" }).click();
   await expect(page.getByText("judge's reason 38", { exact: true })).toBeVisible();
-  await expect(page.getByText("person's reason 38", { exact: true })).toBeVisible();
+  await expect(page.getByText("person's reason 38")).toBeVisible();
   await expect(page.getByText("judge's reason 39", { exact: true })).toBeHidden();
 });
 

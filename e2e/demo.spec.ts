@@ -18,7 +18,10 @@ test("the demo is one click from an empty console, says that it is simulated, an
   const tabs = page.getByRole("navigation", { name: "Task" }).getByRole("link");
   await expect(tabs.first()).toBeVisible();
   const pages = await tabs.evaluateAll((links) => links.map(({ href }) => href));
-  for (const href of [...pages, ...["/", "/monitor", "/motions", "/ledger"].map((path) => server.url + path)]) {
+  for (const href of [
+    ...pages,
+    ...["/", "/monitor", "/motions", "/ledger", "/inbox"].map((path) => server.url + path),
+  ]) {
     await page.goto(href);
     await expect(page.getByText("Simulated", { exact: true }).first(), href).toBeVisible();
     await expect(page.getByRole("status", { name: "Loading" }), href).toHaveCount(0);

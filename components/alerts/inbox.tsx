@@ -3,6 +3,7 @@
 import clsx from "clsx";
 import { BellOff, CheckCheck } from "lucide-react";
 import Link from "next/link";
+import { SimulatedMark } from "@/components/tasks/simulated-mark";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Segmented } from "@/components/ui/choice";
@@ -37,7 +38,7 @@ function Item({ item, onOpen }: { item: InboxItem; onOpen: () => void }) {
           <span className={clsx("block", !item.read && "font-semibold")}>{item.title}</span>
           <span className="text-muted block">{item.message}</span>
           <span className="text-muted mt-1 block text-xs">
-            {item.task} · <Time value={item.createdAt} />
+            {item.task} · <Time value={item.createdAt} /> <SimulatedMark task={item.task} />
           </span>
         </span>
       </Link>

@@ -2,6 +2,7 @@
 
 import { ArrowRight } from "lucide-react";
 import Link from "next/link";
+import { SimulatedMark } from "@/components/tasks/simulated-mark";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
@@ -29,6 +30,7 @@ function MotionRow({ motion }: { motion: MotionSummary }) {
         {closedBecause && <p className="text-muted line-clamp-2 border-l-2 pl-2">{short(closedBecause)}</p>}
       </div>
       <div className="flex items-center gap-2">
+        <SimulatedMark task={task} />
         {awaitsYou ? (
           <ButtonLink variant="primary" icon={ArrowRight} href={href} aria-label={`Decide motion ${id}`}>
             Decide

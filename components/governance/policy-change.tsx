@@ -1,28 +1,14 @@
-import { POLICY_FIELDS, toDraft } from "@/components/tasks/policy-fields";
 import { Table } from "@/components/ui/table";
 import { changedFields } from "@/lib/rules/governance/effect";
+import { fieldOf, showSetting } from "@/lib/rules/policy-fields";
 import type { Policy, PolicyChange } from "@/lib/schemas/policy";
-
-const FIELDS: { name: string; label: string; hint: string; unit?: string }[] = [
-  ...Object.values(POLICY_FIELDS).flat(),
-  { name: "freshGold", label: "Fresh gold", hint: "A succession counts only labels newer than the candidate." },
-  { name: "owner", label: "Owner", hint: "Who answers for this task." },
-];
-
-const fieldOf = (name: string) => FIELDS.find((it) => it.name === name)!;
-
-function show(policy: Policy, name: keyof Policy) {
-  const [value, { unit }] = [toDraft(policy)[name], fieldOf(name)];
-  if (typeof value === "boolean") return value ? "yes" : "no";
-  return value === "" ? "none" : `${value}${unit === "%" ? "" : " "}${unit ?? ""}`;
-}
 
 export function PolicyChangeTable({ policy, change }: { policy: Policy; change: PolicyChange }) {
   const value = (header: string, of: Policy, className: string) => ({
     header,
     className,
     align: "right" as const,
-    cell: (name: keyof Policy) => show(of, name),
+    cell: (name: keyof Policy) => showSetting(of, name),
   });
   const setting = (name: keyof Policy) => (
     <>

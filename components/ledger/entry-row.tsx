@@ -3,6 +3,7 @@
 import { Braces } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
+import { SimulatedMark } from "@/components/tasks/simulated-mark";
 import { Button } from "@/components/ui/button";
 import { Code, CodeBlock } from "@/components/ui/code";
 import { DescriptionList } from "@/components/ui/description-list";
@@ -34,6 +35,7 @@ export function EntryRow({ entry, onActor }: { entry: LedgerEntry; onActor: (id:
                 {task}
               </Link>
             )}
+            <SimulatedMark task={task} />
             {motion && (
               <Link className="link" prefetch={false} href={`/motions/${motion}`}>
                 Motion {motion}

@@ -13,7 +13,7 @@ import { useApiMutation } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import type { TaskDetail } from "@/lib/schemas/task";
 import { BarPresets } from "./bar-presets";
-import { fieldsOf, policyChange, toDraft, type PolicyDraft, type PolicyGroup } from "./policy-fields";
+import { fieldsOf, policyChange, toDraft, type PolicyDraft, type PolicyGroup } from "@/lib/rules/policy-fields";
 
 function Group({ title, children }: { title: string; children: ReactNode }) {
   return (

@@ -11,7 +11,7 @@ import { taskNameSchema } from "@/lib/schemas/common";
 import { DEFAULT_POLICY } from "@/lib/schemas/policy";
 import type { Declared } from "@/lib/schemas/task";
 import { BarPresets, type Bars } from "./bar-presets";
-import { fromDraft, toDraft } from "./policy-fields";
+import { fromDraft, toDraft } from "@/lib/rules/policy-fields";
 
 async function create(task: string, bars: Bars, form: FormValues) {
   const property = form.text("property");

@@ -1,20 +1,10 @@
 /** The console's one way to call its own API. Paths are given without the `/api/v1` prefix. */
 
+import { TouchstoneError as ApiError } from "@/lib/client/error";
 import { withQuery, type Query } from "@/lib/paths";
 
+export { ApiError };
 export { taskPath, withQuery, type Query } from "@/lib/paths";
-
-export class ApiError extends Error {
-  constructor(
-    /** 0 when the server could not be reached. */
-    readonly status: number,
-    readonly code: string,
-    message: string,
-    readonly details?: unknown,
-  ) {
-    super(message);
-  }
-}
 
 /** The address of a call, for a download link. */
 export const apiUrl = (path: string, query?: Query) => withQuery(`/api/v1${path}`, query);

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { caseDetailSchema } from "./case";
 import { nameSchema, nextCursorSchema, pageFields, prose, rowIdSchema, timeSchema } from "./common";
-import { evidencePacketSchema } from "./evidence";
 import { rubricSchema } from "./rubric";
 
 export const reviewVerdictSchema = z.enum(["pass", "fail", "cannot-judge"]);
@@ -56,15 +56,15 @@ export const nextCaseSchema = queueFilterSchema.extend({
 export type NextCase = z.infer<typeof nextCaseSchema>;
 
 /** All of a case that a reviewer is shown. */
-const blindCaseSchema = z.object({
-  id: z.string(),
-  input: z.unknown(),
-  output: z.unknown(),
-  reference: z.unknown(),
-  intent: z.unknown(),
-  evidence: evidencePacketSchema.nullable(),
-  class: z.string().nullable(),
-  erased: z.boolean(),
+const blindCaseSchema = caseDetailSchema.pick({
+  id: true,
+  input: true,
+  output: true,
+  reference: true,
+  intent: true,
+  evidence: true,
+  class: true,
+  erased: true,
 });
 export type BlindCase = z.infer<typeof blindCaseSchema>;
 

@@ -5,6 +5,7 @@ import type { FactsOf, Grounds } from "@/lib/schemas/motion-evidence";
 import type { Policy, PolicyChange } from "@/lib/schemas/policy";
 import type { TaskState } from "@/lib/schemas/task-state";
 import { carriedPositions, isPastHitl } from "../declaration-change";
+import { fieldOf, showSetting } from "../policy-fields";
 import { standingOf } from "./checks";
 import { handOver } from "./hand-over";
 import { inScope, workerName } from "./wording";
@@ -104,8 +105,9 @@ export function summaryOf(grounds: Grounds): string {
     case "declaration":
       return `Adopt version ${facts.declaration.version} of the declaration`;
     case "policy": {
+      const next = { ...basis.policy, ...facts.change };
       const parts = changedFields(basis.policy, facts.change).map(
-        (field) => `${field} to ${facts.change[field] ?? "none"}`,
+        (field) => `“${fieldOf(field).label}” to ${showSetting(next, field)}`,
       );
       return parts.length ? `Set ${formatList(parts)}` : "Change the policy";
     }

@@ -1,4 +1,5 @@
 import { formatList, formatPercent, formatRate, plural } from "@/lib/format";
+import type { Status } from "@/lib/schemas/calibration";
 import type { Check, FactsOf, GraderFacts, Grounds, IncumbentFacts } from "@/lib/schemas/motion-evidence";
 import { barOf, RATES } from "../calibration/hits";
 import { labelsUntil } from "../calibration/labels-to-settle";
@@ -46,19 +47,26 @@ function meetsBar(grounds: Handoff, candidate: GraderFacts): Check {
     uncounted.missingVerdicts &&
       `It has no verdict on ${plural(uncounted.missingVerdicts, "labelled case")}, and each counts as an error.`,
   ];
-  const size = drawSize(overall.labelsNeeded);
   return check(
     "meets_bar",
     status === "meets",
     `${key} meets the bar: it catches ${formatRate(overall.tpr)} of failures and passes ${formatRate(overall.tnr)} of good work.`,
     [`${key} is ${status === "below" ? "below the bar" : status}.`, explanation, ...notes].filter(Boolean).join(" "),
-    uncounted.missingVerdicts && status === "below"
-      ? stepTo("Run it on the labelled cases", grounds.task, "evaluators")
-      : status === "below" && !candidate.alarmStands
-        ? stepTo("See what it gets wrong", grounds.task, "cases", { evaluator: key, counted: true })
-        : // At random, since a new judge has no verdict on the cases that came before it, and so cannot stratify them.
-          drawStep(`Draw ${plural(size, "case")} to label`, grounds.task, candidate, { size, by: null }),
+    stepToMeet(grounds.task, candidate, status),
   );
+}
+
+function stepToMeet(task: string, candidate: GraderFacts, status: Status) {
+  const { key, overall, uncounted, alarmStands } = candidate;
+  if (status === "below" && uncounted.missingVerdicts)
+    return stepTo("Run it on the labelled cases", task, "evaluators");
+  if (status === "below" && !alarmStands)
+    return stepTo("See what it gets wrong", task, "cases", { evaluator: key, counted: true });
+  if (status === "inconclusive" && overall.setAside.disputed && !overall.labelsNeeded)
+    return stepTo("Adjudicate the disputes", task, "agreement/disputes");
+  const size = drawSize(overall.labelsNeeded);
+  // At random, since a new judge has no verdict on the cases that came before it, and so cannot stratify them.
+  return drawStep(`Draw ${plural(size, "case")} to label`, task, candidate, { size, by: null });
 }
 
 function noClassBelow(grounds: Handoff, { key, classes }: GraderFacts): Check {

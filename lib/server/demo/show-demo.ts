@@ -1,3 +1,4 @@
+import { entry } from "@/lib/collections";
 import { conflict, forbidden } from "@/lib/problem";
 import { seededRandom } from "@/lib/random";
 import { SYSTEM, type Role } from "@/lib/rules/permissions";
@@ -15,14 +16,16 @@ const CAST: Record<keyof Cast, [name: string, role: Role]> = {
   secondReviewer: ["Simulated reviewer 2", "reviewer"],
 };
 
+/** A second click waits for the first, so that it never shows half a history. */
+const playing = new WeakMap<Context["db"], Promise<void>>();
+
 /** Plays the demo's history through the real use cases, the first time; after that it only brings it back into view. */
 export const showDemo = operation("tasks.edit", async (context) => {
   const { db } = context;
   refuseIfLimited(context);
   const real = await db.task.findFirst({ where: { name: { in: DEMO_TASKS }, simulated: false } });
   if (real) throw conflict("task_exists", `The demo needs the name ${real.name}, which one of your tasks has.`);
-  const cast = await hireCast(context);
-  if (cast) await play(context, cast);
+  await entry(playing, db, () => playOnce(context).finally(() => playing.delete(db)));
   await db.task.updateMany({ where: { simulated: true }, data: { hidden: false } });
   return { task: REPLIES };
 });
@@ -53,7 +56,10 @@ async function hireCast({ db, now }: Context): Promise<Cast | null> {
   return Object.fromEntries(people) as Cast;
 }
 
-async function play({ db, now }: Context, cast: Cast) {
+async function playOnce(context: Context) {
+  const { db, now } = context;
+  const cast = await hireCast(context);
+  if (!cast) return;
   const shared = { cast, random: seededRandom("demo"), faults: new Map() satisfies Stage["faults"] };
   for (const { daysAgo, play } of beats.toSorted((a, b) => b.daysAgo - a.daysAgo)) {
     await play({ ...shared, as: (actor) => ({ db, actor, now: addDays(now, -daysAgo) }) });

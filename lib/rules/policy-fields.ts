@@ -136,3 +136,18 @@ export function policyChange(policy: Policy, edits: Partial<PolicyDraft>): Parti
     Object.entries(fromDraft(edits)).filter(([name, value]) => policy[name as keyof Policy] !== value),
   );
 }
+
+const SETTINGS: { name: keyof Policy; label: string; hint: string; unit?: string }[] = [
+  ...ALL_FIELDS,
+  { name: "freshGold", label: "Fresh gold", hint: "A succession counts only labels newer than the candidate." },
+  { name: "owner", label: "Owner", hint: "Who answers for this task." },
+];
+
+export const fieldOf = (name: keyof Policy) => SETTINGS.find((it) => it.name === name)!;
+
+/** One value of a policy as people read it, with its unit. */
+export function showSetting(policy: Policy, name: keyof Policy) {
+  const [value, { unit }] = [toDraft(policy)[name], fieldOf(name)];
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  return value === "" ? "none" : `${value}${unit === "%" ? "" : " "}${unit ?? ""}`.trim();
+}
