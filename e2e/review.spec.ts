@@ -159,6 +159,26 @@ test("on a phone: criteria and a score, a skip, and a correction from history", 
   expect((await labelsOf(id)).map(({ status }) => status)).toEqual(["live", "superseded", "live"]);
 });
 
+test("a long scale is typed, and a half-written reason outlasts an undo", async ({ person, admin }) => {
+  const rubrics = { quality: { scale: { min: 0, max: 100, passAt: 70 } } };
+  const { tasks, labelsOf } = await queuedTask(admin, plainCases(2), { rubrics });
+  const { page } = await person(["reviewer"], { tasks });
+  await page.goto("/review/label");
+  const first = await answer(page, "85\n");
+  const second = await readCase(page);
+  await expect(page.getByRole("spinbutton", { name: "Score" })).toBeFocused();
+  await page.keyboard.press("Escape");
+  await page.keyboard.type("rToo vague\nu");
+  await expect(page.getByRole("article", { name: `Case ${first}` })).toBeVisible();
+  await answer(page, "\n");
+  await answer(page, "40\n");
+  await expect(page.getByText("All done")).toBeVisible();
+  expect([(await labelsOf(first)).at(-1), ...(await labelsOf(second))]).toMatchObject([
+    { verdict: "pass", score: 85 },
+    { verdict: "fail", score: 40, reason: "Too vague" },
+  ]);
+});
+
 test("a double press, a lost answer and a reload while offline each leave one label", async ({ person, admin }) => {
   const { tasks, labelsOf } = await queuedTask(admin, plainCases(3));
   const { page } = await person(["reviewer"], { tasks });

@@ -56,7 +56,7 @@ async function pressKeys(browser: Browser, { url, credentials }: Caller, task: s
   await page.goto(`${url}/review/label?task=${task}`);
   const times: number[] = [];
   while (times.length < PRESSES) {
-    const shown = (await page.locator("article").getAttribute("aria-label"))!;
+    const shown = (await page.getByRole("article").getAttribute("aria-label"))!;
     const stopwatch = await page.evaluateHandle(timeNextCase, shown);
     await sleep(PAUSE_MS);
     await page.keyboard.press(truthOf(Number(shown.replace(/\D/g, ""))) === "pass" ? "p" : "f");

@@ -13,6 +13,9 @@ interface Props {
 
 const CHOSEN = "aria-pressed:ring-2 aria-pressed:ring-current";
 
+/** Unlike `autoFocus`, this waits until a case that was drawn ahead is shown. */
+const focus = (input: HTMLInputElement | null) => input?.focus();
+
 /** The answers to one question, each on its key. */
 export function AnswerButtons({ question, chosen, onAnswer }: Props) {
   const scale = question.kind === "score" ? question.scale : null;
@@ -62,7 +65,7 @@ export function AnswerButtons({ question, chosen, onAnswer }: Props) {
             type="number"
             step="any"
             required
-            autoFocus
+            ref={focus}
             min={scale.min}
             max={scale.max}
             defaultValue={typeof chosen === "number" ? chosen : undefined}

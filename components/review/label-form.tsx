@@ -41,7 +41,10 @@ export function LabelForm({ reading, labels: earlier, onSave, onSkip, confirm, a
   useLayoutEffect(() => {
     scrollTo(0, 0);
     const timer = setTimeout(() => setReady(true), SETTLE_MS);
-    return () => clearTimeout(timer);
+    return () => {
+      clearTimeout(timer);
+      setReady(false);
+    };
   }, []);
   const rubrics = useRef<HTMLDivElement>(null);
   useEffect(() => {

@@ -2,7 +2,7 @@
 
 import { Undo2 } from "lucide-react";
 import Link from "next/link";
-import { useState, useSyncExternalStore } from "react";
+import { Activity, useState, useSyncExternalStore } from "react";
 import { toast } from "sonner";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/error-notice";
@@ -23,7 +23,7 @@ export function Labelling({ userId, task }: { userId: string; task: string | und
   const [session] = useState(() => new ReviewSession(userId, task, warn));
   const state = useSyncExternalStore(session.subscribe, () => session.state);
   const { hand, past, labelled, unsaved, exhausted, offline, error } = state;
-  const [turn, previous] = [hand[0], past.at(-1)];
+  const previous = past.at(-1);
   const remaining = Math.max(state.remaining, hand.length);
   useKeys({ u: session.undo });
 
@@ -68,15 +68,19 @@ export function Labelling({ userId, task }: { userId: string; task: string | und
           </Button>
         }
       />
-      {turn ? (
-        <LabelForm
-          key={turn.assignment}
-          reading={turn}
-          labels={turn.labels}
-          onSave={(labels) => session.finish(turn.assignment, labels)}
-          onSkip={() => session.finish(turn.assignment)}
-          actions={undo}
-        />
+      {hand.length ? (
+        // The following case is drawn out of sight while this one is read, so that a key press only has to reveal it.
+        hand.slice(0, 2).map((turn, at) => (
+          <Activity key={turn.assignment} mode={at ? "hidden" : "visible"}>
+            <LabelForm
+              reading={turn}
+              labels={turn.labels}
+              onSave={(labels) => session.finish(turn.assignment, labels)}
+              onSkip={() => session.finish(turn.assignment)}
+              actions={undo}
+            />
+          </Activity>
+        ))
       ) : exhausted && !unsaved ? (
         <QueueEnd task={task} onMore={session.lookAgain} undo={previous && undo} />
       ) : (
