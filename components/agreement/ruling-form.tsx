@@ -42,7 +42,7 @@ export function RulingForm({ task, caseId, property, supersedes, invalidate, onR
     setVerdict(ruling);
     reason.current?.focus();
   }
-  useKeys(Object.fromEntries(Object.entries(RULINGS).map(([key, ruling]) => [key, () => choose(ruling)])));
+  useKeys({ p: () => choose("pass"), f: () => choose("fail"), a: () => choose("ambiguous") });
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
     if (event.nativeEvent.isComposing) return;
