@@ -118,7 +118,7 @@ test("three people take a judge through approval, drift, suspension and fallback
     await expect(dialog.getByRole("img", { name: "Not met" })).toHaveCount(1);
     await expect(dialog.getByRole("button", { name: "Propose" })).toBeDisabled();
     await dialog.getByRole("link", { name: /^Draw \d+ cases/ }).click();
-    await expect(owner.page).toHaveURL(/samples\?draw=1.*old-judge/);
+    await expect(owner.page).toHaveURL(/samples\?draw=1&property=quality/);
   });
 
   await test.step("one governor falls back alone", async () => {
