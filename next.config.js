@@ -1,18 +1,16 @@
 import { createRequire } from "node:module";
 import path from "node:path";
 
+const require = createRequire(import.meta.url);
+
 // Next guesses its root from the outermost lockfile, which may be a stranger's. Ours is wherever Next is installed.
-const root = path.resolve(createRequire(import.meta.url).resolve("next/package.json"), "../../..");
+const root = path.resolve(require.resolve("next/package.json"), "../../..");
 
 // The content security policy needs a nonce for each page, so it is in proxy.ts.
-const securityHeaders = Object.entries({
-  "x-content-type-options": "nosniff",
-  "x-frame-options": "DENY",
-  "x-dns-prefetch-control": "off",
-  "referrer-policy": "same-origin",
-  "cross-origin-resource-policy": "same-origin",
-  "permissions-policy": "camera=(), microphone=(), geolocation=()",
-}).map(([key, value]) => ({ key, value }));
+const securityHeaders = Object.entries(require("./lib/http/security-headers.json")).map(([key, value]) => ({
+  key,
+  value,
+}));
 
 /** @type {import("next").NextConfig} */
 const config = {

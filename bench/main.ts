@@ -34,13 +34,17 @@ function memoryOf(pid: number | undefined, field: "VmHWM" | "VmRSS"): number {
 
 async function runScenario({ name, run }: Scenario, bench: Bench) {
   const { db, cases } = bench;
-  console.error(`${db}, ${cases.toLocaleString("en")} cases: ${name}`);
+  const start = performance.now();
   try {
     rows.push(...(await run(bench)).map((measurement) => ({ db, cases, ...measurement })));
   } catch (error) {
     notes.add(`${name} failed on ${db} at ${cases} cases: ${(error as Error).message}`);
     process.exitCode = 1;
   }
+  const [seconds, peak] = [(performance.now() - start) / 1000, bench.peakMemory()].map(Math.round);
+  console.error(
+    `${db}, ${cases.toLocaleString("en")} cases: ${name} took ${seconds} s. Peak memory so far: ${peak} MB`,
+  );
 }
 
 async function runAll(db: Bench["db"], cases: number, url: string, pid?: number, postgresUrl?: string) {

@@ -2,20 +2,21 @@ import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer, type RequestListener, type Server } from "node:http";
 import { setFlagsFromString } from "node:v8";
+import { isApiCall, relay } from "@/lib/http/relay";
 import { packagePath } from "@/lib/package-root";
 import { log } from "@/lib/server/log";
-import { lifecycle } from "@/lib/server/operations/lifecycle";
+import { lifecycle, type Started } from "@/lib/server/operations/lifecycle";
 import { readSettings, serverEnvironment, type Settings } from "@/lib/settings";
 
 const DRAIN_MS = 15_000;
-
-type Close = () => Promise<void>;
 
 /** Serves the built console until SIGTERM or SIGINT. The HTTP server is ours, for its time limits and its clean stop. */
 export async function serve(): Promise<void> {
   const settings = readSettings();
   // On a large machine V8 lets garbage grow to four times what is live. A batch of cases is nearly all garbage.
   setFlagsFromString("--heap-growing-percent=40");
+  // Optimising Prisma's WebAssembly takes tens of megabytes, for plans that are cached. The embedded database needs it.
+  if (settings.databaseUrl) setFlagsFromString("--no-wasm-dynamic-tiering --no-wasm-tier-up");
   Object.assign(process.env, serverEnvironment(settings), { NODE_ENV: "production", NEXT_MANUAL_SIG_HANDLE: "1" });
 
   // Node's limit on a whole request would cut a long upload short. A connection that goes silent is dropped instead.
@@ -27,10 +28,17 @@ export async function serve(): Promise<void> {
   // Standard output is for the log alone, and Next prints lines of its own.
   console.log = console.error;
   // Next says that it is prepared while the console is still starting.
-  const started = new Promise<Close>((resolve) => (lifecycle.onStarted = resolve));
+  const started = new Promise<Started>((resolve) => (lifecycle.onStarted = resolve));
   const prepared = startNext(settings);
-  server.on("request", async (request, response) => (await prepared)(request, response));
-  const [close] = await Promise.all([started, prepared]);
+  server.on("request", async (request, response) => {
+    if (!isApiCall(request)) return (await prepared)(request, response);
+    await relay((await started).answer, request, response).catch((error: NodeJS.ErrnoException) => {
+      // A caller that hangs up is no fault of ours.
+      if (error.code !== "ERR_STREAM_PREMATURE_CLOSE") log.error({ err: error }, "answer cut short");
+      response.destroy();
+    });
+  });
+  const [{ close }] = await Promise.all([started, prepared]);
   for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => stop(server, close));
   console.error(`Touchstone is ready at ${settings.url}`);
 }
@@ -56,7 +64,7 @@ async function startNext({ host, port }: Settings): Promise<RequestListener> {
 }
 
 /** Takes no new connection, lets the requests and jobs in hand finish, and closes the database. */
-async function stop(server: Server, close: Close): Promise<void> {
+async function stop(server: Server, close: Started["close"]): Promise<void> {
   if (lifecycle.stopping) return;
   lifecycle.stopping = true;
   log.info("stopping");

@@ -1,4 +1,5 @@
-import { getToken } from "next-auth/jwt";
+import { LRUCache } from "lru-cache";
+import { getToken, type JWT } from "next-auth/jwt";
 import { NextRequest } from "next/server";
 import { Problem } from "@/lib/problem";
 import type { Actor } from "@/lib/rules/permissions";
@@ -23,11 +24,23 @@ export async function identify(context: OpenContext, request: Request): Promise<
     await limitRate(context, key);
     return key;
   }
-  const token = await getToken({ req: new NextRequest(request.url, { headers: request.headers }) });
+  const token = await tokenOf(request);
   const person = token?.sub && (await personOfSession(db, token.sub, Number(token.sessionVersion ?? 0)));
   if (!person) throw unauthenticated("Sign in, or send a key as Authorization: Bearer <key>.");
   if (request.method !== "GET") refuseForeignOrigin(request);
   return person;
+}
+
+/** Only the decrypting is remembered. Whether the session still stands is read from the database every time. */
+const decrypted = new LRUCache<string, JWT>({ max: 1_000, ttl: 60_000 });
+
+async function tokenOf({ url, headers }: Request) {
+  const cookie = headers.get("cookie") ?? "";
+  const known = decrypted.get(cookie);
+  if (known) return known;
+  const token = await getToken({ req: new NextRequest(url, { headers: { cookie } }) });
+  if (token) decrypted.set(cookie, token);
+  return token;
 }
 
 /** A browser sends the cookie with any site's request, so a write must show that it comes from one of our pages. */

@@ -7,7 +7,7 @@ export const API_ROOT = "/api/v1";
 export function matchRoute(routes: Route[], method: string, pathname: string) {
   const segments = pathname.slice(API_ROOT.length).split("/").map(decodeSegment);
   const matches = routes.flatMap((route) => {
-    const params = paramsOf(route.path.split("/"), segments);
+    const params = paramsOf(route.segments, segments);
     return params ? { route, params } : [];
   });
   const [match] = matches

@@ -31,6 +31,7 @@ type Spec<Query, Body, Out> = {
 export type Route = Spec<object, object, unknown> & {
   method: Method;
   path: string;
+  segments: string[];
   operation: Operation<object, unknown> | OpenOperation<object, unknown>;
 };
 
@@ -43,5 +44,5 @@ export function route<Path extends string, Out, Query = unknown, Body = unknown>
   spec: Spec<Query, Body, NoInfer<Out>>,
 ): Route {
   const [method, path] = address.split(" ");
-  return { ...spec, method, path, operation } as Route;
+  return { ...spec, method, path, segments: path!.split("/"), operation } as Route;
 }

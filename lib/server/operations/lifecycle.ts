@@ -1,7 +1,13 @@
+export type Started = {
+  /** The API, from the same copy of the modules as the jobs, so that the two share what they have computed. */
+  answer: (request: Request) => Promise<Response>;
+  /** Stops the jobs and closes the database. */
+  close: () => Promise<void>;
+};
+
 /** What the HTTP server and the code inside Next's bundles, which share no module, know of each other. */
 type Lifecycle = {
-  /** Told when the console has started, and how to stop its jobs and close its database. */
-  onStarted?: (stop: () => Promise<void>) => void;
+  onStarted?: (started: Started) => void;
   stopping?: boolean;
 };
 

@@ -18,8 +18,10 @@ export const toProfile = ({ id, name, email, roles, tasks }: UserRow) => ({
 export const toPerson = (user: UserRow): Person => ({ kind: "person", ...toProfile(user) });
 
 export async function personOfSession(db: Tx, id: string, sessionVersion: number): Promise<Person | null> {
-  const user = await db.user.findUnique({ where: { id, sessionVersion, removedAt: null } });
-  return user && toPerson(user);
+  const [user] = await db.$queryRaw<UserRow[]>`
+    SELECT id, name, email, coalesce(roles::text[], '{}') AS roles, coalesce(tasks, '{}') AS tasks FROM users
+    WHERE id = ${id} AND session_version = ${sessionVersion} AND removed_at IS NULL`;
+  return user ? toPerson(user) : null;
 }
 
 type Limit = { rateLimit: number | null };
