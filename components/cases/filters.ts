@@ -22,7 +22,8 @@ export type SetFilters = (changes: Partial<Filters>) => void;
 
 export const NO_FILTERS = Object.fromEntries(FILTER_NAMES.map((name) => [name, undefined])) as Filters;
 
-export const machineEvaluators = (task: Pick<TaskDetail, "evaluators">) => task.evaluators.filter((it) => it.technique !== "human");
+export const machineEvaluators = (task: Pick<TaskDetail, "evaluators">) =>
+  task.evaluators.filter((it) => it.technique !== "human");
 
 /** The properties that people can label. */
 export const labelledProperties = (task: TaskDetail) => [

@@ -121,7 +121,9 @@ function ofGrader(grounds: Grounds, { key, overall, classes, uncounted }: Grader
 
 function ofWorker({ basis }: Grounds, facts: FactsOf<"autonomy" | "worker">) {
   const unlabelled = basis.declaration.evaluators
-    .filter(({ technique }) => technique !== "deterministic").map(({ property }) => property).filter((property) => !facts.gold.some((it) => it.property === property));
+    .filter(({ technique }) => technique !== "deterministic")
+    .map(({ property }) => property)
+    .filter((property) => !facts.gold.some((it) => it.property === property));
   return present([
     facts.kind === "worker"
       ? "That the new worker is as good as the old. The checks ask only that it has been labelled, and that the judges hold up on its work."
