@@ -4,6 +4,7 @@ import clsx from "clsx";
 import { ArrowRight, Check, CircleAlert, CircleCheck, TriangleAlert } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
+import { SimulatedMark } from "@/components/tasks/simulated-mark";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Time } from "@/components/ui/time";
 import { formatCount } from "@/lib/format";
@@ -41,7 +42,8 @@ function AlertItem({ alert, showTask }: { alert: Alert; showTask: boolean }) {
               <>
                 <Link className="link" href={taskPath(task, "drift")}>
                   {task}
-                </Link>
+                </Link>{" "}
+                <SimulatedMark task={task} />
                 {" · "}
               </>
             )}
