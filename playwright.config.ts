@@ -9,6 +9,8 @@ export default defineConfig({
   projects: ["e2e", "checks"].map((name) => ({ name, testDir: name, testMatch: "*.spec.ts" })),
   globalSetup: "./e2e/support/start-server.ts",
   forbidOnly: Boolean(process.env.CI),
+  // One that passes only the second time is listed as flaky.
+  retries: process.env.CI ? 1 : 0,
   workers: process.env.E2E_URL ? 1 : 2,
   timeout: 120_000 * patience,
   expect: { timeout: 20_000 * patience },

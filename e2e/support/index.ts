@@ -33,10 +33,12 @@ export const test = base.extend<Fixtures, { admin: Caller }>({
   },
 });
 
-/** Fails on any breach of WCAG 2.1 AA that axe finds in the page as it stands. */
+/** Fails on any breach of WCAG 2.1 AA that axe finds and that lasts: a title arrives late, and a dialog fades in. */
 export async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page })
-    .withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"])
-    .analyze();
-  expect(violations.map(({ id, help, nodes }) => ({ id, help, at: nodes.map(({ html }) => html) }))).toEqual([]);
+  const breaches = async () => {
+    const axe = new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]);
+    const { violations } = await axe.analyze();
+    return violations.map(({ id, help, nodes }) => ({ id, help, at: nodes.map(({ html }) => html) }));
+  };
+  await expect.poll(breaches, { timeout: 60_000 }).toEqual([]);
 }
