@@ -92,11 +92,19 @@ function* goldTests(filter: CaseFilter, property: string | undefined) {
 
 /** Text is stored as JSON text, so what is sought is escaped in the same way. It holds no wildcard. */
 function textTest(text: string) {
-  const inText = (column: string) =>
-    sql`strpos(lower(${Prisma.raw(column)}), lower(${JSON.stringify(text).slice(1, -1)})) > 0`;
-  const inAny = Prisma.join(["input", "output", "reference"].map(inText), " OR ");
-  return sql`(strpos(lower(c.external_id), lower(${text})) > 0
-    OR ${exists(sql`case_texts WHERE case_id = c.id AND (${inAny})`)})`;
+  const fold = caseFolder(text);
+  const holds = (column: string, part: string) => sql`strpos(${fold(Prisma.raw(column))}, ${fold(sql`${part}`)}) > 0`;
+  const inTexts = ["input", "output", "reference"].map((column) => holds(column, JSON.stringify(text).slice(1, -1)));
+  return sql`(${holds("c.external_id", text)}
+    OR ${exists(sql`case_texts WHERE case_id = c.id AND (${Prisma.join(inTexts, " OR ")})`)})`;
+}
+
+/** In a database with the C locale, lower() knows only A to Z, so the other letters of a search are mapped by name. */
+function caseFolder(text: string) {
+  const letters = [...new Set(text.toLowerCase().match(/(?![a-z])\p{Ll}/gu))];
+  const paired = letters.filter((it) => it.toUpperCase().length === it.length).join("");
+  return (value: Prisma.Sql) =>
+    paired ? sql`translate(lower(${value}), ${paired.toUpperCase()}, ${paired})` : sql`lower(${value})`;
 }
 
 async function fewWithGold(db: Tx, task: Task, kind: Prisma.Sql) {
