@@ -8,6 +8,10 @@ export const GOLD_CLASS = { tpr: "fail", tnr: "pass" } as const;
 export type RateName = keyof typeof GOLD_CLASS;
 export const RATES = ["tpr", "tnr"] as const;
 
+/** Each rate in words. */
+export const DOES = { tpr: "catches failures", tnr: "passes good work" };
+export const DOING = { tpr: "catching failures", tnr: "passing good work" };
+
 export const barOf = (policy: Pick<Policy, "minTpr" | "minTnr">, rate: RateName) =>
   rate === "tpr" ? policy.minTpr : policy.minTnr;
 

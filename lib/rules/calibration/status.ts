@@ -3,7 +3,7 @@ import type { Status } from "@/lib/schemas/calibration";
 import type { Policy } from "@/lib/schemas/policy";
 import { approves } from "@/lib/stats";
 import { DAY_MS } from "@/lib/time";
-import { barOf, RATES } from "./hits";
+import { barOf, DOES, RATES } from "./hits";
 import type { Measure } from "./measure";
 
 export type Standing = {
@@ -15,7 +15,6 @@ export type Standing = {
   expiresAt: number | null;
 };
 
-const DOES = { tpr: "catches failures", tnr: "passes good work" };
 const MOST_UNCLEAR = 0.1;
 
 /** The one rule for a grader's status, which dashboards, decisions and the gate all use. */

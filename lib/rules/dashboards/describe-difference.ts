@@ -1,9 +1,8 @@
 import { NO_DATA } from "@/lib/format";
 import type { Rate } from "@/lib/schemas/common";
 import type { Comparison } from "@/lib/schemas/comparison";
-import { RATES } from "../calibration/hits";
+import { DOING, RATES } from "../calibration/hits";
 
-const DOING = { tpr: "catching failures", tnr: "passing good work" };
 const ONE = { tpr: "a failure", tnr: "a pass" };
 
 const points = (share: number) => (Math.abs(share) * 100).toFixed(1);

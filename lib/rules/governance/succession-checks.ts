@@ -1,7 +1,7 @@
 import { formatList, formatPercent, formatRate, plural } from "@/lib/format";
 import type { Status } from "@/lib/schemas/calibration";
 import type { Check, FactsOf, GraderFacts, Grounds, IncumbentFacts } from "@/lib/schemas/motion-evidence";
-import { barOf, RATES } from "../calibration/hits";
+import { barOf, DOES, DOING, RATES } from "../calibration/hits";
 import { labelsUntil } from "../calibration/labels-to-settle";
 import { scaled } from "../calibration/tally";
 import { keyOf } from "../evaluators";
@@ -11,8 +11,6 @@ import { labelsOnBoth } from "./labels-on-both";
 
 type Handoff = Grounds<FactsOf<"succession" | "lift">>;
 
-const DOES = { tpr: "catches failures", tnr: "passes good work" };
-const DOING = { tpr: "catching failures", tnr: "passing good work" };
 const LARGEST_DRAW = 5_000;
 
 export function successionChecks(grounds: Handoff): Check[] {

@@ -12,7 +12,7 @@ import type { TaskState } from "@/lib/rules/task-state";
 import type { Rate } from "@/lib/schemas/common";
 import type { Escape, WindowFacts } from "@/lib/schemas/motion-evidence";
 import { clopperPearson, roganGladen } from "@/lib/stats";
-import { calibrateGraders } from "../calibration/calibrate-graders";
+import { calibrateGrader } from "../calibration/calibrate-graders";
 import { loadEvidence } from "../calibration/load-evidence";
 import { readWindow, sinceLastMove, verdictsIn } from "../motions/case-window";
 import type { Gathered, Reading } from "../motions/gathered";
@@ -95,11 +95,11 @@ async function judgedWindow(
 /** A grader's own fail rate is biased by its mistakes. Null where its calibration cannot correct that. */
 async function correctedFailRate(
   { db, task, now }: Reading,
-  { id }: TaskEvaluator,
+  grader: TaskEvaluator,
   judgeFails: number,
   judged: number,
 ): Promise<Rate | null> {
-  const { calibration, standing } = (await calibrateGraders(db, task, now)).find(({ grader }) => grader.id === id)!;
+  const { calibration, standing } = (await calibrateGrader(db, task, grader, now))!;
   const { tpr, tnr } = calibration.overall;
   if (standing.status === "uncalibrated" || tpr.estimate === null || tnr.estimate === null) return null;
   const counts = { goldFailCount: tpr.effectiveCount, goldPassCount: tnr.effectiveCount };
