@@ -10,7 +10,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Stat, StatRow } from "@/components/ui/stat";
 import { Table, type Column } from "@/components/ui/table";
 import { formatCount, formatPercent, plural } from "@/lib/format";
-import { taskPath, withQuery } from "@/lib/queries/client";
+import { taskPath, withQuery } from "@/lib/paths";
 import { useCan } from "@/lib/queries/me";
 import type { Agreement } from "@/lib/schemas/agreement";
 import type { TaskDetail } from "@/lib/schemas/task";

@@ -7,7 +7,7 @@ import { QueryView } from "@/components/ui/query-view";
 import { Table, type Column } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { formatCount, humanize } from "@/lib/format";
-import { taskPath } from "@/lib/queries/client";
+import { taskPath } from "@/lib/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import type { LabelSource } from "@/lib/schemas/void";

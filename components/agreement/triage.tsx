@@ -2,7 +2,7 @@
 
 import { useQueryClient } from "@tanstack/react-query";
 import { CircleCheck } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { CaseContent } from "@/components/case-content/case-content";
 import { useCases } from "@/components/cases/case-list";
 import { LabelEntry } from "@/components/cases/label-entry";
@@ -15,13 +15,13 @@ import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
 import { useKeys } from "@/components/ui/use-keys";
 import { plural } from "@/lib/format";
-import { taskPath, withQuery } from "@/lib/queries/client";
-import { useApiQuery } from "@/lib/queries/hooks";
+import { taskPath, withQuery } from "@/lib/paths";
+import { useRubrics } from "@/lib/queries/evaluation";
+import { useApiQuery, useMorePages } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import { humanEvaluator } from "@/lib/rules/evaluators";
 import type { CaseDetail } from "@/lib/schemas/case";
 import type { CaseCount } from "@/lib/schemas/case-list";
-import type { Rubric } from "@/lib/schemas/rubric";
 import type { TaskDetail } from "@/lib/schemas/task";
 import { rulingBar, RulingForm } from "./ruling-form";
 
@@ -42,11 +42,8 @@ export function Triage({ task, property, className }: Subject & { className?: st
   useKeys({ j: () => move(1), k: () => move(-1) });
   useApiQuery(next ? taskPath(task.task, "cases", next.id) : null);
 
-  const { hasNextPage, isFetching, isError, fetchNextPage } = list;
-  const needsMore = open.length - at < 5 && hasNextPage && !isFetching && !isError;
-  useEffect(() => {
-    if (needsMore) void fetchNextPage();
-  }, [needsMore, fetchNextPage]);
+  useMorePages(list, open.length - at < 5);
+  const { hasNextPage } = list;
 
   function onRuled(id: string) {
     setRuled([...ruled, id]);
@@ -143,8 +140,7 @@ function Dispute({ task, property, id, onRuled }: Subject & { id: string; onRule
 
 function RubricInForce({ task, property }: Subject) {
   const ref = humanEvaluator(task.declaration, property)?.evaluation_basis.ref;
-  const { data } = useApiQuery<{ rubrics: Rubric[] }>(taskPath(task.task, "rubrics"));
-  const rubric = data?.rubrics.find((it) => it.ref === ref);
+  const rubric = useRubrics(task.task).data?.rubrics.find((it) => it.ref === ref);
   if (!rubric) return null;
   return (
     <Card title="Rubric" description={<span className="whitespace-pre-wrap">{rubric.instructions}</span>}>

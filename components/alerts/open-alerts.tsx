@@ -6,13 +6,13 @@ import { useAlerts } from "@/lib/queries/monitoring";
 import { worstFirst } from "@/lib/rules/monitors/finding";
 import { AlertList } from "./alert-list";
 
-/** The open alerts of one evaluator, one task or all tasks. With none open it draws nothing. */
-export function OpenAlerts({ task, evaluator, limit = 3 }: { task?: string; evaluator?: string; limit?: number }) {
+/** The open alerts of one evaluator. With none open it draws nothing. */
+export function OpenAlerts({ task, evaluator }: { task: string; evaluator: string }) {
   const { data: alerts, error } = useAlerts(task, { evaluator });
   if (!alerts?.length) return <ErrorNotice error={error} />;
   return (
     <Card flush title="Open alerts">
-      <AlertList alerts={worstFirst(alerts)} showTask={!task} limit={limit} />
+      <AlertList alerts={worstFirst(alerts)} showTask={false} limit={3} />
     </Card>
   );
 }

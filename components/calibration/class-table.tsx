@@ -7,9 +7,9 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Table, type Column } from "@/components/ui/table";
-import { formatAge, formatCount, formatPercent } from "@/lib/format";
+import { formatCount, formatPercent } from "@/lib/format";
 import type { GraderCalibration } from "@/lib/schemas/calibration";
-import { casesHref, graderHref, type View } from "./view";
+import { casesHref, formatCalibrationAge, graderHref, type View } from "./view";
 
 type Row = { view: View; reading: GraderCalibration["classes"][number] };
 
@@ -61,7 +61,7 @@ const COLUMNS: Column<Row>[] = [
     header: "Age",
     align: "right",
     className: "whitespace-nowrap",
-    cell: ({ reading: { calibrationAgeDays: age } }) => (age !== null && age < 1 ? "today" : formatAge(age)),
+    cell: ({ reading }) => formatCalibrationAge(reading.calibrationAgeDays),
   },
 ];
 

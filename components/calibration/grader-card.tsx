@@ -12,7 +12,7 @@ import { useCan } from "@/lib/queries/me";
 import { Caveats } from "./caveats";
 import { AuthorityBadge } from "./authority-badge";
 import { VerdictSentence } from "./verdict-sentence";
-import { casesHref, drawHref, graderHref, type View } from "./view";
+import { casesHref, drawHref, formatCalibrationAge, graderHref, type View } from "./view";
 
 /** A grader's status in a sentence, then its two rates against their bars. `linked` leads on to its own page. */
 export function GraderCard({ view, linked }: { view: View; linked?: boolean }) {
@@ -88,11 +88,7 @@ export function GraderCard({ view, linked }: { view: View; linked?: boolean }) {
           />
           <Stat
             label="Calibration age"
-            value={
-              grader.calibrationAgeDays !== null && grader.calibrationAgeDays < 1
-                ? "today"
-                : formatAge(grader.calibrationAgeDays)
-            }
+            value={formatCalibrationAge(grader.calibrationAgeDays)}
             hint={`limit ${formatAge(bars.maxCalibrationAgeDays)}`}
             tone={(grader.calibrationAgeDays ?? 0) > bars.maxCalibrationAgeDays ? "warn" : undefined}
           />

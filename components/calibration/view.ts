@@ -1,6 +1,7 @@
+import { formatAge } from "@/lib/format";
 import { taskPath, withQuery, type Query } from "@/lib/paths";
 import type { CalibrationFilters } from "@/lib/queries/calibration";
-import type { CalibrationReport, GraderCalibration, Reading } from "@/lib/schemas/calibration";
+import type { CalibrationReport, GraderCalibration } from "@/lib/schemas/calibration";
 
 /** One grader as a page shows it: under which filters, and against which bars. */
 export type View = {
@@ -25,11 +26,13 @@ export const graderHref = ({ task, grader, filters }: View, query: Query = {}) =
 
 const USUAL_DRAW = 100;
 
-/** The draw form, filled in with the sample that this reading calls for. */
-export const drawHref = ({ task, grader, filters }: View, { labelsNeeded }: Reading = grader) =>
+/** The draw form, filled in with the sample that this grader calls for. */
+export const drawHref = ({ task, grader, filters }: View) =>
   withQuery(taskPath(task, "samples"), {
     draw: 1,
     property: grader.property,
     class: filters.class,
-    size: Math.min(Math.max(labelsNeeded ?? 0, USUAL_DRAW), 2_000),
+    size: Math.min(Math.max(grader.labelsNeeded ?? 0, USUAL_DRAW), 2_000),
   });
+
+export const formatCalibrationAge = (days: number | null) => (days !== null && days < 1 ? "today" : formatAge(days));

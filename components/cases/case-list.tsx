@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import { Download, SearchX } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useState } from "react";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -10,8 +10,9 @@ import { LoadMore } from "@/components/ui/load-more";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { QueryView } from "@/components/ui/query-view";
 import { plural } from "@/lib/format";
-import { apiUrl, taskPath, withQuery } from "@/lib/queries/client";
-import { useApiQuery, useCursorList } from "@/lib/queries/hooks";
+import { taskPath, withQuery } from "@/lib/paths";
+import { apiUrl } from "@/lib/queries/client";
+import { useApiQuery, useCursorList, useMorePages } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import type { CaseCount, CaseSummary } from "@/lib/schemas/case-list";
 import type { TaskDetail } from "@/lib/schemas/task";
@@ -32,14 +33,12 @@ export function CaseList({ task, filters }: { task: TaskDetail; filters: Filters
   const list = useCases(task.task, filters);
   const total = useApiQuery<CaseCount>(taskPath(task.task, "case-count"), filters).data;
   const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
-  const { data: cases = [], hasNextPage, isFetching, isError, fetchNextPage } = list;
+  const { data: cases = [], hasNextPage, isError } = list;
   const picked = cases.map(({ id }) => id).filter((id) => ticked.has(id));
   const mayPick = can("samples.draw") && labelledProperties(task).length > 0;
 
   const searching = hasNextPage && !isError && cases.length < ENOUGH;
-  useEffect(() => {
-    if (searching && !isFetching) void fetchNextPage();
-  }, [searching, isFetching, fetchNextPage]);
+  useMorePages(list, searching);
 
   const checkbox = (label: string, ids: string[]) => {
     const checked = ids.every((id) => ticked.has(id));
@@ -122,7 +121,10 @@ function NoCases({ task }: { task: TaskDetail }) {
       Loosen one, or clear them all.
     </EmptyState>
   ) : (
-    <EmptyState title="No cases yet" action={mayImport && <ButtonLink href="/import">Import a file</ButtonLink>}>
+    <EmptyState
+      title="No cases yet"
+      action={mayImport && <ButtonLink href={withQuery("/import", { task: task.task })}>Import a file</ButtonLink>}
+    >
       Import a file of results, or send cases through the API.
     </EmptyState>
   );

@@ -4,7 +4,7 @@ import clsx from "clsx";
 import { Card } from "@/components/ui/card";
 import { QueryView } from "@/components/ui/query-view";
 import { formatCount, plural } from "@/lib/format";
-import { taskPath } from "@/lib/queries/client";
+import { taskPath } from "@/lib/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
 import type { Mistakes } from "@/lib/schemas/case-list";
 import type { TaskDetail } from "@/lib/schemas/task";

@@ -1,26 +1,24 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { useEffect } from "react";
 import { Button } from "@/components/ui/button";
 import { useKeys } from "@/components/ui/use-keys";
-import { taskPath, withQuery } from "@/lib/queries/client";
+import { taskPath, withQuery } from "@/lib/paths";
+import { useMorePages } from "@/lib/queries/hooks";
 import { useCases } from "./case-list";
 import type { Filters } from "./filters";
 
 /** Steps through the list from which this case was opened. */
 export function Neighbours({ task, id, filters }: { task: string; id: string; filters: Filters }) {
   const router = useRouter();
-  const { data: cases = [], hasNextPage, isFetching, isError, fetchNextPage } = useCases(task, filters);
+  const list = useCases(task, filters);
+  const cases = list.data ?? [];
   const at = cases.findIndex((it) => it.id === id);
   const [previous, next] = at < 0 ? [] : [cases[at - 1], cases[at + 1]];
   const open = (to?: { id: string }) => to && router.push(withQuery(taskPath(task, "cases", to.id), filters));
   useKeys({ k: () => open(previous), j: () => open(next) });
 
-  const needsMore = at >= 0 && !next && hasNextPage && !isFetching && !isError;
-  useEffect(() => {
-    if (needsMore) void fetchNextPage();
-  }, [needsMore, fetchNextPage]);
+  useMorePages(list, at >= 0 && !next);
 
   if (!previous && !next) return null;
   return (

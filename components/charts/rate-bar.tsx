@@ -12,8 +12,6 @@ interface RateBarProps {
   cap?: boolean;
   /** With a label the rate is a headline; without, it fits a table's cell. */
   label?: ReactNode;
-  /** The ends of the axis. Give rates that are compared the same ones. */
-  domain?: readonly [number, number];
   /** The cases behind the rate. */
   href?: string;
   tone?: Tone;
@@ -27,8 +25,8 @@ function toneOf({ rate, bar, cap }: RateBarProps): Tone {
 }
 
 function Track(props: RateBarProps) {
-  const { rate, bar, cap, domain: [from, to] = [0, 1], tone = toneOf(props), digits } = props;
-  const at = (value: number) => `${Math.min(1, Math.max(0, (value - from) / (to - from))) * 100}%`;
+  const { rate, bar, cap, tone = toneOf(props), digits } = props;
+  const at = (value: number) => `${value * 100}%`;
   const threshold = bar === undefined ? "" : `, against a ${cap ? "cap" : "bar"} of ${formatPercent(bar)}`;
   return (
     <div
@@ -56,7 +54,7 @@ function Track(props: RateBarProps) {
 
 /** A rate as a dot, its interval as a band, and the bar it must clear as a tick. */
 export function RateBar(props: RateBarProps) {
-  const { rate, bar, cap, label, href, digits, domain: [from, to] = [0, 1] } = props;
+  const { rate, bar, cap, label, href, digits } = props;
   const figures =
     rate?.estimate == null ? (
       <span className={clsx("text-muted", label && "text-lg leading-8")}>{NO_DATA}</span>
@@ -87,7 +85,7 @@ export function RateBar(props: RateBarProps) {
       </div>
     );
   }
-  const place = bar === undefined ? 0 : (bar - from) / (to - from);
+  const place = bar ?? 0;
   return (
     <div className="min-w-0">
       <div className="text-muted text-xs font-medium">{label}</div>
@@ -96,7 +94,7 @@ export function RateBar(props: RateBarProps) {
         <Track {...props} />
       </div>
       <div aria-hidden className="text-muted relative flex h-4.5 justify-between text-xs tabular-nums">
-        <span>{(bar === undefined || place > 0.25) && formatPercent(from)}</span>
+        <span>{(bar === undefined || place > 0.25) && "0%"}</span>
         {bar !== undefined && (
           <span
             className="text-fg absolute whitespace-nowrap"
@@ -105,7 +103,7 @@ export function RateBar(props: RateBarProps) {
             {cap ? "cap" : "bar"} {formatPercent(bar)}
           </span>
         )}
-        <span>{place < 0.75 && formatPercent(to)}</span>
+        <span>{place < 0.75 && "100%"}</span>
       </div>
     </div>
   );

@@ -5,6 +5,7 @@ import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Field, Textarea } from "@/components/ui/field";
+import { linesOf } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { eraseCases } from "@/lib/queries/erasure";
 import { useCan } from "@/lib/queries/me";
@@ -14,12 +15,7 @@ export function EraseDialog({ task, caseId }: { task: string; caseId?: string })
   const [listed, setListed] = useState("");
   const can = useCan();
   if (!can("settings.manage")) return null;
-  const cases = caseId
-    ? [caseId]
-    : listed
-        .split("\n")
-        .map((line) => line.trim())
-        .filter(Boolean);
+  const cases = caseId ? [caseId] : linesOf(listed);
   return (
     <ConfirmDialog
       title={caseId ? "Erase this case's text" : `Erase cases of ${task}`}

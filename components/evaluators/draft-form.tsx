@@ -4,9 +4,10 @@ import { useRouter } from "next/navigation";
 import { labelledProperties } from "@/components/cases/filters";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Field, Input, Select } from "@/components/ui/field";
+import { Field, Input, Select, Suggestions } from "@/components/ui/field";
 import { Form, type FormValues } from "@/components/ui/form";
-import { api, taskPath } from "@/lib/queries/client";
+import { taskPath } from "@/lib/paths";
+import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import type { RunnableView } from "@/lib/schemas/runnable";
 import type { TaskDetail } from "@/lib/schemas/task";
@@ -78,11 +79,7 @@ export function DraftForm({ task, lane, from }: { task: TaskDetail; lane: Lane; 
             </Field>
           )}
         </div>
-        <datalist id="properties">
-          {labelled.map((property) => (
-            <option key={property} value={property} />
-          ))}
-        </datalist>
+        <Suggestions id="properties" values={labelled} />
         {judge ? (
           <JudgeFields task={task} from={method?.kind === "judge" ? method : undefined} />
         ) : (

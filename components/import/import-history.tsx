@@ -2,7 +2,6 @@
 
 import { Check, LoaderCircle, X } from "lucide-react";
 import Link from "next/link";
-import { useEffect } from "react";
 import { Badge, type BadgeProps } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { LoadMore } from "@/components/ui/load-more";
@@ -10,7 +9,7 @@ import { QueryView } from "@/components/ui/query-view";
 import { Table, type Column } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { formatCount } from "@/lib/format";
-import { taskPath } from "@/lib/queries/client";
+import { taskPath } from "@/lib/paths";
 import { useCursorList } from "@/lib/queries/hooks";
 import type { Import } from "@/lib/schemas/import";
 
@@ -38,14 +37,12 @@ const COLUMNS: Column<Import>[] = [
 ];
 
 export function ImportHistory() {
-  const list = useCursorList<Import>("/imports", "imports", { limit: 20 });
-  const { refetch } = list;
-  const running = list.data?.some(({ status }) => status === "running");
-  useEffect(() => {
-    if (!running) return;
-    const timer = setInterval(refetch, 2_000);
-    return () => clearInterval(timer);
-  }, [running, refetch]);
+  const list = useCursorList<Import>(
+    "/imports",
+    "imports",
+    { limit: 20 },
+    (imports) => imports.some(({ status }) => status === "running") && 2_000,
+  );
 
   return (
     <QueryView query={list}>

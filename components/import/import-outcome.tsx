@@ -8,7 +8,7 @@ import { Progress } from "@/components/ui/progress";
 import { Stat, StatRow } from "@/components/ui/stat";
 import { formatCount, plural } from "@/lib/format";
 import { describeCounts, KINDS } from "@/lib/import-counts";
-import { taskPath } from "@/lib/queries/client";
+import { taskPath } from "@/lib/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
 import type { Import } from "@/lib/schemas/import";
 import { ProblemTable } from "./problem-table";

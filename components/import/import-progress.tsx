@@ -7,7 +7,7 @@ import { toast } from "sonner";
 import { Button } from "@/components/ui/button";
 import { QueryView } from "@/components/ui/query-view";
 import { describeCounts } from "@/lib/import-counts";
-import { taskPath } from "@/lib/queries/client";
+import { taskPath } from "@/lib/paths";
 import type { ImportProblem } from "@/lib/schemas/import";
 import { ImportOutcome, useImport } from "./import-outcome";
 

@@ -2,9 +2,10 @@
 
 import { useState, type ReactNode } from "react";
 import { ErrorNotice } from "@/components/ui/error-notice";
+import { TouchstoneError } from "@/lib/client/error";
 import { LIMITS } from "@/lib/limits";
-import { ApiError } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
+import { useUrlFilters } from "@/lib/queries/url";
 import type { ImportPreview, ImportProblem, Mapping, Reading } from "@/lib/schemas/import";
 import { DropZone } from "./drop-zone";
 import { FileCard } from "./file-card";
@@ -15,16 +16,18 @@ import { previewFile } from "./send-file";
 type Chosen = { file: File; reading: Reading };
 type Draft = Chosen & { preview: ImportPreview; mapping: Mapping; usesSaved: boolean };
 
-function draftOf(chosen: Chosen, preview: ImportPreview, usesSaved: boolean): Draft {
+function draftOf(chosen: Chosen, preview: ImportPreview, usesSaved: boolean, task?: string): Draft {
   const { encoding, sheet, headerRow } = chosen.reading;
   const start = usesSaved && preview.saved ? preview.saved.mapping : preview.mapping;
   // How this file's rows were chosen is asked afresh, whatever was said of the last one.
-  const mapping = { ...start, encoding, sheet, headerRow, selection: undefined };
+  const mapping = { ...start, task: task ?? start.task, encoding, sheet, headerRow, selection: undefined };
   return { ...chosen, preview, mapping, usesSaved: start !== preview.mapping };
 }
 
 /** Choose a file, check its columns, watch it go in. `children` show while no file is chosen. */
 export function ImportWizard({ children }: { children: ReactNode }) {
+  // A link from a task names it, and then the file goes there.
+  const [{ task }] = useUrlFilters(["task"]);
   const [draft, setDraft] = useState<Draft | null>(null);
   const [startedId, setStartedId] = useState<string | null>(null);
   /** Those of the last try, which stay in view while they are mended. */
@@ -32,12 +35,12 @@ export function ImportWizard({ children }: { children: ReactNode }) {
   const look = useApiMutation(
     async ({ file, reading }: Chosen) => {
       if (file.size <= LIMITS.fileBytes) return previewFile(file, reading);
-      throw new ApiError(413, "too_large", "A file may hold 2 GB. Split it, and import the parts one by one.");
+      throw new TouchstoneError(413, "too_large", "A file may hold 2 GB. Split it, and import the parts one by one.");
     },
     {
       invalidate: false,
       onSuccess(preview, chosen) {
-        setDraft(draftOf(chosen, preview, true));
+        setDraft(draftOf(chosen, preview, true, task));
         setProblems([]);
       },
     },
@@ -78,7 +81,7 @@ export function ImportWizard({ children }: { children: ReactNode }) {
         busy={look.isPending}
         onRead={(reading) => look.mutate({ file: draft.file, reading })}
         onChange={change}
-        onGuess={() => setDraft(draftOf(draft, draft.preview, false))}
+        onGuess={() => setDraft(draftOf(draft, draft.preview, false, task))}
         onStartOver={startOver}
       />
       <ErrorNotice error={look.error} />

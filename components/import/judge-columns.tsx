@@ -1,13 +1,18 @@
 "use client";
 
+import { TECHNIQUES } from "@/components/evaluators/wording";
 import { Card } from "@/components/ui/card";
 import { Field, Input, Select } from "@/components/ui/field";
 import { readingOf, stemOf } from "@/lib/importers/guess-mapping";
 import type { MachineTechnique, VerdictColumn } from "@/lib/schemas/import";
 import { ColumnSelect } from "./column-select";
 import { JudgementRow } from "./judgement-row";
-import { optionsOf, TECHNIQUE_NAMES } from "./names";
 import { findColumn, type SectionProps } from "./section";
+
+const KINDS = (["llm_judge", "classifier", "deterministic"] as const).map((value) => ({
+  value,
+  label: TECHNIQUES[value],
+}));
 
 export function JudgeColumns({ onChange, ...section }: SectionProps) {
   const { columns, mapping } = section;
@@ -52,7 +57,7 @@ export function JudgeColumns({ onChange, ...section }: SectionProps) {
                 <Field label="Kind">
                   <Select
                     value={spec.technique}
-                    options={optionsOf(TECHNIQUE_NAMES)}
+                    options={KINDS}
                     onChange={({ target }) => edit({ technique: target.value as MachineTechnique })}
                   />
                 </Field>

@@ -1,18 +1,19 @@
 "use client";
 
-import { useState } from "react";
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code";
 import { Select } from "@/components/ui/field";
-import { apiUrl, taskPath } from "@/lib/queries/client";
+import { taskPath } from "@/lib/paths";
+import { apiUrl } from "@/lib/queries/client";
 import { useTasks } from "@/lib/queries/task";
+import { useUrlFilters } from "@/lib/queries/url";
 
 /** The settings that point an OpenTelemetry exporter at a task. */
 export function LiveTraffic() {
   const tasks = useTasks().data?.flatMap(({ task, simulated }) => (simulated ? [] : task));
-  const [chosen, setChosen] = useState<string>();
+  const [chosen, choose] = useUrlFilters(["task"]);
   if (!tasks) return null;
-  const task = chosen ?? tasks[0];
+  const task = tasks.find((it) => it === chosen.task) ?? tasks[0];
   const description = "With OpenTelemetry, GenAI spans become cases and evaluation events become verdicts.";
   if (!task) return <Card title="Live traffic" description={`${description} Make a task to get its address.`} />;
   const settings = [
@@ -29,8 +30,8 @@ export function LiveTraffic() {
           aria-label="Where the traffic goes"
           className="w-48"
           value={task}
-          options={tasks.map((value) => ({ value, label: value }))}
-          onChange={({ target }) => setChosen(target.value)}
+          options={tasks}
+          onChange={({ target }) => choose({ task: target.value })}
         />
       }
     >

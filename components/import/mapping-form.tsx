@@ -4,13 +4,13 @@ import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { ErrorNotice } from "@/components/ui/error-notice";
-import { Field, Input } from "@/components/ui/field";
+import { Field, Input, Suggestions } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { Progress } from "@/components/ui/progress";
 import { plural } from "@/lib/format";
 import { FACT_PREFIX } from "@/lib/importers/columns";
-import { taskPath } from "@/lib/queries/client";
+import { taskPath } from "@/lib/paths";
 import { useApiMutation, useApiQuery } from "@/lib/queries/hooks";
 import { useTasks } from "@/lib/queries/task";
 import { mappingFaults, type ImportPreview, type ImportProblem, type Mapping } from "@/lib/schemas/import";
@@ -126,11 +126,3 @@ function Destination({ mapping, onChange }: Pick<MappingFormProps, "mapping" | "
     </Card>
   );
 }
-
-const Suggestions = ({ id, values }: { id: string; values: string[] }) => (
-  <datalist id={id}>
-    {values.map((value) => (
-      <option key={value} value={value} />
-    ))}
-  </datalist>
-);

@@ -1,4 +1,4 @@
-import type { CaseField, ImportFormat, MachineTechnique } from "@/lib/schemas/import";
+import type { CaseField, ImportFormat } from "@/lib/schemas/import";
 
 export const FORMAT_NAMES: Record<ImportFormat, string> = {
   table: "Table",
@@ -6,12 +6,6 @@ export const FORMAT_NAMES: Record<ImportFormat, string> = {
   inspect: "Inspect AI log",
   "label-studio": "Label Studio export",
   langfuse: "Langfuse export",
-};
-
-export const TECHNIQUE_NAMES: Record<MachineTechnique, string> = {
-  llm_judge: "LLM judge",
-  classifier: "Classifier",
-  deterministic: "Exact check",
 };
 
 export const FIELD_NAMES: Record<CaseField, { label: string; hint: string }> = {

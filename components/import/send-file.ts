@@ -1,5 +1,6 @@
+import { TouchstoneError } from "@/lib/client/error";
 import { previewPart } from "@/lib/importers/preview-part";
-import { api, ApiError, apiUrl } from "@/lib/queries/client";
+import { api, apiUrl, refusal } from "@/lib/queries/client";
 import type { ImportPreview, Mapping, Reading } from "@/lib/schemas/import";
 
 function formOf(mapping: object, content: Blob, name: string) {
@@ -24,13 +25,9 @@ export function sendFile(file: File, mapping: Mapping, onProgress: (share: numbe
     request.open("POST", apiUrl("/imports"));
     request.responseType = "json";
     request.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);
-    request.onerror = () => reject(new ApiError(0, "unreachable", BROKE_OFF));
-    request.onload = () => {
-      const { status, response } = request;
-      if (status === 202) return resolve(response);
-      const { code = "unexpected", message = `The server answered ${status}.`, details } = response?.error ?? {};
-      reject(new ApiError(status, code, message, details));
-    };
+    request.onerror = () => reject(new TouchstoneError(0, "unreachable", BROKE_OFF));
+    request.onload = () =>
+      request.status === 202 ? resolve(request.response) : reject(refusal(request.status, request.response));
     request.send(formOf(mapping, file, file.name));
   });
 }

@@ -14,7 +14,7 @@ import { Time } from "@/components/ui/time";
 import { formatCount, formatDay, humanize } from "@/lib/format";
 import { api } from "@/lib/queries/client";
 import { useCan } from "@/lib/queries/me";
-import { useKeys } from "@/lib/queries/people";
+import { useApiKeys } from "@/lib/queries/people";
 import type { KeySummary } from "@/lib/schemas/keys";
 import { NewKeyDialog } from "./new-key-dialog";
 
@@ -69,7 +69,7 @@ const COLUMNS: Column<KeySummary>[] = [
 ];
 
 export function KeysTable() {
-  const keys = useKeys();
+  const keys = useApiKeys();
   const can = useCan();
   const empty = (
     <EmptyState icon={KeyRound} title="No keys yet">

@@ -9,7 +9,7 @@ import { RadioCards } from "@/components/ui/choice";
 import { Code } from "@/components/ui/code";
 import { Dialog, DialogCancel } from "@/components/ui/dialog";
 import { Field, Input, Textarea } from "@/components/ui/field";
-import { Form, type FormValues } from "@/components/ui/form";
+import { Form, linesOf, type FormValues } from "@/components/ui/form";
 import { humanize } from "@/lib/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
@@ -32,11 +32,7 @@ function NewKeyForm() {
     api.post<IssuedKey>("/keys", {
       name: form.text("name"),
       kind,
-      evaluators: form
-        .text("evaluators")
-        .split("\n")
-        .map((line) => line.trim())
-        .filter(Boolean),
+      evaluators: linesOf(form.text("evaluators")),
       tasks: readTaskLimit(form),
       rateLimit: form.number("rateLimit"),
     }),

@@ -8,7 +8,7 @@ import { Button } from "@/components/ui/button";
 import { Code, CodeBlock } from "@/components/ui/code";
 import { DescriptionList } from "@/components/ui/description-list";
 import { Time } from "@/components/ui/time";
-import { taskPath } from "@/lib/queries/client";
+import { taskPath } from "@/lib/paths";
 import type { LedgerEntry } from "@/lib/schemas/audit";
 
 export function EntryRow({ entry, onActor }: { entry: LedgerEntry; onActor: (id: string) => void }) {

@@ -1,6 +1,7 @@
 import { CircleAlert, CircleCheck, CircleX, TrendingDown, TriangleAlert } from "lucide-react";
 import Link from "next/link";
 import { AuthorityBadge } from "@/components/calibration/authority-badge";
+import { formatCalibrationAge } from "@/components/calibration/view";
 import { RateBar } from "@/components/charts/rate-bar";
 import { Badge, SimulatedBadge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
@@ -57,7 +58,7 @@ function graderColumns({ task, bars }: TaskHealth): Column<Grader>[] {
       cell: ({ calibrationAgeDays: age }) => (
         <>
           <div className={(age ?? 0) > bars.maxCalibrationAgeDays ? "text-warn font-semibold" : undefined}>
-            {age !== null && age < 1 ? "today" : formatAge(age)}
+            {formatCalibrationAge(age)}
           </div>
           <div className="text-muted text-xs">limit {formatAge(bars.maxCalibrationAgeDays)}</div>
         </>

@@ -3,7 +3,7 @@
 import { Card } from "@/components/ui/card";
 import { DescriptionList } from "@/components/ui/description-list";
 import { humanize } from "@/lib/format";
-import { taskPath } from "@/lib/queries/client";
+import { taskPath } from "@/lib/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
 import type { OperatingRecord } from "@/lib/schemas/paa";
 

@@ -2,7 +2,8 @@
 
 import { ArrowRight, Bug } from "lucide-react";
 import { Button, ButtonLink } from "@/components/ui/button";
-import { api, taskPath } from "@/lib/queries/client";
+import { taskPath } from "@/lib/paths";
+import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import type { CaseDetail } from "@/lib/schemas/case";

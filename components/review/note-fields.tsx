@@ -2,10 +2,10 @@ import { useQueryClient } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import { useId, useRef, useState, type KeyboardEvent } from "react";
 import { Button } from "@/components/ui/button";
-import { Field, Input, Textarea } from "@/components/ui/field";
+import { Field, Input, Suggestions, Textarea } from "@/components/ui/field";
 import { Kbd } from "@/components/ui/kbd";
 import { useKeys } from "@/components/ui/use-keys";
-import { taskPath } from "@/lib/queries/client";
+import { taskPath } from "@/lib/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { REVIEW_LIMITS, type GivenLabel } from "@/lib/schemas/review";
 
@@ -84,11 +84,7 @@ export function NoteFields({ task, label, active, onChange }: Props) {
           onKeyDown={leaveOnKey}
         />
       </Field>
-      <datalist id={listId}>
-        {offered.map((tag) => (
-          <option key={tag} value={tag} />
-        ))}
-      </datalist>
+      <Suggestions id={listId} values={offered} />
       <div className="flex flex-wrap gap-1.5 empty:hidden">
         {tags.map((tag) => (
           <Button

@@ -4,7 +4,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { formatCount, plural } from "@/lib/format";
-import { withQuery } from "@/lib/queries/client";
+import { withQuery } from "@/lib/paths";
 import type { Queue } from "@/lib/schemas/review";
 import { Leftovers } from "./leftovers";
 

@@ -1,5 +1,6 @@
+import { TouchstoneError } from "@/lib/client/error";
 import { formatList } from "@/lib/format";
-import { api, ApiError, apiUrl } from "@/lib/queries/client";
+import { api, apiUrl } from "@/lib/queries/client";
 import { LEASE_MS } from "@/lib/rules/review";
 import type { Assignment, GivenLabel, SavedLabels } from "@/lib/schemas/review";
 import { Outbox, type Errand } from "./outbox";
@@ -18,7 +19,7 @@ export interface SessionState {
   /** The server had no further case when last asked. */
   exhausted: boolean;
   offline: boolean;
-  error: ApiError | null;
+  error: TouchstoneError | null;
 }
 
 const CASES_IN_HAND = 2;
@@ -29,7 +30,7 @@ const RECOUNT_MS = 20_000;
 /** A screen that was left open stops holding its cases after this long. */
 const IDLE_MS = 45 * 60_000;
 
-const mayPass = ({ status }: ApiError) => status === 0 || status === 401 || status === 429 || status >= 500;
+const mayPass = ({ status }: TouchstoneError) => status === 0 || status === 401 || status === 429 || status >= 500;
 const patiently = () => ({ signal: AbortSignal.timeout(20_000) });
 
 /**
@@ -141,7 +142,7 @@ export class ReviewSession {
         this.update({ offline: false });
       }
     } catch (error) {
-      if (error instanceof ApiError && !mayPass(error)) return this.update({ error });
+      if (error instanceof TouchstoneError && !mayPass(error)) return this.update({ error });
       this.update({ offline: true });
       setTimeout(this.work, Math.min(500 * 2 ** this.failures++, 8_000));
     } finally {
@@ -169,7 +170,7 @@ export class ReviewSession {
       if (saved?.unneeded?.length)
         this.warn(`Others had taken ${formatList(saved.unneeded)}, so only your other answers were saved.`);
     } catch (error) {
-      if (!(error instanceof ApiError) || mayPass(error)) throw error;
+      if (!(error instanceof TouchstoneError) || mayPass(error)) throw error;
       const turn = this.state.past.findLast((it) => it.assignment === assignment);
       this.warn(`Your ${action}${turn ? ` of ${turn.case.id}` : ""} was not saved. ${error.message}`);
       if (action === "undo") this.drop(assignment);
@@ -205,7 +206,7 @@ export class ReviewSession {
   private async renew() {
     if (Date.now() - this.actedAt > IDLE_MS || this.working) return;
     for (const { assignment } of this.state.hand) {
-      await api.post(`/review/${assignment}/renew`).catch((error: ApiError) => {
+      await api.post(`/review/${assignment}/renew`).catch((error: TouchstoneError) => {
         if (error.code !== "not_needed") return;
         if (this.state.hand[0]?.assignment === assignment) this.warn(error.message);
         this.drop(assignment);

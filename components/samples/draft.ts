@@ -1,3 +1,4 @@
+import { labelledProperties } from "@/components/cases/filters";
 import type { TaskDetail } from "@/lib/schemas/task";
 
 /** The draw form's fields, which the page's address can fill in. */
@@ -18,10 +19,6 @@ export type Draft = {
   weekly: boolean;
   skipUnjudged: boolean;
 };
-
-export const labelledProperties = (task: TaskDetail) => [
-  ...new Set(task.evaluators.filter(({ technique }) => technique === "human").map(({ property }) => property)),
-];
 
 export function draftOf(task: TaskDetail, params: DraftParams): Draft {
   // A key may itself hold a comma, so the declared keys are looked for in the list.

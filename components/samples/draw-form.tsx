@@ -1,6 +1,7 @@
 "use client";
 
 import { useState } from "react";
+import { labelledProperties } from "@/components/cases/filters";
 import { Checkbox, Fieldset } from "@/components/ui/choice";
 import { DialogCancel } from "@/components/ui/dialog";
 import { Field, Input, Select } from "@/components/ui/field";
@@ -11,7 +12,7 @@ import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import type { Budget, Drawn } from "@/lib/schemas/sample";
 import type { TaskDetail } from "@/lib/schemas/task";
-import { draftOf, labelledProperties, requestOf, type Draft, type DraftParams } from "./draft";
+import { draftOf, requestOf, type Draft, type DraftParams } from "./draft";
 import { ForecastTable } from "./forecast-table";
 import { StrategyFields } from "./strategy-fields";
 

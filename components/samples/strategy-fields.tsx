@@ -1,5 +1,6 @@
 "use client";
 
+import { machineEvaluators } from "@/components/cases/filters";
 import { RadioCards } from "@/components/ui/choice";
 import { Field, Input, Select } from "@/components/ui/field";
 import type { TaskDetail } from "@/lib/schemas/task";
@@ -9,8 +10,7 @@ type Props = { task: TaskDetail; draft: Draft; change: (changes: Partial<Draft>)
 
 /** Random, or stratified on one judge or two. */
 export function StrategyFields({ task, draft: { by, properties, failPercent }, change }: Props) {
-  const machines = task.evaluators.filter(({ technique }) => technique !== "human");
-  const likely = machines.toSorted(
+  const likely = machineEvaluators(task).toSorted(
     (a, b) => Number(properties.includes(b.property)) - Number(properties.includes(a.property)),
   );
   const judges = likely.map(({ key }) => key);

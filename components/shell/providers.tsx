@@ -2,14 +2,13 @@
 
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { ThemeProvider } from "next-themes";
-import { Tooltip } from "radix-ui";
 import { useState, type CSSProperties, type ReactNode } from "react";
 import { Toaster } from "sonner";
-import { ApiError } from "@/lib/queries/client";
+import { TouchstoneError } from "@/lib/client/error";
 
 /** A refusal will be the same next time; only a lost connection or a server's fault is worth asking again. */
 function retry(failures: number, error: Error) {
-  return failures < 2 && error instanceof ApiError && (error.status === 0 || error.status >= 500);
+  return failures < 2 && error instanceof TouchstoneError && (error.status === 0 || error.status >= 500);
 }
 
 const TOAST_COLORS = {
@@ -24,7 +23,7 @@ export function Providers({ nonce, children }: { nonce?: string; children: React
   return (
     <ThemeProvider attribute="class" disableTransitionOnChange nonce={nonce}>
       <QueryClientProvider client={client}>
-        <Tooltip.Provider delayDuration={250}>{children}</Tooltip.Provider>
+        {children}
         <Toaster position="bottom-right" style={TOAST_COLORS} />
       </QueryClientProvider>
     </ThemeProvider>

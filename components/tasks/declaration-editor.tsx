@@ -9,9 +9,11 @@ import { ErrorNotice, faultsOf } from "@/components/ui/error-notice";
 import { Field, Textarea } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
+import type { TouchstoneError } from "@/lib/client/error";
 import { plural } from "@/lib/format";
 import { LIMITS } from "@/lib/limits";
-import { api, type ApiError, type Query } from "@/lib/queries/client";
+import type { Query } from "@/lib/paths";
+import { api } from "@/lib/queries/client";
 import { useApiMutation, useDebounced } from "@/lib/queries/hooks";
 import type { Declared } from "@/lib/schemas/task";
 import { locate } from "./locate-in-yaml";
@@ -19,7 +21,7 @@ import { locate } from "./locate-in-yaml";
 const declare = (yaml: string, query?: Query) =>
   api.post<Declared>("/tasks", new Blob([yaml], { type: "application/yaml" }), { query });
 
-function Faults({ error, yaml, onShow }: { error: ApiError; yaml: string; onShow: (offset: number) => void }) {
+function Faults({ error, yaml, onShow }: { error: TouchstoneError; yaml: string; onShow: (offset: number) => void }) {
   const faults = faultsOf(error);
   if (faults.length === 0) return <ErrorNotice error={error} />;
   const places = locate(
@@ -61,7 +63,7 @@ export function DeclarationEditor({ initial, submit, secondary, onDeclared }: De
   const settled = useDebounced(yaml);
   const box = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
-  const check = useQuery<Declared, ApiError>({
+  const check = useQuery<Declared, TouchstoneError>({
     queryKey: ["dry-run", settled],
     queryFn: () => declare(settled, { dryRun: true }),
     enabled: settled.trim() !== "",

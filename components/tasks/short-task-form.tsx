@@ -2,8 +2,9 @@
 
 import { useState } from "react";
 import { Field, Input, Textarea } from "@/components/ui/field";
-import { Form, type FormValues } from "@/components/ui/form";
-import { api, taskPath } from "@/lib/queries/client";
+import { Form, linesOf, type FormValues } from "@/components/ui/form";
+import { taskPath } from "@/lib/paths";
+import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useTasks } from "@/lib/queries/task";
 import { advisoryEvaluator, goldEvaluator, starterDeclaration } from "@/lib/rules/declarations";
@@ -26,11 +27,7 @@ async function create(task: string, bars: Bars, form: FormValues) {
     description: form.text("description") || starter.description,
   });
   await api.patch(taskPath(task, "policy"), fromDraft(bars));
-  const lines = form
-    .text("criteria")
-    .split("\n")
-    .map((line) => line.trim())
-    .filter(Boolean);
+  const lines = linesOf(form.text("criteria"));
   if (lines.length > 0) {
     const criteria = lines.map((text, index) => ({ id: `c${index + 1}`, text, required: true }));
     await api.post(taskPath(task, "rubrics"), {

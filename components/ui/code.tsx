@@ -23,15 +23,12 @@ export function Code({ className, ...props }: ComponentProps<"code">) {
   return <code className={clsx("bg-subtle rounded px-1 py-px text-[0.9em] wrap-anywhere", className)} {...props} />;
 }
 
-export function CodeBlock({ children, label, className }: { children: string; label?: string; className?: string }) {
+export function CodeBlock({ children, label }: { children: string; label?: string }) {
   return (
     <div role="group" aria-label={label} className="bg-subtle/60 relative min-w-0 rounded-lg border">
       <pre
         tabIndex={0}
-        className={clsx(
-          "max-h-[32rem] overflow-auto rounded-lg py-2.5 pr-10 pl-3 text-xs leading-5 wrap-anywhere whitespace-pre-wrap print:max-h-none",
-          className,
-        )}
+        className="max-h-[32rem] overflow-auto rounded-lg py-2.5 pr-10 pl-3 text-xs leading-5 wrap-anywhere whitespace-pre-wrap print:max-h-none"
       >
         {children}
       </pre>

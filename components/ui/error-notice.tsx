@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { ApiError } from "@/lib/queries/client";
+import { TouchstoneError } from "@/lib/client/error";
 import { Notice } from "./notice";
 
 interface Fault {
@@ -10,7 +10,7 @@ interface Fault {
 
 /** The faults or unmet checks that an error lists in its details. */
 export function faultsOf(error: Error | null | undefined): Fault[] {
-  const details: unknown[] = error instanceof ApiError && Array.isArray(error.details) ? error.details : [];
+  const details: unknown[] = error instanceof TouchstoneError && Array.isArray(error.details) ? error.details : [];
   return details
     .filter((detail): detail is Fault => typeof detail === "object" && detail !== null && "message" in detail)
     .filter((fault) => !fault.ok);

@@ -62,6 +62,15 @@ export function Textarea({ className, mono, ...props }: ComponentProps<"textarea
   );
 }
 
+/** What an Input with `list={id}` offers. */
+export const Suggestions = ({ id, values }: { id: string; values: string[] }) => (
+  <datalist id={id}>
+    {values.map((value) => (
+      <option key={value} value={value} />
+    ))}
+  </datalist>
+);
+
 export type Option = string | { value: string; label: string };
 
 /** The browser's own select, which a phone and a keyboard already know. */

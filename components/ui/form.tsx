@@ -16,6 +16,8 @@ export interface FormValues {
   all(name: string): string[];
 }
 
+export const linesOf = (text: string) => text.split("\n").flatMap((line) => line.trim() || []);
+
 function read(form: HTMLFormElement, submitter: HTMLElement | null): FormValues {
   const data = new FormData(form, submitter);
   const raw = (name: string) => String(data.get(name) ?? "");

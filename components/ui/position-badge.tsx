@@ -8,6 +8,7 @@ export const POSITIONS = {
   autonomous: { icon: Bot, children: "Autonomous", title: "autonomous: effects go ahead on the evaluators' word" },
 } satisfies Record<string, BadgeProps>;
 
-export function PositionBadge({ position }: { position: keyof typeof POSITIONS }) {
-  return <Badge {...POSITIONS[position]} />;
+export function PositionBadge({ position, where }: { position: keyof typeof POSITIONS; where?: string | null }) {
+  const { children: name, ...look } = POSITIONS[position];
+  return <Badge {...look}>{where ? `${name}: ${where}` : name}</Badge>;
 }

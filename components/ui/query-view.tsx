@@ -1,6 +1,6 @@
 import { Lock, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
-import { ApiError } from "@/lib/queries/client";
+import { TouchstoneError } from "@/lib/client/error";
 import { Button } from "./button";
 import { EmptyState } from "./empty-state";
 import { ErrorNotice } from "./error-notice";
@@ -23,7 +23,7 @@ interface QueryViewProps<T> {
 
 /** Gives a query its loading and error states. When a refresh fails, the last answer stays and says so. */
 export function QueryView<T>({ query: { data, error, refetch }, loading = <Skeleton />, children }: QueryViewProps<T>) {
-  if (error instanceof ApiError && (error.status === 403 || error.status === 404)) {
+  if (error instanceof TouchstoneError && (error.status === 403 || error.status === 404)) {
     const missing = error.status === 404;
     return (
       <EmptyState icon={missing ? SearchX : Lock} title={missing ? "Not found" : "You do not have access to this"}>

@@ -1,5 +1,6 @@
+import { taskPath } from "@/lib/paths";
 import type { Erased, Erasure, Retention, RetentionChange } from "@/lib/schemas/erasure";
-import { api, taskPath } from "./client";
+import { api } from "./client";
 import { useApiQuery } from "./hooks";
 
 export const useRetention = () => useApiQuery<{ retention: Retention[] }>("/retention");

@@ -1,8 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
+import type { TouchstoneError } from "@/lib/client/error";
+import { taskPath } from "@/lib/paths";
 import type { Rubric } from "@/lib/schemas/rubric";
 import type { RunnableView } from "@/lib/schemas/runnable";
 import type { SuiteList } from "@/lib/schemas/suite";
-import { api, taskPath, type ApiError } from "./client";
+import { api } from "./client";
 import { useApiQuery } from "./hooks";
 
 export const useRubrics = (task: string) => useApiQuery<{ rubrics: Rubric[] }>(taskPath(task, "rubrics"));
@@ -17,7 +19,7 @@ const stageOf = ({ run }: RunnableView) => `${run?.createdAt} ${run?.status}`;
 /** Follows a run closely. Its end is shown only once the rest of the screen has been read again. */
 export function useRunnable(task: string, id: string) {
   const path = taskPath(task, "runnables", id);
-  return useQuery<RunnableView, ApiError>({
+  return useQuery<RunnableView, TouchstoneError>({
     queryKey: [path],
     async queryFn({ client, signal }) {
       const [before, now] = [client.getQueryData<RunnableView>([path]), await api.get<RunnableView>(path, { signal })];

@@ -1,8 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
+import type { TouchstoneError } from "@/lib/client/error";
+import { taskPath } from "@/lib/paths";
 import type { Governance } from "@/lib/schemas/governance";
 import type { MotionSummary, Preview } from "@/lib/schemas/motion";
 import type { Proposal } from "@/lib/schemas/motion-evidence";
-import { api, taskPath, type ApiError } from "./client";
+import { api } from "./client";
 import { useApiQuery, useCursorList } from "./hooks";
 
 export const useMotions = (query: { task?: string; open?: boolean }) =>
@@ -11,7 +13,7 @@ export const useMotions = (query: { task?: string; open?: boolean }) =>
 /** The checks that a motion would face now. They are never shown from a cache, since any label can change them. */
 export function usePreview(task: string, proposal: Proposal) {
   const path = taskPath(task, "motions", "preview");
-  return useQuery<Preview, ApiError>({
+  return useQuery<Preview, TouchstoneError>({
     queryKey: [path, proposal],
     queryFn: ({ signal }) => api.post<Preview>(path, proposal, { signal }),
     gcTime: 0,

@@ -1,9 +1,11 @@
 import { useInfiniteQuery, useMutation, useQuery, useQueryClient, type UseQueryOptions } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { toast } from "sonner";
-import { api, withQuery, type ApiError, type Query } from "./client";
+import type { TouchstoneError } from "@/lib/client/error";
+import { withQuery, type Query } from "@/lib/paths";
+import { api } from "./client";
 
-type QueryOptions<T> = Omit<UseQueryOptions<T, ApiError>, "queryKey" | "queryFn">;
+type QueryOptions<T> = Omit<UseQueryOptions<T, TouchstoneError>, "queryKey" | "queryFn">;
 
 /** While a filter changes, the last answer of the same path stays on screen; that of another path never does. */
 function keepWithin(path: string | null) {
@@ -13,7 +15,7 @@ function keepWithin(path: string | null) {
 
 /** Reads a path. With a null path it waits. */
 export function useApiQuery<T>(path: string | null, query?: Query, options?: QueryOptions<T>) {
-  return useQuery<T, ApiError>({
+  return useQuery<T, TouchstoneError>({
     queryKey: [path, withQuery("", query)],
     queryFn: ({ signal }) => api.get<T>(path ?? "", { query, signal }),
     enabled: path !== null,
@@ -23,15 +25,31 @@ export function useApiQuery<T>(path: string | null, query?: Query, options?: Que
 }
 
 /** Reads a list that answers `{ [name]: Item[], nextCursor }`. Its `data` is every item loaded so far. */
-export function useCursorList<Item>(path: string, name: string, query?: Query) {
-  return useInfiniteQuery<Record<string, unknown>, ApiError, Item[], unknown[], string | null>({
+export function useCursorList<Item>(
+  path: string,
+  name: string,
+  query?: Query,
+  refetchInterval?: (items: Item[]) => number | false,
+) {
+  const itemsOf = ({ pages }: { pages: Record<string, unknown>[] }) => pages.flatMap((page) => page[name] as Item[]);
+  return useInfiniteQuery<Record<string, unknown>, TouchstoneError, Item[], unknown[], string | null>({
     queryKey: [path, withQuery("", query), "pages"],
     queryFn: ({ pageParam, signal }) => api.get(path, { query: { ...query, cursor: pageParam }, signal }),
     initialPageParam: null,
     getNextPageParam: (page) => page.nextCursor as string | null,
-    select: ({ pages }) => pages.flatMap((page) => page[name] as Item[]),
+    select: itemsOf,
     placeholderData: keepWithin(path),
+    refetchInterval: refetchInterval && (({ state }) => refetchInterval(state.data ? itemsOf(state.data) : [])),
   });
+}
+
+/** Loads a list's further pages, one after another, for as long as more is `wanted`. */
+export function useMorePages(list: ReturnType<typeof useCursorList<unknown>>, wanted: boolean) {
+  const { hasNextPage, isFetching, isError, fetchNextPage } = list;
+  const due = wanted && hasNextPage && !isFetching && !isError;
+  useEffect(() => {
+    if (due) void fetchNextPage();
+  }, [due, fetchNextPage]);
 }
 
 interface MutationOptions<Input, Output> {
@@ -42,7 +60,7 @@ interface MutationOptions<Input, Output> {
   /** False leaves what is on screen as it is. */
   invalidate?: boolean;
   onSuccess?: (output: Output, input: Input) => void;
-  onError?: (error: ApiError, input: Input) => void;
+  onError?: (error: TouchstoneError, input: Input) => void;
 }
 
 /** Writes, then reads again whatever is on screen. It stays pending until the screen is fresh. */
@@ -51,7 +69,7 @@ export function useApiMutation<Input = void, Output = unknown>(
   { success, toastError, invalidate = true, onSuccess, onError }: MutationOptions<Input, Output> = {},
 ) {
   const client = useQueryClient();
-  return useMutation<Output, ApiError, Input>({
+  return useMutation<Output, TouchstoneError, Input>({
     mutationFn: (input) => write(input),
     async onSuccess(output, input) {
       if (invalidate) await client.invalidateQueries();

@@ -7,7 +7,7 @@ import { useApiQuery, useCursorList } from "./hooks";
 export const useSignInOptions = () => useApiQuery<SignInOptions>("/sign-in-options");
 export const usePeople = () => useCursorList<Member>("/people", "people");
 export const useInvitations = () => useCursorList<Invitation>("/invitations", "invitations");
-export const useKeys = () => useCursorList<KeySummary>("/keys", "keys");
+export const useApiKeys = () => useCursorList<KeySummary>("/keys", "keys");
 
 export const useInvitation = (token: string) =>
   useQuery({

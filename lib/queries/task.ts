@@ -1,5 +1,5 @@
+import { taskPath } from "@/lib/paths";
 import type { TaskDetail, TaskSummary } from "@/lib/schemas/task";
-import { taskPath } from "./client";
 import { useApiQuery, useCursorList } from "./hooks";
 import { useRouteParam } from "./url";
 

@@ -3,6 +3,7 @@ import { Card } from "@/components/ui/card";
 import { formatCount, formatList, formatMoney } from "@/lib/format";
 import { stateAfter } from "@/lib/rules/governance/briefing";
 import { gateLoad, type Load } from "@/lib/rules/governance/gate-load";
+import { inScope } from "@/lib/rules/governance/wording";
 import type { GraderFacts } from "@/lib/schemas/motion-evidence";
 import type { Decision } from "./view";
 
@@ -62,7 +63,8 @@ export function Impact({ motion: { evidence }, short, graders }: Decision & { gr
           return (
             <div key={position} className="space-y-3">
               <p className="text-base">
-                Of 1,000 cases{places.length > 1 && ` at ${position}`}, people would decide about {of1000(then.hold)},{" "}
+                Of 1,000 cases{"scope" in facts ? inScope(scope) : places.length > 1 && ` at ${position}`}, people would
+                decide about {of1000(then.hold)},{" "}
                 {of1000(then.hold) === of1000(now.hold) ? "as before" : `in place of ${of1000(now.hold)}`}.
               </p>
               <LoadBar label="Before" load={now} />
@@ -72,8 +74,9 @@ export function Impact({ motion: { evidence }, short, graders }: Decision & { gr
         })}
         <p className="wrap-anywhere empty:hidden">{short(costOf(graders, basis.policy.actionCostUsd))}</p>
         <p className="text-muted text-xs">
-          A forecast from these graders&apos; verdicts so far, with every other evaluator passing. Samples to label come
-          on top.{basis.declaration.deployment === "shadow" && " The task is in shadow, so none of it is enforced yet."}
+          A forecast {graders.length ? "from these graders' verdicts so far, with every other" : "with every"} evaluator
+          passing. Samples to label come on top.
+          {basis.declaration.deployment === "shadow" && " The task is in shadow, so none of it is enforced yet."}
         </p>
       </div>
     </Card>

@@ -47,7 +47,10 @@ export function Outcome({ motion, short }: Decision) {
           title={quorum ? `Approved by ${by("approve")}${when}` : `Took effect${when}`}
         >
           {motion.selfApproved && "Its own proposer approved it, as the operator allows for a team of one. "}
-          {quorum > 0 && "The checks held again at that moment, and the change took effect."}
+          {quorum > 0 &&
+            (motion.checks.length
+              ? "The checks held again at that moment, and the change took effect."
+              : "The change took effect.")}
           {!quorum && (evidence.proposal ? "The declaration promotes with no vote." : "Giving up power takes no vote.")}
         </Notice>
       );

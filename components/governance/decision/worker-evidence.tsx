@@ -2,7 +2,7 @@ import { RateBar } from "@/components/charts/rate-bar";
 import { Card } from "@/components/ui/card";
 import { Code } from "@/components/ui/code";
 import { DescriptionList } from "@/components/ui/description-list";
-import { formatCount, formatDay, humanize, plural } from "@/lib/format";
+import { formatCount, formatDay, formatList, humanize, plural } from "@/lib/format";
 import { taskPath, withQuery } from "@/lib/paths";
 import { rateOf } from "@/lib/rules/calibration/tally";
 import { countOf } from "@/lib/rules/governance/checks";
@@ -11,7 +11,8 @@ import type { FactsOf, WindowFacts } from "@/lib/schemas/motion-evidence";
 import type { Decision } from "./view";
 
 function describeWindow({ declared, from, to, cases }: WindowFacts) {
-  const span = from && to ? `, from ${formatDay(from)} to ${formatDay(to)}` : "";
+  const [first, last] = [from, to].map((day) => day && formatDay(day));
+  const span = !first ? "" : first === last ? `, on ${first}` : `, from ${first} to ${last}`;
   return `${plural(cases, "case")}${span}${declared.kind === "cases" ? "" : ` (${windowName(declared)})`}`;
 }
 
@@ -19,20 +20,21 @@ function describeWindow({ declared, from, to, cases }: WindowFacts) {
 export function WorkerEvidence({ motion, short, facts }: Decision & { facts: FactsOf<"autonomy" | "worker"> }) {
   const promotion = facts.kind === "autonomy" ? facts : null;
   const bar = promotion ? motion.evidence.basis.policy.minPassRate : undefined;
+  const scopes = facts.kind === "autonomy" ? [facts.scope] : facts.scopes;
+  const scope = scopes.length === 1 ? scopes[0] : null;
+  const approved = motion.evidence.basis.workers.filter(
+    (it) => scopes.includes(it.scope) && it.worker !== facts.worker,
+  );
+  const replaced = [...new Set(approved.map(({ worker }) => workerName(worker)))];
   const href = (property: string) =>
-    withQuery(taskPath(motion.task, "cases"), {
-      property,
-      worker: facts.worker,
-      scope: promotion?.scope,
-      counted: true,
-    });
+    withQuery(taskPath(motion.task, "cases"), { property, worker: facts.worker, scope, counted: true });
   const rates = [
     ...facts.gold.map(({ property, all }) => ({ property, tally: all, where: "" })),
     ...(promotion?.gold.map(({ property, window }) => ({ property, tally: window, where: " in the window" })) ?? []),
   ];
   return (
-    <Card title={`The work of ${workerName(facts.worker)}`} className="break-inside-avoid">
-      <div className="mb-4 grid gap-x-8 gap-y-3 last:mb-0 sm:grid-cols-2">
+    <Card title={`What people say of ${workerName(facts.worker)}`} className="break-inside-avoid">
+      <div className="mb-4 grid gap-x-8 gap-y-3 sm:grid-cols-2">
         {rates.map(({ property, tally, where }) => (
           <RateBar
             key={property + where}
@@ -45,6 +47,7 @@ export function WorkerEvidence({ motion, short, facts }: Decision & { facts: Fac
       </div>
       <DescriptionList
         items={[
+          { term: "It replaces", value: replaced.length > 0 && formatList(replaced) },
           { term: "The window", value: promotion && describeWindow(promotion.window) },
           ...(promotion?.exactChecks ?? []).map(({ key, pass, fail }) => ({
             term: short(key),

@@ -3,6 +3,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { AuthorityBadge } from "@/components/calibration/authority-badge";
+import { TECHNIQUES } from "@/components/evaluators/wording";
 import { Card } from "@/components/ui/card";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Table, type Column } from "@/components/ui/table";
@@ -12,7 +13,6 @@ import { isGrader } from "@/lib/rules/evaluators";
 import type { Governance, GovernedEvaluator, Maturity } from "@/lib/schemas/governance";
 import { GraderActions } from "../grader-actions";
 
-const TECHNIQUES = { llm_judge: "LLM judge", classifier: "Classifier", deterministic: "Exact check", human: "People" };
 const PLACEMENTS = { blocking: "Before the effect", async: "Alongside the effect", offline: "After the effect" };
 const MATURITY: Record<Maturity, string> = {
   cold_start: "too little evidence",

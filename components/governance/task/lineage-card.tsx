@@ -50,7 +50,11 @@ export function LineageCard({ task, lineage }: { task: string; lineage: Governan
                 <p className="font-medium">{short(text)}</p>
                 <p className="text-muted text-xs">
                   <Time value={at} format="day" /> · {by} ·{" "}
-                  <Link className="link" prefetch={false} href={motion ? `/motions/${motion}` : `/ledger?seq=${seq}`}>
+                  <Link
+                    className="link whitespace-nowrap"
+                    prefetch={false}
+                    href={motion ? `/motions/${motion}` : `/ledger?seq=${seq}`}
+                  >
                     {motion ? `Motion ${motion}` : `Ledger entry ${seq}`}
                   </Link>
                 </p>

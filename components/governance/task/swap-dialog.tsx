@@ -18,7 +18,7 @@ interface SwapDialogProps {
 export function SwapDialog({ task, scope, workers, approved }: SwapDialogProps) {
   const others = [...workers, null].filter((it) => it !== approved);
   const [chosen, choose] = useState<string | null>();
-  const worker = others.find((it) => it === chosen) ?? (chosen === null ? null : others[0]);
+  const worker = chosen !== undefined && others.includes(chosen) ? chosen : others[0];
   if (worker === undefined) return null;
   return (
     <ProposeDialog

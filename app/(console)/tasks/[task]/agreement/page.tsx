@@ -5,7 +5,7 @@ import { LabelSources } from "@/components/agreement/label-sources";
 import { labelledProperties } from "@/components/cases/filters";
 import { Segmented } from "@/components/ui/choice";
 import { QueryView } from "@/components/ui/query-view";
-import { taskPath } from "@/lib/queries/client";
+import { taskPath } from "@/lib/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useTask, useTaskName } from "@/lib/queries/task";
 import { useUrlFilters } from "@/lib/queries/url";

@@ -17,7 +17,7 @@ import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
 import { Time } from "@/components/ui/time";
-import { taskPath, withQuery } from "@/lib/queries/client";
+import { taskPath, withQuery } from "@/lib/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import { useTask, useTaskName } from "@/lib/queries/task";
