@@ -1,4 +1,4 @@
-import { expect, expectAccessible, test, unique } from "./support";
+import { expect, expectAccessible, importTable, test, unique } from "./support";
 
 /** 200 cases, half of them gold fails. The judge misses every failure of the class `long`, and nothing else. */
 function results() {
@@ -10,14 +10,10 @@ function results() {
 }
 
 async function importResults(api, task, { labelled }) {
-  const form = new FormData();
   const verdicts = [{ column: "judge", technique: "llm_judge", version: "v1", reason: "why" }];
   const labels = labelled && { labels: [{ column: "human", reason: "note" }], selection: "random" };
   const columns = { id: "id", input: "input", output: "output", class: "kind" };
-  form.set("mapping", JSON.stringify({ task, ...columns, verdicts, ...labels }));
-  form.set("file", new Blob([results()]), "results.csv");
-  const { id } = await api.post("/imports", form);
-  await expect.poll(async () => (await api.get(`/imports/${id}`)).status).toBe("done");
+  await importTable(api, { task, ...columns, verdicts, ...labels }, results());
 }
 
 test("a weak class leads from the task's page to the missed cases, with both reasons", async ({ person }) => {

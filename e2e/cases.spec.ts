@@ -1,6 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { finishImport, startImport } from "../test/simulated";
-import { expect, expectAccessible, test, unique } from "./support";
+import { expect, expectAccessible, importTable, test, unique } from "./support";
 
 const JUDGE = "quality:llm_judge:judge-a";
 const FILE = `id,question,answer,topic,judge,why,first,first_why,second,second_why
@@ -19,7 +18,7 @@ async function importedTask(api) {
     verdicts: [{ column: "judge", reason: "why", technique: "llm_judge", version: "judge-a" }],
     labels: ["first", "second"].map((column) => ({ column, reason: `${column}_why` })),
   };
-  await finishImport(api, await startImport(api, { mapping, file: new Blob([FILE]) }));
+  await importTable(api, mapping, FILE);
   return `/tasks/${task}`;
 }
 

@@ -1,3 +1,4 @@
+import { shareSession } from "../test/browser";
 import { signIn } from "../test/http";
 import { startServer } from "../test/server";
 import { expect, expectAccessible, test } from "./support";
@@ -9,8 +10,7 @@ test.afterAll(() => server?.stop());
 
 test("the demo is one click from an empty console, says that it is simulated, and can be hidden", async ({ page }) => {
   test.slow();
-  const [name, value] = (await signIn(server.url)).credentials.cookie.split("=");
-  await page.context().addCookies([{ name, value, url: server.url }]);
+  await shareSession(page, await signIn(server.url));
   await page.goto(server.url);
   await page.getByRole("button", { name: "Explore the demo" }).click();
   await expect(page).toHaveURL(/tasks\/demo_/, { timeout: 240_000 });

@@ -1,6 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { finishImport, startImport } from "../test/simulated";
-import { expect, expectAccessible, test, unique } from "./support";
+import { expect, expectAccessible, importTable, test, unique } from "./support";
 
 const day = (daysAgo) => new Date(Date.now() - daysAgo * 86_400_000).toISOString().slice(0, 10);
 const [GOOD_DAY, ALARM_DAY, LAST_DAY] = [20, 10, 2].map(day);
@@ -27,7 +26,7 @@ async function driftedTask(api) {
     ...{ task, selection: "random", labels: [{ column: "gold" }] },
     verdicts: ["old", "new"].map((column) => ({ column, technique: "llm_judge", version: column })),
   };
-  await finishImport(api, await startImport(api, { mapping, file: new Blob([lines.join("\n")]) }));
+  await importTable(api, mapping, lines.join("\n"));
   await api.post(`/tasks/${task}/monitor`);
   return task;
 }

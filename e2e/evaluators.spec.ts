@@ -1,7 +1,6 @@
 import { starterDeclaration } from "../lib/rules/declarations";
 import { startModelServer } from "../test/model-server";
-import { finishImport, startImport } from "../test/simulated";
-import { expect, expectAccessible, test, unique } from "./support";
+import { expect, expectAccessible, importTable, test, unique } from "./support";
 import { answer, readCase } from "./support/review";
 
 const criteria = [{ id: "right", text: "It is right." }];
@@ -18,8 +17,7 @@ async function taskWithGold(api) {
     verdicts: [{ column: "judge", technique: "llm_judge", version: "old" }],
     labels: [{ column: "gold" }],
   };
-  const file = new Blob([["id,input,output,judge,gold", ...rows].join("\n")]);
-  await finishImport(api, await startImport(api, { mapping, file }));
+  await importTable(api, mapping, ["id,input,output,judge,gold", ...rows].join("\n"));
   const path = `/tasks/${task}`;
   await api.patch(`${path}/policy`, { minTpr: 0.5, minTnr: 0.5, minLabels: 20 });
   await api.post(`${path}/rubrics`, { ref: "quality_rubric", criteria });

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { verifyBundle } from "../lib/rules/governance/verify-bundle";
 import { DAY_MS } from "../lib/time";
-import { finishImport, startImport } from "../test/simulated";
-import { expect, expectAccessible, test, unique } from "./support";
+import { expect, expectAccessible, importTable, test, unique } from "./support";
+import { confirm, pass, vote } from "./support/governance";
 
 const key = (version) => `quality:llm_judge:${version}`;
 
@@ -26,32 +26,13 @@ async function importBatch(api, task, daysAgo, misses?) {
     },
     verdicts: ["old", "new"].map((column) => ({ column, technique: "llm_judge", version: `${column}-judge` })),
   };
-  const file = new Blob([["id,question,answer,at,gold,old,new", ...rows].join("\n")]);
-  await finishImport(api, await startImport(api, { mapping, file }));
+  await importTable(api, mapping, ["id,question,answer,at,gold,old,new", ...rows].join("\n"));
 }
 
 async function calibratedTask(api) {
   const task = unique("governed");
   await importBatch(api, task, 5);
   return { task, path: `/tasks/${task}` };
-}
-
-async function confirm(page, button, reason) {
-  const dialog = page.getByRole("dialog");
-  await dialog.getByLabel("Reason").fill(reason);
-  await expectAccessible(page);
-  await dialog.getByRole("button", { name: button, exact: true }).click();
-  await expect(dialog).toBeHidden();
-}
-
-async function vote(page, button, reason) {
-  await page.getByLabel("Your reason").fill(reason);
-  await page.getByRole("button", { name: button, exact: true }).click();
-}
-
-async function pass(owner, governor, path, proposal) {
-  const { id, evidenceSha256 } = await owner.post(`${path}/motions`, { ...proposal, reason: "It has earned it" });
-  await governor.post(`/motions/${id}/votes`, { decision: "approve", evidenceSha256, reason: "Agreed" });
 }
 
 test("three people take a judge through approval, drift, suspension and fallback", async ({ person }) => {

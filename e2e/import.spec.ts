@@ -84,6 +84,16 @@ test("promptfoo's results need no mapping, and what was interpreted is said", as
   await expect(page.getByText("Rows on which the provider failed")).toBeVisible();
 });
 
+test("an import that is begun from a task goes into that task, whatever the file is called", async ({ person }) => {
+  const task = unique("empty");
+  const { page, api } = await ownerOf(person, task);
+  await api.post("/tasks", starterDeclaration(task, "quality"));
+  await page.goto(`/tasks/${task}`);
+  await page.getByRole("link", { name: "Import results" }).click();
+  await choose(page, "results.csv", csv());
+  await expect(page.getByLabel("Task", { exact: true })).toHaveValue(task);
+});
+
 test("the settings shown for live traffic bring an exporter's spans in", async ({ person, admin }) => {
   const task = unique("live");
   const { page, api } = await person(["owner"], { tasks: [task] });

@@ -1,7 +1,6 @@
 import { starterDeclaration } from "../lib/rules/declarations";
 import { kindsOfCase } from "../test/kinds-of-case";
-import { finishImport, startImport } from "../test/simulated";
-import { expect, expectAccessible, test, unique } from "./support";
+import { expect, expectAccessible, importTable, test, unique } from "./support";
 import { answer, readCase } from "./support/review";
 
 const criteria = [
@@ -68,10 +67,10 @@ test("a reviewer with no mouse gives a file's judge its rates, and is never sent
   const task = unique("unlabelled");
   // Odd sums are wrong. The judge misses one of those four, and passes all four right ones.
   const row = (n) => `s${n},${n} + 1?,${n % 2 ? "none" : n + 1},${n % 2 && n < 7 ? "fail" : "pass"},hidden reason\n`;
-  const file = new Blob(["id,q,a,judge,why\n", ...[0, 1, 2, 3, 4, 5, 6, 7].map(row)]);
+  const file = `id,q,a,judge,why\n${[0, 1, 2, 3, 4, 5, 6, 7].map(row).join("")}`;
   const verdicts = [{ column: "judge", reason: "why", technique: "llm_judge", version: "hidden-judge" }];
   const mapping = { task, id: "id", input: "q", output: "a", verdicts };
-  await finishImport(owner.api, await startImport(owner.api, { mapping, file }));
+  await importTable(owner.api, mapping, file);
   await owner.api.post(`/tasks/${task}/samples`, { properties: ["quality"], size: 8 });
 
   const { page } = await person(["reviewer"], { tasks: [task] });

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium, type Browser } from "@playwright/test";
 import { findChromium } from "@/scripts/chromium.mjs";
+import { shareSession } from "@/test/browser";
 import { addPerson, unique, type Caller } from "@/test/http";
 import { kindsOfCase } from "@/test/kinds-of-case";
 import { declareSimulatedTask, PROPERTY, truthOf } from "@/test/simulated";
@@ -48,12 +49,11 @@ async function longDocuments(admin: Caller) {
   return task;
 }
 
-async function pressKeys(browser: Browser, { url, credentials }: Caller, task: string) {
+async function pressKeys(browser: Browser, reviewer: Caller, task: string) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   page.setDefaultTimeout(120_000);
-  const [name, value] = credentials.cookie!.split("=") as [string, string];
-  await page.context().addCookies([{ name, value, url }]);
-  await page.goto(`${url}/review/label?task=${task}`);
+  await shareSession(page, reviewer);
+  await page.goto(`${reviewer.url}/review/label?task=${task}`);
   const times: number[] = [];
   while (times.length < PRESSES) {
     const shown = (await page.getByRole("article").getAttribute("aria-label"))!;

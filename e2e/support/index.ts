@@ -1,9 +1,11 @@
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type Page } from "@playwright/test";
+import { shareSession } from "../../test/browser";
 import { addPerson, type Caller, signIn } from "../../test/http";
+import { finishImport, startImport } from "../../test/simulated";
 
 export { expect };
-export { ADMIN, type Caller, unique, withKey } from "../../test/http";
+export { unique, withKey } from "../../test/http";
 
 const serverUrl = () => (process.env.E2E_URL ?? process.env.E2E_SERVER)!;
 
@@ -23,8 +25,7 @@ export const test = base.extend<Fixtures, { admin: Caller }>({
     await provide(async (roles, options) => {
       const person = await addPerson(admin, roles, options);
       const page = await (await browser.newContext({ baseURL: admin.url })).newPage();
-      const [name, value] = person.api.credentials.cookie.split("=");
-      await page.context().addCookies([{ name, value, url: admin.url }]);
+      await shareSession(page, person.api);
       pages.push(page.on("pageerror", (error) => errors.push(error)));
       return { ...person, page };
     });
@@ -32,6 +33,11 @@ export const test = base.extend<Fixtures, { admin: Caller }>({
     expect(errors).toEqual([]);
   },
 });
+
+/** Imports the text of a table through the API, and waits until it is stored. */
+export async function importTable(api: Caller, mapping: object, text: string) {
+  await finishImport(api, await startImport(api, { mapping, file: new Blob([text]) }));
+}
 
 /** Fails on any breach of WCAG 2.1 AA that axe finds and that lasts: a title arrives late, and a dialog fades in. */
 export async function expectAccessible(page: Page) {
