@@ -11,11 +11,10 @@ import { serveCommand } from "./commands/serve";
 import { verifyCommand } from "./commands/verify";
 
 /**
- * Each adds one command to the program. An error that its action throws is printed, and the exit code is 1. An action
- * loads the database and other heavy code with `await import()`, so that the other commands start quickly.
+ * In the order of the help. An error that an action throws is printed, and the exit code is 1. An action loads the
+ * database and other heavy code with `await import()`, so that the other commands start quickly.
  */
 export const commands: ((program: Command) => void)[] = [
-  // One a line, in the order of the help.
   serveCommand,
   importCommand,
   exportCommand,

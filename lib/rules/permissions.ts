@@ -60,4 +60,7 @@ export function can(actor: Actor, permission: Permission): boolean {
   return actor.kind === "key" ? holders.includes(actor.keyKind) : actor.roles.some((role) => holders.includes(role));
 }
 
+export const rolesWith = (permission: Permission) =>
+  ROLES.filter((role) => PERMISSIONS[permission].some((holder) => holder === role));
+
 export const reaches = (actor: Actor, task: string) => actor.tasks === null || actor.tasks.includes(task);

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { confusionSchema } from "./calibration";
+import { confusionSchema, readingSchema } from "./calibration";
 import { evaluatorKeySchema, nameSchema, rateSchema, timeSchema } from "./common";
+import { verdictCountsSchema } from "./dashboard";
 import { declarationSchema, positionSchema } from "./declaration";
 import { policyChangeSchema } from "./policy";
 import { newRubricSchema } from "./rubric";
@@ -54,7 +55,7 @@ const talliedSchema = z.array(
 const measureSchema = z.object({
   pairs: z.int(),
   counts: confusionSchema,
-  setAside: z.object({ disputed: z.int(), ambiguous: z.int(), cannotJudge: z.int() }),
+  setAside: readingSchema.shape.setAside,
   tpr: weighted,
   tnr: weighted,
   abstentionRate: weighted,
@@ -65,7 +66,7 @@ const measureSchema = z.object({
   labelsNeeded: z.number().nullable(),
 });
 
-const outcomeCounts = z.object({ pass: z.int(), fail: z.int(), abstained: z.int(), error: z.int() });
+
 
 const graderFactsSchema = z.object({
   key: z.string(),
@@ -76,7 +77,7 @@ const graderFactsSchema = z.object({
   uncounted: z
     .object({ proxy: z.int(), older: z.int(), missingVerdicts: z.int(), samples: z.int() })
     .describe("Gold that could not count, verdicts counted as errors, and samples left out"),
-  traffic: outcomeCounts.extend({ costUsd: z.number().nullable().describe("The mean cost of a verdict") }),
+  traffic: verdictCountsSchema.extend({ costUsd: z.number().nullable().describe("The mean cost of a verdict") }),
 });
 export type GraderFacts = z.infer<typeof graderFactsSchema>;
 

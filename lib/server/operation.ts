@@ -1,6 +1,6 @@
 import type { Db } from "@/lib/db";
 import { forbidden, Problem } from "@/lib/problem";
-import { can, PERMISSIONS, ROLES, type Actor, type Permission, type Person } from "@/lib/rules/permissions";
+import { can, rolesWith, type Actor, type Permission, type Person } from "@/lib/rules/permissions";
 import { findTask, type Task } from "./tasks/find-task";
 
 /** What a use case needs before anyone has signed in. The clock is an argument, so that tests need not wait. */
@@ -14,8 +14,7 @@ export type OpenOperation<In, Out> = ((context: OpenContext, input: In) => Promi
 
 export function demand(actor: Actor, permission: Permission) {
   if (can(actor, permission)) return;
-  const holders: readonly string[] = PERMISSIONS[permission];
-  const roles = ROLES.filter((role) => holders.includes(role)).join(" or ");
+  const roles = rolesWith(permission).join(" or ");
   throw forbidden(
     actor.kind === "key" ? `A key of kind ${actor.keyKind} may not do this.` : `This needs the role ${roles}.`,
   );

@@ -28,6 +28,9 @@ export const standingOf = ({ basis, at }: Grounds, grader: GraderFacts) =>
 export const classStanding = ({ basis, at }: Grounds, measure: Measure) =>
   statusOf(measure, basis.policy, new Date(at));
 
+/** The size of sample to offer, for a forecast of the labels that a check needs. */
+export const drawSize = (labels: number | null) => Math.min(5_000, Math.max(50, labels || 200));
+
 const cellsOf = (tally: Tallied) => tally.flatMap(({ strata }) => strata.flatMap(({ cells }) => cells));
 
 export const countOf = (tally: Tallied, value?: number) =>

@@ -1,6 +1,6 @@
 import { digestOf, sha256 } from "@/lib/digest";
 import { canonicalJson } from "@/lib/json";
-import type { LedgerEvent, LedgerRecord } from "@/lib/schemas/ledger";
+import type { LedgerEvent, LedgerRecord, RecordOf } from "@/lib/schemas/ledger";
 import { evidenceSchema, type Evidence } from "@/lib/schemas/motion-evidence";
 import { carriedPositions, isGoverned, whyMotionIsNeeded } from "../declaration-change";
 import { applyEntry, type TaskState } from "../task-state";
@@ -10,7 +10,7 @@ import { footingOf, whyStale } from "./staleness";
 
 type Frozen = Omit<Evidence, "cited">;
 type Pending = { evidence: Frozen; hash: string; proposer: string; approvers: Set<string> };
-type RecordOf<Type> = LedgerRecord & { event: Extract<LedgerEvent, { type: Type }> };
+
 
 const isSame = (one: unknown, other: unknown) => canonicalJson(one) === canonicalJson(other);
 

@@ -17,7 +17,7 @@ export const DECISION_EVENTS = [
   "grader.fell_back",
 ] as const satisfies GovernanceType[];
 
-export const SUSPENSION_CAUSES: Record<SuspensionCause, string> = {
+const SUSPENSION_CAUSES: Record<SuspensionCause, string> = {
   below: "it fell below its bar",
   stale: "its calibration went stale",
   uncalibrated: "too little gold is left to calibrate it",

@@ -24,14 +24,7 @@ export function checksOf(grounds: Grounds): Check[] {
       return declarationChecks({ ...grounds, facts });
     case "policy": {
       const next = { ...basis.policy, ...facts.change };
-      const outOfReach = next.quorum > basis.policy.quorum && next.quorum > facts.governors;
-      return [
-        ...changes("policy", basis.policy, next),
-        ...precondition(
-          "quorum",
-          outOfReach && `A quorum of ${next.quorum} needs as many governors, and there are ${facts.governors}.`,
-        ),
-      ];
+      return [...changes("policy", basis.policy, next), ...precondition("quorum", quorumFault(basis.policy, next, facts.governors))];
     }
     case "rubric":
       return changes("rubric", facts.current, facts.rubric);
@@ -58,6 +51,9 @@ export function checksOf(grounds: Grounds): Check[] {
 }
 
 export const isEligible = (checks: Check[]) => checks.every(({ ok }) => ok);
+
+export const quorumFault = (current: Policy, { quorum }: Policy, governors: number) =>
+  quorum > Math.max(current.quorum, governors) && `A quorum of ${quorum} needs as many governors, and there are ${governors}.`;
 
 const changes = (what: string, before: unknown, after: unknown) =>
   precondition("changes_something", canonicalJson(before) === canonicalJson(after) && `This is the ${what} in force.`);

@@ -6,12 +6,12 @@ import { labelsUntil } from "../calibration/labels-to-settle";
 import { scaled } from "../calibration/tally";
 import { keyOf } from "../evaluators";
 import { drawStep, stepTo } from "../monitors/finding";
-import { attribution, check, classStanding, countOf, inForce, isShownOver, precondition, standingOf } from "./checks";
+import { attribution, check, classStanding, countOf, drawSize, inForce, isShownOver, precondition, standingOf } from "./checks";
 import { labelsOnBoth } from "./labels-on-both";
 
 type Handoff = Grounds<FactsOf<"succession" | "lift">>;
 
-const LARGEST_DRAW = 5_000;
+
 
 export function successionChecks(grounds: Handoff): Check[] {
   const { facts, basis } = grounds;
@@ -32,7 +32,7 @@ function unfitness({ facts: { kind, candidate }, basis }: Handoff) {
   return blocks && `${key} already has blocking authority.`;
 }
 
-const drawSize = (labels: number | null) => Math.min(LARGEST_DRAW, Math.max(50, labels || 200));
+
 
 function meetsBar(grounds: Handoff, candidate: GraderFacts): Check {
   const { key, overall, uncounted } = candidate;

@@ -36,7 +36,7 @@ export function asFile(record: object) {
   return { text, reference: { evidence_ref: `evidence/paa/${hash}/evidence.json`, evidence_sha256: hash } };
 }
 
-export const caseUri = (task: string, id: string) => `touchstone:${task}/cases/${encodeURIComponent(id)}`;
+const caseUri = (task: string, id: string) => `touchstone:${task}/cases/${encodeURIComponent(id)}`;
 
 function envelopeOf({ declaration, case: subject, name, at, receivedAt, latencyMs }: Judgement) {
   const scope = declaredScope(declaration, subject.scope);

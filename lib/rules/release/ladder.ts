@@ -1,5 +1,6 @@
 import type { Ladder } from "@/lib/schemas/ladder";
 import { levelSchema, type Level, type NewSuite, type ReleaseRun } from "@/lib/schemas/suite";
+import { isPastHitl } from "../declaration-change";
 import { isBlockingGrader, isGrader, placementOf } from "../evaluators";
 import type { TaskState } from "../task-state";
 import { blindSpotOf, levelOf, RUNG, rungOf, RUNGS, type Probe } from "./rungs";
@@ -55,7 +56,7 @@ function* gradersAlone({ declaration, positions }: TaskState, probes: Probe[]): 
     );
     const alone = positions.find(
       ({ position }) =>
-        (position === "hotl" || position === "autonomous") &&
+        isPastHitl(position) &&
         !others.some((it) => placementOf(declaration, position, it) === "blocking"),
     );
     if (!alone) continue;

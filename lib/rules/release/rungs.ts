@@ -2,7 +2,7 @@ import { formatPercent } from "@/lib/format";
 import type { Rate } from "@/lib/schemas/common";
 import type { Evaluator } from "@/lib/schemas/declaration";
 import type { Level } from "@/lib/schemas/suite";
-import { isGrader } from "../evaluators";
+import { isGrader, isOutcome } from "../evaluators";
 
 /** The ladder, from rung 0 up: what each rung probes, and what a green on it leaves open. */
 export const RUNGS = [
@@ -37,7 +37,7 @@ export type Probe = Evaluator & {
   calibration?: { status: string; tpr: Rate };
 };
 
-const looksAtOutcome = (it: Evaluator) => it.target === "outcome" || it.evaluation_basis.kind === "downstream_result";
+const looksAtOutcome = (it: Evaluator) => it.target === "outcome" || isOutcome(it);
 
 export function rungOf(probe: Probe): Rung {
   if (probe.technique === "human") return RUNG.person;

@@ -1,7 +1,7 @@
 import { sum } from "@/lib/stats";
 import type { Side } from "./frame";
 
-export const DEFAULT_FAIL_SHARE = 0.25;
+const DEFAULT_FAIL_SHARE = 0.25;
 
 /** Cases that the chosen judges treated alike. Between `least` and `room` of them are to be drawn. */
 export type Group = { sides: Side[]; size: number; least: number; room: number };

@@ -14,7 +14,7 @@ export const motionKindSchema = z.enum([
   "demotion",
   "fallback",
 ]);
-export type MotionKind = z.infer<typeof motionKindSchema>;
+
 
 export const motionOutcomeSchema = z.enum(["approved", "rejected", "withdrawn", "stale"]);
 export type MotionOutcome = z.infer<typeof motionOutcomeSchema>;

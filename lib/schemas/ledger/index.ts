@@ -35,3 +35,4 @@ export const ledgerRecordSchema = z.object({
   event: ledgerEventSchema,
 });
 export type LedgerRecord = z.infer<typeof ledgerRecordSchema>;
+export type RecordOf<Type> = Omit<LedgerRecord, "event"> & { event: Extract<LedgerEvent, { type: Type }> };

@@ -1,4 +1,4 @@
-import type { Tx } from "@/lib/db";
+import type { Prisma, Tx } from "@/lib/db";
 import { formatDuration } from "@/lib/format";
 import { conflict, forbidden, invalid, quote } from "@/lib/problem";
 import type { EndpointChange, EndpointTest, EndpointView, Model, NewEndpoint } from "@/lib/schemas/endpoint";
@@ -10,7 +10,7 @@ import { connect } from "./connect";
 import { seal } from "./seal";
 import { spentThisMonth } from "./spending";
 
-export type Endpoint = NonNullable<Awaited<ReturnType<Tx["endpoint"]["findFirst"]>>>;
+export type Endpoint = Prisma.EndpointModel;
 
 export const modelsOf = (endpoint: Endpoint) => endpoint.models as Model[];
 

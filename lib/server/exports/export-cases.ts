@@ -1,6 +1,5 @@
-import type { Tx } from "@/lib/db";
 import type { ExportQuery } from "@/lib/schemas/case-list";
-import { selectCases, type Selection } from "../cases/filter-cases";
+import { selectCases } from "../cases/filter-cases";
 import { readCases } from "../cases/read-cases";
 import { scanCases } from "../cases/scan-cases";
 import { mainProperty } from "../gold/label-sources";
@@ -17,9 +16,11 @@ export const exportCases = taskOperation(
     const selection = await selectCases(context, filter);
     const columns = caseColumns(task, selection, selection.property ?? (await mainProperty(db, task)));
     async function* rows() {
-      for await (const ids of matchesInBatches(db, selection)) {
+      for await (const step of scanCases(db, selection)) {
+for await (const ids of inBatches(db, step.ids)) {
         const cases = await readCases(db, ids, selection.sight);
         yield cases.map((row) => columns.map(([, cell]) => cell(row) ?? null));
+}
       }
     }
     const { mediaType, write } = FORMATS[format];
@@ -27,7 +28,3 @@ export const exportCases = taskOperation(
     return { name: `${task.name}-cases.${format}`, mediaType, chunks: write(table, { bom }) };
   },
 );
-
-export async function* matchesInBatches(db: Tx, selection: Selection) {
-  for await (const { ids } of scanCases(db, selection)) yield* inBatches(db, ids);
-}

@@ -8,6 +8,7 @@ import { operation } from "../operation";
 
 export const BUNDLE_MEDIA_TYPE = "application/x-ndjson";
 const PAGE = 500;
+/** An entry is not parsed, so that a damaged one still goes into the bundle, where verifying will name it. */
 const HASH_IN: Partial<Record<string, RegExp>> = {
   "motion.proposed": /"evidenceSha256":"(\w{64})"/,
   "motion.closed": /"recheckSha256":"(\w{64})"/,
@@ -32,15 +33,10 @@ async function* linesUpTo(db: Db, head: { seq: number; hash: string }, now: Date
       where,
       orderBy: { seq: "asc" },
     })) {
-      const sha256 = evidenceNamedBy(type, body);
+      const sha256 = HASH_IN[type]?.exec(body)?.[1];
       const evidence = sha256 && (await db.motionEvidence.findUnique({ where: { sha256 } }));
       if (evidence) yield { evidence: evidence.body };
       yield { seq, prevHash, hash, body };
     }
   }
-}
-
-/** It does not parse the entry, so that a damaged one still goes into the bundle, where verifying will name it. */
-function evidenceNamedBy(type: string, body: string) {
-  return HASH_IN[type]?.exec(body)?.[1];
 }

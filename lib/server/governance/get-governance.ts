@@ -1,11 +1,11 @@
 import { placementOf } from "@/lib/rules/evaluators";
-import { DECISION_EVENTS, describeGovernanceEvent, type GovernanceEvent } from "@/lib/rules/governance/describe-event";
+import { DECISION_EVENTS, describeGovernanceEvent } from "@/lib/rules/governance/describe-event";
 import { maturityOf } from "@/lib/rules/governance/maturity";
 import type { Governance } from "@/lib/schemas/governance";
-import type { LedgerRecord } from "@/lib/schemas/ledger";
 import { addDays } from "@/lib/time";
 import { calibrateGraders } from "../calibration/calibrate-graders";
 import { sumVerdicts } from "../dashboards/sum-verdicts";
+import { recordsOf } from "../ledger/read-records";
 import { taskOperation, type TaskContext } from "../operation";
 import { withSuspensions } from "./suspend-graders";
 
@@ -15,12 +15,7 @@ export const getGovernance = taskOperation("read", async (given): Promise<Govern
   const context = await withSuspensions(given);
   const { db, task, now } = context;
   const { state } = task;
-  const entries = await db.ledgerEntry.findMany({
-    where: { task: task.name, type: { in: [...DECISION_EVENTS] } },
-    orderBy: { seq: "desc" },
-    take: LINEAGE,
-  });
-  const records = entries.map(({ body }) => JSON.parse(body) as LedgerRecord & { event: GovernanceEvent });
+  const records = await recordsOf(db, task.name, DECISION_EVENTS);
   const graders = await calibrateGraders(db, task, now);
   const sums = await sumVerdicts(
     db,
@@ -53,7 +48,7 @@ export const getGovernance = taskOperation("read", async (given): Promise<Govern
       costUsd: own?.costed ? own.costUsd / own.costed : null,
     };
   });
-  const lineage = records.map(({ seq, at, actor, event }) => ({
+  const lineage = records.slice(-LINEAGE).reverse().map(({ seq, at, actor, event }) => ({
     seq,
     at,
     type: event.type,

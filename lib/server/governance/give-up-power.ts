@@ -5,8 +5,8 @@ import { restoredBy } from "@/lib/rules/governance/effect";
 import { inScope } from "@/lib/rules/governance/wording";
 import { rankOf } from "@/lib/rules/task-state";
 import { positionSchema, type Position } from "@/lib/schemas/declaration";
-import type { LedgerRecord } from "@/lib/schemas/ledger";
 import type { Demoted, NewDemotion, NewFallback } from "@/lib/schemas/motion";
+import { recordsOf } from "../ledger/read-records";
 import { governTask } from "../ledger/record";
 import { findScope, readWindow, sinceLastMove } from "../motions/case-window";
 import { decideOnEvidence } from "../motions/decide-on-evidence";
@@ -94,11 +94,6 @@ async function fallbackEvidence(reading: Reading, evaluator: string) {
 
 /** A grader that only a declaration made blocking never had authority to return to. */
 async function wasEverApproved({ db, task }: Reading, key: string) {
-  const entries = await db.ledgerEntry.findMany({
-    where: { task: task.name, type: { in: ["authority.granted", "suspension.lifted"] } },
-  });
-  return entries.some(({ body }) => {
-    const { event } = JSON.parse(body) as LedgerRecord;
-    return "evaluator" in event && event.evaluator === key;
-  });
+  const grants = await recordsOf(db, task.name, ["authority.granted", "suspension.lifted"]);
+  return grants.some(({ event }) => event.evaluator === key);
 }

@@ -17,7 +17,6 @@ import { watchTraffic } from "./watch-traffic";
 
 /** What is done to a task first, in this order. Each step sees the task as the one before left it. */
 const steps: ((context: TaskContext) => Promise<unknown>)[] = [
-  // One step a line.
   refreshStandings,
   withSuspensions,
   demoteOnEscapes,
@@ -28,7 +27,6 @@ const steps: ((context: TaskContext) => Promise<unknown>)[] = [
 
 /** What these find becomes the task's open alerts. They only read. */
 const monitors: ((context: TaskContext) => Promise<Finding[]>)[] = [
-  // One monitor a line.
   watchGraders,
   watchTraffic,
   watchPeople,

@@ -16,13 +16,9 @@ export function findScope({ name, state }: Task, scope: string | null | undefine
   throw invalid("unknown_scope", `${name} declares no scope ${quote(scope)}. It has ${declared ?? "none"}.`);
 }
 
-/** When a scope's position last changed, or null if it never has. */
-export const movedAt = (task: Task, scope: string | null) =>
-  task.state.moved.includes(scope) ? new Date(findScope(task, scope).since) : null;
-
 /** A condition on `cases c`: those of a scope since its position last changed. */
 export function sinceLastMove(task: Task, scope: string | null) {
-  const since = movedAt(task, scope);
+  const since = task.state.moved.includes(scope) && new Date(findScope(task, scope).since);
   return Prisma.sql`c.task_id = ${task.id} ${scope === null ? Prisma.empty : Prisma.sql`AND c.scope = ${scope}`}
     ${since ? Prisma.sql`AND c.occurred_at > ${since}` : Prisma.empty}`;
 }

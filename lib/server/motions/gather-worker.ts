@@ -82,7 +82,7 @@ const isWorkOf = (worker: string | null, scope: string | null) => (it: GoldCase)
   it.worker === worker && (scope === null || it.scope === scope);
 
 /** The counted ground-truth gold of some cases, for each property that has any. */
-export async function countedGold({ db, task }: Reading, only: (it: GoldCase) => boolean) {
+async function countedGold({ db, task }: Reading, only: (it: GoldCase) => boolean) {
   const found = [];
   for (const property of new Set(task.evaluators.map((it) => it.property))) {
     const design = designOf(await loadEvidence(db, task, property), { accept: isGroundTruth });

@@ -1,5 +1,6 @@
 import type { Tx } from "@/lib/db";
 import { readSettings } from "@/lib/settings";
+import { holding } from "../people/reach";
 
 export const VOTER = { id: true, name: true, invitedBy: { select: { name: true } } } as const;
 
@@ -11,11 +12,7 @@ export const toVoter = (user: { id: string; name: string; invitedBy: { name: str
 /** Those who govern a task today. */
 export async function governorsOf(db: Tx, task: string) {
   const users = await db.user.findMany({
-    where: {
-      removedAt: null,
-      roles: { has: "governor" },
-      OR: [{ tasks: { isEmpty: true } }, { tasks: { has: task } }],
-    },
+    where: holding("motions.vote", task),
     select: VOTER,
     orderBy: { name: "asc" },
   });

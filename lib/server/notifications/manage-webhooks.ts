@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import type { Prisma } from "@/lib/db";
 import { conflict, forbidden } from "@/lib/problem";
-import { reaches, type Actor } from "@/lib/rules/permissions";
 import { newWebhookSecret, webhookBody } from "@/lib/rules/webhook-message";
 import type { CreatedWebhook, Delivery, NewWebhook, RowPage, Webhook, WebhookFormat } from "@/lib/schemas/notification";
 import { readSettings } from "@/lib/settings";
 import { record } from "../ledger/record";
 import { operation, type Context } from "../operation";
+import { covers, limitOf } from "../people/reach";
 import { findRow, newestRows } from "../row-page";
 import { queueDelivery, send } from "./deliver-webhook";
 
@@ -16,19 +16,15 @@ const withLastDelivery = { deliveries: { orderBy: { id: "desc" }, take: 1 } } as
 type WebhookRow = Prisma.WebhookGetPayload<{ include: typeof withLastDelivery }>;
 type Named = { webhook: string };
 
-/** An admin who is limited to some tasks must not hear of others through a webhook. */
-const manages = (actor: Actor, { tasks }: { tasks: string[] }) =>
-  tasks.length ? tasks.every((task) => reaches(actor, task)) : actor.tasks === null;
-
 export const listWebhooks = operation("settings.manage", async ({ db, actor }) => {
   const rows = await db.webhook.findMany({ include: withLastDelivery, orderBy: { id: "asc" } });
-  return { webhooks: rows.filter((row) => manages(actor, row)).map(toWebhook), nextCursor: null };
+  return { webhooks: rows.filter((row) => covers(actor, row.tasks)).map(toWebhook), nextCursor: null };
 });
 
 export const addWebhook = operation("settings.manage", async (context, given: NewWebhook): Promise<CreatedWebhook> => {
   const { db, actor, now } = context;
   const tasks = given.tasks ?? [];
-  if (!manages(actor, { tasks }))
+  if (!covers(actor, tasks))
     throw forbidden("You are limited to some tasks, and your webhooks must name only those.");
   return db.$transaction(async (tx) => {
     await record(tx, context, null, { type: "webhook.added", name: given.name, origin: new URL(given.url).origin });
@@ -92,7 +88,7 @@ export const resendDelivery = operation("settings.manage", async (context, named
 const findWebhook = ({ db, actor }: Context, webhook: string) =>
   findRow("webhook", webhook, async (id) => {
     const row = await db.webhook.findUnique({ where: { id } });
-    return row && manages(actor, row) ? row : null;
+    return row && covers(actor, row.tasks) ? row : null;
   });
 
 const toWebhook = ({ id, name, url, format, tasks, createdAt, deliveries: [last] }: WebhookRow): Webhook => ({
@@ -100,7 +96,7 @@ const toWebhook = ({ id, name, url, format, tasks, createdAt, deliveries: [last]
   name,
   origin: new URL(url).origin,
   format: format as WebhookFormat,
-  tasks: tasks.length ? tasks : null,
+  tasks: limitOf(tasks),
   createdAt: createdAt.toISOString(),
   lastDelivery: last ? toDelivery(last) : null,
 });

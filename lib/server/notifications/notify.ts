@@ -1,8 +1,9 @@
 import type { Tx } from "@/lib/db";
-import { PERMISSIONS, ROLES, type Permission } from "@/lib/rules/permissions";
+import type { Permission } from "@/lib/rules/permissions";
 import { webhookBody } from "@/lib/rules/webhook-message";
 import type { WebhookFormat } from "@/lib/schemas/notification";
 import { readSettings } from "@/lib/settings";
+import { holding } from "../people/reach";
 import { queueDelivery } from "./deliver-webhook";
 
 export type Notification = {
@@ -22,12 +23,7 @@ export type Notification = {
 /** Fills inboxes and queues webhooks in the caller's transaction, so that nothing is told unless it happened. */
 export async function notify(tx: Tx, { now }: { now: Date }, { to, ...notification }: Notification) {
   const { task, kind, title, message, href } = notification;
-  const holders: readonly string[] = PERMISSIONS[to];
-  const reaching = { OR: [{ tasks: { isEmpty: true } }, { tasks: { has: task } }] };
-  const people = await tx.user.findMany({
-    where: { removedAt: null, roles: { hasSome: ROLES.filter((role) => holders.includes(role)) }, ...reaching },
-    select: { id: true },
-  });
+  const people = await tx.user.findMany({ where: holding(to, task), select: { id: true } });
   await tx.inboxItem.createMany({
     data: people.map(({ id }) => ({ ...notification, userId: id, permission: to, createdAt: now })),
   });

@@ -1,17 +1,12 @@
 import { groupBy } from "@/lib/collections";
+import { isEligible } from "@/lib/rules/governance/eligibility";
 import { autonomyEvents, decisionArtifact, MOST_INCLUDED, type Move } from "@/lib/rules/paa/decisions";
 import { asFile, evidenceRecord } from "@/lib/rules/paa/records";
-import type { LedgerRecord } from "@/lib/schemas/ledger";
+import type { Evidence } from "@/lib/schemas/motion-evidence";
+import { recordsOf } from "../ledger/read-records";
+import { storedEvidence } from "../motions/life-cycle";
 import type { TaskContext } from "../operation";
 import type { JudgementReader } from "./read-judgements";
-
-type Evidence = {
-  at: string;
-  basis: Pick<Move, "declaration" | "policyVersion">;
-  facts: Pick<Move, "scope" | "from" | "to"> & { kind: string; window: Move["observed"] };
-  checks: { ok: boolean }[];
-  cited: { labels: number[] };
-};
 
 /** Each motion on a task's position, as PAA's artifact and events, with the records of the labels that it cited. */
 export async function* readDecisions({ db, task }: TaskContext, reader: JudgementReader) {
@@ -20,16 +15,11 @@ export async function* readDecisions({ db, task }: TaskContext, reader: Judgemen
     select: { id: true, evidenceSha256: true },
     orderBy: { id: "asc" },
   });
-  const entries = await db.ledgerEntry.findMany({
-    where: { task: task.name, type: { in: ["motion.proposed", "motion.closed", "position.changed"] } },
-    orderBy: { seq: "asc" },
-  });
-  const records = entries.map(({ body }) => JSON.parse(body) as LedgerRecord);
-  const entriesOf = groupBy(records, ({ event }) => "motion" in event && event.motion);
+  const records = await recordsOf(db, task.name, ["motion.proposed", "motion.closed", "position.changed"]);
+  const entriesOf = groupBy(records, ({ event }) => event.motion);
 
   for (const { id, evidenceSha256 } of motions) {
-    const { body } = await db.motionEvidence.findUniqueOrThrow({ where: { sha256: evidenceSha256 } });
-    const { at, basis, facts, checks, cited } = JSON.parse(body) as Evidence;
+    const { at, basis, facts, checks, cited } = JSON.parse(await storedEvidence(db, evidenceSha256)) as Evidence;
     if (facts.kind !== "autonomy" && facts.kind !== "demotion") continue;
     const own = entriesOf.get(id) ?? [];
     const [followed] = own.flatMap(({ event }) => (event.type === "position.changed" ? event.version : []));
@@ -41,7 +31,7 @@ export async function* readDecisions({ db, task }: TaskContext, reader: Judgemen
       scope: facts.scope,
       from: facts.from,
       to: facts.to,
-      eligible: checks.every(({ ok }) => ok),
+      eligible: isEligible(checks),
       at,
       observed: facts.window,
       evidenceSha256,

@@ -1,6 +1,6 @@
-import type { Tx } from "@/lib/db";
+import type { Prisma, Tx } from "@/lib/db";
 import { forbidden, notFound } from "@/lib/problem";
-import type { Actor } from "@/lib/rules/permissions";
+import { rolesWith, type Actor, type Permission } from "@/lib/rules/permissions";
 
 /** A task limit as the API gives it. The database keeps "all" as an empty list. */
 export const limitOf = (stored: string[]) => (stored.length ? stored : null);
@@ -14,6 +14,13 @@ export function grantable(actor: Actor, tasks: string[] | null | undefined): str
   if (covers(actor, tasks ?? [])) return tasks ?? [];
   throw forbidden(`You are limited to ${actor.tasks?.join(", ")}, and can grant no more than that.`);
 }
+
+/** A condition on users: those who hold a permission and reach a task. */
+export const holding = (permission: Permission, task: string): Prisma.UserWhereInput => ({
+  removedAt: null,
+  roles: { hasSome: rolesWith(permission) },
+  OR: [{ tasks: { isEmpty: true } }, { tasks: { has: task } }],
+});
 
 export async function findMember(db: Tx, actor: Actor, id: string) {
   const user = await db.user.findUnique({ where: { id, removedAt: null } });

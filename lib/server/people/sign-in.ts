@@ -1,3 +1,4 @@
+import type { Prisma } from "@/lib/db";
 import { sha256 } from "@/lib/digest";
 import { emailSchema, renameSchema } from "@/lib/schemas/people";
 import { lockLedger } from "../locks";
@@ -25,22 +26,7 @@ export async function tryPassword(
 }
 
 /** What a session's cookie is made from. */
-const sessionOf = ({
-  id,
-  name,
-  email,
-  sessionVersion,
-}: {
-  id: string;
-  name: string;
-  email: string;
-  sessionVersion: number;
-}) => ({
-  id,
-  name,
-  email,
-  sessionVersion,
-});
+const sessionOf = ({ id, name, email, sessionVersion }: Prisma.UserModel) => ({ id, name, email, sessionVersion });
 
 type Credentials = {
   email: string;

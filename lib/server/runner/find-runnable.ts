@@ -1,4 +1,4 @@
-import type { Tx } from "@/lib/db";
+import type { Prisma, Tx } from "@/lib/db";
 import { scheduleOf } from "@/lib/rules/runner/schedule";
 import type { Evaluator } from "@/lib/schemas/declaration";
 import type { Method } from "@/lib/schemas/method";
@@ -7,11 +7,11 @@ import { taskOperation } from "../operation";
 import { findRow } from "../row-page";
 import type { Task } from "../tasks/find-task";
 
-export type Run = NonNullable<Awaited<ReturnType<Tx["run"]["findFirst"]>>>;
-type Row = NonNullable<Awaited<ReturnType<Tx["runnable"]["findFirst"]>>> & { runs: Run[] };
+export type Run = Prisma.RunModel;
+type Row = Prisma.RunnableModel & { runs: Run[] };
 export type Runnable = ReturnType<typeof toRunnable>;
 
-export const withLatestRun = { runs: { orderBy: { id: "desc" }, take: 1 } } as const;
+const withLatestRun = { runs: { orderBy: { id: "desc" }, take: 1 } } as const;
 
 /** `declared` is its evaluator while it is registered and in the declaration in force. */
 export function toRunnable(task: Task, { runs, identity, method, ...row }: Row) {

@@ -1,11 +1,11 @@
 import type { Tx } from "@/lib/db";
 import type { Subject } from "@/lib/rules/runner/judgement";
-import { caseContent } from "../cases/find-case";
+import { caseContent, type StoredText } from "../cases/find-case";
 import { arrayOf } from "../unnest";
 
 /** What an evaluator may see of these cases, by row. An erased one is absent. */
 export async function readSubjects(db: Tx, caseIds: number[]): Promise<Map<number, Subject>> {
-  const rows = await db.$queryRaw<(NonNullable<Parameters<typeof caseContent>[0]> & { id: number })[]>`
+  const rows = await db.$queryRaw<(StoredText & { id: number })[]>`
     SELECT case_id AS id, input, output, reference, intent, evidence, NULL AS metadata
     FROM case_texts WHERE case_id = ANY(${arrayOf(caseIds, "int")})`;
   return new Map(rows.map((row) => [row.id, caseContent(row)]));

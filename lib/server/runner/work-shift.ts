@@ -93,5 +93,5 @@ export async function workShift(work: Work) {
 }
 
 /** What, once an owner changes it, calls for a new shift. A run that has just finished is no such change. */
-export const ordersOf = ({ status, paused, share, run }: Runnable) =>
+const ordersOf = ({ status, paused, share, run }: Runnable) =>
   [status, paused, share, run?.id, run?.status === "cancelled"].join();

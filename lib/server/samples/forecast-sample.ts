@@ -2,7 +2,8 @@ import { allGold } from "@/lib/rules/calibration/calibrate";
 import type { Design } from "@/lib/rules/calibration/design";
 import { isSettled } from "@/lib/rules/calibration/evidence";
 import { byRate, hitOf, hitTally } from "@/lib/rules/calibration/hits";
-import { rateOf, Tally } from "@/lib/rules/calibration/tally";
+import { rateOf } from "@/lib/rules/calibration/tally";
+import { goldTally } from "@/lib/rules/governance/gold-tallies";
 import { expectedTally, type Skill } from "@/lib/rules/sampling/forecast";
 import type { Forecast, ForecastQuery } from "@/lib/schemas/sample";
 import { sum, type WeightedRate } from "@/lib/stats";
@@ -62,10 +63,7 @@ export const forecastSample = taskOperation("read", async (context, query: Forec
 
 /** From gold if there is enough, else from what the graders say. */
 async function likelyFailRate({ db }: TaskContext, design: Design, graderIds: number[], name: string | undefined) {
-  const tally = new Tally(design, () => [0, 1]).addAll(design.cases.filter(isSettled), (it) =>
-    Number(it.gold.state === "fail"),
-  );
-  const gold = rateOf(tally.samples);
+  const gold = rateOf(goldTally(design, design.cases.filter(isSettled), "fail"));
   const verdicts = isKnown(gold) ? [] : await sumVerdicts(db, graderIds, { class: name });
   const decided = sum(verdicts, ({ pass, fail }) => pass + fail);
   const rate = isKnown(gold)

@@ -10,10 +10,8 @@ export async function suiteCheck(db: Tx, task: Task, worker: string | null, now:
   const suites = await suitesInForce(db, task);
   if (!suites.length) return null;
   const probes = await probesOf(db, task, now);
-  const [runs, sentences] = [[], []] as [
-    { suite: string; version: number; decision: string; sha256: string }[],
-    string[],
-  ];
+  const runs = [];
+  const sentences = [];
   for (const { body, version } of suites) {
     const run = await runSuite(db, task, body, probes, worker);
     runs.push({ suite: body.name, version, decision: run.decision, sha256: digestOf(run) });

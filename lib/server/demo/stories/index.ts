@@ -6,7 +6,6 @@ import { supportReplies } from "./support-replies";
 import { ticketSummaries } from "./ticket-summaries";
 
 export const beats: Beat[] = [
-  // One story a line.
   ...supportReplies,
   ...handoffs,
   ...ticketSummaries,
