@@ -125,6 +125,7 @@ const factsSchema = z.discriminatedUnion("kind", [
     graders: z.array(graderFactsSchema),
     exactChecks: z.array(z.object({ key: z.string(), pass: z.int(), fail: z.int() })),
     suite: suiteSchema,
+    loosened: z.array(z.string()).optional().describe("What was eased with no vote since automatic promotion was adopted. The promotion then needs votes"),
   }),
   z.object({
     kind: z.literal("worker"),
@@ -151,12 +152,18 @@ const factsSchema = z.discriminatedUnion("kind", [
 export type Facts = z.infer<typeof factsSchema>;
 export type FactsOf<Kind extends Facts["kind"]> = Extract<Facts, { kind: Kind }>;
 
+const changeSchema = z.object({ seq: z.int(), at: timeSchema, by: z.string() });
+
+const suiteChangeSchema = changeSchema.extend({ suite: z.string(), how: z.array(z.string()) });
+export type SuiteChange = z.infer<typeof suiteChangeSchema>;
+
 const influencesSchema = z.object({
   labels: z.int(),
   imported: z.int(),
   sighted: z.int().describe("Given by someone who could see verdicts"),
   versionsTried: z.int().nullable().describe("Graders ever declared for the property, or workers ever seen"),
-  policyChanges: z.array(z.object({ seq: z.int(), at: timeSchema, by: z.string(), fields: z.array(z.string()) })),
+  policyChanges: z.array(changeSchema.extend({ fields: z.array(z.string()) })),
+  suiteChanges: z.array(suiteChangeSchema).optional().describe("Of a promotion or a worker swap: each time that a suite was retired or made to ask less"),
 });
 export type Influences = z.infer<typeof influencesSchema>;
 

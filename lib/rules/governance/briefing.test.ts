@@ -34,3 +34,28 @@ test("what a governor is told beforehand is what approval then does", async () =
   expect(declared.told).toContain(`${judgeKey("a")} starts suspended`);
   expect(declared.unknown).toBe("");
 });
+
+test("a worker's motion shows each time that a suite came to ask less", async () => {
+  const task = await governedTask(app, { judges: ["a", "b"] });
+  const { owner, path } = task;
+  const [a, b] = [judgeKey("a"), judgeKey("b")];
+  const scenarios = [
+    { id: "s", trials: 2, regression: true },
+    { id: "t", trials: 2 },
+    { id: "u", trials: 2 },
+  ];
+  const strict = { name: "release", evaluators: [a, b], scenarios, floor: 0.9, budgets: { costUsd: 1 } };
+  const lax = { name: "release", evaluators: [a], floors: { [a]: 0.5 }, scenarios: [{ id: "s", trials: 2 }, { id: "t", trials: 1 }] };
+  for (const suite of [lax, strict, lax]) await owner.post(`${path}/suites`, suite);
+  await owner.post(`${path}/suites/release/retirement`, { reason: "It is in the way" });
+  await task.label({ passes: 30, fields: { worker: "w2" } });
+
+  const { evidence } = await owner.get(`/motions/${(await task.pass({ kind: "worker", worker: "w2" })).id}`);
+  expect(evidence.influences.suiteChanges.map(({ how }) => how)).toEqual([
+    ["dropped 1 scenario", "eased 2 scenarios", `dropped ${b}`, `lowered the floor of ${a}`, "raised the cost budget"],
+    ["retired it"],
+  ]);
+  expect(blindSpotsOf(evidence).at(-1)).toBe(
+    "How it does on all that the suite “release” once asked: owner and reviewer retired it on 1 Jun 2026.",
+  );
+});

@@ -26,9 +26,9 @@ export function restoredBy(grounds: Grounds<FactsOf<"fallback">>): string | null
   return predecessor && standingOf(grounds, predecessor).status === "meets" ? predecessor.key : null;
 }
 
-/** True for a promotion that the declaration lets land with no vote. */
+/** True for a promotion that the declaration lets land with no vote, on bars that governors have approved. */
 export const landsByItself = ({ facts, basis }: Grounds) =>
-  facts.kind === "autonomy" && basis.declaration.promotion.execution === "automatic";
+  facts.kind === "autonomy" && basis.declaration.promotion.execution === "automatic" && !facts.loosened?.length;
 
 export const needsVotes = (grounds: Grounds) =>
   !landsByItself(grounds) && grounds.facts.kind !== "demotion" && grounds.facts.kind !== "fallback";

@@ -27,8 +27,15 @@ export function promotionChecks(grounds: Promotion): Check[] {
     ...(facts.exactChecks.length ? [exactChecksGreen(grounds)] : []),
     ...suitePasses(grounds),
     ...(swaps ? [attribution(grounds, basis.lastHandoffAt, "handoff between evaluators")] : []),
+    ...(facts.loosened?.length ? [needsVotes(facts.loosened)] : []),
   ];
 }
+
+const needsVotes = (loosened: string[]): Check => ({
+  name: "needs_votes",
+  ok: true,
+  message: `It does not land by itself, since no one voted on easing ${formatList(loosened)}. An owner proposes it, and governors decide.`,
+});
 
 function followsEdge({ task, basis, facts: { from, to, scope } }: Promotion) {
   const edge = basis.declaration.promotion;

@@ -1,12 +1,12 @@
 import { isPastHitl } from "@/lib/rules/declaration-change";
-import { describeEscape, isEligible } from "@/lib/rules/governance/eligibility";
+import { landsByItself } from "@/lib/rules/governance/effect";
+import { checksOf, describeEscape, isEligible } from "@/lib/rules/governance/eligibility";
 import type { Evidence } from "@/lib/schemas/motion-evidence";
 import { governTask } from "../ledger/record";
 import { decideOnEvidence } from "../motions/decide-on-evidence";
-import { freeze, gatherEvidence } from "../motions/gather-evidence";
+import { freeze, gather, groundsOf } from "../motions/gather-evidence";
 import type { Reading } from "../motions/gathered";
 import { closeStale, openMotion, staleMotions } from "../motions/life-cycle";
-import { preview } from "../motions/propose-motion";
 import type { TaskContext } from "../operation";
 import { findTask } from "../tasks/find-task";
 import { findEscape } from "./escapes";
@@ -48,11 +48,11 @@ export const promoteWhenDue = (context: TaskContext) =>
     const { from, to, execution } = declaration.promotion;
     if (execution !== "automatic" || !positions.some((it) => it.scope === scope && it.position === from)) return null;
     const proposal = { kind: "autonomy", to, scope } as const;
-    if (!(await preview(reading, proposal)).eligible) return null;
-    const evidence = await gatherEvidence(reading, proposal);
-    return isEligible(evidence.checks)
-      ? { evidence, reason: "The declaration promotes automatically, and every check is met." }
-      : null;
+    const gathered = await gather(reading, proposal);
+    const grounds = groundsOf(reading, gathered.facts);
+    if (!landsByItself(grounds) || !isEligible(checksOf(grounds))) return null;
+    const reason = "The declaration promotes automatically, and every check is met.";
+    return { evidence: await freeze(reading, gathered, proposal), reason };
   });
 
 export async function closeStaleMotions(context: TaskContext) {

@@ -1,11 +1,8 @@
 import { canonicalJson } from "@/lib/json";
 import { invalid } from "@/lib/problem";
-import { changedFields } from "@/lib/rules/governance/effect";
 import { checksOf } from "@/lib/rules/governance/eligibility";
 import type { Declaration } from "@/lib/schemas/declaration";
-import type { LedgerRecord } from "@/lib/schemas/ledger";
-import type { Evidence, Facts, Influences, Proposal } from "@/lib/schemas/motion-evidence";
-import { DEFAULT_POLICY } from "@/lib/schemas/policy";
+import type { Evidence, Facts, Proposal } from "@/lib/schemas/motion-evidence";
 import type { NewRubric } from "@/lib/schemas/rubric";
 import type { VoidTarget } from "@/lib/schemas/void";
 import { labelSources } from "../gold/label-sources";
@@ -16,6 +13,7 @@ import { decisionsCiting } from "./citations";
 import { gatherSuccession } from "./gather-succession";
 import { gatherPromotion, gatherSwap } from "./gather-worker";
 import type { Gathered, Reading } from "./gathered";
+import { policyChanges } from "./rule-changes";
 import { governorsOf } from "./voters";
 
 /** The evidence for a proposal as of now, with its checks. */
@@ -74,7 +72,7 @@ async function gatherVoid({ db, task }: Reading, target: VoidTarget): Promise<Ga
 
 /** Adds the checks, the ids behind the facts, and what could have bent them. */
 export async function freeze(reading: Reading, gathered: Gathered, proposal: Proposal | null): Promise<Evidence> {
-  const { facts, gold = [], cases, versionsTried = null } = gathered;
+  const { facts, gold = [], cases, versionsTried = null, suiteChanges } = gathered;
   const pairs = gold.flatMap(({ property, cases: own }) => own.map(({ caseId }) => ({ caseId, property })));
   const wanted = unnest(pairs, { case_id: ["int", (it) => it.caseId], property: ["text", (it) => it.property] });
   const [{ ids, imported, sighted }] = await reading.db.$queryRaw<
@@ -89,29 +87,10 @@ export async function freeze(reading: Reading, gathered: Gathered, proposal: Pro
     ...grounds,
     proposal,
     checks: checksOf(grounds),
-    influences: { labels: ids.length, imported, sighted, versionsTried, policyChanges: await policyChanges(reading) },
+    influences: { labels: ids.length, imported, sighted, versionsTried, policyChanges: await policyChanges(reading), suiteChanges },
     cited: {
       labels: ids,
       cases: cases ?? [...new Set(gold.flatMap((it) => it.cases.map(({ externalId }) => externalId)))],
     },
   };
-}
-
-/** A bar that moved after the first label may have been moved to fit. */
-async function policyChanges({ db, task }: Reading): Promise<Influences["policyChanges"]> {
-  const entries = await db.ledgerEntry.findMany({
-    where: { task: task.name, type: "policy.changed" },
-    orderBy: { seq: "asc" },
-  });
-  if (!entries.length) return [];
-  const { createdAt: first } = (await db.label.aggregate({ where: { taskId: task.id }, _min: { createdAt: true } }))
-    ._min;
-  let policy = DEFAULT_POLICY;
-  return entries.flatMap(({ body }) => {
-    const { seq, at, actor, event } = JSON.parse(body) as LedgerRecord;
-    if (event.type !== "policy.changed") return [];
-    const fields = changedFields(policy, event.policy);
-    policy = event.policy;
-    return first && new Date(at) >= first ? { seq, at, by: actor.name, fields } : [];
-  });
 }

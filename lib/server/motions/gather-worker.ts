@@ -8,6 +8,7 @@ import { suiteCheck } from "../suites/suite-check";
 import { findScope, readWindow, sinceLastMove, verdictsIn } from "./case-window";
 import type { Gathered, Reading } from "./gathered";
 import { isGroundTruth, measureBlockingGraders } from "./grader-facts";
+import { loosenedAlone, suiteChanges } from "./rule-changes";
 
 export async function gatherPromotion(reading: Reading, to: Position, named?: string | null): Promise<Gathered> {
   const { db, task, now } = reading;
@@ -36,6 +37,8 @@ export async function gatherPromotion(reading: Reading, to: Position, named?: st
   const measured = await measureBlockingGraders(reading);
   const graders = measured.map(({ facts }) => facts);
   const suite = await suiteCheck(db, task, worker, now);
+  const weakened = await suiteChanges(reading);
+  const automatic = task.state.declaration.promotion.execution === "automatic";
   return {
     facts: {
       kind: "autonomy",
@@ -48,11 +51,12 @@ export async function gatherPromotion(reading: Reading, to: Position, named?: st
       gold,
       graders,
       exactChecks,
-      suite,
-    },
+ suite,
+ loosened: automatic ? await loosenedAlone(reading, weakened) : undefined },
     gold: [...labelled, ...measured.map(({ cited }) => cited)],
     cases: window.ids,
-    versionsTried: await workersTried(reading),
+versionsTried: await workersTried(reading),
+suiteChanges: weakened,
   };
 }
 
@@ -73,7 +77,8 @@ export async function gatherSwap(reading: Reading, worker: string | null, named?
       suite: await suiteCheck(db, task, worker, now),
     },
     gold,
-    versionsTried: await workersTried(reading),
+versionsTried: await workersTried(reading),
+suiteChanges: await suiteChanges(reading),
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Tx } from "@/lib/db";
 import type { GoldCase } from "@/lib/rules/calibration/evidence";
-import type { Facts } from "@/lib/schemas/motion-evidence";
+import type { Facts, SuiteChange } from "@/lib/schemas/motion-evidence";
 import type { Task } from "../tasks/find-task";
 
 /** What gathering evidence needs. It only reads, inside a transaction or outside one. */
@@ -13,4 +13,5 @@ export type Gathered = {
   /** The ids of a window's cases. */
   cases?: string[];
   versionsTried?: number;
+  suiteChanges?: SuiteChange[];
 };

@@ -158,6 +158,49 @@ describe("promotion", () => {
       { scope: "us", position: "hitl" },
     ]);
   });
+
+  async function automaticTask() {
+    const edge = { ...(await governedTask(app)).declaration.promotion, execution: "automatic" };
+    const task = await governedTask(app, { promotion: edge });
+    await task.owner.patch(`${task.path}/policy`, { minPassRate: 0.7 });
+    await task.owner.post(`${task.path}/suites`, { name: "old", ...suite });
+    await task.owner.post(`${task.path}/suites/old/retirement`, { reason: "Replaced" });
+    await task.pass({ kind: "declaration" });
+    await task.label({ passes: 100 });
+    return task;
+  }
+  const suite = { evaluators: [judgeKey()], scenarios: [{ id: "s", trials: 1 }] };
+  const setBar = (task, minPassRate) => task.owner.patch(`${task.path}/policy`, { minPassRate });
+
+  it.each([
+    ["raised alone", (task) => setBar(task, 0.8)],
+    ["lowered by a motion", (task) => task.pass({ kind: "policy", policy: { minPassRate: 0.6 } })],
+  ])("still lands by itself once its bar is %s", async (_, change) => {
+    const task = await automaticTask();
+    await change(task);
+    await task.monitor();
+    expect((await task.read()).position).toBe("hotl");
+  });
+
+  it.each([
+    ["“Pass rate to promote”", (task) => setBar(task, 0.6)],
+    [
+      "the suite “new”",
+      async ({ owner, path }) => {
+        await owner.post(`${path}/suites`, { name: "new", ...suite });
+        await owner.post(`${path}/suites/new/retirement`, { reason: "It is in the way" });
+      },
+    ],
+  ])("needs votes once an owner has eased %s alone", async (eased, change) => {
+    const task = await automaticTask();
+    await change(task);
+    await task.pass({ kind: "policy", policy: { owner: "Someone else" } });
+    await task.monitor();
+    const { body: motion } = await task.propose(promotion);
+    expect([motion.status, (await task.read()).position]).toEqual(["open", "hitl"]);
+    expect(motion.checks.at(-1).message).toContain(`no one voted on easing ${eased}.`);
+    expect((await task.vote(motion)).body.status).toBe("approved");
+  });
 });
 
 describe("a worker swap", () => {

@@ -7,7 +7,6 @@ import { withSuspensions } from "../governance/suspend-graders";
 import { taskOperation } from "../operation";
 import { decideOnEvidence } from "./decide-on-evidence";
 import { gather, gatherEvidence, groundsOf } from "./gather-evidence";
-import type { Reading } from "./gathered";
 import { openMotion } from "./life-cycle";
 
 export const proposeMotion = taskOperation(
@@ -27,13 +26,10 @@ export const proposeMotion = taskOperation(
   },
 );
 
-export async function preview(reading: Reading, proposal: Proposal): Promise<Preview> {
-  const grounds = groundsOf(reading, (await gather(reading, proposal)).facts);
+/** The checks that a motion would face now. */
+export const previewMotion = taskOperation("read", async (given, proposal: Proposal): Promise<Preview> => {
+  const context = await withSuspensions(given);
+  const grounds = groundsOf(context, (await gather(context, proposal)).facts);
   const checks = checksOf(grounds);
   return { summary: summaryOf(grounds), eligible: isEligible(checks), checks };
-}
-
-/** The checks that a motion would face now. */
-export const previewMotion = taskOperation("read", async (context, proposal: Proposal) =>
-  preview(await withSuspensions(context), proposal),
-);
+});
