@@ -73,9 +73,10 @@ async function judgedWindow(
   reading: Reading,
   { scope }: Standing,
   evaluator: TaskEvaluator,
+  among = Prisma.sql`true`,
 ): Promise<FullWindow | null> {
   const { task } = reading;
-  const judged = Prisma.sql`${sinceLastMove(task, scope)} AND EXISTS (SELECT FROM verdicts v
+  const judged = Prisma.sql`${sinceLastMove(task, scope)} AND ${among} AND EXISTS (SELECT FROM verdicts v
     WHERE v.case_id = c.id AND v.evaluator_id = ${evaluator.id} AND v.counted AND v.verdict IN ('pass', 'fail'))`;
   const { facts, members, ids } = await readWindow(reading, task.state.declaration.demotion.window, judged);
   if (!facts.full) return null;
@@ -107,13 +108,16 @@ async function correctedFailRate(
   return passRate && { estimate: 1 - passRate.estimate!, lower: 1 - passRate.upper, upper: 1 - passRate.lower };
 }
 
-/** What would demote the task if a blocking evaluator had found it is an alert when an adviser does. */
+/** The gate allowed it, or was never asked. */
+const GOT_THROUGH = Prisma.sql`coalesce((SELECT bool_or(decision = 'allow') FROM gate_answers WHERE case_id = c.id), true)`;
+
+/** An adviser that finds too much bad work among what got through only alerts. */
 export async function watchAdvisers(reading: Reading): Promise<Finding[]> {
   const { name, evaluators, state } = reading.task;
   const findings: Finding[] = [];
   for (const at of state.positions.filter(({ position }) => isPastHitl(position))) {
     for (const adviser of evaluators.filter((it) => it.technique !== "human" && it.authority === "advisory")) {
-      const found = await judgedWindow(reading, at, adviser);
+      const found = await judgedWindow(reading, at, adviser, GOT_THROUGH);
       if (!found || !isEscaping(found.escape, state.policy)) continue;
       findings.push({
         kind: "escapes",

@@ -135,6 +135,25 @@ describe("the way down", () => {
     ).toEqual(alerts);
   });
 
+  it("leaves out of an adviser's window the cases that the gate stopped", async () => {
+    const adviser = { ...exact, version: "y", authority: "advisory" };
+    const task = await adopted({ evaluators: [{ ...person, authority: "advisory" }, exact, adviser] });
+    const alertsAfter = async (batch, count, gating, advising) => {
+      const verdicts = [
+        { evaluator: EXACT, verdict: gating },
+        { evaluator: "schema:deterministic:y", verdict: advising },
+      ];
+      const cases = Array.from({ length: count }, (_, at) => aCase(`${batch}-${at}`, {}, { verdicts }));
+      await task.owner.post(`${task.path}/cases`, { cases });
+      for (const { id } of cases.slice(0, 6)) await task.ask(id);
+      await task.monitor();
+      return (await task.owner.get(`${task.path}/alerts`)).alerts.filter(({ kind }) => kind === "escapes");
+    };
+    await alertsAfter("good", 50, "pass", "pass");
+    expect(await alertsAfter("blocked", 6, "fail", "fail")).toEqual([]);
+    expect(await alertsAfter("escaped", 6, "pass", "fail")).toMatchObject([{ message: expect.stringMatching(/, 12% /) }]);
+  });
+
   it("corrects an async grader's fail rate before it demotes on it", async () => {
     const task = await governedTask(app, { position_policy: { hitl: "blocking", hotl: "async" } });
     await task.owner.patch(`${task.path}/policy`, { minPassRate: 0.5 });
