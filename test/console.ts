@@ -7,6 +7,7 @@ import { matchRoute } from "@/lib/http/match-route";
 import { serve } from "@/lib/http/serve";
 import { parseJson, stringifyJson } from "@/lib/json";
 import { SYSTEM } from "@/lib/rules/permissions";
+import { admitInvited } from "@/lib/server/people/accept-invitation";
 import { toPerson } from "@/lib/server/people/authenticate";
 import { DAY_MS } from "@/lib/time";
 import { openTestDatabase } from "./database";
@@ -41,6 +42,11 @@ export function testConsole(open = openTestDatabase) {
       const user = await app.db.user.create({
         data: { email, name, roles: [roles].flat(), tasks, createdAt: app.now },
       });
+      // A bundle verifies only with the votes of governors whom the ledger knows.
+      if (user.roles.includes("governor")) {
+        const grant = { email, roles: user.roles, tasks, invitedById: null };
+        await app.db.$transaction((tx) => admitInvited(tx, app.now, grant, { name, passwordHash: null }));
+      }
       const token = await encode({ token: { sub: user.id, sessionVersion: 0 }, secret: process.env.NEXTAUTH_SECRET });
       const headers = { cookie: `next-auth.session-token=${token}`, origin: ORIGIN };
       return { ...app.caller(headers), id: user.id, email, actor: toPerson(user) };

@@ -8,6 +8,7 @@ import manifest from "@/package.json";
 import { breakingChanges } from "./breaking-changes";
 import { testConsole } from "./console";
 import { unusedPlace } from "./database";
+import { bundleFaults } from "./governance";
 import { standingOf } from "./workload";
 
 // What `npm run fixtures` kept of each release, in a folder named after it.
@@ -32,6 +33,10 @@ describe.each(versions)("release %s", (version) => {
 
   test("its backup restores with the same calibration and the same ledger", async () => {
     expect(await standingOf(await app.person("owner"))).toEqual(standing);
+  });
+
+  test("its decisions still verify", async () => {
+    expect(await bundleFaults(await app.person("auditor"))).toEqual([]);
   });
 
   test("what it stored can be read through every route that needs no more than a task or a motion", async () => {

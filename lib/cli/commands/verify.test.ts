@@ -70,6 +70,14 @@ describe("a bundle", () => {
   test.each([
     ["no vote", (first, drop) => drop(first("motion.voted")), "had 0 of 1 approvals"],
     ["a key's vote", (first) => (first("motion.voted").actor.kind = "key"), "other than a person"],
+    ["a stranger's vote", (first) => (first("motion.voted").actor.id = "someone"), "had 0 of 1 approvals"],
+    ["an auditor's vote", (first) => (first("person.joined").event.roles = ["auditor"]), "had 0 of 1 approvals"],
+    ["another task's governor", (first) => (first("person.joined").event.tasks = ["other"]), "had 0 of 1 approvals"],
+    [
+      "a removed governor's vote",
+      (first) => (first("sample.drawn").event = { type: "person.removed", person: first("motion.voted").actor.id }),
+      "had 0 of 1 approvals",
+    ],
     ["an unmarked own vote", (first) => (first("motion.voted").actor.id = owner.id), "not marked so"],
     [
       "evidence that falls short, under checks that say it does not",
@@ -123,7 +131,7 @@ test("the command exits 0 if it verifies, 2 if it does not, and 1 if there is no
     forged((first, drop) => drop(first("motion.voted"))),
     "--json",
   );
-  expect([unvoted.code, JSON.parse(unvoted.stdout)]).toMatchObject([2, { ok: false, faults: [{ seq: 5 }] }]);
+  expect([unvoted.code, JSON.parse(unvoted.stdout)]).toMatchObject([2, { ok: false, faults: [{ seq: 6 }] }]);
   expect(await verify(["id,input"])).toMatchObject({ code: 1, stderr: expect.stringMatching("not an audit bundle") });
   expect(await verify(lines, "--head", "abc")).toMatchObject({ code: 1, stderr: expect.stringMatching("64 hex") });
   expect((await runCli(["verify", "--help"])).stdout).toMatch(/--json[^]*2 {2}it does not verify/);

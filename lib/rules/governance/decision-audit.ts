@@ -1,7 +1,9 @@
+import { DEMO_TASKS } from "@/lib/demo-tasks";
 import { digestOf, sha256 } from "@/lib/digest";
 import { canonicalJson } from "@/lib/json";
 import type { LedgerEvent, LedgerRecord, RecordOf } from "@/lib/schemas/ledger";
 import { evidenceSchema, type Evidence } from "@/lib/schemas/motion-evidence";
+import type { Access } from "@/lib/schemas/people";
 import { carriedPositions, isGoverned, whyMotionIsNeeded } from "../declaration-change";
 import { applyEntry, type TaskState } from "../task-state";
 import { effectOf, needsVotes, summaryOf } from "./effect";
@@ -19,6 +21,8 @@ export class DecisionAudit {
   approved = 0;
   selfApproved = 0;
   private readonly states = new Map<string, TaskState>();
+  /** The access of everyone who ever joined, as it stands. */
+  private readonly people = new Map<string, Access>();
   private readonly open = new Map<number, Pending>();
   /** The approved motion that the next entry must carry out. */
   private owed: { motion: number; evidence: Frozen } | null = null;
@@ -29,7 +33,9 @@ export class DecisionAudit {
 
   /** What is wrong with an entry, if anything. `text` is the frozen evidence that came with it. */
   add(record: LedgerRecord, text: string | null): string[] {
-    const { task } = record;
+    const { task, event } = record;
+    if (event.type === "person.joined" || event.type === "person.changed") this.people.set(event.person, event);
+    if (event.type === "person.removed") this.people.set(event.person, { roles: [], tasks: null });
     const state = task === null ? null : (this.states.get(task) ?? null);
     try {
       return [...this.faultsOf(record, state, text)];
@@ -84,8 +90,9 @@ export class DecisionAudit {
     if (stale) yield `Motion ${motion} was stale. ${stale}`;
     let evidence: Frozen | null = first;
     if (needsVotes(first)) {
-      if (approvers.size < state.policy.quorum)
-        yield `Motion ${motion} had ${approvers.size} of ${state.policy.quorum} approvals.`;
+      const { length: approvals } = [...approvers].filter((id) => this.governs(id, first.task));
+      if (approvals < state.policy.quorum)
+        yield `Motion ${motion} had ${approvals} of ${state.policy.quorum} approvals from its task's governors.`;
       if (approvers.has(proposer) && !selfApproved)
         yield `Motion ${motion} was approved by its proposer, and is not marked so.`;
       evidence = yield* examine(record, state, recheckSha256, text);
@@ -95,6 +102,13 @@ export class DecisionAudit {
     this.owed = { motion, evidence: evidence ?? first };
     this.approved++;
     this.selfApproved += Number(selfApproved);
+  }
+
+  /** Only the demo's simulated people never joined. */
+  private governs(person: string, task: string) {
+    const access = this.people.get(person);
+    if (!access) return DEMO_TASKS.includes(task);
+    return access.roles.includes("governor") && (access.tasks?.includes(task) ?? true);
   }
 }
 

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { REFUNDS, REPLIES, SUMMARIES } from "@/lib/demo-tasks";
 import { testConsole } from "@/test/console";
-import { JUDGES, REFUNDS, REPLIES, SUMMARIES } from "./stage";
+import { JUDGES } from "./stage";
 
 const app = testConsole();
 

@@ -1,4 +1,5 @@
 import { entry } from "@/lib/collections";
+import { DEMO_TASKS, REPLIES } from "@/lib/demo-tasks";
 import { conflict, forbidden } from "@/lib/problem";
 import { seededRandom } from "@/lib/random";
 import { SYSTEM, type Role } from "@/lib/rules/permissions";
@@ -6,7 +7,7 @@ import { addDays } from "@/lib/time";
 import { runMonitors } from "../monitors/run-monitors";
 import { operation, type Context } from "../operation";
 import { toPerson } from "../people/authenticate";
-import { DEMO_TASKS, REPLIES, type Cast, type Stage } from "./stage";
+import type { Cast, Stage } from "./stage";
 import { beats } from "./stories";
 
 const CAST: Record<keyof Cast, [name: string, role: Role]> = {

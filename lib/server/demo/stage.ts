@@ -1,10 +1,6 @@
 import type { Person } from "@/lib/rules/permissions";
 import type { Context } from "../operation";
 
-export const REPLIES = "demo_support_replies";
-export const SUMMARIES = "demo_ticket_summaries";
-export const REFUNDS = "demo_refund_agent";
-export const DEMO_TASKS = [REPLIES, SUMMARIES, REFUNDS];
 
 export const PROPERTY = "reply_quality";
 

@@ -1,3 +1,4 @@
+import { REPLIES } from "@/lib/demo-tasks";
 import type { NewMotion, NewVote } from "@/lib/schemas/motion";
 import { askGate } from "../../gate/ask-gate";
 import { withSuspensions } from "../../governance/suspend-graders";
@@ -5,7 +6,7 @@ import { proposeMotion } from "../../motions/propose-motion";
 import { castVote } from "../../motions/vote";
 import { changePolicy } from "../../tasks/change-policy";
 import { findTask } from "../../tasks/find-task";
-import { JUDGES, REPLIES, type Beat, type Stage } from "../stage";
+import { JUDGES, type Beat, type Stage } from "../stage";
 
 const ASKED = 12;
 

@@ -1,3 +1,4 @@
+import { REPLIES } from "@/lib/demo-tasks";
 import { seededRandom } from "@/lib/random";
 import { advisoryEvaluator } from "@/lib/rules/declarations";
 import { keyOf } from "@/lib/rules/evaluators";
@@ -7,7 +8,7 @@ import { recordVerdicts } from "../../evidence/record-evidence";
 import { recordReview } from "../../monitors/task-review";
 import { addEvaluator } from "../../tasks/add-evaluators";
 import { simulateVerdict } from "../simulate";
-import { JUDGES, REPLIES, type Beat, type Stage } from "../stage";
+import { JUDGES, type Beat, type Stage } from "../stage";
 import { CASES_A_WEEK, skills, WEEKS } from "./support-replies";
 
 const OUTCOME: Evaluator = {

@@ -1,3 +1,4 @@
+import { REFUNDS as task } from "@/lib/demo-tasks";
 import { seededRandom } from "@/lib/random";
 import { compileCheck } from "@/lib/rules/runner/exact-check";
 import type { NewCase } from "@/lib/schemas/evidence";
@@ -13,7 +14,7 @@ import { labelQueue } from "../label-queue";
 import * as refunds from "../refunds";
 import { pick } from "../replies";
 import { declareSimulated, drawSimulated } from "../simulate";
-import { REFUNDS as task, type Beat, type Stage } from "../stage";
+import type { Beat, Stage } from "../stage";
 
 const { REFUND_PROPERTY: PROPERTY, REFUND_JUDGE: JUDGE, OVERPAYMENT_CHECK: CHECK, REFUND_RUBRIC: RUBRIC } = refunds;
 const LIVE_CASES = 160;

@@ -1,3 +1,4 @@
+import { REPLIES } from "@/lib/demo-tasks";
 import type { NewCase } from "@/lib/schemas/evidence";
 import { addDays } from "@/lib/time";
 import { recordCases } from "../../evidence/record-evidence";
@@ -6,7 +7,7 @@ import { changePolicy } from "../../tasks/change-policy";
 import { labelQueue } from "../label-queue";
 import { pick, simulateReply, TOPICS, type Topic } from "../replies";
 import { declareSimulated, drawSimulated, simulateVerdict, type Skill } from "../simulate";
-import { JUDGES, PROPERTY, REPLIES, type Beat, type Stage } from "../stage";
+import { JUDGES, PROPERTY, type Beat, type Stage } from "../stage";
 
 export const WEEKS = 10;
 export const CASES_A_WEEK = 280;

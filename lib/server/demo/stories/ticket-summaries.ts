@@ -1,10 +1,11 @@
+import { SUMMARIES } from "@/lib/demo-tasks";
 import type { NewCase } from "@/lib/schemas/evidence";
 import { addDays } from "@/lib/time";
 import { recordCases } from "../../evidence/record-evidence";
 import { labelQueue } from "../label-queue";
 import { pick, simulateReply, TOPICS } from "../replies";
 import { declareSimulated, drawSimulated, simulateVerdict } from "../simulate";
-import { SUMMARIES, type Beat, type Stage } from "../stage";
+import type { Beat, Stage } from "../stage";
 
 const PROPERTY = "faithfulness";
 const JUDGE = `${PROPERTY}:llm_judge:judge-v1`;
