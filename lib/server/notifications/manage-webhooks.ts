@@ -5,6 +5,7 @@ import { newWebhookSecret, webhookBody } from "@/lib/rules/webhook-message";
 import type { CreatedWebhook, Delivery, NewWebhook, RowPage, Webhook, WebhookFormat } from "@/lib/schemas/notification";
 import { readSettings } from "@/lib/settings";
 import { record } from "../ledger/record";
+import { lockLedger } from "../locks";
 import { operation, type Context } from "../operation";
 import { covers, limitOf } from "../people/reach";
 import { findRow, newestRows } from "../row-page";
@@ -40,6 +41,8 @@ export const addWebhook = operation("settings.manage", async (context, given: Ne
 export const removeWebhook = operation("settings.manage", async (context, { webhook }: Named) => {
   const { id, name, url } = await findWebhook(context, webhook);
   await context.db.$transaction(async (tx) => {
+    // Those who notify may hold this lock and then ask for the row.
+    await lockLedger(tx);
     const { count } = await tx.webhook.deleteMany({ where: { id } });
     if (count) await record(tx, context, null, { type: "webhook.removed", name, origin: new URL(url).origin });
   });

@@ -1,10 +1,13 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Webhooks } from "openai/resources/webhooks";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { addDays } from "@/lib/time";
 import { newTask } from "@/test/builders";
 import { testConsole } from "@/test/console";
+import { testServerUrl } from "@/test/database";
 import { startReceiver } from "@/test/receiver";
 import { runQueuedJobs } from "../jobs/run-queued-jobs";
+import { lockLedger } from "../locks";
 import { forgetOldNotifications } from "./forget-old-notifications";
 import { notify } from "./notify";
 
@@ -197,4 +200,28 @@ describe("a webhook", () => {
       expect([status, error.message]).toEqual([422, expect.stringContaining("url")]);
     }
   });
+});
+
+test.runIf(testServerUrl)("removing a webhook fails neither itself nor a decision that is being told", async () => {
+  const { admin, task, path } = await withWebhook();
+  let removal;
+  await app.db.$transaction(async (tx) => {
+    await lockLedger(tx);
+    removal = admin.try.delete(path);
+    await sleep(200);
+    await notify(tx, app.context(), { task, ...news, to: "alerts.manage" });
+  });
+  expect((await removal).status).toBe(204);
+});
+
+test.runIf(testServerUrl)("an alert is told while one of its webhooks is being removed", async () => {
+  const { admin, task, webhook } = await withWebhook();
+  let told;
+  await app.db.$transaction(async (tx) => {
+    await tx.webhook.delete({ where: { id: webhook.id } });
+    told = tell(task);
+    await sleep(200);
+  });
+  await told;
+  expect((await admin.get("/inbox")).items).toMatchObject([{ task, title: news.title }]);
 });

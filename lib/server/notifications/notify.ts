@@ -28,12 +28,21 @@ export async function notify(tx: Tx, { now }: { now: Date }, { to, ...notificati
     data: people.map(({ id }) => ({ ...notification, userId: id, permission: to, createdAt: now })),
   });
 
-  const webhooks = await tx.webhook.findMany({ where: reaching });
-  // What happens in the demo must not page anyone.
-  if (!webhooks.length || (await tx.task.count({ where: { name: task, simulated: true } }))) return;
   const data = { task, title, message, url: readSettings().url + href };
+  await tellWebhooks(tx, now, task, title, (format) => webhookBody(format, { type: kind, timestamp: now.toISOString(), data }));
+}
+
+/** Queues a delivery to each webhook that hears of a task, and for whose format there is a body. The demo pages no one. */
+export async function tellWebhooks(tx: Tx, now: Date, task: string, title: string, bodyFor: (format: WebhookFormat) => string | null) {
+  // The lock keeps a webhook from being removed between this and its delivery's row.
+  const webhooks = await tx.$queryRaw<{ id: number; format: WebhookFormat }[]>`
+    SELECT id, format FROM webhooks
+    WHERE (coalesce(cardinality(tasks), 0) = 0 OR ${task} = ANY(tasks))
+      AND NOT EXISTS (SELECT FROM tasks t WHERE t.name = ${task} AND t.simulated)
+    FOR KEY SHARE`;
   for (const { id: webhookId, format } of webhooks) {
-    const body = webhookBody(format as WebhookFormat, { type: kind, timestamp: now.toISOString(), data });
+    const body = bodyFor(format);
+    if (body === null) continue;
     const { id } = await tx.webhookDelivery.create({
       data: { webhookId, title, body, status: "pending", createdAt: now, nextAttemptAt: now },
     });
