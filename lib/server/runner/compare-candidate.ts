@@ -8,6 +8,7 @@ import type { Outcome } from "@/lib/schemas/evidence";
 import type { Comparison, Moved } from "@/lib/schemas/runnable";
 import { toRate } from "../calibration/get-calibration";
 import { loadEvidence } from "../calibration/load-evidence";
+import { sightOf } from "../cases/sight";
 import { taskOperation } from "../operation";
 import { findEvaluator, type Task } from "../tasks/find-task";
 import { findRunnable, type Runnable } from "./find-runnable";
@@ -26,7 +27,8 @@ function incumbentOf(task: Task, { key, identity }: Runnable) {
 /** A candidate against gold and against the incumbent, on the cases that it has judged so far. */
 export const compareCandidate = taskOperation(
   "gold.read",
-  async ({ db, task }, { id, against }: { id: string; against?: string }): Promise<Comparison> => {
+  async (context, { id, against }: { id: string; against?: string }): Promise<Comparison> => {
+    const { db, task } = context;
     const candidate = await findRunnable(db, task, id);
     const { key, identity } = candidate;
     const incumbent = against ? findEvaluator(task, against) : incumbentOf(task, candidate);
@@ -38,7 +40,8 @@ export const compareCandidate = taskOperation(
         ${counted(attemptsOf(candidate))} AS candidate,
         ${counted(Prisma.sql`SELECT * FROM verdicts WHERE evaluator_id = ${incumbent?.id ?? 0}`)} AS incumbent
       FROM (${casesOf("gold", candidate)}) page ORDER BY page.id`;
-    const judged = all.filter((row): row is Row => row.candidate !== null);
+    const { held } = await sightOf(context);
+    const judged = all.filter((row): row is Row => row.candidate !== null && !held.has(row.caseId));
     const compared = judged.filter((row) => row.incumbent !== null);
 
     // Rates come from the code that calibrates, with the candidate's verdicts laid over the same counted gold.

@@ -1,4 +1,5 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { goldEvaluator } from "@/lib/rules/declarations";
 import { writeLabels } from "@/lib/server/gold/write-labels";
 import { loadTask } from "@/lib/server/tasks/find-task";
 import { aCase, judgeKey, newTask, putLabels, queuedCases } from "@/test/builders";
@@ -82,6 +83,11 @@ test("a candidate is tried on gold out of sight, and registered without paying t
     broke: { cases: [{ id: "3", reason: "Nothing is amiss." }] },
   });
   expect(comparison.rates.map(({ tpr }) => tpr.estimate)).toEqual([0.9, 0.7]);
+  const holder = await app.person(["owner", "reviewer"]);
+  await rig.owner.post(`${path}/evaluators`, goldEvaluator("tone", "advisory"));
+  await rig.owner.post(`${path}/handpicks`, { cases: ["3"], properties: ["tone"] });
+  await holder.post("/review/next", { task: name });
+  expect(await holder.get(`${at}/comparison`)).toMatchObject({ judged: 29, broke: { cases: [] } });
   expect((await rig.owner.get(`${path}/calibration`)).evaluators.map(({ key }) => key)).toEqual([judgeKey()]);
   expect((await rig.owner.try.post(`${path}/runnables`, draft)).error.code).toBe("evaluator_exists");
 

@@ -1,7 +1,8 @@
 import { compareRuns } from "@/lib/rules/release/decide-release";
 import { levelsOf } from "@/lib/rules/release/ladder";
-import type { ReleaseReport } from "@/lib/schemas/suite";
-import { taskOperation } from "../operation";
+import type { ReleaseReport, ReleaseRun } from "@/lib/schemas/suite";
+import { sightOf } from "../cases/sight";
+import { taskOperation, type TaskContext } from "../operation";
 import { findSuite } from "./find-suites";
 import { workersOf } from "./load-trials";
 import { probesOf, runSuite } from "./run-suite";
@@ -11,10 +12,11 @@ type Wanted = { name: string; worker: string; against?: string };
 /** A worker that has sent no trial gets a report too: an incomplete one. */
 export const getReleaseReport = taskOperation(
   "read",
-  async ({ db, task, now }, { name, worker, against }: Wanted): Promise<ReleaseReport> => {
+  async (context, { name, worker, against }: Wanted): Promise<ReleaseReport> => {
+    const { db, task, now } = context;
     const { body: suite, version } = await findSuite(db, task, name);
     const probes = await probesOf(db, task, now);
-    const run = await runSuite(db, task, suite, probes, worker);
+    const run = await withoutHeld(context, await runSuite(db, task, suite, probes, worker));
     const report = { task: task.name, suite: name, version, worker, levels: levelsOf(suite, probes), ...run };
 
     const workers = await workersOf(db, task, suite);
@@ -25,3 +27,12 @@ export const getReleaseReport = taskOperation(
     return { ...report, previous: { worker: other, decision, passRate, ...compareRuns(before, run) } };
   },
 );
+
+/** To name a case that the caller holds for review would tell its verdict. */
+async function withoutHeld(context: TaskContext, run: ReleaseRun): Promise<ReleaseRun> {
+  const where = { taskId: context.task.id, id: { in: [...(await sightOf(context)).held] } };
+  const held = await context.db.case.findMany({ where, select: { externalId: true } });
+  const shown = (ids: string[]) => ids.filter((id) => !held.some(({ externalId }) => externalId === id));
+  const scenarios = run.scenarios.map((it) => ({ ...it, failedCases: shown(it.failedCases), undecidedCases: shown(it.undecidedCases) }));
+  return { ...run, scenarios };
+}

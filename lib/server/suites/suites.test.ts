@@ -64,6 +64,15 @@ describe("a release", () => {
     expect(report.checks.every((it) => it.blindSpot.length > 10)).toBe(true);
   });
 
+  test("does not name a failed trial to someone who holds it for review", async () => {
+    const { run, result, name, path } = await taskWithSuite({ scenarios: [{ id: "refund", trials: 2 }] });
+    expect((await run("v1", { refund: "ff" })).scenarios[0].failedCases).toEqual(["t1", "t2"]);
+    await owner.post(`${path}/handpicks`, { cases: ["t1"], properties: ["quality"] });
+    const { assignment } = await owner.post("/review/next", { task: name });
+    expect((await result("v1")).scenarios[0].failedCases).toEqual(["t2"]);
+    await owner.post(`/review/${assignment}/release`);
+  });
+
   test("a returning regression fails it though the average rose", async () => {
     const scenarios = [{ id: "old-bug", trials: 2, regression: true }, ...["a", "b"].map((id) => ({ id, trials: 2 }))];
     const { run } = await taskWithSuite({ floor: 0.6, scenarios });
