@@ -66,8 +66,6 @@ const measureSchema = z.object({
   labelsNeeded: z.number().nullable(),
 });
 
-
-
 const graderFactsSchema = z.object({
   key: z.string(),
   property: z.string(),
@@ -125,7 +123,10 @@ const factsSchema = z.discriminatedUnion("kind", [
     graders: z.array(graderFactsSchema),
     exactChecks: z.array(z.object({ key: z.string(), pass: z.int(), fail: z.int() })),
     suite: suiteSchema,
-    loosened: z.array(z.string()).optional().describe("What was eased with no vote since automatic promotion was adopted. The promotion then needs votes"),
+    loosened: z
+      .array(z.string())
+      .optional()
+      .describe("What was eased with no vote since automatic promotion was adopted. The promotion then needs votes"),
   }),
   z.object({
     kind: z.literal("worker"),
@@ -163,7 +164,10 @@ const influencesSchema = z.object({
   sighted: z.int().describe("Given by someone who could see verdicts"),
   versionsTried: z.int().nullable().describe("Graders ever declared for the property, or workers ever seen"),
   policyChanges: z.array(changeSchema.extend({ fields: z.array(z.string()) })),
-  suiteChanges: z.array(suiteChangeSchema).optional().describe("Of a promotion or a worker swap: each time that a suite was retired or made to ask less"),
+  suiteChanges: z
+    .array(suiteChangeSchema)
+    .optional()
+    .describe("Of a promotion or a worker swap: each time that a suite was retired or made to ask less"),
 });
 export type Influences = z.infer<typeof influencesSchema>;
 

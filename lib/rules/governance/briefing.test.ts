@@ -45,7 +45,15 @@ test("a worker's motion shows each time that a suite came to ask less", async ()
     { id: "u", trials: 2 },
   ];
   const strict = { name: "release", evaluators: [a, b], scenarios, floor: 0.9, budgets: { costUsd: 1 } };
-  const lax = { name: "release", evaluators: [a], floors: { [a]: 0.5 }, scenarios: [{ id: "s", trials: 2 }, { id: "t", trials: 1 }] };
+  const lax = {
+    name: "release",
+    evaluators: [a],
+    floors: { [a]: 0.5 },
+    scenarios: [
+      { id: "s", trials: 2 },
+      { id: "t", trials: 1 },
+    ],
+  };
   for (const suite of [lax, strict, lax]) await owner.post(`${path}/suites`, suite);
   await owner.post(`${path}/suites/release/retirement`, { reason: "It is in the way" });
   await task.label({ passes: 30, fields: { worker: "w2" } });

@@ -97,7 +97,9 @@ const present = (notes: (string | false | 0)[]) => notes.filter((it) => typeof i
 export function blindSpotsOf(grounds: Omit<Evidence, "cited" | "checks">): string[] {
   const { facts } = grounds;
   if (facts.kind === "succession" || facts.kind === "lift") return ofGrader(grounds, facts.candidate);
-  return facts.kind === "autonomy" || facts.kind === "worker" ? [...ofWorker(grounds, facts), ...ofSuites(grounds.influences)] : [];
+  return facts.kind === "autonomy" || facts.kind === "worker"
+    ? [...ofWorker(grounds, facts), ...ofSuites(grounds.influences)]
+    : [];
 }
 
 function ofGrader(grounds: Grounds, { key, overall, classes, uncounted }: GraderFacts) {
@@ -137,6 +139,9 @@ function ofWorker({ basis }: Grounds, facts: FactsOf<"autonomy" | "worker">) {
 }
 
 const ofSuites = ({ suiteChanges = [] }: Influences) =>
-  suiteChanges.slice(-5).map(
-    ({ suite, by, how, at }) => `How it does on all that the suite “${suite}” once asked: ${by} ${formatList(how)} on ${formatDay(at)}.`,
-  );
+  suiteChanges
+    .slice(-5)
+    .map(
+      ({ suite, by, how, at }) =>
+        `How it does on all that the suite “${suite}” once asked: ${by} ${formatList(how)} on ${formatDay(at)}.`,
+    );

@@ -13,7 +13,6 @@ import { footingOf, whyStale } from "./staleness";
 type Frozen = Omit<Evidence, "cited">;
 type Pending = { evidence: Frozen; hash: string; proposer: string; approvers: Set<string> };
 
-
 const isSame = (one: unknown, other: unknown) => canonicalJson(one) === canonicalJson(other);
 
 /** Takes a ledger's entries in order, and finds every change of power that its own evidence and votes do not bear out. */

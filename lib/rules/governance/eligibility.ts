@@ -24,7 +24,10 @@ export function checksOf(grounds: Grounds): Check[] {
       return declarationChecks({ ...grounds, facts });
     case "policy": {
       const next = { ...basis.policy, ...facts.change };
-      return [...changes("policy", basis.policy, next), ...precondition("quorum", quorumFault(basis.policy, next, facts.governors))];
+      return [
+        ...changes("policy", basis.policy, next),
+        ...precondition("quorum", quorumFault(basis.policy, next, facts.governors)),
+      ];
     }
     case "rubric":
       return changes("rubric", facts.current, facts.rubric);
@@ -53,7 +56,8 @@ export function checksOf(grounds: Grounds): Check[] {
 export const isEligible = (checks: Check[]) => checks.every(({ ok }) => ok);
 
 export const quorumFault = (current: Policy, { quorum }: Policy, governors: number) =>
-  quorum > Math.max(current.quorum, governors) && `A quorum of ${quorum} needs as many governors, and there are ${governors}.`;
+  quorum > Math.max(current.quorum, governors) &&
+  `A quorum of ${quorum} needs as many governors, and there are ${governors}.`;
 
 const changes = (what: string, before: unknown, after: unknown) =>
   precondition("changes_something", canonicalJson(before) === canonicalJson(after) && `This is the ${what} in force.`);

@@ -6,12 +6,20 @@ import { labelsUntil } from "../calibration/labels-to-settle";
 import { scaled } from "../calibration/tally";
 import { keyOf } from "../evaluators";
 import { drawStep, stepTo } from "../monitors/finding";
-import { attribution, check, classStanding, countOf, drawSize, inForce, isShownOver, precondition, standingOf } from "./checks";
+import {
+  attribution,
+  check,
+  classStanding,
+  countOf,
+  drawSize,
+  inForce,
+  isShownOver,
+  precondition,
+  standingOf,
+} from "./checks";
 import { labelsOnBoth } from "./labels-on-both";
 
 type Handoff = Grounds<FactsOf<"succession" | "lift">>;
-
-
 
 export function successionChecks(grounds: Handoff): Check[] {
   const { facts, basis } = grounds;
@@ -31,8 +39,6 @@ function unfitness({ facts: { kind, candidate }, basis }: Handoff) {
   const blocks = basis.declaration.evaluators.some((it) => keyOf(it) === key && it.authority === "blocking");
   return blocks && `${key} already has blocking authority.`;
 }
-
-
 
 function meetsBar(grounds: Handoff, candidate: GraderFacts): Check {
   const { key, overall, uncounted } = candidate;

@@ -2,5 +2,7 @@ import { Duration } from "luxon";
 
 /** When a window of this ISO 8601 length that ends now began. A month is 30 days and a year 365, whatever the date. */
 export function windowStart(duration: string, now: Date): Date {
-  return new Date(Math.max(0, Math.round(now.getTime() - Duration.fromISO(duration).toMillis())));
+  const length = Duration.fromISO(duration);
+  // Only one with too many digits is valid in a declaration and not here.
+  return new Date(length.isValid ? Math.max(0, Math.round(now.getTime() - length.toMillis())) : 0);
 }

@@ -3,7 +3,17 @@ import type { Check, FactsOf, Grounds } from "@/lib/schemas/motion-evidence";
 import { labelsUntil } from "../calibration/labels-to-settle";
 import { rateOf, scaled } from "../calibration/tally";
 import { stepTo } from "../monitors/finding";
-import { attribution, check, countOf, drawSize, inForce, isShownOver, precondition, standingOf, standsAt } from "./checks";
+import {
+  attribution,
+  check,
+  countOf,
+  drawSize,
+  inForce,
+  isShownOver,
+  precondition,
+  standingOf,
+  standsAt,
+} from "./checks";
 import { inScope, windowName, workerName } from "./wording";
 
 // The two motions that put trust in a worker: a promotion and a swap.
@@ -86,9 +96,7 @@ function passRate({ task, basis, facts: { gold, worker } }: Promotion) {
     gold.length
       ? `People pass ${rates(unshown)}, which is not shown to be over the bar of ${bar}. ${outlook}`
       : `No case of ${workerName(worker)} has counted ground-truth gold. Labels from holds count only once a sample draws them.`,
-    next || !gold.length
-      ? drawFor(task, drawSize(next?.labels ?? 100), next?.property)
-      : undefined,
+    next || !gold.length ? drawFor(task, drawSize(next?.labels ?? 100), next?.property) : undefined,
   );
 }
 

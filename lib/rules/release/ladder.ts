@@ -56,8 +56,7 @@ function* gradersAlone({ declaration, positions }: TaskState, probes: Probe[]): 
     );
     const alone = positions.find(
       ({ position }) =>
-        isPastHitl(position) &&
-        !others.some((it) => placementOf(declaration, position, it) === "blocking"),
+        isPastHitl(position) && !others.some((it) => placementOf(declaration, position, it) === "blocking"),
     );
     if (!alone) continue;
     const message = `At ${alone.position}, ${grader.property} rests on ${grader.key} alone. That leaves open ${blindSpotOf(grader)}. Add a blocking exact check for what must never happen.`;

@@ -15,7 +15,6 @@ export const motionKindSchema = z.enum([
   "fallback",
 ]);
 
-
 export const motionOutcomeSchema = z.enum(["approved", "rejected", "withdrawn", "stale"]);
 export type MotionOutcome = z.infer<typeof motionOutcomeSchema>;
 

@@ -1,7 +1,6 @@
 import type { Person } from "@/lib/rules/permissions";
 import type { Context } from "../operation";
 
-
 export const PROPERTY = "reply_quality";
 
 export const JUDGES = {

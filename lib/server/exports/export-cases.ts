@@ -17,10 +17,10 @@ export const exportCases = taskOperation(
     const columns = caseColumns(task, selection, selection.property ?? (await mainProperty(db, task)));
     async function* rows() {
       for await (const step of scanCases(db, selection)) {
-for await (const ids of inBatches(db, step.ids)) {
-        const cases = await readCases(db, ids, selection.sight);
-        yield cases.map((row) => columns.map(([, cell]) => cell(row) ?? null));
-}
+        for await (const ids of inBatches(db, step.ids)) {
+          const cases = await readCases(db, ids, selection.sight);
+          yield cases.map((row) => columns.map(([, cell]) => cell(row) ?? null));
+        }
       }
     }
     const { mediaType, write } = FORMATS[format];

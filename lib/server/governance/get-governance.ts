@@ -48,14 +48,17 @@ export const getGovernance = taskOperation("read", async (given): Promise<Govern
       costUsd: own?.costed ? own.costUsd / own.costed : null,
     };
   });
-  const lineage = records.slice(-LINEAGE).reverse().map(({ seq, at, actor, event }) => ({
-    seq,
-    at,
-    type: event.type,
-    by: actor.name,
-    text: describeGovernanceEvent(event),
-    motion: "motion" in event ? event.motion : null,
-  }));
+  const lineage = records
+    .slice(-LINEAGE)
+    .reverse()
+    .map(({ seq, at, actor, event }) => ({
+      seq,
+      at,
+      type: event.type,
+      by: actor.name,
+      text: describeGovernanceEvent(event),
+      motion: "motion" in event ? event.motion : null,
+    }));
   return { state, evaluators, lineage, gate: await gateActivity(context) };
 });
 

@@ -34,6 +34,13 @@ describe("the way down", () => {
     expect((await demote()).error.code).toBe("already_manual");
   });
 
+  it("demotes under a window that is longer than any date", async () => {
+    const window = { kind: "duration", size: `P${"9".repeat(21)}D` };
+    const task = await adopted({ demotion: { from: "hotl", to: "hitl", trigger: "escapes", window } });
+    await task.governor.post(`${task.path}/demotions`, { reason: "An incident" });
+    expect(await position(task)).toBe("hitl");
+  });
+
   it("falls back to a predecessor that still meets, and then to people until the next succession", async () => {
     const task = await taskAtHotl(app, { judges: ["a", "b"] });
     await task.label({ passes: 50, fails: 100 });
@@ -151,7 +158,9 @@ describe("the way down", () => {
     };
     await alertsAfter("good", 50, "pass", "pass");
     expect(await alertsAfter("blocked", 6, "fail", "fail")).toEqual([]);
-    expect(await alertsAfter("escaped", 6, "pass", "fail")).toMatchObject([{ message: expect.stringMatching(/, 12% /) }]);
+    expect(await alertsAfter("escaped", 6, "pass", "fail")).toMatchObject([
+      { message: expect.stringMatching(/, 12% /) },
+    ]);
   });
 
   it("corrects an async grader's fail rate before it demotes on it", async () => {

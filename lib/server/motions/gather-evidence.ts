@@ -87,7 +87,14 @@ export async function freeze(reading: Reading, gathered: Gathered, proposal: Pro
     ...grounds,
     proposal,
     checks: checksOf(grounds),
-    influences: { labels: ids.length, imported, sighted, versionsTried, policyChanges: await policyChanges(reading), suiteChanges },
+    influences: {
+      labels: ids.length,
+      imported,
+      sighted,
+      versionsTried,
+      policyChanges: await policyChanges(reading),
+      suiteChanges,
+    },
     cited: {
       labels: ids,
       cases: cases ?? [...new Set(gold.flatMap((it) => it.cases.map(({ externalId }) => externalId)))],

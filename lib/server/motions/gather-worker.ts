@@ -51,12 +51,13 @@ export async function gatherPromotion(reading: Reading, to: Position, named?: st
       gold,
       graders,
       exactChecks,
- suite,
- loosened: automatic ? await loosenedAlone(reading, weakened) : undefined },
+      suite,
+      loosened: automatic ? await loosenedAlone(reading, weakened) : undefined,
+    },
     gold: [...labelled, ...measured.map(({ cited }) => cited)],
     cases: window.ids,
-versionsTried: await workersTried(reading),
-suiteChanges: weakened,
+    versionsTried: await workersTried(reading),
+    suiteChanges: weakened,
   };
 }
 
@@ -77,8 +78,8 @@ export async function gatherSwap(reading: Reading, worker: string | null, named?
       suite: await suiteCheck(db, task, worker, now),
     },
     gold,
-versionsTried: await workersTried(reading),
-suiteChanges: await suiteChanges(reading),
+    versionsTried: await workersTried(reading),
+    suiteChanges: await suiteChanges(reading),
   };
 }
 

@@ -24,7 +24,9 @@ export async function policyChanges({ db, task }: Reading): Promise<Influences["
 export async function suiteChanges({ db, task }: Reading): Promise<SuiteChange[]> {
   // An entry commits with its version, so those read first all have theirs among the rows.
   const records = await recordsOf(db, task.name, ["suite.saved", "suite.retired"]);
-  const rows = records.length ? await db.suite.findMany({ where: { taskId: task.id }, omit: { regressions: true } }) : [];
+  const rows = records.length
+    ? await db.suite.findMany({ where: { taskId: task.id }, omit: { regressions: true } })
+    : [];
   return records.flatMap(({ seq, at, actor, event }) => {
     const change = { seq, at, by: actor.name, suite: event.name };
     if (event.type === "suite.retired") return { ...change, how: ["retired it"] };
@@ -53,7 +55,8 @@ export async function loosenedAlone({ db, task }: Reading, weakened: SuiteChange
     if (event.type === "motion.closed" && event.outcome === "approved") approvedAt = seq;
     if (event.type === "task.declared" && byMotion) [voted, adoptedAt] = [policy, seq];
     if (event.type !== "policy.changed") continue;
-    for (const field of byMotion ? changedFields(policy, event.policy) : []) voted = { ...voted, [field]: event.policy[field] };
+    for (const field of byMotion ? changedFields(policy, event.policy) : [])
+      voted = { ...voted, [field]: event.policy[field] };
     policy = event.policy;
   }
   const fields = LOOSER.filter(([field, sign]) => Math.sign(policy[field] - voted[field]) === sign);

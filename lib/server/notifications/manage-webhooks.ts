@@ -25,8 +25,7 @@ export const listWebhooks = operation("settings.manage", async ({ db, actor }) =
 export const addWebhook = operation("settings.manage", async (context, given: NewWebhook): Promise<CreatedWebhook> => {
   const { db, actor, now } = context;
   const tasks = given.tasks ?? [];
-  if (!covers(actor, tasks))
-    throw forbidden("You are limited to some tasks, and your webhooks must name only those.");
+  if (!covers(actor, tasks)) throw forbidden("You are limited to some tasks, and your webhooks must name only those.");
   return db.$transaction(async (tx) => {
     await record(tx, context, null, { type: "webhook.added", name: given.name, origin: new URL(given.url).origin });
     if ((await tx.webhook.count()) >= MOST_WEBHOOKS) {

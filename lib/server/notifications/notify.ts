@@ -29,11 +29,19 @@ export async function notify(tx: Tx, { now }: { now: Date }, { to, ...notificati
   });
 
   const data = { task, title, message, url: readSettings().url + href };
-  await tellWebhooks(tx, now, task, title, (format) => webhookBody(format, { type: kind, timestamp: now.toISOString(), data }));
+  await tellWebhooks(tx, now, task, title, (format) =>
+    webhookBody(format, { type: kind, timestamp: now.toISOString(), data }),
+  );
 }
 
 /** Queues a delivery to each webhook that hears of a task, and for whose format there is a body. The demo pages no one. */
-export async function tellWebhooks(tx: Tx, now: Date, task: string, title: string, bodyFor: (format: WebhookFormat) => string | null) {
+export async function tellWebhooks(
+  tx: Tx,
+  now: Date,
+  task: string,
+  title: string,
+  bodyFor: (format: WebhookFormat) => string | null,
+) {
   // The lock keeps a webhook from being removed between this and its delivery's row.
   const webhooks = await tx.$queryRaw<{ id: number; format: WebhookFormat }[]>`
     SELECT id, format FROM webhooks

@@ -81,6 +81,11 @@ test("one bad record stores nothing, and is named", async () => {
     [{ ...verdict, payload: { ...verdict.payload, score: "n/a" } }, 422, /^\/records\/1\/payload\/score: /],
     [foreign(verdict, 0.4), 422, /passAt/],
     [{ ...verdict, timestamps: future }, 422, /^\/records\/1: .* future/],
+    [
+      { ...verdict, timestamps: { ...verdict.timestamps, completed_at: "0000-01-01T00:00:00Z" } },
+      422,
+      /completed_at: The year/,
+    ],
     [{ ...verdict, task: "other" }, 422, /not one of this task's/],
     [{ ...verdict, record_id: label.record_id }, 409, /other content/],
   ];

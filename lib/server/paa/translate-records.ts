@@ -3,7 +3,7 @@ import type { EntryLabel } from "@/lib/importers/map-row";
 import { FileFault } from "@/lib/importers/row";
 import { judgementReader } from "@/lib/importers/words";
 import { humanEvaluator, keyOf } from "@/lib/rules/evaluators";
-import { nameSchema } from "@/lib/schemas/common";
+import { instantSchema, nameSchema } from "@/lib/schemas/common";
 import type { NewCase, NewVerdict } from "@/lib/schemas/evidence";
 import { refuse, type Fault } from "@/lib/schemas/faults";
 import { PAYLOAD_URI, payloadSchema, type EvidenceRecord, type PaaImport } from "@/lib/schemas/paa";
@@ -54,6 +54,10 @@ export async function translateRecords(
     const { data: ours, error } = given.payload_schema === PAYLOAD_URI ? payloadSchema.safeParse(given.payload) : {};
     for (const { path: field, message } of error?.issues ?? []) {
       faults.push({ code: "invalid_payload", path: [path, "payload", ...field].join("/"), message });
+    }
+    for (const field of ["started_at", "completed_at"] as const) {
+      const [issue] = instantSchema.safeParse(timestamps[field]).error?.issues ?? [];
+      if (issue) faults.push({ code: "invalid", path: `${path}/timestamps/${field}`, message: issue.message });
     }
     const key = keyOf(evaluator);
     const said = {

@@ -50,6 +50,8 @@ export const draftRunnable = taskOperation("evaluators.run", (context, draft: Ne
   }),
 );
 
+const refOf = (property: string, kind: string) => `${property.slice(0, 190).toWellFormed()}_${kind}`;
+
 function prepareCheck({ property, target }: NewRunnable, method: CheckMethod) {
   const text = method.kind === "json-schema" ? stringifyJson(method.schema) : "";
   if (text.length > SCHEMA_LENGTH) throw fault("schema", "too_large", "A schema may hold 100,000 characters.");
@@ -64,7 +66,7 @@ function prepareCheck({ property, target }: NewRunnable, method: CheckMethod) {
   const kind = target === "outcome" ? "downstream_result" : byReference ? "reference_label" : "invariant";
   const identity = {
     technique: "deterministic",
-    evaluation_basis: { kind, ref: `${property.slice(0, 190)}_check` },
+    evaluation_basis: { kind, ref: refOf(property, "check") },
     epistemic_status: "ground_truth",
   } as const;
   return { method, identity, endpointId: null };
@@ -83,7 +85,7 @@ async function prepareJudge(db: Tx, task: Task, { property }: NewRunnable, metho
   if (rubric && (method.rubric!.version ?? rubric.version) !== rubric.version) {
     throw fault("rubric/version", "old_rubric", `Version ${rubric.version} is in force.`);
   }
-  const ref = rubric?.ref ?? `${property.slice(0, 190)}_prompt`;
+  const ref = rubric?.ref ?? refOf(property, "prompt");
   const identity = {
     technique: "llm_judge",
     evaluation_basis: { kind: "rubric", ref },

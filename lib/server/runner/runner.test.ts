@@ -196,3 +196,10 @@ describe("endpoints", () => {
     expect([status, error.details[0].path]).toEqual([422, place]);
   });
 });
+
+test("a check may be drafted for a property whose long name is cut inside an emoji", async () => {
+  const { path } = await newTask(rig.owner);
+  const draft = { property: `${"a".repeat(189)}😀`, version: "1", method: { kind: "contains", value: "answer" } };
+  const { identity } = await rig.owner.post(`${path}/runnables`, draft);
+  expect(identity.evaluation_basis.ref).toBe(`${"a".repeat(189)}\uFFFD_check`);
+});

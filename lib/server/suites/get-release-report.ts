@@ -33,6 +33,10 @@ async function withoutHeld(context: TaskContext, run: ReleaseRun): Promise<Relea
   const where = { taskId: context.task.id, id: { in: [...(await sightOf(context)).held] } };
   const held = await context.db.case.findMany({ where, select: { externalId: true } });
   const shown = (ids: string[]) => ids.filter((id) => !held.some(({ externalId }) => externalId === id));
-  const scenarios = run.scenarios.map((it) => ({ ...it, failedCases: shown(it.failedCases), undecidedCases: shown(it.undecidedCases) }));
+  const scenarios = run.scenarios.map((it) => ({
+    ...it,
+    failedCases: shown(it.failedCases),
+    undecidedCases: shown(it.undecidedCases),
+  }));
   return { ...run, scenarios };
 }

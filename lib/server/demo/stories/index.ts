@@ -5,10 +5,4 @@ import { hindsight } from "./hindsight";
 import { supportReplies } from "./support-replies";
 import { ticketSummaries } from "./ticket-summaries";
 
-export const beats: Beat[] = [
-  ...supportReplies,
-  ...handoffs,
-  ...ticketSummaries,
-  ...refundAgent,
-  ...hindsight,
-];
+export const beats: Beat[] = [...supportReplies, ...handoffs, ...ticketSummaries, ...refundAgent, ...hindsight];
