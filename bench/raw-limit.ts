@@ -1,6 +1,6 @@
 import { openDatabase } from "@/lib/db";
 import { sha256 } from "@/lib/digest";
-import { bytes, insertRows } from "@/lib/server/unnest";
+import { insertRows } from "@/lib/server/unnest";
 import { embeddedPlace, postgresPlace } from "@/test/database";
 import { simulatedCases } from "@/test/simulated";
 import { type Bench, timed } from "./scenario";
@@ -35,6 +35,7 @@ function statements(from: number, to: number, total: number) {
   const now = new Date();
   const cases = simulatedCases(from, to, total).map((it, index) => ({
     ...it,
+    occurredAt: new Date(it.occurredAt),
     row: from + index,
     digest: sha256(it.id),
   }));
@@ -45,9 +46,9 @@ function statements(from: number, to: number, total: number) {
       task_id: ["int", () => 1],
       external_id: ["text", (it) => it.id],
       class: ["text", (it) => it.class],
-      subject_digest: ["bytea", (it) => bytes(it.digest)],
+      subject_digest: ["bytea", (it) => it.digest],
       subject_key: ["int", (it) => parseInt(it.digest.slice(0, 8), 16) | 0],
-      text_digest: ["bytea", (it) => bytes(it.digest)],
+      text_digest: ["bytea", (it) => it.digest],
       occurred_at: ["timestamptz", (it) => it.occurredAt],
       received_at: ["timestamptz", () => now],
     }),

@@ -1,6 +1,6 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { openTestDatabase } from "@/test/database";
-import type { Database } from ".";
+import { type Database, PREPARED } from ".";
 import { migrate, readMigrations } from "./migrate";
 
 let database: Database;
@@ -42,6 +42,45 @@ describe("a connection", () => {
       ),
     );
     expect(await Promise.all(ids.map(count))).toEqual(ids.map((id) => id % 2));
+  });
+
+  test("is the same for Prisma's calls and for SQL in one transaction", async () => {
+    const write = database.db.$transaction(async (tx) => {
+      await tx.$executeRaw`INSERT INTO class_reviewers VALUES (1, 'a', 'b')`;
+      throw new Error(`It saw ${await tx.classReviewer.count()}`);
+    });
+    await expect(write).rejects.toThrow("It saw 1");
+    expect(await database.db.classReviewer.count()).toBe(0);
+  });
+
+  test("takes no statement from a transaction that has ended", async () => {
+    const tx = await database.db.$transaction(async (tx) => ({ run: tx.$executeRaw }));
+    await expect(tx.run`INSERT INTO notes VALUES (3)`).rejects.toThrow("has ended");
+    expect(await count(3)).toBe(0);
+  });
+
+  test("runs statements that are sent together in order, and none after one that fails", async () => {
+    const send = (divisor: number) =>
+      database.db.$transaction((tx) =>
+        Promise.all([
+          tx.$executeRaw`INSERT INTO notes VALUES (4)`,
+          tx.$queryRaw`SELECT 1 / ${divisor}::int`,
+          tx.$executeRaw`${PREPARED} INSERT INTO notes SELECT id + 1 FROM notes WHERE id = 4`,
+        ]),
+      );
+    await expect(send(0)).rejects.toThrow("division by zero");
+    expect([await count(4), await count(5)]).toEqual([0, 0]);
+    await send(1);
+    expect([await count(4), await count(5)]).toEqual([1, 1]);
+  });
+
+  test("reads days, times and long numbers the same in any time zone", async () => {
+    vi.stubEnv("TZ", "Pacific/Auckland");
+    const at = new Date("2026-01-31T23:30:00Z");
+    const read = database.db.$queryRaw`SELECT ${at}::timestamptz AS at, ${at}::date AS day, 9007199254740993 AS long`;
+    expect(await read.finally(vi.unstubAllEnvs)).toEqual([
+      { at, day: new Date("2026-01-31"), long: 9007199254740993n },
+    ]);
   });
 
   test("carries megabytes both ways", async () => {

@@ -1,10 +1,11 @@
-import { PrismaPg } from "@prisma/adapter-pg";
 import { readSettings } from "@/lib/settings";
+import { createClient } from "./client";
 import { openEmbedded } from "./embedded";
-import { Prisma, PrismaClient } from "./generated/client";
+import { Prisma, type PrismaClient } from "./generated/client";
 import { migrate, readMigrations } from "./migrate";
 import { type Engine, openPostgres } from "./postgres";
 
+export { PREPARED } from "./statements";
 export { Prisma };
 export type Db = PrismaClient;
 export type Tx = Prisma.TransactionClient;
@@ -24,11 +25,7 @@ export async function openDatabase(location: DatabaseLocation): Promise<Database
     await engine.close();
     throw error;
   }
-  const db = new PrismaClient({
-    adapter: new PrismaPg(engine.pool),
-    // The embedded database has one connection, for which requests queue.
-    transactionOptions: { maxWait: 120_000, timeout: 300_000 },
-  });
+  const db = createClient(engine.pool);
   return { ...engine, db, close: () => db.$disconnect().then(engine.close) };
 }
 

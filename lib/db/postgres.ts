@@ -3,7 +3,7 @@ import pg from "pg";
 export type Engine = { pool: pg.Pool; kind: "embedded" | "postgres"; close(): Promise<void> };
 
 export function createPool(config: pg.PoolConfig): pg.Pool {
-  const pool = new pg.Pool(config);
+  const pool = new pg.Pool({ ...config, pipeline: true });
   // A lost connection fails the query that was using it, and the pool opens another. Unheard, it would end the process.
   pool.on("error", () => {});
   pool.on("connect", (client) => client.on("error", () => {}));

@@ -23,14 +23,17 @@ const content = z
 
 /** A list that is too long is refused before any of its items is looked at. */
 const batch = <Item extends z.ZodType>(item: Item, most: number, what: string) =>
-  z.preprocess((items) => {
-    if (Array.isArray(items) && items.length > most) {
-      throw tooLarge(
-        `A request may hold ${most.toLocaleString("en")} ${what}, and this has ${items.length.toLocaleString("en")}.`,
-      );
-    }
-    return items;
-  }, z.array(item).max(most));
+  z.preprocess(
+    (items) => {
+      if (Array.isArray(items) && items.length > most) {
+        throw tooLarge(
+          `A request may hold ${most.toLocaleString("en")} ${what}, and this has ${items.length.toLocaleString("en")}.`,
+        );
+      }
+      return items;
+    },
+    z.array(z.compile(item)).max(most),
+  );
 
 export const criterionResultSchema = z.strictObject({
   criterionId: nameSchema,

@@ -1,4 +1,4 @@
-import type { Tx } from "@/lib/db";
+import { PREPARED, type Tx } from "@/lib/db";
 
 // These last until the transaction ends, across all processes. To avoid deadlock, take them in this order: a task's
 // evidence, then its gold (`touchGold`), then the ledger.
@@ -22,12 +22,12 @@ export async function tryLockStandings(tx: Tx, taskId: number): Promise<boolean>
 
 /** Held while a person is handed a case. It comes before `lockReading`. */
 export async function lockReviewer(tx: Tx, userId: string) {
-  await tx.$executeRaw`SELECT pg_advisory_xact_lock(30, hashtext(${userId}))`;
+  await tx.$executeRaw`${PREPARED} SELECT pg_advisory_xact_lock(30, hashtext(${userId}))`;
 }
 
 /** Held while a case is leased or labelled in review. It comes before the task's gold. */
 export async function lockReading(tx: Tx, caseId: number) {
-  await tx.$executeRaw`SELECT pg_advisory_xact_lock(31, ${caseId}::int)`;
+  await tx.$executeRaw`${PREPARED} SELECT pg_advisory_xact_lock(31, ${caseId}::int)`;
 }
 
 /** Takes `lockReading` of the first of these cases that is free, or else waits for the first. */

@@ -1,7 +1,7 @@
-import { setImmediate } from "node:timers/promises";
-import { Prisma, type Tx } from "@/lib/db";
+import { Prisma } from "@/lib/db";
+import { binaryArray, type Cell, isBinary } from "@/lib/db/binary-array";
 
-type Cell = string | number | boolean | Date | null | undefined;
+/** A `bytea` cell is given in hex. */
 type Column<Row> = [type: string, value: (row: Row) => Cell];
 
 /**
@@ -17,45 +17,29 @@ export function unnest<Row>(rows: readonly Row[], columns: Record<string, Column
 export function insertRows<Row>(table: string, rows: readonly Row[], columns: Record<string, Column<Row>>) {
   const arrays: Prisma.Sql[] = [];
   const selected = Object.values(columns).map(([type, value], at) => {
-    const cells = rows.map(value);
     // A column that is the same in every row is sent once. The first is always an array, since it makes the rows.
-    if (at > 0 && cells.every((cell) => cell === cells[0])) return Prisma.sql`(${arrayOf([cells[0]], type)})[1]`;
-    return Prisma.raw(`c${arrays.push(arrayOf(cells, type))}`);
+    const first = rows.length ? value(rows[0]!) : null;
+    if (at > 0 && rows.every((row) => value(row) === first)) return cellOf(first, type);
+    return Prisma.raw(`c${arrays.push(arrayOf(rows.map(value), type))}`);
   });
   const source = Prisma.sql`unnest(${Prisma.join(arrays)}) AS t(${Prisma.raw(arrays.map((_, at) => `c${at + 1}`).join())})`;
   return Prisma.sql`INSERT INTO ${Prisma.raw(`${table} (${names(columns)})`)} SELECT ${Prisma.join(selected)} FROM ${source}`;
 }
 
-/** One array parameter. It is sent as its literal, since Prisma would inspect and copy each element several times. */
-export const arrayOf = (values: readonly Cell[], type: string) =>
-  Prisma.sql`${`{${literals(values).join(",")}}`}::${Prisma.raw(type)}[]`;
+/** Up to this many values are written out one by one, so that a prepared plan knows how few they are. */
+const SHORT = 3;
 
-/** A hex digest as a bytea cell. */
-export const bytes = (hex: string | null) => hex && `\\x${hex}`;
+/** An array in a statement. */
+export function arrayOf(values: readonly Cell[], type: string) {
+  const cast = Prisma.raw(`::${type}[]`);
+  if (!values.length) return Prisma.sql`'{}'${cast}`;
+  if (values.length <= SHORT) return Prisma.sql`ARRAY[${Prisma.join(values.map((value) => cellOf(value, type)))}]`;
+  return isBinary(type)
+    ? Prisma.sql`${binaryArray(values, type)}${cast}`
+    : Prisma.sql`${binaryArray(values, "text")}::text[]${cast}`;
+}
+
+const cellOf = (value: Cell, type: string) =>
+  Prisma.sql`${type === "bytea" && value ? `\\x${value}` : value}::${Prisma.raw(type)}`;
 
 const names = (columns: object) => `"${Object.keys(columns).join('", "')}"`;
-
-/** Neighbours are often the same value, as with the time of a case's verdicts, and a time is slow to write out. */
-function literals(cells: readonly Cell[]) {
-  let last: ReturnType<typeof literal>;
-  return cells.map((cell, at) => (at > 0 && cell === cells[at - 1] ? last : (last = literal(cell))));
-}
-
-function literal(cell: Cell) {
-  if (cell == null) return "NULL";
-  if (cell instanceof Date) return cell.toISOString();
-  if (typeof cell !== "string") return cell;
-  return `"${/["\\]/.test(cell) ? cell.replaceAll("\\", "\\\\").replaceAll('"', '\\"') : cell}"`;
-}
-
-/** Runs statements in order, making each while the database works on the one before. */
-export async function executeAll(tx: Tx, statements: Iterable<Prisma.Sql>) {
-  let running: Promise<unknown> | undefined;
-  for (const statement of statements) {
-    await running;
-    running = Promise.resolve(tx.$executeRaw(statement));
-    // Long enough for the statement to be on its way.
-    await Promise.race([running, setImmediate()]);
-  }
-  await running;
-}

@@ -1,4 +1,3 @@
-import { groupBy } from "@/lib/collections";
 import type { Tx } from "@/lib/db";
 import { NO_ATTEMPTS, withAttempt, type AttemptTally } from "@/lib/rules/next-action";
 import type { Outcome } from "@/lib/schemas/evidence";
@@ -38,7 +37,6 @@ async function countedTallies(db: Tx, taskId: number, digests: string[]) {
 }
 
 async function keep(tx: Tx, taskId: number, tallies: Map<string, Tallies>) {
-  if (!tallies.size) return;
   const insert = insertRows("crowded_subjects", [...tallies], {
     task_id: ["int", () => taskId],
     subject_digest: ["text", ([digest]) => digest],
@@ -53,27 +51,36 @@ export async function subjectTallies(db: Tx, taskId: number, digest: string) {
   return { crowded: kept !== undefined, tallies: kept ?? (await countedTallies(db, taskId, [digest])).get(digest)! };
 }
 
-/** Starts a tally for each subject that these cases, just written, have made crowded. Needs the evidence lock. */
-export async function noteCrowdedSubjects(tx: Tx, taskId: number, cases: { subjectDigest: string }[]) {
-  const digests = groupBy(new Set(cases.map((it) => it.subjectDigest)), subjectKeyOf);
+/** Those subjects of these cases that have more than `CROWD` cases, and perhaps a few that only share a key. */
+async function crowdedAmong(tx: Tx, cases: Subject[]) {
   const keys = await tx.$queryRaw<{ key: number }[]>`
-    SELECT key FROM unnest(${arrayOf([...digests.keys()], "int")}) AS t(key),
+    SELECT key FROM unnest(${arrayOf(
+      cases.map((it) => subjectKeyOf(it.subjectDigest)),
+      "int",
+    )}) AS t(key),
       LATERAL (SELECT FROM cases WHERE subject_key = t.key ORDER BY subject_key OFFSET ${CROWD} LIMIT 1) crowd`;
-  if (!keys.length) return;
-  const crowded = keys.flatMap(({ key }) => digests.get(key)!);
-  const kept = await keptTallies(tx, taskId, crowded);
-  const fresh = crowded.filter((digest) => !kept.has(digest));
-  if (fresh.length) await keep(tx, taskId, await countedTallies(tx, taskId, fresh));
+  const crowded = new Set(keys.map(({ key }) => key));
+  if (!crowded.size) return [];
+  return [...new Set(cases.map((it) => it.subjectDigest))].filter((digest) => crowded.has(subjectKeyOf(digest)));
 }
 
-type Written = { subject: { subjectDigest: string }; evaluator: { id: number }; outcome: Outcome };
+type Subject = { subjectDigest: string };
+type Written = { subject: Subject; evaluator: { id: number }; outcome: Outcome };
 
-/** Adds new verdicts to the tallies of crowded subjects. Needs the evidence lock. */
-export async function tallyCrowdedSubjects(tx: Tx, taskId: number, verdicts: Written[], now: Date) {
-  const kept = await keptTallies(tx, taskId, [...new Set(verdicts.map((it) => it.subject.subjectDigest))]);
+/**
+ * Once these cases and verdicts are written, adds the verdicts to the tallies of crowded subjects, and starts a tally
+ * for each subject that has just become crowded. Needs the evidence lock.
+ */
+export async function tallyCrowdedSubjects(tx: Tx, taskId: number, cases: Subject[], verdicts: Written[], now: Date) {
+  const subjects = new Set(cases);
+  for (const { subject } of verdicts) subjects.add(subject);
+  const crowded = await crowdedAmong(tx, [...subjects]);
+  if (!crowded.length) return;
+  const kept = await keptTallies(tx, taskId, crowded);
   for (const { subject, evaluator, outcome } of verdicts) {
     const tallies = kept.get(subject.subjectDigest);
     if (tallies) add(tallies, evaluator.id, outcome, now);
   }
-  await keep(tx, taskId, kept);
+  const fresh = crowded.filter((digest) => !kept.has(digest));
+  await keep(tx, taskId, new Map([...kept, ...(await countedTallies(tx, taskId, fresh))]));
 }

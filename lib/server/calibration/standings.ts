@@ -1,4 +1,4 @@
-import { Prisma, type Tx } from "@/lib/db";
+import { PREPARED, Prisma, type Tx } from "@/lib/db";
 import { dayOf } from "@/lib/rules/calibration/evidence";
 import { isBlockingGrader } from "@/lib/rules/evaluators";
 import { SYSTEM } from "@/lib/rules/permissions";
@@ -47,7 +47,7 @@ const isComplete = (task: Task, stored: StoredStanding[]) =>
 
 async function readStored(context: TaskAt, resting: boolean) {
   const [row] = await context.db.$queryRaw<[{ stamp: string; stored: StoredStanding[] }]>`
-    SELECT ${stampOf(context.task)} AS stamp, ${storedStandings(context, { resting })} AS stored`;
+    ${PREPARED} SELECT ${stampOf(context.task)} AS stamp, ${storedStandings(context, { resting })} AS stored`;
   return row;
 }
 

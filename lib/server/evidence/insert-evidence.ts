@@ -1,7 +1,7 @@
 import type { Tx } from "@/lib/db";
-import { noteCrowdedSubjects, subjectKeyOf, tallyCrowdedSubjects } from "../attempts/subject-tallies";
+import { subjectKeyOf, tallyCrowdedSubjects } from "../attempts/subject-tallies";
 import type { Task } from "../tasks/find-task";
-import { bytes, executeAll, insertRows } from "../unnest";
+import { insertRows } from "../unnest";
 import type { PlannedCase } from "./plan-cases";
 import type { PlannedVerdict } from "./plan-verdicts";
 import { rollUpCases, rollUpVerdicts } from "./roll-up";
@@ -11,14 +11,16 @@ export async function insertEvidence(tx: Tx, task: Task, cases: PlannedCase[], v
   if (cases.length) {
     const [{ ids }] = await tx.$queryRaw<[{ ids: string }]>`
       SELECT string_agg(nextval('cases_id_seq')::text, ',') AS ids FROM generate_series(1, ${cases.length}::int)`;
-    for (const [index, id] of ids.split(",").entries()) cases[index]!.id = Number(id);
-    await executeAll(tx, caseStatements(task, cases, now));
-    await noteCrowdedSubjects(tx, task.id, cases);
+    ids.split(",").forEach((id, at) => (cases[at]!.id = Number(id)));
   }
-  if (verdicts.length) {
-    await executeAll(tx, verdictStatements(task, verdicts, now));
-    await tallyCrowdedSubjects(tx, task.id, verdicts, now);
-  }
+  // Each statement is sent as soon as it is made, so the database works on one while the next is being made.
+  const sent = Array.from(statements(task, cases, verdicts, now), (statement) => tx.$executeRaw(statement));
+  await Promise.all([...sent, tallyCrowdedSubjects(tx, task.id, cases, verdicts, now)]);
+}
+
+function* statements(task: Task, cases: PlannedCase[], verdicts: PlannedVerdict[], receivedAt: Date) {
+  if (cases.length) yield* caseStatements(task, cases, receivedAt);
+  if (verdicts.length) yield* verdictStatements(task, verdicts, receivedAt);
 }
 
 function* caseStatements(task: Task, cases: PlannedCase[], receivedAt: Date) {
@@ -31,9 +33,9 @@ function* caseStatements(task: Task, cases: PlannedCase[], receivedAt: Date) {
     worker: ["text", (it) => it.worker],
     scenario: ["text", (it) => it.scenario],
     trial: ["int", (it) => it.trial],
-    subject_digest: ["bytea", (it) => bytes(it.subjectDigest)],
+    subject_digest: ["bytea", (it) => it.subjectDigest],
     subject_key: ["int", (it) => subjectKeyOf(it.subjectDigest)],
-    text_digest: ["bytea", (it) => bytes(it.textDigest)],
+    text_digest: ["bytea", (it) => it.textDigest],
     occurred_at: ["timestamptz", (it) => it.occurredAt],
     received_at: ["timestamptz", () => receivedAt],
   });
@@ -64,7 +66,7 @@ function* verdictStatements(task: Task, verdicts: PlannedVerdict[], receivedAt: 
     cost_usd: ["float8", (it) => it.costUsd],
     latency_ms: ["float8", (it) => it.latencyMs],
     criteria: ["jsonb", (it) => it.results && JSON.stringify(it.results)],
-    text_digest: ["bytea", (it) => bytes(it.textDigest)],
+    text_digest: ["bytea", (it) => it.textDigest],
     at: ["timestamptz", (it) => it.at],
     received_at: ["timestamptz", () => receivedAt],
   });

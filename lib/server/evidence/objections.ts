@@ -12,7 +12,12 @@ export function refuseBatch(objections: Objection[]) {
   return new Problem(status, code, `${path}: ${message}${more} Nothing was stored.`, details);
 }
 
-export function* objectToFuture(time: Date | null | undefined, now: Date, path: string): Generator<Objection> {
-  if (!time || time.getTime() <= now.getTime() + LIMITS.clockSkewMs) return;
-  yield { status: 422, code: "future_time", path, message: `${time.toISOString()} is in the future.` };
-}
+export const isFuture = (time: Date | null | undefined, now: Date): time is Date =>
+  !!time && time.getTime() > now.getTime() + LIMITS.clockSkewMs;
+
+export const futureTime = (time: Date, path: string): Objection => ({
+  status: 422,
+  code: "future_time",
+  path,
+  message: `${time.toISOString()} is in the future.`,
+});

@@ -3,13 +3,14 @@ import { canonicalJson, stringifyJson, toStoredText } from "@/lib/json";
 import { LIMITS } from "@/lib/limits";
 import { quote } from "@/lib/problem";
 import type { NewCase } from "@/lib/schemas/evidence";
+import { sum } from "@/lib/stats";
 import type { Task } from "../tasks/find-task";
-import { objectToFuture, type Objection } from "./objections";
+import { futureTime, isFuture, type Objection } from "./objections";
 import type { CaseFacts } from "./stored-cases";
 
 const EXTRAS = ["reference", "metadata", "intent", "evidence"] as const;
 type Text = { input: string; output: string } & Record<(typeof EXTRAS)[number], string | null>;
-export type PlannedCase = CaseFacts & { text: Text };
+export type PlannedCase = CaseFacts & { text: Text; size: number };
 
 /** The part of planning that needs no database: each case's stored text and digests. */
 export const digestCases = (cases: NewCase[] | undefined, now: Date) => (cases ?? []).map((given) => plan(given, now));
@@ -24,17 +25,13 @@ export function planCases(
 ) {
   const created: PlannedCase[] = [];
   const objections: Objection[] = [];
-  for (const [index, given] of cases.entries()) {
-    const planned = digested[index]!;
-    const earlier = known.get(given.id);
-    const path = `/cases/${index}`;
-    objections.push(
-      ...(earlier ? objectToChange(earlier, planned, given, path) : objectToNew(task, planned, now, path)),
-    );
-    if (earlier) continue;
-    known.set(given.id, planned);
+  digested.forEach((planned, index) => {
+    const earlier = known.get(planned.externalId);
+    if (earlier) return objections.push(...objectToChange(earlier, planned, cases[index]!, `/cases/${index}`));
+    objections.push(...objectToNew(task, planned, now, `/cases/${index}`));
+    known.set(planned.externalId, planned);
     created.push(planned);
-  }
+  });
   return { created, unchanged: cases.length - created.length, objections };
 }
 
@@ -63,21 +60,23 @@ function plan(given: NewCase, now: Date): PlannedCase {
     textDigest: sha256(`["${subjectDigest}",${EXTRAS.map(canonical).join(",")}]`),
     occurredAt: given.occurredAt ?? now,
     text,
+    size: sum(Object.values(text), (it) => (it ? Buffer.byteLength(it) : 0)),
   };
 }
 
-function* objectToNew(task: Task, planned: PlannedCase, now: Date, path: string): Generator<Objection> {
-  const size = Object.values(planned.text).reduce((total, text) => total + (text ? Buffer.byteLength(text) : 0), 0);
+function objectToNew(task: Task, { externalId, scope, occurredAt, size }: PlannedCase, now: Date, path: string) {
+  const objections: Objection[] = [];
   if (size > LIMITS.caseBytes) {
-    const message = `A case may hold 1 MB, and ${quote(planned.externalId)} holds ${size.toLocaleString("en")} bytes.`;
-    yield { status: 413, code: "too_large", path, message };
+    const message = `A case may hold 1 MB, and ${quote(externalId)} holds ${size.toLocaleString("en")} bytes.`;
+    objections.push({ status: 413, code: "too_large", path, message });
   }
   const { scopes } = task.state.declaration;
-  if (scopes && planned.scope !== null && !scopes.includes(planned.scope)) {
-    const message = `${task.name} declares no scope ${quote(planned.scope)}. It has ${scopes.join(", ")}.`;
-    yield { status: 422, code: "unknown_scope", path: `${path}/scope`, message };
+  if (scopes && scope !== null && !scopes.includes(scope)) {
+    const message = `${task.name} declares no scope ${quote(scope)}. It has ${scopes.join(", ")}.`;
+    objections.push({ status: 422, code: "unknown_scope", path: `${path}/scope`, message });
   }
-  yield* objectToFuture(planned.occurredAt, now, `${path}/occurredAt`);
+  if (isFuture(occurredAt, now)) objections.push(futureTime(occurredAt, `${path}/occurredAt`));
+  return objections;
 }
 
 function* objectToChange(earlier: CaseFacts, planned: CaseFacts, given: NewCase, path: string): Generator<Objection> {

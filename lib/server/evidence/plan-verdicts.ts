@@ -1,4 +1,3 @@
-import { entry } from "@/lib/collections";
 import type { Tx } from "@/lib/db";
 import { digestOf, sha256 } from "@/lib/digest";
 import { toStoredText } from "@/lib/json";
@@ -8,7 +7,7 @@ import { toOutcome, toVerdictValue, type InlineVerdict, type Outcome, type Verdi
 import type { Task, TaskEvaluator } from "../tasks/find-task";
 import { arrayOf } from "../unnest";
 import { judgeCriteria } from "./judge-criteria";
-import { objectToFuture, type Objection } from "./objections";
+import { futureTime, isFuture, type Objection } from "./objections";
 import type { CaseFacts } from "./stored-cases";
 
 export type SentVerdict = { path: string; caseId: string; given: InlineVerdict };
@@ -52,27 +51,34 @@ export async function planVerdicts(db: Tx, task: Task, sent: SentVerdict[], case
     } else planned.push(plan(path, given, subject, evaluator));
   }
 
-  const historyOf = await storedAttempts(db, planned);
+  const histories = await storedAttempts(db, planned);
   // A stored attempt was derived under the rubric of its day, and sending it again must change nothing.
-  const unstored = planned.filter((it) => !it.subject.id || it.attempt > historyOf(it.evaluator.id, it.subject).length);
+  const unstored = planned.filter(
+    (it) => !it.subject.id || it.attempt > histories.of(it.evaluator.id, it.subject).length,
+  );
   for (const objection of await judgeCriteria(db, task, unstored)) objections.push(objection);
   const created: PlannedVerdict[] = [];
   for (const verdict of planned.sort((a, b) => a.attempt - b.attempt)) {
-    const history = historyOf(verdict.evaluator.id, verdict.subject);
-    for (const objection of objectToContent(verdict, pins, now)) objections.push(objection);
+    const history = histories.of(verdict.evaluator.id, verdict.subject);
+    objections.push(...objectToContent(verdict, pins, now));
     if (verdict.attempt !== history.length + 1) {
       objections.push(...objectToOrder(verdict, history));
       continue;
     }
     if (history.length) verdict.follows = history.every(({ outcome }) => outcome === "error") ? "errors" : "counted";
-    history.push(verdict);
+    histories.add(verdict.evaluator.id, verdict.subject, verdict);
     created.push(verdict);
   }
   return { created, unchanged: sent.length - created.length, pins, objections };
 }
 
+const NO_TEXT = { reason: null, criteria: null };
+
 function plan(path: string, given: InlineVerdict, subject: CaseFacts, evaluator: TaskEvaluator): PlannedVerdict {
-  const text = { reason: toStoredText(given.reason || null), criteria: toStoredText(given.criteria) };
+  const text =
+    given.reason || given.criteria
+      ? { reason: toStoredText(given.reason || null), criteria: toStoredText(given.criteria) }
+      : NO_TEXT;
   return {
     path,
     given,
@@ -93,17 +99,24 @@ function plan(path: string, given: InlineVerdict, subject: CaseFacts, evaluator:
   };
 }
 
-/** Gives the attempts of an evaluator on a case, as a list to which new ones may be added. */
+/** The attempts of each evaluator on each case, in order. */
+class Histories {
+  private readonly attempts: Record<number, Map<CaseFacts, Attempt[]>> = {};
+
+  of(evaluatorId: number, subject: CaseFacts): readonly Attempt[] {
+    return this.attempts[evaluatorId]?.get(subject) ?? [];
+  }
+
+  add(evaluatorId: number, subject: CaseFacts, attempt: Attempt) {
+    const own = (this.attempts[evaluatorId] ??= new Map());
+    if (!own.get(subject)?.push(attempt)) own.set(subject, [attempt]);
+  }
+}
+
 async function storedAttempts(db: Tx, planned: PlannedVerdict[]) {
-  const histories = new Map<number, Map<CaseFacts, Attempt[]>>();
-  const historyOf = (evaluatorId: number, subject: CaseFacts) =>
-    entry(
-      entry(histories, evaluatorId, () => new Map()),
-      subject,
-      () => [],
-    );
+  const histories = new Histories();
   const stored = new Map(planned.filter(({ subject }) => subject.id).map(({ subject }) => [subject.id, subject]));
-  if (!stored.size) return historyOf;
+  if (!stored.size) return histories;
   const evaluatorIds = [...new Set(planned.map(({ evaluator }) => evaluator.id))];
   const rows = await db.$queryRaw<(Attempt & { caseId: number; evaluatorId: number })[]>`
     SELECT v.case_id AS "caseId", v.evaluator_id AS "evaluatorId", v.verdict::text AS outcome, v.score,
@@ -112,36 +125,39 @@ async function storedAttempts(db: Tx, planned: PlannedVerdict[]) {
     FROM unnest(${arrayOf([...stored.keys()], "int")}) AS wanted(id),
       LATERAL (SELECT * FROM verdicts WHERE case_id = wanted.id OFFSET 0) v
     WHERE v.evaluator_id = ANY(${arrayOf(evaluatorIds, "int")}) ORDER BY v.attempt`;
-  for (const row of rows) historyOf(row.evaluatorId, stored.get(row.caseId)!).push(row);
-  return historyOf;
+  for (const row of rows) histories.add(row.evaluatorId, stored.get(row.caseId)!, row);
+  return histories;
 }
 
-function* objectToContent(verdict: PlannedVerdict, pins: Map<number, string>, now: Date): Generator<Objection> {
+function objectToContent(verdict: PlannedVerdict, pins: Map<number, string>, now: Date) {
   const { path, given, subject, evaluator, text } = verdict;
-  yield* objectToFuture(given.at, now, `${path}/at`);
+  const objections: Objection[] = [];
+  if (isFuture(given.at, now)) objections.push(futureTime(given.at, `${path}/at`));
   if (
     verdict.textDigest &&
     Buffer.byteLength(text.reason ?? "") + Buffer.byteLength(text.criteria ?? "") > LIMITS.caseBytes
   ) {
-    yield { status: 413, code: "too_large", path, message: "A verdict's reasons may hold 1 MB." };
+    objections.push({ status: 413, code: "too_large", path, message: "A verdict's reasons may hold 1 MB." });
   }
   if (
     given.subjectDigest != null &&
     given.subjectDigest.toLowerCase().replace(/^sha256:/, "") !== subject.subjectDigest
   ) {
     const message = `This verdict is about something other than ${quote(subject.externalId)}, whose digest is ${subject.subjectDigest}.`;
-    yield { status: 422, code: "digest_mismatch", path: `${path}/subjectDigest`, message };
+    objections.push({ status: 422, code: "digest_mismatch", path: `${path}/subjectDigest`, message });
   }
-  if (!given.configDigest) return;
-  const pinned = evaluator.configDigest ?? entry(pins, evaluator.id, () => given.configDigest!);
+  if (!given.configDigest) return objections;
+  const pinned = evaluator.configDigest ?? pins.get(evaluator.id) ?? given.configDigest;
+  if (!evaluator.configDigest) pins.set(evaluator.id, pinned);
   if (pinned !== given.configDigest) {
     const message = `${evaluator.key} is pinned to the configuration ${quote(pinned)}. A changed judge is a new version.`;
-    yield { status: 409, code: "config_changed", path: `${path}/configDigest`, message };
+    objections.push({ status: 409, code: "config_changed", path: `${path}/configDigest`, message });
   }
+  return objections;
 }
 
 /** For an attempt that is not the next one. */
-function* objectToOrder(verdict: PlannedVerdict, history: Attempt[]): Generator<Objection> {
+function* objectToOrder(verdict: PlannedVerdict, history: readonly Attempt[]): Generator<Objection> {
   const { path, attempt, evaluator, subject } = verdict;
   const earlier = history[attempt - 1];
   if (earlier && isSame(earlier, verdict)) return;

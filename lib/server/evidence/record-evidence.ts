@@ -3,7 +3,7 @@ import type { NewCase, NewVerdict } from "@/lib/schemas/evidence";
 import { demand, taskOperation, type TaskContext } from "../operation";
 import { inTurn } from "./in-turn";
 import { digestCases } from "./plan-cases";
-import { verdictsOf, writeEvidence, type Batch } from "./write-evidence";
+import { writeEvidence, type Batch } from "./write-evidence";
 
 export const recordCases = taskOperation("cases.write", async (context, batch: { cases: NewCase[] }) => {
   const { cases, verdicts } = await recordBatch(context, batch);
@@ -16,7 +16,9 @@ export const recordVerdicts = taskOperation(
 );
 
 function recordBatch(context: TaskContext, batch: Batch) {
-  for (const key of new Set(verdictsOf(batch).map(({ given }) => given.evaluator))) demandVoice(context, key);
+  const voices = new Set<string>();
+  for (const { verdicts } of [batch, ...(batch.cases ?? [])]) verdicts?.forEach((it) => voices.add(it.evaluator));
+  for (const key of voices) demandVoice(context, key);
   const digested = digestCases(batch.cases, context.now);
   return inTurn(context, (tx) => writeEvidence(tx, context.task.name, { ...batch, digested }, context.now));
 }

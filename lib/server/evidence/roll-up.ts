@@ -31,14 +31,14 @@ export function rollUpCases(taskId: number, cases: CaseFacts[]) {
 }
 
 const NOTHING = { pass: 0, fail: 0, abstained: 0, error: 0, costUsd: 0, costed: 0, latencyMs: 0, timed: 0 };
+type Sum = typeof NOTHING & { subject: CaseFacts; evaluatorId: number };
 
 export function rollUpVerdicts(verdicts: PlannedVerdict[]) {
-  const buckets = new Map<string, Map<number, typeof NOTHING & { subject: CaseFacts; evaluatorId: number }>>();
-  let last: { subject: CaseFacts; bucket: string } | undefined;
+  const buckets = new Map<string, Record<number, Sum>>();
+  let last: { subject: CaseFacts; bucket: Record<number, Sum> } | undefined;
   for (const { subject, evaluator, outcome, follows, costUsd, latencyMs } of verdicts) {
-    if (last?.subject !== subject) last = { subject, bucket: bucketOf(subject) };
-    const bucket = entry(buckets, last.bucket, () => new Map());
-    const sum = entry(bucket, evaluator.id, () => ({ ...NOTHING, subject, evaluatorId: evaluator.id }));
+    if (last?.subject !== subject) last = { subject, bucket: entry(buckets, bucketOf(subject), () => ({})) };
+    const sum = (last.bucket[evaluator.id] ??= { ...NOTHING, subject, evaluatorId: evaluator.id });
     // A case stands as an error only until a retry gives a verdict.
     if (follows === "errors") sum.error--;
     if (follows !== "counted") sum[outcome]++;
@@ -47,7 +47,7 @@ export function rollUpVerdicts(verdicts: PlannedVerdict[]) {
     sum.latencyMs += latencyMs ?? 0;
     sum.timed += Number(latencyMs !== null);
   }
-  const sums = [...buckets.values()].flatMap((bucket) => [...bucket.values()]);
+  const sums = [...buckets.values()].flatMap((bucket) => Object.values(bucket));
   const insert = insertRows("verdict_days", sums, {
     evaluator_id: ["int", (row) => row.evaluatorId],
     ...bucketColumns(),

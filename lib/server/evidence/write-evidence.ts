@@ -56,8 +56,8 @@ export async function writeEvidence(tx: Tx, taskName: string, batch: Batch, now:
 
 /** The task is read after the wait for its lock, so that verdicts record the authority that holds as they land. */
 async function lockedTask(tx: Tx, name: string) {
-  await lockEvidence(tx, name);
-  return (await loadTask(tx, name))!;
+  const [, task] = await Promise.all([lockEvidence(tx, name), loadTask(tx, name)]);
+  return task!;
 }
 
 async function anyDrawn(tx: Tx, caseIds: number[]) {

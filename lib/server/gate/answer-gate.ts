@@ -1,4 +1,4 @@
-import { Prisma, type Tx } from "@/lib/db";
+import { PREPARED, Prisma, type Tx } from "@/lib/db";
 import { canonicalJson } from "@/lib/json";
 import { HOLD_EXPIRED, isGating, positionOf, ruleOn, type GateFacts, type Ruling } from "@/lib/rules/governance/gate";
 import type { GateAnswer } from "@/lib/schemas/gate";
@@ -85,7 +85,7 @@ async function recordAnswer(
   holding: Prisma.Sql,
 ) {
   const written = await db.$queryRaw<unknown[]>`
-    WITH answered AS (
+    ${PREPARED} WITH answered AS (
       INSERT INTO gate_answers (case_id, number, task_id, decision, enforced, position, reasons, verdicts, ledger_seq, ledger_hash, at)
       SELECT ${found.id}::int, ${(found.last?.number ?? 0) + 1}::int, ${task.id}::int, ${answer.decision}::text, ${answer.enforced}::bool,
         ${answer.position}::text, ${JSON.stringify(answer.reasons)}::jsonb, ${JSON.stringify(declaredVerdicts(task, found))}::jsonb,

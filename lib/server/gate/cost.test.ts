@@ -28,11 +28,11 @@ test("an answer takes three statements, also after gold that no sample drew", as
   await app.db.$transaction((tx) => touchGold(tx, taskId, []));
 
   let statements = 0;
-  const db = app.db.$extends({ query: { $allOperations: ({ args, query }) => (statements++, query(args)) } });
+  app.database.pool.on("acquire", () => statements++);
   const counted = [];
   for (const id of ["good", "bad", "unjudged", "good"]) {
     statements = 0;
-    const { decision } = await askGate({ ...app.context(), db }, { task: task.name, id });
+    const { decision } = await askGate(app.context(), { task: task.name, id });
     counted.push(`${decision} ${statements}`);
   }
   expect(counted).toEqual(["allow 3", "block 3", "hold 3", "allow 2"]);

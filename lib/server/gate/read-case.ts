@@ -1,4 +1,4 @@
-import { Prisma } from "@/lib/db";
+import { PREPARED, Prisma } from "@/lib/db";
 import { notFound, quote } from "@/lib/problem";
 import type { Outcome } from "@/lib/schemas/evidence";
 import type { GateDecision, GateReason } from "@/lib/schemas/gate";
@@ -30,7 +30,7 @@ export async function readGatedCase(context: TaskContext, externalId: string): P
   const { db, task } = context;
   const blocking = task.evaluators.filter(({ authority }) => authority === "blocking").map(({ id }) => id);
   const [found] = await db.$queryRaw<GatedCase[]>`
-    SELECT c.id, c.external_id AS "externalId", c.class, c.scope, c.worker, encode(c.subject_digest, 'hex') AS "subjectDigest",
+    ${PREPARED} SELECT c.id, c.external_id AS "externalId", c.class, c.scope, c.worker, encode(c.subject_digest, 'hex') AS "subjectDigest",
       (SELECT json_agg(v) FROM (
         SELECT DISTINCT ON (evaluator_id) evaluator_id AS "evaluatorId", attempt, verdict AS outcome FROM verdicts
         WHERE case_id = c.id AND (h.state = 'open' AND received_at >= h.expires_at) IS NOT TRUE

@@ -1,4 +1,4 @@
-import type { Tx } from "@/lib/db";
+import { PREPARED, type Tx } from "@/lib/db";
 import { enqueue } from "../jobs/enqueue";
 import type { Task } from "../tasks/find-task";
 import { arrayOf } from "../unnest";
@@ -9,7 +9,7 @@ export const SETTLE_HOLDS = "settle-holds";
 export async function wakeHolds(tx: Tx, task: Task, caseIds: number[]) {
   if (!caseIds.length) return;
   const cases = await tx.$queryRaw<{ id: string }[]>`
-    SELECT c.external_id AS id FROM holds h JOIN cases c ON c.id = h.case_id
+    ${PREPARED} SELECT c.external_id AS id FROM holds h JOIN cases c ON c.id = h.case_id
     WHERE h.case_id = ANY(${arrayOf(caseIds, "int")}) AND h.state = 'open'`;
   if (cases.length) await enqueue(tx, SETTLE_HOLDS, { task: task.name, cases });
 }

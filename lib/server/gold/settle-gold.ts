@@ -1,5 +1,5 @@
 import { groupBy } from "@/lib/collections";
-import { Prisma, type Tx } from "@/lib/db";
+import { PREPARED, Prisma, type Tx } from "@/lib/db";
 import { givesGroundTruth } from "@/lib/rules/evaluators";
 import { goldOf } from "@/lib/rules/gold";
 import { wakeHolds } from "../gate/wake-holds";
@@ -22,7 +22,7 @@ type Row = {
 /** The labels that count on these cases, oldest first, each with how many its case needs. */
 export function liveLabels(tx: Tx, property: string, caseIds: number[]) {
   return tx.$queryRaw<Row[]>`
-    SELECT l.id, l.case_id AS "caseId", l.verdict, l.adjudication, l.evaluator_id AS "evaluatorId", l.import_id AS "importId",
+    ${PREPARED} SELECT l.id, l.case_id AS "caseId", l.verdict, l.adjudication, l.evaluator_id AS "evaluatorId", l.import_id AS "importId",
       l.created_at AS "createdAt",
       (SELECT needed FROM queue_items q WHERE q.case_id = l.case_id AND q.property = l.property) AS needed
     FROM unnest(${arrayOf([...new Set(caseIds)], "int")}) AS wanted(id),
@@ -32,10 +32,9 @@ export function liveLabels(tx: Tx, property: string, caseIds: number[]) {
 
 /** Brings the gold and the queue items of these cases in line with their labels. Call it after any change to those. */
 export async function settleGold(tx: Tx, task: Task, property: string, caseIds: number[]) {
-  // Every labeller of the task waits from here, so the statements that follow are as few as they can be.
-  const revision = await touchGold(tx, task.id, []);
+  // Every labeller of the task waits from here, so the round trips that follow are as few as they can be.
+  const [revision, rows] = await Promise.all([touchGold(tx, task.id, []), liveLabels(tx, property, caseIds)]);
   const ids = arrayOf(caseIds, "int");
-  const rows = await liveLabels(tx, property, caseIds);
   const truthful = await groundTruthEvaluators(tx, task, rows);
   const settled = [...groupBy(rows, (row) => row.caseId)].flatMap(([caseId, live]) => {
     const gold = goldOf(live, live[0]!.needed ?? 1);
@@ -58,7 +57,7 @@ export async function settleGold(tx: Tx, task: Task, property: string, caseIds: 
   const complete = arrayOf(idsOf(settled.filter((it) => it.complete)), "int");
   const these = Prisma.sql`case_id = ANY(${ids}) AND property = ${property}`;
   const [{ drawn, wereOverlapped }] = await tx.$queryRaw<[{ drawn: boolean; wereOverlapped: number[] }]>`
-    WITH written AS (${insert} ON CONFLICT (case_id, property) DO UPDATE
+    ${PREPARED} WITH written AS (${insert} ON CONFLICT (case_id, property) DO UPDATE
       SET (state, labels, differed, ground_truth, labelled_at, import_id, settled_at) = (excluded.state, excluded.labels,
         excluded.differed, excluded.ground_truth, excluded.labelled_at, excluded.import_id, excluded.settled_at)),
     unlabelled AS (DELETE FROM gold WHERE ${these} AND case_id <> ALL(${arrayOf(idsOf(settled), "int")})),
@@ -67,10 +66,12 @@ export async function settleGold(tx: Tx, task: Task, property: string, caseIds: 
       raters = ARRAY(SELECT rater FROM live_labels WHERE case_id = q.case_id AND property = q.property) WHERE ${these})
     SELECT EXISTS (SELECT FROM touched) AS drawn,
       ARRAY(SELECT case_id FROM gold WHERE ${these} AND labels > 1) AS "wereOverlapped"`;
-  if (drawn) await outdateStandings(tx, task.id);
   const overlapped = [...wereOverlapped, ...idsOf(settled.filter((it) => it.labels > 1))];
-  if (overlapped.length) await settleDisagreement(tx, task.id, property, overlapped);
-  await wakeHolds(tx, task, caseIds);
+  await Promise.all([
+    drawn && outdateStandings(tx, task.id),
+    overlapped.length && settleDisagreement(tx, task.id, property, overlapped),
+    wakeHolds(tx, task, caseIds),
+  ]);
 }
 
 /** An evaluator that a later declaration dropped still stands behind the labels that were given under it. */

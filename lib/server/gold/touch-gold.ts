@@ -1,4 +1,4 @@
-import { Prisma, type Tx } from "@/lib/db";
+import { PREPARED, Prisma, type Tx } from "@/lib/db";
 import { enqueue } from "../jobs/enqueue";
 import { arrayOf } from "../unnest";
 
@@ -10,7 +10,7 @@ export const STORE_STANDINGS = "store-standings";
  */
 export async function touchGold(tx: Tx, taskId: number, caseIds: number[]): Promise<number> {
   const [{ gold }] = await tx.$queryRaw<[{ gold: number }]>`
-    UPDATE task_revisions SET gold = gold + 1 WHERE task_id = ${taskId} RETURNING gold`;
+    ${PREPARED} UPDATE task_revisions SET gold = gold + 1 WHERE task_id = ${taskId} RETURNING gold`;
   if (caseIds.length && (await tx.$executeRaw(touchDraws(gold, caseIds)))) await outdateStandings(tx, taskId);
   return gold;
 }
@@ -21,7 +21,7 @@ export const touchDraws = (revision: number, caseIds: number[]) =>
 /** After `touchGold`, where drawn cases changed: only they can move a status. Has the gate's statuses stored anew. */
 export async function outdateStandings(tx: Tx, taskId: number) {
   const [stored] = await tx.$queryRaw<{ task: string; restsUntil: Date | null }[]>`
-    WITH touched AS (UPDATE task_revisions SET drawn = gold WHERE task_id = ${taskId})
+    ${PREPARED} WITH touched AS (UPDATE task_revisions SET drawn = gold WHERE task_id = ${taskId})
     SELECT t.name AS task, max(s.rests_until) AS "restsUntil"
     FROM tasks t JOIN evaluators e ON e.task_id = t.id JOIN standings s ON s.evaluator_id = e.id AND s.class = ''
     WHERE t.id = ${taskId} GROUP BY t.name`;

@@ -1,10 +1,10 @@
-import type { Tx } from "@/lib/db";
+import { PREPARED, type Tx } from "@/lib/db";
 import { sha256 } from "@/lib/digest";
 import { toStoredText } from "@/lib/json";
 import { invalid, quote } from "@/lib/problem";
 import { humanEvaluator, keyOf } from "@/lib/rules/evaluators";
 import { findEvaluator, type Task, type TaskEvaluator } from "../tasks/find-task";
-import { bytes, unnest } from "../unnest";
+import { unnest } from "../unnest";
 import { settleGold } from "./settle-gold";
 
 export type NewLabel = {
@@ -63,12 +63,12 @@ export async function appendLabels(tx: Tx, task: Task, property: string, labels:
     supersedes_id: ["int", (it) => it.supersedesId],
     import_id: ["text", (it) => it.importId],
     sighted: ["bool", (it) => it.sighted],
-    text_digest: ["bytea", (it) => bytes(it.text && sha256(it.text))],
+    text_digest: ["bytea", (it) => it.text && sha256(it.text)],
     tags: ["jsonb", (it) => JSON.stringify(it.tags ?? [])],
     reason: ["text", (it) => it.text],
   });
   const written = await tx.$queryRaw<{ id: number }[]>`
-    WITH given AS (SELECT nextval('labels_id_seq')::int AS id, * FROM ${source}),
+    ${PREPARED} WITH given AS (SELECT nextval('labels_id_seq')::int AS id, * FROM ${source}),
     texts AS (INSERT INTO label_texts (label_id, reason) SELECT id, reason FROM given WHERE reason IS NOT NULL)
     INSERT INTO labels (id, case_id, user_id, rater, adjudication, verdict, score, criteria, supersedes_id, import_id,
       sighted, text_digest, tags, task_id, property, evaluator_id, rubric_version, created_at)

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import PgBoss from "pg-boss";
-import type { Tx } from "@/lib/db";
+import { PREPARED, type Tx } from "@/lib/db";
 import { JOB_QUEUE } from "@/lib/db/job-queue";
 
 export type EnqueueOptions = {
@@ -24,7 +24,7 @@ export const doorbell = ((globalThis as { touchstoneDoorbell?: EventTarget }).to
 /** A pg-boss that runs its statements on this client, and so inside its transaction. It starts no timers. */
 export function bossOn(db: Tx): PgBoss {
   const executeSql = async (text: string, values: unknown[] = []) => ({
-    rows: await db.$queryRawUnsafe<object[]>(text, ...values.map((value) => value ?? null)),
+    rows: await db.$queryRawUnsafe<object[]>(PREPARED.text + text, ...values),
   });
   return new PgBoss({ db: { executeSql } });
 }

@@ -1,4 +1,4 @@
-import type { Tx } from "@/lib/db";
+import { PREPARED, type Tx } from "@/lib/db";
 import { DISAGREEMENT_WINDOW, isPersistent } from "@/lib/rules/monitors/disagreement";
 import { arrayOf, insertRows } from "../unnest";
 
@@ -7,7 +7,7 @@ export async function settleDisagreement(tx: Tx, taskId: number, property: strin
   const ids = arrayOf(caseIds, "int");
   // With a bare max(id), the planner may walk all labels backwards instead of reading this case's few.
   const changed = await tx.$queryRaw<{ class: string }[]>`
-    WITH written AS (
+    ${PREPARED} WITH written AS (
       INSERT INTO overlapped_cases (case_id, property, task_id, differed, class, last_label_id)
       SELECT g.case_id, g.property, g.task_id, g.differed, (SELECT coalesce(class, '') FROM cases WHERE id = g.case_id),
         (SELECT max(id + 0) FROM labels l WHERE l.case_id = g.case_id AND l.property = g.property AND NOT l.adjudication)
@@ -22,7 +22,7 @@ export async function settleDisagreement(tx: Tx, taskId: number, property: strin
   if (!classes.length) return;
 
   const counts = await tx.$queryRaw<{ class: string; overlapped: number; differed: number }[]>`
-    SELECT touched.class, counts.* FROM unnest(${arrayOf(classes, "text")}) AS touched(class), LATERAL (
+    ${PREPARED} SELECT touched.class, counts.* FROM unnest(${arrayOf(classes, "text")}) AS touched(class), LATERAL (
       SELECT count(*)::int AS overlapped, count(*) FILTER (WHERE differed)::int AS differed FROM (
         SELECT differed FROM overlapped_cases o
         WHERE o.task_id = ${taskId} AND o.property = ${property} AND o.class = touched.class

@@ -1,4 +1,4 @@
-import type { Tx } from "@/lib/db";
+import { PREPARED, type Tx } from "@/lib/db";
 import { sha256 } from "@/lib/digest";
 import type { Key, KeyKind, Person, Role } from "@/lib/rules/permissions";
 import { limitOf } from "./reach";
@@ -19,7 +19,7 @@ export const toPerson = (user: UserRow): Person => ({ kind: "person", ...toProfi
 
 export async function personOfSession(db: Tx, id: string, sessionVersion: number): Promise<Person | null> {
   const [user] = await db.$queryRaw<UserRow[]>`
-    SELECT id, name, email, coalesce(roles::text[], '{}') AS roles, coalesce(tasks, '{}') AS tasks FROM users
+    ${PREPARED} SELECT id, name, email, coalesce(roles::text[], '{}') AS roles, coalesce(tasks, '{}') AS tasks FROM users
     WHERE id = ${id} AND session_version = ${sessionVersion} AND removed_at IS NULL`;
   return user ? toPerson(user) : null;
 }
@@ -30,7 +30,7 @@ type KeyRow = Limit & Pick<Key, "id" | "name" | "evaluators" | "createdById"> & 
 /** An import key acts on behalf of its maker, so it works only while that person is an owner. */
 export async function keyOfSecret(db: Tx, secret: string): Promise<(Key & Limit) | null> {
   const [key] = await db.$queryRaw<KeyRow[]>`
-    SELECT k.id, k.name, k.kind::text AS "keyKind", k.evaluators, k.tasks, k.created_by_id AS "createdById",
+    ${PREPARED} SELECT k.id, k.name, k.kind::text AS "keyKind", k.evaluators, k.tasks, k.created_by_id AS "createdById",
       k.rate_limit AS "rateLimit"
     FROM api_keys k JOIN users maker ON maker.id = k.created_by_id
     WHERE k.hash = ${sha256(secret)} AND k.revoked_at IS NULL

@@ -1,9 +1,10 @@
-import type { Tx } from "@/lib/db";
+import { PREPARED, Prisma, type Tx } from "@/lib/db";
 import { invalid, notFound, quote } from "@/lib/problem";
 import { keyOf } from "@/lib/rules/evaluators";
 import { reaches, type Actor } from "@/lib/rules/permissions";
 import type { TaskState } from "@/lib/rules/task-state";
 import type { Evaluator } from "@/lib/schemas/declaration";
+import { arrayOf } from "../unnest";
 
 /** A declared evaluator with its row. */
 export type TaskEvaluator = Evaluator & {
@@ -32,10 +33,10 @@ type Row = Omit<Task, "evaluators"> & { evaluators: EvaluatorRow[] | null };
 /** Every request reads its task, so this is one round trip. */
 async function readTasks(db: Tx, names: string[] | null): Promise<Task[]> {
   const rows = await db.$queryRaw<Row[]>`
-    SELECT t.id, t.name, t.state, t.simulated, t.hidden, t.created_at AS "createdAt",
+    ${PREPARED} SELECT t.id, t.name, t.state, t.simulated, t.hidden, t.created_at AS "createdAt",
       (SELECT json_agg(json_build_object('id', e.id, 'key', e.key, 'configDigest', e.config_digest,
          'importId', e.import_id, 'registeredAt', e.registered_at)) FROM evaluators e WHERE e.task_id = t.id) AS evaluators
-    FROM tasks t WHERE ${names}::text[] IS NULL OR t.name = ANY(${names}::text[]) ORDER BY t.name`;
+    FROM tasks t WHERE ${names ? Prisma.sql`t.name = ANY(${arrayOf(names, "text")})` : Prisma.sql`true`} ORDER BY t.name`;
   return rows.map((row) => {
     const byKey = new Map(row.evaluators?.map((evaluator) => [evaluator.key, evaluator]));
     const evaluators = row.state.declaration.evaluators.map((identity) => {

@@ -6,7 +6,7 @@ import { invalid, isProblem, quote } from "@/lib/problem";
 import { advisoryEvaluator } from "@/lib/rules/declarations";
 import { can } from "@/lib/rules/permissions";
 import { nameSchema } from "@/lib/schemas/common";
-import { objectToFuture } from "../evidence/objections";
+import { futureTime, isFuture } from "../evidence/objections";
 import { demandVoice } from "../evidence/record-evidence";
 import { governTask } from "../ledger/record";
 import { demand, type TaskContext } from "../operation";
@@ -21,7 +21,7 @@ export async function nameEvaluators(given: TaskContext, evaluations: TracedEval
     demand(context.actor, "verdicts.write");
     const evaluator = named ? findEvaluator(context.task, named).key : onlyMatch(context, name);
     demandVoice(context, evaluator);
-    for (const { code, message } of objectToFuture(verdict.at, context.now, "")) throw invalid(code, message);
+    if (isFuture(verdict.at, context.now)) throw invalid("future_time", futureTime(verdict.at, "").message);
     return { ...verdict, evaluator };
   });
 }
