@@ -1,4 +1,4 @@
-import type { Tx } from "@/lib/db";
+import { PREPARED, Prisma, type Tx } from "@/lib/db";
 import { notFound, quote } from "@/lib/problem";
 import { reaches } from "@/lib/rules/permissions";
 import { LEASE_MS } from "@/lib/rules/review";
@@ -6,16 +6,44 @@ import { rowIdSchema } from "@/lib/schemas/common";
 import { lockReading } from "../locks";
 import type { Context } from "../operation";
 import { loadTask, type Task } from "../tasks/find-task";
+import { arrayOf } from "../unnest";
 
 export type AssignmentRow = Awaited<ReturnType<Tx["assignment"]["findUniqueOrThrow"]>>;
 
 export const leaseFrom = (now: Date) => ({ state: "held" as const, expiresAt: new Date(now.getTime() + LEASE_MS) });
 
+const COLUMNS =
+  Prisma.raw(`id, user_id AS "userId", task_id AS "taskId", case_id AS "caseId", properties, state, urgent,
+  label_ids AS "labelIds", expires_at AS "expiresAt", labelled_at AS "labelledAt"`);
+
+export const readAssignments = (tx: Tx, where: Prisma.Sql) =>
+  tx.$queryRaw<AssignmentRow[]>`${PREPARED} SELECT ${COLUMNS} FROM assignments WHERE ${where} ORDER BY id`;
+
+/** An assignment as it stands once no one else can take or label its case. */
+export async function lockAssignment(tx: Tx, { id, caseId }: Pick<AssignmentRow, "id" | "caseId">) {
+  const [, [assignment]] = await Promise.all([lockReading(tx, caseId), readAssignments(tx, Prisma.sql`id = ${id}`)]);
+  return assignment!;
+}
+
+/** Writes a whole assignment, as a new one if it has no id. Needs `lockReading`. */
+export async function saveAssignment(tx: Tx, { id, ...it }: Omit<AssignmentRow, "id"> & { id?: number }) {
+  const columns = Prisma.raw(
+    "(user_id, task_id, case_id, properties, state, urgent, label_ids, expires_at, labelled_at)",
+  );
+  const values = Prisma.sql`(${it.userId}, ${it.taskId}, ${it.caseId}, ${arrayOf(it.properties, "text")}, ${it.state},
+    ${it.urgent}, ${arrayOf(it.labelIds, "int")}, ${it.expiresAt}, ${it.labelledAt})`;
+  const write = id
+    ? Prisma.sql`UPDATE assignments SET ${columns} = ${values} WHERE id = ${id}`
+    : Prisma.sql`INSERT INTO assignments ${columns} VALUES ${values}`;
+  const [saved] = await tx.$queryRaw<[AssignmentRow]>`${PREPARED} ${write} RETURNING ${COLUMNS}`;
+  return saved;
+}
+
 /** Another person's assignment is not found. */
 export async function findAssignment({ db, actor }: Context, given: string) {
   const id = rowIdSchema.safeParse(given).data ?? 0;
   const [found] = await db.$queryRaw<{ caseId: number; task: string }[]>`
-    SELECT a.case_id AS "caseId", t.name AS task FROM assignments a JOIN tasks t ON t.id = a.task_id
+    ${PREPARED} SELECT a.case_id AS "caseId", t.name AS task FROM assignments a JOIN tasks t ON t.id = a.task_id
     WHERE a.id = ${id} AND a.user_id = ${actor.id}`;
   if (!found || !reaches(actor, found.task)) throw notFound(`You have no assignment ${quote(given)}.`);
   return { id, caseId: found.caseId, task: (await loadTask(db, found.task))! };
@@ -27,9 +55,6 @@ export async function changeAssignment<T>(
   given: string,
   change: (tx: Tx, assignment: AssignmentRow, task: Task) => Promise<T>,
 ) {
-  const { id, caseId, task } = await findAssignment(context, given);
-  return context.db.$transaction(async (tx) => {
-    await lockReading(tx, caseId);
-    return change(tx, await tx.assignment.findUniqueOrThrow({ where: { id } }), task);
-  });
+  const found = await findAssignment(context, given);
+  return context.db.$transaction(async (tx) => change(tx, await lockAssignment(tx, found), found.task));
 }

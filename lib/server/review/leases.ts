@@ -2,7 +2,7 @@ import type { Tx } from "@/lib/db";
 import { conflict } from "@/lib/problem";
 import { operation, type Context } from "../operation";
 import type { Task } from "../tasks/find-task";
-import { changeAssignment, leaseFrom, type AssignmentRow } from "./assignments";
+import { changeAssignment, leaseFrom, saveAssignment, type AssignmentRow } from "./assignments";
 import { openProperties, tasksToReview } from "./queue";
 
 type Named = { assignment: string };
@@ -17,7 +17,7 @@ export async function renewLease(tx: Tx, context: Context, task: Task, assignmen
   const open = await openProperties(tx, context, task, assignment.caseId);
   const properties = assignment.properties.filter((property) => open.includes(property));
   if (!properties.length) return null;
-  return tx.assignment.update({ where: { id: assignment.id }, data: { ...leaseFrom(context.now), properties } });
+  return saveAssignment(tx, { ...assignment, ...leaseFrom(context.now), properties });
 }
 
 export const renewAssignment = operation("review.label", (context, input: Named) =>

@@ -1,11 +1,11 @@
-import type { Tx } from "@/lib/db";
+import { Prisma, type Tx } from "@/lib/db";
 import { URGENT_RUN } from "@/lib/rules/review";
 import type { Assignment, NextCase } from "@/lib/schemas/review";
 import { sum } from "@/lib/stats";
-import { lockFirstReading, lockReading, lockReviewer } from "../locks";
+import { lockFirstReading, lockReviewer } from "../locks";
 import { operation, type Context } from "../operation";
 import type { Task } from "../tasks/find-task";
-import { leaseFrom, type AssignmentRow } from "./assignments";
+import { leaseFrom, lockAssignment, readAssignments, saveAssignment, type AssignmentRow } from "./assignments";
 import { renewLease } from "./leases";
 import { countQueues, firstInQueue, openProperties, tasksToReview, type Candidate } from "./queue";
 import { readingOf } from "./reading";
@@ -36,11 +36,9 @@ const taskOf = (tasks: Task[], { taskId }: { taskId: number }) => tasks.find(({ 
 /** "lost" means that the case went to someone else first. Each try locks one case, so no two can deadlock. */
 async function tryToLease(tx: Tx, context: Context, tasks: Task[], besides: number[]) {
   const { actor, now } = context;
-  await lockReviewer(tx, actor.id);
-  const inHand = await tx.assignment.findMany({
-    where: { userId: actor.id, state: "held", taskId: { in: tasks.map(({ id }) => id) } },
-    orderBy: { id: "asc" },
-  });
+  const own = (where: Prisma.Sql) => readAssignments(tx, Prisma.sql`user_id = ${actor.id} AND ${where}`);
+  const [, holding] = await Promise.all([lockReviewer(tx, actor.id), own(Prisma.sql`state = 'held'`)]);
+  const inHand = holding.filter((it) => taskOf(tasks, it));
   const held = inHand.find(({ id }) => !besides.includes(id));
   if (held) return resume(tx, context, taskOf(tasks, held), held);
 
@@ -52,24 +50,21 @@ async function tryToLease(tx: Tx, context: Context, tasks: Task[], besides: numb
     candidates.map(({ caseId }) => caseId),
   );
   const chosen = candidates.find(({ caseId }) => caseId === locked)!;
-  const properties = await openProperties(tx, context, taskOf(tasks, chosen), locked);
+  const [properties, [earlier]] = await Promise.all([
+    openProperties(tx, context, taskOf(tasks, chosen), locked),
+    // A label for an earlier lease may still be on its way, so the same reading goes on.
+    own(Prisma.sql`case_id = ${locked} AND state <> 'labelled'`),
+  ]);
   if (!properties.length) return "lost";
-  // A label for an earlier lease may still be on its way, so the same reading goes on.
-  const earlier = await tx.assignment.findFirst({
-    where: { caseId: locked, userId: actor.id, state: { not: "labelled" } },
-  });
-  const data = { ...chosen, ...leaseFrom(now), properties };
-  return earlier
-    ? tx.assignment.update({ where: { id: earlier.id }, data })
-    : tx.assignment.create({ data: { ...data, userId: actor.id, labelIds: [] } });
+  const reading = earlier ?? { userId: actor.id, labelIds: [], labelledAt: null };
+  return saveAssignment(tx, { ...reading, ...chosen, ...leaseFrom(now), properties });
 }
 
-async function resume(tx: Tx, context: Context, task: Task, { id, caseId }: AssignmentRow) {
-  await lockReading(tx, caseId);
-  const assignment = await tx.assignment.findUniqueOrThrow({ where: { id } });
+async function resume(tx: Tx, context: Context, task: Task, held: AssignmentRow) {
+  const assignment = await lockAssignment(tx, held);
   if (assignment.state !== "held") return "lost";
   const renewed = await renewLease(tx, context, task, assignment);
-  if (!renewed) await tx.assignment.update({ where: { id }, data: { state: "released" } });
+  if (!renewed) await saveAssignment(tx, { ...assignment, state: "released" });
   return renewed ?? "lost";
 }
 

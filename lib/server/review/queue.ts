@@ -1,4 +1,4 @@
-import { Prisma, type Tx } from "@/lib/db";
+import { PREPARED, Prisma, type Tx } from "@/lib/db";
 import { humanEvaluator } from "@/lib/rules/evaluators";
 import type { Queue } from "@/lib/schemas/review";
 import type { Context } from "../operation";
@@ -66,14 +66,14 @@ export function firstInQueue(db: Tx, context: Context, tasks: Task[], except: nu
         ORDER BY ${Prisma.raw(order)} OFFSET 0) q
       WHERE ${readable} LIMIT ${CANDIDATES}) q
     ORDER BY ${Prisma.raw(order)} LIMIT ${CANDIDATES})`;
-  return db.$queryRaw<Candidate[]>`WITH ${sets}
+  return db.$queryRaw<Candidate[]>`${PREPARED} WITH ${sets}
     ${first(urgent, "q.held_until, q.place")} UNION ALL ${first(Prisma.sql`(${urgent}) IS NOT TRUE`, "q.place")}`;
 }
 
 /** The properties of a case that the queue would give this person now. */
 export async function openProperties(db: Tx, context: Context, task: Task, caseId: number) {
   const { sets, wanted, readable, mine, taken } = queueOf(context, [task]);
-  const rows = await db.$queryRaw<{ property: string }[]>`WITH ${sets}
+  const rows = await db.$queryRaw<{ property: string }[]>`${PREPARED} WITH ${sets}
     SELECT q.property FROM (SELECT * FROM queue_items WHERE case_id = ${caseId} OFFSET 0) q, scope t
     WHERE ${wanted} AND ${readable} AND ${mine} AND NOT ${taken}`;
   return labelledProperties(task).filter((property) => rows.some((row) => row.property === property));

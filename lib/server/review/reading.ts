@@ -1,4 +1,4 @@
-import type { Tx } from "@/lib/db";
+import { PREPARED, type Tx } from "@/lib/db";
 import { fromStoredText } from "@/lib/json";
 import { humanEvaluator } from "@/lib/rules/evaluators";
 import type { BlindCase, OwnLabel, Reading } from "@/lib/schemas/review";
@@ -18,7 +18,7 @@ export async function humanRubrics(db: Tx, task: Task): Promise<(property: strin
 /** The one place where a case is made ready for a reviewer. A field that is not named here does not reach them. */
 export async function blindCase(db: Tx, caseId: number): Promise<BlindCase> {
   const [found] = await db.$queryRaw<[{ externalId: string; class: string | null; kept: boolean } & StoredText]>`
-    SELECT c.external_id AS "externalId", c.class, t.case_id IS NOT NULL AS kept,
+    ${PREPARED} SELECT c.external_id AS "externalId", c.class, t.case_id IS NOT NULL AS kept,
       t.input, t.output, t.reference, t.intent, t.evidence, NULL AS metadata
     FROM cases c LEFT JOIN case_texts t ON t.case_id = c.id WHERE c.id = ${caseId}`;
   const { input, output, reference, intent, evidence, erased } = caseContent(found.kept ? found : null);

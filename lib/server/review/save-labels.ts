@@ -1,4 +1,4 @@
-import type { Tx } from "@/lib/db";
+import { PREPARED, type Tx } from "@/lib/db";
 import { canonicalJson } from "@/lib/json";
 import { conflict, invalid, quote } from "@/lib/problem";
 import { can } from "@/lib/rules/permissions";
@@ -8,7 +8,8 @@ import type { Rubric } from "@/lib/schemas/rubric";
 import { settleGold } from "../gold/settle-gold";
 import { appendLabels } from "../gold/write-labels";
 import { operation, type Context } from "../operation";
-import { changeAssignment, type AssignmentRow } from "./assignments";
+import { arrayOf } from "../unnest";
+import { changeAssignment, saveAssignment, type AssignmentRow } from "./assignments";
 import { noLongerNeeded } from "./leases";
 import { raterOf } from "./queue";
 import { humanRubrics, ownLabels } from "./reading";
@@ -47,14 +48,12 @@ export const saveLabels = operation("review.label", (context, input: { assignmen
       } else unneeded.push(property);
     }
     if (unneeded.length === labels.length) throw noLongerNeeded();
-    await tx.assignment.update({
-      where: { id: assignment.id },
-      data: {
-        state: "labelled",
-        properties: [...standing],
-        labelIds: [...newest.values()],
-        labelledAt: assignment.labelledAt ?? context.now,
-      },
+    await saveAssignment(tx, {
+      ...assignment,
+      state: "labelled",
+      properties: [...standing],
+      labelIds: [...newest.values()],
+      labelledAt: assignment.labelledAt ?? context.now,
     });
     for (const property of created) await settleGold(tx, task, property, [assignment.caseId]);
     return { created: created.length, unchanged: labels.length - created.length - unneeded.length, unneeded };
@@ -65,10 +64,10 @@ export const saveLabels = operation("review.label", (context, input: { assignmen
 async function slotsOf(tx: Tx, { actor, now }: Context, { caseId, state, expiresAt, properties }: AssignmentRow) {
   const leased = state === "held" && expiresAt > now ? properties : [];
   const rows = await tx.$queryRaw<{ property: string; free: boolean }[]>`
-    SELECT q.property, q.open AND EXISTS (SELECT FROM case_texts WHERE case_id = q.case_id)
+    ${PREPARED} SELECT q.property, q.open AND EXISTS (SELECT FROM case_texts WHERE case_id = q.case_id)
       AND NOT EXISTS (SELECT FROM live_labels
         WHERE case_id = q.case_id AND property = q.property AND rater = ${raterOf(actor.id)})
-      AND (q.property = ANY(${leased}::text[]) OR q.needed > cardinality(q.raters) + (
+      AND (q.property = ANY(${arrayOf(leased, "text")}) OR q.needed > cardinality(q.raters) + (
         SELECT count(*) FROM assignments a WHERE a.case_id = q.case_id AND a.user_id <> ${actor.id}
           AND a.state = 'held' AND a.expires_at > ${now} AND q.property = ANY(a.properties))) AS free
     FROM queue_items q WHERE q.case_id = ${caseId}`;
