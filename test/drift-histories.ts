@@ -13,7 +13,7 @@ const CHANGE_AT = changeDay * labelsADay;
 const year = Array.from({ length: days * labelsADay }, (_, at) =>
   drawnCase(at, "pass", { [JUDGE]: "pass" }, { daysAgo: days - Math.floor(at / labelsADay) }),
 ).sort((a, b) => (a.order < b.order ? -1 : 1));
-const design = designOf({ samples: [sampleFacts([{ size: 1_000_000, verdicts: {} }])], drawn: year });
+const samples = [sampleFacts([{ size: 1_000_000, verdicts: {} }])];
 
 /**
  * A simulated year of random labels, replayed by the console's own rule at the default bars. The judge's TPR goes from
@@ -27,7 +27,7 @@ export function firstAlarm(seed: number, before: number, after: number) {
     gold!.state = fails ? "fail" : "pass";
     verdicts[JUDGE]!.outcome = fails === right ? "fail" : "pass";
   }
-  const [alarm] = replayDrift(design, JUDGE, DEFAULT_POLICY, []).newAlarms;
+  const [alarm] = replayDrift(designOf({ samples, drawn: [...year] }), JUDGE, DEFAULT_POLICY, []).newAlarms;
   if (!alarm) return null;
   const at = year.findIndex(({ order }) => order === alarm.order);
   const failures = year.slice(CHANGE_AT, at + 1).filter(({ gold }) => gold!.state === "fail").length;

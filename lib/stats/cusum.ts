@@ -1,23 +1,23 @@
 type Cusum = {
-  /** True for a hit. */
-  outcomes: boolean[];
+  /** True, or 1, for a hit. */
+  outcomes: ArrayLike<boolean | number>;
   /** The healthy hit rate and the degraded one. */
   p0: number;
   p1: number;
   threshold: number;
-  weights?: number[];
+  weights?: ArrayLike<number>;
 };
 
 /** The score after each outcome, up to and including the first that reaches the threshold. */
-export function cusumPath({ outcomes, p0, p1, threshold, weights }: Cusum): number[] {
+export function cusumPath({ outcomes, p0, p1, threshold, weights }: Cusum): Float64Array {
   const [hit, miss] = [Math.log(p1 / p0), Math.log((1 - p1) / (1 - p0))];
-  const path: number[] = [];
-  let score = 0;
-  for (let at = 0; at < outcomes.length && score < threshold; at++) {
+  const path = new Float64Array(outcomes.length);
+  let [score, at] = [0, 0];
+  for (; at < outcomes.length && score < threshold; at++) {
     score = Math.max(0, score + (weights?.[at] ?? 1) * (outcomes[at] ? hit : miss));
-    path.push(score);
+    path[at] = score;
   }
-  return path;
+  return path.subarray(0, at);
 }
 
 /** An alarm for a fall in a hit rate. It banks no credit for a good past. */

@@ -17,8 +17,8 @@ export function sum<T>(items: readonly T[], term: (item: T) => number) {
   return total;
 }
 
-export function largest<T>(items: readonly T[], term: (item: T) => number) {
+export function largest<T>(items: ArrayLike<T>, term: (item: T) => number) {
   let most = -Infinity;
-  for (const item of items) most = Math.max(most, term(item));
+  for (let at = 0; at < items.length; at++) most = Math.max(most, term(items[at]!));
   return most;
 }

@@ -124,7 +124,10 @@ describe("strata with nothing left to draw", () => {
 
   test("keep their older labels while they hold under 1% of the cases", () => {
     expect(designOf(evidence(10, "fail"), { fresh }).cases).toHaveLength(60);
-    expect(designOf(evidence(11, "fail"), { fresh })).toMatchObject({ cases: [], leftOut: [{ emptyStrata: 1 }] });
+    expect(designOf(evidence(11, "fail"), { fresh })).toMatchObject({
+      cases: { length: 0 },
+      leftOut: [{ emptyStrata: 1 }],
+    });
   });
 
   test("do not block their sample when people could settle none of their cases", () => {

@@ -1,8 +1,9 @@
-import { entry, groupBy } from "@/lib/collections";
+import { entry } from "@/lib/collections";
 import type { Policy } from "@/lib/schemas/policy";
+import type { Cases } from "./cases";
 import { designOf, type Design, type DesignOptions } from "./design";
 import { replayDrift, type Drift } from "./drift";
-import type { Evidence, GoldCase } from "./evidence";
+import type { Evidence } from "./evidence";
 import { measureGrader, type Measure } from "./measure";
 
 /** Which gold counts. Dashboards take all of it; a decision takes ground truth, and may take only what is fresh. */
@@ -14,14 +15,14 @@ export type Designs = { overall: Design; classes: Map<string, Design> };
 export type Calibration = {
   drift: Drift;
   /** The counted cases of the calibration period, whether or not this grader judged them. */
-  cases: GoldCase[];
+  cases: Cases;
   overall: Measure;
   classes: Map<string, Measure>;
 };
 
 export function designsOf(evidence: Evidence, choice: GoldChoice = {}): Designs {
   const overall = designOf(evidence, choice);
-  const casesOf = groupBy(overall.cases, (it) => it.class);
+  const casesOf = overall.cases.groupByKind((it) => it.class);
   const sampled = new Set(evidence.samples.map((sample) => sample.class));
   const names = [...new Set([...casesOf.keys(), ...sampled])].filter((name) => name !== null).sort();
   const designFor = (name: string) =>
@@ -37,7 +38,7 @@ export const allGold = (evidence: Evidence) => entry(dashboardDesigns, evidence,
 /** A grader over its calibration period, overall and by class. Drift is always read from all the gold. */
 export function calibrate(evidence: Evidence, judge: string, policy: Policy, designs = allGold(evidence)): Calibration {
   const drift = replayDrift(allGold(evidence).overall, judge, policy, evidence.alarms[judge] ?? []);
-  const inPeriod = ({ cases }: Design) => cases.filter(({ order }) => order > drift.periodAfter);
+  const inPeriod = ({ cases }: Design) => cases.between(drift.periodAfter);
   const measure = (design: Design) => measureGrader(design, inPeriod(design), judge, policy);
   return {
     drift,

@@ -1,8 +1,9 @@
 import { entry } from "@/lib/collections";
 import type { Policy } from "@/lib/schemas/policy";
 import { approves, cusumPath, largest } from "@/lib/stats";
+import { endOfDay, NO_CASES, type Cases } from "./cases";
 import type { Design } from "./design";
-import { dayOf, type Alarm, type GoldCase } from "./evidence";
+import type { Alarm, GoldKind } from "./evidence";
 import { barOf, byRate, hitOf, hitTally, RATES, worstHitOf, type RateName } from "./hits";
 import { evidenceOver } from "./tally";
 
@@ -11,8 +12,8 @@ export const CUSUM = { drop: 0.15, threshold: 5 } as const;
 export type Period = {
   /** The day on which its pairs so far first passed the test. The CUSUM runs from the day after. */
   provenOn: string | null;
-  /** The CUSUM after each pair of each gold class. */
-  paths: Record<RateName, { order: string; score: number }[]>;
+  /** The watched pairs of each gold class, with the CUSUM after each. */
+  paths: Record<RateName, { pairs: Cases; scores: Float64Array }>;
   /** The alarm that ended it; null for the current one. */
   alarm: Alarm | null;
 };
@@ -28,26 +29,15 @@ export type Drift = {
   standingAlarm: Alarm | null;
 };
 
-const sorted = new WeakMap<Design, GoldCase[]>();
-
-/** Sorted once for all the graders of a property. */
-const inOrder = (design: Design) =>
-  entry(sorted, design, () => design.cases.toSorted((a, b) => (a.order < b.order ? -1 : 1)));
-
 /** Replays a grader's pairs in the order of their cases. A recorded alarm stays where it is, whatever came later. */
 export function replayDrift(design: Design, judge: string, policy: Policy, recorded: Alarm[]): Drift {
-  const cases = inOrder(design).filter(({ verdicts }) => judge in verdicts);
+  const cases = design.cases.where(({ verdicts }) => judge in verdicts);
   const periods: Period[] = [];
   let last: Alarm | null = null;
   for (;;) {
     const after: string = last?.order ?? "";
     const end: Alarm | undefined = recorded[periods.length];
-    const period = watch(
-      design,
-      cases.filter(({ order }) => order > after && (!end || order <= end.order)),
-      judge,
-      policy,
-    );
+    const period = watch(design, cases.between(after, end?.order), judge, policy);
     const alarm: Alarm | null = end ?? period.alarm;
     periods.push({ ...period, alarm });
     if (!alarm) {
@@ -58,47 +48,32 @@ export function replayDrift(design: Design, judge: string, policy: Policy, recor
   }
 }
 
-function watch(design: Design, cases: GoldCase[], judge: string, policy: Policy): Period {
+function watch(design: Design, cases: Cases, judge: string, policy: Policy): Period {
   const provenOn = firstDayProven(design, cases, judge, policy);
-  const watched = provenOn ? cases.slice(cases.findLastIndex(({ order }) => order.startsWith(provenOn)) + 1) : [];
+  const watched = provenOn ? cases.between(endOfDay(provenOn)) : NO_CASES;
   const weightOf = drawWeights(design);
   const paths = byRate((rate) => {
-    const pairs: GoldCase[] = [];
-    const outcomes: boolean[] = [];
-    for (const it of watched) {
-      const hit = hitOf(it, judge, rate);
-      if (hit === undefined) continue;
-      pairs.push(it);
-      outcomes.push(hit === 1);
-    }
+    const pairs = watched.where((it) => hitOf(it, judge, rate) !== undefined);
+    const [outcomes, weights] = [pairs.mapKinds((it) => hitOf(it, judge, rate)!), pairs.mapKinds(weightOf)];
     const p0 = barOf(policy, rate);
-    const scores = cusumPath({
-      outcomes,
-      p0,
-      p1: p0 - CUSUM.drop,
-      threshold: CUSUM.threshold,
-      weights: pairs.map(weightOf),
-    });
-    return scores.map((score, at) => ({ order: pairs[at]!.order, score }));
+    return { pairs, scores: cusumPath({ outcomes, weights, p0, p1: p0 - CUSUM.drop, threshold: CUSUM.threshold }) };
   });
   const [alarm = null] = RATES.flatMap((rate) => {
-    const end = paths[rate].at(-1);
-    return end && end.score >= CUSUM.threshold ? { order: end.order, rate } : [];
+    const { pairs, scores } = paths[rate];
+    return scores.at(-1)! >= CUSUM.threshold ? { order: pairs.at(scores.length - 1)!.order, rate } : [];
   }).sort((a, b) => (a.order < b.order ? -1 : 1));
   return {
     provenOn,
     alarm,
-    paths: byRate((rate) => paths[rate].filter(({ order }) => !alarm || order <= alarm.order)),
+    paths: byRate((rate) => ({ ...paths[rate], pairs: paths[rate].pairs.between("", alarm?.order) })),
   };
 }
 
 /** Drift is a fall from a good state, so there is nothing to watch until the grader has been shown good. */
-function firstDayProven(design: Design, cases: GoldCase[], judge: string, policy: Policy): string | null {
+function firstDayProven(design: Design, cases: Cases, judge: string, policy: Policy): string | null {
   const tallies = byRate((rate) => hitTally(design, judge, rate, { disputes: true }));
-  for (const [at, it] of cases.entries()) {
-    for (const rate of RATES) tallies[rate].add(it, worstHitOf(it, judge, rate));
-    const day = dayOf(it.order);
-    if (cases[at + 1]?.order.startsWith(day)) continue;
+  for (const [day, own] of cases.days()) {
+    for (const rate of RATES) tallies[rate].addAll(own, (it) => worstHitOf(it, judge, rate));
     if (RATES.every((rate) => approves({ logE: evidenceOver(tallies[rate].samples, barOf(policy, rate)) }))) return day;
   }
   return null;
@@ -112,5 +87,5 @@ function drawWeights(design: Design) {
     const top = largest(raw, (weight) => weight);
     return raw.map((weight) => weight / top);
   };
-  return ({ sampleId, stratum }: GoldCase) => entry(weights, sampleId, () => ofSample(sampleId))[stratum]!;
+  return ({ sampleId, stratum }: GoldKind) => entry(weights, sampleId, () => ofSample(sampleId))[stratum]!;
 }

@@ -42,6 +42,17 @@ export type DrawnCase = {
 
 export type GoldCase = DrawnCase & { gold: GoldFacts };
 
+type Shared = "sampleId" | "stratum" | "inTurn" | "example" | "class" | "scope" | "worker";
+type GoldKindFacts = Omit<GoldFacts, "labelledAt">;
+
+/** All that a tally asks of a case. Thousands of cases come to a few hundred kinds. */
+export type Kind = Pick<DrawnCase, Shared> & {
+  gold: GoldKindFacts | null;
+  verdicts: Record<string, { outcome: Outcome }>;
+};
+export type GoldKind = Kind & { gold: GoldKindFacts };
+export type KindOf<It extends DrawnCase> = Kind & { gold: It extends GoldCase ? GoldKindFacts : unknown };
+
 export type Alarm = { order: string; rate: "tpr" | "tnr" };
 
 export type Evidence = {
@@ -58,7 +69,4 @@ export const replayOrder = (occurredAt: number, externalId: string) =>
 export const dayOf = (order: string) => order.slice(0, 10);
 
 /** True for gold that is a pass or a fail; the rest stays out of the rates. */
-export const isSettled = ({ gold }: GoldCase) => gold.state === "pass" || gold.state === "fail";
-
-export const occursWithin = (it: { occurredAt: number }, from?: Date, to?: Date) =>
-  it.occurredAt >= (from?.getTime() ?? -Infinity) && it.occurredAt < (to?.getTime() ?? Infinity);
+export const isSettled = ({ gold }: GoldKind) => gold.state === "pass" || gold.state === "fail";

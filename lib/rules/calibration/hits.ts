@@ -1,6 +1,6 @@
 import type { Policy } from "@/lib/schemas/policy";
 import type { Design } from "./design";
-import type { GoldCase } from "./evidence";
+import type { GoldKind } from "./evidence";
 import { Tally } from "./tally";
 
 /** A failure is the positive class: TPR is measured on gold fails, and TNR on gold passes. */
@@ -18,14 +18,14 @@ export const barOf = (policy: Pick<Policy, "minTpr" | "minTnr">, rate: RateName)
 export const byRate = <T>(make: (rate: RateName) => T) => ({ tpr: make("tpr"), tnr: make("tnr") });
 
 /** 1 if the judge agrees with gold and 0 if not; nothing for the other gold class, an abstention or an error. */
-export function hitOf(it: GoldCase, judge: string, rate: RateName): number | undefined {
+export function hitOf(it: GoldKind, judge: string, rate: RateName): number | undefined {
   if (it.gold.state !== GOLD_CLASS[rate]) return undefined;
   const outcome = it.verdicts[judge]?.outcome;
   return outcome === "pass" || outcome === "fail" ? Number(outcome === it.gold.state) : undefined;
 }
 
 /** The same, with an open dispute settled against the judge. */
-export function worstHitOf(it: GoldCase, judge: string, rate: RateName): number | undefined {
+export function worstHitOf(it: GoldKind, judge: string, rate: RateName): number | undefined {
   if (it.gold.state !== "disputed") return hitOf(it, judge, rate);
   return it.verdicts[judge]?.outcome === (rate === "tpr" ? "pass" : "fail") ? 0 : undefined;
 }

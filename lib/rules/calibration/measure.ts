@@ -2,10 +2,11 @@ import type { Confusion } from "@/lib/schemas/calibration";
 import type { Outcome } from "@/lib/schemas/evidence";
 import type { Policy } from "@/lib/schemas/policy";
 import type { WeightedRate } from "@/lib/stats";
-import { countAlike, groupAlike, type Alike } from "./alike";
+import type { Cases } from "./cases";
+import { pairedAt } from "./columns";
 import type { Design } from "./design";
-import { isSettled, type GoldCase } from "./evidence";
-import { barOf, byRate, GOLD_CLASS, hitOf, hitTally, RATES, worstHitOf } from "./hits";
+import { isSettled } from "./evidence";
+import { barOf, byRate, hitOf, hitTally, worstHitOf } from "./hits";
 import { labelsToSettle } from "./labels-to-settle";
 import { evidenceOver, rateOf, Tally } from "./tally";
 
@@ -30,21 +31,21 @@ export type Measure = {
 };
 
 /** `cases` is any part of the design's cases. */
-export function measureGrader(design: Design, cases: GoldCase[], judge: string, policy: Policy): Measure {
-  const judged = groupAlike(design, cases, [judge]);
-  const pairs = judged.filter(([it]) => isSettled(it));
-  const shown = byRate((rate) => hitTally(design, judge, rate).addAlike(pairs, (it) => hitOf(it, judge, rate)).samples);
+export function measureGrader(design: Design, cases: Cases, judge: string, policy: Policy): Measure {
+  const judged = cases.where(({ verdicts }) => judge in verdicts);
+  const pairs = judged.where(isSettled);
+  const shown = byRate((rate) => hitTally(design, judge, rate).addAll(pairs, (it) => hitOf(it, judge, rate)).samples);
   const tested = byRate(
     (rate) =>
-      hitTally(design, judge, rate, { disputes: true }).addAlike(judged, (it) => worstHitOf(it, judge, rate)).samples,
+      hitTally(design, judge, rate, { disputes: true }).addAll(judged, (it) => worstHitOf(it, judge, rate)).samples,
   );
   const shareOf = (...outcomes: Outcome[]) => {
     const tally = new Tally(design, ({ verdicts }) => ((verdicts[judge] ?? "none") === "none" ? [0, 1] : [0]));
-    return rateOf(tally.addAlike(pairs, (it) => Number(outcomes.includes(it.verdicts[judge]!.outcome))).samples);
+    return rateOf(tally.addAll(pairs, (it) => Number(outcomes.includes(it.verdicts[judge]!.outcome))).samples);
   };
-  const count = (state: string) => countAlike(judged, ({ gold }) => gold.state === state);
+  const count = (state: string) => judged.count(({ gold }) => gold.state === state);
   return {
-    pairs: countAlike(pairs),
+    pairs: pairs.length,
     counts: confusionOf(pairs, judge),
     setAside: { disputed: count("disputed"), ambiguous: count("ambiguous"), cannotJudge: count("cannot-judge") },
     ...byRate((rate) => rateOf(shown[rate])),
@@ -53,16 +54,16 @@ export function measureGrader(design: Design, cases: GoldCase[], judge: string, 
     undecidedRate: shareOf("abstained", "error"),
     logE: byRate((rate) => evidenceOver(tested[rate], barOf(policy, rate))),
     asOf: calibratedAsOf(pairs, judge, policy.minLabels),
-    labelsNeeded: labelsToSettle(shown, tested, countAlike(judged), policy),
+    labelsNeeded: labelsToSettle(shown, tested, judged.length, policy),
   };
 }
 
-function confusionOf(pairs: Alike[], judge: string): Confusion {
+function confusionOf(pairs: Cases, judge: string): Confusion {
   const row = () => ({ fail: 0, pass: 0, abstained: 0, error: 0 });
   const counts = { goldFail: row(), goldPass: row() };
-  for (const group of pairs) {
-    const [{ gold, verdicts }] = group;
-    counts[gold.state === "fail" ? "goldFail" : "goldPass"][verdicts[judge]!.outcome] += group.length;
+  for (const { kind, count } of pairs.alike()) {
+    const { gold, verdicts } = kind;
+    counts[gold.state === "fail" ? "goldFail" : "goldPass"][verdicts[judge]!.outcome] += count;
   }
   return counts;
 }
@@ -70,15 +71,21 @@ function confusionOf(pairs: Alike[], judge: string): Confusion {
 const NEWEST_IN_EACH_CLASS = 10;
 
 /** So that a few fresh labels cannot renew a calibration, it dates from well back in the pairs, and in both classes. */
-function calibratedAsOf(pairs: Alike[], judge: string, minLabels: number): number | null {
-  if (countAlike(pairs) < minLabels) return null;
-  const times = byRate((): number[] => []);
-  for (const group of pairs) {
-    const own = times[group[0].gold.state === GOLD_CLASS.tpr ? "tpr" : "tnr"];
-    for (const { gold, verdicts } of group) own.push(Math.min(gold.labelledAt, verdicts[judge]!.at));
-  }
-  const newest = (all: number[], n: number) => [...new Float64Array(all).sort().subarray(-n)];
-  const nthNewest = (all: number[], n: number) => newest(all, n)[0] ?? Infinity;
-  const inClass = RATES.map((rate) => newest(times[rate], Math.max(minLabels, NEWEST_IN_EACH_CLASS)));
+function calibratedAsOf(pairs: Cases, judge: string, minLabels: number): number | null {
+  if (pairs.length < minLabels) return null;
+  const inClass = [...pairs.groupByKind(({ gold }) => gold.state).values()].map((own) =>
+    newest(own.values(pairedAt(judge)), Math.max(minLabels, NEWEST_IN_EACH_CLASS)),
+  );
+  const nthNewest = (times: number[], n: number) => newest(new Float64Array(times), n).at(-1) ?? Infinity;
   return Math.min(nthNewest(inClass.flat(), minLabels), ...inClass.map((own) => nthNewest(own, NEWEST_IN_EACH_CLASS)));
+}
+
+/** The `n` latest times, latest first. They mostly come last, so from the end nearly all the rest are passed over. */
+function newest(times: Float64Array, n: number): number[] {
+  const cut = (list: number[]) => list.sort((a, b) => b - a).slice(0, n);
+  let [kept, floor] = [[] as number[], -Infinity];
+  for (let at = times.length - 1; at >= 0; at--) {
+    if (times[at]! > floor && kept.push(times[at]!) === 2 * n) floor = (kept = cut(kept)).at(-1)!;
+  }
+  return cut(kept);
 }

@@ -1,8 +1,8 @@
 import { entry } from "@/lib/collections";
 import { pooledBettingEValue, pooledWeightedRate, type CellStratum, type WeightedRate } from "@/lib/stats";
-import type { Alike } from "./alike";
+import type { Cases } from "./cases";
 import type { CountedStratum, Design } from "./design";
-import type { GoldCase } from "./evidence";
+import type { GoldKind } from "./evidence";
 
 export type Tallied = { strata: CellStratum[] }[];
 
@@ -20,22 +20,16 @@ export class Tally {
   ) {}
 
   /** A case with no value, such as one of the other gold class, still brings its sample in. */
-  add({ sampleId, stratum }: GoldCase, value: number | undefined, count = 1): this {
+  private add({ sampleId, stratum }: GoldKind, value: number | undefined, count: number) {
     const { cells } = entry(this.bySample, sampleId, () => this.emptyStrata(sampleId))[stratum]!;
-    if (value === undefined) return this;
+    if (value === undefined) return;
     const cell = cells.find((it) => it.value === value);
     if (cell) cell.count += count;
     else cells.push({ value, count });
-    return this;
   }
 
-  addAll(cases: GoldCase[], valueOf: (it: GoldCase) => number | undefined): this {
-    for (const it of cases) this.add(it, valueOf(it));
-    return this;
-  }
-
-  addAlike(groups: Alike[], valueOf: (it: GoldCase) => number | undefined): this {
-    for (const group of groups) this.add(group[0], valueOf(group[0]), group.length);
+  addAll(cases: Cases, valueOf: (it: GoldKind) => number | undefined): this {
+    for (const { kind, count } of cases.alike()) this.add(kind, valueOf(kind), count);
     return this;
   }
 

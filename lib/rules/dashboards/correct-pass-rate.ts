@@ -1,12 +1,12 @@
-import { groupBy } from "@/lib/collections";
 import { formatDay, plural } from "@/lib/format";
 import type { PassRate, VerdictCounts } from "@/lib/schemas/dashboard";
 import type { Policy } from "@/lib/schemas/policy";
 import type { Span } from "@/lib/schemas/trend";
 import { roganGladen, stratifiedPassRate, sum } from "@/lib/stats";
+import { NO_CASES, type Cases } from "../calibration/cases";
 import type { CountedStratum, Design } from "../calibration/design";
 import type { Drift } from "../calibration/drift";
-import { dayOf, type GoldCase } from "../calibration/evidence";
+import { dayOf } from "../calibration/evidence";
 import { measureGrader } from "../calibration/measure";
 import type { Side } from "../sampling/frame";
 
@@ -44,14 +44,14 @@ const SIDES = ["pass", "fail", "none"] as const;
  */
 export function fromOwnLabels(
   parts: WindowPart[],
-  labels: GoldCase[],
+  labels: Cases,
   judge: string,
   counts: VerdictCounts,
 ): OwnCorrection | null {
-  const stratum = (size: number, own: GoldCase[] = []) => ({
+  const stratum = (size: number, own = NO_CASES) => ({
     size,
     labelled: own.length,
-    goldPasses: own.filter(({ gold }) => gold.state === "pass").length,
+    goldPasses: own.count(({ gold }) => gold.state === "pass"),
   });
   const isEven = (side: Side) => {
     const holders = parts.filter((part) => (part.stratum.verdicts[judge] ?? side) === side);
@@ -60,11 +60,13 @@ export function fromOwnLabels(
   let strata, needLabels;
   if (SIDES.every(isEven)) {
     const sizes = { ...counts, none: sum(parts, ({ size }) => size) - counts.pass - counts.fail };
-    const bySide = groupBy(labels, ({ verdicts }) => SIDES.find((side) => side === verdicts[judge]?.outcome) ?? "none");
+    const bySide = labels.groupByKind(
+      ({ verdicts }) => SIDES.find((side) => side === verdicts[judge]?.outcome) ?? "none",
+    );
     strata = SIDES.map((side) => stratum(sizes[side], bySide.get(side)));
     needLabels = strata.slice(0, 2);
   } else {
-    const byPart = groupBy(labels, (it) => `${it.sampleId} ${it.stratum}`);
+    const byPart = labels.groupByKind((it) => `${it.sampleId} ${it.stratum}`);
     needLabels = strata = parts.map(({ sampleId, index, size }) => stratum(size, byPart.get(`${sampleId} ${index}`)));
   }
   if (!labels.length || needLabels.some(({ size, labelled }) => size > 0 && labelled === 0)) return null;
@@ -94,8 +96,7 @@ export function fromErrorRates(
   }
   const after = alarms.findLast((order) => dayOf(order) <= days.from) ?? "";
   const until = alarms.find((order) => order > after);
-  const cases = design.cases.filter(({ order }) => order > after && (!until || order <= until));
-  const { tpr, tnr, pairs } = measureGrader(design, cases, judge, policy);
+  const { tpr, tnr, pairs } = measureGrader(design, design.cases.between(after, until), judge, policy);
   if (!pairs) return unvalidated("It has no counted labels to correct it with. Draw a sample and label it.");
   if (tpr.estimate === null || tnr.estimate === null) {
     const missing = tpr.estimate === null ? "failure" : "pass";

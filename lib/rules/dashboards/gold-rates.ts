@@ -1,25 +1,28 @@
 import type { Slice } from "@/lib/schemas/dashboard";
 import type { GoldRates } from "@/lib/schemas/trend";
 import type { Interval } from "@/lib/stats";
-import { countAlike, groupAlike } from "../calibration/alike";
 import { allGold } from "../calibration/calibrate";
+import type { Cases } from "../calibration/cases";
+import { occurring } from "../calibration/columns";
 import type { Design } from "../calibration/design";
-import { isSettled, occursWithin, type Evidence, type GoldCase } from "../calibration/evidence";
+import { isSettled, type Evidence } from "../calibration/evidence";
 import { byRate, hitOf, hitTally } from "../calibration/hits";
 import { rateOf, type Tallied } from "../calibration/tally";
 
-export const inSlice = (it: GoldCase, slice: Slice) =>
-  occursWithin(it, slice.from, slice.to) &&
-  (slice.class ?? it.class) === it.class &&
-  (slice.scope ?? it.scope) === it.scope &&
-  (slice.worker ?? it.worker) === it.worker;
+/** Those of a slice whose gold is a pass or a fail, and which all these evaluators judged. */
+export const settledIn = (cases: Cases, slice: Slice, keys: string[] = []) =>
+  occurring(cases, slice).where(
+    (it) =>
+      isSettled(it) &&
+      keys.every((key) => key in it.verdicts) &&
+      (["class", "scope", "worker"] as const).every((field) => (slice[field] ?? it[field]) === it[field]),
+  );
 
 /** The counted gold of pass or fail in a slice that all these evaluators judged, with the design that weighs it. */
 export function judgedGold(evidence: Evidence, slice: Slice, keys: string[]): Design {
   const { overall, classes } = allGold(evidence);
   const design = (slice.class !== undefined && classes.get(slice.class)) || overall;
-  const isWanted = (it: GoldCase) => isSettled(it) && keys.every((key) => key in it.verdicts) && inSlice(it, slice);
-  return { ...design, cases: design.cases.filter(isWanted) };
+  return { ...design, cases: settledIn(design.cases, slice, keys) };
 }
 
 export function shareOf(samples: Tallied): Interval {
@@ -28,14 +31,11 @@ export function shareOf(samples: Tallied): Interval {
 }
 
 /** `pairs` is any part of what `judgedGold` gave. */
-export function goldRates(design: Design, pairs: GoldCase[], judge: string): GoldRates {
-  const groups = groupAlike(design, pairs, [judge]);
-  const goldFails = countAlike(groups, ({ gold }) => gold.state === "fail");
+export function goldRates(design: Design, pairs: Cases, judge: string): GoldRates {
+  const goldFails = pairs.count(({ gold }) => gold.state === "fail");
   return {
     goldFails,
     goldPasses: pairs.length - goldFails,
-    ...byRate((rate) =>
-      shareOf(hitTally(design, judge, rate).addAlike(groups, (it) => hitOf(it, judge, rate)).samples),
-    ),
+    ...byRate((rate) => shareOf(hitTally(design, judge, rate).addAll(pairs, (it) => hitOf(it, judge, rate)).samples)),
   };
 }

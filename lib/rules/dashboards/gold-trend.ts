@@ -1,9 +1,10 @@
-import { groupBy } from "@/lib/collections";
 import type { Slice } from "@/lib/schemas/dashboard";
 import type { GoldTrend, Span } from "@/lib/schemas/trend";
 import { largest } from "@/lib/stats";
+import { NO_CASES, type Cases } from "../calibration/cases";
+import { OCCURRED_AT } from "../calibration/columns";
 import { CUSUM, type Drift } from "../calibration/drift";
-import { dayOf, type Evidence, type GoldCase } from "../calibration/evidence";
+import { dayOf, type Evidence } from "../calibration/evidence";
 import { byRate, RATES } from "../calibration/hits";
 import { goldRates, judgedGold } from "./gold-rates";
 import { TimeAxis } from "./time-axis";
@@ -16,43 +17,44 @@ type Look = { judge: string; slice: Slice; range: Span | null; recentFrom: strin
 
 export function goldTrend(evidence: Evidence, drift: Drift, { judge, slice, range, recentFrom }: Look) {
   const design = judgedGold(evidence, slice, [judge]);
-  const ratesOf = (pairs: GoldCase[]) => goldRates(design, pairs, judge);
+  const ratesOf = (pairs: Cases) => goldRates(design, pairs, judge);
   const alarm = drift.periods.at(-2)?.alarm;
   const split = drift.standingAlarm?.order ?? recentFrom;
-  const sides = groupBy(design.cases, ({ order }) => order > split);
-  const axis = range && rateAxis(range, design.cases);
   return {
     alarm: alarm ? { day: dayOf(alarm.order), rate: alarm.rate, stands: drift.standingAlarm !== null } : null,
     watchedAfter: drift.periods.at(-1)!.provenOn,
     change: {
       day: dayOf(split),
       atAlarm: drift.standingAlarm !== null,
-      before: ratesOf(sides.get(false) ?? []),
-      after: ratesOf(sides.get(true) ?? []),
+      before: ratesOf(design.cases.between("", split)),
+      after: ratesOf(design.cases.between(split)),
     },
-    rates: axis?.plot(design.cases, timeOf, (pairs, span) => ({ ...span, ...ratesOf(pairs) })) ?? [],
+    rates: range ? rateSpans(range, design.cases).map(({ span, pairs }) => ({ ...span, ...ratesOf(pairs) })) : [],
     threshold: CUSUM.threshold,
     cusum: range ? cusumPeaks(drift, range) : [],
   } satisfies Partial<GoldTrend>;
 }
 
-const timeOf = ({ occurredAt }: GoldCase) => occurredAt;
-
-function rateAxis(range: Span, pairs: GoldCase[]) {
-  const fails = pairs.filter(({ gold }) => gold.state === "fail").length;
+/** The shortest spans that hold enough pairs for a rate. */
+function rateSpans(range: Span, pairs: Cases) {
+  const fails = pairs.count(({ gold }) => gold.state === "fail");
   const rarer = Math.min(fails, pairs.length - fails) || pairs.length;
+  const days = [...pairs.days()].map(([day]) => day);
+  const filled = (axis: TimeAxis) => axis.plot(days, Date.parse, (own) => own.length).filter(Boolean).length;
   const axes = RATE_STEPS.map((step) => new TimeAxis(range, step));
-  const filled = (axis: TimeAxis) => axis.plot(pairs, timeOf, (own) => own.length).filter(Boolean).length;
-  return axes.find((axis) => rarer >= CASES_A_POINT * filled(axis) || axis.spans.length <= 4) ?? axes.at(-1)!;
+  const axis = axes.find((it) => rarer >= CASES_A_POINT * filled(it) || it.spans.length <= 4) ?? axes.at(-1)!;
+  const groups = pairs.groupByValue(OCCURRED_AT, (time) => axis.spanAt(time));
+  return axis.spans.map((span, at) => ({ span, pairs: groups.get(at) ?? NO_CASES }));
 }
 
 function cusumPeaks({ periods }: Drift, range: Span): GoldTrend["cusum"] {
   const scores = RATES.flatMap((rate) =>
-    periods.flatMap(({ paths }) =>
-      [...groupBy(paths[rate], ({ order }) => dayOf(order))].map(([day, own]) => {
-        return { rate, day, score: largest(own, ({ score }) => score) };
-      }),
-    ),
+    periods.flatMap(({ paths: { [rate]: path } }) => {
+      let start = 0;
+      return Array.from(path.pairs.days(), ([day, { length }]) => {
+        return { rate, day, score: largest(path.scores.subarray(start, (start += length)), (score) => score) };
+      });
+    }),
   ).filter(({ day }) => day >= range.from && day <= range.to);
   return new TimeAxis(range).plot(
     scores,

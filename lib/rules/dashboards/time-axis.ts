@@ -28,9 +28,14 @@ export class TimeAxis {
     }));
   }
 
+  /** The index of the span in which a time falls. */
+  spanAt(time: number) {
+    return Math.floor((time / DAY_MS - this.start) / this.step);
+  }
+
   /** One point for each span, from the items whose time falls in it. */
   plot<Item, Point>(items: Item[], timeOf: (item: Item) => number, point: (items: Item[], span: Span) => Point) {
-    const groups = groupBy(items, (item) => Math.floor((timeOf(item) / DAY_MS - this.start) / this.step));
+    const groups = groupBy(items, (item) => this.spanAt(timeOf(item)));
     return this.spans.map((span, at) => point(groups.get(at) ?? [], span));
   }
 }

@@ -1,12 +1,13 @@
+import type { Cases } from "../calibration/cases";
 import type { Design } from "../calibration/design";
-import type { GoldCase } from "../calibration/evidence";
+import type { GoldKind } from "../calibration/evidence";
 import { byRate, GOLD_CLASS } from "../calibration/hits";
 import { Tally } from "../calibration/tally";
 
 /** 1 for each case whose gold is `state` and 0 for the other gold class. With `disputes`, an open dispute is a 0. */
-export function goldTally(design: Design, cases: GoldCase[], state: "pass" | "fail", disputes = false) {
+export function goldTally(design: Design, cases: Cases, state: "pass" | "fail", disputes = false) {
   const counts = (it: string) => it === "pass" || it === "fail" || (disputes && it === "disputed");
-  const valueOf = ({ gold }: GoldCase) => (counts(gold.state) ? Number(gold.state === state) : undefined);
+  const valueOf = ({ gold }: GoldKind) => (counts(gold.state) ? Number(gold.state === state) : undefined);
   return new Tally(design, () => [0, 1], { disputes }).addAll(cases, valueOf).samples;
 }
 
@@ -14,7 +15,7 @@ export function goldTally(design: Design, cases: GoldCase[], state: "pass" | "fa
  * The candidate's hit minus the incumbent's, case by case, in each gold class. An abstention, an error and a missing
  * verdict are no hit, and an open dispute counts wherever it would tell against the candidate.
  */
-export function pairedTallies(design: Design, cases: GoldCase[], candidate: string, incumbent: string) {
+export function pairedTallies(design: Design, cases: Cases, candidate: string, incumbent: string) {
   return byRate((rate) => {
     const truth = GOLD_CLASS[rate];
     const possibleHits = (side: string | undefined) => (side ? [Number(side === truth)] : [0, 1]);

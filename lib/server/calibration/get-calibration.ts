@@ -1,5 +1,7 @@
 import { allGold } from "@/lib/rules/calibration/calibrate";
-import { dayOf, isSettled, occursWithin, type GoldCase } from "@/lib/rules/calibration/evidence";
+import { NO_CASES, type Cases } from "@/lib/rules/calibration/cases";
+import { LABELLED_AT, occurring } from "@/lib/rules/calibration/columns";
+import { dayOf, isSettled, type GoldCase, type GoldKind } from "@/lib/rules/calibration/evidence";
 import { byRate } from "@/lib/rules/calibration/hits";
 import { measureGrader, type Measure } from "@/lib/rules/calibration/measure";
 import { statusOf, type Standing } from "@/lib/rules/calibration/status";
@@ -25,8 +27,16 @@ export function barsOf({ state }: Task): CalibrationReport["bars"] {
 }
 
 /** A judge can be tuned to labels that it has seen. These it cannot have: they came after it, or with it. */
-export const isFreshFor = (grader: TaskEvaluator, { gold }: GoldCase) =>
-  gold.labelledAt >= grader.registeredAt.getTime() || (gold.importId !== null && gold.importId === grader.importId);
+export const isFreshFor = (grader: TaskEvaluator, it: GoldCase) =>
+  it.gold.labelledAt >= grader.registeredAt.getTime() || cameWith(grader, it);
+
+const cameWith = ({ importId }: TaskEvaluator, { gold }: GoldKind) => importId !== null && gold.importId === importId;
+
+/** Those that are not fresh for it. */
+function olderThan(grader: TaskEvaluator, cases: Cases) {
+  const registeredAt = grader.registeredAt.getTime();
+  return cases.where((it) => !cameWith(grader, it)).whereValue(LABELLED_AT, (at) => at < registeredAt);
+}
 
 function describeGrader(
   { task, now }: TaskContext,
@@ -39,23 +49,19 @@ function describeGrader(
   const { periodAfter, standingAlarm } = calibration.drift;
   const designs = allGold(evidence);
   const dated = Boolean(query.from ?? query.to);
-  const isShown = (it: GoldCase) => (dated ? occursWithin(it, query.from, query.to) : it.order > periodAfter);
+  const shown = (cases: Cases) => (dated ? occurring(cases, query) : cases.between(periodAfter));
   const designFor = (name?: string) =>
-    name === undefined ? designs.overall : (designs.classes.get(name) ?? { ...designs.overall, cases: [] });
+    name === undefined ? designs.overall : (designs.classes.get(name) ?? { ...designs.overall, cases: NO_CASES });
 
   const read = (name?: string) => {
     const design = designFor(name);
     const known = name === undefined ? calibration.overall : calibration.classes.get(name);
-    const period = known ?? measureGrader(design, [], key, policy);
+    const period = known ?? measureGrader(design, NO_CASES, key, policy);
     const standing = name === undefined ? graded.standing : statusOf(period, policy, now);
-    return toReading(
-      dated ? measureGrader(design, design.cases.filter(isShown), key, policy) : period,
-      period,
-      standing,
-    );
+    return toReading(dated ? measureGrader(design, shown(design.cases), key, policy) : period, period, standing);
   };
   const design = designFor(query.class);
-  const pairs = design.cases.filter((it) => key in it.verdicts && isSettled(it) && isShown(it));
+  const pairs = shown(design.cases).where((it) => key in it.verdicts && isSettled(it));
   return {
     key,
     property,
@@ -66,8 +72,8 @@ function describeGrader(
     ...read(query.class),
     periodFrom: dayOf(periodAfter) || null,
     alarmStands: standingAlarm !== null,
-    olderGold: pairs.filter((it) => !isFreshFor(grader, it)).length,
-    proxyGold: pairs.filter(({ gold }) => !gold.groundTruth).length,
+    olderGold: olderThan(grader, pairs).length,
+    proxyGold: pairs.count(({ gold }) => !gold.groundTruth),
     leftOut: design.leftOut,
     classes:
       query.class === undefined ? [...designs.classes.keys()].map((name) => ({ class: name, ...read(name) })) : [],

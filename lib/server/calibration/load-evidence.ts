@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { entry, groupBy } from "@/lib/collections";
-import type { Tx } from "@/lib/db";
+import { PREPARED, type Tx } from "@/lib/db";
+import { CaseTable } from "@/lib/rules/calibration/case-table";
 import type { Alarm, DrawnCase, Evidence, SampleFacts } from "@/lib/rules/calibration/evidence";
 import type { Task } from "../tasks/find-task";
 import { readDraws } from "./read-draws";
@@ -11,7 +12,7 @@ type Head = {
   evaluators: [id: number, key: string][];
   alarms: (Alarm & { key: string })[];
 };
-type Loaded = { head: Head; draws: Map<string, DrawnCase>; evidence: Evidence & { revision: number } };
+type Loaded = { head: Head; evidence: Evidence & { revision: number } };
 
 /**
  * What this process has read, for each connection. A transaction is a connection of its own here, so nothing that it
@@ -38,15 +39,14 @@ export async function loadEvidence(db: Tx, task: Task, property: string): Promis
 async function catchUp(db: Tx, task: Task, property: string, before: Loaded | undefined): Promise<Loaded> {
   const head = await readHead(db, task, property);
   if (before?.head.revision === head.revision && before.head.alarms.length === head.alarms.length) return before;
-  const draws = before?.draws ?? new Map<string, DrawnCase>();
+  const changed: DrawnCase[] = [];
   const since = before?.head.revision ?? 0;
   for (const { id } of head.samples.filter(({ revision }) => revision > since)) {
-    for await (const it of readDraws(db, id, property, since, new Map(head.evaluators)))
-      draws.set(`${id} ${it.caseId}`, it);
+    for await (const it of readDraws(db, id, property, since, new Map(head.evaluators))) changed.push(it);
   }
   const alarms = Object.fromEntries(groupBy(head.alarms, ({ key }) => key));
-  const evidence = { revision: head.revision, samples: head.samples, drawn: [...draws.values()], alarms };
-  const loaded = { head, draws, evidence };
+  const drawn = CaseTable.of(before?.evidence.drawn ?? []).with(changed).cases;
+  const loaded = { head, evidence: { revision: head.revision, samples: head.samples, drawn, alarms } };
   // An extension in the meantime may have renumbered the strata under the cases that were read.
   const shape = ({ samples, evaluators }: Head) => `${samples.map(({ rounds }) => rounds).join()} ${evaluators.length}`;
   return shape(await readHead(db, task, property)) === shape(head) ? loaded : catchUp(db, task, property, loaded);
@@ -54,7 +54,7 @@ async function catchUp(db: Tx, task: Task, property: string, before: Loaded | un
 
 async function readHead(db: Tx, task: Task, property: string): Promise<Head> {
   const [head] = await db.$queryRaw<[Head]>`
-    SELECT r.gold AS revision,
+    ${PREPARED} SELECT r.gold AS revision,
       (SELECT coalesce(json_agg(json_build_object('id', s.id, 'class', s.class, 'strata', s.strata,
           'from', date_part('epoch', s."from") * 1000, 'to', date_part('epoch', s."to") * 1000,
           'lastCaseId', s.last_case_id, 'rounds', jsonb_array_length(s.rounds),

@@ -6,8 +6,8 @@ import { addSums, costPerVerdict, meanLatency } from "@/lib/rules/dashboards/ver
 import { isOutcome } from "@/lib/rules/evaluators";
 import type { ComparedSide, Comparison, ComparisonQuery } from "@/lib/schemas/comparison";
 import type { Slice } from "@/lib/schemas/dashboard";
-import { clopperPearson, largest } from "@/lib/stats";
-import { addDays, utcDay } from "@/lib/time";
+import { clopperPearson } from "@/lib/stats";
+import { addDays } from "@/lib/time";
 import { calibrateGrader } from "../calibration/calibrate-graders";
 import { loadEvidence } from "../calibration/load-evidence";
 import { taskOperation, type TaskContext } from "../operation";
@@ -37,12 +37,11 @@ export const getComparison = taskOperation("read", async (context, query: Compar
   const evidence = await loadEvidence(db, task, property);
   const { onGold, lastDay, ...shared } = remember(evidence, ["comparison", query], () => {
     const design = judgedGold(evidence, slice, keys);
-    const endDay = (sign: number) =>
-      design.cases.length ? utcDay(sign * largest(design.cases, ({ occurredAt }) => sign * occurredAt)) : null;
+    const [first, last] = [design.cases.at(0), design.cases.at(-1)];
     return {
       cases: design.cases.length,
-      firstDay: endDay(-1),
-      lastDay: endDay(1),
+      firstDay: first ? dayOf(first.order) : null,
+      lastDay: last ? dayOf(last.order) : null,
       paired: b === undefined ? null : pairUp(design, a, b),
       onGold: keys.map((key) => {
         const { tpr, tnr } = goldRates(design, design.cases, key);

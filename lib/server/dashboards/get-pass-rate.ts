@@ -1,7 +1,6 @@
 import { entry } from "@/lib/collections";
 import { allGold } from "@/lib/rules/calibration/calibrate";
 import type { Design } from "@/lib/rules/calibration/design";
-import { isSettled } from "@/lib/rules/calibration/evidence";
 import {
   chooseCorrection,
   fromErrorRates,
@@ -10,7 +9,7 @@ import {
   type Correction,
   type WindowPart,
 } from "@/lib/rules/dashboards/correct-pass-rate";
-import { inSlice, judgedGold } from "@/lib/rules/dashboards/gold-rates";
+import { judgedGold, settledIn } from "@/lib/rules/dashboards/gold-rates";
 import { addSums, verdictCount } from "@/lib/rules/dashboards/verdict-rates";
 import { indexOf } from "@/lib/rules/sampling/frame";
 import type { EvaluatorQuery, PassRate, Slice } from "@/lib/schemas/dashboard";
@@ -47,7 +46,7 @@ export const getPassRate = taskOperation("read", async (context, query: Evaluato
     const span = { from: days[0]!.day, to: days.at(-1)!.day };
     const { policy } = task.state;
     const correction = remember(evidence, ["pass rate", query, counts, span, parts, policy], () => {
-      const labels = overall.cases.filter((it) => isSettled(it) && inSlice(it, slice));
+      const labels = settledIn(overall.cases, slice);
       return chooseCorrection(parts && fromOwnLabels(parts, labels, key, counts), policy, () => {
         if (!graded) return unvalidated("It is no grader, and no labelled sample covers all these cases.");
         const design = judgedGold(evidence, { class: slice.class }, [key]);

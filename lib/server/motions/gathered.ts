@@ -1,5 +1,5 @@
 import type { Tx } from "@/lib/db";
-import type { GoldCase } from "@/lib/rules/calibration/evidence";
+import type { Cases } from "@/lib/rules/calibration/cases";
 import type { Facts, SuiteChange } from "@/lib/schemas/motion-evidence";
 import type { Task } from "../tasks/find-task";
 
@@ -9,7 +9,7 @@ export type Reading = { db: Tx; task: Task; now: Date };
 export type Gathered = {
   facts: Facts;
   /** The gold that the facts rest on. */
-  gold?: { property: string; cases: GoldCase[] }[];
+  gold?: { property: string; cases: Cases }[];
   /** The ids of a window's cases. */
   cases?: string[];
   versionsTried?: number;

@@ -1,6 +1,7 @@
 import { calibrate, designsOf, allGold, type Designs } from "@/lib/rules/calibration/calibrate";
+import { Cases } from "@/lib/rules/calibration/cases";
 import type { Design } from "@/lib/rules/calibration/design";
-import type { GoldCase } from "@/lib/rules/calibration/evidence";
+import type { GoldCase, GoldKind } from "@/lib/rules/calibration/evidence";
 import { isBlockingGrader } from "@/lib/rules/evaluators";
 import type { GraderFacts } from "@/lib/schemas/motion-evidence";
 import { isFreshFor } from "../calibration/get-calibration";
@@ -9,7 +10,7 @@ import { sumVerdicts } from "../dashboards/sum-verdicts";
 import type { TaskEvaluator } from "../tasks/find-task";
 import type { Reading } from "./gathered";
 
-export const isGroundTruth = ({ gold }: GoldCase) => gold.groundTruth;
+export const isGroundTruth = ({ gold }: GoldKind) => gold.groundTruth;
 
 type Choice = {
   /** Choose the gold as for this grader's succession: fresh if the policy asks, with missing verdicts as errors. */
@@ -29,17 +30,19 @@ export async function measureForDecision(
   const evidence = await loadEvidence(db, task, property);
   const fresh = candidate && policy.freshGold ? (it: GoldCase) => isFreshFor(candidate, it) : undefined;
   const chosen = designsOf(evidence, { accept: isGroundTruth, fresh });
-  const judged = (it: GoldCase): GoldCase =>
-    key in it.verdicts
-      ? it
-      : { ...it, verdicts: { ...it.verdicts, [key]: { outcome: "error", at: it.occurredAt, score: null } } };
-  const designs = withCases(chosen, (cases) => (candidate ? cases.map(judged) : only ? cases.filter(only) : cases));
+  const isUnjudged = (it: GoldKind) => !(key in it.verdicts);
+  const judged = (it: GoldCase): GoldCase => ({
+    ...it,
+    verdicts: { [key]: { outcome: "error", at: it.occurredAt, score: null }, ...it.verdicts },
+  });
+  const allJudged = (cases: Cases) => (cases.count(isUnjudged) ? Cases.of(cases.map(judged)) : cases);
+  const designs = withCases(chosen, (cases) => (candidate ? allJudged(cases) : only ? cases.filter(only) : cases));
   const { overall, classes, cases, drift } = calibrate(evidence, key, policy, designs);
 
   const all = allGold(evidence).overall.cases;
   const [sums] = await sumVerdicts(db, [grader.id], {});
   const { pass = 0, fail = 0, abstained = 0, error = 0, costUsd = 0, costed = 0 } = sums ?? {};
-  const inPeriod = (it: GoldCase) => it.order > drift.periodAfter;
+  const inPeriod = (design: Design) => design.cases.between(drift.periodAfter);
   const facts: GraderFacts = {
     key,
     property,
@@ -47,20 +50,19 @@ export async function measureForDecision(
     overall,
     classes: [...classes].map(([name, measure]) => ({ class: name, measure })),
     uncounted: {
-      proxy: all.filter((it) => !isGroundTruth(it)).length,
+      proxy: all.count((it) => !isGroundTruth(it)),
       older: fresh ? all.filter((it) => !fresh(it)).length : 0,
-      missingVerdicts: candidate
-        ? chosen.overall.cases.filter((it) => inPeriod(it) && !(key in it.verdicts)).length
-        : 0,
+      missingVerdicts: candidate ? inPeriod(chosen.overall).count(isUnjudged) : 0,
       samples: chosen.overall.leftOut.length,
     },
     traffic: { pass, fail, abstained, error, costUsd: costed ? costUsd / costed : null },
   };
-  const ofClasses = [...designs.classes.values()].flatMap((design) => design.cases.filter(inPeriod));
-  return { facts, design: designs.overall, cases, cited: { property, cases: [...cases, ...ofClasses] } };
+  const counted = [chosen.overall, ...chosen.classes.values()].map(inPeriod);
+  const cited = only && !candidate ? Cases.union(counted).filter(only) : Cases.union(counted);
+  return { facts, design: designs.overall, cases, cited: { property, cases: cited } };
 }
 
-function withCases({ overall, classes }: Designs, change: (cases: GoldCase[]) => GoldCase[]): Designs {
+function withCases({ overall, classes }: Designs, change: (cases: Cases) => Cases): Designs {
   const changed = (design: Design) => ({ ...design, cases: change(design.cases) });
   return { overall: changed(overall), classes: new Map([...classes].map(([name, design]) => [name, changed(design)])) };
 }

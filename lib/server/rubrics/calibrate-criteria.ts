@@ -1,5 +1,6 @@
 import { groupBy } from "@/lib/collections";
 import { allGold } from "@/lib/rules/calibration/calibrate";
+import { Cases } from "@/lib/rules/calibration/cases";
 import type { GoldCase } from "@/lib/rules/calibration/evidence";
 import { measureGrader } from "@/lib/rules/calibration/measure";
 import { toOutcome, type VerdictValue } from "@/lib/schemas/evidence";
@@ -33,7 +34,7 @@ export const calibrateCriteria = taskOperation(
       const resultsOf = new Map(verdicts.map((it) => [it.caseId, new Map(Object.entries(it.criteria))]));
 
       const criteria = rubric.criteria.map(({ id }) => {
-        const cases = calibration.cases.flatMap((it): GoldCase[] => {
+        const cases = [...calibration.cases].flatMap((it): GoldCase[] => {
           const said = new Set(labelsOf.get(it.caseId)?.flatMap((label) => label.criteria[id] ?? []));
           const [state] = said;
           const result = resultsOf.get(it.caseId)?.get(id);
@@ -42,7 +43,12 @@ export const calibrateCriteria = taskOperation(
           const verdict = { outcome: toOutcome(result), at: it.occurredAt, score: null };
           return [{ ...it, gold: { ...it.gold, state }, verdicts: { [CRITERION]: verdict } }];
         });
-        const { pairs, tpr, tnr } = measureGrader(allGold(evidence).overall, cases, CRITERION, task.state.policy);
+        const { pairs, tpr, tnr } = measureGrader(
+          allGold(evidence).overall,
+          Cases.of(cases),
+          CRITERION,
+          task.state.policy,
+        );
         return { id, pairs, tpr: toRate(tpr), tnr: toRate(tnr) };
       });
       graders.push({ evaluator: grader.key, criteria });

@@ -1,6 +1,7 @@
 import { Prisma, type Tx } from "@/lib/db";
 import { fromStoredText } from "@/lib/json";
 import { allGold } from "@/lib/rules/calibration/calibrate";
+import { Cases } from "@/lib/rules/calibration/cases";
 import { measureGrader } from "@/lib/rules/calibration/measure";
 import { isBlockingGrader, isGrader } from "@/lib/rules/evaluators";
 import type { Judgement } from "@/lib/rules/runner/judgement";
@@ -47,12 +48,12 @@ export const compareCandidate = taskOperation(
     // Rates come from the code that calibrates, with the candidate's verdicts laid over the same counted gold.
     const design = allGold(await loadEvidence(db, task, identity.property)).overall;
     const outcomes = new Map(judged.map((row) => [row.caseId, row.candidate]));
-    const cases = design.cases.flatMap((it) => {
+    const cases = [...design.cases].flatMap((it) => {
       const outcome = outcomes.get(it.caseId);
       return outcome ? { ...it, verdicts: { ...it.verdicts, [key]: { outcome, at: it.occurredAt, score: null } } } : [];
     });
     const rates = (incumbent ? [key, incumbent.key] : [key]).map((evaluator) => {
-      const { tpr, tnr } = measureGrader(design, cases, evaluator, task.state.policy);
+      const { tpr, tnr } = measureGrader(design, Cases.of(cases), evaluator, task.state.policy);
       return { evaluator, tpr: toRate(tpr), tnr: toRate(tnr) };
     });
     const list = (rows: Row[]) => listCases(db, candidate, rows);

@@ -1,6 +1,8 @@
 import { allGold } from "@/lib/rules/calibration/calibrate";
+import { NO_CASES } from "@/lib/rules/calibration/cases";
 import type { Design } from "@/lib/rules/calibration/design";
 import { isSettled } from "@/lib/rules/calibration/evidence";
+import { settledIn } from "@/lib/rules/dashboards/gold-rates";
 import { byRate, hitOf, hitTally } from "@/lib/rules/calibration/hits";
 import { rateOf } from "@/lib/rules/calibration/tally";
 import { goldTally } from "@/lib/rules/governance/gold-tallies";
@@ -26,14 +28,12 @@ export const forecastSample = taskOperation("read", async (context, query: Forec
   const by = [...new Set([query.by ?? [], query.and ?? []].flat())];
   checkDesign(task, { properties: [property], by });
   const { overall, classes } = allGold(await loadEvidence(db, task, property));
-  const design = name === undefined ? overall : (classes.get(name) ?? { ...overall, cases: [] });
+  const design = name === undefined ? overall : (classes.get(name) ?? { ...overall, cases: NO_CASES });
 
   const graders = (await calibrateGraders(db, task, now))
     .filter(({ grader }) => grader.property === property)
     .map(({ grader: { id, key }, calibration }) => {
-      const pairs = design.cases.filter(
-        (it) => key in it.verdicts && isSettled(it) && it.order > calibration.drift.periodAfter,
-      );
+      const pairs = settledIn(design.cases.between(calibration.drift.periodAfter), {}, [key]);
       const tallies = byRate((rate) => hitTally(design, key, rate).addAll(pairs, (it) => hitOf(it, key, rate)).samples);
       const rates = byRate((rate) => rateOf(tallies[rate]));
       const skill = { key, ...byRate((rate) => (isKnown(rates[rate]) ? rates[rate].estimate! : ASSUMED_SKILL)) };
@@ -63,7 +63,7 @@ export const forecastSample = taskOperation("read", async (context, query: Forec
 
 /** From gold if there is enough, else from what the graders say. */
 async function likelyFailRate({ db }: TaskContext, design: Design, graderIds: number[], name: string | undefined) {
-  const gold = rateOf(goldTally(design, design.cases.filter(isSettled), "fail"));
+  const gold = rateOf(goldTally(design, design.cases.where(isSettled), "fail"));
   const verdicts = isKnown(gold) ? [] : await sumVerdicts(db, graderIds, { class: name });
   const decided = sum(verdicts, ({ pass, fail }) => pass + fail);
   const rate = isKnown(gold)

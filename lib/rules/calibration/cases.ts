@@ -1,0 +1,172 @@
+import { entry, groupBy } from "@/lib/collections";
+import { sum } from "@/lib/stats";
+import { CaseTable, firstWhere, type Column } from "./case-table";
+import { dayOf, type DrawnCase, type GoldCase, type KindOf } from "./evidence";
+
+/** How many cases there are of one kind, and its number in the table. */
+type Alike<It extends DrawnCase> = { kind: KindOf<It>; number: number; count: number };
+
+/**
+ * Some of a table's cases, in the order of the drift replay. Iterating, `map`, `filter` and `groupBy` visit each case. The
+ * rest ask once for each kind of case, or read one column, and so stay quick however many labels there are.
+ */
+export class Cases<It extends DrawnCase = GoldCase> {
+  private constructor(
+    private readonly table: CaseTable,
+    private readonly rows: Int32Array,
+    private counted?: Alike<It>[],
+  ) {}
+
+  static of<It extends DrawnCase>(cases: It[]): Cases<It> {
+    const rows = new Int32Array(cases.length);
+    for (let row = 0; row < rows.length; row++) rows[row] = row;
+    return new Cases(CaseTable.of(cases), rows);
+  }
+
+  /** The cases of all these parts of one table. */
+  static union<It extends DrawnCase>(parts: Cases<It>[]): Cases<It> {
+    const [first, ...others] = parts.filter(({ length }) => length);
+    if (!others.length) return first ?? Cases.of<It>([]);
+    const isIn = new Uint8Array(first!.table.cases.length);
+    for (const { rows } of parts) for (let at = 0; at < rows.length; at++) isIn[rows[at]!] = 1;
+    const rows = new Int32Array(isIn.length);
+    let length = 0;
+    for (let row = 0; row < isIn.length; row++) if (isIn[row]) rows[length++] = row;
+    return new Cases(first!.table, rows.subarray(0, length));
+  }
+
+  get length() {
+    return this.rows.length;
+  }
+
+  at(index: number) {
+    return this.table.cases[this.rows.at(index)!] as It | undefined;
+  }
+
+  *[Symbol.iterator]() {
+    for (const row of this.rows) yield this.table.cases[row] as It;
+  }
+
+  map<Value>(valueOf: (it: It) => Value) {
+    return Array.from(this, valueOf);
+  }
+
+  filter(test: (it: It) => boolean) {
+    return this.select((row) => test(this.table.cases[row] as It));
+  }
+
+  groupBy<Key>(keyOf: (it: It) => Key) {
+    return this.split((row) => keyOf(this.table.cases[row] as It));
+  }
+
+  alike(): Alike<It>[] {
+    if (this.counted) return this.counted;
+    const [{ kindAt, kinds }, { rows }] = [this.table, this];
+    const counts = new Int32Array(kinds.length);
+    const met: number[] = [];
+    for (let at = 0; at < rows.length; at++) if (counts[kindAt[rows[at]!]!]!++ === 0) met.push(kindAt[rows[at]!]!);
+    return (this.counted = met.map((number) => ({
+      kind: kinds[number] as KindOf<It>,
+      number,
+      count: counts[number]!,
+    })));
+  }
+
+  count(test: (kind: KindOf<It>) => boolean) {
+    return sum(this.alike(), ({ kind, count }) => (test(kind) ? count : 0));
+  }
+
+  where(test: (kind: KindOf<It>) => boolean): Cases<It> {
+    return this.groupByKind(test).get(true) ?? new Cases(this.table, NO_ROWS);
+  }
+
+  groupByKind<Key>(keyOf: (kind: KindOf<It>) => Key): Map<Key, Cases<It>> {
+    const groups = [...groupBy(this.alike(), ({ kind }) => keyOf(kind))];
+    if (groups.length === 1) return new Map([[groups[0]![0], this]]);
+    const [{ kindAt, kinds }, { rows }] = [this.table, this];
+    // A counting sort: each group has its stretch of one array, and `ends` moves along it.
+    const sorted = new Int32Array(rows.length);
+    const [groupOf, ends] = [new Int32Array(kinds.length), new Int32Array(groups.length)];
+    let start = 0;
+    const parts = groups.map(([key, alike], group) => {
+      for (const { number } of alike) groupOf[number] = group;
+      ends[group] = start;
+      const own = sorted.subarray(start, (start += sum(alike, ({ count }) => count)));
+      return [key, new Cases(this.table, own, alike)] as const;
+    });
+    for (let at = 0; at < rows.length; at++) sorted[ends[groupOf[kindAt[rows[at]!]!]!]!++] = rows[at]!;
+    return new Map(parts);
+  }
+
+  /** A number for each case, in order, that follows from its kind. */
+  mapKinds(valueOf: (kind: KindOf<It>) => number) {
+    const [{ kindAt, kinds }, { rows }] = [this.table, this];
+    const [ofKind, values] = [new Float64Array(kinds.length), new Float64Array(rows.length)];
+    for (const { kind, number } of this.alike()) ofKind[number] = valueOf(kind);
+    for (let at = 0; at < rows.length; at++) values[at] = ofKind[kindAt[rows[at]!]!]!;
+    return values;
+  }
+
+  values(column: Column) {
+    const [all, { rows }] = [this.table.values(column), this];
+    const values = new Float64Array(rows.length);
+    for (let at = 0; at < rows.length; at++) values[at] = all[rows[at]!]!;
+    return values;
+  }
+
+  whereValue(column: Column, test: (value: number) => boolean) {
+    const values = this.table.values(column);
+    return this.select((row) => test(values[row]!));
+  }
+
+  groupByValue<Key>(column: Column, keyOf: (value: number) => Key) {
+    const values = this.table.values(column);
+    return this.split((row) => keyOf(values[row]!));
+  }
+
+  /** Those whose `order` is greater than `after`, and not than `until`. */
+  between(after: string, until?: string) {
+    const past = (order: string) => firstWhere(this.length, (at) => this.at(at)!.order > order);
+    const [from, to] = [past(after), until === undefined ? this.length : past(until)];
+    return to - from === this.length ? this : new Cases<It>(this.table, this.rows.subarray(from, to));
+  }
+
+  /** The cases of each day that has any. */
+  *days(): Generator<[day: string, cases: Cases<It>]> {
+    for (let rest = this as Cases<It>; rest.length;) {
+      const day = dayOf(rest.at(0)!.order);
+      const own = rest.between("", endOfDay(day));
+      yield [day, own];
+      rest = new Cases(this.table, rest.rows.subarray(own.length));
+    }
+  }
+
+  private select(test: (row: number) => boolean): Cases<It> {
+    const { rows } = this;
+    const kept = new Int32Array(rows.length);
+    let length = 0;
+    for (let at = 0; at < rows.length; at++) if (test(rows[at]!)) kept[length++] = rows[at]!;
+    return length === rows.length ? this : new Cases(this.table, kept.subarray(0, length));
+  }
+
+  private split<Key>(keyAt: (row: number) => Key): Map<Key, Cases<It>> {
+    const { rows } = this;
+    const groups = new Map<Key, number[]>();
+    let lastKey: Key | undefined, group: number[] | undefined;
+    for (let at = 0; at < rows.length; at++) {
+      const key = keyAt(rows[at]!);
+      if (!group || key !== lastKey) group = entry(groups, (lastKey = key), newList);
+      group.push(rows[at]!);
+    }
+    if (groups.size === 1) return new Map([[lastKey as Key, this]]);
+    return new Map([...groups].map(([key, own]) => [key, new Cases(this.table, new Int32Array(own))]));
+  }
+}
+
+const NO_ROWS = new Int32Array();
+const newList = (): number[] => [];
+
+export const NO_CASES = Cases.of<GoldCase>([]);
+
+/** Sorts after the `order` of every case of that day, and before the next day's. */
+export const endOfDay = (day: string) => `${day} ~`;
