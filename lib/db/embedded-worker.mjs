@@ -6,9 +6,8 @@ import { NodeFS } from "@electric-sql/pglite/nodefs";
 import { tryLock, unlock, waitForLock } from "fs-native-extensions";
 
 const port = /** @type {import("node:worker_threads").MessagePort} */ (parentPort);
-const { directory, busyFile, syncs } = /** @type {{ directory: string, busyFile: string, syncs: Int32Array }} */ (
-  workerData
-);
+/** @type {{ directory: string, busyFile: string, syncs: Int32Array, isNew: boolean }} */
+const { directory, busyFile, syncs, isNew } = workerData;
 
 /** PGlite's file system ignores fsync. This one passes it on to the disk. */
 class DurableFS extends NodeFS {
@@ -44,10 +43,13 @@ async function whileBusy(work) {
   return work().finally(() => unlock(busy));
 }
 
-const settings = ["wal_sync_method=fsync", "TimeZone=UTC", "work_mem=16MB", "random_page_cost=1.1"];
+// Creating a database starts several PostgreSQLs, each with buffers of its own.
+const buffers = `shared_buffers=${isNew ? 4 : 128}MB`;
+const settings = [buffers, "wal_sync_method=fsync", "TimeZone=UTC", "work_mem=16MB", "random_page_cost=1.1"];
 const database = await whileBusy(() =>
   PGlite.create({
     fs: new DurableFS(directory),
+    initDbStartParams: ["-c", buffers],
     startParams: [
       ...PGlite.defaultStartParams.filter((parameter) => parameter !== "-F"),
       ...settings.flatMap((setting) => ["-c", setting]),

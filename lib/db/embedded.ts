@@ -10,17 +10,14 @@ import { createPool, type Engine } from "./postgres";
 export async function openEmbedded(dataDir: string): Promise<Engine & { syncs(): number }> {
   const folder = await claimFolder(dataDir);
   const syncs = new Int32Array(new SharedArrayBuffer(4));
-  // Asked for at run time, since a bundler that sees `new Worker` pulls the worker's file into its bundle.
-  const threads = process.getBuiltinModule("node:worker_threads");
-  const worker = new threads.Worker(packagePath("lib/db/embedded-worker.mjs"), {
-    workerData: { directory: folder.databaseDir, busyFile: folder.busyFile, syncs },
-    execArgv: [],
-  });
+  const start = (isNew: boolean) => startWorker({ directory: folder.databaseDir, busyFile: folder.busyFile, syncs, isNew });
+  let worker: Worker;
   try {
-    await once(worker, "message");
+    // Creating a database takes 400 MB that only the end of its thread is sure to give back.
+    if (folder.isNew) await stopWorker(await start(true));
     await folder.markReady();
+    worker = await start(false);
   } catch (cause) {
-    await worker.terminate();
     await folder.release();
     throw new Error(`Cannot open the database in ${dataDir}: ${(cause as Error).message}`, { cause });
   }
@@ -34,12 +31,24 @@ export async function openEmbedded(dataDir: string): Promise<Engine & { syncs():
     async close() {
       clearInterval(checkpoints);
       await pool.end();
-      worker.postMessage("close");
-      await once(worker, "message");
-      await worker.terminate();
+      await stopWorker(worker);
       await folder.release();
     },
   };
+}
+
+async function startWorker(workerData: object): Promise<Worker> {
+  // Asked for at run time, since a bundler that sees `new Worker` pulls the worker's file into its bundle.
+  const threads = process.getBuiltinModule("node:worker_threads");
+  const worker = new threads.Worker(packagePath("lib/db/embedded-worker.mjs"), { workerData, execArgv: [] });
+  await once(worker, "message");
+  return worker;
+}
+
+async function stopWorker(worker: Worker) {
+  worker.postMessage("close");
+  await once(worker, "message");
+  await worker.terminate();
 }
 
 /** With no background processes nothing else takes checkpoints, and the log, and recovery from it, would only grow. */

@@ -50,6 +50,7 @@ export async function claimFolder(dataDir: string) {
   return {
     databaseDir,
     busyFile,
+    isNew,
     release: () => lock.close(),
     async markReady() {
       if (isNew) {
