@@ -14,9 +14,11 @@ class Kinds {
 
   numberOf(it: DrawnCase) {
     const { sampleId, stratum, inTurn, example, scope, worker, gold, verdicts } = it;
-    const said = Object.keys(verdicts).flatMap((judge) => [judge, verdicts[judge]!.outcome]);
-    const facts = [sampleId, stratum, inTurn, example, it.class, scope, worker, gold?.state, gold?.groundTruth];
-    return entry(this.numbers, JSON.stringify([facts, gold?.importId, said]), () => this.all.push(it) - 1);
+    // No name is empty or holds a NUL.
+    let key = `${sampleId} ${stratum} ${inTurn} ${example} ${gold?.state} ${gold?.groundTruth} ${gold?.importId}`;
+    key += `\0${it.class ?? ""}\0${scope ?? ""}\0${worker ?? ""}`;
+    for (const judge in verdicts) key += `\0${judge} ${verdicts[judge]!.outcome}`;
+    return entry(this.numbers, key, () => this.all.push(it) - 1);
   }
 }
 
@@ -26,10 +28,10 @@ class Kinds {
  */
 export class CaseTable {
   private constructor(
-    readonly cases: DrawnCase[],
+    readonly cases: DrawnCase[] = [],
     private readonly known = new Kinds(),
     /** For each row, its place in `kinds`. */
-    readonly kindAt = Int32Array.from(cases, (it) => known.numberOf(it)),
+    readonly kindAt = new Int32Array(),
     private readonly columns = new Map<string, { column: Column; values: Float64Array }>(),
   ) {
     tables.set(cases, this);
@@ -37,7 +39,7 @@ export class CaseTable {
 
   /** The table of these cases. It is made once, so they must not change afterwards. */
   static of(cases: DrawnCase[]): CaseTable {
-    return entry(tables, cases, () => new CaseTable(cases.toSorted(inReplayOrder)));
+    return entry(tables, cases, () => new CaseTable().with(cases));
   }
 
   get kinds() {
@@ -49,22 +51,39 @@ export class CaseTable {
       .values;
   }
 
-  /** With these cases added, or put in place of their earlier selves. Only adding one reads the others again. */
+  /** With these cases added, or put in place of their earlier selves. It visits none of the others. */
   with(changed: DrawnCase[]): CaseTable {
-    const rows = changed.map((it) => firstWhere(this.cases.length, (row) => inReplayOrder(this.cases[row]!, it) >= 0));
-    const isThere = (it: DrawnCase, at: number) => this.cases[rows[at]!] && !inReplayOrder(this.cases[rows[at]!]!, it);
-    const patched = <List extends { [row: number]: Value }, Value>(copy: List, of: (it: DrawnCase) => Value) => {
-      changed.forEach((it, at) => isThere(it, at) && (copy[rows[at]!] = of(it)));
-      return copy;
-    };
-    const cases = patched(this.cases.slice(), (it) => it);
-    const added = changed.filter((it, at) => !isThere(it, at));
-    if (added.length) return new CaseTable(cases.concat(added).sort(inReplayOrder));
+    if (!changed.length) return this;
+    const { cases } = this;
+    const places = changed.toSorted(inReplayOrder).map((it) => {
+      const row = firstWhere(cases.length, (at) => inReplayOrder(cases[at]!, it) >= 0);
+      return { it, row, replaces: row < cases.length && inReplayOrder(cases[row]!, it) === 0 };
+    });
+    const length = cases.length + places.filter(({ replaces }) => !replaces).length;
+    function merge<Value, List>(
+      from: ArrayLike<Value>,
+      into: List & Record<number, Value>,
+      of: (it: DrawnCase) => Value,
+    ) {
+      const slots: Record<number, Value> = into;
+      let [read, written] = [0, 0];
+      for (const { it, row, replaces } of places) {
+        while (read < row) slots[written++] = from[read++]!;
+        slots[written++] = of(it);
+        read += Number(replaces);
+      }
+      while (read < from.length) slots[written++] = from[read++]!;
+      return into;
+    }
     const columns = [...this.columns].map(
-      ([name, { column, values }]) => [name, { column, values: patched(values.slice(), column.of) }] as const,
+      ([name, { column, values }]) => [name, { column, values: merge(values, new Float64Array(length), column.of) }] as const,
     );
-    const kindAt = patched(this.kindAt.slice(), (it) => this.known.numberOf(it));
-    return new CaseTable(cases, this.known, kindAt, new Map(columns));
+    return new CaseTable(
+      merge(cases, new Array<DrawnCase>(length), (it) => it),
+      this.known,
+      merge(this.kindAt, new Int32Array(length), (it) => this.known.numberOf(it)),
+      new Map(columns),
+    );
   }
 }
 

@@ -1,3 +1,4 @@
+import { Lowest } from "@/lib/collections";
 import type { Confusion } from "@/lib/schemas/calibration";
 import type { Outcome } from "@/lib/schemas/evidence";
 import type { Policy } from "@/lib/schemas/policy";
@@ -82,10 +83,7 @@ function calibratedAsOf(pairs: Cases, judge: string, minLabels: number): number 
 
 /** The `n` latest times, latest first. They mostly come last, so from the end nearly all the rest are passed over. */
 function newest(times: Float64Array, n: number): number[] {
-  const cut = (list: number[]) => list.sort((a, b) => b - a).slice(0, n);
-  let [kept, floor] = [[] as number[], -Infinity];
-  for (let at = times.length - 1; at >= 0; at--) {
-    if (times[at]! > floor && kept.push(times[at]!) === 2 * n) floor = (kept = cut(kept)).at(-1)!;
-  }
-  return cut(kept);
+  const latest = new Lowest(n, (time: number) => -time);
+  for (let at = times.length - 1; at >= 0; at--) latest.offer(times[at]!);
+  return latest.items;
 }

@@ -4,7 +4,12 @@ import { indexOf, split, stratumOfCase, type Frame } from "./frame";
 /** Those of an ascending list of cases that no frame holds. */
 export function uncovered(ids: Int32Array, frames: Frame[]): Int32Array {
   const covered = new Uint8Array(ids.length);
-  for (const frame of frames) for (const id of frame.ids) covered[indexOf(ids, id)] = 1;
+  for (const { ids: held } of frames) {
+    for (let index = 0, at = 0; index < ids.length && at < held.length; ) {
+      if (held[at]! < ids[index]!) at++;
+      else if (held[at] === ids[index++]) covered[index - 1] = 1;
+    }
+  }
   return ids.filter((_, index) => !covered[index]);
 }
 

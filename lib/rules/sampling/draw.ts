@@ -1,4 +1,4 @@
-import { groupBy } from "@/lib/collections";
+import { groupBy, Lowest } from "@/lib/collections";
 import { sum } from "@/lib/stats";
 import { allocate } from "./allocate";
 import type { Frame } from "./frame";
@@ -27,34 +27,34 @@ export type DrawRequest = {
 export function draw(frame: Frame, request: DrawRequest): number[] {
   const { size, by, failShare, rankKey, round, isFree, served, within = () => true } = request;
   const ranks = ranksOf(frame.ids, rankKey);
-  const free = frame.strata.map((): number[] => []);
-  for (const [index, id] of frame.ids.entries()) if (isFree(id)) free[frame.stratumOf[index]!]!.push(index);
-  const owed = (stratum: number) => (served.has(stratum) ? [] : lowest(free[stratum]!, 1, ranks));
+  // No stratum gives more than `size` cases beyond the one that it may be owed.
+  const free = frame.strata.map(() => ({ count: 0, next: new Lowest(size + 1, (index: number) => ranks[index]!) }));
+  frame.ids.forEach((id, index) => {
+    if (!isFree(id)) return;
+    const own = free[frame.stratumOf[index]!]!;
+    own.count++;
+    own.next.offer(index);
+  });
+  const owed = (stratum: number) => (served.has(stratum) ? [] : free[stratum]!.next.items.slice(0, 1));
 
   const strata = [...frame.strata.keys()];
   const sidesOf = (stratum: number) => by.map((judge) => frame.strata[stratum]!.verdicts[judge]!);
   const groups = [...groupBy(strata.filter(within), (stratum) => sidesOf(stratum).join()).values()].map((members) => {
-    const cases = members.flatMap((stratum) => free[stratum]!);
+    const cases = members.flatMap((stratum) => free[stratum]!.next.items);
+    const room = sum(members, (stratum) => free[stratum]!.count);
     const first = new Set(members.flatMap(owed));
     const population = sum(members, (stratum) => frame.strata[stratum]!.size);
-    return { sides: sidesOf(members[0]!), size: population, room: cases.length, least: first.size, cases, first };
+    return { sides: sidesOf(members[0]!), size: population, room, least: first.size, cases, first };
   });
   const outside = strata.filter((stratum) => !within(stratum)).flatMap(owed);
   const counts = allocate(groups, size - outside.length, failShare);
   const picked = groups.flatMap(({ cases, first }, at) => {
-    const others = first.size ? cases.filter((index) => !first.has(index)) : cases;
-    return [...first, ...lowest(others, counts[at]! - first.size, ranks)];
+    const others = cases.filter((index) => !first.has(index)).sort((a, b) => ranks[a]! - ranks[b]!);
+    return [...first, ...others.slice(0, Math.max(0, counts[at]! - first.size))];
   });
   return shuffled(
     [...picked, ...outside].map((index) => frame.ids[index]!),
     rankKey,
     round,
   );
-}
-
-function lowest(indexes: number[], count: number, ranks: Float64Array): number[] {
-  if (count >= indexes.length) return indexes;
-  if (count <= 0) return [];
-  const bound = Float64Array.from(indexes, (index) => ranks[index]!).sort()[count - 1]!;
-  return indexes.filter((index) => ranks[index]! <= bound).slice(0, count);
 }
