@@ -6,7 +6,7 @@ import type { Ruling } from "@/lib/rules/governance/gate";
 import { SYSTEM } from "@/lib/rules/permissions";
 import { readSettings } from "@/lib/settings";
 import { governTask } from "../ledger/record";
-import { queueDelivery } from "../notifications/deliver-webhook";
+import { tellWebhooks } from "../notifications/notify";
 import type { TaskContext } from "../operation";
 import { writeEvaluators } from "../tasks/add-evaluators";
 import type { Task } from "../tasks/find-task";
@@ -53,19 +53,10 @@ export async function endHold(tx: Tx, { task, now }: TaskContext, found: GatedCa
     WITH ended AS (UPDATE holds SET state = ${state} WHERE case_id = ${found.id})
     UPDATE queue_items SET held_until = ${now} WHERE case_id = ${found.id} AND held_until > ${now}`;
 
-  if (task.simulated) return;
-  // These are for programs. A chat channel would drown in them.
-  const webhooks = await tx.webhook.findMany({
-    where: { format: "plain", OR: [{ tasks: { isEmpty: true } }, { tasks: { has: task.name } }] },
-  });
   const title = `A held case was ${decision === "allow" ? "allowed" : "blocked"}`;
   const url = readSettings().url + taskPath(task.name, "cases", found.externalId);
   const data = { task: task.name, simulated: task.simulated, title, url, case: found.externalId, decision, reasons };
   const body = JSON.stringify({ type: "gate.answered", timestamp: now.toISOString(), data });
-  for (const { id: webhookId } of webhooks) {
-    const { id } = await tx.webhookDelivery.create({
-      data: { webhookId, title, body, status: "pending", createdAt: now, nextAttemptAt: now },
-    });
-    await queueDelivery(tx, { id, attempt: 1 });
-  }
+  // These are for programs. A chat channel would drown in them.
+  await tellWebhooks(tx, now, task.name, title, (format) => (format === "plain" ? body : null));
 }
