@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
 import { cpus, totalmem } from "node:os";
 import { Command, Option } from "commander";
+import { sum } from "@/lib/stats";
 import { signIn } from "@/test/http";
 import { startPostgres } from "@/test/postgres";
+import { childrenOf, memoryOf } from "@/test/processes";
 import { startServer } from "@/test/server";
 import { scenarios } from "./registry";
 import type { Bench, Scenario } from "./scenario";
@@ -25,13 +26,6 @@ if (!options.cases.every((size) => Number.isInteger(size) && size > 0)) throw ne
 const rows: Row[] = [];
 const notes = new Set<string>();
 
-function memoryOf(pid: number | undefined, field: "VmHWM" | "VmRSS"): number {
-  const status = `/proc/${pid}/status`;
-  return existsSync(status)
-    ? Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(status, "utf8"))?.[1]) / 1024
-    : NaN;
-}
-
 async function runScenario({ name, run }: Scenario, bench: Bench) {
   const { db, cases } = bench;
   const start = performance.now();
@@ -51,6 +45,10 @@ async function runAll(db: Bench["db"], cases: number, url: string, pid?: number,
   const admin = await signIn(url);
   let seeded: Promise<Seeded> | undefined;
   let labelled: Promise<Seeded> | undefined;
+  let importerPeak = 0;
+  const watch = setInterval(() => {
+    for (const child of childrenOf(pid)) importerPeak = Math.max(importerPeak, memoryOf(child, "VmHWM") || 0);
+  }, 200);
   const bench: Bench = {
     db,
     cases,
@@ -58,11 +56,12 @@ async function runAll(db: Bench["db"], cases: number, url: string, pid?: number,
     postgresUrl,
     seeded: () => (seeded ??= seedTask(admin, cases)),
     labelled: () => (labelled ??= bench.seeded().then((task) => seedLabels(admin, task, cases))),
-    peakMemory: () => memoryOf(pid, "VmHWM"),
-    memory: () => memoryOf(pid, "VmRSS"),
+    peakMemory: () => Math.max(memoryOf(pid, "VmHWM"), importerPeak),
+    memory: () => memoryOf(pid, "VmRSS") + sum(childrenOf(pid), (child) => memoryOf(child, "VmRSS") || 0),
     note: (text) => notes.add(text),
   };
   for (const scenario of scenarios) if (options.only.includes(scenario.name)) await runScenario(scenario, bench);
+  clearInterval(watch);
 }
 
 async function runOnNewServer(db: Bench["db"], cases: number) {

@@ -23,9 +23,9 @@ export type Bench = {
   seeded(): Promise<Seeded>;
   /** The same task, once 2% of its cases (300 at least) have imported, randomly chosen labels. */
   labelled(): Promise<Seeded>;
-  /** The most memory that the server has held, in MB. NaN where that cannot be read. */
+  /** The most memory that the server, or an import's process, has held, in MB. NaN where that cannot be read. */
   peakMemory(): number;
-  /** What it holds now. */
+  /** What they hold now, together. */
   memory(): number;
   /** On PostgreSQL, the server's address. */
   postgresUrl?: string;

@@ -94,10 +94,9 @@ export async function buildCli() {
   await generateClient();
   await whenStale("dist/cli", SHARED_SOURCES, async () => {
     const { build } = await import("esbuild");
-    const client = "lib/client/index.ts";
     const { outputFiles } = await build({
       absWorkingDir: root,
-      entryPoints: { main: "lib/cli/main.ts", ...(fs.existsSync(at(client)) && { client }) },
+      entryPoints: { main: "lib/cli/main.ts", importer: "lib/cli/importer.ts", client: "lib/client/index.ts" },
       outdir: "dist/cli",
       bundle: true,
       splitting: true,

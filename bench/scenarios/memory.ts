@@ -5,7 +5,7 @@ export const memory: Scenario = {
   async run({ db, seeded, peakMemory }) {
     await seeded();
     return [
-      { what: "Peak memory of the server", value: peakMemory(), unit: "MB", atMost: db === "embedded" ? 1000 : 400 },
+      { what: "Peak memory of a process", value: peakMemory(), unit: "MB", atMost: db === "embedded" ? 1000 : 400 },
     ];
   },
 };

@@ -1,22 +1,22 @@
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer, type RequestListener, type Server } from "node:http";
-import { setFlagsFromString } from "node:v8";
 import { isApiCall, relay } from "@/lib/http/relay";
 import { packagePath } from "@/lib/package-root";
 import { log } from "@/lib/server/log";
 import { lifecycle, type Started } from "@/lib/server/operations/lifecycle";
 import { readSettings, serverEnvironment, type Settings } from "@/lib/settings";
+import { importApart } from "./import-apart";
+import { tuneEngine } from "./tune-engine";
 
 const DRAIN_MS = 15_000;
 
 /** Serves the built console until SIGTERM or SIGINT. The HTTP server is ours, for its time limits and its clean stop. */
 export async function serve(): Promise<void> {
   const settings = readSettings();
-  // On a large machine V8 lets garbage grow to four times what is live. A batch of cases is nearly all garbage.
-  setFlagsFromString("--heap-growing-percent=40");
-  // Optimising Prisma's WebAssembly takes tens of megabytes, for plans that are cached. The embedded database needs it.
-  if (settings.databaseUrl) setFlagsFromString("--no-wasm-dynamic-tiering --no-wasm-tier-up");
+  tuneEngine({ embedded: !settings.databaseUrl });
+  // No other process can open the embedded database.
+  if (settings.databaseUrl) lifecycle.importApart = importApart;
   Object.assign(process.env, serverEnvironment(settings), { NODE_ENV: "production", NEXT_MANUAL_SIG_HANDLE: "1" });
 
   // Node's limit on a whole request would cut a long upload short. A connection that goes silent is dropped instead.

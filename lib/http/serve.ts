@@ -1,4 +1,5 @@
 import { outageOf } from "@/lib/db/outage";
+import { withRightOfWay } from "@/lib/give-way";
 import { stringifyJson } from "@/lib/json";
 import { isProblem, Problem } from "@/lib/problem";
 import { reaches } from "@/lib/rules/permissions";
@@ -22,7 +23,7 @@ const FAILURES = {
 export async function serve(routes: Route[], context: OpenContext, request: Request): Promise<Response> {
   const start = performance.now();
   const facts: RequestFacts = { route: "unmatched" };
-  const response = await respond(routes, context, request, facts);
+  const response = await withRightOfWay(respond(routes, context, request, facts));
   observeRequest(facts, response.status, performance.now() - start);
   return response;
 }

@@ -7,6 +7,9 @@ import { FileFault, ROW_BYTES, ROW_TOO_LARGE, type ReadOptions } from "./row";
 
 const SEPARATORS = [",", "\t", ";", "|"];
 
+/** About a millisecond's parsing, which is as long as a request should wait for it. */
+const BYTES_A_TURN = 16 * 1024;
+
 const LENIENT = {
   record_delimiter: ["\r\n", "\n", "\r"],
   relax_column_count: true,
@@ -40,9 +43,12 @@ async function* readLines(pieces: AsyncIterable<string>, dialect: Options): Asyn
   const parser = parse({ ...LENIENT, ...dialect, on_record: (values) => void ready.push({ row: ++row, values }) });
   const ended = finished(parser.resume()).catch((error: unknown) => error);
   for await (const text of pieces) {
-    const error = await new Promise((resolve) => parser.write(text, resolve));
-    yield* ready.splice(0);
-    if (error) throw explain(error, row + 1);
+    const bytes = Buffer.from(text);
+    for (let at = 0; at < bytes.length; at += BYTES_A_TURN) {
+      const error = await new Promise((resolve) => parser.write(bytes.subarray(at, at + BYTES_A_TURN), resolve));
+      yield* ready.splice(0);
+      if (error) throw explain(error, row + 1);
+    }
   }
   parser.end();
   const error = await ended;

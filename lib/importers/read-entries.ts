@@ -1,5 +1,5 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { entry as ensure } from "@/lib/collections";
+import { giveWay } from "@/lib/give-way";
 import { canonicalJson } from "@/lib/json";
 import { quote } from "@/lib/problem";
 import type { NewCase } from "@/lib/schemas/evidence";
@@ -48,7 +48,7 @@ export async function* readEntries(source: Source, mapping: Mapping, findings: F
   try {
     for await (const row of readRows(source, { ...mapping, columns: mappedColumns(mapping) })) {
       if (findings.problems.length >= MOST_PROBLEMS) break;
-      if (++findings.rows % ROWS_A_TURN === 0) await nextTurn();
+      if (++findings.rows % ROWS_A_TURN === 0) await giveWay();
       if (row.note) findings.note(row.note);
       try {
         if (row.fault) throw new FileFault(row.fault);

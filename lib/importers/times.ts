@@ -10,6 +10,10 @@ const NAMED_MONTHS = ["d MMM yyyy", "d MMMM yyyy", "MMM d yyyy", "MMMM d yyyy", 
 /** The time that a cell holds. One with no zone is UTC. */
 export function readTime(value: unknown, order?: Mapping["dateOrder"]): Date {
   const given = typeof value === "object" ? "" : String(value);
+  // What programs write, and the library is twenty times slower to read.
+  const plain = /^[1-8]\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{3})?Z$/.test(given) && new Date(given);
+  // Date would take 30 February for a day in March.
+  if (plain && plain.getUTCDate() === Number(given.slice(8, 10))) return plain;
   const text = given.slice(0, 100).normalize("NFKC").trim();
   const time = fromNumber(text) ?? fromWords(text, order);
   if (time?.isValid && time.year >= 1000 && time.year < 9999) return time.toJSDate();

@@ -39,14 +39,20 @@ export async function loadEvidence(db: Tx, task: Task, property: string): Promis
 async function catchUp(db: Tx, task: Task, property: string, before: Loaded | undefined): Promise<Loaded> {
   const head = await readHead(db, task, property);
   if (before?.head.revision === head.revision && before.head.alarms.length === head.alarms.length) return before;
-  const changed: DrawnCase[] = [];
+  let table = CaseTable.of(before?.evidence.drawn ?? []);
   const since = before?.head.revision ?? 0;
+  const waiting: DrawnCase[] = [];
   for (const { id } of head.samples.filter(({ revision }) => revision > since)) {
-    for await (const it of readDraws(db, id, property, since, new Map(head.evaluators))) changed.push(it);
+    for await (const page of readDraws(db, id, property, since, new Map(head.evaluators))) {
+      // Taking cases in copies the table, so a large one takes in more at a time.
+      if (waiting.push(...page) > table.cases.length / 32) table = table.with(waiting.splice(0));
+    }
   }
   const alarms = Object.fromEntries(groupBy(head.alarms, ({ key }) => key));
-  const drawn = CaseTable.of(before?.evidence.drawn ?? []).with(changed).cases;
-  const loaded = { head, evidence: { revision: head.revision, samples: head.samples, drawn, alarms } };
+  const loaded = {
+    head,
+    evidence: { revision: head.revision, samples: head.samples, drawn: table.with(waiting).cases, alarms },
+  };
   // An extension in the meantime may have renumbered the strata under the cases that were read.
   const shape = ({ samples, evaluators }: Head) => `${samples.map(({ rounds }) => rounds).join()} ${evaluators.length}`;
   return shape(await readHead(db, task, property)) === shape(head) ? loaded : catchUp(db, task, property, loaded);

@@ -1,8 +1,9 @@
 import type { Tx } from "@/lib/db";
+import { giveWay } from "@/lib/give-way";
 import { replayOrder, type DrawnCase } from "@/lib/rules/calibration/evidence";
 import type { GoldState, Outcome } from "@/lib/schemas/evidence";
 
-const PAGE = 2_000;
+const PAGE = 250;
 
 type Row = [
   caseId: number,
@@ -21,7 +22,7 @@ type Row = [
   attempts: [evaluatorId: number, outcome: Outcome, at: number, score: number | null][] | null,
 ];
 
-/** A sample's drawn cases that changed after a revision, read in short statements that are all index probes. */
+/** A sample's drawn cases that changed after a revision, in pages that are quick to read and to take in. */
 export async function* readDraws(db: Tx, sampleId: number, property: string, since: number, keys: Map<number, string>) {
   for (let after = 0; ;) {
     // A counted attempt comes after any error before it, and so replaces it below.
@@ -40,9 +41,10 @@ export async function* readDraws(db: Tx, sampleId: number, property: string, sin
       FROM (SELECT * FROM draws WHERE sample_id = ${sampleId} AND case_id > ${after} AND revision > ${since}
         ORDER BY case_id LIMIT ${PAGE}) d`;
     const rows = JSON.parse(page ?? "[]") as Row[];
-    for (const row of rows) yield toDrawnCase(sampleId, row, keys);
+    yield rows.map((row) => toDrawnCase(sampleId, row, keys));
     if (rows.length < PAGE) return;
     after = rows.at(-1)![0];
+    await giveWay();
   }
 }
 

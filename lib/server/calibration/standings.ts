@@ -20,7 +20,7 @@ export type StoredStanding = { evaluatorId: number; class: string | null; status
  * Calibrating takes time in proportion to the drawn cases, and nothing else is served meanwhile. Past this many, a
  * status rests before it is computed again, so that busy reviewers cannot make that a large share of the time.
  */
-const REST = { afterCases: 2_000, msPerCase: 0.5 };
+const REST = { afterCases: 2_000, msPerCase: 0.1, msPerNewCase: 0.5 };
 
 const blockingIds = ({ evaluators }: Task) => evaluators.filter(isBlockingGrader).map(({ id }) => id);
 
@@ -49,6 +49,16 @@ async function readStored(context: TaskAt, resting: boolean) {
   const [row] = await context.db.$queryRaw<[{ stamp: string; stored: StoredStanding[] }]>`
     ${PREPARED} SELECT ${stampOf(context.task)} AS stamp, ${storedStandings(context, { resting })} AS stored`;
   return row;
+}
+
+/**
+ * For a writer of this many drawn cases that will store the statuses itself. Reading them in takes seconds, through
+ * which the gate goes on with those that it has.
+ */
+export async function restStandings(tx: Tx, task: Task, cases: number, from: Date) {
+  if (cases <= REST.afterCases) return;
+  const restsUntil = new Date(from.getTime() + cases * REST.msPerNewCase);
+  await tx.standing.updateMany({ where: { evaluatorId: { in: blockingIds(task) } }, data: { restsUntil } });
 }
 
 /** Calibrates a task's graders, records any drift alarm that this finds, and stores the statuses for the gate. */

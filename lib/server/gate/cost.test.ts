@@ -38,7 +38,7 @@ test("an answer takes three statements, also after gold that no sample drew", as
   expect(counted).toEqual(["allow 3", "block 3", "hold 3", "allow 2"]);
 });
 
-test("past 2,000 drawn cases a status rests for half a millisecond a case, and no longer", async () => {
+test("past 2,000 drawn cases a status rests for a tenth of a millisecond a case, and no longer", async () => {
   const task = await governedTask(app);
   await task.label({ passes: 1_600, fails: 500 });
   await task.trust();
@@ -46,7 +46,7 @@ test("past 2,000 drawn cases a status rests for half a millisecond a case, and n
   await task.label({ ...long, before: () => task.gate("first", { a: "pass" }) });
   const ask = () => task.gate("long", { a: "pass" }, { class: "long" });
   expect(await ask()).not.toMatch("class_below");
-  app.advance(1_100 / DAY_MS);
+  app.advance(220 / DAY_MS);
   expect(await ask()).toMatch("class_below");
 });
 

@@ -1,5 +1,5 @@
 import type { Db } from "@/lib/db";
-import type { Judge } from "@/lib/importers/map-row";
+import type { Entry, Judge } from "@/lib/importers/map-row";
 import { Findings, MOST_PROBLEMS, readEntries } from "@/lib/importers/read-entries";
 import type { Source } from "@/lib/importers/row";
 import { advisoryEvaluator, starterDeclaration } from "@/lib/rules/declarations";
@@ -11,6 +11,8 @@ import { reviewEntries } from "./review-entries";
 
 /** As many as a declaration may list of either. */
 const MOST_DECLARED = 500;
+/** A file of no more is kept in memory, and not read a second time to be stored. */
+const KEPT_CHUNKS = 8;
 
 /** What the task must declare before the file can be stored. */
 export type Needs = { judges: Judge[]; scopes: string[] };
@@ -21,12 +23,13 @@ export async function checkImport(
   source: Source,
   mapping: Mapping,
   onChunk: (findings: Findings) => Promise<void>,
-): Promise<{ findings: Findings; needs: Needs }> {
+): Promise<{ findings: Findings; needs: Needs; chunks?: Entry[][] }> {
   const findings = new Findings();
   const existing = await loadTask(db, mapping.task);
   const task = existing ?? unbornTask(mapping, now);
   const judges = new Map<string, Judge>();
   const scopes = new Set<string>();
+  let chunks: Entry[][] | undefined = [];
 
   function expect(judge: Judge, key = keyOf(judge)) {
     if (judges.has(key)) return;
@@ -53,9 +56,10 @@ export async function checkImport(
     const { problems, leftOut } = await reviewEntries(db, task, mapping, entries, now);
     findings.problems.push(...problems.slice(0, MOST_PROBLEMS));
     for (let n = 0; n < leftOut; n++) findings.note("Scores of observations that are not cases here were left out.");
+    if (chunks && chunks.push(entries) > KEPT_CHUNKS) chunks = undefined;
     await onChunk(findings);
   }
-  return { findings, needs: { judges: [...judges.values()], scopes: [...scopes].sort() } };
+  return { findings, needs: { judges: [...judges.values()], scopes: [...scopes].sort() }, chunks };
 }
 
 /** The task that the import would declare. No row has its id, so it holds no cases. */

@@ -1,4 +1,5 @@
 import type { Db, Prisma, Tx } from "@/lib/db";
+import type { Entry } from "@/lib/importers/map-row";
 import type { Source } from "@/lib/importers/row";
 import type { Actor } from "@/lib/rules/permissions";
 import type { Mapping } from "@/lib/schemas/import";
@@ -16,7 +17,11 @@ export type ImportRun = {
   row: ImportRow;
   mapping: Mapping;
   source: Source & { position: number };
+  /** A small file's entries, if this run checked it. */
+  chunks?: Entry[][];
   context: Context;
+  /** The context's time, moved on by as long as the run has taken. */
+  clock(): Date;
   signal: AbortSignal;
   /** Changes the import's row. In a transaction, it also keeps a replaced run from committing. */
   save(db: Tx | Db, data: Prisma.ImportUpdateManyMutationInput): Promise<void>;
@@ -29,11 +34,13 @@ export async function claimImport({ db, now, signal }: JobContext, id: string): 
     data: { run: { increment: 1 }, stalls: { increment: 1 } },
   });
   if (!claimed) return null;
+  const started = performance.now();
   const run: ImportRun = {
     row: claimed,
     mapping: mappingOf(claimed),
     source: openUpload(db, { id, name: claimed.fileName, size: Number(claimed.fileBytes) }),
     context: { db, now, actor: claimed.actor as Actor },
+    clock: () => new Date(now.getTime() + performance.now() - started),
     signal,
     async save(tx, data) {
       const [row] = await tx.import.updateManyAndReturn({ where: { id, run: claimed.run, status: "running" }, data });

@@ -4,6 +4,7 @@ import { isProblem } from "@/lib/problem";
 import type { ImportProblem } from "@/lib/schemas/import";
 import { defineJob } from "../jobs/define-job";
 import { record } from "../ledger/record";
+import { lifecycle } from "../operations/lifecycle";
 import { checkImport } from "./check-import";
 import { declareMissing } from "./declare-missing";
 import { claimImport, Replaced, type ImportRun } from "./import-run";
@@ -14,6 +15,8 @@ import { answeringOwner } from "./write-entries";
 
 const MOST_STALLS = 6;
 const PROGRESS_EVERY_MS = 300;
+/** A larger file would slow the gate for seconds, and is worth the second that another process takes to start. */
+const APART_BYTES = 4 * 2 ** 20;
 
 export const runImport = defineJob<{ id: string }>({
   name: "run-import",
@@ -24,6 +27,10 @@ export const runImport = defineJob<{ id: string }>({
       SELECT 1 FROM imports own JOIN imports other ON other.task = own.task AND other.seq < own.seq
       WHERE own.id = ${id} AND other.status = 'running' LIMIT 1`;
     if (ahead.length) return queueImport(db, id, new Date(now.getTime() + 1_000));
+    const { importApart } = lifecycle;
+    if (importApart && (await db.import.count({ where: { id, status: "running", fileBytes: { gt: APART_BYTES } } }))) {
+      return importApart(id, job.signal);
+    }
     const run = await claimImport(job, id);
     try {
       if (run) await advance(run);
@@ -50,12 +57,13 @@ async function check(run: ImportRun) {
   const { context, source, mapping } = run;
   await run.save(context.db, { step: "checking", progress: 0 });
   let reported = performance.now();
-  const { findings, needs } = await checkImport(context, source, mapping, async ({ rows }) => {
+  const { findings, needs, chunks } = await checkImport(context, source, mapping, async ({ rows }) => {
     run.signal.throwIfAborted();
     if (performance.now() - reported < PROGRESS_EVERY_MS) return;
     await run.save(context.db, { rows, progress: source.position / source.size });
     reported = performance.now();
   });
+  run.chunks = chunks;
   const { rows, problems, notes } = findings;
   if (problems.length) {
     await fail(run, problems, rows);

@@ -1,8 +1,10 @@
+import { Readable } from "node:stream";
 import { entry } from "@/lib/collections";
 import type { Entry } from "@/lib/importers/map-row";
 import { Findings, MOST_PROBLEMS, readEntries } from "@/lib/importers/read-entries";
 import { stringifyJson } from "@/lib/json";
 import { isProblem } from "@/lib/problem";
+import { refreshStandings } from "../calibration/standings";
 import { storedCases } from "../evidence/stored-cases";
 import { analyze } from "../operations/maintain-database";
 import { drawImported } from "../samples/draw-imported";
@@ -18,13 +20,16 @@ export async function storeImport(run: ImportRun) {
   const findings = new Findings();
   const drawn = mapping.selection === "random" && mapping.labels?.length ? new DrawnCases() : null;
   let position = 0;
-  for await (const entries of readEntries(run.source, mapping, findings)) {
+  // A stream reads the next chunk while the database writes this one.
+  const readAhead = (): AsyncIterable<Entry[]> =>
+    Readable.from(readEntries(run.source, mapping, findings), { highWaterMark: 1 });
+  for await (const entries of run.chunks ?? readAhead()) {
     run.signal.throwIfAborted();
     position += entries.length;
     if (position > run.row.written) {
       const rowIds = await storeChunk(run, task, entries, {
         written: position,
-        progress: findings.rows / run.row.rows,
+        progress: (run.chunks ? position : findings.rows) / run.row.rows,
       });
       drawn?.add(entries, (id) => rowIds.get(id));
     } else if (drawn) {
@@ -34,11 +39,15 @@ export async function storeImport(run: ImportRun) {
     }
   }
   if (findings.problems.length) throw new Error("A file that passed its check read differently the second time.");
-  await analyze(context.db);
+  // No plan is slow on less.
+  await analyze(context.db, 1);
   for (const [property, labelled] of drawn?.labelled ?? []) {
-    const cases = { caseIds: distinct(drawn!.all), labelledIds: distinct(labelled) };
-    await drawImported(context, task, { property, importId: run.row.id, ...cases });
+    const cases = { caseIds: drawn!.all, labelledIds: labelled };
+    await drawImported(context, task, { property, importId: run.row.id, ...cases }, run.clock);
   }
+  // An import is not done until the gate and the dashboards have its labels.
+  const current = (await loadTask(context.db, task.name))!;
+  if (drawn) await refreshStandings({ ...context, now: run.clock(), task: current });
 }
 
 async function storeChunk(run: ImportRun, task: Task, entries: Entry[], place: { written: number; progress: number }) {
@@ -93,8 +102,3 @@ class DrawnCases {
     }
   }
 }
-
-const distinct = (ids: number[]) =>
-  Int32Array.from(ids)
-    .sort()
-    .filter((id, at, sorted) => id !== sorted[at - 1]);

@@ -24,7 +24,8 @@ export async function startJobs(database: Database, jobs: Job[]): Promise<{ stop
     db: { executeSql: (text, values) => pool.query(text, values) },
     maintenanceIntervalSeconds: 15,
     // Every other check can be skipped, and at the default of 30 a whole minute, and so a run, could be missed.
-    cronMonitorIntervalSeconds: 5,
+    // Each holds up requests for tens of milliseconds, so they are no more frequent than that needs.
+    cronMonitorIntervalSeconds: 20,
     cronWorkerIntervalSeconds: 2,
     archiveCompletedAfterSeconds: 3600,
     deleteAfterDays: 1,

@@ -9,6 +9,8 @@ export type Started = {
 type Lifecycle = {
   onStarted?: (started: Started) => void;
   stopping?: boolean;
+  /** Runs an import in another process, where the server can start one. */
+  importApart?: (id: string, signal: AbortSignal) => Promise<void>;
 };
 
 export const lifecycle = ((globalThis as { touchstoneLifecycle?: Lifecycle }).touchstoneLifecycle ??= {});

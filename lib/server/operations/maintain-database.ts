@@ -3,11 +3,14 @@ import { defineJob } from "@/lib/server/jobs/define-job";
 
 // A PostgreSQL server does both of these by itself, within a minute or so. The embedded database never does.
 
-/** Renews the planner's statistics of each table whose size has changed by a tenth, or by 4 MB, since they were taken. */
-export async function analyze(db: Tx): Promise<void> {
+/**
+ * Renews the planner's statistics of each table whose size has changed by a tenth, or by 4 MB, since they were taken.
+ * Those under `leastMb` are left for another time.
+ */
+export async function analyze(db: Tx, leastMb = 0): Promise<void> {
   const tables = await db.$queryRaw<{ name: string }[]>`
     SELECT oid::regclass::text AS name FROM pg_class
-    WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace
+    WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace AND pg_relation_size(oid) >= ${leastMb * 2 ** 20}
       AND abs(pg_relation_size(oid) / 8192 - relpages) > least(relpages / 10 + 1, 500)`;
   // A statement each, so that requests get their turn in between.
   for (const { name } of tables) await db.$executeRawUnsafe(`ANALYZE ${name}`);

@@ -1,8 +1,10 @@
+import { giveWay } from "@/lib/give-way";
 import { servedStrata, stillDrawn, uncovered } from "@/lib/rules/sampling/cover";
 import { draw } from "@/lib/rules/sampling/draw";
 import { frameOf, has, split } from "@/lib/rules/sampling/frame";
-import { largest } from "@/lib/stats";
+import { largest, sum } from "@/lib/stats";
 import { loadEvidence } from "../calibration/load-evidence";
+import { restStandings } from "../calibration/standings";
 import { record } from "../ledger/record";
 import type { Context } from "../operation";
 import type { Task } from "../tasks/find-task";
@@ -11,10 +13,7 @@ import { loadSamples, planThenSave, rankKeyOf, saveRound, type StoredSample } fr
 
 type Imported = { property: string; importId: string; caseIds: ArrayLike<number>; labelledIds: ArrayLike<number> };
 
-const ascending = (ids: ArrayLike<number>) =>
-  Int32Array.from(ids)
-    .sort()
-    .filter((id, at, all) => id !== all[at - 1]);
+const ascending = (ids: ArrayLike<number>) => new Int32Array(ids).sort().filter((id, at, all) => id !== all[at - 1]);
 
 /**
  * Counts an import's randomly chosen labels as a random draw from its file's cases: it extends the samples that cover
@@ -24,12 +23,14 @@ export async function drawImported(
   context: Context,
   task: Task,
   { property, importId, caseIds, labelledIds }: Imported,
+  clock = () => context.now,
 ) {
   const { db, now } = context;
   const [inFile, labelled] = [ascending(caseIds), ascending(labelledIds)];
   const plan = async () => {
     const samples = (await loadSamples(db, task, [property])).filter((it) => it.class === null);
     const { drawn } = await loadEvidence(db, task, property);
+    await giveWay();
     const frame = frameOf(
       uncovered(
         inFile,
@@ -63,6 +64,12 @@ export async function drawImported(
   };
 
   await planThenSave(context, task, plan, async (tx, rounds, revision) => {
+    await restStandings(
+      tx,
+      task,
+      sum(rounds, ({ imported }) => imported.length),
+      clock(),
+    );
     for (const { sample, imported, added } of rounds) {
       const draws = [...imported.map((caseId) => ({ caseId, position: 0 })), ...added];
       const design = { by: [], drawn: draws.length, overlap: 1 };

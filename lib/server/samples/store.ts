@@ -93,7 +93,7 @@ export async function planThenSave<Plan, Result>(
 
 export type NewDraw = { caseId: number; position: number };
 
-const CHUNK = 20_000;
+const CHUNK = 5_000;
 
 /** Saves a sample with one more round, and moves its earlier draws to the strata in which they now stand. */
 export async function saveRound(
