@@ -88,4 +88,10 @@ test("one scope is promoted on its own evidence, and the other stays where it wa
   await expectAccessible(page);
   expect(await gateReasons(api, task, { worker: "agent", scope: "returns" })).toEqual(["passed"]);
   expect(await gateReasons(api, task, { worker: "agent", scope: "billing" })).toContain("hitl");
+
+  await governor.page.goto("/");
+  await expect(governor.page.getByText(/^Human .n the loop: /)).toHaveText([
+    "Human in the loop: billing",
+    "Human on the loop: returns",
+  ]);
 });

@@ -1,14 +1,9 @@
 import { Findings, readEntries } from "@/lib/importers/read-entries";
 import { mappingSchema } from "@/lib/schemas/import";
 import { runQueuedJobs } from "@/lib/server/jobs/run-queued-jobs";
+import { uploadForm } from "./simulated";
 
-/** The body of `POST /imports`. */
-export function uploadForm(mapping, content, name = "data.csv") {
-  const form = new FormData();
-  form.set("mapping", JSON.stringify(mapping));
-  form.set("file", new Blob([content]), name);
-  return form;
-}
+export { uploadForm };
 
 /** Imports a file through the API, runs the jobs that follow, and gives the import as it ended, done or failed. */
 export async function tryImport(app, caller, mapping, content, name?) {

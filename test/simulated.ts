@@ -58,6 +58,14 @@ export async function declareSimulatedTask(owner: Caller, task: string): Promise
   await owner.post("/tasks", starterDeclaration(task, PROPERTY, judges));
 }
 
+/** The body of `POST /imports`. */
+export function uploadForm(mapping: object, content: BlobPart, name = "data.csv") {
+  const form = new FormData();
+  form.set("mapping", JSON.stringify(mapping));
+  form.set("file", content instanceof Blob ? content : new Blob([content]), name);
+  return form;
+}
+
 /** These cases as a file to import, with their verdicts and their true labels. */
 export function simulatedImport(task: string, numbers: number[], total?: number) {
   const rows = numbers.map((n) => {
@@ -77,10 +85,7 @@ export function simulatedImport(task: string, numbers: number[], total?: number)
 }
 
 export async function startImport(owner: Caller, { mapping, file }: { mapping: object; file: Blob }): Promise<string> {
-  const form = new FormData();
-  form.append("mapping", JSON.stringify(mapping));
-  form.append("file", file, "cases.csv");
-  return (await owner.post("/imports", form)).id;
+  return (await owner.post("/imports", uploadForm(mapping, file, "cases.csv"))).id;
 }
 
 /** Waits for an import to end, and throws if it failed. */

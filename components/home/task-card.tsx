@@ -3,7 +3,7 @@ import Link from "next/link";
 import { RateBar } from "@/components/charts/rate-bar";
 import { Badge, SimulatedBadge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
-import { PositionBadge } from "@/components/ui/position-badge";
+import { PositionBadges } from "@/components/ui/position-badge";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Table } from "@/components/ui/table";
 import { plural } from "@/lib/format";
@@ -21,7 +21,7 @@ export function TaskCard({ task }: { task: HomeTask }) {
       <Link href={taskPath(name)} className="min-w-0 wrap-anywhere underline-offset-4 hover:underline">
         {name}
       </Link>
-      <PositionBadge position={task.position} />
+      <PositionBadges positions={task.positions} />
       {task.simulated && <SimulatedBadge />}
     </span>
   );

@@ -1,4 +1,7 @@
 import { Bot, Eye, Hand, UserCheck } from "lucide-react";
+import { groupBy } from "@/lib/collections";
+import { plural } from "@/lib/format";
+import type { TaskSummary } from "@/lib/schemas/task";
 import { Badge, type BadgeProps } from "./badge";
 
 export const POSITIONS = {
@@ -8,7 +11,16 @@ export const POSITIONS = {
   autonomous: { icon: Bot, children: "Autonomous", title: "autonomous: effects go ahead on the evaluators' word" },
 } satisfies Record<string, BadgeProps>;
 
-export function PositionBadge({ position, where }: { position: keyof typeof POSITIONS; where?: string | null }) {
-  const { children: name, ...look } = POSITIONS[position];
-  return <Badge {...look}>{where ? `${name}: ${where}` : name}</Badge>;
+/** Where scopes stand apart, the lowest position alone would hide that some of the work goes ahead unasked. */
+export function PositionBadges({ positions }: Pick<TaskSummary, "positions">) {
+  const groups = [...groupBy(positions, (it) => it.position)];
+  return groups.map(([position, places]) => {
+    const { children: name, ...look } = POSITIONS[position];
+    const where = places.length > 1 ? plural(places.length, "scope") : places[0]!.scope;
+    return (
+      <Badge key={position} {...look}>
+        {groups.length > 1 ? `${name}: ${where}` : name}
+      </Badge>
+    );
+  });
 }

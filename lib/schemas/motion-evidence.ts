@@ -102,6 +102,11 @@ const suiteSchema = z
   })
   .nullable();
 
+const share = z
+  .number()
+  .optional()
+  .describe("The share of the task's cases that are this worker's, in the scopes that the motion is for");
+
 const move = { scope, from: positionSchema, to: positionSchema, window: windowSchema };
 
 const escapeSchema = z.object({
@@ -118,6 +123,7 @@ const factsSchema = z.discriminatedUnion("kind", [
     kind: z.literal("autonomy"),
     ...move,
     worker,
+    share,
     byOthers: z.int().describe("Cases in the window that are another worker's"),
     gold: z.array(z.object({ property: z.string(), all: talliedSchema, tested: talliedSchema, window: talliedSchema })),
     graders: z.array(graderFactsSchema),
@@ -132,6 +138,7 @@ const factsSchema = z.discriminatedUnion("kind", [
     kind: z.literal("worker"),
     worker,
     scopes: z.array(scope),
+    share,
     labelled: z.int(),
     gold: z.array(z.object({ property: z.string(), all: talliedSchema })),
     graders: z.array(graderFactsSchema),

@@ -25,13 +25,13 @@ export const taskSummarySchema = z.object({
   version: z.int(),
   status: taskStatusSchema,
   position: positionSchema.describe("The lowest position of any scope"),
+  positions: z.array(scopePositionSchema),
   simulated: z.boolean(),
   caseCount: z.int(),
 });
 export type TaskSummary = z.infer<typeof taskSummarySchema>;
 
 export const taskDetailSchema = taskSummarySchema.extend({
-  positions: z.array(scopePositionSchema),
   policy: policySchema,
   governed: z.boolean().describe("True when changes need a motion"),
   latestVersion: z.int().describe("Above `version` while a declaration waits for a motion"),

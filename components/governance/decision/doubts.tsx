@@ -19,8 +19,8 @@ function Influence({ found, children }: { found: boolean; children: ReactNode })
   );
 }
 
-function Influences({ motion: { evidence, votes, waitingFor, proposer } }: Decision) {
-  const { labels, imported, sighted, versionsTried, policyChanges } = evidence.influences;
+function Influences({ motion: { evidence, votes, waitingFor, proposer }, short }: Decision) {
+  const { labels, imported, sighted, versionsTried, policyChanges, suiteChanges } = evidence.influences;
   const share = (count: number) => `${count ? formatCount(count) : "None"} of its ${plural(labels, "label")}`;
   const tried = "candidate" in evidence.facts ? "grader" : "worker";
   const invited = [...votes.map(({ voter }) => voter), ...waitingFor].filter((it) => it.invitedBy === proposer.name);
@@ -47,6 +47,15 @@ function Influences({ motion: { evidence, votes, waitingFor, proposer } }: Decis
         </Influence>
       ))}
       {!policyChanges.length && <Influence found={false}>The policy has not changed since the first label.</Influence>}
+      {suiteChanges?.map(({ seq, at, by, suite, how }) => (
+        <Influence key={seq} found>
+          The suite “{suite}” once asked more: {by}{" "}
+          <Link className="link" href={`/ledger?seq=${seq}`}>
+            {short(formatList(how))}
+          </Link>{" "}
+          on {formatDay(at)}.
+        </Influence>
+      ))}
       {invited.length > 0 && (
         <Influence found>The proposer invited {formatList(invited.map(({ name }) => name))} to the team.</Influence>
       )}

@@ -27,7 +27,9 @@ function Promotion({ task, place: { scope }, edge: { to, execution } }: NextStep
               <h3 className="font-semibold">{eligible ? `Ready for ${to}` : `What ${to} needs`}</h3>
               <p className="text-muted">
                 {checks.filter(({ ok }) => ok).length} of {checks.length} checks are met.{" "}
-                {execution === "automatic" ? "Once all are, it lands by itself." : "It takes all of them, then a vote."}
+                {execution === "automatic" && !checks.some(({ name }) => name === "needs_votes")
+                  ? "Once all are, it lands by itself."
+                  : "It takes all of them, then a vote."}
               </p>
             </div>
             {eligible && can("motions.propose") && (

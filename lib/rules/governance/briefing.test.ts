@@ -63,7 +63,5 @@ test("a worker's motion shows each time that a suite came to ask less", async ()
     ["dropped 1 scenario", "eased 2 scenarios", `dropped ${b}`, `lowered the floor of ${a}`, "raised the cost budget"],
     ["retired it"],
   ]);
-  expect(blindSpotsOf(evidence).at(-1)).toBe(
-    "How it does on all that the suite “release” once asked: owner and reviewer retired it on 1 Jun 2026.",
-  );
+  expect(blindSpotsOf(evidence).join(" ")).not.toContain("“release”");
 });

@@ -1,6 +1,6 @@
-import { formatAge, formatCount, formatDay, formatList, formatPercent, plural } from "@/lib/format";
+import { formatAge, formatCount, formatList, formatPercent, plural } from "@/lib/format";
 import type { Position } from "@/lib/schemas/declaration";
-import type { Evidence, FactsOf, GraderFacts, Grounds, Influences } from "@/lib/schemas/motion-evidence";
+import type { FactsOf, GraderFacts, Grounds } from "@/lib/schemas/motion-evidence";
 import { isPastHitl } from "../declaration-change";
 import { applyEntry, type TaskState } from "../task-state";
 import { classStanding, countOf } from "./checks";
@@ -94,12 +94,10 @@ function sideEffects(grounds: Grounds): string[] {
 const present = (notes: (string | false | 0)[]) => notes.filter((it) => typeof it === "string");
 
 /** What the evidence cannot show. It is empty for a motion that rests on none. */
-export function blindSpotsOf(grounds: Omit<Evidence, "cited" | "checks">): string[] {
+export function blindSpotsOf(grounds: Grounds): string[] {
   const { facts } = grounds;
   if (facts.kind === "succession" || facts.kind === "lift") return ofGrader(grounds, facts.candidate);
-  return facts.kind === "autonomy" || facts.kind === "worker"
-    ? [...ofWorker(grounds, facts), ...ofSuites(grounds.influences)]
-    : [];
+  return facts.kind === "autonomy" || facts.kind === "worker" ? ofWorker(grounds, facts) : [];
 }
 
 function ofGrader(grounds: Grounds, { key, overall, classes, uncounted }: GraderFacts) {
@@ -137,11 +135,3 @@ function ofWorker({ basis }: Grounds, facts: FactsOf<"autonomy" | "worker">) {
     "How it will do on new kinds of case, or on failures too rare for a sample to find.",
   ]);
 }
-
-const ofSuites = ({ suiteChanges = [] }: Influences) =>
-  suiteChanges
-    .slice(-5)
-    .map(
-      ({ suite, by, how, at }) =>
-        `How it does on all that the suite “${suite}” once asked: ${by} ${formatList(how)} on ${formatDay(at)}.`,
-    );

@@ -2,7 +2,7 @@ import { formatList } from "@/lib/format";
 import type { LedgerEvent } from "@/lib/schemas/ledger";
 import type { governanceEvents, SuspensionCause } from "@/lib/schemas/ledger/governance-events";
 import { rankOf } from "../task-state";
-import { inScope, workerName } from "./wording";
+import { inScope, inScopes, workerName } from "./wording";
 
 type GovernanceType = (typeof governanceEvents)[number]["shape"]["type"]["value"];
 export type GovernanceEvent = Extract<LedgerEvent, { type: GovernanceType }>;
@@ -44,7 +44,7 @@ export function describeGovernanceEvent(event: GovernanceEvent): string {
       return `${verb}${event.automatic ? " automatically" : ""} from ${event.from} to ${event.to}${inScope(event.scope)}`;
     }
     case "worker.approved":
-      return `Approved ${workerName(event.worker)}`;
+      return `Approved ${workerName(event.worker)}${inScopes(event.scopes)}`;
     case "grader.suspended":
       return `${event.evaluator} was suspended: ${SUSPENSION_CAUSES[event.because]}`;
     case "grader.fell_back":

@@ -1,8 +1,14 @@
 import { Duration } from "luxon";
-import { plural } from "@/lib/format";
+import { formatList, plural } from "@/lib/format";
 import type { Declaration } from "@/lib/schemas/declaration";
 
 export const inScope = (scope: string | null) => (scope === null ? "" : ` in ${scope}`);
+
+export function inScopes(scopes: (string | null)[]) {
+  const named = scopes.filter((scope) => scope !== null);
+  if (!named.length) return "";
+  return ` in ${named.length > 3 ? plural(named.length, "scope") : formatList(named)}`;
+}
 
 export const workerName = (worker: string | null) => (worker === null ? "the unnamed worker" : `the worker ${worker}`);
 

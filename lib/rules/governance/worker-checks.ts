@@ -21,8 +21,14 @@ import { inScope, windowName, workerName } from "./wording";
 type Promotion = Grounds<FactsOf<"autonomy">>;
 type Swap = Grounds<FactsOf<"worker">>;
 
-const drawFor = (task: string, size: number, property?: string) =>
-  stepTo(`Draw ${plural(size, "case")} to label`, task, "samples", { draw: 1, property, size });
+/** A sample takes in every worker and scope, so it must be larger than the labels that are wanted of this work. */
+function drawFor({ task, facts: { share = 1 } }: Promotion | Swap, wanted: number, property?: string) {
+  if (!share) return undefined;
+  const size = drawSize(Math.round(wanted / share));
+  const useful = Math.round(size * share);
+  const gain = useful < size ? `, ${useful ? `about ${formatCount(useful)}` : "few"} of them this work` : " to label";
+  return stepTo(`Draw ${plural(size, "case")}${gain}`, task, "samples", { draw: 1, property, size });
+}
 
 export function promotionChecks(grounds: Promotion): Check[] {
   const { facts, basis } = grounds;
@@ -75,8 +81,9 @@ function windowFilled({ facts: { window, worker, byOthers } }: Promotion) {
   );
 }
 
-function passRate({ task, basis, facts: { gold, worker } }: Promotion) {
-  const { minPassRate } = basis.policy;
+function passRate(grounds: Promotion) {
+  const { gold, worker } = grounds.facts;
+  const { minPassRate } = grounds.basis.policy;
   const bar = formatPercent(minPassRate);
   const unshown = gold
     .filter(({ tested }) => !isShownOver(tested, minPassRate))
@@ -96,7 +103,7 @@ function passRate({ task, basis, facts: { gold, worker } }: Promotion) {
     gold.length
       ? `People pass ${rates(unshown)}, which is not shown to be over the bar of ${bar}. ${outlook}`
       : `No case of ${workerName(worker)} has counted ground-truth gold. Labels from holds count only once a sample draws them.`,
-    next || !gold.length ? drawFor(task, drawSize(next?.labels ?? 100), next?.property) : undefined,
+    next || !gold.length ? drawFor(grounds, drawSize(next?.labels ?? 100), next?.property) : undefined,
   );
 }
 
@@ -169,7 +176,7 @@ export function swapChecks(grounds: Swap): Check[] {
       facts.labelled >= minLabels,
       `People have labelled ${plural(facts.labelled, "case")} of ${name}.`,
       `It needs counted gold on ${plural(minLabels, "case")} of ${name}, and has ${formatCount(facts.labelled)}.`,
-      drawFor(task, Math.max(50, minLabels - facts.labelled)),
+      drawFor(grounds, Math.max(50, minLabels - facts.labelled)),
     ),
     check(
       "no_grader_below",

@@ -46,6 +46,7 @@ export async function gatherPromotion(reading: Reading, to: Position, named?: st
       from,
       to,
       worker,
+      share: await shareOf(reading, worker, scope),
       window: window.facts,
       byOthers,
       gold,
@@ -72,6 +73,7 @@ export async function gatherSwap(reading: Reading, worker: string | null, named?
       kind: "worker",
       worker,
       scopes,
+      share: await shareOf(reading, worker, named ?? null),
       labelled: new Set(gold.flatMap(({ cases }) => cases.filter(isSettled).map(({ caseId }) => caseId))).size,
       gold: gold.map(({ property, design, cases }) => ({ property, all: goldTally(design, cases, "pass") })),
       graders: measured.map(({ facts }) => facts),
@@ -86,6 +88,13 @@ export async function gatherSwap(reading: Reading, worker: string | null, named?
 /** The scope null takes in every case. */
 const isWorkOf = (worker: string | null, scope: string | null) => (it: GoldCase) =>
   it.worker === worker && (scope === null || it.scope === scope);
+
+async function shareOf({ db, task }: Reading, worker: string | null, scope: string | null) {
+  const count = async (where = {}) =>
+    (await db.caseDay.aggregate({ where: { taskId: task.id, ...where }, _sum: { cases: true } }))._sum.cases ?? 0;
+  const own = await count({ worker: worker ?? "", scope: scope ?? undefined });
+  return own && own / (await count());
+}
 
 /** The counted ground-truth gold of some cases, for each property that has any. */
 async function countedGold({ db, task }: Reading, only: (it: GoldCase) => boolean) {

@@ -153,10 +153,13 @@ describe("promotion", () => {
     app.advance(15);
     await task.label({ passes: 10, fields: { scope: "eu" } });
     await task.monitor();
-    expect((await task.read()).positions).toMatchObject([
+    const positions = [
       { scope: "eu", position: "hotl" },
       { scope: "us", position: "hitl" },
-    ]);
+    ];
+    expect((await task.read()).positions).toMatchObject(positions);
+    const { tasks } = await task.owner.get("/home");
+    expect(tasks.find((it) => it.task === task.name)).toMatchObject({ position: "hitl", positions });
   });
 
   async function automaticTask() {
@@ -220,6 +223,21 @@ describe("a worker swap", () => {
     ).toBe(200);
     app.advance(7);
     expect(await task.unmet(succession("b"))).toEqual([]);
+  });
+
+  it("offers a draw that is large enough to hold the cases of that worker in that scope", async () => {
+    const task = await governedTask(app, { scopes: ["eu", "us"] });
+    const cases = ["w1 eu", "w1 us", "w2 us", "w2 eu"].map((id) => {
+      const [worker, scope] = id.split(" ");
+      return aCase(id, {}, { worker, scope });
+    });
+    await task.owner.post(`${task.path}/cases`, { cases });
+    const stepOf = async (proposal, name = "enough_gold") =>
+      (await task.propose(proposal)).error.details.find((it) => it.name === name).step;
+    expect((await stepOf(swap)).label).toBe("Draw 100 cases, about 50 of them this work");
+    expect((await stepOf({ ...swap, scope: "eu" })).href).toContain("size=200");
+    expect((await stepOf({ ...promotion, scope: "eu" }, "pass_rate")).href).toContain("size=400");
+    expect(await stepOf({ ...swap, worker: "unseen" })).toBeUndefined();
   });
 
   it("is refused where the blocking grader is below on that worker's cases", async () => {

@@ -11,7 +11,7 @@ export const listTasks = operation("read", async (context) => ({
 }));
 
 export const getTask = taskOperation("read", async ({ db, task }): Promise<TaskDetail> => {
-  const { declaration, positions, policy, suspended, latestVersion } = task.state;
+  const { declaration, policy, suspended, latestVersion } = task.state;
   const [summary] = await summariseTasks(db, [task]);
   const [seen] = await db.$queryRaw<[{ classes: string[]; scopes: string[]; workers: string[] }]>`
     SELECT ARRAY(SELECT DISTINCT class FROM case_days WHERE task_id = ${task.id} AND class <> '' ORDER BY 1 LIMIT 500) AS classes,
@@ -20,7 +20,6 @@ export const getTask = taskOperation("read", async ({ db, task }): Promise<TaskD
   return {
     ...summary!,
     ...seen,
-    positions,
     policy,
     governed: isGoverned(task.state),
     latestVersion,
@@ -43,6 +42,7 @@ export async function summariseTasks(db: Tx, tasks: Task[]): Promise<TaskSummary
     version: state.declaration.version,
     status: state.status,
     position: lowestPosition(state),
+    positions: state.positions,
     simulated,
     caseCount: counts.get(id) ?? 0,
   }));
