@@ -12,15 +12,18 @@ export async function seedTask(admin: Caller, cases: number) {
   await simulated.declareSimulatedTask(admin, task);
   const pipeline = withKey(admin.url, (await admin.post("/keys", { name: task, kind: "pipeline" })).key);
 
+  // Made before the clock starts, as the statements of the raw limit are.
+  const batches = Array.from({ length: Math.ceil(cases / BATCH) }, (_, at) => {
+    const batch = simulated.simulatedCases(at * BATCH, Math.min((at + 1) * BATCH, cases), cases);
+    return { size: batch.length, body: new Blob([JSON.stringify({ cases: batch })], { type: "application/json" }) };
+  });
   /** When each batch was acknowledged, in milliseconds since the first was sent. */
   const acknowledged: number[] = [];
   const start = performance.now();
-  let next = 0;
   async function send() {
-    while (next < cases) {
-      const batch = simulated.simulatedCases(next, Math.min((next += BATCH), cases), cases);
-      const { created } = await pipeline.post(`/tasks/${task}/cases`, { cases: batch });
-      if (created !== batch.length) throw new Error(`Of ${batch.length} cases, ${created} were created.`);
+    for (let batch; (batch = batches.shift()); ) {
+      const { created } = await pipeline.post(`/tasks/${task}/cases`, batch.body);
+      if (created !== batch.size) throw new Error(`Of ${batch.size} cases, ${created} were created.`);
       acknowledged.push(performance.now() - start);
     }
   }

@@ -6,13 +6,8 @@ import type { PlannedCase } from "./plan-cases";
 import type { PlannedVerdict } from "./plan-verdicts";
 import { rollUpCases, rollUpVerdicts } from "./roll-up";
 
-/** Writes new cases and verdicts with all that is derived from them, and gives each case its row's id. */
+/** Writes new cases and verdicts with all that is derived from them. */
 export async function insertEvidence(tx: Tx, task: Task, cases: PlannedCase[], verdicts: PlannedVerdict[], now: Date) {
-  if (cases.length) {
-    const [{ ids }] = await tx.$queryRaw<[{ ids: string }]>`
-      SELECT string_agg(nextval('cases_id_seq')::text, ',') AS ids FROM generate_series(1, ${cases.length}::int)`;
-    ids.split(",").forEach((id, at) => (cases[at]!.id = Number(id)));
-  }
   // Each statement is sent as soon as it is made, so the database works on one while the next is being made.
   const sent = Array.from(statements(task, cases, verdicts, now), (statement) => tx.$executeRaw(statement));
   await Promise.all([...sent, tallyCrowdedSubjects(tx, task.id, cases, verdicts, now)]);

@@ -20,7 +20,7 @@ function recordBatch(context: TaskContext, batch: Batch) {
   for (const { verdicts } of [batch, ...(batch.cases ?? [])]) verdicts?.forEach((it) => voices.add(it.evaluator));
   for (const key of voices) demandVoice(context, key);
   const digested = digestCases(batch.cases, context.now);
-  return inTurn(context, (tx) => writeEvidence(tx, context.task.name, { ...batch, digested }, context.now));
+  return inTurn(context, (tx) => writeEvidence(tx, context.task, { ...batch, digested }, context.now));
 }
 
 /** A worker cannot judge itself, an evaluator speaks only for itself, and a person's verdict comes only as a label. */

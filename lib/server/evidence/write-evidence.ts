@@ -10,7 +10,7 @@ import { insertEvidence } from "./insert-evidence";
 import { refuseBatch } from "./objections";
 import { digestCases, planCases, type PlannedCase } from "./plan-cases";
 import { planVerdicts, type SentVerdict } from "./plan-verdicts";
-import { storedCases } from "./stored-cases";
+import { lookUpCases, storedCases, type CaseFacts } from "./stored-cases";
 
 export type Batch = {
   cases?: NewCase[];
@@ -27,37 +27,44 @@ export function verdictsOf({ cases = [], verdicts = [] }: Batch): SentVerdict[] 
   return sent.concat(verdicts.map((given, at) => ({ path: `/verdicts/${at}`, caseId: given.case, given })));
 }
 
+const caseIdsIn = ({ cases = [], verdicts = [] }: Batch) =>
+  cases.map(({ id }) => id).concat(verdicts.map((it) => it.case));
+
 /** What writing a batch would do, and every objection to it. It only reads, so an import can check a file with it. */
-export async function planEvidence(db: Tx, task: Task, batch: Batch, now: Date) {
-  const ids = [...(batch.cases ?? []).map(({ id }) => id), ...(batch.verdicts ?? []).map((it) => it.case)];
-  const known = await storedCases(db, task.id, ids);
+export const planEvidence = async (db: Tx, task: Task, batch: Batch, now: Date) =>
+  plan(db, task, batch, await storedCases(db, task.id, caseIdsIn(batch)), now);
+
+async function plan(db: Tx, task: Task, batch: Batch, known: Map<string, CaseFacts>, now: Date) {
   const cases = planCases(task, batch.cases ?? [], batch.digested ?? digestCases(batch.cases, now), known, now);
   const verdicts = await planVerdicts(db, task, verdictsOf(batch), known, now);
-  return { known, cases, verdicts, objections: [...cases.objections, ...verdicts.objections] };
+  return { cases, verdicts, objections: [...cases.objections, ...verdicts.objections] };
 }
 
 /** Writes a batch whole or not at all. The caller has checked who may. `known` holds each of its cases, by id. */
-export async function writeEvidence(tx: Tx, taskName: string, batch: Batch, now: Date) {
-  const task = await lockedTask(tx, taskName);
-  const { known, cases, verdicts, objections } = await planEvidence(tx, task, batch, now);
+export async function writeEvidence(tx: Tx, { id, name }: Pick<Task, "id" | "name">, batch: Batch, now: Date) {
+  // The task is read after the wait for its lock, so that verdicts record the authority that holds as they land.
+  const [, current, { known, rowIds }] = await Promise.all([
+    lockEvidence(tx, name),
+    loadTask(tx, name),
+    lookUpCases(tx, id, caseIdsIn(batch), batch.cases?.length ?? 0),
+  ]);
+  const task = current!;
+  const { cases, verdicts, objections } = await plan(tx, task, batch, known, now);
   if (objections.length) throw refuseBatch(objections);
   const judgedLate = [...new Set(verdicts.created.map(({ subject }) => subject.id).filter(Boolean))];
-  await insertEvidence(tx, task, cases.created, verdicts.created, now);
+  cases.created.forEach((it, at) => (it.id = rowIds[at]!));
+  await Promise.all([
+    insertEvidence(tx, task, cases.created, verdicts.created, now),
+    cases.created.length && wakeRunnables(tx, task, "cases"),
+  ]);
   for (const [id, configDigest] of verdicts.pins) await tx.evaluator.update({ where: { id }, data: { configDigest } });
   if (await anyDrawn(tx, judgedLate)) await touchGold(tx, task.id, judgedLate);
   await wakeHolds(tx, task, judgedLate);
-  if (cases.created.length) await wakeRunnables(tx, task, "cases");
   return {
     known,
     cases: { created: cases.created.length, unchanged: cases.unchanged },
     verdicts: { created: verdicts.created.length, unchanged: verdicts.unchanged },
   };
-}
-
-/** The task is read after the wait for its lock, so that verdicts record the authority that holds as they land. */
-async function lockedTask(tx: Tx, name: string) {
-  const [, task] = await Promise.all([lockEvidence(tx, name), loadTask(tx, name)]);
-  return task!;
 }
 
 async function anyDrawn(tx: Tx, caseIds: number[]) {

@@ -4,7 +4,10 @@ import { aCase } from "@/test/builders";
 import { testConsole } from "@/test/console";
 import { testServerUrl } from "@/test/database";
 import { governedTask } from "@/test/governance";
+import { jsonl } from "@/test/import-samples";
+import { uploadForm } from "@/test/imports";
 import { touchGold } from "../gold/touch-gold";
+import { runImport } from "../imports/run-import";
 import { runQueuedJobs } from "../jobs/run-queued-jobs";
 import { lockEvidence, lockLedger } from "../locks";
 import { loadTask } from "../tasks/find-task";
@@ -48,6 +51,22 @@ test("past 2,000 drawn cases a status rests for a tenth of a millisecond a case,
   expect(await ask()).not.toMatch("class_below");
   app.advance(220 / DAY_MS);
   expect(await ask()).toMatch("class_below");
+});
+
+test("an import of labels leaves the statuses stored, so the gate's next answer computes nothing", async () => {
+  const task = await taskWithCases();
+  const rows = Array.from({ length: 2_100 }, (_, id) => ({ id, input: id, output: id, a: "pass", gold: id % 4 > 0 }));
+  const mapping = {
+    ...{ task: task.name, id: "id", input: "input", output: "output", selection: "random" },
+    verdicts: [{ column: "a", technique: "llm_judge", version: "a" }],
+    labels: [{ column: "gold" }],
+  };
+  const { id } = await task.owner.post("/imports", uploadForm(mapping, jsonl(rows), "rows.jsonl"));
+  await runImport.run({ db: app.db, now: app.now, signal: new AbortController().signal }, { id });
+  const { evaluators } = await loadTask(app.db, task.name);
+  const where = { evaluatorId: { in: evaluators.map((it) => it.id) }, class: "" };
+  expect(await app.db.standing.findMany({ where })).toMatchObject([{ status: "below" }]);
+  expect(await task.gate("good")).toMatch("hold");
 });
 
 // The embedded database has one connection, so there a writer's transaction holds up everyone.

@@ -16,7 +16,7 @@ export const answeringOwner = (actor: Actor) => (actor.kind === "key" ? actor.cr
 /** Stores one chunk of a file, and counts what was new. `rowIds` gives the row of each of its cases, by id. */
 export async function writeEntries(tx: Tx, context: Context, task: Task, importId: string, entries: Entry[]) {
   const { stored, joined } = await joinEntries(tx, task, entries);
-  const { known, cases, verdicts } = await writeEvidence(tx, task.name, toBatch(joined), context.now);
+  const { known, cases, verdicts } = await writeEvidence(tx, task, toBatch(joined), context.now);
   const rowIds = new Map([...stored, ...known].map(([externalId, { id }]) => [externalId, id]));
   const given = joined.flatMap(({ id, labels }) =>
     rowIds.has(id) ? labels.map((label) => ({ ...label, caseId: rowIds.get(id)! })) : [],

@@ -34,7 +34,7 @@ export const importPaa = taskOperation("imports.run", async (context, { records,
     const { batch, labels, recordOf } = await translateRecords(tx, task, evidence, words);
     const { objections } = await planEvidence(tx, task, batch, now);
     if (objections.length) throw refuseBatch(objections.map((it) => ({ ...it, path: recordOf(it.path) })));
-    const { known, cases, verdicts } = await writeEvidence(tx, task.name, batch, now);
+    const { known, cases, verdicts } = await writeEvidence(tx, task, batch, now);
 
     const sha256 = digestOf(news.map(({ row }) => row.digest));
     const voice = { userId: answeringOwner(actor), sighted: false, importId: `paa-${sha256.slice(0, 16)}` };

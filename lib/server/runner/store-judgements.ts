@@ -32,7 +32,7 @@ export async function storeJudgements(tx: Tx, task: Task, runnable: Runnable, al
     at,
     configDigest,
   }));
-  await writeEvidence(tx, task.name, { verdicts }, now);
+  await writeEvidence(tx, task, { verdicts }, now);
 }
 
 async function storeDrafts(tx: Tx, runnableId: number, judged: Judged[], now: Date) {

@@ -43,7 +43,7 @@ export async function joinVerdicts(tx: Tx, task: Task, loose: LooseVerdict[], no
     const number = entry(histories, `${subject.id} ${evaluator}`, () => []).push(attempt);
     verdicts.push({ ...fields, case: subject.externalId, attempt: number });
   }
-  if (verdicts.length) await writeEvidence(tx, task.name, { verdicts }, now);
+  if (verdicts.length) await writeEvidence(tx, task, { verdicts }, now);
   return early;
 }
 

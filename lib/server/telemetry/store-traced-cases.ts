@@ -30,7 +30,7 @@ export async function storeTracedCases(tx: Tx, context: TaskContext, traced: Tra
   });
 
   const batch = { cases: [...fresh.keys()].map((it) => it.case), digested: [...fresh.values()] };
-  const written = fresh.size ? (await writeEvidence(tx, task.name, batch, now)).known : known;
+  const written = fresh.size ? (await writeEvidence(tx, task, batch, now)).known : known;
   const aliases = accepted.flatMap(({ case: { id }, aliases }) =>
     aliases.map((alias) => ({ alias, caseId: (written.get(id) ?? known.get(id)!).id })),
   );
