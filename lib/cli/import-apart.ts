@@ -1,6 +1,6 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import { constants, setPriority } from "node:os";
+import { constants, getPriority, setPriority } from "node:os";
 import { packagePath } from "@/lib/package-root";
 
 /** Runs an import in a process of its own, which yields the processor to this one and never outlives it. */
@@ -10,7 +10,7 @@ export async function importApart(id: string, signal: AbortSignal): Promise<void
   signal.addEventListener("abort", stop);
   try {
     await once(child, "spawn");
-    setPriority(child.pid!, constants.priority.PRIORITY_BELOW_NORMAL);
+    setPriority(child.pid!, Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
     const [code, killedBy] = await once(child, "exit");
     if (code !== 0) throw Object.assign(new Error("The import's process ended early."), { code: code ?? killedBy });
   } finally {

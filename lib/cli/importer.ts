@@ -1,5 +1,6 @@
 // The process of one large import. It may end at any moment, since an import resumes where it stopped.
-import { getDatabase } from "@/lib/db";
+import { configuredLocation, openEngine } from "@/lib/db";
+import { createClient } from "@/lib/db/client";
 import { runImport } from "@/lib/server/imports/run-import";
 import { log } from "@/lib/server/log";
 import { tuneEngine } from "./tune-engine";
@@ -10,7 +11,7 @@ if (!process.connected) process.exit(1);
 tuneEngine({ embedded: false });
 
 try {
-  const { db } = await getDatabase();
+  const db = createClient((await openEngine(configuredLocation())).pool);
   await runImport.run({ db, now: new Date(), signal: new AbortController().signal }, { id });
   process.exit(0);
 } catch (err) {

@@ -27,7 +27,11 @@ export function createClient(pool: pg.Pool): PrismaClient {
 
   async function runAlone(text: string, values: unknown[]) {
     const connection = await pool.connect();
-    return send(connection, text, values).finally(() => connection.release());
+    try {
+      return await send(connection, text, values);
+    } finally {
+      connection.release();
+    }
   }
 
   async function runWithin(tx: Prisma.TransactionClient, connection: pg.PoolClient, work: Work) {

@@ -53,6 +53,11 @@ describe("a connection", () => {
     expect(await database.db.classReviewer.count()).toBe(0);
   });
 
+  test("is given back when a statement cannot be sent", async () => {
+    await expect(database.db.$queryRaw`SELECT ${new Date(NaN)}::timestamptz`).rejects.toThrow("Invalid time");
+    expect(database.pool.idleCount).toBe(database.pool.totalCount);
+  });
+
   test("takes no statement from a transaction that has ended", async () => {
     const tx = await database.db.$transaction(async (tx) => ({ run: tx.$executeRaw }));
     await expect(tx.run`INSERT INTO notes VALUES (3)`).rejects.toThrow("has ended");

@@ -1,5 +1,4 @@
 import type { Tx } from "@/lib/db";
-import { giveWay } from "@/lib/give-way";
 import { replayOrder, type DrawnCase } from "@/lib/rules/calibration/evidence";
 import type { GoldState, Outcome } from "@/lib/schemas/evidence";
 
@@ -44,7 +43,6 @@ export async function* readDraws(db: Tx, sampleId: number, property: string, sin
     yield rows.map((row) => toDrawnCase(sampleId, row, keys));
     if (rows.length < PAGE) return;
     after = rows.at(-1)![0];
-    await giveWay();
   }
 }
 

@@ -17,8 +17,8 @@ type TaskAt = OpenContext & { task: Task };
 export type StoredStanding = { evaluatorId: number; class: string | null; status: Status };
 
 /**
- * Calibrating takes time in proportion to the drawn cases, and nothing else is served meanwhile. Past this many, a
- * status rests before it is computed again, so that busy reviewers cannot make that a large share of the time.
+ * Calibrating and storing take longer than a gate's answer, the more so the more drawn cases there are. Past this many,
+ * a status rests before it is computed again, so that busy reviewers cannot make that a large share of the time.
  */
 const REST = { afterCases: 2_000, msPerCase: 0.1, msPerNewCase: 0.5 };
 
@@ -52,13 +52,14 @@ async function readStored(context: TaskAt, resting: boolean) {
 }
 
 /**
- * For a writer of this many drawn cases that will store the statuses itself. Reading them in takes seconds, through
+ * For a writer that is about to draw this many cases, and will then store the statuses itself. Reading them in takes seconds, through
  * which the gate goes on with those that it has.
  */
-export async function restStandings(tx: Tx, task: Task, cases: number, from: Date) {
+export async function restStandings({ db, task, now }: TaskAt, cases: number) {
   if (cases <= REST.afterCases) return;
-  const restsUntil = new Date(from.getTime() + cases * REST.msPerNewCase);
-  await tx.standing.updateMany({ where: { evaluatorId: { in: blockingIds(task) } }, data: { restsUntil } });
+  const data = { restsUntil: new Date(now.getTime() + cases * REST.msPerNewCase) };
+  const where = { evaluatorId: { in: blockingIds(task) } };
+  await db.$transaction(async (tx) => (await tryLockStandings(tx, task.id)) && tx.standing.updateMany({ where, data }));
 }
 
 /** Calibrates a task's graders, records any drift alarm that this finds, and stores the statuses for the gate. */

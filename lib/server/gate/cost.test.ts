@@ -53,7 +53,7 @@ test("past 2,000 drawn cases a status rests for a tenth of a millisecond a case,
   expect(await ask()).toMatch("class_below");
 });
 
-test("an import of labels leaves the statuses stored, so the gate's next answer computes nothing", async () => {
+test("an import of labels is not done until the statuses are stored, and a grader that fell is suspended", async () => {
   const task = await taskWithCases();
   const rows = Array.from({ length: 2_100 }, (_, id) => ({ id, input: id, output: id, a: "pass", gold: id % 4 > 0 }));
   const mapping = {
@@ -66,7 +66,7 @@ test("an import of labels leaves the statuses stored, so the gate's next answer 
   const { evaluators } = await loadTask(app.db, task.name);
   const where = { evaluatorId: { in: evaluators.map((it) => it.id) }, class: "" };
   expect(await app.db.standing.findMany({ where })).toMatchObject([{ status: "below" }]);
-  expect(await task.gate("good")).toMatch("hold");
+  expect((await task.read()).evaluators.filter((it) => it.suspended)).toMatchObject([{ version: "a" }]);
 });
 
 // The embedded database has one connection, so there a writer's transaction holds up everyone.

@@ -2,7 +2,7 @@ import { MOST_PROBLEMS } from "@/lib/importers/read-entries";
 import { stringifyJson } from "@/lib/json";
 import { isProblem } from "@/lib/problem";
 import type { ImportProblem } from "@/lib/schemas/import";
-import { defineJob } from "../jobs/define-job";
+import { defineJob, type JobContext } from "../jobs/define-job";
 import { record } from "../ledger/record";
 import { lifecycle } from "../operations/lifecycle";
 import { checkImport } from "./check-import";
@@ -27,10 +27,7 @@ export const runImport = defineJob<{ id: string }>({
       SELECT 1 FROM imports own JOIN imports other ON other.task = own.task AND other.seq < own.seq
       WHERE own.id = ${id} AND other.status = 'running' LIMIT 1`;
     if (ahead.length) return queueImport(db, id, new Date(now.getTime() + 1_000));
-    const { importApart } = lifecycle;
-    if (importApart && (await db.import.count({ where: { id, status: "running", fileBytes: { gt: APART_BYTES } } }))) {
-      return importApart(id, job.signal);
-    }
+    if (await runApart(job, id)) return;
     const run = await claimImport(job, id);
     try {
       if (run) await advance(run);
@@ -42,6 +39,19 @@ export const runImport = defineJob<{ id: string }>({
     await deleteUpload(db, id);
   },
 });
+
+/** Hands a large import to a process of its own, which runs this same job. False if it is to run here. */
+async function runApart({ db, signal }: JobContext, id: string) {
+  const where = { id, status: "running", fileBytes: { gt: APART_BYTES }, stalls: { lt: MOST_STALLS } } as const;
+  const large = lifecycle.importApart && (await db.import.findFirst({ where, select: { run: true } }));
+  if (!large) return false;
+  await lifecycle.importApart!(id, signal).catch(async (error: unknown) => {
+    // A process that never got as far as claiming it has stalled too.
+    await db.import.updateMany({ where: { id, run: large.run }, data: { stalls: { increment: 1 } } });
+    throw error;
+  });
+  return true;
+}
 
 async function advance(run: ImportRun) {
   if (run.row.stalls > MOST_STALLS) {

@@ -4,8 +4,10 @@ import type { Entry } from "@/lib/importers/map-row";
 import { Findings, MOST_PROBLEMS, readEntries } from "@/lib/importers/read-entries";
 import { stringifyJson } from "@/lib/json";
 import { isProblem } from "@/lib/problem";
-import { refreshStandings } from "../calibration/standings";
+import { sum } from "@/lib/stats";
+import { refreshStandings, restStandings } from "../calibration/standings";
 import { storedCases } from "../evidence/stored-cases";
+import { withSuspensions } from "../governance/suspend-graders";
 import { analyze } from "../operations/maintain-database";
 import { drawImported } from "../samples/draw-imported";
 import { loadTask, type Task } from "../tasks/find-task";
@@ -41,13 +43,23 @@ export async function storeImport(run: ImportRun) {
   if (findings.problems.length) throw new Error("A file that passed its check read differently the second time.");
   // No plan is slow on less.
   await analyze(context.db, 1);
-  for (const [property, labelled] of drawn?.labelled ?? []) {
-    const cases = { caseIds: drawn!.all, labelledIds: labelled };
-    await drawImported(context, task, { property, importId: run.row.id, ...cases }, run.clock);
+  if (drawn) await countLabels(run, drawn);
+}
+
+/** An import is not done until its labels are in the samples, and the gate has the statuses that follow. */
+async function countLabels({ context, mapping, row, clock }: ImportRun, { all, labelled }: DrawnCases) {
+  const current = async () => ({ ...context, now: clock(), task: (await loadTask(context.db, mapping.task))! });
+  const before = await current();
+  await restStandings(
+    before,
+    sum([...labelled.values()], ({ length }) => length),
+  );
+  for (const [property, labelledIds] of labelled) {
+    await drawImported(context, before.task, { property, importId: row.id, caseIds: all, labelledIds });
   }
-  // An import is not done until the gate and the dashboards have its labels.
-  const current = (await loadTask(context.db, task.name))!;
-  if (drawn) await refreshStandings({ ...context, now: run.clock(), task: current });
+  const after = await current();
+  await refreshStandings(after);
+  await withSuspensions(after);
 }
 
 async function storeChunk(run: ImportRun, task: Task, entries: Entry[], place: { written: number; progress: number }) {

@@ -2,9 +2,8 @@ import { giveWay } from "@/lib/give-way";
 import { servedStrata, stillDrawn, uncovered } from "@/lib/rules/sampling/cover";
 import { draw } from "@/lib/rules/sampling/draw";
 import { frameOf, has, split } from "@/lib/rules/sampling/frame";
-import { largest, sum } from "@/lib/stats";
+import { largest } from "@/lib/stats";
 import { loadEvidence } from "../calibration/load-evidence";
-import { restStandings } from "../calibration/standings";
 import { record } from "../ledger/record";
 import type { Context } from "../operation";
 import type { Task } from "../tasks/find-task";
@@ -23,7 +22,6 @@ export async function drawImported(
   context: Context,
   task: Task,
   { property, importId, caseIds, labelledIds }: Imported,
-  clock = () => context.now,
 ) {
   const { db, now } = context;
   const [inFile, labelled] = [ascending(caseIds), ascending(labelledIds)];
@@ -64,12 +62,6 @@ export async function drawImported(
   };
 
   await planThenSave(context, task, plan, async (tx, rounds, revision) => {
-    await restStandings(
-      tx,
-      task,
-      sum(rounds, ({ imported }) => imported.length),
-      clock(),
-    );
     for (const { sample, imported, added } of rounds) {
       const draws = [...imported.map((caseId) => ({ caseId, position: 0 })), ...added];
       const design = { by: [], drawn: draws.length, overlap: 1 };
