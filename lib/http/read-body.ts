@@ -3,17 +3,18 @@ import { LIMITS } from "@/lib/limits";
 import { Problem, tooLarge } from "@/lib/problem";
 
 /** The whole body, refused as soon as its header or its bytes pass the limit. */
-export async function readBytes(request: Request, limit: number = LIMITS.requestBytes): Promise<Buffer> {
+export async function readBytes(request: Request, limit: number = LIMITS.requestBytes): Promise<Buffer<ArrayBuffer>> {
   const refusal = () => tooLarge(`This request may hold ${limit / 1024 / 1024} MB. Send it in parts.`);
   if (Number(request.headers.get("content-length")) > limit) throw refusal();
-  const chunks: Uint8Array[] = [];
-  let size = 0;
+  const body = new ArrayBuffer(0, { maxByteLength: limit });
   // Cancelling the body would close the connection before the sender has read why.
   for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
-    if ((size += chunk.length) > limit) throw refusal();
-    chunks.push(chunk);
+    const size = body.byteLength;
+    if (size + chunk.length > limit) throw refusal();
+    body.resize(size + chunk.length);
+    new Uint8Array(body).set(chunk, size);
   }
-  return Buffer.concat(chunks);
+  return Buffer.from(body);
 }
 
 export async function readText(request: Request, limit?: number): Promise<string> {
@@ -22,6 +23,9 @@ export async function readText(request: Request, limit?: number): Promise<string
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch {
     throw new Problem(400, "invalid_encoding", "The body is not UTF-8. Save it as UTF-8 and send it again.");
+  } finally {
+    // This frees it now, where the collector might wait for several more.
+    bytes.buffer.resize(0);
   }
 }
 
