@@ -55,35 +55,34 @@ export class CaseTable {
   with(changed: DrawnCase[]): CaseTable {
     if (!changed.length) return this;
     const { cases } = this;
-    const places = changed.toSorted(inReplayOrder).map((it) => {
-      const row = firstWhere(cases.length, (at) => inReplayOrder(cases[at]!, it) >= 0);
-      return { it, row, replaces: row < cases.length && inReplayOrder(cases[row]!, it) === 0 };
-    });
-    const length = cases.length + places.filter(({ replaces }) => !replaces).length;
-    function merge<Value, List>(
-      from: ArrayLike<Value>,
-      into: List & Record<number, Value>,
-      of: (it: DrawnCase) => Value,
-    ) {
-      const slots: Record<number, Value> = into;
-      let [read, written] = [0, 0];
-      for (const { it, row, replaces } of places) {
-        while (read < row) slots[written++] = from[read++]!;
-        slots[written++] = of(it);
-        read += Number(replaces);
-      }
-      while (read < from.length) slots[written++] = from[read++]!;
+    const sorted = changed.toSorted(inReplayOrder);
+    // The old rows are copied in runs, with one changed case after each but the last.
+    const runs: { from: number; to: number; at: number }[] = [];
+    let [from, at] = [0, 0];
+    for (const it of sorted) {
+      const to = firstWhere(cases.length, (row) => inReplayOrder(cases[row]!, it) >= 0);
+      runs.push({ from, to, at });
+      at += to - from + 1;
+      from = to < cases.length && inReplayOrder(cases[to]!, it) === 0 ? to + 1 : to;
+    }
+    runs.push({ from, to: cases.length, at });
+    const length = at + cases.length - from;
+    const rowOf = (index: number) => runs[index + 1]!.at - 1;
+
+    const merged = new Array<DrawnCase>(length);
+    for (const { from, to, at } of runs) for (let row = from; row < to; row++) merged[at + row - from] = cases[row]!;
+    sorted.forEach((it, index) => (merged[rowOf(index)] = it));
+    function merge<List extends Int32Array | Float64Array>(old: List, into: List, of: Column["of"]) {
+      for (const { from, to, at } of runs) if (to > from) into.set(old.subarray(from, to), at);
+      sorted.forEach((it, index) => (into[rowOf(index)] = of(it)));
       return into;
     }
-    const columns = [...this.columns].map(
-      ([name, { column, values }]) => [name, { column, values: merge(values, new Float64Array(length), column.of) }] as const,
-    );
-    return new CaseTable(
-      merge(cases, new Array<DrawnCase>(length), (it) => it),
-      this.known,
-      merge(this.kindAt, new Int32Array(length), (it) => this.known.numberOf(it)),
-      new Map(columns),
-    );
+    const columns = new Map(this.columns);
+    for (const [name, { column, values }] of this.columns) {
+      columns.set(name, { column, values: merge(values, new Float64Array(length), column.of) });
+    }
+    const kindAt = merge(this.kindAt, new Int32Array(length), (it) => this.known.numberOf(it));
+    return new CaseTable(merged, this.known, kindAt, columns);
   }
 }
 
