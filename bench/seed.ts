@@ -21,7 +21,7 @@ export async function seedTask(admin: Caller, cases: number) {
   const acknowledged: number[] = [];
   const start = performance.now();
   async function send() {
-    for (let batch; (batch = batches.shift()); ) {
+    for (let batch; (batch = batches.shift());) {
       const { created } = await pipeline.post(`/tasks/${task}/cases`, batch.body);
       if (created !== batch.size) throw new Error(`Of ${batch.size} cases, ${created} were created.`);
       acknowledged.push(performance.now() - start);

@@ -3,7 +3,7 @@ import { dayBefore } from "@/lib/rules/dashboards/verdict-rates";
 import { truthOf } from "@/test/simulated";
 import { latency, percentile, timed, type Measurement, type Scenario } from "../scenario";
 
-const RUNS = 20;
+const RUNS = 60;
 const TARGET = { unit: "ms", atMost: 300, growthAtMost: 2 } as const;
 
 export const dashboards: Scenario = {
@@ -42,7 +42,7 @@ export const dashboards: Scenario = {
       report(`${what}, warm`, (await latency(() => admin.get(call), RUNS)).p95);
     }
     for (const what of ["trend", "pass rate", "comparison"] as const) {
-      const filter = (run: number) => ({ class: "billing", from: dayBefore(new Date(), 2 + 4 * run) });
+      const filter = (run: number) => ({ class: "billing", from: dayBefore(new Date(), 2 + Math.round(1.4 * run)) });
       report(
         `${what}, with a new filter`,
         (await latency((run) => admin.get(withQuery(onGold[what], filter(run))), RUNS)).p95,

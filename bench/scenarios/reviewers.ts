@@ -2,19 +2,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Assignment } from "@/lib/schemas/review";
 import { addPerson, type Caller } from "@/test/http";
 import { PROPERTY, truthOf } from "@/test/simulated";
-import { percentile, timed, type Measurement, type Scenario } from "../scenario";
+import { percentile, timed, type Scenario } from "../scenario";
 
 const REVIEWERS = 50;
-const LABELS_EACH = 6;
-/** The seconds that a person spends on a case. These come to 10 and 25 labels a second. */
-const PACES = [
-  [2, 8],
-  [1, 3],
-] as const;
+const LABELS_EACH = 8;
+/** The seconds that a person spends on a case. They come to 25 labels a second. */
+const [LEAST, MOST] = [1, 3];
 const QUEUED = 5_000;
 
 /**
- * Fifty people label one task, two to a case, making the calls that the screen makes. They do it at each pace, and
+ * Fifty people label one task, two to a case, making the calls that the screen makes. They do it at a brisk pace, and
  * then with no pause at all, which shows the most that the server can take.
  */
 export const reviewers: Scenario = {
@@ -26,20 +23,14 @@ export const reviewers: Scenario = {
     const team: Caller[] = [];
     while (team.length < REVIEWERS) team.push((await addPerson(admin, ["reviewer"], { tasks: [task] })).api);
 
-    const measured: Measurement[] = [];
-    for (const [least, most] of PACES) {
-      const { saves, takes } = await label(team, task, () => sleep(1_000 * (least + (most - least) * Math.random())));
-      const reading = `${REVIEWERS} reviewers, ${least} to ${most} s a case`;
-      const atMost = db === "postgres" ? 100 : undefined;
-      measured.push(
-        { what: `${reading}: saving a label, p95`, value: percentile(saves, 0.95), unit: "ms", atMost },
-        { what: `${reading}: taking a case, p95`, value: percentile(takes, 0.95), unit: "ms" },
-      );
-    }
+    const { saves, takes } = await label(team, task, () => sleep(1_000 * (LEAST + (MOST - LEAST) * Math.random())));
+    const reading = `${REVIEWERS} reviewers, ${LEAST} to ${MOST} s a case`;
+    const atMost = db === "postgres" ? 100 : undefined;
     const unpaced = await label(team, task, async () => {});
     const flatOut = `${REVIEWERS} reviewers, no pause`;
     return [
-      ...measured,
+      { what: `${reading}: saving a label, p95`, value: percentile(saves, 0.95), unit: "ms", atMost },
+      { what: `${reading}: taking a case, p95`, value: percentile(takes, 0.95), unit: "ms" },
       { what: `${flatOut}: saving a label, p95`, value: percentile(unpaced.saves, 0.95), unit: "ms" },
       { what: `${flatOut}: labelled`, value: unpaced.saves.length / (unpaced.ms / 1000), unit: "cases/s" },
     ];

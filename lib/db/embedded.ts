@@ -10,7 +10,8 @@ import { createPool, type Engine } from "./postgres";
 export async function openEmbedded(dataDir: string): Promise<Engine & { syncs(): number }> {
   const folder = await claimFolder(dataDir);
   const syncs = new Int32Array(new SharedArrayBuffer(4));
-  const start = (isNew: boolean) => startWorker({ directory: folder.databaseDir, busyFile: folder.busyFile, syncs, isNew });
+  const start = (isNew: boolean) =>
+    startWorker({ directory: folder.databaseDir, busyFile: folder.busyFile, syncs, isNew });
   let worker: Worker;
   try {
     // Creating a database takes 400 MB that only the end of its thread is sure to give back.

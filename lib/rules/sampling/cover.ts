@@ -5,7 +5,7 @@ import { indexOf, split, stratumOfCase, type Frame } from "./frame";
 export function uncovered(ids: Int32Array, frames: Frame[]): Int32Array {
   const covered = new Uint8Array(ids.length);
   for (const { ids: held } of frames) {
-    for (let index = 0, at = 0; index < ids.length && at < held.length; ) {
+    for (let index = 0, at = 0; index < ids.length && at < held.length;) {
       if (held[at]! < ids[index]!) at++;
       else if (held[at] === ids[index++]) covered[index - 1] = 1;
     }
