@@ -7,15 +7,17 @@ import { readSettings } from "@/lib/settings";
  */
 export function describeError(error: unknown, withMessage = false): object {
   if (!(error instanceof Error)) return { type: typeof error };
-  const { code, meta } = error as {
+  const { code, severity, meta } = error as {
     code?: unknown;
+    severity?: string;
     meta?: { driverAdapterError?: { cause?: { originalCode?: string } } };
   };
   const frames = error.stack?.replace(error.message, "").split("\n").slice(1) ?? [];
   return {
     type: error.name,
     code,
-    sqlState: meta?.driverAdapterError?.cause?.originalCode,
+    // PostgreSQL's own errors have a severity, and Prisma wraps them.
+    sqlState: severity ? code : meta?.driverAdapterError?.cause?.originalCode,
     message: withMessage ? error.message : undefined,
     stack: frames.map((frame) => frame.trim()),
     cause: error.cause === undefined ? undefined : describeError(error.cause, withMessage),
