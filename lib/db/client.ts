@@ -37,9 +37,13 @@ export function createClient(pool: pg.Pool): PrismaClient {
   async function runWithin(tx: Prisma.TransactionClient, connection: pg.PoolClient, work: Work) {
     // Once Prisma has ended the transaction, the connection is someone else's.
     let endsAt = performance.now() + TRANSACTION_MS;
+    let failure: unknown;
     const run = async (text: string, values: unknown[]) => {
       if (performance.now() > endsAt) throw new Error("This transaction has ended.");
-      return send(connection, text, values);
+      return send(connection, text, values).catch((error: unknown) => {
+        // The statements behind a failed one say only that the transaction is aborted, and may be heard first.
+        throw (failure ??= error);
+      });
     };
     try {
       return await work(overlay(tx, sqlMethods(run)));

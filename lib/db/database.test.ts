@@ -79,6 +79,15 @@ describe("a connection", () => {
     expect([await count(4), await count(5)]).toEqual([1, 1]);
   });
 
+  test("gives each statement behind a failed one that failure, whichever is heard first", async () => {
+    const errors = database.db.$transaction((tx) =>
+      Promise.all(
+        [tx.$queryRaw`SELECT 1 / ${0}::int`, tx.$queryRaw`SELECT 1`].map((it) => it.catch(({ code }) => code)),
+      ),
+    );
+    expect(await errors).toEqual(["22012", "22012"]);
+  });
+
   test("reads days, times and long numbers the same in any time zone", async () => {
     vi.stubEnv("TZ", "Pacific/Auckland");
     const at = new Date("2026-01-31T23:30:00Z");
