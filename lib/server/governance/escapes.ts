@@ -1,3 +1,4 @@
+import { chunks } from "@/lib/collections";
 import { Prisma } from "@/lib/db";
 import { allGold } from "@/lib/rules/calibration/calibrate";
 import { isSettled } from "@/lib/rules/calibration/evidence";
@@ -43,6 +44,9 @@ export async function findEscape(reading: Reading, at: Standing): Promise<FullWi
   return null;
 }
 
+/** Few enough that the embedded database is soon free again. */
+const IDS_A_STATEMENT = 1_000;
+
 /** The latest cases that the gate allowed at this position and that have counted gold. */
 async function allowedWindow(
   reading: Reading,
@@ -51,14 +55,19 @@ async function allowedWindow(
 ): Promise<FullWindow | null> {
   const { db, task } = reading;
   const design = allGold(await loadEvidence(db, task, property)).overall;
-  const labelled = design.cases.filter((it) => isSettled(it) && (scope === null || it.scope === scope));
-  if (!labelled.length) return null;
-  const allowed = Prisma.sql`c.id = ANY(${arrayOf(
+  const labelled = design.cases.where((it) => isSettled(it) && (scope === null || it.scope === scope));
+  const allowedIds: number[] = [];
+  for (const part of chunks(
     labelled.map(({ caseId }) => caseId),
-    "int",
-  )}) AND EXISTS (
-    SELECT FROM gate_answers a
-    WHERE a.case_id = c.id AND a.decision = 'allow' AND a.position = ${position} AND a.at >= ${new Date(since)})`;
+    IDS_A_STATEMENT,
+  )) {
+    const rows = await db.$queryRaw<{ id: number }[]>`
+      SELECT id FROM unnest(${arrayOf(part, "int")}) AS id WHERE EXISTS (SELECT FROM gate_answers a
+        WHERE a.case_id = id AND a.decision = 'allow' AND a.position = ${position} AND a.at >= ${new Date(since)} OFFSET 0)`;
+    allowedIds.push(...rows.map(({ id }) => id));
+  }
+  if (!allowedIds.length) return null;
+  const allowed = Prisma.sql`c.id = ANY(${arrayOf(allowedIds, "int")})`;
   const { facts, members, ids } = await readWindow(reading, task.state.declaration.demotion.window, allowed);
   if (!facts.full) return null;
   const inWindow = new Set((await db.$queryRaw<{ id: number }[]>`SELECT id FROM ${members} c`).map(({ id }) => id));
