@@ -12,13 +12,14 @@ export async function openEmbedded(dataDir: string): Promise<Engine & { syncs():
   const syncs = new Int32Array(new SharedArrayBuffer(4));
   const start = (isNew: boolean) =>
     startWorker({ directory: folder.databaseDir, busyFile: folder.busyFile, syncs, isNew });
-  let worker: Worker;
+  let worker: Worker | undefined;
   try {
     // Creating a database takes 400 MB that only the end of its thread is sure to give back.
     if (folder.isNew) await stopWorker(await start(true));
-    await folder.markReady();
     worker = await start(false);
+    await folder.markReady();
   } catch (cause) {
+    await worker?.terminate();
     await folder.release();
     throw new Error(`Cannot open the database in ${dataDir}: ${(cause as Error).message}`, { cause });
   }
