@@ -1,6 +1,6 @@
-import { openDatabase } from "@/lib/db";
-import { sha256 } from "@/lib/digest";
-import { insertRows } from "@/lib/server/unnest";
+import { sha256 } from "@/lib/common/digest";
+import { openDatabase } from "@/lib/server/platform/db";
+import { insertRows } from "@/lib/server/platform/db/unnest";
 import { embeddedPlace, postgresPlace } from "@/test/database";
 import { simulatedCases } from "@/test/simulated";
 import { type Bench, timed } from "./scenario";

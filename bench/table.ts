@@ -1,4 +1,4 @@
-import { entry } from "@/lib/collections";
+import { entry } from "@/lib/common/collections";
 import type { Measurement } from "./scenario";
 
 export type Row = Measurement & { db: string; cases: number };

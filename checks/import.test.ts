@@ -140,7 +140,7 @@ test("Label Studio: every question and choice of a chat", async () => {
   }));
   const mapping = { task: "chat", format: "label-studio", id: "id", input: "messages", output: "data.turn1_dialogue" };
   const { id, cases } = await importSample(name, { ...mapping, labels, selection: "handpicked" });
-  const count = (verdict) => app.db.label.count({ where: { importId: id, verdict } });
+  const count = (verdict) => app.db.orm.label.count({ where: { importId: id, verdict } });
   expect([cases, await count("pass"), await count("fail")]).toEqual([3, 7, 2]);
 });
 
@@ -149,7 +149,7 @@ test("Label Studio: predictions are no labels, and two annotations are two voice
   const mapping = { task: "classes", format: "label-studio", input: "text", labels, selection: "random" };
   const result = await importSample("label-studio/annotations-predictions.json", mapping);
   expect(result).toMatchObject({ rows: 6, cases: 6, labels: 4, verdicts: 0 });
-  expect(await app.db.label.count({ where: { importId: result.id, verdict: "pass" } })).toBe(3);
+  expect(await app.db.orm.label.count({ where: { importId: result.id, verdict: "pass" } })).toBe(3);
 });
 
 test.each([

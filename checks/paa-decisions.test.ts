@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
-import { groupBy } from "@/lib/collections";
-import { sha256 } from "@/lib/digest";
+import { groupBy } from "@/lib/common/collections";
+import { sha256 } from "@/lib/common/digest";
 import { aCase, judgeKey } from "@/test/builders";
 import { testConsole } from "@/test/console";
 import { governedTask } from "@/test/governance";

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
-import { verifyBundle } from "../lib/rules/governance/verify-bundle";
-import { DAY_MS } from "../lib/time";
+import { DAY_MS } from "@/lib/common/time";
+import { verifyBundle } from "../lib/rules/ledger/verify-bundle";
 import { expect, expectAccessible, importTable, test, unique } from "./support";
 import { confirm, pass, vote } from "./support/governance";
 

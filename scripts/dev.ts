@@ -1,7 +1,7 @@
 // `npm run dev`: Next's development server, with the same settings as `touchstone serve`.
 import { spawn } from "node:child_process";
 import { createRequire } from "node:module";
-import { readSettings, serverEnvironment } from "@/lib/settings";
+import { readSettings, serverEnvironment } from "@/lib/server/platform/config/settings";
 
 const settings = readSettings();
 const next = createRequire(import.meta.url).resolve("next/dist/bin/next");

@@ -56,7 +56,7 @@ export function installDependencies() {
 /** @param {string} entry @returns {string[]} */
 function filesIn(entry) {
   const stats = fs.statSync(at(entry), { throwIfNoEntry: false });
-  if (!stats || entry === "lib/db/generated" || /\.test\.tsx?$/.test(entry)) return [];
+  if (!stats || entry === "lib/server/platform/db/generated" || /\.test\.tsx?$/.test(entry)) return [];
   if (stats.isFile()) return [entry];
   return fs
     .readdirSync(at(entry))
@@ -83,7 +83,7 @@ async function whenStale(output, sources, make) {
 
 export async function generateClient() {
   installDependencies();
-  await whenStale("lib/db/generated", ["prisma/schema"], () =>
+  await whenStale("lib/server/platform/db/generated", ["prisma/schema"], () =>
     run(process.execPath, [binOf("prisma"), "generate", "--no-hints"]),
   );
 }

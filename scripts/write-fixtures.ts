@@ -1,6 +1,6 @@
 // `npm run fixtures`, at each release: this version's backup, which every later one must restore, and its API.
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { writeBackup } from "@/lib/server/backup/write-backup";
+import { writeBackup } from "@/lib/server/features/backup/write-backup";
 import manifest from "@/package.json";
 import { emptyFolder } from "@/test/database";
 import { signIn } from "@/test/http";

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { routes } from "@/app/api/v1/_routes";
-import { KEY_KINDS, ROLES } from "@/lib/rules/permissions";
+import { KEY_KINDS, ROLES } from "@/lib/schemas/roles";
 import { ACCESS } from "./access-grid";
 import { aCase, judgeKey } from "./builders";
 import { testConsole } from "./console";

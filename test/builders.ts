@@ -1,7 +1,7 @@
 import { advisoryEvaluator, starterDeclaration } from "@/lib/rules/declarations";
-import { storedCases } from "@/lib/server/evidence/stored-cases";
-import { writeLabels } from "@/lib/server/gold/write-labels";
-import { loadTask } from "@/lib/server/tasks/find-task";
+import { loadTask } from "@/lib/server/core/tasks/find-task";
+import { storedCases } from "@/lib/server/evidence/cases/stored-cases";
+import { writeLabels } from "@/lib/server/evidence/gold/write-labels";
 
 export const judgeKey = (version = "a") => `quality:llm_judge:${version}`;
 export const judge = (version = "a") => advisoryEvaluator({ property: "quality", technique: "llm_judge", version });
@@ -31,12 +31,12 @@ export async function putLabels(app, person, taskName, verdicts, property = "qua
   const cases = await storedCases(app.db, task.id, Object.keys(verdicts));
   const voice = { userId: person.id, rater: `user:${person.id}`, sighted: false };
   const labels = Object.entries(verdicts).map(([id, verdict]) => ({ ...voice, caseId: cases.get(id).id, verdict }));
-  await app.db.$transaction((tx) => writeLabels(tx, task, property, labels, app.now));
+  await app.db.transaction((tx) => writeLabels(tx, task, property, labels, app.now));
 }
 
 /** The ids of the cases that wait in a task's queue, in its order. */
 export async function queuedCases(app, taskName) {
-  const rows = await app.db.$queryRaw`
+  const rows = await app.db.query`
     SELECT c.external_id AS id FROM queue_items q JOIN cases c ON c.id = q.case_id JOIN tasks t ON t.id = q.task_id
     WHERE t.name = ${taskName} AND q.open ORDER BY q.place`;
   return [...new Set(rows.map(({ id }) => id))];

@@ -2,15 +2,19 @@ import { randomUUID } from "node:crypto";
 import { encode } from "next-auth/jwt";
 import { afterAll, beforeAll } from "vitest";
 import { routes } from "@/app/api/v1/_routes";
-import { sha256 } from "@/lib/digest";
+import { sha256 } from "@/lib/common/digest";
+import { parseJson, stringifyJson } from "@/lib/common/json";
+import { DAY_MS } from "@/lib/common/time";
 import { matchRoute } from "@/lib/http/match-route";
 import { serve } from "@/lib/http/serve";
-import { parseJson, stringifyJson } from "@/lib/json";
 import { SYSTEM } from "@/lib/rules/permissions";
-import { admitInvited } from "@/lib/server/people/accept-invitation";
-import { toPerson } from "@/lib/server/people/authenticate";
-import { DAY_MS } from "@/lib/time";
+import { listenTo } from "@/lib/server/core/events/events";
+import { admitInvited } from "@/lib/server/core/people/accept-invitation";
+import { toPerson } from "@/lib/server/core/people/authenticate";
+import { listeners } from "@/lib/server/main/listeners";
 import { openTestDatabase } from "./database";
+
+listenTo(listeners);
 
 const ORIGIN = "http://localhost:3000";
 process.env.NEXTAUTH_SECRET ??= "a secret for tests";
@@ -39,13 +43,13 @@ export function testConsole(open = openTestDatabase) {
 
     async person(roles, { tasks = [], name = [roles].flat().join(" and ") } = {}) {
       const email = `${randomUUID()}@example.com`;
-      const user = await app.db.user.create({
+      const user = await app.db.orm.user.create({
         data: { email, name, roles: [roles].flat(), tasks, createdAt: app.now },
       });
       // A bundle verifies only with the votes of governors whom the ledger knows.
       if (user.roles.includes("governor")) {
         const grant = { email, roles: user.roles, tasks, invitedById: null };
-        await app.db.$transaction((tx) => admitInvited(tx, app.now, grant, { name, passwordHash: null }));
+        await app.db.transaction((tx) => admitInvited(tx, app.now, grant, { name, passwordHash: null }));
       }
       const token = await encode({ token: { sub: user.id, sessionVersion: 0 }, secret: process.env.NEXTAUTH_SECRET });
       const headers = { cookie: `next-auth.session-token=${token}`, origin: ORIGIN };
@@ -55,7 +59,7 @@ export function testConsole(open = openTestDatabase) {
     async key(kind, { tasks = [], evaluators = [] } = {}) {
       const [secret, maker] = [randomUUID(), await app.person(["admin", "owner"])];
       const data = { name: kind, kind, tasks, evaluators, hash: sha256(secret), hint: secret.slice(-4) };
-      const { id } = await app.db.apiKey.create({ data: { ...data, createdById: maker.id, createdAt: app.now } });
+      const { id } = await app.db.orm.apiKey.create({ data: { ...data, createdById: maker.id, createdAt: app.now } });
       return { ...app.caller({ authorization: `Bearer ${secret}` }), id, secret, maker };
     },
 

@@ -4,9 +4,9 @@ import { cp, mkdtemp, rename, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import pg from "pg";
-import { type Database, type DatabaseLocation, openDatabase } from "@/lib/db";
-import { EMBEDDED_POSTGRES } from "@/lib/db/folder";
-import { readMigrations } from "@/lib/db/migrate";
+import { type Database, type DatabaseLocation, openDatabase } from "@/lib/server/platform/db";
+import { EMBEDDED_POSTGRES } from "@/lib/server/platform/db/folder";
+import { readMigrations } from "@/lib/server/platform/db/migrate";
 
 export const testServerUrl = process.env.TEST_DATABASE_URL;
 

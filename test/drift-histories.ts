@@ -1,4 +1,4 @@
-import { seededRandom } from "@/lib/random";
+import { seededRandom } from "@/lib/common/random";
 import { designOf } from "@/lib/rules/calibration/design";
 import { replayDrift } from "@/lib/rules/calibration/drift";
 import { DEFAULT_POLICY } from "@/lib/schemas/policy";

@@ -1,6 +1,6 @@
-import { type DrawnCase, replayOrder, type SampleFacts } from "@/lib/rules/calibration/evidence";
-import type { GoldState, Outcome } from "@/lib/schemas/evidence";
-import { DAY_MS } from "@/lib/time";
+import { DAY_MS } from "@/lib/common/time";
+import { type DrawnCase, replayOrder, type SampleFacts } from "@/lib/rules/calibration/calibration-data";
+import type { GoldState, Outcome } from "@/lib/schemas/ingest";
 
 export const JUDGE = "quality:llm_judge:a";
 export const NOW = new Date("2026-06-01T12:00:00Z");
@@ -44,7 +44,7 @@ export const sampleFacts = (strata: SampleFacts["strata"]) => ({
 });
 
 /** One random sample, from runs of `[count, gold, the judge's verdict, fields?]`. */
-export function randomEvidence(...runs: [number, GoldState | null, Outcome, Fields?][]) {
+export function randomCalibrationData(...runs: [number, GoldState | null, Outcome, Fields?][]) {
   let id = 0;
   const drawn = runs.flatMap(([count, gold, verdict, fields]) =>
     Array.from({ length: count }, () => drawnCase(++id, gold, { [JUDGE]: verdict }, fields)),

@@ -1,5 +1,5 @@
 import { advisoryEvaluator, goldEvaluator } from "@/lib/rules/declarations";
-import { verifyBundle } from "@/lib/rules/governance/verify-bundle";
+import { verifyBundle } from "@/lib/rules/ledger/verify-bundle";
 import { aCase, judgeKey, newTask, putLabels } from "./builders";
 
 export const person = goldEvaluator("quality", "blocking");
@@ -52,8 +52,8 @@ export async function governedTask(app, options = {}, people = {}) {
       });
       await owner.post(`${path}/cases`, { cases });
       await before(cases.map(({ id }) => id));
-      const waiting = await app.db.case.findMany({
-        where: { taskId: (await app.db.task.findUnique({ where: { name } })).id },
+      const waiting = await app.db.orm.case.findMany({
+        where: { taskId: (await app.db.orm.task.findUnique({ where: { name } })).id },
       });
       await owner.post(`${path}/samples`, { properties: ["quality"], size: Math.min(5_000, waiting.length) });
       await putLabels(app, owner, name, Object.fromEntries(gold));

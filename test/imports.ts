@@ -1,6 +1,6 @@
 import { Findings, readEntries } from "@/lib/importers/read-entries";
 import { mappingSchema } from "@/lib/schemas/import";
-import { runQueuedJobs } from "@/lib/server/jobs/run-queued-jobs";
+import { runQueuedJobs } from "@/test/run-queued-jobs";
 import { uploadForm } from "./simulated";
 
 export { uploadForm };

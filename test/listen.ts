@@ -5,7 +5,7 @@ import { pipeline } from "node:stream/promises";
 import { afterAll, beforeAll } from "vitest";
 import { routes } from "@/app/api/v1/_routes";
 import { serve } from "@/lib/http/serve";
-import { runQueuedJobs } from "@/lib/server/jobs/run-queued-jobs";
+import { runQueuedJobs } from "@/test/run-queued-jobs";
 
 /** Puts a test console on a loopback port, for programs that speak HTTP. An import runs as soon as it has arrived. */
 export function listen(app) {

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { type IncomingMessage, request } from "node:http";
-import { LIMITS } from "@/lib/limits";
+import { LIMITS } from "@/lib/common/limits";
 import type { Caller } from "./http";
 
 /** `prepare` builds the request, and returns a function that sends it and gives the status of the answer. */

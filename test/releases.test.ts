@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { routes } from "@/app/api/v1/_routes";
-import { openDatabase } from "@/lib/db";
 import { openApiDocument } from "@/lib/http/openapi";
-import { restoreBackup } from "@/lib/server/backup/restore-backup";
+import { restoreBackup } from "@/lib/server/features/backup/restore-backup";
+import { openDatabase } from "@/lib/server/platform/db";
 import manifest from "@/package.json";
 import { breakingChanges } from "./breaking-changes";
 import { testConsole } from "./console";
@@ -43,7 +43,7 @@ describe.each(versions)("release %s", (version) => {
     const admin = await app.person(["admin", "owner", "reviewer"]);
     const known = {
       "{task}": Object.keys(standing.tasks),
-      "/motions/{id}": (await app.db.motion.findMany()).map(({ id }) => `/motions/${id}`),
+      "/motions/{id}": (await app.db.orm.motion.findMany()).map(({ id }) => `/motions/${id}`),
     };
     const paths = routes
       .filter(({ method, query }) => method === "GET" && (!query || query.safeParse({}).success))

@@ -1,6 +1,6 @@
 import { afterEach, beforeAll, beforeEach } from "vitest";
-import { runQueuedJobs } from "@/lib/server/jobs/run-queued-jobs";
-import { sweepEvaluators } from "@/lib/server/runner/run-evaluator";
+import { sweepEvaluators } from "@/lib/server/work/runner/run-evaluator";
+import { runQueuedJobs } from "@/test/run-queued-jobs";
 import { aCase, newTask } from "./builders";
 import { startModelServer } from "./model-server";
 
@@ -43,7 +43,7 @@ export function runnerRig(app) {
     const send = (cases) => rig.owner.post(`${task.path}/cases`, { cases });
     const verdictsOn = async (id) =>
       (await rig.owner.get(`${task.path}/cases/${id}`)).verdicts.filter((it) => it.evaluator.endsWith(":new"));
-    const stored = () => app.db.$queryRaw`
+    const stored = () => app.db.query`
     SELECT v.attempt, v.verdict::text FROM verdicts v JOIN evaluators e ON e.id = v.evaluator_id JOIN tasks t ON t.id = e.task_id
     WHERE t.name = ${task.name} AND e.key LIKE '%:new'`;
     const change = (more) => rig.admin.put(`/endpoints/${endpoint.id}`, { ...body, ...more });

@@ -1,5 +1,5 @@
-import { chunks } from "@/lib/collections";
-import { LIMITS } from "@/lib/limits";
+import { chunks } from "@/lib/common/collections";
+import { LIMITS } from "@/lib/common/limits";
 import type { CalibrationReport } from "@/lib/schemas/calibration";
 import { addPerson, type Caller, withKey } from "./http";
 import * as simulated from "./simulated";

@@ -2,12 +2,12 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { LIMITS } from "@/lib/limits";
+import { LIMITS } from "@/lib/common/limits";
 import { embeddedPlace } from "@/test/database";
 import { signIn } from "@/test/http";
+import { overLimit } from "@/test/over-limit";
 import { envFor, startServer } from "@/test/server";
 import { declareSimulatedTask, finishImport, startImport } from "@/test/simulated";
-import { overLimit } from "@/test/over-limit";
 
 let place, server, admin;
 beforeAll(async () => {

@@ -1,4 +1,4 @@
 "use client";
 
 // A boundary inside the layout, so that the navigation outlives a broken page.
-export { default } from "../error";
+export { BrokenPage as default } from "@/components/shell/broken-page";

@@ -9,7 +9,7 @@ import { Welcome } from "@/components/home/welcome";
 import { ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
-import { plural } from "@/lib/format";
+import { plural } from "@/lib/common/format";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import type { Home, HomeTask } from "@/lib/schemas/home";

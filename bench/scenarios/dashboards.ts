@@ -1,4 +1,4 @@
-import { withQuery } from "@/lib/paths";
+import { withQuery } from "@/lib/common/paths";
 import { dayBefore } from "@/lib/rules/dashboards/verdict-rates";
 import { truthOf } from "@/test/simulated";
 import { latency, percentile, timed, type Measurement, type Scenario } from "../scenario";

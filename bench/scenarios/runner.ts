@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { chunks } from "@/lib/collections";
+import { chunks } from "@/lib/common/collections";
 import { starterDeclaration } from "@/lib/rules/declarations";
 import type { RunnableView } from "@/lib/schemas/runnable";
 import { type Caller, unique } from "@/test/http";

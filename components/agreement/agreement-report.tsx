@@ -2,15 +2,15 @@
 
 import { Gavel, Users } from "lucide-react";
 import Link from "next/link";
-import { shortName } from "@/components/cases/filters";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Stat, StatRow } from "@/components/ui/stat";
 import { Table, type Column } from "@/components/ui/table";
-import { formatCount, formatPercent, plural } from "@/lib/format";
-import { taskPath, withQuery } from "@/lib/paths";
+import { formatCount, formatPercent, plural } from "@/lib/common/format";
+import { taskPath, withQuery } from "@/lib/common/paths";
+import { shortName } from "@/lib/queries/case-filters";
 import { useCan } from "@/lib/queries/me";
 import type { Agreement } from "@/lib/schemas/agreement";
 import type { TaskDetail } from "@/lib/schemas/task";

@@ -6,12 +6,12 @@ import { Card } from "@/components/ui/card";
 import { QueryView } from "@/components/ui/query-view";
 import { Table, type Column } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { formatCount, humanize } from "@/lib/format";
-import { taskPath } from "@/lib/paths";
+import { formatCount, humanize } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
-import type { LabelSource } from "@/lib/schemas/void";
 import type { TaskDetail } from "@/lib/schemas/task";
+import type { LabelSource } from "@/lib/schemas/void";
 import { VoidDialog } from "./void-dialog";
 
 export function LabelSources({ task }: { task: TaskDetail }) {

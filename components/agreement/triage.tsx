@@ -14,8 +14,8 @@ import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
 import { useKeys } from "@/components/ui/use-keys";
-import { plural } from "@/lib/format";
-import { taskPath, withQuery } from "@/lib/paths";
+import { plural } from "@/lib/common/format";
+import { taskPath, withQuery } from "@/lib/common/paths";
 import { useRubrics } from "@/lib/queries/evaluation";
 import { useApiQuery, useMorePages } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
@@ -23,7 +23,7 @@ import { humanEvaluator } from "@/lib/rules/evaluators";
 import type { CaseDetail } from "@/lib/schemas/case";
 import type { CaseCount } from "@/lib/schemas/case-list";
 import type { TaskDetail } from "@/lib/schemas/task";
-import { rulingBar, RulingForm } from "./ruling-form";
+import { rulingBar, RulingForm } from "../cases/ruling-form";
 
 type Subject = { task: TaskDetail; property: string };
 

@@ -2,7 +2,6 @@
 
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { shortName } from "@/components/cases/filters";
 import { ProposeForm } from "@/components/governance/propose-dialog";
 import { Dialog, DialogCancel } from "@/components/ui/dialog";
 import { Field, Textarea } from "@/components/ui/field";
@@ -11,8 +10,9 @@ import { Notice } from "@/components/ui/notice";
 import { QueryView } from "@/components/ui/query-view";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Table, type Column } from "@/components/ui/table";
-import { formatCount, formatRate, plural } from "@/lib/format";
-import { taskPath } from "@/lib/paths";
+import { formatCount, formatRate, plural } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
+import { shortName } from "@/lib/queries/case-filters";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import type { TaskDetail } from "@/lib/schemas/task";

@@ -3,7 +3,6 @@
 import clsx from "clsx";
 import { BellOff, CheckCheck } from "lucide-react";
 import Link from "next/link";
-import { SimulatedMark } from "@/components/tasks/simulated-mark";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Segmented } from "@/components/ui/choice";
@@ -11,8 +10,9 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { LoadMore } from "@/components/ui/load-more";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
+import { SimulatedMark } from "@/components/ui/simulated-mark";
 import { Time } from "@/components/ui/time";
-import { formatCount } from "@/lib/format";
+import { formatCount } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation, useCursorList } from "@/lib/queries/hooks";
 import { useUnreadCount } from "@/lib/queries/monitoring";

@@ -11,7 +11,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { EmptyState } from "@/components/ui/empty-state";
 import { QueryView } from "@/components/ui/query-view";
 import { Table, type Column } from "@/components/ui/table";
-import { humanize } from "@/lib/format";
+import { humanize } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation, useCursorList } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";

@@ -1,15 +1,15 @@
 import { PauseCircle, ShieldCheck } from "lucide-react";
 import { Badge } from "@/components/ui/badge";
-import type { GraderCalibration } from "@/lib/schemas/calibration";
+import type { JudgeCalibration } from "@/lib/schemas/calibration";
 
 /** Shown only for a grader that has power, or has had it taken away. */
-export function AuthorityBadge({ grader }: { grader: Pick<GraderCalibration, "authority" | "suspended"> }) {
-  if (grader.suspended) {
+export function AuthorityBadge({ judge }: { judge: Pick<JudgeCalibration, "authority" | "suspended"> }) {
+  if (judge.suspended) {
     return (
       <Badge tone="bad" icon={PauseCircle}>
         Suspended
       </Badge>
     );
   }
-  return grader.authority === "blocking" && <Badge icon={ShieldCheck}>Blocking</Badge>;
+  return judge.authority === "blocking" && <Badge icon={ShieldCheck}>Blocking</Badge>;
 }

@@ -2,7 +2,7 @@
 
 import { Button } from "@/components/ui/button";
 import { Input, Select } from "@/components/ui/field";
-import { humanize } from "@/lib/format";
+import { humanize } from "@/lib/common/format";
 import { useTask } from "@/lib/queries/task";
 
 type Filters = Partial<Record<"class" | "scope" | "worker" | "from" | "to", string>>;

@@ -1,9 +1,9 @@
 import Link from "next/link";
 import { Notice } from "@/components/ui/notice";
-import { formatDay, formatRate, plural } from "@/lib/format";
-import { taskPath } from "@/lib/paths";
+import { formatDay, formatRate, plural } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
 import type { Reading } from "@/lib/schemas/calibration";
-import { graderHref, type View } from "./view";
+import { judgeHref, type View } from "./view";
 
 const MOST_CLASSES = 3;
 
@@ -16,16 +16,16 @@ function failing({ tpr, tnr, undecidedRate }: Reading, { minTpr, minTnr }: View[
 
 /** What the headline hides, or rests on. */
 export function Caveats({ view }: { view: View }) {
-  const { task, grader, bars, filters } = view;
+  const { task, judge, bars, filters } = view;
   const dated = Boolean(filters.from ?? filters.to);
-  const below = dated || grader.status === "below" ? [] : grader.classes.filter(({ status }) => status === "below");
-  const waiting = grader.leftOut.filter(({ labelled }) => labelled > 0);
+  const below = dated || judge.status === "below" ? [] : judge.classes.filter(({ status }) => status === "below");
+  const waiting = judge.leftOut.filter(({ labelled }) => labelled > 0);
   return (
     <div className="mt-3 space-y-2 empty:hidden">
       {below.slice(0, MOST_CLASSES).map((reading) => (
         <Notice key={reading.class} tone="bad">
           Below the bar in the class{" "}
-          <Link className="link" href={graderHref(view, { class: reading.class })}>
+          <Link className="link" href={judgeHref(view, { class: reading.class })}>
             {reading.class}
           </Link>
           , where it {failing(reading, bars)}.
@@ -34,18 +34,18 @@ export function Caveats({ view }: { view: View }) {
       {below.length > MOST_CLASSES && (
         <Notice tone="bad">And in {plural(below.length - MOST_CLASSES, "more class", "more classes")}.</Notice>
       )}
-      {grader.periodFrom && !dated && (
+      {judge.periodFrom && !dated && (
         <Notice>
           These figures start from the{" "}
           <Link className="link" href={taskPath(task, "drift")}>
             drift alarm
           </Link>{" "}
-          of {formatDay(grader.periodFrom)}. Labels of earlier cases no longer count for it.
+          of {formatDay(judge.periodFrom)}. Labels of earlier cases no longer count for it.
         </Notice>
       )}
-      {grader.proxyGold > 0 && (
+      {judge.proxyGold > 0 && (
         <Notice tone="warn">
-          The gold of {plural(grader.proxyGold, "case")} is a proxy, not ground truth. It cannot support a decision.
+          The gold of {plural(judge.proxyGold, "case")} is a proxy, not ground truth. It cannot support a decision.
         </Notice>
       )}
       {waiting.map(({ sample, labelled, emptyStrata }) => (

@@ -7,17 +7,17 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Table, type Column } from "@/components/ui/table";
-import { formatCount, formatPercent } from "@/lib/format";
-import type { GraderCalibration } from "@/lib/schemas/calibration";
-import { casesHref, formatCalibrationAge, graderHref, type View } from "./view";
+import { formatCount, formatPercent } from "@/lib/common/format";
+import type { JudgeCalibration } from "@/lib/schemas/calibration";
+import { casesHref, formatCalibrationAge, judgeHref, type View } from "./view";
 
-type Row = { view: View; reading: GraderCalibration["classes"][number] };
+type Row = { view: View; reading: JudgeCalibration["classes"][number] };
 
 const FIRST_ROWS = 24;
 
 const graderColumn: Column<Row> = {
   header: "Grader",
-  cell: ({ view }) => view.grader.version,
+  cell: ({ view }) => view.judge.version,
   className: "whitespace-nowrap",
 };
 
@@ -69,7 +69,7 @@ const COLUMNS: Column<Row>[] = [
 export function ClassTable({ views }: { views: View[] }) {
   const [all, setAll] = useState(false);
   const unsorted = views.flatMap((view) =>
-    view.grader.classes.map((reading) => ({
+    view.judge.classes.map((reading) => ({
       view: { ...view, filters: { ...view.filters, class: reading.class } },
       reading,
     })),
@@ -85,7 +85,7 @@ export function ClassTable({ views }: { views: View[] }) {
   const classColumn: Column<Row> = {
     header: "Class",
     cell: ({ view, reading }) => (
-      <Link className="link font-medium" href={graderHref(view)}>
+      <Link className="link font-medium" href={judgeHref(view)}>
         {reading.class}
       </Link>
     ),
@@ -95,7 +95,7 @@ export function ClassTable({ views }: { views: View[] }) {
       <Table
         label="By class"
         rows={all ? rows : rows.slice(0, FIRST_ROWS)}
-        rowKey={({ view, reading }) => JSON.stringify([view.grader.key, reading.class])}
+        rowKey={({ view, reading }) => JSON.stringify([view.judge.key, reading.class])}
         columns={[classColumn, ...(views.length > 1 ? [graderColumn] : []), ...COLUMNS]}
       />
       {!all && rows.length > FIRST_ROWS && (

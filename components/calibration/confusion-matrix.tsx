@@ -1,8 +1,8 @@
 import { clsx } from "clsx";
 import Link from "next/link";
 import { Card } from "@/components/ui/card";
-import { formatCount } from "@/lib/format";
-import type { Outcome } from "@/lib/schemas/evidence";
+import { formatCount } from "@/lib/common/format";
+import type { Outcome } from "@/lib/schemas/ingest";
 import { casesHref, type View } from "./view";
 
 const COLUMNS: [Outcome, string][] = [
@@ -24,7 +24,7 @@ const SET_ASIDE = [
 ] as const;
 
 export function ConfusionMatrix({ view }: { view: View }) {
-  const { counts, setAside } = view.grader;
+  const { counts, setAside } = view.judge;
   return (
     <Card
       title="What it said, against what people said"

@@ -1,6 +1,6 @@
 import { Card } from "@/components/ui/card";
 import { Progress } from "@/components/ui/progress";
-import { formatCount, formatPercent, plural } from "@/lib/format";
+import { formatCount, formatPercent, plural } from "@/lib/common/format";
 import type { View } from "./view";
 
 const NEEDED = 20;
@@ -33,17 +33,17 @@ function Evidence({ claim, e }: { claim: string; e: number }) {
 }
 
 /** Why an interval over the bar is not yet "meets". */
-export function EvidenceCard({ view: { grader, bars } }: { view: View }) {
+export function EvidenceCard({ view: { judge, bars } }: { view: View }) {
   return (
     <Card title="Is it shown to meet the bar?" description={`Each claim needs an e-value of ${NEEDED}.`}>
       <div className="space-y-4">
-        <Evidence claim={`Catches over ${formatPercent(bars.minTpr)} of failures`} e={grader.eValues.tpr} />
-        <Evidence claim={`Passes over ${formatPercent(bars.minTnr)} of good work`} e={grader.eValues.tnr} />
+        <Evidence claim={`Catches over ${formatPercent(bars.minTpr)} of failures`} e={judge.eValues.tpr} />
+        <Evidence claim={`Passes over ${formatPercent(bars.minTnr)} of good work`} e={judge.eValues.tnr} />
         <p className="text-muted text-xs">
           This test is stricter than the interval, so that looking every day is safe. Open disputes count against the
           judge. A low e-value means “not shown yet”, not “bad”.
-          {grader.olderGold > 0 &&
-            ` ${plural(grader.olderGold, "label")} came before this version was registered. It may have been tuned to those, so a succession that asks for fresh gold leaves them out.`}
+          {judge.olderGold > 0 &&
+            ` ${plural(judge.olderGold, "label")} came before this version was registered. It may have been tuned to those, so a succession that asks for fresh gold leaves them out.`}
         </p>
       </div>
     </Card>

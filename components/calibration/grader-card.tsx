@@ -7,37 +7,37 @@ import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Stat } from "@/components/ui/stat";
 import { StatusBadge } from "@/components/ui/status-badge";
-import { formatAge, formatCount, formatPercent, formatRate } from "@/lib/format";
+import { formatAge, formatCount, formatPercent, formatRate } from "@/lib/common/format";
 import { useCan } from "@/lib/queries/me";
-import { Caveats } from "./caveats";
 import { AuthorityBadge } from "./authority-badge";
+import { Caveats } from "./caveats";
 import { VerdictSentence } from "./verdict-sentence";
-import { casesHref, drawHref, formatCalibrationAge, graderHref, type View } from "./view";
+import { casesHref, drawHref, formatCalibrationAge, judgeHref, type View } from "./view";
 
 /** A grader's status in a sentence, then its two rates against their bars. `linked` leads on to its own page. */
 export function GraderCard({ view, linked }: { view: View; linked?: boolean }) {
-  const { grader, bars, filters } = view;
+  const { judge, bars, filters } = view;
   const can = useCan();
   const dated = Boolean(filters.from ?? filters.to);
-  const wantsLabels = grader.status !== "meets" && (grader.status !== "below" || grader.alarmStands);
+  const wantsLabels = judge.status !== "meets" && (judge.status !== "below" || judge.alarmStands);
   return (
-    <Card aria-label={grader.key}>
+    <Card aria-label={judge.key}>
       <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2">
         <div className="flex min-w-0 flex-wrap items-center gap-x-2.5 gap-y-1">
           <h2 className="min-w-0 text-base font-semibold wrap-anywhere">
             {linked ? (
-              <Link href={graderHref(view)} className="underline-offset-4 hover:underline">
-                {grader.version}
+              <Link href={judgeHref(view)} className="underline-offset-4 hover:underline">
+                {judge.version}
               </Link>
             ) : (
-              grader.version
+              judge.version
             )}
           </h2>
           <span className="text-muted wrap-anywhere">
-            {grader.technique === "llm_judge" ? "LLM judge" : "Classifier"} of {grader.property}
+            {judge.technique === "llm_judge" ? "LLM judge" : "Classifier"} of {judge.property}
           </span>
-          <StatusBadge status={grader.status} />
-          <AuthorityBadge grader={grader} />
+          <StatusBadge status={judge.status} />
+          <AuthorityBadge judge={judge} />
         </div>
         <div className="flex flex-wrap gap-2">
           {wantsLabels && can("samples.draw") && (
@@ -46,7 +46,7 @@ export function GraderCard({ view, linked }: { view: View; linked?: boolean }) {
             </ButtonLink>
           )}
           {linked && (
-            <ButtonLink size="sm" icon={ArrowRight} href={graderHref(view)} aria-label={`Details of ${grader.version}`}>
+            <ButtonLink size="sm" icon={ArrowRight} href={judgeHref(view)} aria-label={`Details of ${judge.version}`}>
               Details
             </ButtonLink>
           )}
@@ -54,10 +54,10 @@ export function GraderCard({ view, linked }: { view: View; linked?: boolean }) {
       </div>
 
       <div className="mt-3">
-        <VerdictSentence reading={grader} dated={dated} />
+        <VerdictSentence reading={judge} dated={dated} />
         <p className="text-muted mt-0.5">
           {dated && "Over its whole calibration period: "}
-          {grader.explanation}
+          {judge.explanation}
         </p>
       </div>
       <Caveats view={view} />
@@ -65,38 +65,38 @@ export function GraderCard({ view, linked }: { view: View; linked?: boolean }) {
       <div className="mt-4 grid gap-x-8 gap-y-3 sm:grid-cols-2 xl:grid-cols-[1fr_1fr_auto]">
         <RateBar
           label="Catches failures (TPR)"
-          rate={grader.tpr}
+          rate={judge.tpr}
           bar={bars.minTpr}
           digits={1}
           href={casesHref(view, { gold: "fail" })}
         />
         <RateBar
           label="Passes good work (TNR)"
-          rate={grader.tnr}
+          rate={judge.tnr}
           bar={bars.minTnr}
           digits={1}
           href={casesHref(view, { gold: "pass" })}
         />
         <div className="flex flex-wrap gap-x-8 gap-y-3 sm:col-span-2 xl:col-span-1 xl:w-104">
-          <Stat label="Labelled" value={formatCount(grader.pairs)} hint={setAsideNote(view)} href={casesHref(view)} />
+          <Stat label="Labelled" value={formatCount(judge.pairs)} hint={setAsideNote(view)} href={casesHref(view)} />
           <Stat
             label="Abstains"
-            value={formatPercent(grader.abstentionRate.estimate, 1)}
+            value={formatPercent(judge.abstentionRate.estimate, 1)}
             hint={`cap ${formatPercent(bars.maxAbstentionRate)}, with errors`}
-            tone={grader.undecidedRate.lower > bars.maxAbstentionRate ? "bad" : undefined}
+            tone={judge.undecidedRate.lower > bars.maxAbstentionRate ? "bad" : undefined}
             href={casesHref(view, { verdict: "abstained" })}
           />
           <Stat
             label="Calibration age"
-            value={formatCalibrationAge(grader.calibrationAgeDays)}
+            value={formatCalibrationAge(judge.calibrationAgeDays)}
             hint={`limit ${formatAge(bars.maxCalibrationAgeDays)}`}
-            tone={(grader.calibrationAgeDays ?? 0) > bars.maxCalibrationAgeDays ? "warn" : undefined}
+            tone={(judge.calibrationAgeDays ?? 0) > bars.maxCalibrationAgeDays ? "warn" : undefined}
           />
         </div>
       </div>
-      {!linked && grader.pairs > 0 && (
+      {!linked && judge.pairs > 0 && (
         <p className="text-muted mt-3 text-xs">
-          Abstentions {formatRate(grader.abstentionRate, 1)}, errors {formatRate(grader.errorRate, 1)}. Both are outside
+          Abstentions {formatRate(judge.abstentionRate, 1)}, errors {formatRate(judge.errorRate, 1)}. Both are outside
           the two rates.
         </p>
       )}
@@ -104,7 +104,7 @@ export function GraderCard({ view, linked }: { view: View; linked?: boolean }) {
   );
 }
 
-function setAsideNote({ grader: { setAside } }: View) {
+function setAsideNote({ judge: { setAside } }: View) {
   const count = setAside.disputed + setAside.ambiguous + setAside.cannotJudge;
   return count ? `${formatCount(count)} more set aside` : "cases";
 }

@@ -4,7 +4,7 @@ import { Gauge, Plus, Upload } from "lucide-react";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import { taskPath, withQuery } from "@/lib/paths";
+import { taskPath, withQuery } from "@/lib/common/paths";
 import { useCan } from "@/lib/queries/me";
 
 export function NoGraders({ task }: { task: string }) {

@@ -1,4 +1,4 @@
-import { formatInterval, formatPercent } from "@/lib/format";
+import { formatInterval, formatPercent } from "@/lib/common/format";
 import type { Reading } from "@/lib/schemas/calibration";
 import type { Rate } from "@/lib/schemas/common";
 

@@ -8,7 +8,7 @@ import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { Notice } from "@/components/ui/notice";
 import { useKeys } from "@/components/ui/use-keys";
-import type { EvidencePacket } from "@/lib/schemas/evidence";
+import type { EvidencePacket } from "@/lib/schemas/ingest";
 import { CaseValue } from "./case-value";
 import { textKind, unwrapJson } from "./shapes";
 

@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import { memo, useState, type ReactNode } from "react";
-import { plural } from "@/lib/format";
+import { plural } from "@/lib/common/format";
 import { ChatView } from "./chat-view";
 import { DiffView } from "./diff-view";
 import { InBatches } from "./in-batches";

@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { Brain, CornerDownRight, ImageOff, Wrench, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { humanize } from "@/lib/format";
+import { humanize } from "@/lib/common/format";
 import { InBatches } from "./in-batches";
 import type { Message, Part } from "./read-chat";
 

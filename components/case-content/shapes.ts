@@ -1,4 +1,4 @@
-import { parseJson } from "@/lib/json";
+import { parseJson } from "@/lib/common/json";
 
 export type Fields = Record<string, unknown>;
 

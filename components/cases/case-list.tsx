@@ -9,15 +9,15 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { LoadMore } from "@/components/ui/load-more";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { QueryView } from "@/components/ui/query-view";
-import { plural } from "@/lib/format";
-import { taskPath, withQuery } from "@/lib/paths";
+import { plural } from "@/lib/common/format";
+import { taskPath, withQuery } from "@/lib/common/paths";
 import { apiUrl } from "@/lib/queries/client";
 import { useApiQuery, useCursorList, useMorePages } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import type { CaseCount, CaseSummary } from "@/lib/schemas/case-list";
 import type { TaskDetail } from "@/lib/schemas/task";
+import { labelledProperties, type Filters } from "../../lib/queries/case-filters";
 import { CaseRow, ROW_GRID } from "./case-row";
-import { labelledProperties, type Filters } from "./filters";
 import { HandpickDialog } from "./handpick-dialog";
 
 const EXPORTS = { csv: "CSV", xlsx: "Excel (xlsx)", jsonl: "JSON Lines" };

@@ -6,7 +6,7 @@ import { Time } from "@/components/ui/time";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
 import type { CaseSummary } from "@/lib/schemas/case-list";
 import type { TaskDetail } from "@/lib/schemas/task";
-import { shortName, type Filters } from "./filters";
+import { shortName, type Filters } from "../../lib/queries/case-filters";
 
 interface CaseRowProps {
   task: TaskDetail;

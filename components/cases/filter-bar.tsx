@@ -5,11 +5,18 @@ import { useEffect, useRef, useState, type ComponentProps } from "react";
 import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/choice";
 import { Field, Input, Select, type Option } from "@/components/ui/field";
-import { humanize } from "@/lib/format";
+import { humanize } from "@/lib/common/format";
 import { useCan } from "@/lib/queries/me";
-import { goldStateSchema, outcomeSchema } from "@/lib/schemas/evidence";
+import { goldStateSchema, outcomeSchema } from "@/lib/schemas/ingest";
 import type { TaskDetail } from "@/lib/schemas/task";
-import { labelledProperties, machineEvaluators, NO_FILTERS, shortName, type Filters, type SetFilters } from "./filters";
+import {
+  labelledProperties,
+  machineEvaluators,
+  NO_FILTERS,
+  shortName,
+  type Filters,
+  type SetFilters,
+} from "../../lib/queries/case-filters";
 
 const worded = (values: readonly string[]) => values.map((value) => ({ value, label: humanize(value) }));
 const GOLD = [

@@ -2,12 +2,12 @@
 
 import { Gavel } from "lucide-react";
 import { useState } from "react";
-import { rulingBar, RulingForm } from "@/components/agreement/ruling-form";
+import { rulingBar, RulingForm } from "@/components/cases/ruling-form";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Dialog } from "@/components/ui/dialog";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
-import { groupBy } from "@/lib/collections";
+import { groupBy } from "@/lib/common/collections";
 import { useCan } from "@/lib/queries/me";
 import type { CaseDetail, CaseLabel } from "@/lib/schemas/case";
 import { LabelEntry } from "./label-entry";

@@ -7,13 +7,13 @@ import { Checkbox, Fieldset } from "@/components/ui/choice";
 import { Dialog, DialogCancel } from "@/components/ui/dialog";
 import { Field, Select } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import { formatCount, plural } from "@/lib/format";
-import { taskPath } from "@/lib/paths";
+import { formatCount, plural } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import type { Handpick, Handpicked } from "@/lib/schemas/case-list";
 import type { TaskDetail } from "@/lib/schemas/task";
-import { labelledProperties } from "./filters";
+import { labelledProperties } from "../../lib/queries/case-filters";
 
 function describe({ queued, alreadyQueued, alreadyLabelled, erased }: Handpicked) {
   const left = Object.entries({ "already queued": alreadyQueued, "already labelled": alreadyLabelled, erased });

@@ -3,7 +3,7 @@ import { Gavel } from "lucide-react";
 import { Badge } from "@/components/ui/badge";
 import { Time } from "@/components/ui/time";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
-import { humanize } from "@/lib/format";
+import { humanize } from "@/lib/common/format";
 import type { CaseLabel } from "@/lib/schemas/case";
 
 /** One person's label, with its reason and where it came from. */

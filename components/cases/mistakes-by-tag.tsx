@@ -3,12 +3,12 @@
 import clsx from "clsx";
 import { Card } from "@/components/ui/card";
 import { QueryView } from "@/components/ui/query-view";
-import { formatCount, plural } from "@/lib/format";
-import { taskPath } from "@/lib/paths";
+import { formatCount, plural } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
 import type { Mistakes } from "@/lib/schemas/case-list";
 import type { TaskDetail } from "@/lib/schemas/task";
-import { shortName, type Filters, type SetFilters } from "./filters";
+import { shortName, type Filters, type SetFilters } from "../../lib/queries/case-filters";
 
 const KINDS = [
   { name: "misses", words: ["miss", "misses"], gold: "fail", verdict: "pass", meaning: "passed what people failed" },

@@ -3,10 +3,10 @@
 import { useRouter } from "next/navigation";
 import { Button } from "@/components/ui/button";
 import { useKeys } from "@/components/ui/use-keys";
-import { taskPath, withQuery } from "@/lib/paths";
+import { taskPath, withQuery } from "@/lib/common/paths";
 import { useMorePages } from "@/lib/queries/hooks";
+import type { Filters } from "../../lib/queries/case-filters";
 import { useCases } from "./case-list";
-import type { Filters } from "./filters";
 
 /** Steps through the list from which this case was opened. */
 export function Neighbours({ task, id, filters }: { task: string; id: string; filters: Filters }) {

@@ -6,7 +6,7 @@ import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Table, type Column } from "@/components/ui/table";
-import { NO_DATA } from "@/lib/format";
+import { NO_DATA } from "@/lib/common/format";
 import { downloadCsv } from "./download-csv";
 import type { Figure } from "./figures";
 

@@ -1,4 +1,4 @@
-import { guardFormula } from "@/lib/formula-guard";
+import { guardFormula } from "@/lib/common/formula-guard";
 import type { Figure } from "./figures";
 
 export async function downloadCsv<Row>(name: string, rows: Row[], figures: Figure<Row>[]) {

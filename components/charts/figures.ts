@@ -1,4 +1,4 @@
-import { formatCount, formatRate, NO_DATA } from "@/lib/format";
+import { formatCount, formatRate, NO_DATA } from "@/lib/common/format";
 import type { Rate } from "@/lib/schemas/common";
 
 /** One thing that a chart knows of each of its points. The tooltip, the table and the CSV are all made from these. */

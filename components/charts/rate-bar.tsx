@@ -2,7 +2,7 @@ import clsx from "clsx";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { TONE_TEXT, type Tone } from "@/components/ui/tone";
-import { formatInterval, formatPercent, formatRate, NO_DATA, type RateLike } from "@/lib/format";
+import { formatInterval, formatPercent, formatRate, NO_DATA, type RateLike } from "@/lib/common/format";
 
 interface RateBarProps {
   rate: RateLike | null | undefined;

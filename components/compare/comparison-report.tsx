@@ -1,9 +1,9 @@
 "use client";
 
-import { shortName } from "@/components/cases/filters";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { formatDay } from "@/lib/format";
+import { formatDay } from "@/lib/common/format";
+import { shortName } from "@/lib/queries/case-filters";
 import type { SliceFilters } from "@/lib/queries/monitoring";
 import { RATES } from "@/lib/rules/calibration/hits";
 import { DifferenceChart } from "./difference-chart";

@@ -2,11 +2,11 @@
 
 import { useRouter } from "next/navigation";
 import { Bar, CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
-import { shortName } from "@/components/cases/filters";
 import { ChartCard, LegendKey, PointTip } from "@/components/charts/chart-card";
 import { numberFigure, rangeOf, rateFigure, type Figure } from "@/components/charts/figures";
 import { AXIS, BAND, dotStyle, GRID, THRESHOLD, TOOLTIP } from "@/components/charts/theme";
-import { formatCount, plural } from "@/lib/format";
+import { formatCount, plural } from "@/lib/common/format";
+import { shortName } from "@/lib/queries/case-filters";
 import { GOLD_CLASS, type RateName } from "@/lib/rules/calibration/hits";
 import { formatDifference } from "@/lib/rules/dashboards/describe-difference";
 import type { Comparison, PairedRate } from "@/lib/schemas/comparison";

@@ -1,8 +1,8 @@
-import { shortName } from "@/components/cases/filters";
 import { RateBar } from "@/components/charts/rate-bar";
 import { Card } from "@/components/ui/card";
 import { Table, type Column } from "@/components/ui/table";
-import { plural } from "@/lib/format";
+import { plural } from "@/lib/common/format";
+import { shortName } from "@/lib/queries/case-filters";
 import type { ComparedSide } from "@/lib/schemas/comparison";
 import { casesHref, type CompareView } from "./view";
 

@@ -1,11 +1,11 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { shortName } from "@/components/cases/filters";
 import { RateBar } from "@/components/charts/rate-bar";
 import { RATE_NAMES } from "@/components/drift/look";
 import { Card } from "@/components/ui/card";
 import { Table } from "@/components/ui/table";
-import { formatDuration, formatMoney, plural } from "@/lib/format";
+import { formatDuration, formatMoney, plural } from "@/lib/common/format";
+import { shortName } from "@/lib/queries/case-filters";
 import { barOf, GOLD_CLASS, RATES } from "@/lib/rules/calibration/hits";
 import { describeDifference } from "@/lib/rules/dashboards/describe-difference";
 import type { ComparedSide } from "@/lib/schemas/comparison";

@@ -1,13 +1,13 @@
 "use client";
 
 import { Area, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from "recharts";
-import { shortName } from "@/components/cases/filters";
 import { ChartCard, LegendKey, PointTip } from "@/components/charts/chart-card";
 import { numberFigure, rangeOf, rateFigure } from "@/components/charts/figures";
 import { AXIS, GRID, lineStyle, seriesColor, TOOLTIP } from "@/components/charts/theme";
 import { RATE_NAMES } from "@/components/drift/look";
 import { Badge } from "@/components/ui/badge";
-import { formatPercent } from "@/lib/format";
+import { formatPercent } from "@/lib/common/format";
+import { shortName } from "@/lib/queries/case-filters";
 import { RATES } from "@/lib/rules/calibration/hits";
 import type { ComparedSide } from "@/lib/schemas/comparison";
 import type { CompareView } from "./view";

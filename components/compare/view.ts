@@ -1,4 +1,4 @@
-import { taskPath, withQuery, type Query } from "@/lib/paths";
+import { taskPath, withQuery, type Query } from "@/lib/common/paths";
 import type { SliceFilters } from "@/lib/queries/monitoring";
 import type { Comparison } from "@/lib/schemas/comparison";
 import type { TaskDetail } from "@/lib/schemas/task";

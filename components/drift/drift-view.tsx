@@ -3,11 +3,11 @@
 import { CircleAlert, GitCompareArrows } from "lucide-react";
 import { CalibrationFilters } from "@/components/calibration/calibration-filters";
 import { NoGraders } from "@/components/calibration/no-graders";
-import { machineEvaluators, shortName } from "@/components/cases/filters";
 import { ButtonLink } from "@/components/ui/button";
 import { Segmented } from "@/components/ui/choice";
 import { QueryView } from "@/components/ui/query-view";
-import { taskPath, withQuery } from "@/lib/paths";
+import { taskPath, withQuery } from "@/lib/common/paths";
+import { machineEvaluators, shortName } from "@/lib/queries/case-filters";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { LIVE, SLICE_FILTERS, useAlerts } from "@/lib/queries/monitoring";
 import { useUrlFilters } from "@/lib/queries/url";

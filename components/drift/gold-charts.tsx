@@ -4,7 +4,7 @@ import { Bar, Line, ReferenceLine } from "recharts";
 import { LegendKey } from "@/components/charts/chart-card";
 import { numberFigure, rangeOf, rateFigure } from "@/components/charts/figures";
 import { BAND, dotStyle, lineStyle, seriesColor, THRESHOLD } from "@/components/charts/theme";
-import { formatDay, formatPercent } from "@/lib/format";
+import { formatDay, formatPercent } from "@/lib/common/format";
 import { barOf, GOLD_CLASS, RATES, type RateName } from "@/lib/rules/calibration/hits";
 import type { GoldTrend } from "@/lib/schemas/trend";
 import { casesHref, RATE_NAMES, type Look } from "./look";

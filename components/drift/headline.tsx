@@ -6,8 +6,8 @@ import { AuthorityBadge } from "@/components/calibration/authority-badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { StatusBadge } from "@/components/ui/status-badge";
-import { formatCount, plural } from "@/lib/format";
-import { taskPath } from "@/lib/paths";
+import { formatCount, plural } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
 import { useCan } from "@/lib/queries/me";
 import { describeChange } from "@/lib/rules/dashboards/describe-change";
 import { verdictCount } from "@/lib/rules/dashboards/verdict-rates";
@@ -44,7 +44,7 @@ export function Headline({ look, evaluator, alerts }: Props) {
           <div className="flex min-w-0 flex-wrap items-center gap-x-2.5 gap-y-1">
             <h2 className="min-w-0 text-base font-semibold wrap-anywhere">{name}</h2>
             {gold && <StatusBadge status={gold.status} />}
-            <AuthorityBadge grader={evaluator} />
+            <AuthorityBadge judge={evaluator} />
           </div>
           <div className="flex flex-wrap gap-2">
             {wantsLabels && can("samples.draw") && (

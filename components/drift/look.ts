@@ -1,6 +1,6 @@
 import type { Figure } from "@/components/charts/figures";
-import { formatDay, formatShortDay } from "@/lib/format";
-import { taskPath, withQuery, type Query } from "@/lib/paths";
+import { formatDay, formatShortDay } from "@/lib/common/format";
+import { taskPath, withQuery, type Query } from "@/lib/common/paths";
 import type { SliceFilters } from "@/lib/queries/monitoring";
 import type { TaskHealth } from "@/lib/schemas/dashboard";
 import type { Mark, Span, Trend } from "@/lib/schemas/trend";

@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import Link from "next/link";
 import { Card } from "@/components/ui/card";
-import { formatShortDay } from "@/lib/format";
+import { formatShortDay } from "@/lib/common/format";
 import type { Mark } from "@/lib/schemas/trend";
 import { markedDays } from "./look";
 

@@ -6,7 +6,7 @@ import { ReviewNote } from "@/components/monitor/review-note";
 import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Time } from "@/components/ui/time";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useCan } from "@/lib/queries/me";
 import { useUrlFilters } from "@/lib/queries/url";

@@ -5,9 +5,9 @@ import type { ComponentProps } from "react";
 import { CartesianGrid, ComposedChart, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
 import { ChartCard, PointTip, type ChartCardProps } from "@/components/charts/chart-card";
 import { AXIS, GRID, TOOLTIP } from "@/components/charts/theme";
-import { formatShortDay } from "@/lib/format";
+import { formatShortDay } from "@/lib/common/format";
+import { DAY_MS, utcDay } from "@/lib/common/time";
 import type { Span } from "@/lib/schemas/trend";
-import { DAY_MS, utcDay } from "@/lib/time";
 import { markedDays, spanFigure, type Look } from "./look";
 
 type Props<Row> = Omit<ChartCardProps<Row>, "subject"> & {

@@ -5,7 +5,7 @@ import { ChartCard, LegendKey } from "@/components/charts/chart-card";
 import { numberFigure } from "@/components/charts/figures";
 import { RateBar } from "@/components/charts/rate-bar";
 import { VERDICT_COLORS } from "@/components/charts/theme";
-import { formatPercent, formatShortDay } from "@/lib/format";
+import { formatPercent, formatShortDay } from "@/lib/common/format";
 import type { Span, Trend } from "@/lib/schemas/trend";
 import { casesHref, formatSpan, spanFigure, type Look } from "./look";
 

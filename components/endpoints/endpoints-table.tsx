@@ -10,7 +10,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Progress } from "@/components/ui/progress";
 import { QueryView } from "@/components/ui/query-view";
 import { Table, type Column } from "@/components/ui/table";
-import { formatMoney } from "@/lib/format";
+import { formatMoney } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation, useApiQuery } from "@/lib/queries/hooks";
 import type { EndpointTest, EndpointView } from "@/lib/schemas/endpoint";

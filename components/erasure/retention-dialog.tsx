@@ -5,7 +5,7 @@ import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Field, Input } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
-import { plural } from "@/lib/format";
+import { plural } from "@/lib/common/format";
 import { setRetention } from "@/lib/queries/erasure";
 import type { Retention } from "@/lib/schemas/erasure";
 

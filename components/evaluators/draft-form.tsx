@@ -1,12 +1,12 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { labelledProperties } from "@/components/cases/filters";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Field, Input, Select, Suggestions } from "@/components/ui/field";
 import { Form, type FormValues } from "@/components/ui/form";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
+import { labelledProperties } from "@/lib/queries/case-filters";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import type { RunnableView } from "@/lib/schemas/runnable";

@@ -4,7 +4,7 @@ import Link from "next/link";
 import { Card } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/choice";
 import { Time } from "@/components/ui/time";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import { useUrlFilters } from "@/lib/queries/url";
 import type { RunnableView } from "@/lib/schemas/runnable";
 import { RunState } from "./run-state";

@@ -6,11 +6,11 @@ import { AuthorityBadge } from "@/components/calibration/authority-badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { StatusBadge } from "@/components/ui/status-badge";
-import { formatList, plural } from "@/lib/format";
-import { taskPath, withQuery } from "@/lib/paths";
+import { formatList, plural } from "@/lib/common/format";
+import { taskPath, withQuery } from "@/lib/common/paths";
 import { useCalibration } from "@/lib/queries/calibration";
 import { useCan } from "@/lib/queries/me";
-import { isGrader } from "@/lib/rules/evaluators";
+import { isJudge } from "@/lib/rules/evaluators";
 import type { Status } from "@/lib/schemas/calibration";
 import type { RunnableView } from "@/lib/schemas/runnable";
 import type { TaskDetail } from "@/lib/schemas/task";
@@ -26,14 +26,14 @@ function summary({ evaluators }: TaskDetail) {
   const who = [
     blocking.some((it) => it.technique === "human") && "people",
     count("exact check", (it) => it.technique === "deterministic"),
-    count("grader", isGrader),
+    count("grader", isJudge),
   ].filter((words) => words !== false);
   return who.length ? `Blocking authority lies with ${formatList(who)}.` : "No evaluator has blocking authority.";
 }
 
 function hrefOf(task: string, evaluator: Declared, runnable?: RunnableView) {
   if (runnable) return taskPath(task, "evaluators", runnable.id);
-  if (isGrader(evaluator)) return taskPath(task, "graders", evaluator.key);
+  if (isJudge(evaluator)) return taskPath(task, "graders", evaluator.key);
   if (evaluator.technique === "human") return taskPath(task, "agreement");
   return withQuery(taskPath(task, "cases"), { evaluator: evaluator.key });
 }
@@ -56,7 +56,7 @@ function Row(props: { task: string; evaluator: Declared; runnable?: RunnableView
       <div className="flex flex-wrap gap-1.5 empty:hidden md:justify-end">
         {runnable && <RunState runnable={runnable} />}
         {status && <StatusBadge status={status} />}
-        <AuthorityBadge grader={evaluator} />
+        <AuthorityBadge judge={evaluator} />
       </div>
     </li>
   );

@@ -6,7 +6,7 @@ import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { QueryView } from "@/components/ui/query-view";
-import { formatMoney } from "@/lib/format";
+import { formatMoney } from "@/lib/common/format";
 import { useRubrics } from "@/lib/queries/evaluation";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";

@@ -7,7 +7,7 @@ import { Checkbox } from "@/components/ui/choice";
 import { Dialog, DialogCancel } from "@/components/ui/dialog";
 import { Field, Input } from "@/components/ui/field";
 import { Form, type FormValues } from "@/components/ui/form";
-import { taskPath, withQuery } from "@/lib/paths";
+import { taskPath, withQuery } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import type { RunnableChange } from "@/lib/schemas/runnable";

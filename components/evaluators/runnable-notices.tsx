@@ -1,6 +1,6 @@
 import { ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import type { Subject } from "./subject";
 
 /** What keeps an evaluator from running, or from being measured. */

@@ -1,4 +1,4 @@
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import type { RunnableView } from "@/lib/schemas/runnable";
 import type { TaskDetail } from "@/lib/schemas/task";
 

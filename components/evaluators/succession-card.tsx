@@ -7,7 +7,7 @@ import { useShortNames } from "@/components/governance/use-short-names";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { QueryView } from "@/components/ui/query-view";
-import { taskPath, withQuery } from "@/lib/paths";
+import { taskPath, withQuery } from "@/lib/common/paths";
 import { usePreview } from "@/lib/queries/governance";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";

@@ -1,4 +1,4 @@
-import { formatPercent } from "@/lib/format";
+import { formatPercent } from "@/lib/common/format";
 import type { Evaluator } from "@/lib/schemas/declaration";
 import type { CheckMethod, Method } from "@/lib/schemas/method";
 import type { RunnableView } from "@/lib/schemas/runnable";

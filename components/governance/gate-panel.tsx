@@ -6,7 +6,7 @@ import { Badge, type BadgeProps } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { ErrorNotice } from "@/components/ui/error-notice";
 import { Time } from "@/components/ui/time";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
 import type { GateDecision, GateHistory } from "@/lib/schemas/gate";
 import { useShortNames } from "./use-short-names";

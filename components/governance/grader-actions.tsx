@@ -4,7 +4,7 @@ import { Play, ShieldCheck, ShieldOff } from "lucide-react";
 import { Button, type ButtonProps } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { QueryView } from "@/components/ui/query-view";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useGovernance } from "@/lib/queries/governance";
 import { useCan } from "@/lib/queries/me";
@@ -14,7 +14,7 @@ import { useShortNames } from "./use-short-names";
 
 type Grader = Pick<GovernedEvaluator, "key" | "property" | "authority" | "suspended">;
 
-function WhoTakesOver({ task, grader: { key, property } }: { task: string; grader: Grader }) {
+function WhoTakesOver({ task, judge: { key, property } }: { task: string; judge: Grader }) {
   const short = useShortNames(task);
   return (
     <QueryView query={useGovernance(task)}>
@@ -39,9 +39,9 @@ function WhoTakesOver({ task, grader: { key, property } }: { task: string; grade
 }
 
 /** The ways in which a grader's power can change from where it stands. */
-export function GraderActions({ task, grader, size }: { task: string; grader: Grader; size?: ButtonProps["size"] }) {
+export function GraderActions({ task, judge, size }: { task: string; judge: Grader; size?: ButtonProps["size"] }) {
   const can = useCan();
-  const { key, authority, suspended } = grader;
+  const { key, authority, suspended } = judge;
   const name = useShortNames(task)(key);
   const button = (label: string, icon: ButtonProps["icon"]) => (
     <Button size={size} icon={icon} aria-label={`${label}: ${name}`}>
@@ -75,7 +75,7 @@ export function GraderActions({ task, grader, size }: { task: string; grader: Gr
           success={`${name} is advisory`}
           onConfirm={(reason) => api.post(taskPath(task, "fallbacks"), { evaluator: key, reason })}
         >
-          <WhoTakesOver task={task} grader={grader} />
+          <WhoTakesOver task={task} judge={judge} />
         </ConfirmDialog>
       )}
     </>

@@ -2,11 +2,11 @@
 
 import { ArrowRight } from "lucide-react";
 import Link from "next/link";
-import { SimulatedMark } from "@/components/tasks/simulated-mark";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { SimulatedMark } from "@/components/ui/simulated-mark";
 import { Time } from "@/components/ui/time";
-import { plural } from "@/lib/format";
+import { plural } from "@/lib/common/format";
 import { useMotions } from "@/lib/queries/governance";
 import type { MotionSummary } from "@/lib/schemas/motion";
 import { KIND_NAMES, MotionBadges } from "./motion-status";

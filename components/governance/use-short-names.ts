@@ -1,7 +1,7 @@
-import { shortName } from "@/components/cases/filters";
+import { shortName } from "@/lib/queries/case-filters";
 import { useTask } from "@/lib/queries/task";
-import { keyOf } from "@/lib/rules/evaluators";
 import type { Evaluator } from "@/lib/schemas/declaration";
+import { keyOf } from "@/lib/schemas/evaluator-key";
 
 /** Rewrites a sentence so that it names each evaluator by its version, where that says which one is meant. */
 export function shortNames(declared: Evaluator[]): (text: string) => string {

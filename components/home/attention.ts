@@ -1,5 +1,5 @@
-import { formatList, plural } from "@/lib/format";
-import { taskPath, withQuery } from "@/lib/paths";
+import { formatList, plural } from "@/lib/common/format";
+import { taskPath, withQuery } from "@/lib/common/paths";
 import type { HomeTask } from "@/lib/schemas/home";
 
 export type Need = { tone: "bad" | "warn" | "neutral"; text: string; href: string };

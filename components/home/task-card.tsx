@@ -6,8 +6,8 @@ import { Card } from "@/components/ui/card";
 import { PositionBadges } from "@/components/ui/position-badge";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Table } from "@/components/ui/table";
-import { plural } from "@/lib/format";
-import { taskPath } from "@/lib/paths";
+import { plural } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
 import type { HomeTask } from "@/lib/schemas/home";
 import { needsOf } from "./attention";
 

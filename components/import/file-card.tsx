@@ -7,7 +7,7 @@ import { Card } from "@/components/ui/card";
 import { Field, Select, type Option } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
-import { plural } from "@/lib/format";
+import { plural } from "@/lib/common/format";
 import type { ImportPreview, ImportProblem, Mapping, Reading } from "@/lib/schemas/import";
 import { FORMAT_NAMES, optionsOf } from "./names";
 import { placeOf } from "./problem-table";

@@ -8,8 +8,8 @@ import { LoadMore } from "@/components/ui/load-more";
 import { QueryView } from "@/components/ui/query-view";
 import { Table, type Column } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { formatCount } from "@/lib/format";
-import { taskPath } from "@/lib/paths";
+import { formatCount } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
 import { useCursorList } from "@/lib/queries/hooks";
 import type { Import } from "@/lib/schemas/import";
 

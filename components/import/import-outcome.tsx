@@ -6,10 +6,10 @@ import { Card } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { Progress } from "@/components/ui/progress";
 import { Stat, StatRow } from "@/components/ui/stat";
-import { formatCount, plural } from "@/lib/format";
-import { describeCounts, KINDS } from "@/lib/import-counts";
-import { taskPath } from "@/lib/paths";
+import { formatCount, plural } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
+import { describeCounts, KINDS } from "@/lib/rules/import-counts";
 import type { Import } from "@/lib/schemas/import";
 import { ProblemTable } from "./problem-table";
 

@@ -6,8 +6,8 @@ import { useEffect } from "react";
 import { toast } from "sonner";
 import { Button } from "@/components/ui/button";
 import { QueryView } from "@/components/ui/query-view";
-import { describeCounts } from "@/lib/import-counts";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
+import { describeCounts } from "@/lib/rules/import-counts";
 import type { ImportProblem } from "@/lib/schemas/import";
 import { ImportOutcome, useImport } from "./import-outcome";
 

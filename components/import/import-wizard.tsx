@@ -3,7 +3,7 @@
 import { useState, type ReactNode } from "react";
 import { ErrorNotice } from "@/components/ui/error-notice";
 import { TouchstoneError } from "@/lib/client/error";
-import { LIMITS } from "@/lib/limits";
+import { LIMITS } from "@/lib/common/limits";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useUrlFilters } from "@/lib/queries/url";
 import type { ImportPreview, ImportProblem, Mapping, Reading } from "@/lib/schemas/import";

@@ -3,7 +3,7 @@
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code";
 import { Select } from "@/components/ui/field";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import { apiUrl } from "@/lib/queries/client";
 import { useTasks } from "@/lib/queries/task";
 import { useUrlFilters } from "@/lib/queries/url";

@@ -4,7 +4,7 @@ import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Table, type Column } from "@/components/ui/table";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
-import { formatList } from "@/lib/format";
+import { formatList } from "@/lib/common/format";
 import { FACT_PREFIX, mappedColumns } from "@/lib/importers/columns";
 import type { ImportPreview, LabelColumn, Mapping } from "@/lib/schemas/import";
 import { FIELD_NAMES } from "./names";

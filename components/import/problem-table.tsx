@@ -1,6 +1,6 @@
 import { Card } from "@/components/ui/card";
 import { Table } from "@/components/ui/table";
-import { formatCount, plural } from "@/lib/format";
+import { formatCount, plural } from "@/lib/common/format";
 import type { ImportProblem } from "@/lib/schemas/import";
 
 export const placeOf = ({ row, column }: ImportProblem) =>

@@ -1,8 +1,8 @@
 import { numberReader } from "@/lib/importers/numbers";
 import { FileFault } from "@/lib/importers/row";
 import { judgementReader } from "@/lib/importers/words";
-import type { VerdictValue } from "@/lib/schemas/evidence";
 import type { ColumnProfile, LabelColumn, Mapping } from "@/lib/schemas/import";
+import type { VerdictValue } from "@/lib/schemas/ingest";
 
 /** What the import would make of a word in a column: a verdict, null for nothing, or "unknown" if it would stop. */
 export function readWord(

@@ -1,5 +1,5 @@
 import { TouchstoneError } from "@/lib/client/error";
-import { previewPart } from "@/lib/importers/preview-part";
+import { previewPart } from "@/lib/common/preview-part";
 import { api, apiUrl, refusal } from "@/lib/queries/client";
 import type { ImportPreview, Mapping, Reading } from "@/lib/schemas/import";
 

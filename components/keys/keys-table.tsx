@@ -11,7 +11,7 @@ import { LoadMore } from "@/components/ui/load-more";
 import { QueryView } from "@/components/ui/query-view";
 import { Table, type Column } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { formatCount, formatDay, humanize } from "@/lib/format";
+import { formatCount, formatDay, humanize } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useCan } from "@/lib/queries/me";
 import { useApiKeys } from "@/lib/queries/people";

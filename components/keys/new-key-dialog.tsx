@@ -10,12 +10,12 @@ import { Code } from "@/components/ui/code";
 import { Dialog, DialogCancel } from "@/components/ui/dialog";
 import { Field, Input, Textarea } from "@/components/ui/field";
 import { Form, linesOf, type FormValues } from "@/components/ui/form";
-import { humanize } from "@/lib/format";
+import { humanize } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
-import { KEY_KINDS, type KeyKind } from "@/lib/rules/permissions";
 import type { IssuedKey } from "@/lib/schemas/keys";
+import { KEY_KINDS, type KeyKind } from "@/lib/schemas/roles";
 
 const KIND_HINTS: Record<KeyKind, string> = {
   worker: "Sends cases and asks the gate. It cannot grade its own work.",

@@ -3,13 +3,13 @@
 import { Braces } from "lucide-react";
 import Link from "next/link";
 import { useState } from "react";
-import { SimulatedMark } from "@/components/tasks/simulated-mark";
 import { Button } from "@/components/ui/button";
 import { Code, CodeBlock } from "@/components/ui/code";
 import { DescriptionList } from "@/components/ui/description-list";
+import { SimulatedMark } from "@/components/ui/simulated-mark";
 import { Time } from "@/components/ui/time";
-import { taskPath } from "@/lib/paths";
-import type { LedgerEntry } from "@/lib/schemas/audit";
+import { taskPath } from "@/lib/common/paths";
+import type { LedgerEntry } from "@/lib/schemas/ledger/audit";
 
 export function EntryRow({ entry, onActor }: { entry: LedgerEntry; onActor: (id: string) => void }) {
   const { seq, at, task, actor, event, sentence, body, prevHash, hash } = entry;

@@ -8,10 +8,10 @@ import { Code, CopyButton } from "@/components/ui/code";
 import { Field, Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
-import { plural } from "@/lib/format";
+import { plural } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation, useApiQuery } from "@/lib/queries/hooks";
-import type { LedgerPage, Verification } from "@/lib/schemas/audit";
+import type { LedgerPage, Verification } from "@/lib/schemas/ledger/audit";
 
 /** The head, for keeping elsewhere, and the check of the chain against one that was kept. */
 export function VerificationCard() {

@@ -7,8 +7,8 @@ import { Badge, SimulatedBadge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Table, type Column } from "@/components/ui/table";
-import { formatAge, formatCount, formatPercent, formatRate, plural } from "@/lib/format";
-import { taskPath, withQuery, type Query } from "@/lib/paths";
+import { formatAge, formatCount, formatPercent, formatRate, plural } from "@/lib/common/format";
+import { taskPath, withQuery, type Query } from "@/lib/common/paths";
 import { dayBefore, RECENT_DAYS, verdictCount } from "@/lib/rules/dashboards/verdict-rates";
 import { WEEK } from "@/lib/rules/monitors/traffic-findings";
 import type { TaskHealth } from "@/lib/schemas/dashboard";
@@ -45,7 +45,7 @@ function graderColumns({ task, bars }: TaskHealth): Column<Grader>[] {
                 Drifted
               </Badge>
             )}
-            <AuthorityBadge grader={it} />
+            <AuthorityBadge judge={it} />
           </div>
         </>
       ),

@@ -7,12 +7,12 @@ import { Fieldset } from "@/components/ui/choice";
 import { Dialog, DialogCancel } from "@/components/ui/dialog";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Form, type FormValues } from "@/components/ui/form";
-import { formatCount, humanize, plural } from "@/lib/format";
+import { formatCount, humanize, plural } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
 import { meaningOf } from "@/lib/importers/words";
-import { taskPath } from "@/lib/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
-import { verdictValueSchema } from "@/lib/schemas/evidence";
+import { verdictValueSchema } from "@/lib/schemas/ingest";
 import type { EvidenceRecord, PaaImported } from "@/lib/schemas/paa";
 import { readRecordFile } from "./read-record-file";
 

@@ -2,8 +2,8 @@
 
 import { Card } from "@/components/ui/card";
 import { DescriptionList } from "@/components/ui/description-list";
-import { humanize } from "@/lib/format";
-import { taskPath } from "@/lib/paths";
+import { humanize } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
 import type { OperatingRecord } from "@/lib/schemas/paa";
 

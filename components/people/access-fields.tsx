@@ -4,10 +4,10 @@ import { useState } from "react";
 import { Checkbox, Fieldset, Segmented } from "@/components/ui/choice";
 import { Field, Input } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/form";
-import { humanize } from "@/lib/format";
+import { humanize } from "@/lib/common/format";
 import { useMe } from "@/lib/queries/me";
 import { useTasks } from "@/lib/queries/task";
-import { ROLES, type Role } from "@/lib/rules/permissions";
+import { ROLES, type Role } from "@/lib/schemas/roles";
 
 const ROLE_HINTS: Record<Role, string> = {
   reviewer: "Labels queued cases, blind. With no other role, never sees a judge's verdict.",

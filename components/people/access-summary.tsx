@@ -1,5 +1,5 @@
 import { Badge } from "@/components/ui/badge";
-import { humanize } from "@/lib/format";
+import { humanize } from "@/lib/common/format";
 
 export function RoleBadges({ roles }: { roles: readonly string[] }) {
   return (

@@ -5,7 +5,7 @@ import { Button } from "@/components/ui/button";
 import { Dialog, DialogCancel } from "@/components/ui/dialog";
 import { Field, Input } from "@/components/ui/field";
 import { Form, type FormValues } from "@/components/ui/form";
-import { formatDay } from "@/lib/format";
+import { formatDay } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import type { OneTimeLink } from "@/lib/schemas/people";

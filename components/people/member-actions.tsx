@@ -6,7 +6,7 @@ import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Dialog, DialogCancel } from "@/components/ui/dialog";
 import { Form, type FormValues } from "@/components/ui/form";
 import { Menu, MenuItem } from "@/components/ui/menu";
-import { formatTime } from "@/lib/format";
+import { formatTime } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import type { Member, OneTimeLink } from "@/lib/schemas/people";

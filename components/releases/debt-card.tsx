@@ -1,8 +1,8 @@
 import Link from "next/link";
 import { Card } from "@/components/ui/card";
 import { Table } from "@/components/ui/table";
-import { formatAge, plural } from "@/lib/format";
-import { taskPath } from "@/lib/paths";
+import { formatAge, plural } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
 import type { Debt } from "@/lib/schemas/suite";
 import { DecisionBadge } from "./decision-badge";
 import { reportHref } from "./links";

@@ -1,4 +1,4 @@
-import { taskPath, withQuery, type Query } from "@/lib/paths";
+import { taskPath, withQuery, type Query } from "@/lib/common/paths";
 
 export const reportHref = (task: string, suite: string, query?: Query) =>
   withQuery(taskPath(task, "releases", "suites", suite), query);

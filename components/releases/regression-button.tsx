@@ -2,7 +2,7 @@
 
 import { ArrowRight, Bug } from "lucide-react";
 import { Button, ButtonLink } from "@/components/ui/button";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";

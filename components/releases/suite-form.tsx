@@ -7,11 +7,11 @@ import { Checkbox, Fieldset } from "@/components/ui/choice";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Form, type FormValues } from "@/components/ui/form";
 import { RowList } from "@/components/ui/row-list";
-import { humanize } from "@/lib/format";
-import { taskPath } from "@/lib/paths";
+import { humanize } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
-import { isGrader } from "@/lib/rules/evaluators";
+import { isJudge } from "@/lib/rules/evaluators";
 import { levelSchema, type Scenario, type Suite } from "@/lib/schemas/suite";
 import type { TaskDetail } from "@/lib/schemas/task";
 import { reportHref } from "./links";
@@ -55,7 +55,7 @@ function EvaluatorFields({ task, current }: { task: TaskDetail; current?: Suite 
           const strict = it.technique === "deterministic" && it.authority === "blocking";
           const hint = strict
             ? "A blocking exact check: any failure counts."
-            : isGrader(it)
+            : isJudge(it)
               ? "Its floor counts only while it meets its bars."
               : it.technique === "human" && "People must label each trial.";
           const chosen = current ? current.evaluators.includes(it.key) : it.technique === "deterministic";

@@ -4,7 +4,7 @@ import { ArrowRight, PackageCheck, Plus } from "lucide-react";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import { plural } from "@/lib/format";
+import { plural } from "@/lib/common/format";
 import { useCan } from "@/lib/queries/me";
 import { decisionSentence } from "@/lib/rules/release/wording";
 import type { SuiteList } from "@/lib/schemas/suite";

@@ -9,7 +9,7 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { useKeys } from "@/components/ui/use-keys";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
-import { humanize } from "@/lib/format";
+import { humanize } from "@/lib/common/format";
 import type { GivenLabel, Reading } from "@/lib/schemas/review";
 import { AnswerButtons } from "./answer-buttons";
 import { answerOf, finished, questionsOf, withAnswer, type Answer } from "./draft";

@@ -11,7 +11,7 @@ import { Progress } from "@/components/ui/progress";
 import { Skeleton } from "@/components/ui/query-view";
 import { useKeys } from "@/components/ui/use-keys";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
-import { formatCount, plural } from "@/lib/format";
+import { formatCount, plural } from "@/lib/common/format";
 import { LabelForm } from "./label-form";
 import { QueueEnd } from "./queue-end";
 import { ReviewSession } from "./session";

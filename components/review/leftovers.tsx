@@ -1,5 +1,5 @@
 import { Button } from "@/components/ui/button";
-import { plural } from "@/lib/format";
+import { plural } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import type { Queue } from "@/lib/schemas/review";

@@ -5,7 +5,7 @@ import { Button } from "@/components/ui/button";
 import { Field, Input, Suggestions, Textarea } from "@/components/ui/field";
 import { Kbd } from "@/components/ui/kbd";
 import { useKeys } from "@/components/ui/use-keys";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { REVIEW_LIMITS, type GivenLabel } from "@/lib/schemas/review";
 

@@ -3,8 +3,8 @@ import { Badge, SimulatedBadge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import { formatCount, plural } from "@/lib/format";
-import { withQuery } from "@/lib/paths";
+import { formatCount, plural } from "@/lib/common/format";
+import { withQuery } from "@/lib/common/paths";
 import type { Queue } from "@/lib/schemas/review";
 import { Leftovers } from "./leftovers";
 

@@ -5,7 +5,7 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { QueryView } from "@/components/ui/query-view";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
-import { plural } from "@/lib/format";
+import { plural } from "@/lib/common/format";
 import { useApiQuery } from "@/lib/queries/hooks";
 import type { BlindCase } from "@/lib/schemas/review";
 import type { Rubric } from "@/lib/schemas/rubric";

@@ -1,5 +1,5 @@
 import { TouchstoneError } from "@/lib/client/error";
-import { formatList } from "@/lib/format";
+import { formatList } from "@/lib/common/format";
 import { api, apiUrl } from "@/lib/queries/client";
 import { LEASE_MS } from "@/lib/rules/review";
 import type { Assignment, GivenLabel, SavedLabels } from "@/lib/schemas/review";

@@ -5,8 +5,8 @@ import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { QueryView } from "@/components/ui/query-view";
 import { Table } from "@/components/ui/table";
-import { formatCount, formatRate } from "@/lib/format";
-import { taskPath, withQuery } from "@/lib/paths";
+import { formatCount, formatRate } from "@/lib/common/format";
+import { taskPath, withQuery } from "@/lib/common/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
 import type { CriteriaCalibration as Report, Rubric } from "@/lib/schemas/rubric";
 import type { TaskDetail } from "@/lib/schemas/task";
@@ -21,14 +21,14 @@ function weakest({ criteria }: Grader) {
   return `It is weakest on “${worst.id}”, where it catches ${formatRate(worst.tpr)} of failures.`;
 }
 
-function GraderTable({ task, grader }: { task: TaskDetail; grader: Grader }) {
+function GraderTable({ task, judge }: { task: TaskDetail; judge: Grader }) {
   const { minTpr, minTnr } = task.policy;
-  const href = withQuery(taskPath(task.task, "cases"), { evaluator: grader.evaluator, counted: true });
+  const href = withQuery(taskPath(task.task, "cases"), { evaluator: judge.evaluator, counted: true });
   return (
-    <Card flush title={`${grader.evaluator}, by criterion`} description={weakest(grader)}>
+    <Card flush title={`${judge.evaluator}, by criterion`} description={weakest(judge)}>
       <Table
-        label={`Calibration of ${grader.evaluator} by criterion`}
-        rows={grader.criteria}
+        label={`Calibration of ${judge.evaluator} by criterion`}
+        rows={judge.criteria}
         rowKey={({ id }) => id}
         columns={[
           { header: "Criterion", className: "font-medium", cell: ({ id }) => id },
@@ -56,7 +56,7 @@ export function CriteriaCalibration({ task, rubric }: { task: TaskDetail; rubric
     <QueryView query={query}>
       {({ graders }) => {
         const measured = graders.filter(({ criteria }) => criteria.some(({ pairs }) => pairs));
-        if (measured.length) return measured.map((it) => <GraderTable key={it.evaluator} task={task} grader={it} />);
+        if (measured.length) return measured.map((it) => <GraderTable key={it.evaluator} task={task} judge={it} />);
         return (
           <Card>
             <EmptyState title="No calibration by criterion yet">

@@ -5,7 +5,7 @@ import { Card } from "@/components/ui/card";
 import { Code } from "@/components/ui/code";
 import { Time } from "@/components/ui/time";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import type { Rubric } from "@/lib/schemas/rubric";
 
 /** One version of a rubric, in full. */

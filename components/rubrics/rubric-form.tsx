@@ -9,7 +9,7 @@ import { Checkbox } from "@/components/ui/choice";
 import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import { Form, type FormValues } from "@/components/ui/form";
 import { RowList } from "@/components/ui/row-list";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import type { NewRubric, Rubric } from "@/lib/schemas/rubric";

@@ -3,8 +3,8 @@
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
-import { formatList, plural } from "@/lib/format";
-import { taskPath } from "@/lib/paths";
+import { formatList, plural } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";

@@ -1,4 +1,4 @@
-import { labelledProperties } from "@/components/cases/filters";
+import { labelledProperties } from "@/lib/queries/case-filters";
 import type { TaskDetail } from "@/lib/schemas/task";
 
 /** The draw form's fields, which the page's address can fill in. */

@@ -1,13 +1,13 @@
 "use client";
 
 import { useState } from "react";
-import { labelledProperties } from "@/components/cases/filters";
 import { Checkbox, Fieldset } from "@/components/ui/choice";
 import { DialogCancel } from "@/components/ui/dialog";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import { formatCount, plural } from "@/lib/format";
-import { taskPath } from "@/lib/paths";
+import { formatCount, plural } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
+import { labelledProperties } from "@/lib/queries/case-filters";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import type { Budget, Drawn } from "@/lib/schemas/sample";

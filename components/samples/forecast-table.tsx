@@ -2,8 +2,8 @@
 
 import { ArrowRight } from "lucide-react";
 import { Table } from "@/components/ui/table";
-import { formatInterval, formatPercent } from "@/lib/format";
-import { taskPath } from "@/lib/paths";
+import { formatInterval, formatPercent } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
 import { useApiQuery, useDebounced } from "@/lib/queries/hooks";
 import type { Forecast } from "@/lib/schemas/sample";
 import { requestOf, type Draft } from "./draft";

@@ -7,7 +7,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Progress } from "@/components/ui/progress";
 import { Table, type Column } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
-import { formatCount, formatDay, formatList, plural } from "@/lib/format";
+import { formatCount, formatDay, formatList, plural } from "@/lib/common/format";
 import type { Round, Sample } from "@/lib/schemas/sample";
 
 export const strategyOf = ({ by, overlap }: Pick<Round, "by" | "overlap">) =>

@@ -1,8 +1,8 @@
 "use client";
 
-import { machineEvaluators } from "@/components/cases/filters";
 import { RadioCards } from "@/components/ui/choice";
 import { Field, Input, Select } from "@/components/ui/field";
+import { machineEvaluators } from "@/lib/queries/case-filters";
 import type { TaskDetail } from "@/lib/schemas/task";
 import type { Draft } from "./draft";
 

@@ -1,5 +1,5 @@
 import { Activity, Bell, House, ListChecks, Scale, ScrollText, Settings, Upload, type LucideIcon } from "lucide-react";
-import type { Permission } from "@/lib/rules/permissions";
+import type { Permission } from "@/lib/schemas/roles";
 
 interface Destination {
   href: string;

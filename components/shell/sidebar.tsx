@@ -6,7 +6,7 @@ import Link from "next/link";
 import { UnreadCount } from "@/components/alerts/inbox";
 import { ButtonLink } from "@/components/ui/button";
 import { useCurrentHref } from "@/components/ui/tabs";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import { useCan } from "@/lib/queries/me";
 import { useTasks } from "@/lib/queries/task";
 import { AccountMenu } from "./account-menu";

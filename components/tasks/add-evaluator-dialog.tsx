@@ -9,12 +9,13 @@ import { Dialog, DialogCancel } from "@/components/ui/dialog";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { advisoryEvaluator, goldEvaluator } from "@/lib/rules/declarations";
-import { isBlockingGrader, isGrader, keyOf } from "@/lib/rules/evaluators";
+import { isBlockingJudge, isJudge } from "@/lib/rules/evaluators";
 import { evaluatorSchema, type Evaluator } from "@/lib/schemas/declaration";
+import { keyOf } from "@/lib/schemas/evaluator-key";
 import type { Declared, TaskDetail } from "@/lib/schemas/task";
 import { announceDeclared } from "./declaration-card";
 
@@ -63,7 +64,7 @@ function EvaluatorForm({ task, onDone }: { task: TaskDetail; onDone: (declared: 
         </Field>
         <Field
           label="Technique"
-          hint={isGrader(draft) ? "Needs gold labels. Could an exact check decide instead?" : "Needs no calibration."}
+          hint={isJudge(draft) ? "Needs gold labels. Could an exact check decide instead?" : "Needs no calibration."}
         >
           <Select {...bind("technique")} options={shape.technique.options} />
         </Field>
@@ -83,7 +84,7 @@ function EvaluatorForm({ task, onDone }: { task: TaskDetail; onDone: (declared: 
           <Select {...bind("authority")} options={shape.authority.options} />
         </Field>
       </div>
-      {isBlockingGrader(evaluator) && (
+      {isBlockingJudge(evaluator) && (
         <Notice tone="warn">
           A grader earns blocking authority by a succession. Add it as advisory, calibrate it, then propose it.
         </Notice>

@@ -3,7 +3,7 @@
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Table, type Column } from "@/components/ui/table";
-import { humanize } from "@/lib/format";
+import { humanize } from "@/lib/common/format";
 import { useCan } from "@/lib/queries/me";
 import type { TaskDetail } from "@/lib/schemas/task";
 import { AddEvaluatorDialog } from "./add-evaluator-dialog";

@@ -8,13 +8,13 @@ import { Card } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/choice";
 import { Field, Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
+import { fieldsOf, policyChange, toDraft, type PolicyDraft, type PolicyGroup } from "@/lib/rules/policy-fields";
 import type { TaskDetail } from "@/lib/schemas/task";
 import { BarPresets } from "./bar-presets";
-import { fieldsOf, policyChange, toDraft, type PolicyDraft, type PolicyGroup } from "@/lib/rules/policy-fields";
 
 function Group({ title, children }: { title: string; children: ReactNode }) {
   return (

@@ -3,16 +3,16 @@
 import { useState } from "react";
 import { Field, Input, Textarea } from "@/components/ui/field";
 import { Form, linesOf, type FormValues } from "@/components/ui/form";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useTasks } from "@/lib/queries/task";
 import { advisoryEvaluator, goldEvaluator, starterDeclaration } from "@/lib/rules/declarations";
+import { fromDraft, toDraft } from "@/lib/rules/policy-fields";
 import { taskNameSchema } from "@/lib/schemas/common";
 import { DEFAULT_POLICY } from "@/lib/schemas/policy";
 import type { Declared } from "@/lib/schemas/task";
 import { BarPresets, type Bars } from "./bar-presets";
-import { fromDraft, toDraft } from "@/lib/rules/policy-fields";
 
 async function create(task: string, bars: Bars, form: FormValues) {
   const property = form.text("property");

@@ -1,6 +1,6 @@
 import { Bot, Eye, Hand, UserCheck } from "lucide-react";
-import { groupBy } from "@/lib/collections";
-import { plural } from "@/lib/format";
+import { groupBy } from "@/lib/common/collections";
+import { plural } from "@/lib/common/format";
 import type { TaskSummary } from "@/lib/schemas/task";
 import { Badge, type BadgeProps } from "./badge";
 

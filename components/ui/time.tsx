@@ -1,4 +1,4 @@
-import { formatDay, formatRelative, formatTime } from "@/lib/format";
+import { formatDay, formatRelative, formatTime } from "@/lib/common/format";
 
 const FORMATS = { relative: formatRelative, day: formatDay, full: formatTime };
 

@@ -2,7 +2,7 @@ import { Command } from "commander";
 import type { TouchstoneError } from "@/lib/client";
 import manifest from "@/package.json";
 import { commands } from "./registry";
-import { printJson, progress, warn } from "./terminal";
+import { printJson, progress, warn } from "./support/terminal";
 
 const program = new Command("touchstone").description(manifest.description).version(manifest.version);
 for (const register of commands) register(program);

@@ -1,4 +1,4 @@
-import { stringifyJson } from "@/lib/json";
+import { stringifyJson } from "@/lib/common/json";
 
 export type Items<T> = Iterable<T> | AsyncIterable<T>;
 

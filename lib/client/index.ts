@@ -1,7 +1,7 @@
-import { previewPart } from "@/lib/importers/preview-part";
-import { parseJson, stringifyJson } from "@/lib/json";
-import { LIMITS } from "@/lib/limits";
-import { taskPath, type Query } from "@/lib/paths";
+import { parseJson, stringifyJson } from "@/lib/common/json";
+import { LIMITS } from "@/lib/common/limits";
+import { taskPath, type Query } from "@/lib/common/paths";
+import { previewPart } from "@/lib/common/preview-part";
 import { inBatches, type Items } from "./batches";
 import { TouchstoneError } from "./error";
 import { pause, send, type Call, type ClientOptions } from "./transport";

@@ -1,4 +1,4 @@
-import { withQuery, type Query } from "@/lib/paths";
+import { withQuery, type Query } from "@/lib/common/paths";
 import { TouchstoneError } from "./error";
 
 export interface ClientOptions {

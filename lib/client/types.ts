@@ -1,9 +1,9 @@
 import type { z } from "zod";
 import type { caseFilterSchema } from "@/lib/schemas/case-list";
-import type { InlineVerdict, NewCase } from "@/lib/schemas/evidence";
 import type { LabelColumn, Mapping, VerdictColumn } from "@/lib/schemas/import";
+import type { InlineVerdict, NewCase } from "@/lib/schemas/ingest";
 
-export type { CalibrationReport, GraderCalibration } from "@/lib/schemas/calibration";
+export type { CalibrationReport, JudgeCalibration } from "@/lib/schemas/calibration";
 export type { CaseDetail } from "@/lib/schemas/case";
 export type { CaseSummary } from "@/lib/schemas/case-list";
 export type { Rate, Written } from "@/lib/schemas/common";

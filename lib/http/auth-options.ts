@@ -1,10 +1,10 @@
 import type { NextAuthOptions } from "next-auth";
 import Credentials from "next-auth/providers/credentials";
 import type { OAuthConfig } from "next-auth/providers/oauth";
-import { isProblem } from "@/lib/problem";
-import { openContext } from "@/lib/server/open-context";
-import { signInWithClaims, signInWithPassword } from "@/lib/server/people/sign-in";
-import { readSettings, type Settings } from "@/lib/settings";
+import { isProblem } from "@/lib/common/problem";
+import { openContext } from "@/lib/server/core/access/open-context";
+import { signInWithClaims, signInWithPassword } from "@/lib/server/core/people/sign-in";
+import { readSettings, type Settings } from "@/lib/server/platform/config/settings";
 import { knownDevice, rememberDevice } from "./known-device";
 
 const SESSION_SECONDS = 14 * 86_400;

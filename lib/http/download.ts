@@ -1,5 +1,5 @@
-import type { Download } from "@/lib/server/exports/formats";
-import { log } from "@/lib/server/log";
+import type { Download } from "@/lib/server/platform/downloads/formats";
+import { log } from "@/lib/server/platform/log/log";
 
 /** Sends a file as it is made. If making it fails, the connection breaks, so that no part passes for the whole. */
 export const downloadWriter = (mediaTypes: string[]) => ({

@@ -1,11 +1,11 @@
 import { LRUCache } from "lru-cache";
 import { getToken, type JWT } from "next-auth/jwt";
 import { NextRequest } from "next/server";
-import { Problem } from "@/lib/problem";
+import { Problem } from "@/lib/common/problem";
 import type { Actor } from "@/lib/rules/permissions";
-import { createRateLimiter } from "@/lib/server/keys/limit-rate";
-import type { OpenContext } from "@/lib/server/operation";
-import { keyOfSecret, personOfSession } from "@/lib/server/people/authenticate";
+import type { OpenContext } from "@/lib/server/core/access/operation";
+import { createRateLimiter } from "@/lib/server/core/keys/limit-rate";
+import { keyOfSecret, personOfSession } from "@/lib/server/core/people/authenticate";
 
 const limitRate = createRateLimiter();
 

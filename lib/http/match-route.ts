@@ -1,4 +1,4 @@
-import { notFound, Problem } from "@/lib/problem";
+import { notFound, Problem } from "@/lib/common/problem";
 import type { Route } from "./route";
 
 export const API_ROOT = "/api/v1";

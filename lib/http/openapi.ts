@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { PERMISSIONS } from "@/lib/rules/permissions";
 import { errorSchema } from "@/lib/schemas/common";
+import { PERMISSIONS } from "@/lib/schemas/roles";
 import { API_ROOT } from "./match-route";
 import type { Route } from "./route";
 

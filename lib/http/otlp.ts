@@ -1,12 +1,12 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { z } from "zod";
+import { parseJson } from "@/lib/common/json";
+import { LIMITS } from "@/lib/common/limits";
+import { Problem, quote, tooLarge } from "@/lib/common/problem";
 import { decodeRequest, encode } from "@/lib/importers/otlp/protobuf";
 import { readTelemetry, type Receipt } from "@/lib/importers/otlp/read-telemetry";
 import type { Signal } from "@/lib/importers/otlp/records";
-import { parseJson } from "@/lib/json";
-import { LIMITS } from "@/lib/limits";
-import { Problem, quote, tooLarge } from "@/lib/problem";
 import { readBytes } from "./read-body";
 
 const PROTOBUF = "application/x-protobuf";

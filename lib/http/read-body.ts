@@ -1,6 +1,6 @@
-import { parseJson } from "@/lib/json";
-import { LIMITS } from "@/lib/limits";
-import { Problem, tooLarge } from "@/lib/problem";
+import { parseJson } from "@/lib/common/json";
+import { LIMITS } from "@/lib/common/limits";
+import { Problem, tooLarge } from "@/lib/common/problem";
 
 /** The whole body, refused as soon as its header or its bytes pass the limit. */
 export async function readBytes(request: Request, limit: number = LIMITS.requestBytes): Promise<Buffer<ArrayBuffer>> {

@@ -1,5 +1,5 @@
 import { parse as parseYaml } from "yaml";
-import { LIMITS } from "@/lib/limits";
+import { LIMITS } from "@/lib/common/limits";
 import { declarationSchema } from "@/lib/schemas/declaration";
 import { parseInput, refuse } from "@/lib/schemas/faults";
 import { readJson, readText } from "./read-body";

@@ -2,12 +2,12 @@ import { on } from "node:events";
 import { Readable } from "node:stream";
 import busboy, { type Busboy } from "busboy";
 import { z } from "zod";
-import { parseJson } from "@/lib/json";
-import { LIMITS } from "@/lib/limits";
-import { isProblem, Problem, tooLarge } from "@/lib/problem";
+import { parseJson } from "@/lib/common/json";
+import { LIMITS } from "@/lib/common/limits";
+import { isProblem, Problem, tooLarge } from "@/lib/common/problem";
 import { prose } from "@/lib/schemas/common";
 import { parseInput } from "@/lib/schemas/faults";
-import { fileTooLarge, type IncomingFile } from "@/lib/server/imports/upload";
+import { fileTooLarge, type IncomingFile } from "@/lib/server/work/imports/upload";
 
 const MAPPING_BYTES = LIMITS.declarationBytes;
 const SHAPE = "Send multipart/form-data with a part named mapping, in JSON, and then a part named file.";

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
-import type { Started } from "@/lib/server/operations/lifecycle";
+import type { Started } from "@/lib/server/platform/lifecycle/lifecycle";
 import { API_ROOT } from "./match-route";
 import securityHeaders from "./security-headers.json";
 

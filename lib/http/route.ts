@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { OpenOperation, Operation } from "@/lib/server/operation";
+import type { OpenOperation, Operation } from "@/lib/server/core/access/operation";
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 

@@ -1,7 +1,7 @@
 import { finished } from "node:stream/promises";
 import { CsvError, parse, type Options } from "csv-parse";
 import { parse as parseAtOnce } from "csv-parse/sync";
-import { unguardFormula } from "@/lib/formula-guard";
+import { unguardFormula } from "@/lib/common/formula-guard";
 import { findHeader, gridRows, HEADER_SEARCH, type Line } from "./grid";
 import { FileFault, ROW_BYTES, ROW_TOO_LARGE, type ReadOptions } from "./row";
 

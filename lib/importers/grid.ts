@@ -1,5 +1,5 @@
-import { plural } from "@/lib/format";
-import { quote } from "@/lib/problem";
+import { plural } from "@/lib/common/format";
+import { quote } from "@/lib/common/problem";
 import { isBlank, listColumns, looseName, USUAL_NAMES } from "./columns";
 import { FileFault, type Cells, type ReadOptions, type Row } from "./row";
 

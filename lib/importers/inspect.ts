@@ -1,5 +1,5 @@
-import { stringifyJson } from "@/lib/json";
-import { LIMITS } from "@/lib/limits";
+import { stringifyJson } from "@/lib/common/json";
+import { LIMITS } from "@/lib/common/limits";
 import { JsonStream } from "./json-stream";
 import { asNumber, asRecord, asRecords, asText, FileFault, isRecord } from "./row";
 import type { Answer, Cells, ReadOptions, Row, Source } from "./row";

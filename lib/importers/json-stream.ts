@@ -1,6 +1,6 @@
-import { parseJson } from "@/lib/json";
-import { LIMITS } from "@/lib/limits";
-import { isProblem, quote } from "@/lib/problem";
+import { parseJson } from "@/lib/common/json";
+import { LIMITS } from "@/lib/common/limits";
+import { isProblem, quote } from "@/lib/common/problem";
 import { FileFault, ROW_BYTES, ROW_TOO_LARGE } from "./row";
 
 // Streaming parsers round long ids and refuse Python's NaN. So this only finds where each value of a large document

@@ -1,9 +1,9 @@
-import { entry } from "@/lib/collections";
-import { digestOf } from "@/lib/digest";
-import { LIMITS } from "@/lib/limits";
-import { quote } from "@/lib/problem";
-import type { InlineVerdict, NewCase } from "@/lib/schemas/evidence";
+import { entry } from "@/lib/common/collections";
+import { digestOf } from "@/lib/common/digest";
+import { LIMITS } from "@/lib/common/limits";
+import { quote } from "@/lib/common/problem";
 import type { CaseField, LabelColumn, MachineTechnique, Mapping, VerdictColumn } from "@/lib/schemas/import";
+import type { InlineVerdict, NewCase } from "@/lib/schemas/ingest";
 import { cellOf, isBlank, looseName } from "./columns";
 import { numberReader } from "./numbers";
 import { FileFault, type Answer, type Row } from "./row";

@@ -1,4 +1,4 @@
-import { quote } from "@/lib/problem";
+import { quote } from "@/lib/common/problem";
 import type { Mapping } from "@/lib/schemas/import";
 import { FileFault } from "./row";
 

@@ -1,4 +1,4 @@
-import { canonicalJson } from "@/lib/json";
+import { canonicalJson } from "@/lib/common/json";
 import type { MachineTechnique } from "@/lib/schemas/import";
 import { JsonStream } from "./json-stream";
 import { readNumber } from "./numbers";

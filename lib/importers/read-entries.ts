@@ -1,9 +1,9 @@
-import { entry as ensure } from "@/lib/collections";
-import { giveWay } from "@/lib/give-way";
-import { canonicalJson } from "@/lib/json";
-import { quote } from "@/lib/problem";
-import type { NewCase } from "@/lib/schemas/evidence";
+import { entry as ensure } from "@/lib/common/collections";
+import { giveWay } from "@/lib/common/give-way";
+import { canonicalJson } from "@/lib/common/json";
+import { quote } from "@/lib/common/problem";
 import type { ImportProblem, Mapping } from "@/lib/schemas/import";
+import type { NewCase } from "@/lib/schemas/ingest";
 import { cellOf, isBlank, listColumns, looseName, mappedColumns } from "./columns";
 import { rowMapper, type Entry } from "./map-row";
 import { readRows } from "./read-rows";

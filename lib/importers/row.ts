@@ -1,5 +1,5 @@
-import type { NewCase, VerdictValue } from "@/lib/schemas/evidence";
 import type { ImportProblem, MachineTechnique, Reading } from "@/lib/schemas/import";
+import type { NewCase, VerdictValue } from "@/lib/schemas/ingest";
 
 /** A file that can be read more than once, and from any place. */
 export type Source = {

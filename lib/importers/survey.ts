@@ -1,6 +1,6 @@
-import { entry } from "@/lib/collections";
-import type { VerdictValue } from "@/lib/schemas/evidence";
+import { entry } from "@/lib/common/collections";
 import type { ColumnProfile, ImportProblem } from "@/lib/schemas/import";
+import type { VerdictValue } from "@/lib/schemas/ingest";
 import { FACT_PREFIX, isBlank } from "./columns";
 import { readNumber } from "./numbers";
 import { readRows } from "./read-rows";

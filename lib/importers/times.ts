@@ -1,5 +1,5 @@
 import { DateTime } from "luxon";
-import { quote } from "@/lib/problem";
+import { quote } from "@/lib/common/problem";
 import type { Mapping } from "@/lib/schemas/import";
 import { FileFault } from "./row";
 

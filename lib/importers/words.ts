@@ -1,7 +1,7 @@
-import { stringifyJson } from "@/lib/json";
-import { quote } from "@/lib/problem";
-import type { VerdictValue } from "@/lib/schemas/evidence";
+import { stringifyJson } from "@/lib/common/json";
+import { quote } from "@/lib/common/problem";
 import type { LabelColumn } from "@/lib/schemas/import";
+import type { VerdictValue } from "@/lib/schemas/ingest";
 import { isBlank, remembered } from "./columns";
 import { numberReader } from "./numbers";
 import { FileFault, type Answer } from "./row";

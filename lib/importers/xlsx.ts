@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { SaxesParser } from "saxes";
-import { quote } from "@/lib/problem";
-import { DAY_MS } from "@/lib/time";
+import { quote } from "@/lib/common/problem";
+import { DAY_MS } from "@/lib/common/time";
 import { listColumns, looseName } from "./columns";
 import { gridRows, type Line } from "./grid";
 import { FileFault, ROW_BYTES, ROW_TOO_LARGE, type ReadOptions, type Source } from "./row";

@@ -1,8 +1,8 @@
 import { Readable } from "node:stream";
 import { crc32 } from "node:zlib";
 import yauzl, { type Entry, type ZipFile } from "yauzl";
-import { LIMITS } from "@/lib/limits";
-import { quote } from "@/lib/problem";
+import { LIMITS } from "@/lib/common/limits";
+import { quote } from "@/lib/common/problem";
 import { FileFault, ROW_BYTES, type Source } from "./row";
 import { readRange } from "./text";
 import { unpackZstd } from "./zstd";

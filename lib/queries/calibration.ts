@@ -1,4 +1,4 @@
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import type { CalibrationReport } from "@/lib/schemas/calibration";
 import { useApiQuery } from "./hooks";
 import { useUrlFilters } from "./url";

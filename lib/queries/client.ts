@@ -1,7 +1,7 @@
 /** The console's one way to call its own API. Paths are given without the `/api/v1` prefix. */
 
 import { TouchstoneError } from "@/lib/client/error";
-import { withQuery, type Query } from "@/lib/paths";
+import { withQuery, type Query } from "@/lib/common/paths";
 
 /** The address of a call, for a download link. */
 export const apiUrl = (path: string, query?: Query) => withQuery(`/api/v1${path}`, query);

@@ -1,4 +1,4 @@
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import type { Erased, Erasure, Retention, RetentionChange } from "@/lib/schemas/erasure";
 import { api } from "./client";
 import { useApiQuery } from "./hooks";

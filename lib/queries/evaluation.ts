@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { TouchstoneError } from "@/lib/client/error";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import type { Rubric } from "@/lib/schemas/rubric";
 import type { RunnableView } from "@/lib/schemas/runnable";
 import type { SuiteList } from "@/lib/schemas/suite";

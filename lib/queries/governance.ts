@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import type { TouchstoneError } from "@/lib/client/error";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import type { Governance } from "@/lib/schemas/governance";
 import type { MotionSummary, Preview } from "@/lib/schemas/motion";
 import type { Proposal } from "@/lib/schemas/motion-evidence";

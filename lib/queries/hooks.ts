@@ -2,7 +2,7 @@ import { useInfiniteQuery, useMutation, useQuery, useQueryClient, type UseQueryO
 import { useEffect, useState } from "react";
 import { toast } from "sonner";
 import type { TouchstoneError } from "@/lib/client/error";
-import { withQuery, type Query } from "@/lib/paths";
+import { withQuery, type Query } from "@/lib/common/paths";
 import { api } from "./client";
 
 type QueryOptions<T> = Omit<UseQueryOptions<T, TouchstoneError>, "queryKey" | "queryFn">;

@@ -1,5 +1,5 @@
-import type { Permission } from "@/lib/rules/permissions";
 import type { Me } from "@/lib/schemas/people";
+import type { Permission } from "@/lib/schemas/roles";
 import { useApiQuery } from "./hooks";
 
 export const useMe = () => useApiQuery<Me>("/me", undefined, { staleTime: 30_000 });

@@ -1,4 +1,4 @@
-import { taskPath, type Query } from "@/lib/paths";
+import { taskPath, type Query } from "@/lib/common/paths";
 import type { Alert } from "@/lib/schemas/alert";
 import type { TaskHealth } from "@/lib/schemas/dashboard";
 import type { Inbox } from "@/lib/schemas/notification";

@@ -1,4 +1,4 @@
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import type { TaskDetail, TaskSummary } from "@/lib/schemas/task";
 import { useApiQuery, useCursorList } from "./hooks";
 import { useRouteParam } from "./url";

@@ -1,4 +1,4 @@
-import { entry } from "@/lib/collections";
+import { entry } from "@/lib/common/collections";
 import type { AgreementSummary } from "@/lib/schemas/agreement";
 import { cohenKappa, krippendorffNominal, sum } from "@/lib/stats";
 
@@ -65,10 +65,10 @@ export function summariseAgreement(patterns: Pattern[], graders: { id: number; k
 }
 
 /** Settled gold would flatter a grader, since it leaves out the hard cases. One person's label is the like for like. */
-function againstEachLabel(patterns: Pattern[], grader: number) {
+function againstEachLabel(patterns: Pattern[], judge: number) {
   const table = new Crosstab();
   for (const { labels, verdicts, cases } of patterns) {
-    const verdict = verdicts?.[grader];
+    const verdict = verdicts?.[judge];
     if (!verdict) continue;
     for (const [, label] of labels) table.add(verdict, label, cases);
     table.cases += cases;

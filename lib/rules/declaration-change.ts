@@ -1,6 +1,7 @@
-import { canonicalJson } from "@/lib/json";
+import { canonicalJson } from "@/lib/common/json";
 import { positionSchema, type Declaration, type Position } from "@/lib/schemas/declaration";
-import { isBlockingGrader, keyOf, placementOf } from "./evaluators";
+import { keyOf } from "../schemas/evaluator-key";
+import { isBlockingJudge, placementOf } from "./evaluators";
 import { rankOf, type TaskState } from "./task-state";
 
 export const isPastHitl = (position: Position) => position === "hotl" || position === "autonomous";
@@ -8,13 +9,13 @@ export const isPastHitl = (position: Position) => position === "hotl" || positio
 /** Once a task has a blocking grader or is past hitl, its declaration, rubrics and policy change only by motion. */
 export const isGoverned = ({ status, declaration, positions }: TaskState) =>
   status === "active" &&
-  (declaration.evaluators.some(isBlockingGrader) || positions.some(({ position }) => isPastHitl(position)));
+  (declaration.evaluators.some(isBlockingJudge) || positions.some(({ position }) => isPastHitl(position)));
 
 /** Why a declaration must wait for a motion, or null if its owner may make it at once. */
 export function whyMotionIsNeeded(state: TaskState | null, next: Declaration): string | null {
   if (state?.status === "active" && onlyAddsAdvisers(state.declaration, next)) return null;
   if (state && isGoverned(state)) return "The task has a blocking grader or is past hitl.";
-  if (next.evaluators.some(isBlockingGrader)) return "It gives a grader blocking authority.";
+  if (next.evaluators.some(isBlockingJudge)) return "It gives a grader blocking authority.";
   if (next.promotion.execution === "automatic") return "It allows automatic promotion.";
   return isPastHitl(next.initial_position) ? "It starts past hitl." : null;
 }

@@ -1,5 +1,5 @@
 import type { Declaration, Evaluator } from "@/lib/schemas/declaration";
-import { selects } from "./evaluators";
+import { selects } from "../schemas/evaluator-key";
 
 /** The people who give a property its gold. */
 export const goldEvaluator = (property: string, authority: Evaluator["authority"]): Evaluator => ({

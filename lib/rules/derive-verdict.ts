@@ -1,4 +1,4 @@
-import type { CriterionResult, EvidencePacket, VerdictValue } from "@/lib/schemas/evidence";
+import type { CriterionResult, EvidencePacket, VerdictValue } from "@/lib/schemas/ingest";
 import type { NewRubric } from "@/lib/schemas/rubric";
 
 const WORST_FIRST: VerdictValue[] = ["fail", "error", "insufficient-evidence", "pass"];

@@ -1,10 +1,8 @@
-import type { Declaration, Evaluator, Placement, Position, Selector } from "@/lib/schemas/declaration";
+import type { Declaration, Evaluator, Placement, Position } from "@/lib/schemas/declaration";
+import { selects } from "@/lib/schemas/evaluator-key";
 
-export const keyOf = ({ property, technique, version }: Pick<Evaluator, "property" | "technique" | "version">) =>
-  `${property}:${technique}:${version}`;
-
-/** A grader, or judge, needs calibration whatever status it declares. */
-export const isGrader = ({ technique }: Pick<Evaluator, "technique">) =>
+/** A judge needs calibration whatever status it declares. */
+export const isJudge = ({ technique }: Pick<Evaluator, "technique">) =>
   technique === "llm_judge" || technique === "classifier";
 
 /** It reports how things turned out, later, and so is expected to fail at times and to lag. */
@@ -14,7 +12,7 @@ export const isOutcome = ({ evaluation_basis }: Evaluator) => evaluation_basis.k
 export const isWatchedCheck = (evaluator: Evaluator) =>
   evaluator.technique === "deterministic" && (evaluator.authority === "blocking" || !isOutcome(evaluator));
 
-export const isBlockingGrader = (evaluator: Evaluator) => isGrader(evaluator) && evaluator.authority === "blocking";
+export const isBlockingJudge = (evaluator: Evaluator) => isJudge(evaluator) && evaluator.authority === "blocking";
 
 /** Only labels given under such an evaluator can calibrate a judge for a decision. */
 export const givesGroundTruth = (evaluator: Evaluator) =>
@@ -29,11 +27,6 @@ export function humanEvaluator({ evaluators }: Declaration, property: string): E
     people.at(-1)
   );
 }
-
-export const selects = (selector: Selector, evaluator: Evaluator) =>
-  selector.property === evaluator.property &&
-  selector.technique === evaluator.technique &&
-  (selector.version ?? evaluator.version) === evaluator.version;
 
 /** When an evaluator runs at a position; undefined if the declaration does not support that position. */
 export function placementOf(declaration: Declaration, position: Position, evaluator: Evaluator): Placement | undefined {

@@ -1,4 +1,4 @@
-import type { GoldState } from "@/lib/schemas/evidence";
+import type { GoldState } from "@/lib/schemas/ingest";
 
 type LiveLabel = { verdict: string; adjudication: boolean };
 

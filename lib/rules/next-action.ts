@@ -1,4 +1,4 @@
-import type { Outcome } from "@/lib/schemas/evidence";
+import type { Outcome } from "@/lib/schemas/ingest";
 import type { NextAction } from "@/lib/schemas/next-action";
 
 /** When a verdict first and last arrived, in milliseconds. */

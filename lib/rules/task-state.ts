@@ -2,7 +2,8 @@ import { positionSchema, type Declaration, type Position } from "@/lib/schemas/d
 import type { LedgerEvent, LedgerRecord } from "@/lib/schemas/ledger";
 import { DEFAULT_POLICY } from "@/lib/schemas/policy";
 import type { TaskState } from "@/lib/schemas/task-state";
-import { isBlockingGrader, keyOf } from "./evaluators";
+import { keyOf } from "../schemas/evaluator-key";
+import { isBlockingJudge } from "./evaluators";
 
 export type { TaskState };
 
@@ -64,16 +65,16 @@ export function applyEntry(state: TaskState | null, { event, at }: Pick<LedgerRe
   }
 }
 
-const blockingGraders = ({ status, declaration }: TaskState) =>
-  status === "active" ? declaration.evaluators.filter(isBlockingGrader) : [];
+const blockingJudges = ({ status, declaration }: TaskState) =>
+  status === "active" ? declaration.evaluators.filter(isBlockingJudge) : [];
 
 /**
  * The state under another declaration. A declaration alone earns no trust: a grader that it makes blocking is
  * suspended, and a property that it leaves with no blocking grader goes to people.
  */
 function under(state: TaskState, declaration: Declaration): TaskState {
-  const before = blockingGraders(state);
-  const after = declaration.evaluators.filter(isBlockingGrader);
+  const before = blockingJudges(state);
+  const after = declaration.evaluators.filter(isBlockingJudge);
   const trusted = before.map(keyOf).filter((key) => !state.suspended.includes(key));
   const unguarded = before.map((it) => it.property).filter((it) => !after.some(({ property }) => property === it));
   return {

@@ -30,7 +30,7 @@ export const readingSchema = z.object({
 });
 export type Reading = z.infer<typeof readingSchema>;
 
-export const graderCalibrationSchema = readingSchema.extend({
+export const judgeCalibrationSchema = readingSchema.extend({
   key: z.string(),
   ...evaluatorSchema.pick({ property: true, technique: true, version: true, authority: true }).shape,
   suspended: z.boolean(),
@@ -41,7 +41,7 @@ export const graderCalibrationSchema = readingSchema.extend({
   leftOut: z.array(z.object({ sample: z.int(), labelled: z.int(), emptyStrata: z.int() })),
   classes: z.array(readingSchema.extend({ class: z.string() })),
 });
-export type GraderCalibration = z.infer<typeof graderCalibrationSchema>;
+export type JudgeCalibration = z.infer<typeof judgeCalibrationSchema>;
 
 export const calibrationQuerySchema = z.object({ class: nameSchema.optional(), ...rangeFields });
 export type CalibrationQuery = z.infer<typeof calibrationQuerySchema>;
@@ -56,7 +56,7 @@ export const calibrationSchema = z.object({
     minLabels: true,
   }),
   evaluators: z
-    .array(graderCalibrationSchema)
+    .array(judgeCalibrationSchema)
     .describe("Dates change the counts and rates, never the status or the age"),
 });
 export type CalibrationReport = z.infer<typeof calibrationSchema>;

@@ -10,7 +10,7 @@ import {
   rowIdSchema,
   timeSchema,
 } from "./common";
-import { goldStateSchema, outcomeSchema } from "./evidence";
+import { goldStateSchema, outcomeSchema } from "./ingest";
 
 export const caseFilterSchema = z.object({
   q: z.string().trim().max(500).optional().describe("Text in the id, input, output or reference, in any letter case"),

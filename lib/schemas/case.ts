@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { timeSchema } from "./common";
 import { evaluatorSchema } from "./declaration";
-import { criterionResultSchema, evidencePacketSchema, goldStateSchema, verdictValueSchema } from "./evidence";
+import { criterionResultSchema, evidencePacketSchema, goldStateSchema, verdictValueSchema } from "./ingest";
 import { nextActionSchema } from "./next-action";
 
 const settledCriterionSchema = criterionResultSchema.extend({

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { LIMITS } from "@/lib/limits";
-import { addDays } from "@/lib/time";
+import { LIMITS } from "@/lib/common/limits";
+import { addDays } from "@/lib/common/time";
 
 const storable = (max: number) =>
   z

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { declarationFaults } from "@/lib/rules/declaration-faults";
+import { declarationFaults } from "@/lib/schemas/declaration-faults";
 import { nameSchema, prose, taskNameSchema } from "./common";
 
 /** A task declaration of the Progressive Autonomy Architecture (PAA). Positions are listed from least autonomy to most. */

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { invalid } from "@/lib/problem";
+import { invalid } from "@/lib/common/problem";
 
 /** One thing wrong with an input. `path` is a JSON Pointer. */
 export type Fault = { code: string; path: string; message: string };

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { nameSchema, nextCursorSchema, taskNameSchema, timeSchema } from "./common";
-import { verdictValueSchema } from "./evidence";
+import { verdictValueSchema } from "./ingest";
 
 export const importFormatSchema = z.enum(["table", "promptfoo", "inspect", "label-studio", "langfuse"]);
 export type ImportFormat = z.infer<typeof importFormatSchema>;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { KEY_KINDS } from "@/lib/rules/permissions";
+import { KEY_KINDS } from "@/lib/schemas/roles";
 import { evaluatorKeySchema, prose, timeSchema } from "./common";
 import { taskLimitSchema } from "./people";
 

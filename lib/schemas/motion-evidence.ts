@@ -66,7 +66,7 @@ const measureSchema = z.object({
   labelsNeeded: z.number().nullable(),
 });
 
-const graderFactsSchema = z.object({
+const judgeFactsSchema = z.object({
   key: z.string(),
   property: z.string(),
   alarmStands: z.boolean(),
@@ -77,9 +77,9 @@ const graderFactsSchema = z.object({
     .describe("Gold that could not count, verdicts counted as errors, and samples left out"),
   traffic: verdictCountsSchema.extend({ costUsd: z.number().nullable().describe("The mean cost of a verdict") }),
 });
-export type GraderFacts = z.infer<typeof graderFactsSchema>;
+export type JudgeFacts = z.infer<typeof judgeFactsSchema>;
 
-const incumbentSchema = graderFactsSchema.extend({
+const incumbentSchema = judgeFactsSchema.extend({
   paired: perRate(talliedSchema).describe("The candidate's hit minus the incumbent's, in each gold class"),
   agreement: z.object({ cases: z.int(), differ: z.int() }).describe("On the latest cases that both judged"),
 });
@@ -117,8 +117,8 @@ const escapeSchema = z.object({
 export type Escape = z.infer<typeof escapeSchema>;
 
 const factsSchema = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("succession"), candidate: graderFactsSchema, incumbents: z.array(incumbentSchema) }),
-  z.object({ kind: z.literal("lift"), candidate: graderFactsSchema }),
+  z.object({ kind: z.literal("succession"), candidate: judgeFactsSchema, incumbents: z.array(incumbentSchema) }),
+  z.object({ kind: z.literal("lift"), candidate: judgeFactsSchema }),
   z.object({
     kind: z.literal("autonomy"),
     ...move,
@@ -126,7 +126,7 @@ const factsSchema = z.discriminatedUnion("kind", [
     share,
     byOthers: z.int().describe("Cases in the window that are another worker's"),
     gold: z.array(z.object({ property: z.string(), all: talliedSchema, tested: talliedSchema, window: talliedSchema })),
-    graders: z.array(graderFactsSchema),
+    graders: z.array(judgeFactsSchema),
     exactChecks: z.array(z.object({ key: z.string(), pass: z.int(), fail: z.int() })),
     suite: suiteSchema,
     loosened: z
@@ -141,7 +141,7 @@ const factsSchema = z.discriminatedUnion("kind", [
     share,
     labelled: z.int(),
     gold: z.array(z.object({ property: z.string(), all: talliedSchema })),
-    graders: z.array(graderFactsSchema),
+    graders: z.array(judgeFactsSchema),
     suite: suiteSchema,
   }),
   z.object({ kind: z.literal("declaration"), declaration: declarationSchema }),
@@ -155,7 +155,7 @@ const factsSchema = z.discriminatedUnion("kind", [
     decisions: z.array(z.int()).describe("The decisions that cited them"),
   }),
   z.object({ kind: z.literal("demotion"), ...move, escape: escapeSchema.nullable() }),
-  z.object({ kind: z.literal("fallback"), evaluator: z.string(), predecessor: graderFactsSchema.nullable() }),
+  z.object({ kind: z.literal("fallback"), evaluator: z.string(), predecessor: judgeFactsSchema.nullable() }),
 ]);
 export type Facts = z.infer<typeof factsSchema>;
 export type FactsOf<Kind extends Facts["kind"]> = Extract<Facts, { kind: Kind }>;
@@ -178,7 +178,7 @@ const influencesSchema = z.object({
 });
 export type Influences = z.infer<typeof influencesSchema>;
 
-export const evidenceSchema = z.object({
+export const motionEvidenceSchema = z.object({
   task: z.string(),
   at: timeSchema,
   proposal: proposalSchema.nullable().describe("Null where power is given up"),
@@ -188,7 +188,7 @@ export const evidenceSchema = z.object({
   influences: influencesSchema.describe("What could have bent it"),
   cited: z.object({ labels: z.array(z.int()), cases: z.array(z.string()) }),
 });
-export type Evidence = z.infer<typeof evidenceSchema>;
+export type MotionEvidence = z.infer<typeof motionEvidenceSchema>;
 
 /** What the checks and the effect of a motion are computed from. */
-export type Grounds<F extends Facts = Facts> = Pick<Evidence, "task" | "at" | "basis"> & { facts: F };
+export type Grounds<F extends Facts = Facts> = Pick<MotionEvidence, "task" | "at" | "basis"> & { facts: F };

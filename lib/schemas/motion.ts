@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { evaluatorKeySchema, nameSchema, prose, timeSchema } from "./common";
 import { positionSchema } from "./declaration";
-import { motionKindSchema, motionOutcomeSchema, voteDecisionSchema } from "./ledger/governance-events";
-import { checkSchema, evidenceSchema, proposalWith } from "./motion-evidence";
+import { checkSchema, motionEvidenceSchema, proposalWith } from "./motion-evidence";
+import { motionKindSchema, motionOutcomeSchema, voteDecisionSchema } from "./motion-kind";
 
 export const motionStatusSchema = z.enum(["open", ...motionOutcomeSchema.options]);
 export type MotionStatus = z.infer<typeof motionStatusSchema>;
@@ -77,7 +77,7 @@ export const motionSchema = motionSummarySchema.extend({
   evidenceSha256: z.string(),
   recheckSha256: z.string().nullable(),
   checks: z.array(checkSchema),
-  evidence: evidenceSchema.omit({ cited: true, checks: true }),
+  evidence: motionEvidenceSchema.omit({ cited: true, checks: true }),
   votes: z.array(z.object({ voter: voterSchema, decision: voteDecisionSchema, reason: z.string(), at: timeSchema })),
   waitingFor: z.array(voterSchema).describe("The governors who may still vote"),
   entries: z.array(z.object({ seq: z.int(), type: z.string(), at: timeSchema, hash: z.string() })),

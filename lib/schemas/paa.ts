@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { LIMITS } from "@/lib/limits";
+import { LIMITS } from "@/lib/common/limits";
 import { caseIdSchema, nameSchema, taskNameSchema, writtenSchema } from "./common";
 import { evaluatorSchema } from "./declaration";
-import { verdictValueSchema } from "./evidence";
+import { verdictValueSchema } from "./ingest";
 
 // The records of the Progressive Autonomy Architecture (PAA), as its own JSON Schemas define them. Beyond those, only
 // what becomes an id or a name here is held to our limits on them.

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { PERMISSIONS, ROLES, type Permission } from "@/lib/rules/permissions";
+import { PERMISSIONS, ROLES, type Permission } from "@/lib/schemas/roles";
 import { prose, taskNameSchema, timeSchema } from "./common";
 
 export const MIN_PASSWORD_LENGTH = 8;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { nameSchema, rateSchema, timeSchema } from "./common";
 import { evaluatorSchema, placementSchema } from "./declaration";
-import { outcomeSchema, verdictValueSchema } from "./evidence";
+import { outcomeSchema, verdictValueSchema } from "./ingest";
 import { methodSchema } from "./method";
 
 export const newRunnableSchema = z.strictObject({

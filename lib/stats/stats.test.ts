@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { seededRandom } from "../random";
+import { seededRandom } from "@/lib/common/random";
 import {
   approves,
   bettingEValue,

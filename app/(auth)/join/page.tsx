@@ -6,7 +6,7 @@ import { Field, Input } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/form";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
-import { formatList } from "@/lib/format";
+import { formatList } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useInvitation } from "@/lib/queries/people";
 import { enter } from "@/lib/queries/session";

@@ -15,7 +15,7 @@ import { useCursorList } from "@/lib/queries/hooks";
 import { useMe } from "@/lib/queries/me";
 import { useTasks } from "@/lib/queries/task";
 import { useUrlFilters } from "@/lib/queries/url";
-import type { LedgerEntry } from "@/lib/schemas/audit";
+import type { LedgerEntry } from "@/lib/schemas/ledger/audit";
 
 const FILTERS = ["task", "type", "actor", "seq", "from", "to"] as const;
 

@@ -8,7 +8,7 @@ import { Card, Section } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
-import { formatCount, plural } from "@/lib/format";
+import { formatCount, plural } from "@/lib/common/format";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { LIVE } from "@/lib/queries/monitoring";
 import { needsAttention } from "@/lib/rules/dashboards/task-health";

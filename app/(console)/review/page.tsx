@@ -3,13 +3,13 @@
 import { useRouter } from "next/navigation";
 import { HistoryList } from "@/components/review/history-list";
 import { QueueList } from "@/components/review/queue-list";
-import { useKeys } from "@/components/ui/use-keys";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
 import { Stat, StatRow } from "@/components/ui/stat";
-import { formatCount } from "@/lib/format";
+import { useKeys } from "@/components/ui/use-keys";
+import { formatCount } from "@/lib/common/format";
 import { useApiQuery } from "@/lib/queries/hooks";
 import type { Queues } from "@/lib/schemas/review";
 

@@ -1,4 +1,4 @@
-import { checkReadiness } from "@/lib/server/operations/check-readiness";
+import { checkReadiness } from "@/lib/server/main/check-readiness";
 
 export const dynamic = "force-dynamic";
 

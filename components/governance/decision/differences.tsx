@@ -2,18 +2,18 @@
 
 import Link from "next/link";
 import { CaseRow } from "@/components/cases/case-row";
-import { NO_FILTERS } from "@/components/cases/filters";
 import { Card } from "@/components/ui/card";
 import { QueryView } from "@/components/ui/query-view";
 import { Table, type Column } from "@/components/ui/table";
-import { formatCount, formatPercent, plural } from "@/lib/format";
-import { taskPath, withQuery } from "@/lib/paths";
+import { formatCount, formatPercent, plural } from "@/lib/common/format";
+import { taskPath, withQuery } from "@/lib/common/paths";
+import { NO_FILTERS } from "@/lib/queries/case-filters";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useTask } from "@/lib/queries/task";
 import { GOLD_CLASS, RATES } from "@/lib/rules/calibration/hits";
 import { countOf } from "@/lib/rules/governance/checks";
 import type { CaseSummary } from "@/lib/schemas/case-list";
-import type { GraderFacts, IncumbentFacts } from "@/lib/schemas/motion-evidence";
+import type { JudgeFacts, IncumbentFacts } from "@/lib/schemas/motion-evidence";
 import type { Decision } from "./view";
 
 const EXAMPLES = 3;
@@ -47,7 +47,7 @@ function Examples({ task: name, filter }: { task: string; filter: { evaluator: s
   );
 }
 
-type DifferencesProps = Decision & { candidate: GraderFacts; incumbent: IncumbentFacts };
+type DifferencesProps = Decision & { candidate: JudgeFacts; incumbent: IncumbentFacts };
 
 /** Where a candidate and an incumbent part ways, and which of them people sided with. */
 export function Differences({ motion: { task }, short, candidate, incumbent }: DifferencesProps) {

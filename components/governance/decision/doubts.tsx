@@ -2,7 +2,7 @@ import { Check, TriangleAlert } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
-import { formatCount, formatDay, formatList, plural } from "@/lib/format";
+import { formatCount, formatDay, formatList, plural } from "@/lib/common/format";
 import { blindSpotsOf } from "@/lib/rules/governance/briefing";
 import type { Decision } from "./view";
 

@@ -24,7 +24,7 @@ export function Evidence(decision: Decision) {
       const { candidate } = facts;
       const incumbents = facts.kind === "succession" ? facts.incumbents : [];
       const graders = [candidate, ...incumbents];
-      const entrants = graders.map((grader) => ({ grader, role: grader === candidate ? "Candidate" : "Incumbent" }));
+      const entrants = graders.map((judge) => ({ judge, role: judge === candidate ? "Candidate" : "Incumbent" }));
       return (
         <>
           <GraderComparison {...decision} title="Against people's labels" entrants={entrants} />
@@ -45,12 +45,12 @@ export function Evidence(decision: Decision) {
           <GraderComparison
             {...decision}
             title={facts.kind === "worker" ? "The blocking graders, on its cases" : "The graders that guard it"}
-            entrants={facts.graders.map((grader) => ({ grader, role: "Blocking" }))}
+            entrants={facts.graders.map((judge) => ({ judge, role: "Blocking" }))}
           />
         </>
       );
     case "fallback": {
-      const entrants = facts.predecessor ? [{ grader: facts.predecessor, role: "Predecessor" }] : [];
+      const entrants = facts.predecessor ? [{ judge: facts.predecessor, role: "Predecessor" }] : [];
       return <GraderComparison {...decision} title="Its predecessor" entrants={entrants} />;
     }
     case "policy":

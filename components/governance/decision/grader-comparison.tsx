@@ -4,26 +4,26 @@ import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { DescriptionList } from "@/components/ui/description-list";
 import { StatusBadge } from "@/components/ui/status-badge";
-import { formatCount, formatDay, formatMoney, formatPercent, formatRate, NO_DATA } from "@/lib/format";
+import { formatCount, formatDay, formatMoney, formatPercent, formatRate, NO_DATA } from "@/lib/common/format";
 import { standingOf } from "@/lib/rules/governance/checks";
-import type { GraderFacts } from "@/lib/schemas/motion-evidence";
+import type { JudgeFacts } from "@/lib/schemas/motion-evidence";
 import { casesHref, type Decision } from "./view";
 
-export type Entrant = { grader: GraderFacts; role: string };
+export type Entrant = { judge: JudgeFacts; role: string };
 
-function Side({ motion, short, grader, role }: Decision & Entrant) {
-  const { overall, traffic } = grader;
+function Side({ motion, short, judge, role }: Decision & Entrant) {
+  const { overall, traffic } = judge;
   const { policy } = motion.evidence.basis;
-  const { status, explanation } = standingOf(motion.evidence, grader);
+  const { status, explanation } = standingOf(motion.evidence, judge);
   const labelled = (
-    <Link className="link" href={casesHref(motion, grader)}>
+    <Link className="link" href={casesHref(motion, judge)}>
       {formatCount(overall.pairs)}
     </Link>
   );
   return (
-    <div role="group" aria-label={`${role} ${grader.key}`} className="min-w-0 space-y-3 rounded-lg border p-4">
+    <div role="group" aria-label={`${role} ${judge.key}`} className="min-w-0 space-y-3 rounded-lg border p-4">
       <div className="flex flex-wrap items-center gap-2">
-        <h3 className="text-base font-semibold wrap-anywhere">{short(grader.key)}</h3>
+        <h3 className="text-base font-semibold wrap-anywhere">{short(judge.key)}</h3>
         <Badge>{role}</Badge>
         <StatusBadge status={status} />
       </div>
@@ -32,13 +32,13 @@ function Side({ motion, short, grader, role }: Decision & Entrant) {
           label="Catches failures"
           rate={overall.tpr}
           bar={policy.minTpr}
-          href={casesHref(motion, grader, { gold: "fail" })}
+          href={casesHref(motion, judge, { gold: "fail" })}
         />
         <RateBar
           label="Passes good work"
           rate={overall.tnr}
           bar={policy.minTnr}
-          href={casesHref(motion, grader, { gold: "pass" })}
+          href={casesHref(motion, judge, { gold: "pass" })}
         />
       </div>
       <DescriptionList
@@ -57,7 +57,7 @@ function Side({ motion, short, grader, role }: Decision & Entrant) {
   );
 }
 
-function lead([first, ...others]: GraderFacts[]) {
+function lead([first, ...others]: JudgeFacts[]) {
   const of100 = (share: number | null) => Math.round((share ?? 0) * 100);
   const [{ key, overall }, rivals] = [first!, others.filter((it) => it.overall.tpr.estimate !== null)];
   if (overall.tpr.estimate === null || overall.tnr.estimate === null) return "";
@@ -71,11 +71,11 @@ export function GraderComparison({ title, entrants, ...decision }: Decision & { 
   return (
     <Card title={title} className="break-inside-avoid">
       <p className="mb-4 text-base wrap-anywhere empty:hidden">
-        {decision.short(lead(entrants.map(({ grader }) => grader)))}
+        {decision.short(lead(entrants.map(({ judge }) => judge)))}
       </p>
       <div className="grid grid-cols-[repeat(auto-fit,minmax(min(16rem,100%),1fr))] gap-3">
         {entrants.map((entrant) => (
-          <Side key={entrant.grader.key} {...decision} {...entrant} />
+          <Side key={entrant.judge.key} {...decision} {...entrant} />
         ))}
       </div>
       <p className="text-muted mt-3 text-xs">

@@ -1,10 +1,10 @@
 import clsx from "clsx";
 import { Card } from "@/components/ui/card";
-import { formatCount, formatList, formatMoney } from "@/lib/format";
+import { formatCount, formatList, formatMoney } from "@/lib/common/format";
 import { stateAfter } from "@/lib/rules/governance/briefing";
 import { gateLoad, type Load } from "@/lib/rules/governance/gate-load";
 import { inScope } from "@/lib/rules/governance/wording";
-import type { GraderFacts } from "@/lib/schemas/motion-evidence";
+import type { JudgeFacts } from "@/lib/schemas/motion-evidence";
 import type { Decision } from "./view";
 
 const PARTS = [
@@ -39,7 +39,7 @@ function LoadBar({ label, load }: { label: string; load: Load }) {
   );
 }
 
-function costOf(graders: GraderFacts[], actionCostUsd: number | null) {
+function costOf(graders: JudgeFacts[], actionCostUsd: number | null) {
   const costs = graders.flatMap(({ key, traffic: { costUsd } }) =>
     costUsd === null ? [] : `${formatMoney(costUsd * 1000)} with ${key}`,
   );
@@ -50,7 +50,7 @@ function costOf(graders: GraderFacts[], actionCostUsd: number | null) {
 }
 
 /** What the gate would answer before and after, once for each position at which the change applies. */
-export function Impact({ motion: { evidence }, short, graders }: Decision & { graders: GraderFacts[] }) {
+export function Impact({ motion: { evidence }, short, graders }: Decision & { graders: JudgeFacts[] }) {
   const { basis, facts } = evidence;
   const after = stateAfter(evidence);
   const touched = basis.positions.filter(({ scope }) => !("scope" in facts) || facts.scope === scope);

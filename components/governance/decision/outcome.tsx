@@ -2,8 +2,8 @@
 
 import Link from "next/link";
 import { Notice } from "@/components/ui/notice";
-import { formatList, formatTime } from "@/lib/format";
-import { taskPath } from "@/lib/paths";
+import { formatList, formatTime } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
 import { usePreview } from "@/lib/queries/governance";
 import type { Proposal } from "@/lib/schemas/motion-evidence";
 import type { Decision } from "./view";

@@ -12,7 +12,7 @@ import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { Progress } from "@/components/ui/progress";
 import { Time } from "@/components/ui/time";
-import { plural } from "@/lib/format";
+import { plural } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useCan, useMe } from "@/lib/queries/me";

@@ -1,5 +1,5 @@
 import { Card } from "@/components/ui/card";
-import { plural } from "@/lib/format";
+import { plural } from "@/lib/common/format";
 import { consequencesOf } from "@/lib/rules/governance/briefing";
 import { CheckList } from "../check-list";
 import type { Decision } from "./view";

@@ -7,9 +7,9 @@ import { TECHNIQUES } from "@/components/evaluators/wording";
 import { Card } from "@/components/ui/card";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Table, type Column } from "@/components/ui/table";
-import { formatMoney, formatPercent, humanize } from "@/lib/format";
-import { taskPath } from "@/lib/paths";
-import { isGrader } from "@/lib/rules/evaluators";
+import { formatMoney, formatPercent, humanize } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
+import { isJudge } from "@/lib/rules/evaluators";
 import type { Governance, GovernedEvaluator, Maturity } from "@/lib/schemas/governance";
 import { GraderActions } from "../grader-actions";
 
@@ -31,7 +31,7 @@ const withNote = (main: ReactNode, note: ReactNode) => (
 export function EvaluatorsCard({ task, governance: { state, evaluators } }: { task: string; governance: Governance }) {
   const { actionCostUsd } = state.policy;
   const name = (it: GovernedEvaluator) =>
-    isGrader(it) ? (
+    isJudge(it) ? (
       <Link className="link font-medium" href={taskPath(task, "graders", it.key)}>
         {it.version}
       </Link>
@@ -42,12 +42,12 @@ export function EvaluatorsCard({ task, governance: { state, evaluators } }: { ta
     {
       header: "Evaluator",
       cell: (it) =>
-        withNote(name(it), `${it.property}, ${isGrader(it) ? TECHNIQUES[it.technique] : `version ${it.version}`}`),
+        withNote(name(it), `${it.property}, ${isJudge(it) ? TECHNIQUES[it.technique] : `version ${it.version}`}`),
     },
     {
       header: "Authority",
       cell: (it) =>
-        it.authority === "blocking" ? <AuthorityBadge grader={it} /> : <span className="text-muted">Advisory</span>,
+        it.authority === "blocking" ? <AuthorityBadge judge={it} /> : <span className="text-muted">Advisory</span>,
     },
     {
       header: "Runs",
@@ -78,10 +78,10 @@ export function EvaluatorsCard({ task, governance: { state, evaluators } }: { ta
       header: "Actions",
       hideHeader: true,
       cell: (it) =>
-        isGrader(it) &&
+        isJudge(it) &&
         state.status === "active" && (
           <div className="flex flex-col items-end gap-1.5">
-            <GraderActions size="sm" task={task} grader={it} />
+            <GraderActions size="sm" task={task} judge={it} />
           </div>
         ),
     },

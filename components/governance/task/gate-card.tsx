@@ -1,8 +1,8 @@
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code";
 import { Stat, StatRow } from "@/components/ui/stat";
-import { formatCount } from "@/lib/format";
-import { taskPath } from "@/lib/paths";
+import { formatCount } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
 import { apiUrl } from "@/lib/queries/client";
 import { useCan } from "@/lib/queries/me";
 import type { Governance } from "@/lib/schemas/governance";

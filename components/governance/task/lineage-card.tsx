@@ -6,7 +6,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Time } from "@/components/ui/time";
-import { withQuery } from "@/lib/paths";
+import { withQuery } from "@/lib/common/paths";
 import type { Governance } from "@/lib/schemas/governance";
 import { useShortNames } from "../use-short-names";
 

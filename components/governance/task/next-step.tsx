@@ -4,7 +4,7 @@ import { ArrowUp } from "lucide-react";
 import Link from "next/link";
 import { Button } from "@/components/ui/button";
 import { QueryView } from "@/components/ui/query-view";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import { usePreview } from "@/lib/queries/governance";
 import { useCan } from "@/lib/queries/me";
 import type { Declaration } from "@/lib/schemas/declaration";

@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { MapPin } from "lucide-react";
 import { POSITIONS } from "@/components/ui/position-badge";
-import { formatDay } from "@/lib/format";
+import { formatDay } from "@/lib/common/format";
 import { AT_POSITION } from "@/lib/rules/governance/briefing";
 import { positionSchema } from "@/lib/schemas/declaration";
 import type { TaskState } from "@/lib/schemas/task-state";

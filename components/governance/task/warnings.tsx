@@ -1,7 +1,7 @@
 "use client";
 
 import { Notice } from "@/components/ui/notice";
-import { formatList } from "@/lib/format";
+import { formatList } from "@/lib/common/format";
 import type { Governance } from "@/lib/schemas/governance";
 import { GraderActions } from "../grader-actions";
 import { useShortNames } from "../use-short-names";
@@ -21,18 +21,18 @@ export function Warnings({ task, governance: { state, evaluators } }: { task: st
     <>
       {evaluators
         .filter(({ suspended }) => suspended)
-        .map((grader) => (
+        .map((judge) => (
           <Notice
-            key={grader.key}
+            key={judge.key}
             tone="bad"
-            title={`${short(grader.key)} is suspended, so the gate holds every case for people`}
+            title={`${short(judge.key)} is suspended, so the gate holds every case for people`}
             action={
               <div className="flex flex-wrap gap-2 empty:hidden">
-                <GraderActions task={task} grader={grader} />
+                <GraderActions task={task} judge={judge} />
               </div>
             }
           >
-            That lasts until a motion lifts the suspension or replaces it.{successors(grader.property)}
+            That lasts until a motion lifts the suspension or replaces it.{successors(judge.property)}
           </Notice>
         ))}
       {state.withPeople.map((property) => (

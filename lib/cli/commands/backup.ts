@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { describeBackup } from "@/lib/server/backup/describe-backup";
+import { describeBackup } from "@/lib/server/features/backup/describe-backup";
 
 export function backupCommand(program: Command): void {
   program
@@ -7,8 +7,8 @@ export function backupCommand(program: Command): void {
     .description("write the database in DATABASE_URL or TOUCHSTONE_DATA_DIR to a file; the server may keep running")
     .argument("[file]", "default: touchstone-<time>.backup.gz")
     .action(async (given?: string) => {
-      const { configuredLocation } = await import("@/lib/db");
-      const { writeBackup } = await import("@/lib/server/backup/write-backup");
+      const { configuredLocation } = await import("@/lib/server/platform/db");
+      const { writeBackup } = await import("@/lib/server/features/backup/write-backup");
       const now = new Date();
       const file = given ?? `touchstone-${now.toISOString().replace(/[-:]|\.\d+/g, "")}.backup.gz`;
       const summary = await writeBackup(configuredLocation(), file, now);

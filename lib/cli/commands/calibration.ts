@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import type { GraderCalibration } from "@/lib/client";
-import { formatAge, formatCount, formatPercent, formatRate } from "@/lib/format";
-import { quote } from "@/lib/problem";
-import { answer, connect, remoteCommand, type RemoteOptions } from "../remote";
-import { table } from "../terminal";
+import type { JudgeCalibration } from "@/lib/client";
+import { formatAge, formatCount, formatPercent, formatRate } from "@/lib/common/format";
+import { quote } from "@/lib/common/problem";
+import { answer, connect, remoteCommand, type RemoteOptions } from "../support/remote";
+import { table } from "../support/terminal";
 
 type Options = RemoteOptions & { evaluator?: string; class?: string; from?: string; to?: string; check?: boolean };
 
@@ -41,7 +41,7 @@ export function calibrationCommand(program: Command): void {
     });
 }
 
-const row = ({ key, status, suspended, tpr, tnr, pairs, calibrationAgeDays }: GraderCalibration) => [
+const row = ({ key, status, suspended, tpr, tnr, pairs, calibrationAgeDays }: JudgeCalibration) => [
   key,
   suspended ? `${status}, suspended` : status,
   formatRate(tpr),
@@ -50,7 +50,7 @@ const row = ({ key, status, suspended, tpr, tnr, pairs, calibrationAgeDays }: Gr
   formatAge(calibrationAgeDays),
 ];
 
-function outcomeOf(graders: GraderCalibration[]) {
+function outcomeOf(graders: JudgeCalibration[]) {
   if (graders.some(({ status }) => status === "below" || status === "stale")) return "no";
   return graders.length && graders.every(({ status }) => status === "meets") ? "yes" : "undecided";
 }

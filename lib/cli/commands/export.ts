@@ -4,8 +4,8 @@ import { extname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { Option, type Command } from "commander";
 import type { CaseFilter, ExportFormat } from "@/lib/client";
-import { answer, connect, remoteCommand, type RemoteOptions } from "../remote";
-import { megabytes, progress, safe } from "../terminal";
+import { answer, connect, remoteCommand, type RemoteOptions } from "../support/remote";
+import { megabytes, progress, safe } from "../support/terminal";
 
 type Options = RemoteOptions & CaseFilter & { output?: string; format?: ExportFormat; search?: string; bom?: boolean };
 

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { humanize } from "@/lib/format";
-import { answer, connect, remoteCommand, seconds, type RemoteOptions } from "../remote";
-import { progress } from "../terminal";
+import { humanize } from "@/lib/common/format";
+import { answer, connect, remoteCommand, seconds, type RemoteOptions } from "../support/remote";
+import { progress } from "../support/terminal";
 
 const OUTCOMES = { allow: "yes", block: "no", hold: "undecided" } as const;
 

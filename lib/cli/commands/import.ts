@@ -1,12 +1,12 @@
 import { basename } from "node:path";
 import { Option, type Command } from "commander";
 import type { Import, MappingInput, Touchstone } from "@/lib/client";
-import { formatCount, formatPercent, plural } from "@/lib/format";
-import { describeCounts } from "@/lib/import-counts";
-import { taskPath } from "@/lib/paths";
-import { openUpload, readMapping } from "../read-files";
-import { answer, connect, consoleUrl, EXIT, remoteCommand, type RemoteOptions } from "../remote";
-import { megabytes, print, progress, warn } from "../terminal";
+import { formatCount, formatPercent, plural } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
+import { describeCounts } from "@/lib/rules/import-counts";
+import { openUpload, readMapping } from "../support/read-files";
+import { answer, connect, consoleUrl, EXIT, remoteCommand, type RemoteOptions } from "../support/remote";
+import { megabytes, print, progress, warn } from "../support/terminal";
 
 type Options = RemoteOptions & Partial<MappingInput> & { mapping?: string; yes?: boolean };
 

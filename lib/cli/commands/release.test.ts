@@ -91,7 +91,9 @@ test("--wait stays for a verdict that is still to come", { timeout: 120_000 }, a
     TOUCHSTONE_API_KEY: waiter.secret,
   });
   await expect
-    .poll(async () => (await app.db.apiKey.findUnique({ where: { id: waiter.id } })).lastUsedAt, { timeout: 100_000 })
+    .poll(async () => (await app.db.orm.apiKey.findUnique({ where: { id: waiter.id } })).lastUsedAt, {
+      timeout: 100_000,
+    })
     .not.toBeNull();
   await key.post(`${task.path}/verdicts`, { verdicts: [{ case: "late", evaluator: CHECK, verdict: "fail" }] });
   expect((await exited).code).toBe(1);

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
-import { formatPercent } from "@/lib/format";
+import { formatPercent } from "@/lib/common/format";
 import { comparisonSentence, decisionSentence, trialWords, worstFirst } from "@/lib/rules/release/wording";
 import type { ReleaseReport } from "@/lib/schemas/suite";
-import { answer, callingCommand, connect, seconds, type RemoteOptions } from "../remote";
-import { table } from "../terminal";
+import { answer, callingCommand, connect, seconds, type RemoteOptions } from "../support/remote";
+import { table } from "../support/terminal";
 
 /** A run about which there is no answer is incomplete too, so that 1 always means that the work failed. */
 const CODES = { pass: 0, fail: 1, incomplete: 2 };
@@ -34,7 +34,7 @@ export function releaseCommand(program: Command): void {
       const ask = () => client.release(task, suite, { worker, against });
       let report = await ask();
       while (awaitsVerdicts(report) && Date.now() < deadline) report = await sleep(POLL_MS).then(ask);
-      if (junit) (await import("../junit")).toJunit(report).writeTo(junit);
+      if (junit) (await import("../support/junit")).toJunit(report).writeTo(junit);
       answer(options, report, describe(report));
       process.exitCode = CODES[report.decision];
     });

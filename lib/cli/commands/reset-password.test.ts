@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { openDatabase } from "@/lib/db";
-import { resetPassword } from "@/lib/server/people/passwords";
-import { prepareFirstAdmin } from "@/lib/server/people/set-up";
-import { signInWithPassword } from "@/lib/server/people/sign-in";
+import { resetPassword } from "@/lib/server/core/people/passwords";
+import { prepareFirstAdmin } from "@/lib/server/core/people/set-up";
+import { signInWithPassword } from "@/lib/server/core/people/sign-in";
+import { openDatabase } from "@/lib/server/platform/db";
 import { testPlace } from "@/test/database";
 import { envFor, runCli } from "@/test/server";
 

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { describeBackup } from "@/lib/server/backup/describe-backup";
+import { describeBackup } from "@/lib/server/features/backup/describe-backup";
 
 export function restoreCommand(program: Command): void {
   program
@@ -9,12 +9,12 @@ export function restoreCommand(program: Command): void {
     .option("--check", "only verify the file")
     .action(async (file: string, { check }: { check?: boolean }) => {
       if (check) {
-        const { checkBackup } = await import("@/lib/server/backup/backup-file");
+        const { checkBackup } = await import("@/lib/server/features/backup/backup-file");
         const { header, summary } = await checkBackup(file);
         return console.log(`${file} is whole, and dates from ${header.createdAt}: ${describeBackup(summary)}`);
       }
-      const { configuredLocation } = await import("@/lib/db");
-      const { restoreBackup } = await import("@/lib/server/backup/restore-backup");
+      const { configuredLocation } = await import("@/lib/server/platform/db");
+      const { restoreBackup } = await import("@/lib/server/features/backup/restore-backup");
       console.log(`Restored ${describeBackup(await restoreBackup(configuredLocation(), file))}`);
     });
 }

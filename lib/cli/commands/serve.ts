@@ -5,7 +5,7 @@ export function serveCommand(program: Command): void {
     .command("serve")
     .description("run the console, with settings from the environment (PORT, DATABASE_URL and others)")
     .action(async () => {
-      const { serve } = await import("../server");
+      const { serve } = await import("../server/server");
       await serve();
     });
 }

@@ -1,7 +1,7 @@
 import { open } from "node:fs/promises";
 import { InvalidArgumentError, type Command } from "commander";
-import { plural } from "@/lib/format";
-import { answer, EXIT } from "../remote";
+import { plural } from "@/lib/common/format";
+import { answer, EXIT } from "../support/remote";
 
 const MOST_FAULTS = 50;
 
@@ -26,7 +26,7 @@ export function verifyCommand(program: Command): void {
     .option("--json", "print the answer as JSON")
     .addHelpText("after", EXIT_CODES)
     .action(async (path: string, options: { head?: string; json?: boolean }) => {
-      const { verifyBundle } = await import("@/lib/rules/governance/verify-bundle");
+      const { verifyBundle } = await import("@/lib/rules/ledger/verify-bundle");
       const result = await verifyBundle((await open(path)).readLines(), options.head);
       if (!result) throw new Error(`${path} is not an audit bundle: it does not start with a bundle's header.`);
       const { ok, entries, head, decisions, selfApproved, faults } = result;

@@ -1,6 +1,6 @@
 import protobuf from "protobufjs/light.js";
-import { LIMITS } from "@/lib/limits";
-import { isProblem, Problem, tooLarge } from "@/lib/problem";
+import { LIMITS } from "@/lib/common/limits";
+import { isProblem, Problem, tooLarge } from "@/lib/common/problem";
 import type { Signal } from "./records";
 
 const one = (id: number, type: string) => ({ id, type });

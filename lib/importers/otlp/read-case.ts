@@ -1,8 +1,8 @@
-import { entry } from "@/lib/collections";
-import { parseJson } from "@/lib/json";
+import { entry } from "@/lib/common/collections";
+import { parseJson } from "@/lib/common/json";
 import { caseIdSchema } from "@/lib/schemas/common";
-import { newCaseSchema, type NewCase } from "@/lib/schemas/evidence";
 import { parseInput } from "@/lib/schemas/faults";
+import { newCaseSchema, type NewCase } from "@/lib/schemas/ingest";
 import { asRecord, asRecords, asText, FileFault, type Cells } from "../row";
 import type { Observation } from "./records";
 

@@ -1,6 +1,6 @@
-import { LIMITS } from "@/lib/limits";
-import { quote } from "@/lib/problem";
-import type { VerdictValue } from "@/lib/schemas/evidence";
+import { LIMITS } from "@/lib/common/limits";
+import { quote } from "@/lib/common/problem";
+import type { VerdictValue } from "@/lib/schemas/ingest";
 import { readNumber } from "../numbers";
 import { asText, FileFault } from "../row";
 import { meaningOf, plainWord } from "../words";

@@ -1,5 +1,5 @@
-import { LIMITS } from "@/lib/limits";
-import { isProblem, tooLarge } from "@/lib/problem";
+import { LIMITS } from "@/lib/common/limits";
+import { isProblem, tooLarge } from "@/lib/common/problem";
 import { FileFault } from "../row";
 import { isGeneration, readCase, type TracedCase } from "./read-case";
 import { isEvaluation, readEvaluation, type TracedEvaluation } from "./read-evaluation";

@@ -1,4 +1,4 @@
-import { Problem } from "@/lib/problem";
+import { Problem } from "@/lib/common/problem";
 import { asRecord, asText, isRecord, type Cells } from "../row";
 import { isLong } from "./protobuf";
 

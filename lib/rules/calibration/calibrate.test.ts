@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { DEFAULT_POLICY } from "@/lib/schemas/policy";
-import { drawnCase, JUDGE, NOW, randomEvidence, sampleFacts } from "@/test/evidence";
+import { drawnCase, JUDGE, NOW, randomCalibrationData, sampleFacts } from "@/test/evidence";
 import { calibrate } from "./calibrate";
 import { designOf } from "./design";
 import { statusOf } from "./status";
@@ -37,11 +37,11 @@ describe("status", () => {
       [...perfect(40), [5, "ambiguous", "pass"], [4, "cannot-judge", "pass"]],
     ],
     ["meets", "just under a tenth could not be settled", [...perfect(40), [8, "ambiguous", "pass"]]],
-  ])("is %s when %s", (status, _, runs) => expect(read(randomEvidence(...runs)).status).toBe(status));
+  ])("is %s when %s", (status, _, runs) => expect(read(randomCalibrationData(...runs)).status).toBe(status));
 
   test("abstentions, errors and disputes are outside the rates, and counted beside them", () => {
     const reading = read(
-      randomEvidence(
+      randomCalibrationData(
         [9, "fail", "fail"],
         [1, "fail", "pass"],
         [2, "fail", "abstained"],
@@ -56,21 +56,27 @@ describe("status", () => {
 
   test("the labels that it asks for do settle it, and half of them do not", () => {
     const at = (factor) =>
-      read(randomEvidence([18 * factor, "fail", "fail"], [2 * factor, "fail", "pass"], [80 * factor, "pass", "pass"]));
+      read(
+        randomCalibrationData(
+          [18 * factor, "fail", "fail"],
+          [2 * factor, "fail", "pass"],
+          [80 * factor, "pass", "pass"],
+        ),
+      );
     const factor = 1 + at(1).labelsNeeded / 100;
     expect([at(Math.ceil(factor)).status, at(Math.floor(factor / 2)).status]).toEqual(["meets", "inconclusive"]);
   });
 });
 
 describe("calibration age", () => {
-  const age = (...runs) => read(randomEvidence(...perfect(40, { daysAgo: 50 }), ...runs)).ageDays;
+  const age = (...runs) => read(randomCalibrationData(...perfect(40, { daysAgo: 50 }), ...runs)).ageDays;
 
   test("a few fresh labels do not renew it", () => expect(age(...perfect(14))).toBe(50));
   test("nor do many of one gold class", () => expect(age([100, "pass", "pass"], [9, "fail", "fail"])).toBe(50));
   test("minLabels, with ten in each class, do", () => expect(age([20, "pass", "pass"], [10, "fail", "fail"])).toBe(0));
 
   test("a pair is as old as the older of its label and its verdict", () => {
-    const evidence = randomEvidence(...perfect(40, { daysAgo: 50 }));
+    const evidence = randomCalibrationData(...perfect(40, { daysAgo: 50 }));
     for (const { gold } of evidence.drawn) gold.labelledAt = NOW.getTime();
     expect(read(evidence).ageDays).toBe(50);
   });
@@ -81,24 +87,25 @@ describe("drift", () => {
   const misses = (count, daysAgo) => [count, "fail", "pass", { daysAgo }];
 
   test("the ninth miss in a row alarms, and the period restarts at the next pair", () => {
-    expect(read(randomEvidence(...good, misses(8, 10))).drift.newAlarms).toEqual([]);
-    const reading = read(randomEvidence(...good, misses(11, 10)));
+    expect(read(randomCalibrationData(...good, misses(8, 10))).drift.newAlarms).toEqual([]);
+    const reading = read(randomCalibrationData(...good, misses(11, 10)));
     expect(reading).toMatchObject({ status: "below", pairs: 2, drift: { newAlarms: [{ rate: "tpr" }] } });
   });
 
   test("a judge that was never shown good cannot drift, nor on the day that it is", () => {
-    expect(read(randomEvidence(...perfect(10, { daysAgo: 20 }), misses(30, 10))).drift.newAlarms).toEqual([]);
-    expect(read(randomEvidence(...perfect(400, { daysAgo: 20 }), misses(20, 20))).drift.newAlarms).toEqual([]);
+    expect(read(randomCalibrationData(...perfect(10, { daysAgo: 20 }), misses(30, 10))).drift.newAlarms).toEqual([]);
+    expect(read(randomCalibrationData(...perfect(400, { daysAgo: 20 }), misses(20, 20))).drift.newAlarms).toEqual([]);
   });
 
   test("an alarm stands until the new period passes the test", () => {
-    const after = (count) => read(randomEvidence(...good, misses(9, 10), ...perfect(count, { daysAgo: 2 }))).status;
+    const after = (count) =>
+      read(randomCalibrationData(...good, misses(9, 10), ...perfect(count, { daysAgo: 2 }))).status;
     expect([after(18), after(40)]).toEqual(["below", "meets"]);
   });
 
   test("a recorded alarm stays, though later labels of earlier cases would have hidden it", () => {
-    const [alarm] = read(randomEvidence(...good, misses(9, 10))).drift.newAlarms;
-    const evidence = randomEvidence(...good, misses(9, 10), [200, "fail", "fail", { daysAgo: 10 }]);
+    const [alarm] = read(randomCalibrationData(...good, misses(9, 10))).drift.newAlarms;
+    const evidence = randomCalibrationData(...good, misses(9, 10), [200, "fail", "fail", { daysAgo: 10 }]);
     expect(read(evidence).drift.standingAlarm).toBeNull();
     expect(read({ ...evidence, alarms: { [JUDGE]: [alarm] } }).drift).toMatchObject({
       newAlarms: [],

@@ -1,10 +1,10 @@
-import { entry } from "@/lib/collections";
+import { entry } from "@/lib/common/collections";
 import type { Policy } from "@/lib/schemas/policy";
+import type { CalibrationData } from "./calibration-data";
 import type { Cases } from "./cases";
 import { designOf, type Design, type DesignOptions } from "./design";
 import { replayDrift, type Drift } from "./drift";
-import type { Evidence } from "./evidence";
-import { measureGrader, type Measure } from "./measure";
+import { measureJudge, type Measure } from "./measure";
 
 /** Which gold counts. Dashboards take all of it; a decision takes ground truth, and may take only what is fresh. */
 export type GoldChoice = Omit<DesignOptions, "class">;
@@ -20,7 +20,7 @@ export type Calibration = {
   classes: Map<string, Measure>;
 };
 
-export function designsOf(evidence: Evidence, choice: GoldChoice = {}): Designs {
+export function designsOf(evidence: CalibrationData, choice: GoldChoice = {}): Designs {
   const overall = designOf(evidence, choice);
   const casesOf = overall.cases.groupByKind((it) => it.class);
   const sampled = new Set(evidence.samples.map((sample) => sample.class));
@@ -30,16 +30,21 @@ export function designsOf(evidence: Evidence, choice: GoldChoice = {}): Designs 
   return { overall, classes: new Map(names.map((name) => [name, designFor(name)])) };
 }
 
-const dashboardDesigns = new WeakMap<Evidence, Designs>();
+const dashboardDesigns = new WeakMap<CalibrationData, Designs>();
 
 /** The designs of all counted gold, computed once for each state of the evidence. */
-export const allGold = (evidence: Evidence) => entry(dashboardDesigns, evidence, () => designsOf(evidence));
+export const allGold = (evidence: CalibrationData) => entry(dashboardDesigns, evidence, () => designsOf(evidence));
 
 /** A grader over its calibration period, overall and by class. Drift is always read from all the gold. */
-export function calibrate(evidence: Evidence, judge: string, policy: Policy, designs = allGold(evidence)): Calibration {
+export function calibrate(
+  evidence: CalibrationData,
+  judge: string,
+  policy: Policy,
+  designs = allGold(evidence),
+): Calibration {
   const drift = replayDrift(allGold(evidence).overall, judge, policy, evidence.alarms[judge] ?? []);
   const inPeriod = ({ cases }: Design) => cases.between(drift.periodAfter);
-  const measure = (design: Design) => measureGrader(design, inPeriod(design), judge, policy);
+  const measure = (design: Design) => measureJudge(design, inPeriod(design), judge, policy);
   return {
     drift,
     cases: inPeriod(designs.overall),

@@ -1,5 +1,5 @@
-import { entry } from "@/lib/collections";
-import type { DrawnCase, Kind } from "./evidence";
+import { entry } from "@/lib/common/collections";
+import type { DrawnCase, Kind } from "./calibration-data";
 
 /** A number for each case, under a name that says which. */
 export type Column = { name: string; of(it: DrawnCase): number };

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { groupBy } from "@/lib/collections";
+import { groupBy } from "@/lib/common/collections";
 import { drawnCase, JUDGE } from "@/test/evidence";
+import { dayOf } from "./calibration-data";
 import { CaseTable } from "./case-table";
 import { Cases } from "./cases";
 import { LABELLED_AT, POSITION } from "./columns";
-import { dayOf } from "./evidence";
 
 const OPTIONS = { seed: 8, numRuns: 60 };
 

@@ -1,17 +1,17 @@
 import { largest, sum } from "@/lib/stats";
-import type { Stratum } from "../sampling/frame";
-import { Cases, NO_CASES } from "./cases";
-import { POSITION } from "./columns";
 import {
   isSettled,
   type DrawnCase,
-  type Evidence,
+  type CalibrationData,
   type GoldCase,
   type GoldKind,
   type Kind,
   type KindOf,
   type SampleFacts,
-} from "./evidence";
+} from "./calibration-data";
+import { Cases, NO_CASES } from "./cases";
+import { POSITION } from "./columns";
+import type { Stratum } from "./frame";
 
 export type CountedStratum = Stratum & {
   drawn: number;
@@ -44,7 +44,10 @@ export type DesignOptions = {
 /** The share of a sample's cases that may lie in strata which keep their older labels. */
 const OLD_STRATA_SHARE = 0.01;
 
-export function designOf({ samples, drawn }: Pick<Evidence, "samples" | "drawn">, options: DesignOptions = {}): Design {
+export function designOf(
+  { samples, drawn }: Pick<CalibrationData, "samples" | "drawn">,
+  options: DesignOptions = {},
+): Design {
   const draws = Cases.of(drawn).groupByKind((it) => it.sampleId);
   const counted = samples
     .filter((sample) => sample.class === null || sample.class === options.class)

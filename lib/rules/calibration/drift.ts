@@ -1,9 +1,9 @@
-import { entry } from "@/lib/collections";
+import { entry } from "@/lib/common/collections";
 import type { Policy } from "@/lib/schemas/policy";
 import { approves, cusumPath, largest } from "@/lib/stats";
+import type { Alarm, GoldKind } from "./calibration-data";
 import { endOfDay, NO_CASES, type Cases } from "./cases";
 import type { Design } from "./design";
-import type { Alarm, GoldKind } from "./evidence";
 import { barOf, byRate, hitOf, hitTally, RATES, worstHitOf, type RateName } from "./hits";
 import { evidenceOver } from "./tally";
 

@@ -1,6 +1,6 @@
 import type { Policy } from "@/lib/schemas/policy";
+import type { GoldKind } from "./calibration-data";
 import type { Design } from "./design";
-import type { GoldKind } from "./evidence";
 import { Tally } from "./tally";
 
 /** A failure is the positive class: TPR is measured on gold fails, and TNR on gold passes. */

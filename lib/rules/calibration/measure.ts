@@ -1,12 +1,12 @@
-import { Lowest } from "@/lib/collections";
+import { Lowest } from "@/lib/common/collections";
 import type { Confusion } from "@/lib/schemas/calibration";
-import type { Outcome } from "@/lib/schemas/evidence";
+import type { Outcome } from "@/lib/schemas/ingest";
 import type { Policy } from "@/lib/schemas/policy";
 import type { WeightedRate } from "@/lib/stats";
+import { isSettled } from "./calibration-data";
 import type { Cases } from "./cases";
 import { pairedAt } from "./columns";
 import type { Design } from "./design";
-import { isSettled } from "./evidence";
 import { barOf, byRate, hitOf, hitTally, worstHitOf } from "./hits";
 import { labelsToSettle } from "./labels-to-settle";
 import { evidenceOver, rateOf, Tally } from "./tally";
@@ -32,7 +32,7 @@ export type Measure = {
 };
 
 /** `cases` is any part of the design's cases. */
-export function measureGrader(design: Design, cases: Cases, judge: string, policy: Policy): Measure {
+export function measureJudge(design: Design, cases: Cases, judge: string, policy: Policy): Measure {
   const judged = cases.where(({ verdicts }) => judge in verdicts);
   const pairs = judged.where(isSettled);
   const shown = byRate((rate) => hitTally(design, judge, rate).addAll(pairs, (it) => hitOf(it, judge, rate)).samples);

@@ -1,8 +1,8 @@
-import { formatAge, formatCount, formatPercent, plural } from "@/lib/format";
+import { formatAge, formatCount, formatPercent, plural } from "@/lib/common/format";
+import { DAY_MS } from "@/lib/common/time";
 import type { Status } from "@/lib/schemas/calibration";
 import type { Policy } from "@/lib/schemas/policy";
 import { approves } from "@/lib/stats";
-import { DAY_MS } from "@/lib/time";
 import { barOf, DOES, RATES } from "./hits";
 import type { Measure } from "./measure";
 

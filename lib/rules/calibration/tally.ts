@@ -1,8 +1,8 @@
-import { entry } from "@/lib/collections";
+import { entry } from "@/lib/common/collections";
 import { pooledBettingEValue, pooledWeightedRate, type CellStratum, type WeightedRate } from "@/lib/stats";
+import type { GoldKind } from "./calibration-data";
 import type { Cases } from "./cases";
 import type { CountedStratum, Design } from "./design";
-import type { GoldKind } from "./evidence";
 
 export type Tallied = { strata: CellStratum[] }[];
 

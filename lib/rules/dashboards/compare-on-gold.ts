@@ -1,9 +1,9 @@
 import type { ComparedSide, Comparison, PairedRate } from "@/lib/schemas/comparison";
 import { differenceOfShares } from "@/lib/stats";
+import type { GoldKind } from "../calibration/calibration-data";
 import type { Cases } from "../calibration/cases";
 import { scoreOf } from "../calibration/columns";
 import type { Design } from "../calibration/design";
-import type { GoldKind } from "../calibration/evidence";
 import { byRate, GOLD_CLASS } from "../calibration/hits";
 import { Tally } from "../calibration/tally";
 import { shareOf } from "./gold-rates";

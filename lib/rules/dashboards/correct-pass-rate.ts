@@ -1,14 +1,14 @@
-import { formatDay, plural } from "@/lib/format";
+import { formatDay, plural } from "@/lib/common/format";
 import type { PassRate, VerdictCounts } from "@/lib/schemas/dashboard";
 import type { Policy } from "@/lib/schemas/policy";
 import type { Span } from "@/lib/schemas/trend";
 import { roganGladen, stratifiedPassRate, sum } from "@/lib/stats";
+import { dayOf } from "../calibration/calibration-data";
 import { NO_CASES, type Cases } from "../calibration/cases";
 import type { CountedStratum, Design } from "../calibration/design";
 import type { Drift } from "../calibration/drift";
-import { dayOf } from "../calibration/evidence";
-import { measureGrader } from "../calibration/measure";
-import type { Side } from "../sampling/frame";
+import type { Side } from "../calibration/frame";
+import { measureJudge } from "../calibration/measure";
 
 export type Correction = Pick<PassRate, "corrected" | "method" | "explanation" | "driftedOn">;
 
@@ -96,7 +96,7 @@ export function fromErrorRates(
   }
   const after = alarms.findLast((order) => dayOf(order) <= days.from) ?? "";
   const until = alarms.find((order) => order > after);
-  const { tpr, tnr, pairs } = measureGrader(design, design.cases.between(after, until), judge, policy);
+  const { tpr, tnr, pairs } = measureJudge(design, design.cases.between(after, until), judge, policy);
   if (!pairs) return unvalidated("It has no counted labels to correct it with. Draw a sample and label it.");
   if (tpr.estimate === null || tnr.estimate === null) {
     const missing = tpr.estimate === null ? "failure" : "pass";

@@ -1,4 +1,4 @@
-import { formatDay, formatRate } from "@/lib/format";
+import { formatDay, formatRate } from "@/lib/common/format";
 import type { GoldRates, GoldTrend } from "@/lib/schemas/trend";
 import { RATES, type RateName } from "../calibration/hits";
 

@@ -1,4 +1,4 @@
-import { NO_DATA } from "@/lib/format";
+import { NO_DATA } from "@/lib/common/format";
 import type { Rate } from "@/lib/schemas/common";
 import type { Comparison } from "@/lib/schemas/comparison";
 import { DOING, RATES } from "../calibration/hits";

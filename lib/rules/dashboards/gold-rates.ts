@@ -2,10 +2,10 @@ import type { Slice } from "@/lib/schemas/dashboard";
 import type { GoldRates } from "@/lib/schemas/trend";
 import type { Interval } from "@/lib/stats";
 import { allGold } from "../calibration/calibrate";
+import { isSettled, type CalibrationData } from "../calibration/calibration-data";
 import type { Cases } from "../calibration/cases";
 import { occurring } from "../calibration/columns";
 import type { Design } from "../calibration/design";
-import { isSettled, type Evidence } from "../calibration/evidence";
 import { byRate, hitOf, hitTally } from "../calibration/hits";
 import { rateOf, type Tallied } from "../calibration/tally";
 
@@ -19,7 +19,7 @@ export const settledIn = (cases: Cases, slice: Slice, keys: string[] = []) =>
   );
 
 /** The counted gold of pass or fail in a slice that all these evaluators judged, with the design that weighs it. */
-export function judgedGold(evidence: Evidence, slice: Slice, keys: string[]): Design {
+export function judgedGold(evidence: CalibrationData, slice: Slice, keys: string[]): Design {
   const { overall, classes } = allGold(evidence);
   const design = (slice.class !== undefined && classes.get(slice.class)) || overall;
   return { ...design, cases: settledIn(design.cases, slice, keys) };

@@ -1,10 +1,10 @@
 import type { Slice } from "@/lib/schemas/dashboard";
 import type { GoldTrend, Span } from "@/lib/schemas/trend";
 import { largest } from "@/lib/stats";
+import { dayOf, type CalibrationData } from "../calibration/calibration-data";
 import { NO_CASES, type Cases } from "../calibration/cases";
 import { OCCURRED_AT } from "../calibration/columns";
 import { CUSUM, type Drift } from "../calibration/drift";
-import { dayOf, type Evidence } from "../calibration/evidence";
 import { byRate, RATES } from "../calibration/hits";
 import { goldRates, judgedGold } from "./gold-rates";
 import { TimeAxis } from "./time-axis";
@@ -15,7 +15,7 @@ const RATE_STEPS = [1, 7, 14, 28];
 
 type Look = { judge: string; slice: Slice; range: Span | null; recentFrom: string };
 
-export function goldTrend(evidence: Evidence, drift: Drift, { judge, slice, range, recentFrom }: Look) {
+export function goldTrend(evidence: CalibrationData, drift: Drift, { judge, slice, range, recentFrom }: Look) {
   const design = judgedGold(evidence, slice, [judge]);
   const ratesOf = (pairs: Cases) => goldRates(design, pairs, judge);
   const alarm = drift.periods.at(-2)?.alarm;

@@ -8,19 +8,19 @@ const TROUBLE = { below: 4, stale: 3, uncalibrated: 2, inconclusive: 1, meets: 0
 const troubleOf = ({ status, alarmStands, authority, suspended }: Grader) =>
   TROUBLE[status] + Number(alarmStands) + (authority === "blocking" && (suspended || status !== "meets") ? 10 : 0);
 
-export const worstGradersFirst = (graders: Grader[]) => graders.toSorted((a, b) => troubleOf(b) - troubleOf(a));
+export const worstJudgesFirst = (graders: Grader[]) => graders.toSorted((a, b) => troubleOf(b) - troubleOf(a));
 
-const worstGrader = ({ graders }: TaskHealth) => Math.max(0, ...graders.map(troubleOf));
+const worstJudge = ({ graders }: TaskHealth) => Math.max(0, ...graders.map(troubleOf));
 
 /** True for a task that its owner should look at today. */
 export const needsAttention = (task: TaskHealth) =>
-  task.alerts.critical + task.alerts.warning > 0 || task.reviewOverdue || worstGrader(task) >= TROUBLE.stale;
+  task.alerts.critical + task.alerts.warning > 0 || task.reviewOverdue || worstJudge(task) >= TROUBLE.stale;
 
 export const worstTasksFirst = (tasks: TaskHealth[]) =>
   tasks.toSorted(
     (a, b) =>
       Number(needsAttention(b)) - Number(needsAttention(a)) ||
       Math.sign(b.alerts.critical) - Math.sign(a.alerts.critical) ||
-      worstGrader(b) - worstGrader(a) ||
+      worstJudge(b) - worstJudge(a) ||
       b.alerts.critical + b.alerts.warning - (a.alerts.critical + a.alerts.warning),
   );

@@ -1,6 +1,6 @@
-import { groupBy } from "@/lib/collections";
+import { groupBy } from "@/lib/common/collections";
+import { DAY_MS, utcDay } from "@/lib/common/time";
 import type { Span } from "@/lib/schemas/trend";
-import { DAY_MS, utcDay } from "@/lib/time";
 
 const MOST_SPANS = 120;
 /** A day, a week, then whole numbers of weeks up to ten years. */

@@ -1,6 +1,6 @@
+import { addDays, utcDay } from "@/lib/common/time";
 import type { VerdictCounts } from "@/lib/schemas/dashboard";
 import { clopperPearson, sum } from "@/lib/stats";
-import { addDays, utcDay } from "@/lib/time";
 
 /** The counts take one verdict a case. Cost and latency take every attempt that reported them. */
 export type VerdictSums = VerdictCounts & { costUsd: number; costed: number; latencyMs: number; timed: number };

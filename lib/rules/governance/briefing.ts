@@ -1,6 +1,6 @@
-import { formatAge, formatCount, formatList, formatPercent, plural } from "@/lib/format";
+import { formatAge, formatCount, formatList, formatPercent, plural } from "@/lib/common/format";
 import type { Position } from "@/lib/schemas/declaration";
-import type { FactsOf, GraderFacts, Grounds } from "@/lib/schemas/motion-evidence";
+import type { FactsOf, JudgeFacts, Grounds } from "@/lib/schemas/motion-evidence";
 import { isPastHitl } from "../declaration-change";
 import { applyEntry, type TaskState } from "../task-state";
 import { classStanding, countOf } from "./checks";
@@ -96,11 +96,11 @@ const present = (notes: (string | false | 0)[]) => notes.filter((it) => typeof i
 /** What the evidence cannot show. It is empty for a motion that rests on none. */
 export function blindSpotsOf(grounds: Grounds): string[] {
   const { facts } = grounds;
-  if (facts.kind === "succession" || facts.kind === "lift") return ofGrader(grounds, facts.candidate);
+  if (facts.kind === "succession" || facts.kind === "lift") return ofJudge(grounds, facts.candidate);
   return facts.kind === "autonomy" || facts.kind === "worker" ? ofWorker(grounds, facts) : [];
 }
 
-function ofGrader(grounds: Grounds, { key, overall, classes, uncounted }: GraderFacts) {
+function ofJudge(grounds: Grounds, { key, overall, classes, uncounted }: JudgeFacts) {
   const unproven = classes.filter(({ measure }) => classStanding(grounds, measure).status !== "meets");
   const named =
     unproven.length > 5

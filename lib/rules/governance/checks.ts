@@ -1,7 +1,7 @@
-import { formatAge, formatDay } from "@/lib/format";
-import type { Check, GraderFacts, Grounds } from "@/lib/schemas/motion-evidence";
+import { formatAge, formatDay } from "@/lib/common/format";
+import { addDays } from "@/lib/common/time";
+import type { Check, JudgeFacts, Grounds } from "@/lib/schemas/motion-evidence";
 import { approves, sum } from "@/lib/stats";
-import { addDays } from "@/lib/time";
 import type { Measure } from "../calibration/measure";
 import { statusOf } from "../calibration/status";
 import { evidenceOver, type Tallied } from "../calibration/tally";
@@ -22,8 +22,8 @@ export const inForce = ({ basis }: Grounds) =>
 export const standsAt = ({ positions }: Grounds["basis"], scope: string | null, position: string) =>
   positions.some((it) => it.scope === scope && it.position === position);
 
-export const standingOf = ({ basis, at }: Grounds, grader: GraderFacts) =>
-  statusOf(grader.overall, basis.policy, new Date(at), grader.alarmStands);
+export const standingOf = ({ basis, at }: Grounds, judge: JudgeFacts) =>
+  statusOf(judge.overall, basis.policy, new Date(at), judge.alarmStands);
 
 export const classStanding = ({ basis, at }: Grounds, measure: Measure) =>
   statusOf(measure, basis.policy, new Date(at));

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { describeEvent } from "../ledger-sentences";
+import { describeEvent } from "../ledger/sentences";
 
 test.each([
   [[null], "Approved the worker w2"],

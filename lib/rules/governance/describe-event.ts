@@ -1,4 +1,4 @@
-import { formatList } from "@/lib/format";
+import { formatList } from "@/lib/common/format";
 import type { LedgerEvent } from "@/lib/schemas/ledger";
 import type { governanceEvents, SuspensionCause } from "@/lib/schemas/ledger/governance-events";
 import { rankOf } from "../task-state";

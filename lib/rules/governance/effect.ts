@@ -1,4 +1,4 @@
-import { formatList } from "@/lib/format";
+import { formatList } from "@/lib/common/format";
 import type { Declaration } from "@/lib/schemas/declaration";
 import type { LedgerEvent } from "@/lib/schemas/ledger";
 import type { FactsOf, Grounds } from "@/lib/schemas/motion-evidence";

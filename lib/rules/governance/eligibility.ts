@@ -1,5 +1,5 @@
-import { formatPercent, formatRate, plural } from "@/lib/format";
-import { canonicalJson } from "@/lib/json";
+import { formatPercent, formatRate, plural } from "@/lib/common/format";
+import { canonicalJson } from "@/lib/common/json";
 import type { Check, Escape, FactsOf, Grounds } from "@/lib/schemas/motion-evidence";
 import type { Policy } from "@/lib/schemas/policy";
 import { carriedPositions, isPastHitl } from "../declaration-change";

@@ -1,15 +1,15 @@
-import { outcomeSchema, type Outcome } from "@/lib/schemas/evidence";
 import type { GateDecision } from "@/lib/schemas/gate";
-import type { GraderFacts } from "@/lib/schemas/motion-evidence";
+import { outcomeSchema, type Outcome } from "@/lib/schemas/ingest";
+import type { JudgeFacts } from "@/lib/schemas/motion-evidence";
 import { sum } from "@/lib/stats";
-import { keyOf } from "../evaluators";
+import { keyOf } from "../../schemas/evaluator-key";
 import type { TaskState } from "../task-state";
 import { ruleOn } from "./gate";
 
 /** The share of cases that gets each answer. */
 export type Load = Record<GateDecision, number>;
 
-type Judged = Pick<GraderFacts, "key" | "traffic">;
+type Judged = Pick<JudgeFacts, "key" | "traffic">;
 
 /** The gate's first answer on the approved worker's case, when every evaluator passes it but the one named. */
 function answerOn(state: TaskState, scope: string | null, exception?: [key: string, outcome: Outcome]) {

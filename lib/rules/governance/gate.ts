@@ -1,9 +1,10 @@
-import { formatList } from "@/lib/format";
+import { formatList } from "@/lib/common/format";
 import type { Status } from "@/lib/schemas/calibration";
 import type { Declaration, Evaluator, Position } from "@/lib/schemas/declaration";
-import type { Outcome } from "@/lib/schemas/evidence";
 import type { GateDecision, GateReason } from "@/lib/schemas/gate";
-import { humanEvaluator, isBlockingGrader, isGrader, keyOf, placementOf } from "../evaluators";
+import type { Outcome } from "@/lib/schemas/ingest";
+import { keyOf } from "../../schemas/evaluator-key";
+import { humanEvaluator, isBlockingJudge, isJudge, placementOf } from "../evaluators";
 import { lowestPosition, type TaskState } from "../task-state";
 import { workerName } from "./wording";
 
@@ -122,7 +123,7 @@ function approvalProperties(declaration: Declaration): string[] {
     people.filter((it) => isGating(declaration, "hitl", it)),
     people.filter(({ authority }) => authority === "blocking"),
     people,
-    evaluators.filter(isGrader),
+    evaluators.filter(isJudge),
     evaluators.slice(0, 1),
   ];
   return [...new Set(choices.find((it) => it.length)!.map(({ property }) => property))];
@@ -153,7 +154,7 @@ function* concernsOf(state: TaskState, facts: GateFacts, position: Position, gat
     }
   }
 
-  for (const it of declaration.evaluators.filter(isBlockingGrader)) {
+  for (const it of declaration.evaluators.filter(isBlockingJudge)) {
     const about = { evaluator: keyOf(it), properties: [it.property] };
     if (suspended.includes(about.evaluator)) {
       yield { ...about, code: "suspended", message: `${about.evaluator} is suspended.` };

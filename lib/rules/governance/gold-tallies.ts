@@ -1,6 +1,6 @@
+import type { GoldKind } from "../calibration/calibration-data";
 import type { Cases } from "../calibration/cases";
 import type { Design } from "../calibration/design";
-import type { GoldKind } from "../calibration/evidence";
 import { byRate, GOLD_CLASS } from "../calibration/hits";
 import { Tally } from "../calibration/tally";
 

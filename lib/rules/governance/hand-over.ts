@@ -1,5 +1,6 @@
 import { positionSchema, type Declaration, type Evaluator } from "@/lib/schemas/declaration";
-import { keyOf, placementOf, selects } from "../evaluators";
+import { keyOf, selects } from "../../schemas/evaluator-key";
+import { placementOf } from "../evaluators";
 
 /**
  * The parts of a declaration that change when authority passes from some graders to another, or to no one. The heir

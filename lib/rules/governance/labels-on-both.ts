@@ -1,4 +1,4 @@
-import type { GraderFacts, IncumbentFacts } from "@/lib/schemas/motion-evidence";
+import type { JudgeFacts, IncumbentFacts } from "@/lib/schemas/motion-evidence";
 import { sum } from "@/lib/stats";
 import { byRate, GOLD_CLASS, RATES, type RateName } from "../calibration/hits";
 import { labelsUntil } from "../calibration/labels-to-settle";
@@ -24,7 +24,7 @@ const weightOf = (tally: Tallied, value?: number) =>
     return sum(weighed, (it) => (countOf([{ strata: [it] }], value) * scale * it.size) / it.labelled);
   });
 
-function outlookOf({ overall, traffic }: GraderFacts, { paired, agreement }: IncumbentFacts) {
+function outlookOf({ overall, traffic }: JudgeFacts, { paired, agreement }: IncumbentFacts) {
   if (RATES.every((rate) => countOf(paired[rate]) >= ENOUGH)) {
     const weights = byRate((rate) => weightOf(paired[rate]));
     return byRate((rate): Outlook => ({
@@ -57,7 +57,7 @@ function cellOf({ share, hit, gain, loss }: Outlook, rate: RateName, sides: read
  * About how many labels a sample on both judges' verdicts needs, on top of those so far, to show the candidate within
  * the margin. Null if no number in reach would.
  */
-export function labelsOnBoth(candidate: GraderFacts, incumbent: IncumbentFacts, margin: number): number | null {
+export function labelsOnBoth(candidate: JudgeFacts, incumbent: IncumbentFacts, margin: number): number | null {
   const outlook = outlookOf(candidate, incumbent);
   const groups = PATTERNS.map((sides) => {
     const cells = byRate((rate) => cellOf(outlook[rate], rate, sides));

@@ -1,5 +1,5 @@
-import { digestOf } from "@/lib/digest";
-import { formatList } from "@/lib/format";
+import { digestOf } from "@/lib/common/digest";
+import { formatList } from "@/lib/common/format";
 import type { TaskState } from "@/lib/schemas/task-state";
 
 /** The parts of a task that a motion was judged against, each by its name in a message. */

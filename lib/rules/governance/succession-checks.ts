@@ -1,10 +1,10 @@
-import { formatList, formatPercent, formatRate, plural } from "@/lib/format";
+import { formatList, formatPercent, formatRate, plural } from "@/lib/common/format";
 import type { Status } from "@/lib/schemas/calibration";
-import type { Check, FactsOf, GraderFacts, Grounds, IncumbentFacts } from "@/lib/schemas/motion-evidence";
+import type { Check, FactsOf, JudgeFacts, Grounds, IncumbentFacts } from "@/lib/schemas/motion-evidence";
+import { keyOf } from "../../schemas/evaluator-key";
 import { barOf, DOES, DOING, RATES } from "../calibration/hits";
 import { labelsUntil } from "../calibration/labels-to-settle";
 import { scaled } from "../calibration/tally";
-import { keyOf } from "../evaluators";
 import { drawStep, stepTo } from "../monitors/finding";
 import {
   attribution,
@@ -40,7 +40,7 @@ function unfitness({ facts: { kind, candidate }, basis }: Handoff) {
   return blocks && `${key} already has blocking authority.`;
 }
 
-function meetsBar(grounds: Handoff, candidate: GraderFacts): Check {
+function meetsBar(grounds: Handoff, candidate: JudgeFacts): Check {
   const { key, overall, uncounted } = candidate;
   const { status, explanation } = standingOf(grounds, candidate);
   const notes = [
@@ -60,7 +60,7 @@ function meetsBar(grounds: Handoff, candidate: GraderFacts): Check {
   );
 }
 
-function stepToMeet(task: string, candidate: GraderFacts, status: Status) {
+function stepToMeet(task: string, candidate: JudgeFacts, status: Status) {
   const { key, overall, uncounted, alarmStands } = candidate;
   if (status === "below" && uncounted.missingVerdicts)
     return stepTo("Run it on the labelled cases", task, "evaluators");
@@ -73,7 +73,7 @@ function stepToMeet(task: string, candidate: GraderFacts, status: Status) {
   return drawStep(`Draw ${plural(size, "case")} to label`, task, candidate, { size, by: null });
 }
 
-function noClassBelow(grounds: Handoff, { key, classes }: GraderFacts): Check {
+function noClassBelow(grounds: Handoff, { key, classes }: JudgeFacts): Check {
   const { policy } = grounds.basis;
   const below = classes.filter(({ measure }) => classStanding(grounds, measure).status === "below");
   const accounts = below.map(({ class: name, measure }) => {

@@ -1,5 +1,5 @@
 import { Duration } from "luxon";
-import { formatList, plural } from "@/lib/format";
+import { formatList, plural } from "@/lib/common/format";
 import type { Declaration } from "@/lib/schemas/declaration";
 
 export const inScope = (scope: string | null) => (scope === null ? "" : ` in ${scope}`);

@@ -1,4 +1,4 @@
-import { formatCount, formatList, formatPercent, formatRate, plural } from "@/lib/format";
+import { formatCount, formatList, formatPercent, formatRate, plural } from "@/lib/common/format";
 import type { Check, FactsOf, Grounds } from "@/lib/schemas/motion-evidence";
 import { labelsUntil } from "../calibration/labels-to-settle";
 import { rateOf, scaled } from "../calibration/tally";
@@ -39,7 +39,7 @@ export function promotionChecks(grounds: Promotion): Check[] {
     windowFilled(grounds),
     passRate(grounds),
     windowGold(grounds),
-    ...(facts.graders.length ? [gradersMeet(grounds)] : []),
+    ...(facts.graders.length ? [judgesMeet(grounds)] : []),
     ...(facts.exactChecks.length ? [exactChecksGreen(grounds)] : []),
     ...suitePasses(grounds),
     ...(swaps ? [attribution(grounds, basis.lastHandoffAt, "handoff between evaluators")] : []),
@@ -121,11 +121,11 @@ function windowGold({ task, basis: { policy }, facts: { gold, window } }: Promot
   );
 }
 
-function gradersMeet(grounds: Promotion) {
-  const faults = grounds.facts.graders.flatMap((grader) => {
-    const { status, explanation } = standingOf(grounds, grader);
-    if (status !== "meets") return `${grader.key} is ${status}. ${explanation}`;
-    return grounds.basis.suspended.includes(grader.key) ? `${grader.key} is suspended until a motion lifts that.` : [];
+function judgesMeet(grounds: Promotion) {
+  const faults = grounds.facts.graders.flatMap((judge) => {
+    const { status, explanation } = standingOf(grounds, judge);
+    if (status !== "meets") return `${judge.key} is ${status}. ${explanation}`;
+    return grounds.basis.suspended.includes(judge.key) ? `${judge.key} is suspended until a motion lifts that.` : [];
   });
   const step = grounds.basis.suspended.length
     ? stepTo("See the suspension", grounds.task, "governance")
@@ -164,9 +164,9 @@ export function swapChecks(grounds: Swap): Check[] {
   const isApproved = facts.scopes.every((at) =>
     basis.workers.some((it) => it.scope === at && it.worker === facts.worker),
   );
-  const below = facts.graders.flatMap((grader) => {
-    const { status, explanation } = standingOf(grounds, grader);
-    return status === "below" ? `${grader.key} is below its bar on the cases of ${name}. ${explanation}` : [];
+  const below = facts.graders.flatMap((judge) => {
+    const { status, explanation } = standingOf(grounds, judge);
+    return status === "below" ? `${judge.key} is below its bar on the cases of ${name}. ${explanation}` : [];
   });
   return [
     ...inForce(grounds),

@@ -1,4 +1,4 @@
-import { taskPath, withQuery, type Query } from "@/lib/paths";
+import { taskPath, withQuery, type Query } from "@/lib/common/paths";
 import type { Alert } from "@/lib/schemas/alert";
 
 /** What a monitor found. While it goes on being found, it is one open alert. */
@@ -22,7 +22,7 @@ export const stepTo = (label: string, task: string, page: string, query?: Query)
 });
 
 /** The form that draws a sample, stratified on this grader so that its rare failures get labels. */
-export const drawStep = (label: string, task: string, grader: { key: string; property: string }, query?: Query) =>
-  stepTo(label, task, "samples", { draw: 1, property: grader.property, by: grader.key, size: 200, ...query });
+export const drawStep = (label: string, task: string, judge: { key: string; property: string }, query?: Query) =>
+  stepTo(label, task, "samples", { draw: 1, property: judge.property, by: judge.key, size: 200, ...query });
 
 export const inClass = (name: string | null) => (name === null ? "" : ` in the class “${name}”`);

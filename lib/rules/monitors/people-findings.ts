@@ -1,6 +1,6 @@
-import { formatDay, formatPercent, formatRate, plural } from "@/lib/format";
+import { formatDay, formatPercent, formatRate, plural } from "@/lib/common/format";
+import { addDays } from "@/lib/common/time";
 import type { Policy } from "@/lib/schemas/policy";
-import { addDays } from "@/lib/time";
 import { DISAGREEMENT_LIMIT, disagreementRate } from "./disagreement";
 import { inClass, stepTo, type Finding } from "./finding";
 

@@ -1,4 +1,4 @@
-import { formatCount, formatDay, formatMoney, formatPercent, formatRate, plural } from "@/lib/format";
+import { formatCount, formatDay, formatMoney, formatPercent, formatRate, plural } from "@/lib/common/format";
 import type { Evaluator } from "@/lib/schemas/declaration";
 import type { Policy } from "@/lib/schemas/policy";
 import { sum } from "@/lib/stats";
@@ -12,7 +12,7 @@ import {
   verdictCount,
   type VerdictSums,
 } from "../dashboards/verdict-rates";
-import { isGrader, isOutcome, isWatchedCheck } from "../evaluators";
+import { isJudge, isOutcome, isWatchedCheck } from "../evaluators";
 import { drawStep, inClass, stepTo, type Finding } from "./finding";
 
 // These monitors need no gold, so they can speak on the day that something changes.
@@ -76,7 +76,7 @@ const abstention: Monitor = ({ task, policy, now }, { evaluator, classes }) => {
 };
 
 const verdictShift: Monitor = ({ task, now }, { evaluator, days }) => {
-  if (!isGrader(evaluator)) return [];
+  if (!isJudge(evaluator)) return [];
   const from = dayBefore(now, WEEK);
   const [after, before] = [since(days, from), days.filter(({ day }) => day < from)].map(addSums).map(failShare);
   if (after?.estimate == null || before?.estimate == null) return [];

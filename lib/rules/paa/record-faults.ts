@@ -1,8 +1,8 @@
-import { canonicalJson } from "@/lib/json";
+import { canonicalJson } from "@/lib/common/json";
 import type { Declaration } from "@/lib/schemas/declaration";
 import type { Fault } from "@/lib/schemas/faults";
 import { isOperating, type PaaRecord } from "@/lib/schemas/paa";
-import { keyOf } from "../evaluators";
+import { keyOf } from "../../schemas/evaluator-key";
 
 /** A case's scope as a record must give it: null where none is declared. Undefined if PAA has no way to say it. */
 export function declaredScope({ scopes }: Declaration, scope: string | null) {

@@ -1,5 +1,5 @@
-import { sha256 } from "@/lib/digest";
-import { canonicalJson } from "@/lib/json";
+import { sha256 } from "@/lib/common/digest";
+import { canonicalJson } from "@/lib/common/json";
 import type { Declaration } from "@/lib/schemas/declaration";
 import {
   EVIDENCE_VERSIONS,
@@ -9,7 +9,7 @@ import {
   type OperatingRecord,
   type Payload,
 } from "@/lib/schemas/paa";
-import { keyOf } from "../evaluators";
+import { keyOf } from "../../schemas/evaluator-key";
 import { declaredScope } from "./record-faults";
 
 /** One verdict or label, with its case and the declaration under which it was given. */

@@ -1,7 +1,7 @@
-import { formatCount, formatDuration, formatMoney, formatPercent, plural } from "@/lib/format";
+import { formatCount, formatDuration, formatMoney, formatPercent, plural } from "@/lib/common/format";
 import type { NewSuite, ReleaseCheck, ReleaseDecision, ReleaseRun, ScenarioResult } from "@/lib/schemas/suite";
 import { sum } from "@/lib/stats";
-import { isGrader } from "../evaluators";
+import { isJudge } from "../evaluators";
 import { blindSpotOf, RUNG, RUNGS, type Probe } from "./rungs";
 import {
   bestShare,
@@ -88,7 +88,7 @@ function evaluatorCheck(key: string, probe: Probe | undefined, floor: number, tr
   const result = (status: ReleaseDecision, why: string) => check(key, status, `${tally} ${why}`, blindSpotOf(probe));
 
   const standing = probe.calibration?.status ?? "uncalibrated";
-  if (isGrader(probe) && standing !== "meets") {
+  if (isJudge(probe) && standing !== "meets") {
     return result("incomplete", `A grader's floor counts only while it meets its bars, and its status is ${standing}.`);
   }
   const share = `The average over scenarios is ${open ? "at best " : ""}${formatPercent(best, 1)}, and the floor ${formatPercent(floor, 1)}.`;

@@ -1,7 +1,7 @@
 import type { Ladder } from "@/lib/schemas/ladder";
 import { levelSchema, type Level, type NewSuite, type ReleaseRun } from "@/lib/schemas/suite";
 import { isPastHitl } from "../declaration-change";
-import { isBlockingGrader, isGrader, placementOf } from "../evaluators";
+import { isBlockingJudge, isJudge, placementOf } from "../evaluators";
 import type { TaskState } from "../task-state";
 import { blindSpotOf, levelOf, RUNG, rungOf, RUNGS, type Probe } from "./rungs";
 
@@ -44,29 +44,27 @@ export function buildLadder(state: TaskState, probes: Probe[], suites: RunSuite[
       level,
       suites: suites.filter((it) => levelsOf(it, probes).includes(level)).map(({ name }) => name),
     })),
-    warnings: [...gradersAlone(state, probes), ...suites.flatMap((suite) => [...suiteWarnings(suite, probes)])],
+    warnings: [...judgesAlone(state, probes), ...suites.flatMap((suite) => [...suiteWarnings(suite, probes)])],
   };
 }
 
 /** A blocking grader is alone where no person approves effects and nothing but graders gates its property. */
-function* gradersAlone({ declaration, positions }: TaskState, probes: Probe[]): Generator<Ladder["warnings"][number]> {
-  for (const grader of probes.filter(isBlockingGrader)) {
-    const others = probes.filter(
-      (it) => it.property === grader.property && it.authority === "blocking" && !isGrader(it),
-    );
+function* judgesAlone({ declaration, positions }: TaskState, probes: Probe[]): Generator<Ladder["warnings"][number]> {
+  for (const judge of probes.filter(isBlockingJudge)) {
+    const others = probes.filter((it) => it.property === judge.property && it.authority === "blocking" && !isJudge(it));
     const alone = positions.find(
       ({ position }) =>
         isPastHitl(position) && !others.some((it) => placementOf(declaration, position, it) === "blocking"),
     );
     if (!alone) continue;
-    const message = `At ${alone.position}, ${grader.property} rests on ${grader.key} alone. That leaves open ${blindSpotOf(grader)}. Add a blocking exact check for what must never happen.`;
+    const message = `At ${alone.position}, ${judge.property} rests on ${judge.key} alone. That leaves open ${blindSpotOf(judge)}. Add a blocking exact check for what must never happen.`;
     yield { kind: "grader_alone", message };
   }
 }
 
 function* suiteWarnings(suite: RunSuite, probes: Probe[]): Generator<Ladder["warnings"][number]> {
   const own = probes.filter(({ key }) => suite.evaluators.includes(key));
-  if (suite.scenarios.some((it) => it.irreversible) && own.every(isGrader)) {
+  if (suite.scenarios.some((it) => it.irreversible) && own.every(isJudge)) {
     const message = `In the suite “${suite.name}”, only graders judge actions that cannot be undone. Add an exact check.`;
     yield { kind: "grader_alone", message };
   }

@@ -1,8 +1,8 @@
-import { formatPercent } from "@/lib/format";
+import { formatPercent } from "@/lib/common/format";
 import type { Rate } from "@/lib/schemas/common";
 import type { Evaluator } from "@/lib/schemas/declaration";
 import type { Level } from "@/lib/schemas/suite";
-import { isGrader, isOutcome } from "../evaluators";
+import { isJudge, isOutcome } from "../evaluators";
 
 /** The ladder, from rung 0 up: what each rung probes, and what a green on it leaves open. */
 export const RUNGS = [
@@ -44,7 +44,7 @@ export function rungOf(probe: Probe): Rung {
   if (probe.structural) return RUNG.structure;
   if (looksAtOutcome(probe)) return RUNG.world;
   if (probe.target === "process") return RUNG.trajectory;
-  return isGrader(probe) ? RUNG.judge : RUNG.assertion;
+  return isJudge(probe) ? RUNG.judge : RUNG.assertion;
 }
 
 export function levelOf(evaluator: Evaluator): Level {
@@ -57,7 +57,7 @@ export function levelOf(evaluator: Evaluator): Level {
 /** What a pass from this evaluator leaves open. A grader misses failures on whatever rung it sits. */
 export function blindSpotOf(probe: Probe): string {
   const rung = rungOf(probe);
-  if (!isGrader(probe)) return RUNGS[rung].leavesOpen;
+  if (!isJudge(probe)) return RUNGS[rung].leavesOpen;
   const misses = missedShare(probe.calibration?.tpr);
   return rung === RUNG.judge ? misses : `${RUNGS[rung].leavesOpen}, and ${misses}`;
 }

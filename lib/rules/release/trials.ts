@@ -1,4 +1,4 @@
-import { groupBy } from "@/lib/collections";
+import { groupBy } from "@/lib/common/collections";
 import type { NewSuite, ReleaseDecision, Scenario, ScenarioResult } from "@/lib/schemas/suite";
 import { passAtK, passHatK } from "@/lib/stats";
 

@@ -1,4 +1,4 @@
-import { formatList, plural } from "@/lib/format";
+import { formatList, plural } from "@/lib/common/format";
 import type { NewSuite, Scenario } from "@/lib/schemas/suite";
 
 const floorOf = (suite: NewSuite, key: string) => suite.floors?.[key] ?? suite.floor ?? 1;

@@ -1,4 +1,4 @@
-import { formatCount, formatPercent } from "@/lib/format";
+import { formatCount, formatPercent } from "@/lib/common/format";
 import type { ReleaseDecision, ReleaseReport, ScenarioResult } from "@/lib/schemas/suite";
 
 const VERBS: Record<ReleaseDecision, string> = { pass: "passes", fail: "fails", incomplete: "has not completed" };

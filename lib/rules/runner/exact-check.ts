@@ -1,5 +1,5 @@
-import { canonicalJson, parseJson, stringifyJson } from "@/lib/json";
-import { isProblem, quote } from "@/lib/problem";
+import { canonicalJson, parseJson, stringifyJson } from "@/lib/common/json";
+import { isProblem, quote } from "@/lib/common/problem";
 import type { CheckMethod } from "@/lib/schemas/method";
 import { compileJsonSchema } from "./json-schema";
 import { asText, type Judgement, type Subject } from "./judgement";

@@ -1,7 +1,7 @@
 import Ajv from "ajv";
 import { fastFormats, fullFormats } from "ajv-formats/dist/formats.js";
 import Ajv2020 from "ajv/dist/2020.js";
-import { canonicalJson } from "@/lib/json";
+import { canonicalJson } from "@/lib/common/json";
 import { linearRegex } from "./linear-regex";
 
 const regExp = Object.assign((pattern: string) => linearRegex(pattern), { code: "linearRegex" });

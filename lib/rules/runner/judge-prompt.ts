@@ -1,4 +1,4 @@
-import { digestOf } from "@/lib/digest";
+import { digestOf } from "@/lib/common/digest";
 import type { NewRubric } from "@/lib/schemas/rubric";
 import { citableRefs } from "../derive-verdict";
 import { asText, type Subject } from "./judgement";

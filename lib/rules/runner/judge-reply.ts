@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { quote } from "@/lib/problem";
+import { quote } from "@/lib/common/problem";
 import type { NewRubric } from "@/lib/schemas/rubric";
 import { citableRefs, overallVerdict, settleCriteria } from "../derive-verdict";
 import type { Judgement, Subject } from "./judgement";

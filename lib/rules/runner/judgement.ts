@@ -1,5 +1,5 @@
-import { stringifyJson } from "@/lib/json";
-import type { EvidencePacket, InlineVerdict } from "@/lib/schemas/evidence";
+import { stringifyJson } from "@/lib/common/json";
+import type { EvidencePacket, InlineVerdict } from "@/lib/schemas/ingest";
 
 /** All that an evaluator sees of a case. Metadata, other verdicts and gold are not among it. */
 export type Subject = {

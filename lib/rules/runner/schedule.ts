@@ -1,4 +1,4 @@
-import { sha256 } from "@/lib/digest";
+import { sha256 } from "@/lib/common/digest";
 import { placementSchema, type Evaluator } from "@/lib/schemas/declaration";
 import { placementOf } from "../evaluators";
 import type { TaskState } from "../task-state";

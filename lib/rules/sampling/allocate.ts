@@ -1,5 +1,5 @@
 import { sum } from "@/lib/stats";
-import type { Side } from "./frame";
+import type { Side } from "../calibration/frame";
 
 const DEFAULT_FAIL_SHARE = 0.25;
 

@@ -1,5 +1,5 @@
-import type { DrawnCase } from "../calibration/evidence";
-import { indexOf, split, stratumOfCase, type Frame } from "./frame";
+import type { DrawnCase } from "../calibration/calibration-data";
+import { indexOf, split, stratumOfCase, type Frame } from "../calibration/frame";
 
 /** Those of an ascending list of cases that no frame holds. */
 export function uncovered(ids: Int32Array, frames: Frame[]): Int32Array {

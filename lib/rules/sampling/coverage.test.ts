@@ -1,13 +1,13 @@
 import { describe, expect, test } from "vitest";
-import { seededRandom } from "@/lib/random";
+import { seededRandom } from "@/lib/common/random";
 import { DEFAULT_POLICY } from "@/lib/schemas/policy";
 import { clopperPearson } from "@/lib/stats";
 import { drawnCase, sampleFacts } from "@/test/evidence";
 import { designOf } from "../calibration/design";
-import { measureGrader } from "../calibration/measure";
+import { frameOf, isSplitBy, splitByJudge, stratumOfCase } from "../calibration/frame";
+import { measureJudge } from "../calibration/measure";
 import { servedStrata } from "./cover";
 import { draw } from "./draw";
-import { frameOf, isSplitBy, splitByJudge, stratumOfCase } from "./frame";
 
 const CASES = 2_000;
 const RUNS = 200;
@@ -39,7 +39,7 @@ function simulate(seed, rounds) {
   }
   const cases = [...drawn.values()].map((it) => ({ ...it, stratum: stratumOfCase(frame, it.caseId) }));
   const design = designOf({ samples: [sampleFacts(frame.strata)], drawn: cases });
-  return ["a", "b"].map((key) => measureGrader(design, design.cases, key, DEFAULT_POLICY));
+  return ["a", "b"].map((key) => measureJudge(design, design.cases, key, DEFAULT_POLICY));
 }
 
 const holds = ({ lower, upper }) => lower <= TRUE_RATE && TRUE_RATE <= upper;

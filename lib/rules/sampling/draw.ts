@@ -1,7 +1,7 @@
-import { groupBy, Lowest } from "@/lib/collections";
+import { groupBy, Lowest } from "@/lib/common/collections";
 import { sum } from "@/lib/stats";
+import type { Frame } from "../calibration/frame";
 import { allocate } from "./allocate";
-import type { Frame } from "./frame";
 import { ranksOf, shuffled } from "./ranks";
 
 export type DrawRequest = {

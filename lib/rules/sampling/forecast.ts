@@ -1,7 +1,7 @@
+import type { Side } from "../calibration/frame";
 import { GOLD_CLASS, type RateName } from "../calibration/hits";
 import type { Tallied } from "../calibration/tally";
 import { allocate } from "./allocate";
-import type { Side } from "./frame";
 
 export type Skill = { key: string; tpr: number; tnr: number };
 

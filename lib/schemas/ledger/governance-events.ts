@@ -1,25 +1,8 @@
 import { z } from "zod";
+import { motionKindSchema, motionOutcomeSchema, voteDecisionSchema } from "@/lib/schemas/motion-kind";
 import { declarationSchema, positionSchema } from "../declaration";
 
 /** Demotion and fallback give up power: they are recorded as motions, and take effect with no vote. */
-export const motionKindSchema = z.enum([
-  "succession",
-  "lift",
-  "autonomy",
-  "worker",
-  "declaration",
-  "policy",
-  "rubric",
-  "void",
-  "demotion",
-  "fallback",
-]);
-
-export const motionOutcomeSchema = z.enum(["approved", "rejected", "withdrawn", "stale"]);
-export type MotionOutcome = z.infer<typeof motionOutcomeSchema>;
-
-export const voteDecisionSchema = z.enum(["approve", "reject"]);
-
 export const suspensionCauseSchema = z.enum(["below", "stale", "uncalibrated"]);
 export type SuspensionCause = z.infer<typeof suspensionCauseSchema>;
 

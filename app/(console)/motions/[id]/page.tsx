@@ -15,7 +15,7 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
 import { Time } from "@/components/ui/time";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useRouteParam } from "@/lib/queries/url";
 import type { Motion } from "@/lib/schemas/motion";

@@ -7,7 +7,7 @@ import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { QueryView } from "@/components/ui/query-view";
 import { type Column, Table } from "@/components/ui/table";
-import { plural } from "@/lib/format";
+import { plural } from "@/lib/common/format";
 import { useRetention } from "@/lib/queries/erasure";
 import type { Retention } from "@/lib/schemas/erasure";
 

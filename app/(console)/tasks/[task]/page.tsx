@@ -19,12 +19,12 @@ export default function CalibrationPage() {
       <QueryView query={query}>
         {({ evaluators, bars }) => {
           if (!evaluators.length) return <NoGraders task={task} />;
-          const views = evaluators.map((grader) => ({ task, grader, bars, filters }));
+          const views = evaluators.map((judge) => ({ task, judge, bars, filters }));
           return (
             <>
               <div className="space-y-4">
                 {views.map((view) => (
-                  <GraderCard key={view.grader.key} view={view} linked />
+                  <GraderCard key={view.judge.key} view={view} linked />
                 ))}
               </div>
               <ClassTable views={views} />

@@ -9,7 +9,7 @@ import { Card } from "@/components/ui/card";
 import { Segmented } from "@/components/ui/choice";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import { useCan } from "@/lib/queries/me";
 import { useUrlFilters } from "@/lib/queries/url";
 import { starterDeclaration } from "@/lib/rules/declarations";

@@ -1,9 +1,9 @@
 import NextAuth from "next-auth";
 import { NextRequest } from "next/server";
+import { parseJson } from "@/lib/common/json";
+import { isProblem } from "@/lib/common/problem";
 import { authOptions } from "@/lib/http/auth-options";
 import { readText } from "@/lib/http/read-body";
-import { parseJson } from "@/lib/json";
-import { isProblem } from "@/lib/problem";
 
 type Context = { params: Promise<{ nextauth: string[] }> };
 

@@ -1,8 +1,8 @@
 import { route } from "@/lib/http/route";
 import { alertQuerySchema, alertSchema, alertsSchema, monitorRunSchema, newReviewSchema } from "@/lib/schemas/alert";
-import { acknowledgeAlert, listAlerts, listTaskAlerts } from "@/lib/server/monitors/list-alerts";
-import { runMonitors } from "@/lib/server/monitors/run-monitors";
-import { recordReview } from "@/lib/server/monitors/task-review";
+import { acknowledgeAlert, listAlerts, listTaskAlerts } from "@/lib/server/features/monitors/list-alerts";
+import { runMonitors } from "@/lib/server/features/monitors/run-monitors";
+import { recordReview } from "@/lib/server/features/monitors/task-review";
 
 export const alertRoutes = [
   route("POST /tasks/{task}/monitor", runMonitors, {

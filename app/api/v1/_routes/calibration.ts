@@ -2,9 +2,9 @@ import { z } from "zod";
 import { route } from "@/lib/http/route";
 import { calibrationQuerySchema, calibrationSchema } from "@/lib/schemas/calibration";
 import { homeSchema } from "@/lib/schemas/home";
-import { getCalibration } from "@/lib/server/calibration/get-calibration";
-import { hideDemo, showDemo } from "@/lib/server/demo/show-demo";
-import { getHome } from "@/lib/server/home/get-home";
+import { getCalibration } from "@/lib/server/evidence/calibration/get-calibration";
+import { hideDemo, showDemo } from "@/lib/server/features/demo/show-demo";
+import { getHome } from "@/lib/server/features/home/get-home";
 
 export const calibrationRoutes = [
   route("GET /tasks/{task}/calibration", getCalibration, {

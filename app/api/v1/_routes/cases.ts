@@ -14,15 +14,15 @@ import {
   mistakesSchema,
 } from "@/lib/schemas/case-list";
 import { labelSourceSchema, newVoidSchema, voidedSchema, voidPreviewSchema } from "@/lib/schemas/void";
-import { getAgreement } from "@/lib/server/agreement/get-agreement";
-import { groupMistakes } from "@/lib/server/cases/group-mistakes";
-import { handpickCases } from "@/lib/server/cases/handpick-cases";
-import { countCases, listCases } from "@/lib/server/cases/list-cases";
-import { exportCases } from "@/lib/server/exports/export-cases";
-import { FORMATS } from "@/lib/server/exports/formats";
-import { adjudicate } from "@/lib/server/gold/adjudicate";
-import { listLabelSources } from "@/lib/server/gold/label-sources";
-import { previewVoid, voidLabels } from "@/lib/server/gold/request-void";
+import { adjudicate } from "@/lib/server/evidence/gold/adjudicate";
+import { listLabelSources } from "@/lib/server/evidence/gold/label-sources";
+import { getAgreement } from "@/lib/server/features/agreement/get-agreement";
+import { groupMistakes } from "@/lib/server/features/cases/group-mistakes";
+import { handpickCases } from "@/lib/server/features/cases/handpick-cases";
+import { countCases, listCases } from "@/lib/server/features/cases/list-cases";
+import { exportCases } from "@/lib/server/features/exports/export-cases";
+import { previewVoid, voidLabels } from "@/lib/server/governance/motions/request-void";
+import { FORMATS } from "@/lib/server/platform/downloads/formats";
 
 export const caseRoutes = [
   route("GET /tasks/{task}/cases", listCases, {

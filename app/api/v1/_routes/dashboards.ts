@@ -9,11 +9,11 @@ import {
   trafficSchema,
 } from "@/lib/schemas/dashboard";
 import { trendSchema } from "@/lib/schemas/trend";
-import { getComparison } from "@/lib/server/dashboards/get-comparison";
-import { getOverview, getTaskHealth } from "@/lib/server/dashboards/get-overview";
-import { getPassRate } from "@/lib/server/dashboards/get-pass-rate";
-import { getTraffic } from "@/lib/server/dashboards/get-traffic";
-import { getTrend } from "@/lib/server/dashboards/get-trend";
+import { getTraffic } from "@/lib/server/evidence/traffic/get-traffic";
+import { getComparison } from "@/lib/server/features/dashboards/get-comparison";
+import { getOverview, getTaskHealth } from "@/lib/server/features/dashboards/get-overview";
+import { getPassRate } from "@/lib/server/features/dashboards/get-pass-rate";
+import { getTrend } from "@/lib/server/features/dashboards/get-trend";
 
 export const dashboardRoutes = [
   route("GET /tasks/{task}/traffic", getTraffic, {

@@ -19,6 +19,8 @@ import {
   runnableSchema,
   runScopeSchema,
 } from "@/lib/schemas/runnable";
+import { calibrateCriteria } from "@/lib/server/evidence/calibration/calibrate-criteria";
+import { listRubricVersions } from "@/lib/server/evidence/rubrics/find-rubrics";
 import {
   addEndpoint,
   changeEndpoint,
@@ -26,15 +28,13 @@ import {
   listEndpoints,
   removeEndpoint,
   testEndpoint,
-} from "@/lib/server/endpoints/manage-endpoints";
-import { calibrateCriteria } from "@/lib/server/rubrics/calibrate-criteria";
-import { listRubricVersions } from "@/lib/server/rubrics/find-rubrics";
-import { compareCandidate } from "@/lib/server/runner/compare-candidate";
-import { changeRunnable, draftRunnable } from "@/lib/server/runner/draft-runnable";
-import { getRunnable, listRunnables } from "@/lib/server/runner/find-runnable";
-import { previewCheck } from "@/lib/server/runner/preview-check";
-import { registerRunnable } from "@/lib/server/runner/register-runnable";
-import { cancelRun, estimateRun, startRun } from "@/lib/server/runner/runs";
+} from "@/lib/server/work/endpoints/manage-endpoints";
+import { compareCandidate } from "@/lib/server/work/runner/compare-candidate";
+import { changeRunnable, draftRunnable } from "@/lib/server/work/runner/draft-runnable";
+import { getRunnable, listRunnables } from "@/lib/server/work/runner/find-runnable";
+import { previewCheck } from "@/lib/server/work/runner/preview-check";
+import { registerRunnable } from "@/lib/server/work/runner/register-runnable";
+import { cancelRun, estimateRun, startRun } from "@/lib/server/work/runner/runs";
 
 export const evaluationRoutes = [
   route("GET /tasks/{task}/rubrics/{ref}/versions", listRubricVersions, {

@@ -1,9 +1,9 @@
 import { route } from "@/lib/http/route";
 import { caseDetailSchema } from "@/lib/schemas/case";
 import { writtenSchema } from "@/lib/schemas/common";
-import { newCasesSchema, newVerdictsSchema } from "@/lib/schemas/evidence";
-import { getCase } from "@/lib/server/cases/get-case";
-import { recordCases, recordVerdicts } from "@/lib/server/evidence/record-evidence";
+import { newCasesSchema, newVerdictsSchema } from "@/lib/schemas/ingest";
+import { recordCases, recordVerdicts } from "@/lib/server/evidence/ingest/receive-batch";
+import { getCase } from "@/lib/server/features/cases/get-case";
 
 export const evidenceRoutes = [
   route("POST /tasks/{task}/cases", recordCases, {

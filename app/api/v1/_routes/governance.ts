@@ -7,13 +7,13 @@ import { governanceSchema } from "@/lib/schemas/governance";
 import * as schemas from "@/lib/schemas/motion";
 import { proposalSchema } from "@/lib/schemas/motion-evidence";
 import { rowPageSchema } from "@/lib/schemas/notification";
-import { askGate, getGateHistory } from "@/lib/server/gate/ask-gate";
-import { BUNDLE_MEDIA_TYPE, exportAuditBundle } from "@/lib/server/governance/audit-bundle";
-import { getGovernance } from "@/lib/server/governance/get-governance";
-import { demote, fallBack } from "@/lib/server/governance/give-up-power";
-import { getMotion, getMotionEvidence, listMotions } from "@/lib/server/motions/get-motion";
-import { previewMotion, proposeMotion } from "@/lib/server/motions/propose-motion";
-import { castVote, withdrawMotion } from "@/lib/server/motions/vote";
+import { BUNDLE_MEDIA_TYPE, exportAuditBundle } from "@/lib/server/governance/audit/audit-bundle";
+import { getGovernance } from "@/lib/server/governance/authority/get-governance";
+import { demote, fallBack } from "@/lib/server/governance/authority/give-up-power";
+import { askGate, getGateHistory } from "@/lib/server/governance/gate/ask-gate";
+import { getMotion, getMotionEvidence, listMotions } from "@/lib/server/governance/motions/get-motion";
+import { previewMotion, proposeMotion } from "@/lib/server/governance/motions/propose-motion";
+import { castVote, withdrawMotion } from "@/lib/server/governance/motions/vote";
 
 export const governanceRoutes = [
   route("GET /tasks/{task}/governance", getGovernance, {

@@ -9,9 +9,9 @@ import {
   mappingSchema,
   previewRequestSchema,
 } from "@/lib/schemas/import";
-import { getImport, listImports } from "@/lib/server/imports/find-imports";
-import { previewImport } from "@/lib/server/imports/preview-import";
-import { startImport } from "@/lib/server/imports/start-import";
+import { getImport, listImports } from "@/lib/server/work/imports/find-imports";
+import { previewImport } from "@/lib/server/work/imports/preview-import";
+import { startImport } from "@/lib/server/work/imports/start-import";
 
 export const importRoutes = [
   route("POST /imports", startImport, {

@@ -1,7 +1,7 @@
 import { route } from "@/lib/http/route";
-import { ledgerPageSchema, ledgerQuerySchema, verificationSchema, verifyQuerySchema } from "@/lib/schemas/audit";
-import { listEntries } from "@/lib/server/ledger/list-entries";
-import { verifyLedger } from "@/lib/server/ledger/verify-ledger";
+import { ledgerPageSchema, ledgerQuerySchema, verificationSchema, verifyQuerySchema } from "@/lib/schemas/ledger/audit";
+import { listEntries } from "@/lib/server/core/ledger/list-entries";
+import { verifyLedger } from "@/lib/server/governance/audit/verify-ledger";
 
 export const ledgerRoutes = [
   route("GET /ledger", listEntries, {

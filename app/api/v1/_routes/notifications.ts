@@ -18,8 +18,8 @@ import {
   removeWebhook,
   resendDelivery,
   testWebhook,
-} from "@/lib/server/notifications/manage-webhooks";
-import { markRead, readInbox } from "@/lib/server/notifications/read-inbox";
+} from "@/lib/server/core/notifications/manage-webhooks";
+import { markRead, readInbox } from "@/lib/server/core/notifications/read-inbox";
 
 export const notificationRoutes = [
   route("GET /inbox", readInbox, { summary: "Read your inbox", query: inboxQuerySchema, response: inboxSchema }),

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { route } from "@/lib/http/route";
 import { erasedSchema, erasureSchema, retentionChangeSchema, retentionSchema } from "@/lib/schemas/erasure";
-import { eraseCases } from "@/lib/server/erasure/erase-cases";
-import { listRetention, setRetention } from "@/lib/server/erasure/retention";
-import { getMetrics } from "@/lib/server/operations/get-metrics";
+import { getMetrics } from "@/lib/server/features/metrics/get-metrics";
+import { eraseCases } from "@/lib/server/work/erasure/erase-cases";
+import { listRetention, setRetention } from "@/lib/server/work/erasure/retention";
 
 export const operationRoutes = [
   route("GET /metrics", getMetrics, {

@@ -2,9 +2,9 @@ import { z } from "zod";
 import { downloadWriter } from "@/lib/http/download";
 import { route } from "@/lib/http/route";
 import { operatingRecordSchema, paaExportQuerySchema, paaImportedSchema, paaImportSchema } from "@/lib/schemas/paa";
-import { FORMATS } from "@/lib/server/exports/formats";
-import { exportPaa, ZIP } from "@/lib/server/paa/export-paa";
-import { importPaa, listOperatingRecords } from "@/lib/server/paa/import-paa";
+import { exportPaa, ZIP } from "@/lib/server/features/paa/export-paa";
+import { importPaa, listOperatingRecords } from "@/lib/server/features/paa/import-paa";
+import { FORMATS } from "@/lib/server/platform/downloads/formats";
 
 export const paaRoutes = [
   route("GET /tasks/{task}/paa", exportPaa, {

@@ -3,13 +3,13 @@ import { route } from "@/lib/http/route";
 import { nextCursorSchema, pageFields } from "@/lib/schemas/common";
 import { issuedKeySchema, keySchema, newKeySchema } from "@/lib/schemas/keys";
 import * as schemas from "@/lib/schemas/people";
-import { createKey, listKeys, revokeKey } from "@/lib/server/keys/manage-keys";
-import { acceptInvitation, readInvitation } from "@/lib/server/people/accept-invitation";
-import { endMySessions, getMe, renameMe } from "@/lib/server/people/account";
-import { invitePerson, listInvitations, revokeInvitation } from "@/lib/server/people/invitations";
-import { changeAccess, listPeople, removePerson } from "@/lib/server/people/members";
-import { changePassword, issuePasswordReset, resetPassword } from "@/lib/server/people/passwords";
-import { completeSetUp, getSignInOptions } from "@/lib/server/people/set-up";
+import { createKey, listKeys, revokeKey } from "@/lib/server/core/keys/manage-keys";
+import { acceptInvitation, readInvitation } from "@/lib/server/core/people/accept-invitation";
+import { endMySessions, getMe, renameMe } from "@/lib/server/core/people/account";
+import { invitePerson, listInvitations, revokeInvitation } from "@/lib/server/core/people/invitations";
+import { changeAccess, listPeople, removePerson } from "@/lib/server/core/people/members";
+import { changePassword, issuePasswordReset, resetPassword } from "@/lib/server/core/people/passwords";
+import { completeSetUp, getSignInOptions } from "@/lib/server/core/people/set-up";
 
 const query = z.object(pageFields);
 

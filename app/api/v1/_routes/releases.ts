@@ -10,11 +10,11 @@ import {
   suiteListSchema,
   suiteSchema,
 } from "@/lib/schemas/suite";
-import { addRegression } from "@/lib/server/suites/add-regression";
-import { getLadder } from "@/lib/server/suites/get-ladder";
-import { getReleaseReport } from "@/lib/server/suites/get-release-report";
-import { listSuites } from "@/lib/server/suites/list-suites";
-import { retireSuite, saveSuite } from "@/lib/server/suites/save-suite";
+import { addRegression } from "@/lib/server/governance/suites/add-regression";
+import { getLadder } from "@/lib/server/governance/suites/get-ladder";
+import { getReleaseReport } from "@/lib/server/governance/suites/get-release-report";
+import { listSuites } from "@/lib/server/governance/suites/list-suites";
+import { retireSuite, saveSuite } from "@/lib/server/governance/suites/save-suite";
 
 export const releaseRoutes = [
   route("GET /tasks/{task}/suites", listSuites, {

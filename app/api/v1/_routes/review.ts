@@ -1,12 +1,12 @@
 import { route } from "@/lib/http/route";
 import * as schemas from "@/lib/schemas/review";
-import { assignClass, getClassReviewers } from "@/lib/server/review/class-reviewers";
-import { getReading, listExamples, listHistory } from "@/lib/server/review/history";
-import { releaseAssignment, renewAssignment, restoreSkipped, skipAssignment } from "@/lib/server/review/leases";
-import { listQueues, listTags } from "@/lib/server/review/list-queues";
-import { nextCase } from "@/lib/server/review/next-case";
-import { saveLabels } from "@/lib/server/review/save-labels";
-import { undoLabels } from "@/lib/server/review/undo-labels";
+import { assignClass, getClassReviewers } from "@/lib/server/work/review/class-reviewers";
+import { getReading, listExamples, listHistory } from "@/lib/server/work/review/history";
+import { releaseAssignment, renewAssignment, restoreSkipped, skipAssignment } from "@/lib/server/work/review/leases";
+import { listQueues, listTags } from "@/lib/server/work/review/list-queues";
+import { nextCase } from "@/lib/server/work/review/next-case";
+import { saveLabels } from "@/lib/server/work/review/save-labels";
+import { undoLabels } from "@/lib/server/work/review/undo-labels";
 
 export const reviewRoutes = [
   route("POST /review/next", nextCase, {

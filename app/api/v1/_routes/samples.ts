@@ -8,10 +8,10 @@ import {
   forecastSchema,
   samplesSchema,
 } from "@/lib/schemas/sample";
-import { setBudget, stopBudget } from "@/lib/server/samples/budgets";
-import { drawSample } from "@/lib/server/samples/draw-sample";
-import { forecastSample } from "@/lib/server/samples/forecast-sample";
-import { listSamples } from "@/lib/server/samples/list-samples";
+import { setBudget, stopBudget } from "@/lib/server/evidence/samples/budgets";
+import { drawSample } from "@/lib/server/evidence/samples/draw-sample";
+import { forecastSample } from "@/lib/server/evidence/samples/forecast-sample";
+import { listSamples } from "@/lib/server/evidence/samples/list-samples";
 
 export const sampleRoutes = [
   route("GET /tasks/{task}/samples", listSamples, {

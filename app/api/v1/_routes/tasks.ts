@@ -5,12 +5,12 @@ import { evaluatorSchema } from "@/lib/schemas/declaration";
 import { policyChangeSchema, policySchema } from "@/lib/schemas/policy";
 import { newRubricSchema, rubricSchema } from "@/lib/schemas/rubric";
 import { declaredSchema, taskDetailSchema, taskSummarySchema } from "@/lib/schemas/task";
-import { listRubrics } from "@/lib/server/rubrics/find-rubrics";
-import { saveRubric } from "@/lib/server/rubrics/save-rubric";
-import { addEvaluator } from "@/lib/server/tasks/add-evaluators";
-import { changePolicy } from "@/lib/server/tasks/change-policy";
-import { declareTask } from "@/lib/server/tasks/declare-task";
-import { getTask, listTasks } from "@/lib/server/tasks/get-task";
+import { addEvaluator } from "@/lib/server/core/declarations/add-evaluators";
+import { changePolicy } from "@/lib/server/core/declarations/change-policy";
+import { declareTask } from "@/lib/server/core/declarations/declare-task";
+import { getTask, listTasks } from "@/lib/server/core/tasks/get-task";
+import { listRubrics } from "@/lib/server/evidence/rubrics/find-rubrics";
+import { saveRubric } from "@/lib/server/evidence/rubrics/save-rubric";
 
 export const taskRoutes = [
   route("GET /tasks", listTasks, {

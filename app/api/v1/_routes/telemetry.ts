@@ -1,6 +1,6 @@
 import { otlp } from "@/lib/http/otlp";
 import { route } from "@/lib/http/route";
-import { receiveTelemetry } from "@/lib/server/telemetry/receive-telemetry";
+import { receiveTelemetry } from "@/lib/server/work/telemetry/receive-telemetry";
 
 export const telemetryRoutes = [
   route("POST /tasks/{task}/otlp/v1/traces", receiveTelemetry, {

@@ -2,10 +2,10 @@
 
 import { AgreementReport } from "@/components/agreement/agreement-report";
 import { LabelSources } from "@/components/agreement/label-sources";
-import { labelledProperties } from "@/components/cases/filters";
 import { Segmented } from "@/components/ui/choice";
 import { QueryView } from "@/components/ui/query-view";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
+import { labelledProperties } from "@/lib/queries/case-filters";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useTask, useTaskName } from "@/lib/queries/task";
 import { useUrlFilters } from "@/lib/queries/url";

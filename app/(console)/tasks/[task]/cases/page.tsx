@@ -2,8 +2,8 @@
 
 import { CaseList } from "@/components/cases/case-list";
 import { FilterBar } from "@/components/cases/filter-bar";
-import { FILTER_NAMES } from "@/components/cases/filters";
 import { MistakesByTag } from "@/components/cases/mistakes-by-tag";
+import { FILTER_NAMES } from "@/lib/queries/case-filters";
 import { useCan } from "@/lib/queries/me";
 import { useTask, useTaskName } from "@/lib/queries/task";
 import { useUrlFilters } from "@/lib/queries/url";

@@ -5,7 +5,7 @@ import { LadderCard } from "@/components/releases/ladder-card";
 import { SuitesCard } from "@/components/releases/suites-card";
 import { Notice } from "@/components/ui/notice";
 import { QueryView } from "@/components/ui/query-view";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import { useSuites } from "@/lib/queries/evaluation";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useTaskName } from "@/lib/queries/task";

@@ -1,7 +1,7 @@
 "use client";
 
 import { Triage } from "@/components/agreement/triage";
-import { labelledProperties } from "@/components/cases/filters";
+import { labelledProperties } from "@/lib/queries/case-filters";
 import { useTask, useTaskName } from "@/lib/queries/task";
 import { useUrlFilters } from "@/lib/queries/url";
 

@@ -1,7 +1,6 @@
 "use client";
 
 import { CaseContent, CasePanel } from "@/components/case-content/case-content";
-import { FILTER_NAMES, labelledProperties } from "@/components/cases/filters";
 import { GoldPanel } from "@/components/cases/gold-panel";
 import { HandpickDialog } from "@/components/cases/handpick-dialog";
 import { Neighbours } from "@/components/cases/neighbours";
@@ -17,7 +16,8 @@ import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
 import { Time } from "@/components/ui/time";
-import { taskPath, withQuery } from "@/lib/paths";
+import { taskPath, withQuery } from "@/lib/common/paths";
+import { FILTER_NAMES, labelledProperties } from "@/lib/queries/case-filters";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import { useTask, useTaskName } from "@/lib/queries/task";

@@ -2,17 +2,17 @@
 
 import { CalibrationFilters } from "@/components/calibration/calibration-filters";
 import { NoGraders } from "@/components/calibration/no-graders";
-import { machineEvaluators, shortName } from "@/components/cases/filters";
 import { ComparisonReport } from "@/components/compare/comparison-report";
 import { Select } from "@/components/ui/field";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
-import { taskPath, withQuery } from "@/lib/paths";
+import { taskPath, withQuery } from "@/lib/common/paths";
+import { machineEvaluators, shortName } from "@/lib/queries/case-filters";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { SLICE_FILTERS } from "@/lib/queries/monitoring";
 import { useTask, useTaskName } from "@/lib/queries/task";
 import { useUrlFilters } from "@/lib/queries/url";
-import { isGrader } from "@/lib/rules/evaluators";
+import { isJudge } from "@/lib/rules/evaluators";
 import type { Comparison } from "@/lib/schemas/comparison";
 import type { TaskDetail } from "@/lib/schemas/task";
 
@@ -24,7 +24,7 @@ function Compare({ task }: { task: TaskDetail }) {
   const [asked, choose] = useUrlFilters(["a", "b"]);
   const [filters, setFilters] = useUrlFilters(SLICE_FILTERS);
   const evaluators = machineEvaluators(task);
-  const a = asked.a ?? (evaluators.find(isGrader) ?? evaluators[0])?.key;
+  const a = asked.a ?? (evaluators.find(isJudge) ?? evaluators[0])?.key;
   const property = evaluators.find(({ key }) => key === a)?.property;
   const rivals = evaluators.filter((it) => it.property === property && it.key !== a);
   const b = asked.b ?? rivals[0]?.key;

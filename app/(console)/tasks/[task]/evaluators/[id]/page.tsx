@@ -1,7 +1,6 @@
 "use client";
 
 import { AuthorityBadge } from "@/components/calibration/authority-badge";
-import { labelledProperties } from "@/components/cases/filters";
 import { CheckPreview } from "@/components/evaluators/check-preview";
 import { ComparisonCard } from "@/components/evaluators/comparison-card";
 import { MethodCard } from "@/components/evaluators/method-card";
@@ -12,7 +11,8 @@ import { RunnableNotices } from "@/components/evaluators/runnable-notices";
 import { SuccessionCard } from "@/components/evaluators/succession-card";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
+import { labelledProperties } from "@/lib/queries/case-filters";
 import { useRunnable } from "@/lib/queries/evaluation";
 import { useCan } from "@/lib/queries/me";
 import { useTask, useTaskName } from "@/lib/queries/task";
@@ -27,7 +27,7 @@ export default function EvaluatorPage() {
       {(runnable) => {
         const { key, status, method, identity } = runnable;
         const props = { task, runnable };
-        const [judge, registered] = [method.kind === "judge", status === "registered"];
+        const [isLlmJudge, registered] = [method.kind === "judge", status === "registered"];
         const labelled = labelledProperties(task).includes(identity.property);
         const declared = registered && task.evaluators.find((it) => it.key === key);
         return (
@@ -39,16 +39,16 @@ export default function EvaluatorPage() {
               badges={
                 <>
                   <RunState runnable={runnable} />
-                  {declared && <AuthorityBadge grader={declared} />}
+                  {declared && <AuthorityBadge judge={declared} />}
                 </>
               }
               actions={can("evaluators.run") && <RunnableActions {...props} />}
             />
             <RunnableNotices {...props} labelled={labelled} />
-            {judge && labelled && registered && identity.authority === "advisory" && <SuccessionCard {...props} />}
+            {isLlmJudge && labelled && registered && identity.authority === "advisory" && <SuccessionCard {...props} />}
             {status === "draft" && labelled && <RunCard {...props} />}
             {labelled && <ComparisonCard {...props} />}
-            {!judge && <CheckPreview {...props} />}
+            {!isLlmJudge && <CheckPreview {...props} />}
             {registered && <RunCard {...props} />}
             <MethodCard {...props} />
           </>

@@ -6,7 +6,7 @@ import { Card } from "@/components/ui/card";
 import { RadioCards } from "@/components/ui/choice";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import { useRunnables } from "@/lib/queries/evaluation";
 import { useTask, useTaskName } from "@/lib/queries/task";
 import { useUrlFilters } from "@/lib/queries/url";

@@ -7,12 +7,12 @@ import { ClassTable } from "@/components/calibration/class-table";
 import { ConfusionMatrix } from "@/components/calibration/confusion-matrix";
 import { EvidenceCard } from "@/components/calibration/evidence-card";
 import { GraderCard } from "@/components/calibration/grader-card";
-import { GraderActions } from "@/components/governance/grader-actions";
 import { PassRateCard } from "@/components/drift/pass-rate-card";
+import { GraderActions } from "@/components/governance/grader-actions";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
-import { taskPath, withQuery } from "@/lib/paths";
+import { taskPath, withQuery } from "@/lib/common/paths";
 import { useCalibration } from "@/lib/queries/calibration";
 import { useTaskName } from "@/lib/queries/task";
 import { useRouteParam } from "@/lib/queries/url";
@@ -20,7 +20,7 @@ import { useRouteParam } from "@/lib/queries/url";
 export default function GraderPage() {
   const [task, key] = [useTaskName(), useRouteParam("key")];
   const { query, filters, setFilters } = useCalibration(task);
-  const grader = query.data?.evaluators.find((it) => it.key === key);
+  const judge = query.data?.evaluators.find((it) => it.key === key);
   return (
     <>
       <PageHeader
@@ -30,14 +30,14 @@ export default function GraderPage() {
         actions={
           <>
             <CalibrationFilters task={task} filters={filters} onChange={setFilters} />
-            {grader && <GraderActions task={task} grader={grader} />}
+            {judge && <GraderActions task={task} judge={judge} />}
           </>
         }
       />
       <QueryView query={query}>
         {({ bars }) => {
-          if (!grader) return <EmptyState icon={SearchX} title="This task has no such grader" />;
-          const view = { task, grader, bars, filters };
+          if (!judge) return <EmptyState icon={SearchX} title="This task has no such grader" />;
+          const view = { task, judge, bars, filters };
           return (
             <>
               <GraderCard view={view} />

@@ -10,7 +10,7 @@ import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
-import { taskPath } from "@/lib/paths";
+import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useSuites } from "@/lib/queries/evaluation";
 import { useCan } from "@/lib/queries/me";

@@ -1,0 +1,82 @@
+"use client";
+
+import { useRef, useState, type KeyboardEvent } from "react";
+import { Button } from "@/components/ui/button";
+import { Field, Textarea } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import { useKeys } from "@/components/ui/use-keys";
+import { humanize } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
+import { api } from "@/lib/queries/client";
+import { useApiMutation } from "@/lib/queries/hooks";
+import type { Adjudication } from "@/lib/schemas/agreement";
+import type { CaseLabel } from "@/lib/schemas/case";
+
+const RULINGS = { p: "pass", f: "fail", a: "ambiguous" } as const;
+const LOOK = { pass: "good", fail: "bad", ambiguous: "primary" } as const;
+
+/** Why this owner may not rule on a case with these labels, if there is a reason. */
+export const rulingBar = (labels: CaseLabel[]) =>
+  labels.some((it) => it.own && !it.adjudication) ? "You labelled this case, so another owner must rule on it." : null;
+
+interface RulingFormProps {
+  task: string;
+  caseId: string;
+  property: string;
+  supersedes?: number;
+  /** False leaves it to the caller to refresh the screen. */
+  invalidate?: boolean;
+  onRuled: () => void;
+}
+
+/** One key chooses the ruling and moves to the reason, and Enter saves. */
+export function RulingForm({ task, caseId, property, supersedes, invalidate, onRuled }: RulingFormProps) {
+  const [verdict, setVerdict] = useState<Adjudication["verdict"]>();
+  const reason = useRef<HTMLTextAreaElement>(null);
+  const rule = useApiMutation((body: Adjudication) => api.post(taskPath(task, "cases", caseId, "adjudication"), body), {
+    success: (_, body) => `Case ${caseId} is ruled ${body.verdict}`,
+    invalidate,
+    onSuccess: onRuled,
+  });
+
+  function choose(ruling: Adjudication["verdict"]) {
+    setVerdict(ruling);
+    reason.current?.focus();
+  }
+  useKeys({ p: () => choose("pass"), f: () => choose("fail"), a: () => choose("ambiguous") });
+
+  function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
+    if (event.nativeEvent.isComposing) return;
+    if (event.key === "Escape") event.currentTarget.blur();
+    if (event.key !== "Enter" || event.shiftKey) return;
+    event.preventDefault();
+    event.currentTarget.form?.requestSubmit();
+  }
+
+  return (
+    <Form
+      mutation={rule}
+      submit={verdict ? `Rule ${verdict}` : "Choose a ruling"}
+      submitProps={{ disabled: !verdict, shortcut: "Enter" }}
+      onSubmit={(values) => verdict && rule.mutate({ property, verdict, reason: values.text("reason"), supersedes })}
+    >
+      <div role="group" aria-label="Ruling" className="flex flex-wrap gap-2">
+        {Object.entries(RULINGS).map(([key, ruling]) => (
+          <Button
+            key={key}
+            className="flex-1"
+            shortcut={key.toUpperCase()}
+            variant={ruling === verdict ? LOOK[ruling] : "secondary"}
+            aria-pressed={ruling === verdict}
+            onClick={() => choose(ruling)}
+          >
+            {humanize(ruling)}
+          </Button>
+        ))}
+      </div>
+      <Field label="Reason" hint="Shift+Enter starts a new line. Escape leaves the box.">
+        <Textarea ref={reason} name="reason" required onKeyDown={onKeyDown} />
+      </Field>
+    </Form>
+  );
+}

@@ -1,0 +1,97 @@
+import { formatAge, formatDay, formatRate, plural } from "@/lib/common/format";
+import { DAY_MS } from "@/lib/common/time";
+import type { Evaluator } from "@/lib/schemas/declaration";
+import type { Policy } from "@/lib/schemas/policy";
+import type { Calibration } from "../calibration/calibrate";
+import { dayOf } from "../calibration/calibration-data";
+import type { Measure } from "../calibration/measure";
+import type { Standing } from "../calibration/status";
+import { dayBefore } from "../dashboards/verdict-rates";
+import { drawStep, inClass, stepTo, type Finding } from "./finding";
+
+export type WatchedJudge = {
+  judge: Evaluator & { key: string };
+  calibration: Calibration;
+  standing: Standing;
+  classStandings: Map<string, Standing>;
+};
+
+type Watch = { task: string; policy: Policy; now: Date };
+
+export const judgeFindings = (watch: Watch, watched: WatchedJudge): Finding[] =>
+  [drift, belowTheBar, ageing].flatMap((monitor) =>
+    monitor(watch, watched).map((finding) => ({ ...finding, evaluator: watched.judge.key })),
+  );
+
+type Monitor = (watch: Watch, watched: WatchedJudge) => Omit<Finding, "evaluator">[];
+
+const figures = ({ tpr, tnr, pairs }: Measure) =>
+  `${plural(pairs, "labelled case")}: failures caught, ${formatRate(tpr)}; good work passed, ${formatRate(tnr)}.`;
+
+const drift: Monitor = ({ task }, { judge, calibration }) => {
+  const alarm = calibration.drift.standingAlarm;
+  if (!alarm) return [];
+  const day = dayOf(alarm.order);
+  const does = alarm.rate === "tpr" ? "catches fewer failures" : "passes less good work";
+  return [
+    {
+      kind: "drift",
+      severity: "critical",
+      class: null,
+      subject: alarm.order,
+      title: `${judge.key} has drifted: it ${does} than it did`,
+      message:
+        `The alarm rose on the cases of ${formatDay(day)}, and stands until later labels prove both rates again. ` +
+        (calibration.overall.pairs
+          ? `Since then, on ${figures(calibration.overall)}`
+          : "No later case has a label yet."),
+      nextStep: drawStep("Sample the cases since", task, judge, { from: day }),
+    },
+  ];
+};
+
+/** Overall, a standing alarm has already said it. */
+const belowTheBar: Monitor = ({ task }, { judge, calibration, standing, classStandings }) =>
+  [...(calibration.drift.standingAlarm ? [] : [[null, standing] as const]), ...classStandings]
+    .filter(([, { status }]) => status === "below")
+    .map(([name, { explanation }]) => ({
+      kind: name === null ? "below" : "class_below",
+      severity: name === null || judge.authority === "blocking" ? "critical" : "warning",
+      class: name,
+      title: `${judge.key} is below the bar${inClass(name)}`,
+      message: `${explanation} On ${figures(name === null ? calibration.overall : calibration.classes.get(name)!)}`,
+      nextStep: stepTo("Read its mistakes", task, "cases", mistakesOf(judge, name, calibration)),
+    }));
+
+/** The counted cases on which it went wrong in the way that it most often does. */
+function mistakesOf({ key, property }: WatchedJudge["judge"], name: string | null, calibration: Calibration) {
+  const { tpr, tnr, undecidedRate, counts } = name === null ? calibration.overall : calibration.classes.get(name)!;
+  const errs = counts.goldFail.error + counts.goldPass.error > counts.goldFail.abstained + counts.goldPass.abstained;
+  const ways = [
+    { share: 1 - tpr.upper, gold: "fail", verdict: "pass" },
+    { share: 1 - tnr.upper, gold: "pass", verdict: "fail" },
+    { share: undecidedRate.lower, gold: undefined, verdict: errs ? "error" : "abstained" },
+  ];
+  const { gold, verdict } = ways.reduce((worst, way) => (way.share > worst.share ? way : worst));
+  return { evaluator: key, property, class: name, gold, verdict, counted: true };
+}
+
+/** The warning comes a week ahead, or in the last quarter of a shorter limit. */
+const warningDays = ({ maxCalibrationAgeDays }: Policy) => Math.min(7, maxCalibrationAgeDays / 4);
+
+const ageing: Monitor = ({ task, policy, now }, { judge, standing: { status, explanation, expiresAt } }) => {
+  const from = dayBefore(now, policy.maxCalibrationAgeDays / 2);
+  const shared = { class: null, nextStep: drawStep("Sample recent cases", task, judge, { from }) };
+  const blocking = judge.authority === "blocking";
+  if (status === "stale") {
+    const message = `${explanation} No one knows how it does on today's work.`;
+    const severity = blocking ? "critical" : "warning";
+    return [{ ...shared, kind: "stale", severity, title: `The calibration of ${judge.key} is stale`, message }];
+  }
+  if (expiresAt === null || expiresAt - now.getTime() > warningDays(policy) * DAY_MS) return [];
+  const message =
+    `On ${formatDay(expiresAt)} it passes the limit of ${formatAge(policy.maxCalibrationAgeDays)}` +
+    `${blocking ? ", and the grader is then suspended" : ""}. Labels on recent cases renew it.`;
+  const title = `The calibration of ${judge.key} will soon be stale`;
+  return [{ ...shared, kind: "stale_soon", severity: "warning", title, message }];
+};

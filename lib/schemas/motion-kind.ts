@@ -1,0 +1,19 @@
+import { z } from "zod";
+
+export const motionKindSchema = z.enum([
+  "succession",
+  "lift",
+  "autonomy",
+  "worker",
+  "declaration",
+  "policy",
+  "rubric",
+  "void",
+  "demotion",
+  "fallback",
+]);
+
+export const motionOutcomeSchema = z.enum(["approved", "rejected", "withdrawn", "stale"]);
+export type MotionOutcome = z.infer<typeof motionOutcomeSchema>;
+
+export const voteDecisionSchema = z.enum(["approve", "reject"]);

@@ -1,0 +1,59 @@
+import { webhookBody } from "@/lib/rules/webhook-message";
+import type { WebhookFormat } from "@/lib/schemas/notification";
+import type { Permission } from "@/lib/schemas/roles";
+import { holding } from "@/lib/server/core/people/reach";
+import { readSettings } from "@/lib/server/platform/config/settings";
+import type { Tx } from "@/lib/server/platform/db";
+import { queueDelivery } from "./deliver-webhook";
+
+export type Notification = {
+  /** The task's name. */
+  task: string;
+  /** Such as `alert.drift` or `motion.opened`. It is the `type` of a plain webhook. */
+  kind: string;
+  title: string;
+  /** Plain text. It leaves the console, so it holds no text of a case. */
+  message: string;
+  /** A page of the console, such as /motions/7. */
+  href: string;
+  /** Whose inbox: those who hold this permission and reach the task. */
+  to: Permission;
+};
+
+/** Fills inboxes and queues webhooks in the caller's transaction, so that nothing is told unless it happened. */
+export async function notify(tx: Tx, { now }: { now: Date }, { to, ...notification }: Notification) {
+  const { task, kind, title, message, href } = notification;
+  const people = await tx.orm.user.findMany({ where: holding(to, task), select: { id: true } });
+  await tx.orm.inboxItem.createMany({
+    data: people.map(({ id }) => ({ ...notification, userId: id, permission: to, createdAt: now })),
+  });
+
+  const data = { task, title, message, url: readSettings().url + href };
+  await tellWebhooks(tx, now, task, title, (format) =>
+    webhookBody(format, { type: kind, timestamp: now.toISOString(), data }),
+  );
+}
+
+/** Queues a delivery to each webhook that hears of a task, and for whose format there is a body. The demo pages no one. */
+export async function tellWebhooks(
+  tx: Tx,
+  now: Date,
+  task: string,
+  title: string,
+  bodyFor: (format: WebhookFormat) => string | null,
+) {
+  // The lock keeps a webhook from being removed between this and its delivery's row.
+  const webhooks = await tx.query<{ id: number; format: WebhookFormat }[]>`
+    SELECT id, format FROM webhooks
+    WHERE (coalesce(cardinality(tasks), 0) = 0 OR ${task} = ANY(tasks))
+      AND NOT EXISTS (SELECT FROM tasks t WHERE t.name = ${task} AND t.simulated)
+    FOR KEY SHARE`;
+  for (const { id: webhookId, format } of webhooks) {
+    const body = bodyFor(format);
+    if (body === null) continue;
+    const { id } = await tx.orm.webhookDelivery.create({
+      data: { webhookId, title, body, status: "pending", createdAt: now, nextAttemptAt: now },
+    });
+    await queueDelivery(tx, { id, attempt: 1 });
+  }
+}

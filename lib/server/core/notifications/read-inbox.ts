@@ -1,0 +1,33 @@
+import { can, type Actor } from "@/lib/rules/permissions";
+import type { Inbox, InboxQuery, MarkRead } from "@/lib/schemas/notification";
+import { PERMISSIONS, type Permission } from "@/lib/schemas/roles";
+import { operation } from "@/lib/server/core/access/operation";
+import { newestRows } from "@/lib/server/platform/db/row-page";
+
+/** Someone who loses a role or a task loses its items with it. */
+const itemsOf = (actor: Actor) => ({
+  userId: actor.id,
+  task: actor.tasks ? { in: actor.tasks } : undefined,
+  permission: { in: Object.keys(PERMISSIONS).filter((permission) => can(actor, permission as Permission)) },
+});
+
+export const readInbox = operation("self", async ({ db, actor }, query: InboxQuery): Promise<Inbox> => {
+  const where = { ...itemsOf(actor), readAt: query.unread ? null : undefined };
+  const { rows, nextCursor } = await newestRows(query, (id, order) =>
+    db.orm.inboxItem.findMany({ where: { ...where, id }, ...order }),
+  );
+  return {
+    items: rows.map(({ id, task, kind, title, message, href, createdAt, readAt }) => ({
+      ...{ id, task, kind, title, message, href },
+      createdAt: createdAt.toISOString(),
+      read: readAt !== null,
+    })),
+    unread: await db.orm.inboxItem.count({ where: { ...where, readAt: null } }),
+    nextCursor,
+  };
+});
+
+export const markRead = operation("self", async ({ db, actor, now }, which: MarkRead) => {
+  const id = "id" in which ? which.id : { lte: which.upTo };
+  await db.orm.inboxItem.updateMany({ where: { ...itemsOf(actor), id, readAt: null }, data: { readAt: now } });
+});

@@ -1,0 +1,76 @@
+import { invalid, notFound, quote } from "@/lib/common/problem";
+import { reaches, type Actor } from "@/lib/rules/permissions";
+import type { TaskState } from "@/lib/rules/task-state";
+import type { Evaluator } from "@/lib/schemas/declaration";
+import { keyOf } from "@/lib/schemas/evaluator-key";
+import { mapResult, PREPARED, Prisma, queryStatement, type Statement, type Tx } from "@/lib/server/platform/db";
+import { arrayOf } from "@/lib/server/platform/db/unnest";
+
+/** A declared evaluator with its row. */
+export type TaskEvaluator = Evaluator & {
+  id: number;
+  key: string;
+  configDigest: string | null;
+  importId: string | null;
+  registeredAt: Date;
+};
+
+export type Task = {
+  id: number;
+  name: string;
+  simulated: boolean;
+  hidden: boolean;
+  createdAt: Date;
+  state: TaskState;
+  /** Those of the declaration in force, in its order. */
+  evaluators: TaskEvaluator[];
+};
+
+type Reader = { db: Tx; actor: Actor };
+type EvaluatorRow = Pick<TaskEvaluator, "id" | "key" | "configDigest" | "importId"> & { registeredAt: string };
+type Row = Omit<Task, "evaluators"> & { evaluators: EvaluatorRow[] | null };
+
+/** Every request reads its task, so this is one round trip. */
+function selectTasks(names: string[] | null): Statement<Task[]> {
+  const rows = queryStatement<Row[]>`
+    ${PREPARED} SELECT t.id, t.name, t.state, t.simulated, t.hidden, t.created_at AS "createdAt",
+      (SELECT json_agg(json_build_object('id', e.id, 'key', e.key, 'configDigest', e.config_digest,
+         'importId', e.import_id, 'registeredAt', e.registered_at)) FROM evaluators e WHERE e.task_id = t.id) AS evaluators
+    FROM tasks t WHERE ${names ? Prisma.sql`t.name = ANY(${arrayOf(names, "text")})` : Prisma.sql`true`} ORDER BY t.name`;
+  return mapResult(rows, (found) => found.map(toTask));
+}
+
+function toTask(row: Row): Task {
+  const byKey = new Map(row.evaluators?.map((evaluator) => [evaluator.key, evaluator]));
+  const evaluators = row.state.declaration.evaluators.map((identity) => {
+    const stored = byKey.get(keyOf(identity))!;
+    return { ...identity, ...stored, registeredAt: new Date(stored.registeredAt) };
+  });
+  return { ...row, evaluators };
+}
+
+export const selectTask = (name: string) => mapResult(selectTasks([name]), ([task]) => task ?? null);
+
+/** The task as it stands now, with no check of who is asking. */
+export const loadTask = (db: Tx, name: string) => db.run(selectTask(name));
+
+/** The same answer whether a task is missing or beyond the asker's reach. */
+export const noSuchTask = (name: string) => notFound(`There is no task named ${quote(name)}.`);
+
+export async function findTask({ db, actor }: Reader, name: string): Promise<Task> {
+  const task = reaches(actor, name) ? await loadTask(db, name) : null;
+  if (!task) throw noSuchTask(name);
+  return task;
+}
+
+/** The tasks that belong in this actor's lists. */
+export async function visibleTasks({ db, actor }: Reader): Promise<Task[]> {
+  return (await db.run(selectTasks(actor.tasks))).filter((task) => !task.hidden);
+}
+
+export function findEvaluator(task: Task, key: string): TaskEvaluator {
+  const evaluator = task.evaluators.find((it) => it.key === key);
+  if (evaluator) return evaluator;
+  const declared = task.evaluators.map((it) => it.key).join(", ");
+  throw invalid("unknown_evaluator", `${task.name} declares no evaluator ${quote(key)}. It has ${declared}.`);
+}

@@ -1,0 +1,50 @@
+import { isGoverned } from "@/lib/rules/declaration-change";
+import { lowestPosition } from "@/lib/rules/task-state";
+import { keyOf } from "@/lib/schemas/evaluator-key";
+import type { TaskDetail, TaskSummary } from "@/lib/schemas/task";
+import { operation } from "@/lib/server/core/access/operation";
+import type { Tx } from "@/lib/server/platform/db";
+import { visibleTasks, type Task } from "./find-task";
+import { taskOperation } from "./task-operation";
+
+export const listTasks = operation("read", async (context) => ({
+  tasks: await summariseTasks(context.db, await visibleTasks(context)),
+}));
+
+export const getTask = taskOperation("read", async ({ db, task }): Promise<TaskDetail> => {
+  const { declaration, policy, suspended, latestVersion } = task.state;
+  const [summary] = await summariseTasks(db, [task]);
+  const [seen] = await db.query<[{ classes: string[]; scopes: string[]; workers: string[] }]>`
+    SELECT ARRAY(SELECT DISTINCT class FROM case_days WHERE task_id = ${task.id} AND class <> '' ORDER BY 1 LIMIT 500) AS classes,
+      ARRAY(SELECT DISTINCT scope FROM case_days WHERE task_id = ${task.id} AND scope <> '' ORDER BY 1 LIMIT 500) AS scopes,
+      ARRAY(SELECT DISTINCT worker FROM case_days WHERE task_id = ${task.id} AND worker <> '' ORDER BY 1 LIMIT 500) AS workers`;
+  return {
+    ...summary!,
+    ...seen,
+    policy,
+    governed: isGoverned(task.state),
+    latestVersion,
+    declaration,
+    evaluators: declaration.evaluators.map((it) => ({
+      key: keyOf(it),
+      suspended: suspended.includes(keyOf(it)),
+      ...it,
+    })),
+  };
+});
+
+export async function summariseTasks(db: Tx, tasks: Task[]): Promise<TaskSummary[]> {
+  const where = { taskId: { in: tasks.map(({ id }) => id) } };
+  const sums = await db.orm.caseDay.groupBy({ by: ["taskId"], where, _sum: { cases: true } });
+  const counts = new Map(sums.map(({ taskId, _sum }) => [taskId, _sum.cases]));
+  return tasks.map(({ id, name, state, simulated }) => ({
+    task: name,
+    description: state.declaration.description,
+    version: state.declaration.version,
+    status: state.status,
+    position: lowestPosition(state),
+    positions: state.positions,
+    simulated,
+    caseCount: counts.get(id) ?? 0,
+  }));
+}

@@ -1,0 +1,75 @@
+import { LRUCache } from "lru-cache";
+import { entry, groupBy } from "@/lib/common/collections";
+import type { Alarm, DrawnCase, CalibrationData, SampleFacts } from "@/lib/rules/calibration/calibration-data";
+import { CaseTable } from "@/lib/rules/calibration/case-table";
+import type { Task } from "@/lib/server/core/tasks/find-task";
+import { PREPARED, type Tx } from "@/lib/server/platform/db";
+import { readDraws } from "./read-draws";
+
+type Head = {
+  revision: number;
+  samples: (SampleFacts & { rounds: number; revision: number })[];
+  evaluators: [id: number, key: string][];
+  alarms: (Alarm & { key: string })[];
+};
+type Loaded = { head: Head; evidence: CalibrationData & { revision: number } };
+
+/**
+ * What this process has read, for each connection. A transaction is a connection of its own here, so nothing that it
+ * may roll back is ever served to others.
+ */
+const caches = new WeakMap<Tx, LRUCache<string, Promise<Loaded | undefined>>>();
+
+/**
+ * The drawn cases of a property with their gold and verdicts, as of now. It costs one small query while nothing has
+ * changed, and otherwise reads only the cases that did. The result is shared: never change it.
+ */
+export async function loadCalibrationData(db: Tx, task: Task, property: string): Promise<Loaded["evidence"]> {
+  const cache = entry(caches, db, () => new LRUCache({ max: 64 }));
+  const key = `${task.id} ${property}`;
+  const before = cache.get(key) ?? Promise.resolve(undefined);
+  const loading = before.then((loaded) => catchUp(db, task, property, loaded));
+  cache.set(
+    key,
+    loading.catch(() => undefined),
+  );
+  return (await loading).evidence;
+}
+
+async function catchUp(db: Tx, task: Task, property: string, before: Loaded | undefined): Promise<Loaded> {
+  const head = await readHead(db, task, property);
+  if (before?.head.revision === head.revision && before.head.alarms.length === head.alarms.length) return before;
+  let table = CaseTable.of(before?.evidence.drawn ?? []);
+  const since = before?.head.revision ?? 0;
+  const waiting: DrawnCase[] = [];
+  for (const { id } of head.samples.filter(({ revision }) => revision > since)) {
+    for await (const page of readDraws(db, id, property, since, new Map(head.evaluators))) {
+      // Taking cases in copies the table, so a large one takes in more at a time.
+      if (waiting.push(...page) > table.cases.length / 32) table = table.with(waiting.splice(0));
+    }
+  }
+  const alarms = Object.fromEntries(groupBy(head.alarms, ({ key }) => key));
+  const loaded = {
+    head,
+    evidence: { revision: head.revision, samples: head.samples, drawn: table.with(waiting).cases, alarms },
+  };
+  // An extension in the meantime may have renumbered the strata under the cases that were read.
+  const shape = ({ samples, evaluators }: Head) => `${samples.map(({ rounds }) => rounds).join()} ${evaluators.length}`;
+  return shape(await readHead(db, task, property)) === shape(head) ? loaded : catchUp(db, task, property, loaded);
+}
+
+async function readHead(db: Tx, task: Task, property: string): Promise<Head> {
+  const [head] = await db.query<[Head]>`
+    ${PREPARED} SELECT r.gold AS revision,
+      (SELECT coalesce(json_agg(json_build_object('id', s.id, 'class', s.class, 'strata', s.strata,
+          'from', date_part('epoch', s."from") * 1000, 'to', date_part('epoch', s."to") * 1000,
+          'lastCaseId', s.last_case_id, 'rounds', jsonb_array_length(s.rounds),
+          'revision', (SELECT max(revision) FROM draws WHERE sample_id = s.id)) ORDER BY s.id), '[]')
+        FROM samples s WHERE s.task_id = r.task_id AND s.property = ${property}) AS samples,
+      (SELECT json_agg(json_build_array(id, key)) FROM evaluators WHERE task_id = r.task_id) AS evaluators,
+      (SELECT coalesce(json_agg(json_build_object('key', e.key, 'order', a."order", 'rate', a.rate)
+          ORDER BY a."order" COLLATE "C"), '[]')
+        FROM drift_alarms a JOIN evaluators e ON e.id = a.evaluator_id WHERE e.task_id = r.task_id) AS alarms
+    FROM task_revisions r WHERE r.task_id = ${task.id}`;
+  return head;
+}

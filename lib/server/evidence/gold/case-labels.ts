@@ -1,0 +1,34 @@
+import { fromStoredText } from "@/lib/common/json";
+import type { Actor } from "@/lib/rules/permissions";
+import type { CaseLabel } from "@/lib/schemas/case";
+import type { Tx } from "@/lib/server/platform/db";
+import { raterName } from "./label-sources";
+
+/** Every label that a case was given, oldest first. An undo shows as the label that it superseded. */
+export async function caseLabels(db: Tx, actor: Actor, caseId: number): Promise<CaseLabel[]> {
+  const labels = await db.orm.label.findMany({
+    where: { caseId },
+    include: { user: { select: { name: true } }, text: true, void: true },
+    orderBy: { id: "asc" },
+  });
+  const superseded = new Set(labels.map(({ supersedesId }) => supersedesId));
+  return labels
+    .filter(({ verdict }) => verdict !== "withdrawn")
+    .map((label) => ({
+      id: label.id,
+      property: label.property,
+      verdict: label.verdict as CaseLabel["verdict"],
+      status: label.void ? "voided" : superseded.has(label.id) ? "superseded" : "live",
+      adjudication: label.adjudication,
+      by: raterName(label.rater, label.user.name),
+      own: label.rater === `user:${actor.id}`,
+      imported: label.importId ? { id: label.importId, by: label.user.name } : null,
+      sighted: label.sighted,
+      reason: fromStoredText<string>(label.text?.reason),
+      score: label.score,
+      criteria: label.criteria as CaseLabel["criteria"],
+      tags: label.tags,
+      rubricVersion: label.rubricVersion,
+      at: label.createdAt.toISOString(),
+    }));
+}

@@ -1,0 +1,72 @@
+import type { NewCase, NewVerdict } from "@/lib/schemas/ingest";
+import { emit } from "@/lib/server/core/events/events";
+import { selectTask, type Task } from "@/lib/server/core/tasks/find-task";
+import { lookUpCases, storedCases, type CaseFacts } from "@/lib/server/evidence/cases/stored-cases";
+import { bumpGoldRevision } from "@/lib/server/evidence/revisions/gold-revision";
+import { pipeline, type Tx } from "@/lib/server/platform/db";
+import { ingestLock } from "@/lib/server/platform/db/locks";
+import { arrayOf } from "@/lib/server/platform/db/unnest";
+import { insertBatch } from "./insert-batch";
+import { refuseBatch } from "./objections";
+import { digestCases, planCases, type PlannedCase } from "./plan-cases";
+import { planVerdicts, type SentVerdict } from "./plan-verdicts";
+
+export type Batch = {
+  cases?: NewCase[];
+  verdicts?: NewVerdict[];
+  /** `digestCases` of the cases, from a caller that made it before taking the connection and the task's lock. */
+  digested?: PlannedCase[];
+};
+
+function verdictsOf({ cases = [], verdicts = [] }: Batch): SentVerdict[] {
+  const sent: SentVerdict[] = [];
+  cases.forEach(({ id, verdicts: own }, at) =>
+    own?.forEach((given, index) => sent.push({ path: `/cases/${at}/verdicts/${index}`, caseId: id, given })),
+  );
+  return sent.concat(verdicts.map((given, at) => ({ path: `/verdicts/${at}`, caseId: given.case, given })));
+}
+
+const caseIdsIn = ({ cases = [], verdicts = [] }: Batch) =>
+  cases.map(({ id }) => id).concat(verdicts.map((it) => it.case));
+
+/** What writing a batch would do, and every objection to it. It only reads, so an import can check a file with it. */
+export const planBatch = async (db: Tx, task: Task, batch: Batch, now: Date) =>
+  plan(db, task, batch, await storedCases(db, task.id, caseIdsIn(batch)), now);
+
+async function plan(db: Tx, task: Task, batch: Batch, known: Map<string, CaseFacts>, now: Date) {
+  const cases = planCases(task, batch.cases ?? [], batch.digested ?? digestCases(batch.cases, now), known, now);
+  const verdicts = await planVerdicts(db, task, verdictsOf(batch), known, now);
+  return { cases, verdicts, objections: [...cases.objections, ...verdicts.objections] };
+}
+
+/** Writes a batch whole or not at all. The caller has checked who may. `known` holds each of its cases, by id. */
+export async function writeBatch(tx: Tx, { id, name }: Pick<Task, "id" | "name">, batch: Batch, now: Date) {
+  // The task is read after the wait for its lock, so that verdicts record the authority that holds as they land.
+  const [, current, { known, rowIds }] = await pipeline(tx, [
+    ingestLock(name),
+    selectTask(name),
+    lookUpCases(id, caseIdsIn(batch), batch.cases?.length ?? 0),
+  ]);
+  const task = current!;
+  const { cases, verdicts, objections } = await plan(tx, task, batch, known, now);
+  if (objections.length) throw refuseBatch(objections);
+  const judgedLate = [...new Set(verdicts.created.map(({ subject }) => subject.id).filter(Boolean))];
+  cases.created.forEach((it, at) => (it.id = rowIds[at]!));
+  await insertBatch(tx, task, cases.created, verdicts.created, now);
+  for (const [id, configDigest] of verdicts.pins)
+    await tx.orm.evaluator.update({ where: { id }, data: { configDigest } });
+  if (await anyDrawn(tx, judgedLate)) await bumpGoldRevision(tx, task.id, judgedLate);
+  if (cases.created.length) await emit(tx, "cases.stored", { task });
+  if (judgedLate.length) await emit(tx, "verdicts.added", { task, caseIds: judgedLate });
+  return {
+    known,
+    cases: { created: cases.created.length, unchanged: cases.unchanged },
+    verdicts: { created: verdicts.created.length, unchanged: verdicts.unchanged },
+  };
+}
+
+async function anyDrawn(tx: Tx, caseIds: number[]) {
+  if (!caseIds.length) return false;
+  const rows = await tx.query<unknown[]>`SELECT 1 FROM draws WHERE case_id = ANY(${arrayOf(caseIds, "int")}) LIMIT 1`;
+  return rows.length > 0;
+}

@@ -1,0 +1,69 @@
+import { fromStoredText } from "@/lib/common/json";
+import { nextAction, NO_ATTEMPTS, withAttempt } from "@/lib/rules/next-action";
+import type { CaseVerdict, SettledCriterion } from "@/lib/schemas/case";
+import type { Declaration } from "@/lib/schemas/declaration";
+import { keyOf } from "@/lib/schemas/evaluator-key";
+import { toVerdictValue, type CriterionResult, type VerdictValue } from "@/lib/schemas/ingest";
+import type { Task } from "@/lib/server/core/tasks/find-task";
+import { nextActions } from "@/lib/server/evidence/attempts/next-actions";
+import type { Tx } from "@/lib/server/platform/db";
+
+/** Every attempt on a case, each with its evaluator's identity as it then was. */
+export async function caseVerdicts(db: Tx, task: Task, caseId: number): Promise<CaseVerdict[]> {
+  const verdicts = await db.orm.verdict.findMany({
+    where: { caseId },
+    orderBy: [{ evaluatorId: "asc" }, { attempt: "asc" }],
+  });
+  if (!verdicts.length) return [];
+  const texts = await db.orm.verdictText.findMany({ where: { caseId } });
+  const evaluators = await db.orm.evaluator.findMany({ where: { taskId: task.id }, select: { id: true, key: true } });
+  const versions = [...new Set(verdicts.map((it) => it.declarationVersion))];
+  const declarations = await db.orm.declaration.findMany({ where: { taskId: task.id, version: { in: versions } } });
+  const subject = await db.orm.case.findUniqueOrThrow({ where: { id: caseId }, select: { subjectDigest: true } });
+  const actions = await nextActions(db, task, subject);
+
+  let tally = NO_ATTEMPTS;
+  return verdicts.map(
+    (
+      { evaluatorId, attempt, declarationVersion, verdict, counted, score, costUsd, latencyMs, criteria, at },
+      index,
+    ) => {
+      tally = withAttempt(attempt === 1 ? NO_ATTEMPTS : tally, verdict, attempt);
+      const isLast = verdicts[index + 1]?.evaluatorId !== evaluatorId;
+      const { key } = evaluators.find(({ id }) => id === evaluatorId)!;
+      const declaration = declarations.find(({ version }) => version === declarationVersion)!.body as Declaration;
+      const identity = declaration.evaluators.find((it) => keyOf(it) === key)!;
+      const text = texts.find((it) => it.evaluatorId === evaluatorId && it.attempt === attempt);
+      return {
+        evaluator: key,
+        identity,
+        authority: identity.authority,
+        attempt,
+        verdict: toVerdictValue(verdict),
+        counted,
+        reason: fromStoredText<string>(text?.reason),
+        score,
+        costUsd,
+        latencyMs,
+        criteria: settled(criteria as Results | null, fromStoredText<CriterionResult[]>(text?.criteria) ?? []),
+        nextAction: (isLast && actions.get(key)) || nextAction(tally, task.state.policy.maxAttempts),
+        at: at.toISOString(),
+      };
+    },
+  );
+}
+
+type Results = Record<string, VerdictValue>;
+
+/** The derived results, which outlive erasure, each with what the evaluator said of it. */
+function settled(results: Results | null, claims: CriterionResult[]): SettledCriterion[] | null {
+  if (!results) return null;
+  return [...new Set([...claims.map(({ criterionId }) => criterionId), ...Object.keys(results)])].map((id) => {
+    const {
+      result: claimed = null,
+      evidenceRefs = [],
+      reason = null,
+    } = claims.find((it) => it.criterionId === id) ?? {};
+    return { criterionId: id, result: results[id]!, claimed, evidenceRefs, reason };
+  });
+}

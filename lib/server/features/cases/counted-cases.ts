@@ -1,0 +1,18 @@
+import { allGold } from "@/lib/rules/calibration/calibrate";
+import type { CaseFilter } from "@/lib/schemas/case-list";
+import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
+import { calibrateJudges } from "@/lib/server/evidence/calibration/calibrate-judges";
+import { loadCalibrationData } from "@/lib/server/evidence/calibration/load-calibration-data";
+
+/** The cases behind the calibration's numbers for the same class, evaluator and dates. */
+export async function countedCaseIds({ db, task, now }: TaskContext, filter: CaseFilter, property: string | undefined) {
+  const graders = filter.evaluator && !filter.from && !filter.to ? await calibrateJudges(db, task, now) : [];
+  const periodAfter = graders.find(({ judge }) => judge.key === filter.evaluator)?.calibration.drift.periodAfter ?? "";
+  const ids = new Set<number>();
+  for (const name of property ? [property] : new Set(task.evaluators.map((it) => it.property))) {
+    const designs = allGold(await loadCalibrationData(db, task, name));
+    const design = filter.class ? designs.classes.get(filter.class) : designs.overall;
+    for (const { caseId, order } of design?.cases ?? []) if (order > periodAfter) ids.add(caseId);
+  }
+  return [...ids];
+}

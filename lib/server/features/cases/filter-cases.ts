@@ -1,0 +1,123 @@
+import { invalid, quote } from "@/lib/common/problem";
+import type { CaseFilter } from "@/lib/schemas/case-list";
+import { demand } from "@/lib/server/core/access/operation";
+import { findEvaluator, type Task } from "@/lib/server/core/tasks/find-task";
+import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
+import { visibilityOf, type Visibility } from "@/lib/server/evidence/cases/visibility";
+import { within } from "@/lib/server/evidence/traffic/sum-verdicts";
+import { Prisma, type Tx } from "@/lib/server/platform/db";
+import { arrayOf } from "@/lib/server/platform/db/unnest";
+import { countedCaseIds } from "./counted-cases";
+
+const { sql } = Prisma;
+
+/** A filter, ready to be scanned for. Both conditions are on `cases c`. */
+export type Selection = {
+  /** What the index of a task's cases by time can answer. */
+  range: Prisma.Sql;
+  /** The rest, or null if there is none. */
+  test: Prisma.Sql | null;
+  /** The only cases that can match, where those are known and few enough to start from. */
+  among: number[] | null;
+  property: string | undefined;
+  visibility: Visibility;
+};
+
+/** With more gold than this, the task's newest cases fill a page sooner than its gold could be sorted. */
+const MOST_GOLD_TO_START_FROM = 30_000;
+
+export async function selectCases(context: TaskContext, filter: CaseFilter): Promise<Selection> {
+  const { db, actor, task } = context;
+  const { gold, tag, untagged, counted, from, to } = filter;
+  const readsGold = gold || tag || untagged || counted;
+  if (readsGold) demand(actor, "gold.read");
+  const property = propertyOf(task, filter);
+  const visibility = await visibilityOf(context);
+
+  const revealing = [...verdictTests(task, filter), ...goldTests(filter, property)];
+  const tests = [...revealing];
+  // A held case's presence in such a list would tell its verdict or its gold, so it is in none of them.
+  if ((revealing.length || counted) && visibility.held.size)
+    tests.push(sql`c.id <> ALL(${arrayOf([...visibility.held], "int")})`);
+  if (filter.class || filter.scope || filter.worker) tests.push(within(filter));
+  if (filter.q) tests.push(textTest(filter.q));
+
+  const range = [sql`c.task_id = ${task.id}`];
+  if (from) range.push(sql`c.occurred_at >= ${from}`);
+  if (to) range.push(sql`c.occurred_at < ${to}`);
+
+  let among: number[] | null = null;
+  if (counted) among = await countedCaseIds(context, filter, property);
+  else if (tag || (gold && gold !== "none")) among = await fewWithGold(db, task, goldOfKind(filter, property));
+  return { range: all(range), test: tests.length ? all(tests) : null, among, property, visibility };
+}
+
+const all = (conditions: Prisma.Sql[]) => Prisma.join(conditions, " AND ");
+
+/** OFFSET 0 keeps the planner to one index probe for each case, where it might read a whole table to hash it. */
+const exists = (rows: Prisma.Sql) => sql`EXISTS (SELECT FROM ${rows} OFFSET 0)`;
+
+export function propertyOf(task: Task, { property, evaluator }: Pick<CaseFilter, "property" | "evaluator">) {
+  if (!property) return evaluator && findEvaluator(task, evaluator).property;
+  if (task.evaluators.some((it) => it.property === property)) return property;
+  const declared = [...new Set(task.evaluators.map((it) => it.property))].join(", ");
+  throw invalid("unknown_property", `${task.name} declares no property ${quote(property)}. It has ${declared}.`);
+}
+
+function* verdictTests(task: Task, { evaluator, verdict, differsFrom }: CaseFilter) {
+  const verdictOf = (key: string) => sql`(SELECT v.verdict::text FROM effective_verdicts v
+    WHERE v.case_id = c.id AND v.evaluator_id = ${findEvaluator(task, key).id})`;
+  if (evaluator) {
+    yield verdict ? sql`${verdictOf(evaluator)} = ${verdict}` : sql`${verdictOf(evaluator)} IS NOT NULL`;
+    if (differsFrom) yield sql`${verdictOf(evaluator)} <> ${verdictOf(differsFrom)}`;
+  } else if (differsFrom) {
+    throw invalid("invalid_input", "differsFrom compares two evaluators: name the first with evaluator.");
+  } else if (verdict) {
+    yield exists(sql`effective_verdicts v WHERE v.case_id = c.id AND v.verdict::text = ${verdict}`);
+  }
+}
+
+const ofProperty = (property: string | undefined) => (property ? sql`property = ${property}` : sql`true`);
+
+function goldOfKind({ gold = "any" }: CaseFilter, property: string | undefined) {
+  return gold === "any" || gold === "none" ? ofProperty(property) : sql`${ofProperty(property)} AND state = ${gold}`;
+}
+
+function* goldTests(filter: CaseFilter, property: string | undefined) {
+  const hasGold = exists(sql`gold WHERE case_id = c.id AND ${goldOfKind(filter, property)}`);
+  const labels = sql`live_labels WHERE case_id = c.id AND ${ofProperty(property)}`;
+  if (filter.gold) yield filter.gold === "none" ? sql`NOT ${hasGold}` : hasGold;
+  if (filter.tag) yield exists(sql`${labels} AND ${filter.tag} = ANY(tags)`);
+  if (filter.untagged) yield sql`NOT ${exists(sql`${labels} AND cardinality(tags) > 0`)}`;
+}
+
+/** Text is stored as JSON text, so what is sought is escaped in the same way. It holds no wildcard. */
+function textTest(text: string) {
+  const fold = caseFolder(text);
+  const holds = (column: string, part: string) => sql`strpos(${fold(Prisma.raw(column))}, ${fold(sql`${part}`)}) > 0`;
+  const inTexts = ["input", "output", "reference"].map((column) => holds(column, JSON.stringify(text).slice(1, -1)));
+  return sql`(${holds("c.external_id", text)}
+    OR ${exists(sql`case_texts WHERE case_id = c.id AND (${Prisma.join(inTexts, " OR ")})`)})`;
+}
+
+/** In a database with the C locale, lower() knows only A to Z, so the other letters of a search are mapped by name. */
+function caseFolder(text: string) {
+  const letters = [...new Set(text.toLowerCase().match(/(?![a-z])\p{Ll}/gu))];
+  const paired = letters.filter((it) => it.toUpperCase().length === it.length).join("");
+  return (value: Prisma.Sql) =>
+    paired ? sql`translate(lower(${value}), ${paired.toUpperCase()}, ${paired})` : sql`lower(${value})`;
+}
+
+async function fewWithGold(db: Tx, task: Task, kind: Prisma.Sql) {
+  const ids = await queryNumbers(
+    db,
+    sql`SELECT case_id AS id FROM gold WHERE task_id = ${task.id} AND ${kind} LIMIT ${MOST_GOLD_TO_START_FROM + 1}`,
+  );
+  return ids.length > MOST_GOLD_TO_START_FROM ? null : ids;
+}
+
+/** The one column of a query, in its order. It comes as one value, which is several times quicker than a row each. */
+export async function queryNumbers(db: Tx, query: Prisma.Sql): Promise<number[]> {
+  const [{ ids }] = await db.query<[{ ids: string }]>`SELECT to_json(ARRAY(${query}))::text AS ids`;
+  return JSON.parse(ids) as number[];
+}

@@ -1,0 +1,86 @@
+import type { CaseCount, CaseFilter, CaseQuery, CaseSummary } from "@/lib/schemas/case-list";
+import { findEvaluator, type Task } from "@/lib/server/core/tasks/find-task";
+import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
+import { preview } from "@/lib/server/evidence/cases/preview";
+import { raterName } from "@/lib/server/evidence/gold/label-sources";
+import { sumVerdicts } from "@/lib/server/evidence/traffic/sum-verdicts";
+import { sum } from "@/lib/stats";
+import { selectCases } from "./filter-cases";
+import { readCases, tagsOf, type CaseRow } from "./read-cases";
+import { scanCases } from "./scan-cases";
+
+/** One request looks at about this many cases, and then answers with what it has found. */
+const MOST_SCANNED = 40_000;
+const PREVIEW_LENGTH = 300;
+
+export const listCases = taskOperation("cases.read", async (context, { cursor, limit, ...filter }: CaseQuery) => {
+  const selection = await selectCases(context, filter);
+  let found: number[] = [];
+  let next: number | null = null;
+  for await (const step of scanCases(context.db, selection, cursor)) {
+    found = found.concat(step.ids);
+    next = found.length > limit ? found[limit - 1]! : step.cursor;
+    if (found.length > limit || step.scanned >= MOST_SCANNED) break;
+  }
+  const rows = await readCases(context.db, found.slice(0, limit), selection.visibility, PREVIEW_LENGTH);
+  return {
+    cases: rows.map((row) => summarise(context.task, row, selection.visibility.gold)),
+    nextCursor: next === null ? null : String(next),
+  };
+});
+
+export const countCases = taskOperation("cases.read", async (context, filter: CaseFilter): Promise<CaseCount> => {
+  const selection = await selectCases(context, filter);
+  let count = selection.visibility.held.size && filter.evaluator ? null : await countFromRollups(context, filter);
+  if (count !== null) return { count, exact: true };
+  count = 0;
+  for await (const { ids, scanned, cursor } of scanCases(context.db, selection)) {
+    count += ids.length;
+    if (cursor !== null && scanned >= MOST_SCANNED) return { count, exact: false };
+  }
+  return { count, exact: true };
+});
+
+/** Null for a filter that the daily sums cannot answer. */
+async function countFromRollups({ db, task }: TaskContext, filter: CaseFilter) {
+  const { class: name, scope, worker, from, to, evaluator, verdict, property: _, ...rest } = filter;
+  if (Object.values(rest).some(Boolean)) return null;
+  if (evaluator) {
+    const [sums] = await sumVerdicts(db, [findEvaluator(task, evaluator).id], filter);
+    return sum(verdict ? [verdict] : (["pass", "fail", "abstained", "error"] as const), (it) => sums?.[it] ?? 0);
+  }
+  if (verdict || from || to) return null;
+  const where = { taskId: task.id, class: name, scope, worker };
+  return (await db.orm.caseDay.aggregate({ where, _sum: { cases: true } }))._sum.cases ?? 0;
+}
+
+function summarise(task: Task, row: CaseRow, seesGold: boolean): CaseSummary {
+  const { id, blind, scope, worker, input, output, occurredAt, verdicts, gold } = row;
+  return {
+    id,
+    input: preview(input, PREVIEW_LENGTH),
+    output: preview(output, PREVIEW_LENGTH),
+    erased: input === null,
+    blind,
+    class: row.class,
+    scope,
+    worker,
+    occurredAt: occurredAt.toISOString(),
+    verdicts: task.evaluators.flatMap(({ id: evaluatorId, key }) => {
+      const given = verdicts.find((it) => it.evaluatorId === evaluatorId);
+      return given ? { evaluator: key, verdict: given.verdict, reason: given.reason && shorten(given.reason) } : [];
+    }),
+    gold: seesGold
+      ? gold.map(({ property, state, labels }) => ({
+          property,
+          verdict: state,
+          reasons: labels.flatMap(({ rater, userName, reason }) =>
+            reason ? { by: raterName(rater, userName), reason: shorten(reason) } : [],
+          ),
+          tags: tagsOf(labels),
+        }))
+      : undefined,
+  };
+}
+
+const shorten = (stored: string) => preview(stored.slice(0, 2 * PREVIEW_LENGTH), 2 * PREVIEW_LENGTH);

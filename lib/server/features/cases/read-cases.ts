@@ -1,0 +1,50 @@
+import type { GoldState, Outcome } from "@/lib/schemas/ingest";
+import type { Visibility } from "@/lib/server/evidence/cases/visibility";
+import { Prisma, type Tx } from "@/lib/server/platform/db";
+import { arrayOf } from "@/lib/server/platform/db/unnest";
+
+const { sql } = Prisma;
+
+/** A case as lists and exports need it. Its text and the reasons are as stored: JSON text, or null. */
+export type CaseRow = {
+  id: string;
+  class: string | null;
+  scope: string | null;
+  worker: string | null;
+  occurredAt: Date;
+  blind: boolean;
+  input: string | null;
+  output: string | null;
+  reference: string | null;
+  metadata: string | null;
+  verdicts: { evaluatorId: number; verdict: Outcome; score: number | null; reason: string | null }[];
+  gold: { property: string; state: GoldState; labels: LabelRow[] }[];
+};
+type LabelRow = { rater: string; userName: string; reason: string | null; tags: string[] };
+
+/** Reads cases in the order given, with only what this sight allows. With `clip`, the text is cut to that length. */
+export function readCases(db: Tx, ids: number[], visibility: Visibility, clip?: number) {
+  const text = (column: string) => Prisma.raw(clip ? `left(t.${column}, ${clip})` : `t.${column}`);
+  const gold = sql`(SELECT json_agg(json_build_object('property', g.property, 'state', g.state, 'labels',
+      (SELECT coalesce(json_agg(json_build_object('rater', l.rater, 'tags', l.tags,
+          'userName', (SELECT name FROM users WHERE id = l.user_id),
+          'reason', (SELECT reason FROM label_texts WHERE label_id = l.id)) ORDER BY l.adjudication DESC, l.id), '[]')
+        FROM live_labels l WHERE l.case_id = g.case_id AND l.property = g.property)) ORDER BY g.property)
+    FROM gold g WHERE g.case_id = c.id AND NOT c.blind)`;
+  return db.query<CaseRow[]>`
+    SELECT c.external_id AS id, c.class, c.scope, c.worker, c.occurred_at AS "occurredAt", c.blind,
+      ${text("input")} AS input, ${text("output")} AS output, ${text("reference")} AS reference,
+      CASE WHEN NOT c.blind THEN ${text("metadata")} END AS metadata,
+      (SELECT coalesce(json_agg(json_build_object('evaluatorId', v.evaluator_id, 'verdict', v.verdict, 'score', v.score,
+          'reason', (SELECT reason FROM verdict_texts r
+            WHERE (r.case_id, r.evaluator_id, r.attempt) = (v.case_id, v.evaluator_id, v.attempt)))), '[]')
+        FROM effective_verdicts v WHERE v.case_id = c.id AND NOT c.blind) AS verdicts,
+      coalesce(${visibility.gold ? gold : sql`NULL::json`}, '[]') AS gold
+    FROM unnest(${arrayOf(ids, "int")}) WITH ORDINALITY AS wanted(id, place)
+      CROSS JOIN LATERAL (SELECT *, id = ANY(${arrayOf([...visibility.held], "int")}) AS blind
+        FROM cases WHERE id = wanted.id OFFSET 0) c
+      LEFT JOIN LATERAL (SELECT * FROM case_texts WHERE case_id = c.id OFFSET 0) t ON true
+    ORDER BY place`;
+}
+
+export const tagsOf = (labels: LabelRow[]) => [...new Set(labels.flatMap(({ tags }) => tags))].sort();

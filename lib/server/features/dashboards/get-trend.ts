@@ -1,0 +1,81 @@
+import { utcDay } from "@/lib/common/time";
+import { goldTrend } from "@/lib/rules/dashboards/gold-trend";
+import { TimeAxis } from "@/lib/rules/dashboards/time-axis";
+import {
+  abstentionShare,
+  addSums,
+  costPerVerdict,
+  dayBefore,
+  meanLatency,
+  RECENT_DAYS,
+  verdictCount,
+} from "@/lib/rules/dashboards/verdict-rates";
+import type { EvaluatorQuery, Slice, VerdictCounts } from "@/lib/schemas/dashboard";
+import type { Trend } from "@/lib/schemas/trend";
+import { findEvaluator } from "@/lib/server/core/tasks/find-task";
+import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
+import { calibrateJudge } from "@/lib/server/evidence/calibration/calibrate-judges";
+import { sumVerdicts } from "@/lib/server/evidence/traffic/sum-verdicts";
+import { findMarks } from "./find-marks";
+import { remember } from "./remember";
+
+const CHANGE_DAYS = 14;
+const MOST_CLASSES = 6;
+
+const timeOf = ({ day }: { day: string }) => Date.parse(day);
+const countsOf = ({ pass, fail, abstained, error }: VerdictCounts) => ({ pass, fail, abstained, error });
+
+/** One evaluator over time: against gold, and in all its traffic. */
+export const getTrend = taskOperation("read", async (context, query: EvaluatorQuery): Promise<Trend> => {
+  const { db, task, now } = context;
+  const { evaluator: judge, ...slice } = query;
+  const evaluator = findEvaluator(task, judge);
+  const days = await sumVerdicts(db, [evaluator.id], slice, ["day"]);
+  const range = days.length ? { from: days[0]!.day, to: lastDayShown(days.at(-1)!.day, slice, now) } : null;
+  const graded = await calibrateJudge(db, task, evaluator, now);
+  const look = { judge, slice, range, recentFrom: dayBefore(now, CHANGE_DAYS) };
+  const gold = graded && {
+    status: graded.standing.status,
+    explanation: graded.standing.explanation,
+    ...remember(graded.evidence, ["trend", look, task.state.policy], () =>
+      goldTrend(graded.evidence, graded.calibration.drift, look),
+    ),
+  };
+  if (!range) return { evaluator: judge, gold: gold ?? null, traffic: [], classes: [], marks: [] };
+
+  const axis = new TimeAxis(range);
+  return {
+    evaluator: judge,
+    gold: gold ?? null,
+    traffic: axis.plot(days, timeOf, (rows, span) => {
+      const sums = addSums(rows);
+      return { ...span, ...countsOf(sums), costPerVerdictUsd: costPerVerdict(sums), meanLatencyMs: meanLatency(sums) };
+    }),
+    classes: await undecidedByClass(context, evaluator.id, slice, axis),
+    marks: await findMarks(context, evaluator, range, graded?.calibration.drift),
+  };
+});
+
+/** The axis of an evaluator that was at work lately runs on to today, so that its silence shows, and any decision since. */
+function lastDayShown(lastJudged: string, { to }: Slice, now: Date) {
+  const end = utcDay(Math.min(now.getTime(), to ? to.getTime() - 1 : Infinity));
+  return lastJudged >= dayBefore(now, RECENT_DAYS) && end > lastJudged ? end : lastJudged;
+}
+
+async function undecidedByClass({ db }: TaskContext, evaluatorId: number, slice: Slice, axis: TimeAxis) {
+  const worst = (await sumVerdicts(db, [evaluatorId], slice, ["class"]))
+    .filter(({ abstained, error }) => abstained + error > 0)
+    .map((row) => ({ class: row.class, ...countsOf(row), undecidedRate: abstentionShare(row) }))
+    .sort((a, b) => b.undecidedRate.lower - a.undecidedRate.lower)
+    .slice(0, MOST_CLASSES);
+  const classes: Trend["classes"] = [];
+  for (const row of worst) {
+    const days = await sumVerdicts(db, [evaluatorId], { ...slice, class: row.class ?? "" }, ["day"]);
+    const undecided = axis.plot(days, timeOf, (rows) => {
+      const sums = addSums(rows);
+      return rows.length ? (sums.abstained + sums.error) / verdictCount(sums) : null;
+    });
+    classes.push({ ...row, undecided });
+  }
+  return classes;
+}

@@ -1,0 +1,84 @@
+import { Gauge, Registry } from "prom-client";
+import { type Context, operation } from "@/lib/server/core/access/operation";
+import { ledgerHead } from "@/lib/server/core/ledger/record";
+import { type Task, visibleTasks } from "@/lib/server/core/tasks/find-task";
+import { getCalibration } from "@/lib/server/evidence/calibration/get-calibration";
+import { processMetrics } from "@/lib/server/platform/metrics/request-metrics";
+
+const GRADER = ["task", "evaluator"];
+const GAUGES = {
+  grader_tpr: [
+    "The share of gold fails that a grader fails: estimate, and lower and upper 95% bounds.",
+    [...GRADER, "bound"],
+  ],
+  grader_tnr: [
+    "The share of gold passes that a grader passes: estimate, and lower and upper 95% bounds.",
+    [...GRADER, "bound"],
+  ],
+  grader_calibration_age_days: ["The calibration age of a grader.", GRADER],
+  grader_status: ["1 for the status that a grader has.", [...GRADER, "status"]],
+  grader_suspended: ["1 while a grader is suspended.", GRADER],
+  cases: ["Cases stored.", ["task"]],
+  review_queue_depth: ["Cases that wait for a label.", ["task"]],
+  held_cases: ["Cases that the gate holds for a person.", ["task"]],
+  open_alerts: ["Alerts that are open.", ["task"]],
+  jobs: ["Background jobs that are due, running, or failed for good in the last hour.", ["state"]],
+  ledger_entries: ["The length of the ledger.", []],
+} satisfies Record<string, [help: string, labels: string[]]>;
+
+type SetGauge = (name: keyof typeof GAUGES, labels: Record<string, string>, value: number | null) => void;
+
+/** Prometheus's text format. A rate with no data has no sample. A reader limited to some tasks gets only theirs. */
+export const getMetrics = operation("read", async (context): Promise<string> => {
+  const registry = new Registry();
+  const gauges = new Map(
+    Object.entries(GAUGES).map(([name, [help, labelNames]]) => [
+      name,
+      new Gauge<string>({ name: `touchstone_${name}`, help, labelNames, registers: [registry] }),
+    ]),
+  );
+  const set: SetGauge = (name, labels, value) => void (value !== null && gauges.get(name)!.set(labels, value));
+
+  for (const task of await visibleTasks(context)) {
+    await measureJudges(context, task, set);
+    await measureQueues(context, task, set);
+  }
+  if (context.actor.tasks !== null) {
+    registry.removeSingleMetric("touchstone_ledger_entries");
+    return registry.metrics();
+  }
+  await measureJobs(context, set);
+  set("ledger_entries", {}, (await ledgerHead(context.db)).seq);
+  return Registry.merge([registry, processMetrics().registry]).metrics();
+});
+
+async function measureJudges(context: Context, { name: task }: Task, set: SetGauge) {
+  for (const judge of (await getCalibration(context, { task })).evaluators) {
+    const labels = { task, evaluator: judge.key };
+    for (const rate of ["tpr", "tnr"] as const) {
+      if (judge[rate].estimate === null) continue;
+      for (const [bound, value] of Object.entries(judge[rate])) set(`grader_${rate}`, { ...labels, bound }, value);
+    }
+    set("grader_calibration_age_days", labels, judge.calibrationAgeDays);
+    set("grader_status", { ...labels, status: judge.status }, 1);
+    set("grader_suspended", labels, Number(judge.suspended));
+  }
+}
+
+async function measureQueues({ db, now }: Context, { id, name: task }: Task, set: SetGauge) {
+  const [counts] = await db.query<[Record<"cases" | "review_queue_depth" | "held_cases" | "open_alerts", number>]>`
+    SELECT (SELECT coalesce(sum(cases), 0)::int FROM case_days WHERE task_id = ${id}) AS cases,
+      (SELECT count(*)::int FROM alerts WHERE task_id = ${id} AND closed_at IS NULL) AS open_alerts,
+      count(DISTINCT case_id)::int AS review_queue_depth,
+      count(DISTINCT case_id) FILTER (WHERE held_until > ${now})::int AS held_cases
+    FROM queue_items WHERE task_id = ${id} AND open`;
+  for (const [name, value] of Object.entries(counts)) set(name as keyof typeof counts, { task }, value);
+}
+
+async function measureJobs({ db, now }: Context, set: SetGauge) {
+  const [counts] = await db.query<[Record<string, number>]>`
+    SELECT count(*) FILTER (WHERE state < 'active' AND start_after <= ${now})::int AS due,
+      count(*) FILTER (WHERE state = 'active')::int AS running, count(*) FILTER (WHERE state = 'failed')::int AS failed
+    FROM pgboss.job WHERE name !~ '^__pgboss'`;
+  for (const [state, value] of Object.entries(counts)) set("jobs", { state }, value);
+}

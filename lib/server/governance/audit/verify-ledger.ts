@@ -1,0 +1,69 @@
+import { digestOf } from "@/lib/common/digest";
+import { GENESIS } from "@/lib/rules/ledger/chain";
+import { holdings, LedgerReplay, type Holding } from "@/lib/rules/ledger/replay";
+import { reaches, type Actor } from "@/lib/rules/permissions";
+import type { LedgerFault, Verification } from "@/lib/schemas/ledger/audit";
+import { operation } from "@/lib/server/core/access/operation";
+import { alteredEvidence, storedMotions } from "@/lib/server/governance/motions/stored-motions";
+import type { Tx } from "@/lib/server/platform/db";
+import { lockLedger } from "@/lib/server/platform/db/locks";
+
+const PAGE = 500;
+const MOST_FAULTS = 100;
+
+/** Checks the whole chain, and that what the other tables hold of it is what it records. */
+export const verifyLedger = operation(
+  "read",
+  async ({ db, actor }, { head: kept }: { head?: string }): Promise<Verification> => {
+    const replay = new LedgerReplay();
+    let keptHeadSeq = kept === GENESIS ? 0 : null;
+    const catchUp = async (from: Tx) => {
+      for (let more = true; more;) {
+        const where = replay.entries ? { seq: { gt: replay.head.seq } } : {};
+        const page = await from.orm.ledgerEntry.findMany({ where, orderBy: { seq: "asc" }, take: PAGE });
+        for (const entry of page) replay.add(entry);
+        keptHeadSeq ??= page.find(({ hash }) => hash === kept)?.seq ?? null;
+        more = page.length === PAGE;
+      }
+    };
+
+    // Only the last few entries and the comparison need the ledger to stand still.
+    await catchUp(db);
+    const altered = await alteredEvidence(db);
+    const stored = await db.transaction(async (tx) => {
+      await lockLedger(tx);
+      await catchUp(tx);
+      return [...(await storedHoldings(tx)), ...(await storedMotions(tx, altered))];
+    });
+    replay.compare(stored);
+
+    const faults = replay.faults.slice(0, MOST_FAULTS).map((fault) => asSeenBy(actor, fault));
+    if (kept && keptHeadSeq === null) {
+      const message = "No entry has the head that you kept. The ledger was cut short or rewritten, or is another one.";
+      faults.unshift({ seq: null, task: null, message });
+    }
+    return { ok: !faults.length, entries: replay.entries, head: replay.head.hash, keptHeadSeq, faults };
+  },
+);
+
+/** The chain is one, so a fault anywhere in it is everyone's business. What the entry is about is not. */
+function asSeenBy(actor: Actor, fault: LedgerFault): LedgerFault {
+  if (fault.task === null || reaches(actor, fault.task)) return fault;
+  const what = fault.seq === null ? "A row" : `Entry ${fault.seq}`;
+  return { seq: fault.seq, task: null, message: `${what}, of a task beyond your reach, does not verify.` };
+}
+
+async function storedHoldings(db: Tx): Promise<Holding[]> {
+  const tasks = await db.orm.task.findMany({ select: { name: true, state: true, declarations: true, rubrics: true } });
+  const voids = await db.query<{ task: string; seq: number; labels: number }[]>`
+    SELECT t.name AS task, v.ledger_seq AS seq, count(*)::int AS labels
+    FROM label_voids v JOIN labels l ON l.id = v.label_id JOIN tasks t ON t.id = l.task_id GROUP BY 1, 2`;
+  return [
+    ...tasks.flatMap(({ name, state, declarations, rubrics }) => [
+      holdings.state(name, state),
+      ...declarations.map(({ version, body }) => holdings.declaration(name, version, body)),
+      ...rubrics.map(({ ref, version, body }) => holdings.rubric(name, ref, version, digestOf(body))),
+    ]),
+    ...voids.map(({ task, seq, labels }) => holdings.voided(task, seq, labels)),
+  ];
+}

@@ -1,0 +1,97 @@
+import { canonicalJson } from "@/lib/common/json";
+import { addDays } from "@/lib/common/time";
+import { HOLD_EXPIRED, isGating, positionOf, ruleOn, type GateFacts, type Ruling } from "@/lib/rules/governance/gate";
+import type { GateAnswer } from "@/lib/schemas/gate";
+import type { Task } from "@/lib/server/core/tasks/find-task";
+import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
+import { nextActions } from "@/lib/server/evidence/attempts/next-actions";
+import { refreshIfOutdated, type StoredStanding } from "@/lib/server/evidence/calibration/standings";
+import { suspendFailingJudges } from "@/lib/server/governance/suspension/suspend-judges";
+import { PREPARED, Prisma, type Tx } from "@/lib/server/platform/db";
+import { endHold, makeAnswerable, openingHold } from "./holds";
+import { readGatedCase, type GatedCase } from "./read-case";
+
+/** What the gate says of a case now. An answer that differs from the last is recorded, and opens or ends its hold. */
+export async function answerGate(given: TaskContext, externalId: string): Promise<GateAnswer> {
+  const found = await readGatedCase(given, externalId);
+  const standings = await refreshIfOutdated(given, found.standings, found.class);
+  const context = await suspendFailingJudges(given, standings);
+  const { db, task, now } = context;
+  const { hold, last } = found;
+
+  const ruled = ruleOn(task.state, await factsOf(context, found, standings), now);
+  const ruling: Ruling =
+    hold?.state === "expired" ? { ...ruled, decision: "block", reasons: [HOLD_EXPIRED], ask: [] } : ruled;
+  const { decision, reasons } = ruling;
+  const enforced = task.state.declaration.deployment !== "shadow";
+  const ask = enforced ? ruling.ask : [];
+  const isOpen = hold?.state === "open";
+  const expiresAt = isOpen ? new Date(hold.expiresAt) : addDays(now, task.state.policy.holdHours / 24);
+  const answer = { decision, enforced, reasons, expiresAt: ask.length ? expiresAt.toISOString() : null };
+
+  const opens = ask.length > 0 && (!isOpen || ask.some((property) => !hold.properties.includes(property)));
+  const ends = isOpen && decision !== "hold";
+  const isRepeat =
+    last?.decision === decision && last.enforced === enforced && canonicalJson(last.reasons) === canonicalJson(reasons);
+  if (isRepeat && !opens && !ends) return answer;
+
+  if (opens) await makeAnswerable(context, ask);
+  const holding = opens ? openingHold(task, found, ask, expiresAt) : Prisma.empty;
+  const write = async (tx: Tx) => {
+    const isFirst = await recordAnswer(tx, context, found, { ...ruling, enforced }, holding);
+    if (isFirst && ends) await endHold(tx, context, found, ruling);
+    return isFirst;
+  };
+  const isWritten = await (ends ? db.transaction(write) : write(db));
+  // Another request answered first. What it recorded is now part of the facts.
+  return isWritten ? answer : answerGate(context, externalId);
+}
+
+const keyOfId = (task: Task, evaluatorId: number) => task.evaluators.find(({ id }) => id === evaluatorId)?.key;
+
+const declaredVerdicts = (task: Task, { verdicts }: GatedCase) =>
+  (verdicts ?? []).flatMap(({ evaluatorId, ...verdict }) => {
+    const evaluator = keyOfId(task, evaluatorId);
+    return evaluator ? { evaluator, ...verdict } : [];
+  });
+
+async function factsOf({ db, task }: TaskContext, found: GatedCase, standings: StoredStanding[]): Promise<GateFacts> {
+  const verdicts = new Map(declaredVerdicts(task, found).map(({ evaluator, outcome }) => [evaluator, outcome]));
+  const position = positionOf(task.state, found.scope);
+  const passing = task.evaluators.filter(
+    (it) => isGating(task.state.declaration, position, it) && verdicts.get(it.key) === "pass",
+  );
+  const actions =
+    passing.length && found.mayHaveFailed ? await nextActions(db, { ...task, evaluators: passing }, found) : [];
+  const { hold } = found;
+  return {
+    ...found,
+    verdicts,
+    contested: [...actions].flatMap(([evaluator, action]) => (action === "stop" ? [] : evaluator)),
+    classStatus: new Map(
+      standings.filter((it) => it.class !== null).map((it) => [keyOfId(task, it.evaluatorId) ?? "", it.status]),
+    ),
+    gold: new Map(found.gold?.map(({ property, verdict, at }) => [property, { verdict, at: new Date(at) }])),
+    hold: hold && { properties: hold.properties, deadline: hold.state === "ended" ? null : new Date(hold.expiresAt) },
+  };
+}
+
+/** One statement, with the clauses of a hold if one opens. False if another answer has taken this one's number. */
+async function recordAnswer(
+  db: Tx,
+  { task, now }: TaskContext,
+  found: GatedCase,
+  answer: Ruling & { enforced: boolean },
+  holding: Prisma.Sql,
+) {
+  const written = await db.query<unknown[]>`
+    ${PREPARED} WITH answered AS (
+      INSERT INTO gate_answers (case_id, number, task_id, decision, enforced, position, reasons, verdicts, ledger_seq, ledger_hash, at)
+      SELECT ${found.id}::int, ${(found.last?.number ?? 0) + 1}::int, ${task.id}::int, ${answer.decision}::text, ${answer.enforced}::bool,
+        ${answer.position}::text, ${JSON.stringify(answer.reasons)}::jsonb, ${JSON.stringify(declaredVerdicts(task, found))}::jsonb,
+        seq, hash, ${now}::timestamptz
+      FROM ledger_entries ORDER BY seq DESC LIMIT 1
+      ON CONFLICT DO NOTHING RETURNING case_id) ${holding}
+    SELECT case_id FROM answered`;
+  return written.length > 0;
+}

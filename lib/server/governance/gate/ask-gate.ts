@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { GateAnswer, GateHistory, RecordedAnswer } from "@/lib/schemas/gate";
+import { findTask } from "@/lib/server/core/tasks/find-task";
+import { taskOperation } from "@/lib/server/core/tasks/task-operation";
+import { findCase } from "@/lib/server/evidence/cases/find-case";
+import { visibilityOf } from "@/lib/server/evidence/cases/visibility";
+import { answerGate } from "./answer-gate";
+
+const LOOK_EVERY_MS = 500;
+
+/** With `wait`, a case that is held for a person is asked about again until it is decided or the time is up. */
+export const askGate = taskOperation(
+  "gate.ask",
+  async (context, { id, wait = 0 }: { id: string; wait?: number }): Promise<GateAnswer> => {
+    const started = performance.now();
+    const elapsed = () => performance.now() - started;
+    let answer = await answerGate(context, id);
+    while (answer.expiresAt !== null && elapsed() < wait * 1000) {
+      await sleep(Math.min(LOOK_EVERY_MS, wait * 1000 - elapsed()));
+      const now = new Date(context.now.getTime() + elapsed());
+      answer = await answerGate({ ...context, now, task: await findTask(context, context.task.name) }, id);
+    }
+    if (context.actor.kind !== "person") return answer;
+    // The reasons name verdicts, which no one sees while they hold the case for review.
+    const { held } = await visibilityOf(context);
+    return held.size && held.has((await findCase(context.db, context.task, id)).id)
+      ? { ...answer, reasons: [] }
+      : answer;
+  },
+);
+
+export const getGateHistory = taskOperation("read", async (context, { id }: { id: string }): Promise<GateHistory> => {
+  const { db, task } = context;
+  const { id: caseId } = await findCase(db, task, id);
+  if ((await visibilityOf(context)).held.has(caseId)) return { answers: [], heldUntil: null };
+  const rows = await db.orm.gateAnswer.findMany({
+    where: { caseId },
+    orderBy: { number: "desc" },
+    omit: { caseId: true, taskId: true },
+  });
+  const hold = await db.orm.hold.findFirst({ where: { caseId, state: "open" } });
+  return {
+    answers: rows.map((row) => ({ ...row, at: row.at.toISOString() }) as RecordedAnswer),
+    heldUntil: hold?.expiresAt.toISOString() ?? null,
+  };
+});

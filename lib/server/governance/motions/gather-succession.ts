@@ -1,0 +1,56 @@
+import { invalid } from "@/lib/common/problem";
+import { isBlockingJudge, isJudge } from "@/lib/rules/evaluators";
+import { pairedTallies } from "@/lib/rules/governance/gold-tallies";
+import type { IncumbentFacts } from "@/lib/schemas/motion-evidence";
+import { findEvaluator, type Task, type TaskEvaluator } from "@/lib/server/core/tasks/find-task";
+import type { Gathered, Reading } from "./gathered";
+import { measureForDecision } from "./judge-facts";
+
+const COMPARED_CASES = 10_000;
+
+export function findJudge(task: Task, key: string): TaskEvaluator {
+  const evaluator = findEvaluator(task, key);
+  if (isJudge(evaluator)) return evaluator;
+  throw invalid("not_a_grader", `${key} is not an LLM judge or a classifier. Its authority is set in the declaration.`);
+}
+
+/** A suspended grader already holds the authority, so its succession is the lifting of its suspension. */
+export async function gatherSuccession(reading: Reading, key: string, kind: "succession" | "lift"): Promise<Gathered> {
+  const { task } = reading;
+  const candidate = findJudge(task, key);
+  const { facts, design, cases, cited } = await measureForDecision(reading, candidate, { candidate });
+  const shared = { gold: [cited], versionsTried: await judgesTried(reading, candidate.property) };
+  if (kind === "lift" || task.state.suspended.includes(key))
+    return { ...shared, facts: { kind: "lift", candidate: facts } };
+
+  const incumbents: IncumbentFacts[] = [];
+  for (const rival of task.evaluators) {
+    if (!isBlockingJudge(rival) || rival.property !== candidate.property || rival === candidate) continue;
+    incumbents.push({
+      ...(await measureForDecision(reading, rival, { candidate })).facts,
+      paired: pairedTallies(design, cases, key, rival.key),
+      agreement: await directAgreement(reading, candidate, rival),
+    });
+  }
+  return { ...shared, facts: { kind, candidate: facts, incumbents } };
+}
+
+/** Every grader ever declared for a property, and every draft that was run and never declared. */
+async function judgesTried({ db, task }: Reading, property: string) {
+  const prefixes = ["llm_judge", "classifier"].map((technique) => `${property}:${technique}:`);
+  const declared = await db.orm.evaluator.findMany({ where: { taskId: task.id }, select: { key: true } });
+  const drafts = await db.orm.runnable.count({
+    where: { taskId: task.id, status: { not: "registered" }, identity: { path: ["property"], equals: property } },
+  });
+  return drafts + declared.filter(({ key }) => prefixes.some((prefix) => key.startsWith(prefix))).length;
+}
+
+async function directAgreement({ db, task }: Reading, one: TaskEvaluator, other: TaskEvaluator) {
+  const [counts] = await db.query<[IncumbentFacts["agreement"]]>`
+    SELECT count(*)::int AS cases, count(*) FILTER (WHERE kinds > 1)::int AS differ
+    FROM (SELECT id FROM cases WHERE task_id = ${task.id} ORDER BY occurred_at DESC, id DESC LIMIT ${COMPARED_CASES}) c,
+      LATERAL (SELECT count(*) AS judged, count(DISTINCT verdict) AS kinds FROM verdicts
+        WHERE case_id = c.id AND evaluator_id IN (${one.id}, ${other.id}) AND counted) v
+    WHERE judged = 2`;
+  return counts;
+}

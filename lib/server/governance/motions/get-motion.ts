@@ -1,0 +1,112 @@
+import { Readable } from "node:stream";
+import { whyStale, type Footing } from "@/lib/rules/governance/staleness";
+import { can, type Actor } from "@/lib/rules/permissions";
+import type { Motion, MotionSummary } from "@/lib/schemas/motion";
+import type { MotionEvidence } from "@/lib/schemas/motion-evidence";
+import type { RowPage } from "@/lib/schemas/notification";
+import { operation } from "@/lib/server/core/access/operation";
+import { governorsOf, mayJudge, toVoter, VOTER } from "@/lib/server/core/people/voters";
+import { findTask, visibleTasks, type Task } from "@/lib/server/core/tasks/find-task";
+import type { Prisma } from "@/lib/server/platform/db";
+import { newestRows } from "@/lib/server/platform/db/row-page";
+import type { Download } from "@/lib/server/platform/downloads/formats";
+import { findMotion } from "./find-motion";
+import { staleMotions, storedEvidence } from "./life-cycle";
+
+type Row = Prisma.MotionGetPayload<{ omit: { citedLabels: true }; include: { votes: true } }>;
+
+/** An open motion whose task has changed under it reads as stale at once, before anything has closed it. */
+function summarise(row: Row, task: Task, actor: Actor): MotionSummary {
+  const overtaken = row.status === "open" ? whyStale(row.footing as Footing, row.kind, task.state) : null;
+  const status = overtaken ? "stale" : (row.status as MotionSummary["status"]);
+  const hasVoted = row.votes.some(({ userId }) => userId === actor.id);
+  return {
+    id: row.id,
+    task: task.name,
+    kind: row.kind as MotionSummary["kind"],
+    status,
+    summary: row.summary,
+    proposer: { id: row.proposerId, name: row.proposerName },
+    quorum: row.quorum,
+    approvals: row.votes.filter(({ decision }) => decision === "approve").length,
+    selfApproved: row.selfApproved,
+    awaitsYou: status === "open" && can(actor, "motions.vote") && mayJudge(actor.id, row) && !hasVoted,
+    createdAt: row.createdAt.toISOString(),
+    closedAt: row.closedAt?.toISOString() ?? null,
+    closedBecause: overtaken ?? row.closedBecause,
+  };
+}
+
+export const listMotions = operation("read", async (context, query: RowPage & { task?: string; open?: boolean }) => {
+  const { db, actor } = context;
+  const tasks = query.task === undefined ? await visibleTasks(context) : [await findTask(context, query.task)];
+  const waiting = await db.orm.motion.groupBy({ by: ["taskId"], where: { status: "open" } });
+  const overtaken: number[] = [];
+  for (const task of tasks.filter(({ id }) => waiting.some(({ taskId }) => taskId === id))) {
+    overtaken.push(...(await staleMotions(db, task)).map(({ motion }) => motion.id));
+  }
+  const isOpen = { status: "open", id: { notIn: overtaken } };
+  const filter = query.open === undefined ? [] : [query.open ? isOpen : { NOT: isOpen }];
+  const { rows, nextCursor } = await newestRows(query, (id, order) =>
+    db.orm.motion.findMany({
+      where: { id, taskId: { in: tasks.map((it) => it.id) }, AND: filter },
+      omit: { citedLabels: true },
+      include: { votes: true },
+      ...order,
+    }),
+  );
+  return {
+    motions: rows.map((row) =>
+      summarise(
+        row,
+        tasks.find(({ id }) => id === row.taskId)!,
+        actor,
+      ),
+    ),
+    nextCursor,
+  };
+});
+
+export const getMotion = operation("read", async (context, { id }: { id: string }): Promise<Motion> => {
+  const { db, actor } = context;
+  const { motion, task } = await findMotion(context, id);
+  const votes = await db.orm.vote.findMany({
+    where: { motionId: motion.id },
+    include: { user: { select: VOTER } },
+    orderBy: { at: "asc" },
+  });
+  const { cited, checks, ...evidence } = JSON.parse(await storedEvidence(db, motion.evidenceSha256)) as MotionEvidence;
+  const summary = summarise({ ...motion, votes }, task, actor);
+  const governors = summary.status === "open" ? await governorsOf(db, task.name) : [];
+  // The entry that carries out a motion comes straight after its approval.
+  const entries = await db.query<{ seq: number; type: string; at: Date; hash: string }[]>`
+    WITH own AS (SELECT seq, type FROM ledger_entries
+      WHERE task = ${task.name} AND type LIKE 'motion.%' AND body::json #>> '{event,motion}' = ${String(motion.id)})
+    SELECT seq, type, at, hash FROM ledger_entries WHERE seq IN (
+      SELECT seq FROM own UNION SELECT seq + 1 FROM own WHERE type = 'motion.closed' AND ${motion.status === "approved"})
+    ORDER BY seq`;
+  return {
+    ...summary,
+    reason: motion.reason,
+    simulated: task.simulated,
+    evidenceSha256: motion.evidenceSha256,
+    recheckSha256: motion.recheckSha256,
+    checks,
+    evidence,
+    votes: votes.map(({ user, decision, reason, at }) => ({
+      voter: toVoter(user),
+      decision: decision as "approve" | "reject",
+      reason,
+      at: at.toISOString(),
+    })),
+    waitingFor: governors.filter((it) => mayJudge(it.id, motion) && !votes.some(({ userId }) => userId === it.id)),
+    entries: entries.map((it) => ({ ...it, at: it.at.toISOString() })),
+  };
+});
+
+/** The exact text whose SHA-256 the motion and its votes name. */
+export const getMotionEvidence = operation("read", async (context, { id }: { id: string }): Promise<Download> => {
+  const { motion } = await findMotion(context, id);
+  const chunks = Readable.from([await storedEvidence(context.db, motion.evidenceSha256)]);
+  return { name: `motion-${motion.id}-evidence.json`, mediaType: "application/json", chunks };
+});

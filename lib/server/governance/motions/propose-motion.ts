@@ -1,0 +1,35 @@
+import { invalid } from "@/lib/common/problem";
+import { summaryOf } from "@/lib/rules/governance/effect";
+import { checksOf, isEligible, refusalOf } from "@/lib/rules/governance/eligibility";
+import type { NewMotion, Preview, Proposed } from "@/lib/schemas/motion";
+import type { Proposal } from "@/lib/schemas/motion-evidence";
+import { taskOperation } from "@/lib/server/core/tasks/task-operation";
+import { previewSuspensions, suspendFailingJudges } from "@/lib/server/governance/suspension/suspend-judges";
+import { decideOnEvidence } from "./decide-on-evidence";
+import { gather, gatherEvidence, groundsOf } from "./gather-evidence";
+import { openMotion } from "./life-cycle";
+
+export const proposeMotion = taskOperation(
+  "motions.propose",
+  async (given, { reason, ...proposal }: NewMotion): Promise<Proposed> => {
+    const context = await suspendFailingJudges(given);
+    return decideOnEvidence(
+      context,
+      (current) => gatherEvidence(current, proposal),
+      async (tx, task, read) => {
+        const evidence = await read();
+        const { checks } = evidence;
+        if (!isEligible(checks)) throw invalid("not_eligible", refusalOf(checks), checks);
+        return { ...(await openMotion(tx, context, task, evidence, reason)), checks };
+      },
+    );
+  },
+);
+
+/** The checks that a motion would face now. */
+export const previewMotion = taskOperation("read", async (given, proposal: Proposal): Promise<Preview> => {
+  const context = await previewSuspensions(given);
+  const grounds = groundsOf(context, (await gather(context, proposal)).facts);
+  const checks = checksOf(grounds);
+  return { summary: summaryOf(grounds), eligible: isEligible(checks), checks };
+});

@@ -1,0 +1,88 @@
+import { chunks, groupBy } from "@/lib/common/collections";
+import { formatList } from "@/lib/common/format";
+import { conflict } from "@/lib/common/problem";
+import { calibrate, type Calibration } from "@/lib/rules/calibration/calibrate";
+import type { CalibrationData, GoldFacts } from "@/lib/rules/calibration/calibration-data";
+import { statusOf } from "@/lib/rules/calibration/status";
+import { goldOf } from "@/lib/rules/gold";
+import type { NewVoid, VoidPreview, VoidTarget } from "@/lib/schemas/void";
+import type { Task } from "@/lib/server/core/tasks/find-task";
+import { taskOperation } from "@/lib/server/core/tasks/task-operation";
+import { calibrateJudges } from "@/lib/server/evidence/calibration/calibrate-judges";
+import { selectLiveLabels } from "@/lib/server/evidence/gold/settle-gold";
+import { applyVoid, countCases, labelsToVoid, type VoidableLabel } from "@/lib/server/evidence/gold/void-labels";
+import { bumpGoldRevision } from "@/lib/server/evidence/revisions/gold-revision";
+import type { Tx } from "@/lib/server/platform/db";
+import { lockLedger } from "@/lib/server/platform/db/locks";
+import { decisionsCiting } from "./citations";
+
+const citing = (db: Tx, task: Task, labels: VoidableLabel[]) =>
+  decisionsCiting(
+    db,
+    task.id,
+    labels.map(({ id }) => id),
+  );
+
+/** An owner voids labels alone, until a decision has cited any of them. */
+export const voidLabels = taskOperation("gold.manage", (context, request: NewVoid) =>
+  context.db.transaction(async (tx) => {
+    const { task } = context;
+    await bumpGoldRevision(tx, task.id, []);
+    await lockLedger(tx);
+    const decisions = await citing(tx, task, await labelsToVoid(tx, task, request.target));
+    if (decisions.length) {
+      const which = `${decisions.length > 1 ? "Decisions" : "Decision"} ${formatList(decisions.map(String))}`;
+      throw conflict("motion_required", `${which} cited these labels, so voiding them takes a motion.`, { decisions });
+    }
+    return applyVoid(tx, context, task, request);
+  }),
+);
+
+/** What voiding would do to each grader's rates and status. It only reads. */
+export const previewVoid = taskOperation(
+  "gold.read",
+  async ({ db, task, now }, { target }: { target: VoidTarget }): Promise<VoidPreview> => {
+    const { policy } = task.state;
+    const labels = await labelsToVoid(db, task, target);
+    const graders = await calibrateJudges(db, task, now);
+    const standing = ({ overall, drift }: Calibration) => ({
+      status: statusOf(overall, policy, now, drift.standingAlarm !== null).status,
+      pairs: overall.pairs,
+      tpr: overall.tpr,
+      tnr: overall.tnr,
+    });
+    const evaluators: VoidPreview["evaluators"] = [];
+    for (const [property, voided] of groupBy(labels, (it) => it.property)) {
+      const affected = graders.filter(({ judge }) => judge.property === property);
+      if (!affected.length) continue;
+      const left = await evidenceWithout(db, affected[0]!.evidence, property, voided);
+      for (const { judge, calibration } of affected) {
+        const after = standing(calibrate(left, judge.key, policy));
+        evaluators.push({ key: judge.key, before: standing(calibration), after });
+      }
+    }
+    const motionRequired = (await citing(db, task, labels)).length > 0;
+    return { labels: labels.length, cases: countCases(labels), motionRequired, evaluators };
+  },
+);
+
+async function evidenceWithout(db: Tx, evidence: CalibrationData, property: string, voided: VoidableLabel[]) {
+  const voidedIds = new Set(voided.map(({ id }) => id));
+  const after = new Map<number, Pick<GoldFacts, "state" | "labelledAt" | "importId"> | null>();
+  for (const caseIds of chunks([...new Set(voided.map(({ caseId }) => caseId))], 2_000)) {
+    for (const [caseId, labels] of groupBy(await db.run(selectLiveLabels(property, caseIds)), (it) => it.caseId)) {
+      const left = labels.filter(({ id }) => !voidedIds.has(id));
+      const state = goldOf(left, labels[0]!.needed ?? 1)?.state ?? "pending";
+      const [oldest] = left;
+      after.set(
+        caseId,
+        oldest && state !== "pending" ? { state, labelledAt: +oldest.createdAt, importId: oldest.importId } : null,
+      );
+    }
+  }
+  const drawn = evidence.drawn.map((it) => {
+    const gold = after.get(it.caseId);
+    return gold === undefined ? it : { ...it, gold: gold && it.gold && { ...it.gold, ...gold } };
+  });
+  return { ...evidence, drawn };
+}

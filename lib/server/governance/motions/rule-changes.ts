@@ -1,0 +1,65 @@
+import { changedFields } from "@/lib/rules/governance/effect";
+import { fieldOf } from "@/lib/rules/policy-fields";
+import { weakeningsOf } from "@/lib/rules/release/weakenings";
+import type { Influences, SuiteChange } from "@/lib/schemas/motion-evidence";
+import { DEFAULT_POLICY } from "@/lib/schemas/policy";
+import type { NewSuite } from "@/lib/schemas/suite";
+import { recordsOf } from "@/lib/server/core/ledger/read-records";
+import type { Reading } from "./gathered";
+
+// How the rules that a motion is held to have themselves been changed.
+
+/** A bar that moved after the first label may have been moved to fit. */
+export async function policyChanges({ db, task }: Reading): Promise<Influences["policyChanges"]> {
+  const records = await recordsOf(db, task.name, ["policy.changed"]);
+  if (!records.length) return [];
+  const { _min: first } = await db.orm.label.aggregate({ where: { taskId: task.id }, _min: { createdAt: true } });
+  return records.flatMap(({ seq, at, actor, event }, index) => {
+    const fields = changedFields(records[index - 1]?.event.policy ?? DEFAULT_POLICY, event.policy);
+    return first.createdAt && new Date(at) >= first.createdAt ? { seq, at, by: actor.name, fields } : [];
+  });
+}
+
+/** Each time that a suite was retired or made to ask less, which takes no vote. */
+export async function suiteChanges({ db, task }: Reading): Promise<SuiteChange[]> {
+  // An entry commits with its version, so those read first all have theirs among the rows.
+  const records = await recordsOf(db, task.name, ["suite.saved", "suite.retired"]);
+  const rows = records.length
+    ? await db.orm.suite.findMany({ where: { taskId: task.id }, omit: { regressions: true } })
+    : [];
+  return records.flatMap(({ seq, at, actor, event }) => {
+    const change = { seq, at, by: actor.name, suite: event.name };
+    if (event.type === "suite.retired") return { ...change, how: ["retired it"] };
+    const [before, after] = [event.version - 1, event.version].map(
+      (version) => rows.find((it) => it.name === event.name && it.version === version)?.body as NewSuite | undefined,
+    );
+    const how = before && after ? weakeningsOf(before, after) : [];
+    return how.length ? { ...change, how } : [];
+  });
+}
+
+/** The settings that bear on a promotion, with the direction in which each asks less. */
+const LOOSER = [
+  ["minPassRate", -1],
+  ["maxEscapeRate", 1],
+  ["attributionDays", -1],
+] as const;
+
+/** What asks less of a promotion than it did when governors last adopted the declaration, and had no vote of its own. */
+export async function loosenedAlone({ db, task }: Reading, weakened: SuiteChange[]): Promise<string[]> {
+  const records = await recordsOf(db, task.name, ["task.declared", "policy.changed", "motion.closed"]);
+  let [policy, voted, adoptedAt, approvedAt] = [DEFAULT_POLICY, DEFAULT_POLICY, 0, -1];
+  for (const { seq, event } of records) {
+    // The entry that carries out a motion comes straight after its approval.
+    const byMotion = seq === approvedAt + 1;
+    if (event.type === "motion.closed" && event.outcome === "approved") approvedAt = seq;
+    if (event.type === "task.declared" && byMotion) [voted, adoptedAt] = [policy, seq];
+    if (event.type !== "policy.changed") continue;
+    for (const field of byMotion ? changedFields(policy, event.policy) : [])
+      voted = { ...voted, [field]: event.policy[field] };
+    policy = event.policy;
+  }
+  const fields = LOOSER.filter(([field, sign]) => Math.sign(policy[field] - voted[field]) === sign);
+  const suites = new Set(weakened.filter(({ seq }) => seq > adoptedAt).map(({ suite }) => `the suite “${suite}”`));
+  return [...fields.map(([field]) => `“${fieldOf(field).label}”`), ...suites];
+}

@@ -1,0 +1,30 @@
+import { notFound, quote } from "@/lib/common/problem";
+import type { NewSuite, Suite } from "@/lib/schemas/suite";
+import type { Task } from "@/lib/server/core/tasks/find-task";
+import type { Tx } from "@/lib/server/platform/db";
+
+export type Opened = { id: string; by: string; since: string };
+export type StoredSuite = { body: NewSuite; version: number; regressions: Opened[]; createdAt: Date };
+
+export const toSuite = ({ body, version, createdAt }: StoredSuite): Suite => ({
+  ...body,
+  version,
+  createdAt: createdAt.toISOString(),
+});
+
+/** The newest version of each suite that is not retired, by name. */
+export function suitesInForce(db: Tx, task: Task) {
+  return db.query<StoredSuite[]>`
+    SELECT s.body, s.version, s.regressions, s.created_at AS "createdAt"
+    FROM suites s JOIN (SELECT name, max(version) AS version FROM suites WHERE task_id = ${task.id} GROUP BY name) newest
+      USING (name, version)
+    WHERE s.task_id = ${task.id} AND NOT s.retired ORDER BY s.name`;
+}
+
+export async function findSuite(db: Tx, task: Task, name: string): Promise<StoredSuite> {
+  const suites = await suitesInForce(db, task);
+  const found = suites.find(({ body }) => body.name === name);
+  if (found) return found;
+  const known = suites.length ? ` It has ${suites.map(({ body }) => body.name).join(", ")}.` : "";
+  throw notFound(`${task.name} has no suite ${quote(name)}.${known}`);
+}

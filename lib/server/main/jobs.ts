@@ -1,0 +1,33 @@
+import { deliverWebhook } from "@/lib/server/core/notifications/deliver-webhook";
+import { forgetOldNotifications } from "@/lib/server/core/notifications/forget-old-notifications";
+import { announceSetUp } from "@/lib/server/core/people/set-up";
+import { spendBudgets } from "@/lib/server/evidence/samples/budgets";
+import { monitorTasks } from "@/lib/server/features/monitors/run-monitors";
+import { settleQueuedHolds } from "@/lib/server/governance/gate/settle-holds";
+import { storeStandings } from "@/lib/server/governance/suspension/suspend-judges";
+import type { Job, StartupTask } from "@/lib/server/platform/jobs/define-job";
+import { maintainDatabase } from "@/lib/server/platform/maintenance/maintain-database";
+import { expireText } from "@/lib/server/work/erasure/expire-text";
+import { runImport } from "@/lib/server/work/imports/run-import";
+import { sweepImports } from "@/lib/server/work/imports/sweep-imports";
+import { runEvaluator, sweepEvaluators, sweepOfflineEvaluators } from "@/lib/server/work/runner/run-evaluator";
+import { sweepWaitingVerdicts } from "@/lib/server/work/telemetry/waiting-verdicts";
+
+export const jobs: Job[] = [
+  deliverWebhook,
+  forgetOldNotifications,
+  runEvaluator,
+  sweepEvaluators,
+  sweepOfflineEvaluators,
+  runImport,
+  sweepImports,
+  sweepWaitingVerdicts,
+  monitorTasks,
+  maintainDatabase,
+  expireText,
+  settleQueuedHolds,
+  storeStandings,
+  spendBudgets,
+];
+
+export const startupTasks: StartupTask[] = [announceSetUp];

@@ -1,0 +1,13 @@
+import type { Listeners } from "@/lib/server/core/events/events";
+import { queueHeldCases } from "@/lib/server/governance/gate/settle-holds";
+import { queueStandings } from "@/lib/server/governance/suspension/suspend-judges";
+import { queueAllRunnables, queueBlockingRunnables } from "@/lib/server/work/runner/queue-runnables";
+
+/** What follows each event. A listener runs inside the writer's transaction, so anything slow is queued as a job. */
+export const listeners: Listeners = {
+  "cases.stored": [queueBlockingRunnables],
+  "verdicts.added": [queueHeldCases],
+  "gold.changed": [queueHeldCases],
+  "sample.drawn": [queueAllRunnables],
+  "standings.outdated": [queueStandings],
+};

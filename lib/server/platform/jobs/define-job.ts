@@ -1,0 +1,37 @@
+import { z } from "zod";
+import type { Db } from "@/lib/server/platform/db";
+
+export type QueuedJob = { name: string; data?: unknown };
+
+export type JobContext = {
+  db: Db;
+  /** When this run began. */
+  now: Date;
+  /** Aborted when the server is stopping. A long job should then throw, and it will be run again. */
+  signal: AbortSignal;
+};
+
+export type Job<Payload = unknown> = {
+  name: string;
+  /** A waiting job outlives an upgrade and is in backups, so this must accept what earlier releases queued. */
+  payload: z.ZodType<Payload>;
+  /** A schedule in UTC. However many processes there are, one of them runs it. */
+  cron?: string;
+  /** Runs again if it throws or its process dies, so it must be safe to repeat. */
+  run(context: JobContext, payload: Payload): Promise<unknown>;
+};
+
+/** Runs in every process before it serves. If it throws, the process prints the message and does not start. */
+export type StartupTask = (context: { db: Db; now: Date }) => Promise<unknown>;
+
+/** The payload of a job that needs none. */
+export const noPayload = z.unknown().transform((): void => undefined);
+
+export const defineJob = <Payload>(job: Job<Payload>) => job;
+
+/** Runs a job as the queue stored it. */
+export async function runJob(jobs: Job[], context: JobContext, { name, data }: QueuedJob) {
+  const job = jobs.find((candidate) => candidate.name === name);
+  if (!job) throw new Error(`No job is named ${name}.`);
+  await job.run(context, job.payload.parse(data));
+}

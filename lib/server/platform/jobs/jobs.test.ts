@@ -1,0 +1,101 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { z } from "zod";
+import type { Database } from "@/lib/server/platform/db";
+import { maintainDatabase } from "@/lib/server/platform/maintenance/maintain-database";
+import { openTestDatabase } from "@/test/database";
+import { runQueuedJobs } from "@/test/run-queued-jobs";
+import { defineJob } from "./define-job";
+import { enqueue } from "./enqueue";
+import { startJobs } from "./worker";
+
+let database: Database;
+let seen: unknown[];
+beforeEach(async () => {
+  database = await openTestDatabase();
+  seen = [];
+});
+afterEach(() => database.close());
+
+const note = defineJob({ payload: z.unknown(), name: "note", run: async (_, data) => seen.push(data) });
+const until = (check) => vi.waitFor(check, { timeout: 90_000 });
+
+test("a job exists only if its transaction commits", async () => {
+  const { db } = database;
+  await db.transaction((tx) => enqueue(tx, note, { kept: true }));
+  const failing = db.transaction(async (tx) => {
+    await enqueue(tx, note, { kept: false });
+    throw new Error("undone");
+  });
+  await expect(failing).rejects.toThrow("undone");
+  expect(await runQueuedJobs(db, new Date(), [note])).toEqual(["note"]);
+  expect(seen).toEqual([{ kept: true }]);
+});
+
+test("waiting jobs with one key are one job, and a later job waits for its time", async () => {
+  const { db } = database;
+  const tomorrow = new Date(Date.now() + 86_400_000);
+  await enqueue(db, note, "first", { singletonKey: "a" });
+  await enqueue(db, note, "second", { singletonKey: "a" });
+  await enqueue(db, note, "later", { startAfter: tomorrow });
+  await runQueuedJobs(db, new Date(), [note]);
+  expect(seen).toEqual(["first"]);
+  await runQueuedJobs(db, tomorrow, [note]);
+  expect(seen).toEqual(["first", "later"]);
+});
+
+test("two workers run each job once", async () => {
+  const workers = [await startJobs(database, [note]), await startJobs(database, [note])];
+  const numbers = Array.from({ length: 30 }, (_, index) => index);
+  for (const number of numbers) await enqueue(database.db, note, number);
+  await until(() => expect(seen.length).toBeGreaterThanOrEqual(30));
+  await Promise.all(workers.map((worker) => worker.stop()));
+  expect(seen.toSorted((a, b) => a - b)).toEqual(numbers);
+});
+
+test("workers that start at once on a new database all start", async () => {
+  const yearly = ["a", "b", "c", "d"].map((name) =>
+    defineJob({ payload: z.unknown(), name, cron: "0 0 1 1 *", run: async () => {} }),
+  );
+  const workers = await Promise.all(yearly.map(() => startJobs(database, yearly)));
+  await Promise.all(workers.map((worker) => worker.stop()));
+  expect((await database.pool.query("SELECT FROM pgboss.schedule")).rowCount).toBe(yearly.length);
+});
+
+test("a job that fails is tried again, and a scheduled one runs", async () => {
+  const flaky = defineJob({
+    payload: z.unknown(),
+    name: "flaky",
+    run: async () => expect(seen.push("flaky")).toBeGreaterThan(1),
+  });
+  let ticks = 0;
+  const tick = defineJob({ payload: z.unknown(), name: "tick", cron: "* * * * *", run: async () => ticks++ });
+  const worker = await startJobs(database, [flaky, tick]);
+  await enqueue(database.db, flaky);
+  await until(() => expect([seen.length, ticks > 0]).toEqual([2, true]));
+  await worker.stop();
+});
+
+test("a job that a stop interrupts is run by the next worker", async () => {
+  const endless = defineJob({
+    payload: z.unknown(),
+    name: "note",
+    run: ({ signal }) => new Promise((_, reject) => seen.push("begun") && signal.addEventListener("abort", reject)),
+  });
+  const first = await startJobs(database, [endless]);
+  await enqueue(database.db, note, "resumed");
+  await until(() => expect(seen).toEqual(["begun"]));
+  await first.stop();
+  const second = await startJobs(database, [note]);
+  await until(() => expect(seen).toEqual(["begun", "resumed"]));
+  await second.stop();
+});
+
+test("maintenance gives the planner a grown table's size, and frees dead rows", async () => {
+  const { db, pool, kind } = database;
+  await pool.query("CREATE TABLE grown WITH (autovacuum_enabled = off) AS SELECT generate_series(1, 5000) AS n");
+  await pool.query("DELETE FROM grown WHERE n > 2000; SELECT pg_stat_force_next_flush()");
+  await maintainDatabase.run({ db, now: new Date(), signal: new AbortController().signal });
+  const { rows } = await pool.query("SELECT reltuples, relallvisible FROM pg_class WHERE relname = 'grown'");
+  expect(rows[0].reltuples).toBe(2000);
+  if (kind === "embedded") expect(rows[0].relallvisible).toBeGreaterThan(0);
+});

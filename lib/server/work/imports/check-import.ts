@@ -1,0 +1,70 @@
+import type { Entry, Judge } from "@/lib/importers/map-row";
+import { Findings, MOST_PROBLEMS, readEntries } from "@/lib/importers/read-entries";
+import type { Source } from "@/lib/importers/row";
+import { advisoryEvaluator, starterDeclaration } from "@/lib/rules/declarations";
+import { applyEntry } from "@/lib/rules/task-state";
+import { keyOf } from "@/lib/schemas/evaluator-key";
+import type { Mapping } from "@/lib/schemas/import";
+import { loadTask, type Task } from "@/lib/server/core/tasks/find-task";
+import type { Db } from "@/lib/server/platform/db";
+import { reviewEntries } from "./review-entries";
+
+/** As many as a declaration may list of either. */
+const MOST_DECLARED = 500;
+/** A file of no more is kept in memory, and not read a second time to be stored. */
+const KEPT_CHUNKS = 8;
+
+/** What the task must declare before the file can be stored. */
+export type Needs = { judges: Judge[]; scopes: string[] };
+
+/** Reads the whole file against the task as it will be, and stores nothing. `onChunk` runs between chunks. */
+export async function checkImport(
+  { db, now }: { db: Db; now: Date },
+  source: Source,
+  mapping: Mapping,
+  onChunk: (findings: Findings) => Promise<void>,
+): Promise<{ findings: Findings; needs: Needs; chunks?: Entry[][] }> {
+  const findings = new Findings();
+  const existing = await loadTask(db, mapping.task);
+  const task = existing ?? unbornTask(mapping, now);
+  const judges = new Map<string, Judge>();
+  const scopes = new Set<string>();
+  let chunks: Entry[][] | undefined = [];
+
+  function expect(judge: Judge, key = keyOf(judge)) {
+    if (judges.has(key)) return;
+    judges.set(key, judge);
+    if (task.evaluators.some((it) => it.key === key)) return;
+    const row = { id: -judges.size, key, configDigest: null, importId: null, registeredAt: now };
+    task.evaluators.push({ ...advisoryEvaluator(judge), ...row });
+  }
+
+  for (const { technique, version, property = mapping.property } of mapping.verdicts ?? []) {
+    expect({ property, technique, version });
+  }
+  for await (const entries of readEntries(source, mapping, findings)) {
+    for (const entry of entries) {
+      for (const { judge, given } of entry.verdicts) if (judges.size <= MOST_DECLARED) expect(judge, given.evaluator);
+      if (!existing && entry.case?.scope) scopes.add(entry.case.scope);
+    }
+    if (Math.max(judges.size, scopes.size) > MOST_DECLARED) {
+      const [what, column] = scopes.size > MOST_DECLARED ? ["scopes", mapping.scope] : ["evaluators"];
+      const message = `The file has more than ${MOST_DECLARED} ${what}, which is more than a task can declare.`;
+      findings.problems.push({ row: null, column: column ?? null, message });
+      break;
+    }
+    const { problems, leftOut } = await reviewEntries(db, task, mapping, entries, now);
+    findings.problems.push(...problems.slice(0, MOST_PROBLEMS));
+    for (let n = 0; n < leftOut; n++) findings.note("Scores of observations that are not cases here were left out.");
+    if (chunks && chunks.push(entries) > KEPT_CHUNKS) chunks = undefined;
+    await onChunk(findings);
+  }
+  return { findings, needs: { judges: [...judges.values()], scopes: [...scopes].sort() }, chunks };
+}
+
+/** The task that the import would declare. No row has its id, so it holds no cases. */
+function unbornTask({ task: name, property }: Mapping, now: Date): Task {
+  const event = { type: "task.declared" as const, declaration: starterDeclaration(name, property), positions: [] };
+  const state = applyEntry(null, { event, at: now.toISOString() });
+  return { id: 0, name, simulated: false, hidden: false, createdAt: now, state, evaluators: [] };
+}

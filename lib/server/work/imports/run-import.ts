@@ -1,0 +1,125 @@
+import { z } from "zod";
+import { stringifyJson } from "@/lib/common/json";
+import { isProblem } from "@/lib/common/problem";
+import { MOST_PROBLEMS } from "@/lib/importers/read-entries";
+import type { ImportProblem } from "@/lib/schemas/import";
+import { record } from "@/lib/server/core/ledger/record";
+import type { Tx } from "@/lib/server/platform/db";
+import { defineJob, type JobContext } from "@/lib/server/platform/jobs/define-job";
+import { enqueue } from "@/lib/server/platform/jobs/enqueue";
+import { lifecycle } from "@/lib/server/platform/lifecycle/lifecycle";
+import { checkImport } from "./check-import";
+import { declareMissing } from "./declare-missing";
+import { claimImport, Replaced, type ImportRun } from "./import-run";
+import { storeImport } from "./store-import";
+import { deleteUpload } from "./upload";
+import { answeringOwner } from "./write-entries";
+
+const MOST_STALLS = 6;
+const PROGRESS_EVERY_MS = 300;
+/** A larger file would slow the gate for seconds, and is worth the second that another process takes to start. */
+const APART_BYTES = 4 * 2 ** 20;
+
+export const queueImport = (db: Tx, id: string, startAfter?: Date): Promise<void> =>
+  enqueue(db, runImport, { id }, { singletonKey: id, startAfter });
+
+export const runImport = defineJob({
+  name: "run-import",
+  payload: z.object({ id: z.string() }),
+  async run(job, { id }) {
+    const { db, now } = job;
+    // Imports into one task take turns, so that each is checked against all that the earlier ones stored.
+    const ahead = await db.query<unknown[]>`
+      SELECT 1 FROM imports own JOIN imports other ON other.task = own.task AND other.seq < own.seq
+      WHERE own.id = ${id} AND other.status = 'running' LIMIT 1`;
+    if (ahead.length) return queueImport(db, id, new Date(now.getTime() + 1_000));
+    if (await runApart(job, id)) return;
+    const run = await claimImport(job, id);
+    try {
+      if (run) await advance(run);
+    } catch (error) {
+      if (error instanceof Replaced) return;
+      if (!isProblem(error)) throw error;
+      await fail(run!, [stoppedBy(run!, error.message)]);
+    }
+    await deleteUpload(db, id);
+  },
+});
+
+/** Hands a large import to a process of its own, which runs this same job. False if it is to run here. */
+async function runApart({ db, signal }: JobContext, id: string) {
+  const where = { id, status: "running", fileBytes: { gt: APART_BYTES }, stalls: { lt: MOST_STALLS } } as const;
+  const large = lifecycle.importApart && (await db.orm.import.findFirst({ where, select: { run: true } }));
+  if (!large) return false;
+  await lifecycle.importApart!(id, signal).catch(async (error: unknown) => {
+    // A process that never got as far as claiming it has stalled too.
+    await db.orm.import.updateMany({ where: { id, run: large.run }, data: { stalls: { increment: 1 } } });
+    throw error;
+  });
+  return true;
+}
+
+async function advance(run: ImportRun) {
+  if (run.row.stalls > MOST_STALLS) {
+    return fail(run, [stoppedBy(run, "The import was interrupted again and again. The server's log says why.")]);
+  }
+  if (run.row.step !== "writing" && !(await check(run))) return;
+  await storeImport(run);
+  await finish(run);
+}
+
+/** Checks the whole file and, if it is sound, declares what it needs. */
+async function check(run: ImportRun) {
+  const { context, source, mapping } = run;
+  await run.save(context.db, { step: "checking", progress: 0 });
+  let reported = performance.now();
+  const { findings, needs, chunks } = await checkImport(context, source, mapping, async ({ rows }) => {
+    run.signal.throwIfAborted();
+    if (performance.now() - reported < PROGRESS_EVERY_MS) return;
+    await run.save(context.db, { rows, progress: source.position / source.size });
+    reported = performance.now();
+  });
+  run.chunks = chunks;
+  const { rows, problems, notes } = findings;
+  if (problems.length) {
+    await fail(run, problems, rows);
+    return false;
+  }
+  await context.db.transaction(async (tx) => {
+    await declareMissing(tx, context, run.row.id, mapping, needs);
+    await run.save(tx, { step: "writing", progress: 0, rows, notes: stringifyJson(notes) });
+  });
+  return true;
+}
+
+function stoppedBy({ row }: ImportRun, cause: string): ImportProblem {
+  const kept = row.written ? " Part of the file is stored. Import it again to add the rest." : "";
+  return { row: null, column: null, message: cause + kept };
+}
+
+function fail(run: ImportRun, problems: ImportProblem[], rows?: number) {
+  const inOrder = problems.toSorted((a, b) => (a.row ?? 0) - (b.row ?? 0)).slice(0, MOST_PROBLEMS);
+  return run.save(run.context.db, { status: "failed", rows, problems: stringifyJson(inOrder) });
+}
+
+async function finish({ context, mapping, row, save }: ImportRun) {
+  const { cases, verdicts, labels } = row;
+  await context.db.transaction(async (tx) => {
+    if (cases + verdicts + labels > 0) {
+      await record(tx, context, row.task, {
+        type: "import.finished",
+        import: row.id,
+        file: row.fileName,
+        sha256: row.sha256,
+        format: mapping.format,
+        cases,
+        verdicts,
+        labels,
+        labelColumns: mapping.labels?.map(({ column }) => column) ?? [],
+        selection: mapping.labels?.length ? mapping.selection! : null,
+        answeredBy: mapping.labels?.length ? answeringOwner(context.actor) : null,
+      });
+    }
+    await save(tx, { status: "done" });
+  });
+}

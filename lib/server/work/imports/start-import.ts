@@ -1,0 +1,24 @@
+import { stringifyJson } from "@/lib/common/json";
+import { forbidden, quote } from "@/lib/common/problem";
+import { reaches } from "@/lib/rules/permissions";
+import type { Mapping } from "@/lib/schemas/import";
+import { demand, operation } from "@/lib/server/core/access/operation";
+import { queueImport } from "./run-import";
+import { storeUpload, type IncomingFile } from "./upload";
+
+/** Takes the file, and leaves the checking and the writing to a job. */
+export const startImport = operation(
+  "imports.run",
+  async (context, { mapping, file }: { mapping: Mapping; file: IncomingFile }) => {
+    const { db, actor, now } = context;
+    if (!reaches(actor, mapping.task)) throw forbidden(`You are limited to tasks other than ${quote(mapping.task)}.`);
+    if (mapping.labels?.length) demand(actor, "imports.labels");
+    const { id, name, size, sha256 } = await storeUpload(context, file);
+    await db.transaction(async (tx) => {
+      const data = { id, task: mapping.task, fileName: name, fileBytes: size, sha256, actor, createdAt: now };
+      await tx.orm.import.createMany({ data: { ...data, mapping: stringifyJson(mapping) } });
+      await queueImport(tx, id);
+    });
+    return { id };
+  },
+);

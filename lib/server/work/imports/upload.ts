@@ -1,0 +1,85 @@
+import { createHash, randomUUID } from "node:crypto";
+import { promisify } from "node:util";
+import { deflateRaw, inflateRaw } from "node:zlib";
+import { LRUCache } from "lru-cache";
+import { LIMITS } from "@/lib/common/limits";
+import { tooLarge } from "@/lib/common/problem";
+import type { Source } from "@/lib/importers/row";
+import type { OpenContext } from "@/lib/server/core/access/operation";
+import type { Tx } from "@/lib/server/platform/db";
+
+const PART_BYTES = 1024 * 1024;
+const [deflate, inflate] = [promisify(deflateRaw), promisify(inflateRaw)];
+
+export type IncomingFile = { name: string; bytes: AsyncIterable<Uint8Array> };
+export type Upload = { id: string; name: string; size: number };
+
+export const fileTooLarge = () => tooLarge("A file may hold 2 GB. Split it, and import the parts one by one.");
+
+/** Stores a file as it arrives, a part at a time. If it does not arrive whole, nothing of it is kept. */
+export async function storeUpload(
+  { db, now }: OpenContext,
+  { name, bytes }: IncomingFile,
+): Promise<Upload & { sha256: string }> {
+  const [id, digest, buffer] = [randomUUID(), createHash("sha256"), Buffer.allocUnsafe(PART_BYTES)];
+  let [size, part] = [0, 0];
+  async function store(length: number) {
+    const packed = await deflate(buffer.subarray(0, length), { level: 1 });
+    await db.execute`
+      INSERT INTO upload_parts (upload_id, part, bytes, created_at) VALUES (${id}, ${part++}, ${packed}, ${now})`;
+  }
+  try {
+    for await (const chunk of bytes) {
+      if (size + chunk.length > LIMITS.fileBytes) throw fileTooLarge();
+      digest.update(chunk);
+      for (let at = 0; at < chunk.length;) {
+        const fitting = chunk.subarray(at, at + PART_BYTES - (size % PART_BYTES));
+        buffer.set(fitting, size % PART_BYTES);
+        at += fitting.length;
+        size += fitting.length;
+        if (size % PART_BYTES === 0) await store(PART_BYTES);
+      }
+    }
+    if (size % PART_BYTES) await store(size % PART_BYTES);
+  } catch (error) {
+    await deleteUpload(db, id);
+    throw error;
+  }
+  return { id, name, size, sha256: digest.digest("hex") };
+}
+
+/** A stored file, for the importers. `position` is where it was last read. */
+export function openUpload(db: Tx, { id, name, size }: Upload): Source & { position: number } {
+  const parts = new LRUCache<number, Buffer>({ max: 3 });
+  async function load(part: number) {
+    const [row] = await db.query<{ packed: string }[]>`
+      SELECT encode(bytes, 'base64') AS packed FROM upload_parts WHERE upload_id = ${id} AND part = ${part}`;
+    if (!row) throw new Error(`Part ${part} of the upload ${id} is gone.`);
+    const bytes = await inflate(Buffer.from(row.packed, "base64"), { chunkSize: PART_BYTES + 64 });
+    parts.set(part, bytes);
+    return bytes;
+  }
+  const source = {
+    name,
+    size,
+    position: 0,
+    async *read(start = 0, end = size) {
+      for (let at = start; at < end;) {
+        const part = Math.floor(at / PART_BYTES);
+        const bytes = (parts.get(part) ?? (await load(part))).subarray(at % PART_BYTES, end - part * PART_BYTES);
+        source.position = at;
+        at += bytes.length;
+        yield bytes;
+      }
+    },
+  };
+  return source;
+}
+
+/** A few parts a statement, since the embedded database does nothing else meanwhile. */
+export async function deleteUpload(db: Tx, id: string) {
+  while (
+    await db.execute`DELETE FROM upload_parts WHERE upload_id = ${id}
+      AND part IN (SELECT part FROM upload_parts WHERE upload_id = ${id} LIMIT 16)`
+  );
+}

@@ -1,0 +1,36 @@
+import { invalid, quote } from "@/lib/common/problem";
+import type { ClassReviewers } from "@/lib/schemas/review";
+import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
+import { Prisma } from "@/lib/server/platform/db";
+import { mayReview } from "./queue";
+
+async function classReviewers({ db, task }: TaskContext): Promise<ClassReviewers> {
+  const reviewers = await db.query<ClassReviewers["reviewers"]>`
+    SELECT u.id, u.name FROM users u WHERE ${mayReview(Prisma.sql`${task.name}`)} ORDER BY u.name, u.id`;
+  const rows = await db.orm.classReviewer.findMany({
+    where: { taskId: task.id, userId: { in: reviewers.map((it) => it.id) } },
+  });
+  const seen = await db.orm.caseDay.groupBy({ by: ["class"], where: { taskId: task.id, class: { not: "" } } });
+  const classes = [...new Set([...seen, ...rows].map((it) => it.class))].sort();
+  const assigned = (name: string) => rows.filter((row) => row.class === name).map(({ userId }) => userId);
+  return { reviewers, classes: classes.map((name) => ({ class: name, reviewers: assigned(name) })) };
+}
+
+export const getClassReviewers = taskOperation("samples.draw", classReviewers);
+
+export const assignClass = taskOperation(
+  "samples.draw",
+  async (context, input: { class: string; reviewers: string[] }) => {
+    const { db, task } = context;
+    const { reviewers } = await classReviewers(context);
+    const stranger = input.reviewers.find((id) => !reviewers.some((it) => it.id === id));
+    if (stranger) throw invalid("not_a_reviewer", `${quote(stranger)} is not the id of a reviewer of ${task.name}.`);
+    const where = { taskId: task.id, class: input.class };
+    await db.transaction(async (tx) => {
+      await tx.orm.classReviewer.deleteMany({ where });
+      const data = input.reviewers.map((userId) => ({ ...where, userId }));
+      await tx.orm.classReviewer.createMany({ data, skipDuplicates: true });
+    });
+    return classReviewers(context);
+  },
+);

@@ -1,0 +1,76 @@
+import { notFound } from "@/lib/common/problem";
+import type { HistoryItem, PastReading } from "@/lib/schemas/review";
+import { operation } from "@/lib/server/core/access/operation";
+import { preview } from "@/lib/server/evidence/cases/preview";
+import { findAssignment } from "./assignments";
+import { tasksToReview } from "./queue";
+import { blindCase, ownLabels, readingOf } from "./reading";
+
+type Page = { task?: string; limit: number; cursor?: number };
+type Row = {
+  assignment: number;
+  task: string;
+  case: string;
+  input: string | null;
+  output: string | null;
+  labelledAt: Date;
+  labelIds: number[];
+};
+
+const PREVIEW_LENGTH = 400;
+
+/** The person's own labels, the newest reading first. */
+export const listHistory = operation("review.label", async (context, { task, limit, cursor }: Page) => {
+  const { db, actor } = context;
+  const taskIds = (await tasksToReview(context, task)).map(({ id }) => id);
+  const rows = await db.query<Row[]>`
+    SELECT a.id AS assignment, a.labelled_at AS "labelledAt", a.label_ids AS "labelIds",
+      (SELECT name FROM tasks WHERE id = a.task_id) AS task,
+      (SELECT external_id FROM cases WHERE id = a.case_id) AS "case",
+      left(t.input, ${PREVIEW_LENGTH}::int) AS input, left(t.output, ${PREVIEW_LENGTH}::int) AS output
+    FROM assignments a LEFT JOIN LATERAL (SELECT * FROM case_texts WHERE case_id = a.case_id OFFSET 0) t ON true
+    WHERE a.user_id = ${actor.id} AND a.state = 'labelled' AND a.task_id = ANY(${taskIds}::int[])
+      AND a.id < ${cursor ?? 2 ** 31 - 1}
+    ORDER BY a.id DESC LIMIT ${limit + 1}`;
+  const page = rows.slice(0, limit);
+  const labels = await ownLabels(
+    db,
+    page.flatMap(({ labelIds }) => labelIds),
+  );
+  const assignments = page.map(({ input, output, labelIds, labelledAt, ...row }): HistoryItem => ({
+    ...row,
+    input: input && preview(input, PREVIEW_LENGTH),
+    output: output && preview(output, PREVIEW_LENGTH),
+    labelledAt: labelledAt.toISOString(),
+    labels: labels
+      .filter(({ id, withdrawn }) => labelIds.includes(id) && !withdrawn)
+      .map(({ said, voided }) => ({ ...said, voided })),
+  }));
+  return { assignments, nextCursor: rows.length > limit ? String(page.at(-1)!.assignment) : null };
+});
+
+/** A case that the person has labelled, with their labels, so that they can correct them. */
+export const getReading = operation(
+  "review.label",
+  async (context, input: { assignment: string }): Promise<PastReading> => {
+    const { db } = context;
+    const { id, task } = await findAssignment(context, input.assignment);
+    const assignment = await db.orm.assignment.findUniqueOrThrow({ where: { id } });
+    if (assignment.state !== "labelled") throw notFound("You have no label on this case.");
+    const labels = (await ownLabels(db, assignment.labelIds)).filter((it) => !it.withdrawn);
+    return { ...(await readingOf(db, task, assignment)), labels: labels.map(({ said }) => said) };
+  },
+);
+
+/** The cases that an assignment's rubrics show as examples. They can be large, so they come only when asked for. */
+export const listExamples = operation("review.label", async (context, input: { assignment: string }) => {
+  const { db } = context;
+  const { id, task } = await findAssignment(context, input.assignment);
+  const { properties } = await readingOf(db, task, await db.orm.assignment.findUniqueOrThrow({ where: { id } }));
+  const named = properties.flatMap(({ rubric }) => rubric?.examples?.map((example) => example.case) ?? []);
+  const found = await db.orm.case.findMany({
+    where: { taskId: task.id, externalId: { in: named } },
+    select: { id: true },
+  });
+  return { cases: await Promise.all(found.map((it) => blindCase(db, it.id))) };
+});

@@ -1,0 +1,77 @@
+import { URGENT_RUN } from "@/lib/rules/review";
+import type { Assignment, NextCase } from "@/lib/schemas/review";
+import { operation, type Context } from "@/lib/server/core/access/operation";
+import type { Task } from "@/lib/server/core/tasks/find-task";
+import { pipeline, Prisma, type Tx } from "@/lib/server/platform/db";
+import { lockFirstFreeCase, reviewerLock } from "@/lib/server/platform/db/locks";
+import { sum } from "@/lib/stats";
+import { leaseFrom, lockAssignment, selectAssignments, saveAssignment, type AssignmentRow } from "./assignments";
+import { renewLease } from "./leases";
+import { countQueues, firstInQueue, selectOpenProperties, tasksToReview, type Candidate } from "./queue";
+import { readingOf } from "./reading";
+
+/** The case that the person already holds or, if there is none, the next in their queue. */
+export const nextCase = operation("review.label", async (context, input: NextCase): Promise<Assignment | null> => {
+  const { db } = context;
+  const tasks = await tasksToReview(context, input.task);
+  let lease: AssignmentRow | "lost" | null;
+  do lease = await db.transaction((tx) => tryToLease(tx, context, tasks, input.besides ?? []));
+  while (lease === "lost");
+  if (!lease) return null;
+  const [reading, counts] = await Promise.all([
+    readingOf(db, taskOf(tasks, lease), lease),
+    input.count === false ? undefined : countQueues(db, context, tasks),
+  ]);
+  const remaining =
+    counts &&
+    Math.max(
+      1,
+      sum(counts, ({ available }) => available),
+    );
+  return { ...reading, expiresAt: lease.expiresAt.toISOString(), remaining };
+});
+
+const taskOf = (tasks: Task[], { taskId }: { taskId: number }) => tasks.find(({ id }) => id === taskId)!;
+
+/** "lost" means that the case went to someone else first. Each try locks one case, so no two can deadlock. */
+async function tryToLease(tx: Tx, context: Context, tasks: Task[], besides: number[]) {
+  const { actor, now } = context;
+  const own = (where: Prisma.Sql) => selectAssignments(Prisma.sql`user_id = ${actor.id} AND ${where}`);
+  const [, holding] = await pipeline(tx, [reviewerLock(actor.id), own(Prisma.sql`state = 'held'`)]);
+  const inHand = holding.filter((it) => taskOf(tasks, it));
+  const held = inHand.find(({ id }) => !besides.includes(id));
+  if (held) return resume(tx, context, taskOf(tasks, held), held);
+
+  const except = inHand.map(({ caseId }) => caseId);
+  const candidates = await whoseTurn(tx, actor.id, await firstInQueue(tx, context, tasks, except));
+  if (!candidates.length) return null;
+  const locked = await lockFirstFreeCase(
+    tx,
+    candidates.map(({ caseId }) => caseId),
+  );
+  const chosen = candidates.find(({ caseId }) => caseId === locked)!;
+  const [properties, [earlier]] = await pipeline(tx, [
+    selectOpenProperties(context, taskOf(tasks, chosen), locked),
+    // A label for an earlier lease may still be on its way, so the same reading goes on.
+    own(Prisma.sql`case_id = ${locked} AND state <> 'labelled'`),
+  ]);
+  if (!properties.length) return "lost";
+  const reading = earlier ?? { userId: actor.id, labelIds: [], labelledAt: null };
+  return saveAssignment(tx, { ...reading, ...chosen, ...leaseFrom(now), properties });
+}
+
+async function resume(tx: Tx, context: Context, task: Task, held: AssignmentRow) {
+  const assignment = await lockAssignment(tx, held);
+  if (assignment.state !== "held") return "lost";
+  const renewed = await renewLease(tx, context, task, assignment);
+  if (!renewed) await saveAssignment(tx, { ...assignment, state: "released" });
+  return renewed ?? "lost";
+}
+
+/** Holds of the gate come first, except after a run of them. */
+async function whoseTurn(tx: Tx, userId: string, candidates: Candidate[]) {
+  const [holds, others] = [candidates.filter((it) => it.urgent), candidates.filter((it) => !it.urgent)];
+  if (!holds.length || !others.length) return candidates;
+  const latest = await tx.orm.assignment.findMany({ where: { userId }, orderBy: { id: "desc" }, take: URGENT_RUN });
+  return latest.filter(({ urgent }) => urgent).length === URGENT_RUN ? others : holds;
+}

@@ -1,0 +1,56 @@
+import { fromStoredText } from "@/lib/common/json";
+import { humanEvaluator } from "@/lib/rules/evaluators";
+import type { BlindCase, OwnLabel, Reading } from "@/lib/schemas/review";
+import type { Rubric } from "@/lib/schemas/rubric";
+import type { Task } from "@/lib/server/core/tasks/find-task";
+import { caseContent, type StoredText } from "@/lib/server/evidence/cases/find-case";
+import { rubricsInForce } from "@/lib/server/evidence/rubrics/find-rubrics";
+import { PREPARED, type Tx } from "@/lib/server/platform/db";
+import type { AssignmentRow } from "./assignments";
+
+/** Finds the rubric by which people label a property. */
+export async function humanRubrics(db: Tx, task: Task): Promise<(property: string) => Rubric | null> {
+  const rubrics = await rubricsInForce(db, task);
+  return (property) =>
+    rubrics.get(humanEvaluator(task.state.declaration, property)?.evaluation_basis.ref ?? "") ?? null;
+}
+
+/** The one place where a case is made ready for a reviewer. A field that is not named here does not reach them. */
+export async function blindCase(db: Tx, caseId: number): Promise<BlindCase> {
+  const [found] = await db.query<[{ externalId: string; class: string | null; kept: boolean } & StoredText]>`
+    ${PREPARED} SELECT c.external_id AS "externalId", c.class, t.case_id IS NOT NULL AS kept,
+      t.input, t.output, t.reference, t.intent, t.evidence, NULL AS metadata
+    FROM cases c LEFT JOIN case_texts t ON t.case_id = c.id WHERE c.id = ${caseId}`;
+  const { input, output, reference, intent, evidence, erased } = caseContent(found.kept ? found : null);
+  return { id: found.externalId, input, output, reference, intent, evidence, class: found.class, erased };
+}
+
+export async function readingOf(db: Tx, task: Task, { id, caseId, properties }: AssignmentRow): Promise<Reading> {
+  const [shown, rubricOf] = [await blindCase(db, caseId), await humanRubrics(db, task)];
+  // Where the case is one of the rubric's own examples, its answer is left out.
+  const blind = (rubric: Rubric | null) =>
+    rubric && { ...rubric, examples: rubric.examples?.filter((example) => example.case !== shown.id) };
+  return {
+    assignment: id,
+    task: task.name,
+    simulated: task.simulated,
+    case: shown,
+    properties: properties.map((property) => ({ property, rubric: blind(rubricOf(property)) })),
+  };
+}
+
+/** The label rows that assignments point to, each with what the person said. */
+export async function ownLabels(db: Tx, labelIds: number[]) {
+  if (!labelIds.length) return [];
+  const rows = await db.orm.label.findMany({
+    where: { id: { in: labelIds } },
+    include: { text: true, void: true },
+    orderBy: { id: "asc" },
+  });
+  return rows.map(({ id, property, verdict, score, criteria, tags, text, void: voided }) => ({
+    id,
+    voided: voided !== null,
+    withdrawn: verdict === "withdrawn",
+    said: { property, verdict, reason: fromStoredText<string>(text?.reason), score, criteria, tags } as OwnLabel,
+  }));
+}

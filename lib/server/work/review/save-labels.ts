@@ -1,0 +1,100 @@
+import { canonicalJson } from "@/lib/common/json";
+import { conflict, invalid, quote } from "@/lib/common/problem";
+import { can } from "@/lib/rules/permissions";
+import { impliedVerdict, labelFault } from "@/lib/rules/review";
+import type { GivenLabel, OwnLabel, SavedLabels } from "@/lib/schemas/review";
+import type { Rubric } from "@/lib/schemas/rubric";
+import { operation, type Context } from "@/lib/server/core/access/operation";
+import { settleGold } from "@/lib/server/evidence/gold/settle-gold";
+import { appendLabels } from "@/lib/server/evidence/gold/write-labels";
+import { PREPARED, type Tx } from "@/lib/server/platform/db";
+import { arrayOf } from "@/lib/server/platform/db/unnest";
+import { changeAssignment, saveAssignment, type AssignmentRow } from "./assignments";
+import { noLongerNeeded } from "./leases";
+import { raterOf } from "./queue";
+import { humanRubrics, ownLabels } from "./reading";
+
+export const voiceOf = ({ actor }: Context, caseId: number) => ({
+  caseId,
+  userId: actor.id,
+  rater: raterOf(actor.id),
+  sighted: can(actor, "cases.read"),
+});
+
+export const labelVoided = () => conflict("voided", "An owner has voided this label, so it cannot be changed.");
+
+/** Saves a reading's labels. The same again changes nothing, and a different one supersedes the person's earlier one. */
+export const saveLabels = operation("review.label", (context, input: { assignment: string; labels: GivenLabel[] }) =>
+  changeAssignment(context, input.assignment, async (tx, assignment, task): Promise<SavedLabels> => {
+    const rubricOf = await humanRubrics(tx, task);
+    const slots = await slotsOf(tx, context, assignment);
+    refuseMismatch(assignment, [...slots.keys()], input.labels);
+    const labels = input.labels.map((label, at) => settle(rubricOf(label.property), label, at));
+    const before = await ownLabels(tx, assignment.labelIds);
+    const newest = new Map(before.map(({ id, said }) => [said.property, id]));
+    const standing = new Set(before.filter((it) => !it.withdrawn).map(({ said }) => said.property));
+    const [created, unneeded]: [string[], string[]] = [[], []];
+
+    for (const label of labels) {
+      const { property } = label;
+      const earlier = before.find(({ said }) => said.property === property);
+      if (canonicalJson(earlier?.said) === canonicalJson(label)) continue;
+      if (standing.has(property) || slots.get(property)) {
+        if (earlier?.voided && !earlier.withdrawn) throw labelVoided();
+        const row = { ...label, ...voiceOf(context, assignment.caseId), supersedesId: earlier?.id };
+        newest.set(property, (await appendLabels(tx, task, property, [row], context.now))[0]!);
+        standing.add(property);
+        created.push(property);
+      } else unneeded.push(property);
+    }
+    if (unneeded.length === labels.length) throw noLongerNeeded();
+    await saveAssignment(tx, {
+      ...assignment,
+      state: "labelled",
+      properties: [...standing],
+      labelIds: [...newest.values()],
+      labelledAt: assignment.labelledAt ?? context.now,
+    });
+    for (const property of created) await settleGold(tx, task, property, [assignment.caseId]);
+    return { created: created.length, unchanged: labels.length - created.length - unneeded.length, unneeded };
+  }),
+);
+
+/** Each queued property of the case, and whether it has room for this person. A lease that has run out may still fit. */
+async function slotsOf(tx: Tx, { actor, now }: Context, { caseId, state, expiresAt, properties }: AssignmentRow) {
+  const leased = state === "held" && expiresAt > now ? properties : [];
+  const rows = await tx.query<{ property: string; free: boolean }[]>`
+    ${PREPARED} SELECT q.property, q.open AND EXISTS (SELECT FROM case_texts WHERE case_id = q.case_id)
+      AND NOT EXISTS (SELECT FROM live_labels
+        WHERE case_id = q.case_id AND property = q.property AND rater = ${raterOf(actor.id)})
+      AND (q.property = ANY(${arrayOf(leased, "text")}) OR q.needed > cardinality(q.raters) + (
+        SELECT count(*) FROM assignments a WHERE a.case_id = q.case_id AND a.user_id <> ${actor.id}
+          AND a.state = 'held' AND a.expires_at > ${now} AND q.property = ANY(a.properties))) AS free
+    FROM queue_items q WHERE q.case_id = ${caseId}`;
+  return new Map(rows.map(({ property, free }) => [property, free]));
+}
+
+function refuseMismatch({ properties, state }: AssignmentRow, queued: string[], labels: GivenLabel[]) {
+  const asked = `This assignment asks for ${properties.map(quote).join(", ")}.`;
+  const stray = labels.find(({ property }) => !properties.includes(property) && !queued.includes(property));
+  if (stray) throw invalid("unknown_property", `${asked} It takes no label of ${quote(stray.property)}.`);
+  const missing = properties.find((property) => !labels.some((label) => label.property === property));
+  if (missing && state !== "labelled") throw invalid("missing_label", `${asked} ${quote(missing)} has no label.`);
+}
+
+/** A label as it is stored. Tags are matched in lower case, so that one failure mode is one tag. */
+function settle(rubric: Rubric | null, label: GivenLabel, at: number): OwnLabel {
+  const fault = labelFault(rubric, label);
+  if (fault) {
+    const [path, message] = [`/labels/${at}/${fault[0]}`, fault[1]];
+    throw invalid("invalid_label", `${label.property}: ${message}`, [{ code: "invalid_label", path, message }]);
+  }
+  return {
+    property: label.property,
+    verdict: label.verdict ?? impliedVerdict(rubric, label)!,
+    reason: label.reason?.trim() ? label.reason : null,
+    score: label.score ?? null,
+    criteria: Object.keys(label.criteria ?? {}).length ? label.criteria! : null,
+    tags: [...new Set(label.tags?.map((tag) => tag.toLowerCase().replace(/\s+/g, " ")))].sort(),
+  };
+}

@@ -1,0 +1,68 @@
+import type { Task } from "@/lib/server/core/tasks/find-task";
+import { Prisma, type Tx } from "@/lib/server/platform/db";
+import type { Runnable } from "./find-runnable";
+
+/** A case that is due a verdict, with the size of its text. */
+export type Pending = { id: number; externalId: string; attempt: number; bytes: number };
+
+export type Source = "all" | "gold" | "drawn";
+
+const PAGE = 1_000;
+
+/** The cases of a source, as a query for their rows' `id`. */
+export function casesOf(source: Source, { taskId, identity: { property } }: Runnable) {
+  if (source === "all") return Prisma.sql`SELECT id FROM cases WHERE task_id = ${taskId}`;
+  if (source === "drawn") {
+    return Prisma.sql`SELECT d.case_id AS id FROM draws d JOIN samples s ON s.id = d.sample_id
+      WHERE s.task_id = ${taskId} AND s.property = ${property}`;
+  }
+  return Prisma.sql`SELECT case_id AS id FROM gold g
+    WHERE task_id = ${taskId} AND property = ${property} AND state IN ('pass', 'fail')
+      AND NOT EXISTS (SELECT FROM rubric_examples x WHERE x.case_id = g.case_id AND x.property = g.property)`;
+}
+
+/** A runnable's attempts, as a query to which conditions may be added: its verdicts or, until it is declared, its draft's. */
+export const attemptsOf = ({ id, declared }: Runnable) =>
+  declared
+    ? Prisma.sql`SELECT case_id, attempt, verdict, received_at FROM verdicts WHERE evaluator_id = ${declared.id}`
+    : Prisma.sql`SELECT case_id, attempt, verdict, received_at FROM draft_verdicts WHERE runnable_id = ${id}`;
+
+/**
+ * For the case `page.id`, the number of its next attempt if it is due one, as a subquery. One with nothing but errors is
+ * due another if they all came before `retryBefore`, so a run asks only once however often it is restarted.
+ */
+export const nextAttempt = (task: Task, runnable: Runnable, retryBefore: Date | null) => Prisma.sql`
+  (SELECT count(*)::int + 1 FROM (${attemptsOf(runnable)} AND case_id = page.id OFFSET 0) a
+   HAVING count(*) = 0 OR (bool_and(verdict = 'error') AND count(*) < ${task.state.policy.maxAttempts}
+     AND max(received_at) < ${retryBefore}::timestamptz))`;
+
+type Stretch = { source: Source; after: number; upTo: number; retryBefore: Date | null };
+
+/** Looks at the next cases of a source in order. `last` is the last one looked at, or null if none was left. */
+export async function scanPending(
+  db: Tx,
+  task: Task,
+  runnable: Runnable,
+  { source, after, upTo, retryBefore }: Stretch,
+) {
+  const rows = await db.query<
+    (Omit<Pending, "attempt" | "bytes"> & { attempt: number | null; bytes: number | null })[]
+  >`
+    SELECT page.id, (SELECT external_id FROM cases WHERE id = page.id) AS "externalId",
+      ${nextAttempt(task, runnable, retryBefore)} AS attempt,
+      (SELECT ${TEXT_BYTES} FROM case_texts WHERE case_id = page.id) AS bytes
+    FROM (SELECT DISTINCT id FROM (${casesOf(source, runnable)}) source
+      WHERE id > ${after} AND id <= ${upTo} ORDER BY id LIMIT ${PAGE}) page ORDER BY page.id`;
+  // A case with no text has been erased.
+  return {
+    last: rows.at(-1)?.id ?? null,
+    pending: rows.filter((row): row is Pending => row.attempt !== null && row.bytes !== null),
+  };
+}
+
+/** The size of what an evaluator reads of a row of `case_texts`. */
+export const TEXT_BYTES = Prisma.raw(
+  ["input", "output", "reference", "intent", "evidence"]
+    .map((column) => `coalesce(octet_length(${column}), 0)`)
+    .join(" + "),
+);

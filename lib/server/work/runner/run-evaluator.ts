@@ -1,0 +1,83 @@
+import { z } from "zod";
+import { isProblem } from "@/lib/common/problem";
+import { loadTask, type Task } from "@/lib/server/core/tasks/find-task";
+import { lastCaseId } from "@/lib/server/evidence/cases/stored-cases";
+import type { Db, Tx } from "@/lib/server/platform/db";
+import { defineJob, noPayload } from "@/lib/server/platform/jobs/define-job";
+import { enqueue } from "@/lib/server/platform/jobs/enqueue";
+import { openEvaluation } from "./evaluation";
+import { findRunnable, type Runnable } from "./find-runnable";
+import { LEASE_MS, Shift } from "./shift";
+import { countDraws, followsNow, openWorkList } from "./work-list";
+import { workShift } from "./work-shift";
+
+async function load(db: Db, runnableId: number): Promise<[Task, Runnable]> {
+  const [{ name }] = await db.query<[{ name: string }]>`
+    SELECT t.name FROM runnables r JOIN tasks t ON t.id = r.task_id WHERE r.id = ${runnableId}`;
+  const task = (await loadTask(db, name))!;
+  return [task, await findRunnable(db, task, runnableId)];
+}
+
+async function hasWork(db: Db, runnable: Runnable, daily?: boolean) {
+  const { paused, declared, status, run, cursor, drawsSeen, taskId } = runnable;
+  if (paused || !(declared || status === "draft")) return false;
+  if (run?.status === "running") return true;
+  if (followsNow(runnable, daily) && cursor < (await lastCaseId(db, taskId))) return true;
+  return !!declared && drawsSeen !== (await countDraws(db, runnable));
+}
+
+type When = { daily?: boolean; startAfter?: Date };
+
+export function queueEvaluator(db: Tx, runnableId: number, { daily, startAfter }: When = {}): Promise<void> {
+  // A job that waits for a time must not swallow one that could start now.
+  const singletonKey = `${runnableId} ${!!daily} ${!!startAfter}`;
+  return enqueue(db, runEvaluator, { runnableId, daily }, { singletonKey, startAfter });
+}
+
+export const runEvaluator = defineJob({
+  name: "run-evaluator",
+  // `daily` is true on the daily pass, in which offline evaluators take new cases.
+  payload: z.object({ runnableId: z.int(), daily: z.boolean().optional() }),
+  async run({ db, now, signal }, { runnableId, daily }) {
+    const shift = new Shift(runnableId, now, signal);
+    // The holder looks for more work before it leaves, but it may have died.
+    if (!(await shift.takeLease(db)))
+      return queueEvaluator(db, runnableId, { daily, startAfter: new Date(now.getTime() + LEASE_MS / 4) });
+    try {
+      const [task, runnable] = await load(db, runnableId);
+      if (await hasWork(db, runnable, daily)) {
+        const evaluation = await openEvaluation(db, task, runnable, shift);
+        await workShift({ db, task, runnable, shift, evaluation, list: await openWorkList(db, task, runnable, daily) });
+      }
+    } catch (error) {
+      if (!isProblem(error)) throw error;
+      shift.stall(error.message);
+    } finally {
+      await shift.release(db);
+    }
+    if (!shift.problem && (await hasWork(db, (await load(db, runnableId))[1], daily)))
+      await queueEvaluator(db, runnableId, { daily });
+  },
+});
+
+async function sweep(db: Db, daily: boolean) {
+  const where = { paused: false, OR: [{ status: "registered" }, { runs: { some: { status: "running" } } }] };
+  for (const { id } of await db.orm.runnable.findMany({ where, select: { id: true } })) {
+    if (await hasWork(db, (await load(db, id))[1], daily)) await queueEvaluator(db, id, { daily });
+  }
+}
+
+/** Starts evaluators that are placed async, and any that stopped short. */
+export const sweepEvaluators = defineJob({
+  name: "sweep-evaluators",
+  payload: noPayload,
+  cron: "* * * * *",
+  run: ({ db }) => sweep(db, false),
+});
+
+export const sweepOfflineEvaluators = defineJob({
+  name: "sweep-offline-evaluators",
+  payload: noPayload,
+  cron: "20 2 * * *",
+  run: ({ db }) => sweep(db, true),
+});

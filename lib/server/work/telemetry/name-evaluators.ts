@@ -1,0 +1,65 @@
+import { LIMITS } from "@/lib/common/limits";
+import { invalid, isProblem, quote } from "@/lib/common/problem";
+import { looseName } from "@/lib/importers/columns";
+import type { TracedEvaluation } from "@/lib/importers/otlp/read-evaluation";
+import type { Receipt } from "@/lib/importers/otlp/read-telemetry";
+import { advisoryEvaluator } from "@/lib/rules/declarations";
+import { can } from "@/lib/rules/permissions";
+import { nameSchema } from "@/lib/schemas/common";
+import { demand } from "@/lib/server/core/access/operation";
+import { writeEvaluators } from "@/lib/server/core/declarations/add-evaluators";
+import { governTask } from "@/lib/server/core/ledger/record";
+import { findEvaluator, findTask } from "@/lib/server/core/tasks/find-task";
+import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
+import { futureTime, isFuture } from "@/lib/server/evidence/ingest/objections";
+import { demandVoice } from "@/lib/server/evidence/ingest/receive-batch";
+import type { LooseVerdict } from "./join-verdicts";
+
+/** The evaluations that this sender may give, each under the key of a declared evaluator. */
+export async function nameEvaluators(given: TaskContext, evaluations: TracedEvaluation[], receipt: Receipt) {
+  const context = await declareNewJudges(given, evaluations, receipt);
+  return receipt.sift(evaluations, ({ item, name, evaluator: named, ...verdict }): LooseVerdict => {
+    demand(context.actor, "verdicts.write");
+    const evaluator = named ? findEvaluator(context.task, named).key : onlyMatch(context, name);
+    demandVoice(context, evaluator);
+    if (isFuture(verdict.at, context.now)) throw invalid("future_time", futureTime(verdict.at, "").message);
+    return { ...verdict, evaluator };
+  });
+}
+
+/** The machine evaluators that an evaluation's name may mean: by key, else by version, else by property. */
+function matches({ task, actor }: TaskContext, name: string) {
+  const machines = task.evaluators.filter(({ technique }) => technique !== "human");
+  const [found = []] = (["key", "version", "property"] as const)
+    .map((field) => machines.filter((it) => looseName(it[field]) === looseName(name)).map(({ key }) => key))
+    .filter((keys) => keys.length);
+  const own = actor.kind === "key" ? found.filter((key) => actor.evaluators.includes(key)) : [];
+  return own.length ? own : found;
+}
+
+function onlyMatch(context: TaskContext, name: string) {
+  const keys = matches(context, name);
+  if (keys.length === 1) return keys[0]!;
+  const fault = keys.length ? `may be ${keys.join(" or ")}` : `is no evaluator of ${context.task.name}`;
+  throw invalid("unknown_evaluator", `${quote(name)} ${fault}. Set touchstone.evaluator to a declared key.`);
+}
+
+/** As in an import, a judge that the task lacks is declared advisory. Gives the context with the task as it then is. */
+async function declareNewJudges(context: TaskContext, evaluations: TracedEvaluation[], receipt: Receipt) {
+  const names = [...new Set(evaluations.filter((it) => !it.evaluator).map(({ name }) => name))];
+  function missing(task: TaskContext["task"]) {
+    const room = task.state.status === "active" ? Math.max(0, LIMITS.telemetryEvaluators - task.evaluators.length) : 0;
+    const unknown = names.filter((it) => nameSchema.safeParse(it).success && !matches({ ...context, task }, it).length);
+    return [...new Map(unknown.map((name) => [looseName(name), name])).values()].slice(0, room);
+  }
+  if (!can(context.actor, "imports.run") || !missing(context.task).length) return context;
+  await governTask(context, async (tx, task) => {
+    const { property } = task.evaluators.find(({ technique }) => technique === "human") ?? task.evaluators[0]!;
+    const added = missing(task).map((version) => advisoryEvaluator({ property, technique: "llm_judge", version }));
+    if (added.length) await writeEvaluators(tx, context, task, added);
+  }).catch((error: unknown) => {
+    if (!isProblem(error)) throw error;
+    receipt.warn(error.message);
+  });
+  return { ...context, task: await findTask(context, context.task.name) };
+}

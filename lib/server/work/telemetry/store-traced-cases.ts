@@ -1,0 +1,46 @@
+import { Problem } from "@/lib/common/problem";
+import type { TracedCase } from "@/lib/importers/otlp/read-case";
+import type { Receipt } from "@/lib/importers/otlp/read-telemetry";
+import { demand } from "@/lib/server/core/access/operation";
+import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
+import { storedCases } from "@/lib/server/evidence/cases/stored-cases";
+import { digestCases, planCases, type PlannedCase } from "@/lib/server/evidence/ingest/plan-cases";
+import { writeBatch } from "@/lib/server/evidence/ingest/write-batch";
+import type { Tx } from "@/lib/server/platform/db";
+import { insertRows } from "@/lib/server/platform/db/unnest";
+
+/** Writes the cases that can be written, and gives every id and alias by which they are now known. */
+export async function storeTracedCases(tx: Tx, context: TaskContext, traced: TracedCase[], receipt: Receipt) {
+  if (!traced.length) return [];
+  const { actor, task, now } = context;
+  const ids = traced.map((it) => it.case.id);
+  const known = await storedCases(tx, task.id, ids);
+  const fresh = new Map<TracedCase, PlannedCase>();
+  const accepted = receipt.sift(traced, (it) => {
+    demand(actor, "cases.write");
+    const [planned] = digestCases([it.case], now) as [PlannedCase];
+    const earlier = known.get(it.case.id);
+    // A span and its details event tell of one call, though their times and other attributes differ.
+    if (earlier?.subjectDigest === planned.subjectDigest) return it;
+    const held = new Map(earlier && [[it.case.id, earlier]]);
+    const [objection] = planCases(task, [it.case], [planned], held, now).objections;
+    if (objection) throw new Problem(objection.status, objection.code, objection.message);
+    known.set(it.case.id, planned);
+    fresh.set(it, planned);
+    return it;
+  });
+
+  const batch = { cases: [...fresh.keys()].map((it) => it.case), digested: [...fresh.values()] };
+  const written = fresh.size ? (await writeBatch(tx, task, batch, now)).known : known;
+  const aliases = accepted.flatMap(({ case: { id }, aliases }) =>
+    aliases.map((alias) => ({ alias, caseId: (written.get(id) ?? known.get(id)!).id })),
+  );
+  if (aliases.length) {
+    await tx.execute`${insertRows("case_aliases", aliases, {
+      alias: ["text", (it) => it.alias],
+      task_id: ["int", () => task.id],
+      case_id: ["int", (it) => it.caseId],
+    })} ON CONFLICT DO NOTHING`;
+  }
+  return accepted.flatMap((it) => [it.case.id, ...it.aliases]);
+}
