@@ -21,7 +21,7 @@ const MAY_IMPORT = {
     ]),
   ),
   "lib/http": [...PURE, "lib/importers", "lib/server"],
-  "lib/queries": [...PURE, "lib/client"],
+  "lib/queries": [...PURE, "lib/client", "lib/http/routes"],
   components: [...PURE, "lib/client", "lib/queries", "lib/importers"],
   "app/\\((auth|console)\\)": [...PURE, "lib/client", "lib/queries", "components"],
 };
@@ -37,6 +37,13 @@ const layerRules = Object.entries(MAY_IMPORT).map(([part, allowed]) => ({
 const config = {
   forbidden: [
     ...layerRules,
+    {
+      name: "routes-in-the-browser",
+      comment: "The browser infers its calls from the route table's types. Its values would bring the server along.",
+      severity: "error",
+      from: { path: "^lib/queries/" },
+      to: { path: "^lib/http/", dependencyTypesNot: ["type-only"] },
+    },
     {
       name: "database-outside-the-server",
       severity: "error",

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { routes } from "@/app/api/v1/_routes";
+import { routes } from "@/lib/http/routes";
 import { KEY_KINDS, ROLES } from "@/lib/schemas/roles";
 import { ACCESS } from "./access-grid";
 import { aCase, judgeKey } from "./builders";

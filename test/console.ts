@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { encode } from "next-auth/jwt";
 import { afterAll, beforeAll } from "vitest";
-import { routes } from "@/app/api/v1/_routes";
+import { routes } from "@/lib/http/routes";
 import { sha256 } from "@/lib/common/digest";
 import { parseJson, stringifyJson } from "@/lib/common/json";
 import { DAY_MS } from "@/lib/common/time";

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { afterAll, beforeAll } from "vitest";
-import { routes } from "@/app/api/v1/_routes";
+import { routes } from "@/lib/http/routes";
 import { serve } from "@/lib/http/serve";
 import { runQueuedJobs } from "@/test/run-queued-jobs";
 

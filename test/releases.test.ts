@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { routes } from "@/app/api/v1/_routes";
+import { routes } from "@/lib/http/routes";
 import { openApiDocument } from "@/lib/http/openapi";
 import { restoreBackup } from "@/lib/server/features/backup/restore-backup";
 import { openDatabase } from "@/lib/server/platform/db";

@@ -1,8 +1,8 @@
+import { routes } from "@/lib/http/routes";
 import { serve } from "@/lib/http/serve";
 import { openContext } from "@/lib/server/core/access/open-context";
 import { listenTo } from "@/lib/server/core/events/events";
 import { listeners } from "@/lib/server/main/listeners";
-import { routes } from ".";
 
 listenTo(listeners);
 
