@@ -1,6 +1,6 @@
 import type { Listeners } from "@/lib/server/core/events/events";
 import { queueHeldCases } from "@/lib/server/governance/gate/settle-holds";
-import { queueStandings } from "@/lib/server/governance/suspension/suspend-judges";
+import { queueStandings, recordSuspensions } from "@/lib/server/governance/suspension/suspend-judges";
 import { queueAllRunnables, queueBlockingRunnables } from "@/lib/server/work/runner/queue-runnables";
 
 /** What follows each event. A listener runs inside the writer's transaction, so anything slow is queued as a job. */
@@ -10,4 +10,5 @@ export const listeners: Listeners = {
   "gold.changed": [queueHeldCases],
   "sample.drawn": [queueAllRunnables],
   "standings.outdated": [queueStandings],
+  "standings.stored": [recordSuspensions],
 };

@@ -1,3 +1,4 @@
+import type { StoredStanding } from "@/lib/schemas/standing";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import type { Tx } from "@/lib/server/platform/db";
 
@@ -11,6 +12,7 @@ export type Events = {
   "sample.drawn": { task: Task };
   /** A blocking judge's stored status may be out of date. It need not be computed before `notBefore`. */
   "standings.outdated": { task: string; notBefore?: Date };
+  "standings.stored": { task: string; standings: StoredStanding[]; now: Date };
 };
 
 export type Listener<Name extends keyof Events> = (tx: Tx, event: Events[Name]) => Promise<unknown>;

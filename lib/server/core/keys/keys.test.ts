@@ -82,7 +82,7 @@ describe("the rate limit", () => {
   test("at its default costs one count for thousands of requests", async () => {
     const key = { ...(await issue(undefined)), rateLimit: null };
     const query = vi.fn((...sql) => app.db.query(...sql));
-    const context = { now: app.now, db: { query, apiKey: app.db.apiKey } };
+    const context = { now: app.now, db: { query, orm: app.db.orm } };
     const limitRate = createRateLimiter();
     await Promise.all(Array.from({ length: 5000 }, () => limitRate(context, key)));
     expect(query).toHaveBeenCalledTimes(1);

@@ -1,8 +1,9 @@
 import { dayOf } from "@/lib/rules/calibration/calibration-data";
 import { isBlockingJudge } from "@/lib/rules/evaluators";
 import { SYSTEM } from "@/lib/rules/permissions";
-import type { Status } from "@/lib/schemas/calibration";
+import type { StoredStanding } from "@/lib/schemas/standing";
 import type { OpenContext } from "@/lib/server/core/access/operation";
+import { emit } from "@/lib/server/core/events/events";
 import { record } from "@/lib/server/core/ledger/record";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { PREPARED, Prisma, type Tx } from "@/lib/server/platform/db";
@@ -12,9 +13,6 @@ import { sum } from "@/lib/stats";
 import { calibrateJudges, type CalibratedJudge } from "./calibrate-judges";
 
 type TaskAt = OpenContext & { task: Task };
-
-/** `class` is null for a grader's status overall. */
-export type StoredStanding = { evaluatorId: number; class: string | null; status: Status };
 
 /**
  * Computing statuses takes longer the more drawn cases there are. Past `afterCases` it is throttled: the gate keeps the
@@ -79,6 +77,7 @@ export async function refreshStandings(context: TaskAt): Promise<CalibratedJudge
     const throttledUntil = drawn > THROTTLE.afterCases ? new Date(now.getTime() + drawn * THROTTLE.msPerCase) : null;
     await tx.orm.standing.deleteMany({ where: { evaluatorId: { in: blockingIds(task) } } });
     await tx.orm.standing.createMany({ data: rows.map((row) => ({ ...row, stamp, throttledUntil })) });
+    await emit(tx, "standings.stored", { task: task.name, standings: standingsIn(judges, null), now });
   });
   return judges;
 }

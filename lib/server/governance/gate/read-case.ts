@@ -1,8 +1,9 @@
 import { notFound, quote } from "@/lib/common/problem";
 import type { GateDecision, GateReason } from "@/lib/schemas/gate";
 import type { Outcome } from "@/lib/schemas/ingest";
+import type { StoredStanding } from "@/lib/schemas/standing";
 import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
-import { storedStandings, type StoredStanding } from "@/lib/server/evidence/calibration/standings";
+import { storedStandings } from "@/lib/server/evidence/calibration/standings";
 import { PREPARED, Prisma } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
 

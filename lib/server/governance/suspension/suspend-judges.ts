@@ -4,14 +4,16 @@ import { isBlockingJudge } from "@/lib/rules/evaluators";
 import { describeGovernanceEvent } from "@/lib/rules/governance/describe-event";
 import { SYSTEM } from "@/lib/rules/permissions";
 import { suspensionCauseSchema } from "@/lib/schemas/ledger/governance-events";
+import type { StoredStanding } from "@/lib/schemas/standing";
 import type { Events } from "@/lib/server/core/events/events";
-import { governTask, record } from "@/lib/server/core/ledger/record";
+import { record } from "@/lib/server/core/ledger/record";
 import { notify } from "@/lib/server/core/notifications/notify";
 import { loadTask, type Task } from "@/lib/server/core/tasks/find-task";
 import { defineTaskJob } from "@/lib/server/core/tasks/task-job";
 import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
-import { readStandings, refreshIfOutdated, type StoredStanding } from "@/lib/server/evidence/calibration/standings";
+import { readStandings, refreshIfOutdated } from "@/lib/server/evidence/calibration/standings";
 import type { Tx } from "@/lib/server/platform/db";
+import { lockLedger } from "@/lib/server/platform/db/locks";
 import { enqueue } from "@/lib/server/platform/jobs/enqueue";
 
 function suspensionsDue({ evaluators, state }: Task, standings: StoredStanding[]) {
@@ -31,21 +33,28 @@ function suspensionsDue({ evaluators, state }: Task, standings: StoredStanding[]
 export async function suspendFailingJudges(context: TaskContext, known?: StoredStanding[]): Promise<TaskContext> {
   const standings = known ?? (await refreshIfOutdated(context));
   if (!suspensionsDue(context.task, standings).length) return context;
-  const task = await governTask(context, async (tx, current) => {
-    for (const event of suspensionsDue(current, standings)) {
-      await record(tx, { ...context, actor: SYSTEM }, current.name, event);
-      await notify(tx, context, {
-        task: current.name,
-        kind: event.type,
-        title: describeGovernanceEvent(event),
-        message: "The gate holds its cases for people until a motion lifts the suspension, or it is replaced.",
-        href: taskPath(current.name, "governance"),
-        to: "power.surrender",
-      });
-    }
-    return (await loadTask(tx, current.name))!;
-  });
-  return { ...context, task };
+  const { db, task, now } = context;
+  await db.transaction((tx) => recordSuspensions(tx, { task: task.name, standings, now }));
+  return { ...context, task: (await loadTask(db, task.name))! };
+}
+
+export async function recordSuspensions(tx: Tx, { task, standings, now }: Events["standings.stored"]) {
+  const due = async () => suspensionsDue((await loadTask(tx, task))!, standings);
+  // Nearly always there is none, and then no one need wait for the ledger.
+  if (!(await due()).length) return;
+  await lockLedger(tx);
+  const author = { actor: SYSTEM, now };
+  for (const event of await due()) {
+    await record(tx, author, task, event);
+    await notify(tx, author, {
+      task,
+      kind: event.type,
+      title: describeGovernanceEvent(event),
+      message: "The gate holds its cases for people until a motion lifts the suspension, or it is replaced.",
+      href: taskPath(task, "governance"),
+      to: "power.surrender",
+    });
+  }
 }
 
 /** Follows each write of evidence that can move a blocking judge's status, so that the gate finds it stored. */

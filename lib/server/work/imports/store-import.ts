@@ -4,7 +4,6 @@ import { stringifyJson } from "@/lib/common/json";
 import { isProblem } from "@/lib/common/problem";
 import type { Entry } from "@/lib/importers/map-row";
 import { Findings, MOST_PROBLEMS, readEntries } from "@/lib/importers/read-entries";
-import { emit } from "@/lib/server/core/events/events";
 import { loadTask, type Task } from "@/lib/server/core/tasks/find-task";
 import { refreshStandings, throttleStandings } from "@/lib/server/evidence/calibration/standings";
 import { storedCases } from "@/lib/server/evidence/cases/stored-cases";
@@ -57,9 +56,7 @@ async function countLabels({ context, mapping, row, clock }: ImportRun, { all, l
   for (const [property, labelledIds] of labelled) {
     await drawImported(context, before.task, { property, importId: row.id, caseIds: all, labelledIds });
   }
-  const after = await current();
-  await refreshStandings(after);
-  await emit(context.db, "standings.outdated", { task: mapping.task });
+  await refreshStandings(await current());
 }
 
 async function storeChunk(run: ImportRun, task: Task, entries: Entry[], place: { written: number; progress: number }) {
