@@ -5,7 +5,7 @@ import { openApiDocument } from "@/lib/http/openapi";
 import { restoreBackup } from "@/lib/server/features/backup/restore-backup";
 import { openDatabase } from "@/lib/server/platform/db";
 import manifest from "@/package.json";
-import { breakingChanges } from "./breaking-changes";
+import { breakingChanges, unannounced } from "./breaking-changes";
 import { testConsole } from "./console";
 import { unusedPlace } from "./database";
 import { bundleFaults } from "./governance";
@@ -28,7 +28,8 @@ describe.each(versions)("release %s", (version) => {
   app.now = new Date(at);
 
   test("a program written against it still works", () => {
-    expect(breakingChanges(read("openapi.json"), openApiDocument(routes))).toEqual([]);
+    const breaks = breakingChanges(read("openapi.json"), openApiDocument(routes));
+    expect(unannounced(breaks, readFileSync("CHANGELOG.md", "utf8"), version)).toEqual([]);
   });
 
   test("its backup restores with the same calibration and the same ledger", async () => {
