@@ -56,4 +56,4 @@ const judgeSchema = z.strictObject({
 export const methodSchema = z.discriminatedUnion("kind", [...checkSchemas, judgeSchema]);
 export type Method = z.infer<typeof methodSchema>;
 export type JudgeMethod = z.infer<typeof judgeSchema>;
-export type CheckMethod = Exclude<Method, JudgeMethod>;
+export type CheckMethod = z.infer<(typeof checkSchemas)[number]>;

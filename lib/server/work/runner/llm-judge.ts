@@ -15,18 +15,19 @@ import type { Db, Tx } from "@/lib/server/platform/db";
 import { connect } from "@/lib/server/work/endpoints/connect";
 import { modelsOf } from "@/lib/server/work/endpoints/manage-endpoints";
 import { priceOf, reserveSpending } from "@/lib/server/work/endpoints/spending";
-import type { Evaluation } from "./evaluation";
 import type { Runnable } from "./find-runnable";
+import type { Evaluation } from "./method-handler";
 import { readSubjects } from "./read-subjects";
-import type { Shift } from "./shift";
+import type { RunnerLease } from "./runner-lease";
 
-/** After this many failed calls in a row the judge rests, so that an outage does not turn a backlog into errors. */
+/** After this many failed calls in a row the job stops, so that an outage does not turn a backlog into errors. */
 const FAILURES_IN_A_ROW = 20;
 
-/** One for each endpoint, shared by every judge that this process runs on it. */
+/** A concurrency limit for each endpoint, shared by every judge that this process runs on it. */
 const limits = new Map<number, LimitFunction>();
 
-export async function prepareJudge(db: Tx, task: Task, { endpointId }: Runnable, method: JudgeMethod) {
+/** The endpoint, model, rubric and system prompt of a stored judge. It throws a problem if one of them is gone. */
+export async function loadJudge(db: Tx, task: Task, { endpointId }: Runnable, method: JudgeMethod) {
   const endpoint = endpointId === null ? null : await db.orm.endpoint.findUnique({ where: { id: endpointId } });
   if (!endpoint)
     throw conflict(
@@ -62,9 +63,9 @@ export async function openJudge(
   task: Task,
   runnable: Runnable,
   method: JudgeMethod,
-  shift: Shift,
+  lease: RunnerLease,
 ): Promise<Evaluation> {
-  const { endpoint, model, rubric, system } = await prepareJudge(db, task, runnable, method);
+  const { endpoint, model, rubric, system } = await loadJudge(db, task, runnable, method);
   const ask = connect(endpoint);
   const limit = entry(limits, endpoint.id, () => pLimit(1));
   limit.concurrency = endpoint.concurrency;
@@ -80,7 +81,7 @@ export async function openJudge(
   let failures = 0;
 
   async function call(user: string) {
-    if (shift.halted) return null;
+    if (lease.halted) return null;
     const answer = await ask({
       ...settings,
       messages: [
@@ -90,19 +91,19 @@ export async function openJudge(
     });
     failures = "fault" in answer ? failures + 1 : 0;
     if (!("fault" in answer)) return answer;
-    if (answer.misconfigured) return shift.stall(answer.fault);
+    if (answer.misconfigured) return lease.abort(answer.fault);
     if (failures >= FAILURES_IN_A_ROW)
-      shift.stall(`${FAILURES_IN_A_ROW} calls in a row failed. Their verdicts say why.`);
+      lease.abort(`${FAILURES_IN_A_ROW} calls in a row failed. Their verdicts say why.`);
     return answer;
   }
 
   async function judge(subject: Subject) {
     const user = userPrompt(subject, rubric);
-    // No token is shorter than a byte.
+    // No token is shorter than a byte, so the bytes bound what the call can cost.
     const most = priceOf(model, fixedBytes + Buffer.byteLength(user), method.maxTokens);
-    const settle = await reserveSpending(db, endpoint, most, shift.now());
+    const settle = await reserveSpending(db, endpoint, most, lease.now());
     if (!settle)
-      return shift.windDown(
+      return lease.drain(
         `${endpoint.name} has no room left under its cap of ${formatMoney(endpoint.monthlyCapUsd)} a month.`,
       );
     const answer = await limit(call, user);

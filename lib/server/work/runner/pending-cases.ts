@@ -36,14 +36,14 @@ export const nextAttempt = (task: Task, runnable: Runnable, retryBefore: Date | 
    HAVING count(*) = 0 OR (bool_and(verdict = 'error') AND count(*) < ${task.state.policy.maxAttempts}
      AND max(received_at) < ${retryBefore}::timestamptz))`;
 
-type Stretch = { source: Source; after: number; upTo: number; retryBefore: Date | null };
+type ScanRange = { source: Source; after: number; upTo: number; retryBefore: Date | null };
 
 /** Looks at the next cases of a source in order. `last` is the last one looked at, or null if none was left. */
 export async function scanPending(
   db: Tx,
   task: Task,
   runnable: Runnable,
-  { source, after, upTo, retryBefore }: Stretch,
+  { source, after, upTo, retryBefore }: ScanRange,
 ) {
   const rows = await db.query<
     (Omit<Pending, "attempt" | "bytes"> & { attempt: number | null; bytes: number | null })[]

@@ -1,9 +1,9 @@
 import { invalid } from "@/lib/common/problem";
-import { compileCheck } from "@/lib/rules/runner/exact-check";
 import type { CheckPreview } from "@/lib/schemas/runnable";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import { visibilityOf } from "@/lib/server/evidence/cases/visibility";
 import { findRunnable } from "./find-runnable";
+import { handlerOf } from "./methods";
 import { readSubjects } from "./read-subjects";
 
 const CASES_TRIED = 50;
@@ -12,7 +12,8 @@ const CASES_TRIED = 50;
 export const previewCheck = taskOperation("read", async (context, { id }: { id: string }): Promise<CheckPreview> => {
   const { db, task } = context;
   const { key, method } = await findRunnable(db, task, id);
-  if (method.kind === "judge") throw invalid("not_a_check", `${key} is a judge. Try it on gold instead.`);
+  const check = handlerOf(method).preview?.(method);
+  if (!check) throw invalid("not_a_check", `${key} is a judge. Try it on gold instead.`);
   const cases = await db.orm.case.findMany({
     where: { taskId: task.id, id: { notIn: [...(await visibilityOf(context)).held] } },
     orderBy: { id: "desc" },
@@ -23,7 +24,6 @@ export const previewCheck = taskOperation("read", async (context, { id }: { id: 
     db,
     cases.map((it) => it.id),
   );
-  const check = compileCheck(method);
   const results = cases.flatMap((it) => {
     const subject = subjects.get(it.id);
     if (!subject) return [];

@@ -1,14 +1,14 @@
 import { conflict, invalid } from "@/lib/common/problem";
+import { isJudge } from "@/lib/rules/evaluators";
 import type { Registration } from "@/lib/schemas/runnable";
 import { writeEvaluators } from "@/lib/server/core/declarations/add-evaluators";
 import { record } from "@/lib/server/core/ledger/record";
 import { loadTask } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import { lastCaseId } from "@/lib/server/evidence/cases/stored-cases";
-import { rubricsInForce } from "@/lib/server/evidence/rubrics/find-rubrics";
-import { setExamplesAside } from "@/lib/server/evidence/rubrics/rubric-examples";
 import { governGold } from "@/lib/server/evidence/rubrics/save-rubric";
 import { findRunnable, toView } from "./find-runnable";
+import { handlerOf } from "./methods";
 import { beginRun, cancelRuns } from "./runs";
 
 /** Declares a draft. From now on it judges new cases, and only later labels are fresh gold for it. */
@@ -23,18 +23,9 @@ export const registerRunnable = taskOperation(
       const where = { taskId: task.id, key };
       if (await tx.orm.evaluator.count({ where }))
         throw conflict("evaluator_exists", `Another evaluator has since been declared as ${key}.`);
-      if (method.kind === "judge") {
-        if (authority === "blocking")
-          throw invalid("needs_succession", "A judge starts as an adviser, and gains authority by a succession.");
-        const rubric = method.rubric && (await rubricsInForce(tx, task)).get(method.rubric.ref)!;
-        if (rubric && rubric.version !== method.rubric!.version) {
-          throw conflict(
-            "old_rubric",
-            `${key} was written for an older version of ${rubric.ref}. Make a new version of it.`,
-          );
-        }
-        if (rubric) await setExamplesAside(tx, task, rubric, [identity.property]);
-      }
+      if (isJudge(identity) && authority === "blocking")
+        throw invalid("needs_succession", "A judge starts as an adviser, and gains authority by a succession.");
+      await handlerOf(method).onRegister?.(method, { db: tx, task, runnable: draft });
 
       await writeEvaluators(tx, context, task, [{ ...identity, authority }]);
       await tx.orm.evaluator.updateMany({ where, data: { configDigest } });

@@ -5,11 +5,11 @@ import { lastCaseId } from "@/lib/server/evidence/cases/stored-cases";
 import type { Db, Tx } from "@/lib/server/platform/db";
 import { defineJob, noPayload } from "@/lib/server/platform/jobs/define-job";
 import { enqueue } from "@/lib/server/platform/jobs/enqueue";
-import { openEvaluation } from "./evaluation";
 import { findRunnable, type Runnable } from "./find-runnable";
-import { LEASE_MS, Shift } from "./shift";
-import { countDraws, followsNow, openWorkList } from "./work-list";
-import { workShift } from "./work-shift";
+import { judgePending } from "./judge-pending";
+import { handlerOf } from "./methods";
+import { LEASE_MS, RunnerLease } from "./runner-lease";
+import { countDraws, takesNewCases, openWorkList } from "./work-list";
 
 async function load(db: Db, runnableId: number): Promise<[Task, Runnable]> {
   const [{ name }] = await db.query<[{ name: string }]>`
@@ -22,14 +22,14 @@ async function hasWork(db: Db, runnable: Runnable, daily?: boolean) {
   const { paused, declared, status, run, cursor, drawsSeen, taskId } = runnable;
   if (paused || !(declared || status === "draft")) return false;
   if (run?.status === "running") return true;
-  if (followsNow(runnable, daily) && cursor < (await lastCaseId(db, taskId))) return true;
+  if (takesNewCases(runnable, daily) && cursor < (await lastCaseId(db, taskId))) return true;
   return !!declared && drawsSeen !== (await countDraws(db, runnable));
 }
 
 type When = { daily?: boolean; startAfter?: Date };
 
 export function queueEvaluator(db: Tx, runnableId: number, { daily, startAfter }: When = {}): Promise<void> {
-  // A job that waits for a time must not swallow one that could start now.
+  // A delayed job has a key of its own, or an immediate one would be dropped as its duplicate.
   const singletonKey = `${runnableId} ${!!daily} ${!!startAfter}`;
   return enqueue(db, runEvaluator, { runnableId, daily }, { singletonKey, startAfter });
 }
@@ -39,23 +39,30 @@ export const runEvaluator = defineJob({
   // `daily` is true on the daily pass, in which offline evaluators take new cases.
   payload: z.object({ runnableId: z.int(), daily: z.boolean().optional() }),
   async run({ db, now, signal }, { runnableId, daily }) {
-    const shift = new Shift(runnableId, now, signal);
-    // The holder looks for more work before it leaves, but it may have died.
-    if (!(await shift.takeLease(db)))
+    const lease = new RunnerLease(runnableId, now, signal);
+    // Another job has the lease and will do this work, unless its process has died. So look again later.
+    if (!(await lease.acquire(db)))
       return queueEvaluator(db, runnableId, { daily, startAfter: new Date(now.getTime() + LEASE_MS / 4) });
     try {
       const [task, runnable] = await load(db, runnableId);
       if (await hasWork(db, runnable, daily)) {
-        const evaluation = await openEvaluation(db, task, runnable, shift);
-        await workShift({ db, task, runnable, shift, evaluation, list: await openWorkList(db, task, runnable, daily) });
+        const evaluation = await handlerOf(runnable.method).open(runnable.method, { db, task, runnable, lease });
+        await judgePending({
+          db,
+          task,
+          runnable,
+          lease,
+          evaluation,
+          list: await openWorkList(db, task, runnable, daily),
+        });
       }
     } catch (error) {
       if (!isProblem(error)) throw error;
-      shift.stall(error.message);
+      lease.abort(error.message);
     } finally {
-      await shift.release(db);
+      await lease.release(db);
     }
-    if (!shift.problem && (await hasWork(db, (await load(db, runnableId))[1], daily)))
+    if (!lease.problem && (await hasWork(db, (await load(db, runnableId))[1], daily)))
       await queueEvaluator(db, runnableId, { daily });
   },
 });

@@ -5,10 +5,9 @@ import type { Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import { lastCaseId } from "@/lib/server/evidence/cases/stored-cases";
 import type { Tx } from "@/lib/server/platform/db";
-import { priceOf, spentThisMonth } from "@/lib/server/work/endpoints/spending";
 import { findRunnable, toView, type Runnable } from "./find-runnable";
-import { prepareJudge } from "./llm-judge";
-import { casesOf, nextAttempt, TEXT_BYTES } from "./pending-cases";
+import { handlerOf } from "./methods";
+import { casesOf, nextAttempt } from "./pending-cases";
 import { queueEvaluator } from "./run-evaluator";
 
 type Wanted = { id: string; over: RunScope };
@@ -67,24 +66,13 @@ export const cancelRun = taskOperation("evaluators.run", async ({ db, task, now 
   await cancelRuns(db, (await findRunnable(db, task, id)).id, now);
 });
 
-const BYTES_A_TOKEN = 4;
-const TOKENS_A_REASON = 80;
-
-/** What a run would cost: by what the judge has cost so far or, before its first call, by the size of recent cases. */
+/** What a run would cost. */
 export const estimateRun = taskOperation(
   "evaluators.run",
   async ({ db, task, now }, { id, over }: Wanted): Promise<Estimate> => {
     const runnable = await findRunnable(db, task, id);
     const cases = await countDue(db, task, runnable, over, now);
-    if (runnable.method.kind !== "judge") return { cases, costUsd: 0, capLeftUsd: null };
-    const { endpoint, model, system, rubric } = await prepareJudge(db, task, runnable, runnable.method);
-    const [{ bytes, paid }] = await db.query<[{ bytes: number | null; paid: number | null }]>`
-    SELECT (SELECT avg(${TEXT_BYTES})::float8 FROM case_texts
-        WHERE case_id = ANY(ARRAY(${casesOf(over, runnable)} ORDER BY id DESC LIMIT 200))) AS bytes,
-      (SELECT avg(cost_usd) FROM draft_verdicts WHERE runnable_id = ${runnable.id} AND verdict <> 'error') AS paid`;
-    const input = (Buffer.byteLength(system) + (bytes ?? 0)) / BYTES_A_TOKEN;
-    const output = Math.min(runnable.method.maxTokens, TOKENS_A_REASON * (1 + (rubric?.criteria.length ?? 0)));
-    const capLeftUsd = Math.max(0, endpoint.monthlyCapUsd - (await spentThisMonth(db, endpoint.id, now)));
-    return { cases, costUsd: cases * (paid ?? priceOf(model, input, output)), capLeftUsd };
+    const estimate = await handlerOf(runnable.method).estimate?.(runnable.method, { db, task, runnable, over, now });
+    return { cases, costUsd: cases * (estimate?.usdPerCase ?? 0), capLeftUsd: estimate?.capLeftUsd ?? null };
   },
 );

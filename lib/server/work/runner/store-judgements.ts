@@ -11,7 +11,7 @@ import { attemptsOf, type Pending } from "./pending-cases";
 
 export type Judged = Pending & { judgement: Judgement; at: Date };
 
-/** Writes judgements as verdicts or, for a draft, aside. */
+/** Writes judgements as verdicts. Those of a draft go to tables of their own, which no dashboard reads. */
 export async function storeJudgements(tx: Tx, task: Task, runnable: Runnable, all: Judged[], now: Date) {
   if (!all.length) return;
   await lockIngest(tx, task.name);

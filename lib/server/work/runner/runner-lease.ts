@@ -3,15 +3,15 @@ import type { Tx } from "@/lib/server/platform/db";
 
 export const LEASE_MS = 20_000;
 
-/** A long run is many shifts, so that other jobs get their turn and changed settings take hold. */
-const SHIFT_MS = 60_000;
+/** A long run is split over many jobs, so that other jobs get their turn and changed settings take hold. */
+const MAX_HOLD_MS = 60_000;
 
-/** One job's spell of work on a runnable, which no other job touches meanwhile. */
-export class Shift {
+/** One job's exclusive hold on a runnable. It also tells the job when to stop, and keeps the reason. */
+export class RunnerLease {
   private readonly token = randomUUID();
   private readonly began = performance.now();
   /** No more cases are taken. */
-  private closing = false;
+  private draining = false;
   /** Cases that were taken and not yet asked about are dropped too. */
   private stopped = false;
   problem: string | null = null;
@@ -29,33 +29,37 @@ export class Shift {
   }
 
   get ending() {
-    return this.halted || this.closing || performance.now() - this.began > SHIFT_MS;
+    return this.halted || this.draining || performance.now() - this.began > MAX_HOLD_MS;
   }
 
   halt() {
     this.stopped = true;
   }
 
-  /** Ends the shift once the cases in hand are judged. The next sweep tries again. */
-  windDown(problem: string): null {
-    this.closing = true;
+  /** Stops the job once the cases already taken are judged. The next sweep tries again. */
+  drain(problem: string): null {
+    this.draining = true;
     this.problem ??= problem;
     return null;
   }
 
-  stall(problem: string): null {
+  /** Stops the job without starting another call. */
+  abort(problem: string): null {
     this.halt();
-    return this.windDown(problem);
+    return this.drain(problem);
   }
 
-  async takeLease(db: Tx) {
+  async acquire(db: Tx) {
     const where = { id: this.runnableId, OR: [{ leaseUntil: null }, { leaseUntil: { lt: this.now() } }] };
-    return (await db.orm.runnable.updateMany({ where, data: this.lease() })).count === 1;
+    return (await db.orm.runnable.updateMany({ where, data: this.renewal() })).count === 1;
   }
 
   /** Saves progress and renews the lease. If the lease has passed to another job it throws, so nothing is written twice. */
   async save(db: Tx, progress: { cursor?: number; drawsSeen?: number } = {}) {
-    const { count } = await db.orm.runnable.updateMany({ where: this.held(), data: { ...progress, ...this.lease() } });
+    const { count } = await db.orm.runnable.updateMany({
+      where: this.held(),
+      data: { ...progress, ...this.renewal() },
+    });
     if (!count) throw new Error(`The lease on runnable ${this.runnableId} ran out.`);
   }
 
@@ -67,5 +71,5 @@ export class Shift {
   }
 
   private held = () => ({ id: this.runnableId, leaseToken: this.token });
-  private lease = () => ({ leaseToken: this.token, leaseUntil: new Date(this.now().getTime() + LEASE_MS) });
+  private renewal = () => ({ leaseToken: this.token, leaseUntil: new Date(this.now().getTime() + LEASE_MS) });
 }

@@ -1,0 +1,40 @@
+import { digestOf } from "@/lib/common/digest";
+import { stringifyJson } from "@/lib/common/json";
+import { invalid } from "@/lib/common/problem";
+import { compileCheck } from "@/lib/rules/runner/exact-check";
+import type { CheckMethod } from "@/lib/schemas/method";
+import type { NewRunnable } from "@/lib/schemas/runnable";
+import { basisRef, methodFault, type MethodHandler } from "./method-handler";
+
+const SCHEMA_LENGTH = 100_000;
+
+/** Every kind of exact check. They differ only in the test that `compileCheck` builds. */
+export const checkHandler: MethodHandler<CheckMethod> = {
+  prepare: async (method, { draft }) => prepareCheck(draft, method),
+  async open(method) {
+    const check = compileCheck(method);
+    return { batch: 1_000, judge: async (subject) => ({ ...check(subject), costUsd: 0 }) };
+  },
+  preview: compileCheck,
+};
+
+function prepareCheck({ property, target }: NewRunnable, method: CheckMethod) {
+  const text = method.kind === "json-schema" ? stringifyJson(method.schema) : "";
+  if (text.length > SCHEMA_LENGTH) throw methodFault("schema", "too_large", "A schema may hold 100,000 characters.");
+  if (/\\u0000|\\ud[89a-f]/.test(text.replaceAll("\\\\", "")))
+    throw methodFault("schema", "invalid", "Must not hold a NUL or half a surrogate pair.");
+  try {
+    compileCheck(method);
+  } catch (error) {
+    throw methodFault(method.kind === "regex" ? "pattern" : "schema", "invalid_check", (error as Error).message);
+  }
+  const byReference = (method.kind === "equals" || method.kind === "contains") && method.value === undefined;
+  const kind = target === "outcome" ? "downstream_result" : byReference ? "reference_label" : "invariant";
+  const identity = {
+    technique: "deterministic",
+    evaluation_basis: { kind, ref: basisRef(property, "check") },
+    epistemic_status: "ground_truth",
+  } as const;
+  // Stored checks have this digest, with false where a judge has the format of its prompt.
+  return { method, identity, configDigest: digestOf([method, false]), endpointId: null };
+}

@@ -1,0 +1,18 @@
+import type { Method } from "@/lib/schemas/method";
+import { checkHandler } from "./check-method";
+import { judgeHandler } from "./judge-method";
+import type { MethodHandler } from "./method-handler";
+
+/** A kind that is added to `methodSchema` fails the type check until it has a row here. */
+const HANDLERS: { [M in Method as M["kind"]]: MethodHandler<M> } = {
+  equals: checkHandler,
+  contains: checkHandler,
+  regex: checkHandler,
+  "json-schema": checkHandler,
+  bounds: checkHandler,
+  "allow-list": checkHandler,
+  "deny-list": checkHandler,
+  judge: judgeHandler,
+};
+
+export const handlerOf = ({ kind }: Method): MethodHandler<Method> => HANDLERS[kind];
