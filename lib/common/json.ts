@@ -68,5 +68,5 @@ function endOfString(text: string, start: number) {
 
 /** Free text is stored as JSON text, since PostgreSQL's text holds neither NUL nor a lone surrogate. */
 export const toStoredText = (value: unknown) => (value == null ? null : stringifyJson(value));
-export const fromStoredText = <T = unknown>(stored: string | null | undefined) =>
-  stored == null ? null : (parseJson(stored, Infinity) as T);
+export const fromStoredText = (stored: string | null | undefined) =>
+  stored == null ? null : parseJson(stored, Infinity);

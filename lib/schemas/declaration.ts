@@ -62,6 +62,9 @@ const structureSchema = z.strictObject({
   demotion: z.strictObject({ ...edge, trigger: nameSchema }),
 });
 
+/** A stored declaration is read for its shape alone, so that a rule added later cannot make it unreadable. */
+export const storedDeclarationSchema = structureSchema;
+
 export const declarationSchema = structureSchema.superRefine((declaration, context) => {
   for (const { code, path, message } of declarationFaults(declaration)) {
     context.addIssue({ code: "custom", path, message, params: { code } });

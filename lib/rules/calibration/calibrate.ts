@@ -1,7 +1,7 @@
 import { entry } from "@/lib/common/collections";
 import type { Policy } from "@/lib/schemas/policy";
 import type { CalibrationData } from "./calibration-data";
-import type { Cases } from "./cases";
+import { NO_CASES, type Cases } from "./cases";
 import { designOf, type Design, type DesignOptions } from "./design";
 import { replayDrift, type Drift } from "./drift";
 import { measureJudge, type Measure } from "./measure";
@@ -29,6 +29,10 @@ export function designsOf(evidence: CalibrationData, choice: GoldChoice = {}): D
     sampled.has(name) ? designOf(evidence, { ...choice, class: name }) : { ...overall, cases: casesOf.get(name)! };
   return { overall, classes: new Map(names.map((name) => [name, designFor(name)])) };
 }
+
+/** The design of one class or, with none named, the overall one. A class with no drawn case has no cases. */
+export const designOfClass = ({ overall, classes }: Designs, name?: string): Design =>
+  name === undefined ? overall : (classes.get(name) ?? { ...overall, cases: NO_CASES });
 
 const dashboardDesigns = new WeakMap<CalibrationData, Designs>();
 

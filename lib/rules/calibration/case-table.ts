@@ -1,3 +1,4 @@
+import { firstWhere } from "@/lib/common/binary-search";
 import { entry } from "@/lib/common/collections";
 import type { DrawnCase, Kind } from "./calibration-data";
 
@@ -87,14 +88,3 @@ export class CaseTable {
 }
 
 const tables = new WeakMap<DrawnCase[], CaseTable>();
-
-/** The first index under `length` that passes a test which all later ones pass too, or else `length`. */
-export function firstWhere(length: number, test: (index: number) => boolean) {
-  let [low, high] = [0, length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (test(middle)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}

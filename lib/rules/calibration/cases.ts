@@ -1,7 +1,8 @@
+import { firstWhere } from "@/lib/common/binary-search";
 import { entry, groupBy } from "@/lib/common/collections";
 import { sum } from "@/lib/stats";
 import { dayOf, type DrawnCase, type GoldCase, type KindOf } from "./calibration-data";
-import { CaseTable, firstWhere, type Column } from "./case-table";
+import { CaseTable, type Column } from "./case-table";
 
 /** How many cases there are of one kind, and its number in the table. */
 type Alike<It extends DrawnCase> = { kind: KindOf<It>; number: number; count: number };

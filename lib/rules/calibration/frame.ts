@@ -1,8 +1,11 @@
-/** A judge's verdict as far as sampling cares. `none` is an abstention or an error. */
-export type Side = "pass" | "fail" | "none";
+import type { z } from "zod";
+import { firstWhere } from "@/lib/common/binary-search";
+import type { stratumSchema } from "@/lib/schemas/stored";
 
-/** `verdicts` holds what the judges that define this stratum said of all its cases, by evaluator key. */
-export type Stratum = { size: number; verdicts: Record<string, Side> };
+export type Stratum = z.infer<typeof stratumSchema>;
+
+/** A judge's verdict as far as sampling cares. `none` is an abstention or an error. */
+export type Side = Stratum["verdicts"][string];
 
 /** The cases of a sample, in ascending order of id, and the stratum of each. */
 export type Frame = { ids: Int32Array; stratumOf: Int32Array; strata: Stratum[] };
@@ -15,14 +18,8 @@ export const frameOf = (ids: Int32Array): Frame => ({
 
 /** Where a case stands in an ascending list, or -1. */
 export function indexOf(ids: Int32Array, id: number): number {
-  let [low, high] = [0, ids.length - 1];
-  while (low <= high) {
-    const middle = (low + high) >>> 1;
-    if (ids[middle] === id) return middle;
-    if (ids[middle]! < id) low = middle + 1;
-    else high = middle - 1;
-  }
-  return -1;
+  const index = firstWhere(ids.length, (at) => ids[at]! >= id);
+  return ids[index] === id ? index : -1;
 }
 
 export const has = (ids: Int32Array, id: number) => indexOf(ids, id) >= 0;

@@ -1,5 +1,7 @@
+import type { z } from "zod";
 import { stringifyJson } from "@/lib/common/json";
-import type { EvidencePacket, InlineVerdict } from "@/lib/schemas/ingest";
+import type { EvidencePacket } from "@/lib/schemas/ingest";
+import type { judgementSchema } from "@/lib/schemas/stored";
 
 /** All that an evaluator sees of a case. Metadata, other verdicts and gold are not among it. */
 export type Subject = {
@@ -10,6 +12,6 @@ export type Subject = {
   evidence: EvidencePacket | null;
 };
 
-export type Judgement = Pick<InlineVerdict, "verdict" | "reason" | "score" | "costUsd" | "latencyMs" | "criteria">;
+export type Judgement = z.infer<typeof judgementSchema>;
 
 export const asText = (value: unknown) => (typeof value === "string" ? value : stringifyJson(value));

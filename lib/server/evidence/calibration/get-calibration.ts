@@ -1,4 +1,4 @@
-import { allGold } from "@/lib/rules/calibration/calibrate";
+import { allGold, designOfClass } from "@/lib/rules/calibration/calibrate";
 import { dayOf, isSettled, type GoldCase, type GoldKind } from "@/lib/rules/calibration/calibration-data";
 import { NO_CASES, type Cases } from "@/lib/rules/calibration/cases";
 import { LABELLED_AT, occurring } from "@/lib/rules/calibration/columns";
@@ -47,17 +47,14 @@ function describeJudge({ task, now }: TaskContext, graded: CalibratedJudge, quer
   const designs = allGold(evidence);
   const dated = Boolean(query.from ?? query.to);
   const shown = (cases: Cases) => (dated ? occurring(cases, query) : cases.between(periodAfter));
-  const designFor = (name?: string) =>
-    name === undefined ? designs.overall : (designs.classes.get(name) ?? { ...designs.overall, cases: NO_CASES });
-
   const read = (name?: string) => {
-    const design = designFor(name);
+    const design = designOfClass(designs, name);
     const known = name === undefined ? calibration.overall : calibration.classes.get(name);
     const period = known ?? measureJudge(design, NO_CASES, key, policy);
     const standing = name === undefined ? graded.standing : statusOf(period, policy, now);
     return toReading(dated ? measureJudge(design, shown(design.cases), key, policy) : period, period, standing);
   };
-  const design = designFor(query.class);
+  const design = designOfClass(designs, query.class);
   const pairs = shown(design.cases).where((it) => key in it.verdicts && isSettled(it));
   return {
     key,

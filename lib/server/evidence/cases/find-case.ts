@@ -1,6 +1,7 @@
 import { fromStoredText } from "@/lib/common/json";
 import { notFound, quote } from "@/lib/common/problem";
-import type { EvidencePacket } from "@/lib/schemas/ingest";
+import { evidencePacketSchema } from "@/lib/schemas/ingest";
+import { parseStoredText } from "@/lib/schemas/stored";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import type { Tx } from "@/lib/server/platform/db";
 
@@ -18,7 +19,7 @@ export const caseContent = (text: StoredText | null | undefined) => ({
   output: fromStoredText(text?.output),
   reference: fromStoredText(text?.reference),
   intent: fromStoredText(text?.intent),
-  evidence: fromStoredText<EvidencePacket>(text?.evidence),
+  evidence: parseStoredText(evidencePacketSchema, text?.evidence),
   metadata: fromStoredText(text?.metadata),
   erased: !text,
 });

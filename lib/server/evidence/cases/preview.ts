@@ -1,4 +1,4 @@
-import { fromStoredText } from "@/lib/common/json";
+import { storedString } from "@/lib/schemas/stored";
 
 const STRING_START = /^"(?:[^"\\]|\\[^u]|\\u.{4})*/u;
 const TURN = /"role":"(?:user|assistant)","content":(?=")/;
@@ -11,5 +11,5 @@ export function preview(stored: string | null, cutAt: number) {
   if (stored === null) return "";
   const turn = stored.startsWith('"') ? null : TURN.exec(stored);
   const words = STRING_START.exec(turn ? stored.slice(turn.index + turn[0].length) : stored)?.[0];
-  return (words ? fromStoredText<string>(`${words}"`) : stored) + (stored.length >= cutAt ? "…" : "");
+  return (words ? storedString(`${words}"`) : stored) + (stored.length >= cutAt ? "…" : "");
 }

@@ -1,6 +1,6 @@
-import { fromStoredText } from "@/lib/common/json";
 import type { Actor } from "@/lib/rules/permissions";
-import type { CaseLabel } from "@/lib/schemas/case";
+import { caseLabelSchema, type CaseLabel } from "@/lib/schemas/case";
+import { storedString } from "@/lib/schemas/stored";
 import type { Tx } from "@/lib/server/platform/db";
 import { raterName } from "./label-sources";
 
@@ -24,9 +24,9 @@ export async function caseLabels(db: Tx, actor: Actor, caseId: number): Promise<
       own: label.rater === `user:${actor.id}`,
       imported: label.importId ? { id: label.importId, by: label.user.name } : null,
       sighted: label.sighted,
-      reason: fromStoredText<string>(label.text?.reason),
+      reason: storedString(label.text?.reason),
       score: label.score,
-      criteria: label.criteria as CaseLabel["criteria"],
+      criteria: caseLabelSchema.shape.criteria.parse(label.criteria),
       tags: label.tags,
       rubricVersion: label.rubricVersion,
       at: label.createdAt.toISOString(),

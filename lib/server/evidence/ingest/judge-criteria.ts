@@ -1,9 +1,9 @@
 import { chunks } from "@/lib/common/collections";
-import { fromStoredText } from "@/lib/common/json";
 import { quote } from "@/lib/common/problem";
 import { citableRefs, overallVerdict, settleCriteria } from "@/lib/rules/derive-verdict";
-import { toOutcome, type EvidencePacket } from "@/lib/schemas/ingest";
+import { toOutcome, evidencePacketSchema } from "@/lib/schemas/ingest";
 import type { Rubric } from "@/lib/schemas/rubric";
+import { parseStoredText } from "@/lib/schemas/stored";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { rubricsInForce } from "@/lib/server/evidence/rubrics/find-rubrics";
 import type { Tx } from "@/lib/server/platform/db";
@@ -68,7 +68,7 @@ function* objectToCriteria({ path, given, evaluator }: PlannedVerdict, rubric?: 
 }
 
 function toCitable({ reference, intent, evidence }: Parts): Citable {
-  const packet = fromStoredText<EvidencePacket>(evidence);
+  const packet = parseStoredText(evidencePacketSchema, evidence);
   return { packet: packet !== null, refs: new Set(citableRefs({ reference, intent, evidence: packet })) };
 }
 

@@ -1,11 +1,11 @@
 import { notFound, quote } from "@/lib/common/problem";
-import type { NewRubric, Rubric } from "@/lib/schemas/rubric";
+import { newRubricSchema, type Rubric } from "@/lib/schemas/rubric";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import type { Tx } from "@/lib/server/platform/db";
 
 export const toRubric = (row: { body: unknown; version: number; createdAt: Date }): Rubric => ({
-  ...(row.body as NewRubric),
+  ...newRubricSchema.parse(row.body),
   version: row.version,
   createdAt: row.createdAt.toISOString(),
 });

@@ -2,7 +2,7 @@ import { plural } from "@/lib/common/format";
 import { isProblem } from "@/lib/common/problem";
 import { addDays } from "@/lib/common/time";
 import { SYSTEM } from "@/lib/rules/permissions";
-import type { Budget, BudgetDesign } from "@/lib/schemas/sample";
+import { budgetDesignSchema, type Budget, type BudgetDesign } from "@/lib/schemas/sample";
 import type { Context } from "@/lib/server/core/access/operation";
 import { governTask, record } from "@/lib/server/core/ledger/record";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
@@ -12,7 +12,7 @@ import { defineJob, noPayload } from "@/lib/server/platform/jobs/define-job";
 import { checkDesign, drawSample } from "./draw-sample";
 
 export const toBudget = ({ id, design, nextAt, lastNote }: SampleBudget): Budget => ({
-  ...(design as BudgetDesign),
+  ...budgetDesignSchema.parse(design),
   id,
   nextAt: nextAt.toISOString(),
   lastNote,
@@ -63,7 +63,7 @@ export const spendBudgets = defineJob({
 
 /** Tops the queue up to the budget, so that a week in which no one labelled leaves no growing backlog. */
 async function spend(context: Context, task: string, { id, taskId, design: stored }: SampleBudget) {
-  const design = stored as BudgetDesign;
+  const design = budgetDesignSchema.parse(stored);
   const waiting = await context.db.orm.queueItem.count({
     where: { taskId, open: true, property: design.properties[0], sampleId: { not: null }, class: design.class },
   });

@@ -1,6 +1,5 @@
-import { allGold } from "@/lib/rules/calibration/calibrate";
+import { allGold, designOfClass } from "@/lib/rules/calibration/calibrate";
 import { isSettled } from "@/lib/rules/calibration/calibration-data";
-import { NO_CASES } from "@/lib/rules/calibration/cases";
 import type { Design } from "@/lib/rules/calibration/design";
 import { byRate, hitOf, hitTally } from "@/lib/rules/calibration/hits";
 import { rateOf } from "@/lib/rules/calibration/tally";
@@ -27,9 +26,7 @@ export const forecastSample = taskOperation("read", async (context, query: Forec
   const { property, size, failShare, class: name } = query;
   const by = [...new Set([query.by ?? [], query.and ?? []].flat())];
   checkDesign(task, { properties: [property], by });
-  const { overall, classes } = allGold(await loadCalibrationData(db, task, property));
-  const design = name === undefined ? overall : (classes.get(name) ?? { ...overall, cases: NO_CASES });
-
+  const design = designOfClass(allGold(await loadCalibrationData(db, task, property)), name);
   const graders = (await calibrateJudges(db, task, now))
     .filter(({ judge }) => judge.property === property)
     .map(({ judge: { id, key }, calibration }) => {

@@ -1,7 +1,7 @@
 import { groupBy } from "@/lib/common/collections";
 import { allGold } from "@/lib/rules/calibration/calibrate";
 import { stillDrawn } from "@/lib/rules/sampling/cover";
-import type { Round, Sample, Samples } from "@/lib/schemas/sample";
+import { sampleSchema, type Sample, type Samples } from "@/lib/schemas/sample";
 import { summariseTasks } from "@/lib/server/core/tasks/get-task";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { loadCalibrationData } from "@/lib/server/evidence/calibration/load-calibration-data";
@@ -48,7 +48,7 @@ async function samplesOf({ db, task }: TaskContext, property: string): Promise<S
       drawn: draws.get(id)?.length ?? 0,
       labelled: draws.get(id)?.filter(({ gold }) => gold).length ?? 0,
       emptyStrata: leftOut.find(({ sample }) => sample === id)?.emptyStrata ?? 0,
-      rounds: rounds as Round[],
+      rounds: sampleSchema.shape.rounds.parse(rounds),
     };
   });
 }

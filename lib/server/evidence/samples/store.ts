@@ -2,13 +2,16 @@ import { randomBytes } from "node:crypto";
 import { deflateSync, inflateSync } from "node:zlib";
 import { chunks } from "@/lib/common/collections";
 import { stratumOfCase, type Frame, type Stratum } from "@/lib/rules/calibration/frame";
-import type { Round } from "@/lib/schemas/sample";
+import { sampleSchema, type Round } from "@/lib/schemas/sample";
+import { stratumSchema } from "@/lib/schemas/stored";
 import type { Context } from "@/lib/server/core/access/operation";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { markDrawsChanged, bumpGoldRevision } from "@/lib/server/evidence/revisions/gold-revision";
 import type { Tx } from "@/lib/server/platform/db";
 import { lockIngest } from "@/lib/server/platform/db/locks";
 import { insertRows, unnest } from "@/lib/server/platform/db/unnest";
+
+const strataSchema = stratumSchema.array();
 
 export type StoredSample = {
   /** 0 until it is saved. */
@@ -47,8 +50,8 @@ export async function loadSamples(db: Tx, task: Task, properties: string[]): Pro
   });
   return rows.map((row) => ({
     ...row,
-    rounds: row.rounds as Round[],
-    frame: unpack(row.frame, row.strata as Stratum[]),
+    rounds: sampleSchema.shape.rounds.parse(row.rounds),
+    frame: unpack(row.frame, strataSchema.parse(row.strata)),
   }));
 }
 

@@ -1,9 +1,9 @@
-import { fromStoredText } from "@/lib/common/json";
 import { nextAction, NO_ATTEMPTS, withAttempt } from "@/lib/rules/next-action";
 import type { CaseVerdict, SettledCriterion } from "@/lib/schemas/case";
-import type { Declaration } from "@/lib/schemas/declaration";
+import { storedDeclarationSchema } from "@/lib/schemas/declaration";
 import { keyOf } from "@/lib/schemas/evaluator-key";
-import { toVerdictValue, type CriterionResult, type VerdictValue } from "@/lib/schemas/ingest";
+import { toVerdictValue, criterionResultSchema, type CriterionResult, type VerdictValue } from "@/lib/schemas/ingest";
+import { parseStoredText, storedString, criterionResultsSchema } from "@/lib/schemas/stored";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { nextActions } from "@/lib/server/evidence/attempts/next-actions";
 import type { Tx } from "@/lib/server/platform/db";
@@ -18,7 +18,8 @@ export async function caseVerdicts(db: Tx, task: Task, caseId: number): Promise<
   const texts = await db.orm.verdictText.findMany({ where: { caseId } });
   const evaluators = await db.orm.evaluator.findMany({ where: { taskId: task.id }, select: { id: true, key: true } });
   const versions = [...new Set(verdicts.map((it) => it.declarationVersion))];
-  const declarations = await db.orm.declaration.findMany({ where: { taskId: task.id, version: { in: versions } } });
+  const rows = await db.orm.declaration.findMany({ where: { taskId: task.id, version: { in: versions } } });
+  const declarations = new Map(rows.map(({ version, body }) => [version, storedDeclarationSchema.parse(body)]));
   const subject = await db.orm.case.findUniqueOrThrow({ where: { id: caseId }, select: { subjectDigest: true } });
   const actions = await nextActions(db, task, subject);
 
@@ -31,7 +32,7 @@ export async function caseVerdicts(db: Tx, task: Task, caseId: number): Promise<
       tally = withAttempt(attempt === 1 ? NO_ATTEMPTS : tally, verdict, attempt);
       const isLast = verdicts[index + 1]?.evaluatorId !== evaluatorId;
       const { key } = evaluators.find(({ id }) => id === evaluatorId)!;
-      const declaration = declarations.find(({ version }) => version === declarationVersion)!.body as Declaration;
+      const declaration = declarations.get(declarationVersion)!;
       const identity = declaration.evaluators.find((it) => keyOf(it) === key)!;
       const text = texts.find((it) => it.evaluatorId === evaluatorId && it.attempt === attempt);
       return {
@@ -41,11 +42,11 @@ export async function caseVerdicts(db: Tx, task: Task, caseId: number): Promise<
         attempt,
         verdict: toVerdictValue(verdict),
         counted,
-        reason: fromStoredText<string>(text?.reason),
+        reason: storedString(text?.reason),
         score,
         costUsd,
         latencyMs,
-        criteria: settled(criteria as Results | null, fromStoredText<CriterionResult[]>(text?.criteria) ?? []),
+        criteria: settled(criterionResultsSchema.parse(criteria), parseStoredText(claimsSchema, text?.criteria) ?? []),
         nextAction: (isLast && actions.get(key)) || nextAction(tally, task.state.policy.maxAttempts),
         at: at.toISOString(),
       };
@@ -53,17 +54,17 @@ export async function caseVerdicts(db: Tx, task: Task, caseId: number): Promise<
   );
 }
 
-type Results = Record<string, VerdictValue>;
+const claimsSchema = criterionResultSchema.array();
 
 /** The derived results, which outlive erasure, each with what the evaluator said of it. */
-function settled(results: Results | null, claims: CriterionResult[]): SettledCriterion[] | null {
+function settled(results: Map<string, VerdictValue> | null, claims: CriterionResult[]): SettledCriterion[] | null {
   if (!results) return null;
-  return [...new Set([...claims.map(({ criterionId }) => criterionId), ...Object.keys(results)])].map((id) => {
+  return [...new Set([...claims.map(({ criterionId }) => criterionId), ...results.keys()])].map((id) => {
     const {
       result: claimed = null,
       evidenceRefs = [],
       reason = null,
     } = claims.find((it) => it.criterionId === id) ?? {};
-    return { criterionId: id, result: results[id]!, claimed, evidenceRefs, reason };
+    return { criterionId: id, result: results.get(id)!, claimed, evidenceRefs, reason };
   });
 }

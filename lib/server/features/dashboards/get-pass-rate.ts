@@ -20,6 +20,7 @@ import { calibrateJudge } from "@/lib/server/evidence/calibration/calibrate-judg
 import { loadCalibrationData } from "@/lib/server/evidence/calibration/load-calibration-data";
 import { loadSamples } from "@/lib/server/evidence/samples/store";
 import { sumVerdicts } from "@/lib/server/evidence/traffic/sum-verdicts";
+import { queryNumbers } from "@/lib/server/features/cases/filter-cases";
 import { sum } from "@/lib/stats";
 import { remember } from "./remember";
 import { latestCases } from "./slice-cases";
@@ -76,9 +77,7 @@ async function placeWindow({ db, task }: TaskContext, property: string, design: 
   );
   if ((await casesOn({ gte, lte })) > MOST_PLACED) return null;
 
-  const [{ list }] = await db.query<[{ list: string }]>`
-    SELECT json_agg(id)::text AS list FROM (${latestCases(task, slice, MOST_PLACED)}) window_cases`;
-  const ids = JSON.parse(list) as number[];
+  const ids = await queryNumbers(db, latestCases(task, slice, MOST_PLACED));
   const parts: WindowPart[] = [];
   for (const { id: sampleId, frame } of await loadSamples(db, task, [property])) {
     const strata = design.strata.get(sampleId);

@@ -4,7 +4,13 @@ import { canonicalJson } from "@/lib/common/json";
 import { conflict, quote } from "@/lib/common/problem";
 import { recordFaults } from "@/lib/rules/paa/record-faults";
 import { refuse } from "@/lib/schemas/faults";
-import { isOperating, type OperatingRecord, type PaaImport, type PaaImported, type PaaRecord } from "@/lib/schemas/paa";
+import {
+  isOperating,
+  operatingRecordSchema,
+  type PaaImport,
+  type PaaImported,
+  type PaaRecord,
+} from "@/lib/schemas/paa";
 import { demand } from "@/lib/server/core/access/operation";
 import { record } from "@/lib/server/core/ledger/record";
 import type { Task } from "@/lib/server/core/tasks/find-task";
@@ -87,5 +93,5 @@ export const listOperatingRecords = taskOperation("read", async ({ db, task }, {
     orderBy: { recordId: "asc" },
     take: 500,
   });
-  return { records: rows.map(({ body }) => JSON.parse(body!) as OperatingRecord) };
+  return { records: rows.map(({ body }) => operatingRecordSchema.parse(JSON.parse(body!))) };
 });

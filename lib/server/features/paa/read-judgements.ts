@@ -1,5 +1,5 @@
 import type { Judgement } from "@/lib/rules/paa/records";
-import type { Declaration } from "@/lib/schemas/declaration";
+import { storedDeclarationSchema, type Declaration } from "@/lib/schemas/declaration";
 import { keyOf } from "@/lib/schemas/evaluator-key";
 import { toVerdictValue, type Outcome } from "@/lib/schemas/ingest";
 import type { LedgerRecord } from "@/lib/schemas/ledger";
@@ -12,7 +12,7 @@ const { sql } = Prisma;
 /** Every version of a task's declaration, oldest first. */
 export async function declarationsOf(db: Tx, task: Task) {
   const rows = await db.orm.declaration.findMany({ where: { taskId: task.id }, orderBy: { version: "asc" } });
-  return new Map(rows.map(({ version, body }) => [version, body as Declaration]));
+  return new Map(rows.map(({ version, body }) => [version, storedDeclarationSchema.parse(body)]));
 }
 
 type Shared = Pick<Judgement, "case" | "evaluator" | "at"> & { score: number | null };

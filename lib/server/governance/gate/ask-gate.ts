@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { GateAnswer, GateHistory, RecordedAnswer } from "@/lib/schemas/gate";
+import { recordedAnswerSchema, type GateAnswer, type GateHistory } from "@/lib/schemas/gate";
 import { findTask } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import { findCase } from "@/lib/server/evidence/cases/find-case";
@@ -40,7 +40,7 @@ export const getGateHistory = taskOperation("read", async (context, { id }: { id
   });
   const hold = await db.orm.hold.findFirst({ where: { caseId, state: "open" } });
   return {
-    answers: rows.map((row) => ({ ...row, at: row.at.toISOString() }) as RecordedAnswer),
+    answers: rows.map((row) => recordedAnswerSchema.parse({ ...row, at: row.at.toISOString() })),
     heldUntil: hold?.expiresAt.toISOString() ?? null,
   };
 });

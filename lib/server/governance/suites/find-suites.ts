@@ -1,10 +1,17 @@
+import { z } from "zod";
 import { notFound, quote } from "@/lib/common/problem";
-import type { NewSuite, Suite } from "@/lib/schemas/suite";
+import { openedRegressionSchema } from "@/lib/schemas/stored";
+import { newSuiteSchema, type Suite } from "@/lib/schemas/suite";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import type { Tx } from "@/lib/server/platform/db";
 
-export type Opened = { id: string; by: string; since: string };
-export type StoredSuite = { body: NewSuite; version: number; regressions: Opened[]; createdAt: Date };
+const storedSuiteSchema = z.object({
+  body: newSuiteSchema,
+  version: z.int(),
+  regressions: z.array(openedRegressionSchema),
+  createdAt: z.date(),
+});
+export type StoredSuite = z.infer<typeof storedSuiteSchema>;
 
 export const toSuite = ({ body, version, createdAt }: StoredSuite): Suite => ({
   ...body,
@@ -13,12 +20,13 @@ export const toSuite = ({ body, version, createdAt }: StoredSuite): Suite => ({
 });
 
 /** The newest version of each suite that is not retired, by name. */
-export function suitesInForce(db: Tx, task: Task) {
-  return db.query<StoredSuite[]>`
+export async function suitesInForce(db: Tx, task: Task) {
+  const rows = await db.query<unknown[]>`
     SELECT s.body, s.version, s.regressions, s.created_at AS "createdAt"
     FROM suites s JOIN (SELECT name, max(version) AS version FROM suites WHERE task_id = ${task.id} GROUP BY name) newest
       USING (name, version)
     WHERE s.task_id = ${task.id} AND NOT s.retired ORDER BY s.name`;
+  return rows.map((row) => storedSuiteSchema.parse(row));
 }
 
 export async function findSuite(db: Tx, task: Task, name: string): Promise<StoredSuite> {

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { fromStoredText } from "@/lib/common/json";
 import type { TrialCase } from "@/lib/rules/release/trials";
 import type { Outcome } from "@/lib/schemas/ingest";
@@ -7,6 +8,9 @@ import { Prisma, type Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
 
 const PAGE = 500;
+
+/** What a trial may report of itself in its metadata, which can be any JSON. */
+const reportedSchema = z.object({ costUsd: z.unknown().optional(), latencyMs: z.unknown().optional() });
 
 type Attempt = {
   evaluatorId: number;
@@ -64,7 +68,7 @@ function toTrial(row: Row, evaluators: TaskEvaluator[]): TrialCase {
     const verdict = verdictOf(row, evaluator);
     if (verdict === "pass" || verdict === "fail") verdicts.set(evaluator.key, verdict);
   }
-  const metadata = fromStoredText<Record<string, unknown>>(row.metadata);
+  const metadata = reportedSchema.safeParse(fromStoredText(row.metadata)).data;
   const total = (field: "costUsd" | "latencyMs") => {
     const parts = [metadata?.[field], ...(row.attempts ?? []).map((it) => it[field])];
     const known = parts.filter((part): part is number => typeof part === "number" && part >= 0);

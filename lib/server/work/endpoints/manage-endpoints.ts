@@ -1,6 +1,12 @@
 import { formatDuration } from "@/lib/common/format";
 import { conflict, forbidden, invalid, quote } from "@/lib/common/problem";
-import type { EndpointChange, EndpointTest, EndpointView, Model, NewEndpoint } from "@/lib/schemas/endpoint";
+import {
+  newEndpointSchema,
+  type EndpointChange,
+  type EndpointTest,
+  type EndpointView,
+  type NewEndpoint,
+} from "@/lib/schemas/endpoint";
 import { operation, type Context } from "@/lib/server/core/access/operation";
 import { record } from "@/lib/server/core/ledger/record";
 import type { Prisma, Tx } from "@/lib/server/platform/db";
@@ -12,7 +18,7 @@ import { spentThisMonth } from "./spending";
 
 export type Endpoint = Prisma.EndpointModel;
 
-export const modelsOf = (endpoint: Endpoint) => endpoint.models as Model[];
+export const modelsOf = (endpoint: Endpoint) => newEndpointSchema.shape.models.parse(endpoint.models);
 
 async function toView(db: Tx, endpoint: Endpoint, now: Date): Promise<EndpointView> {
   const { sealedSecret, createdAt, ...shown } = endpoint;

@@ -1,12 +1,15 @@
 import { notFound, quote } from "@/lib/common/problem";
 import { reaches, type Actor } from "@/lib/rules/permissions";
-import type { Import, Mapping } from "@/lib/schemas/import";
+import { importSchema, type Import } from "@/lib/schemas/import";
 import { operation } from "@/lib/server/core/access/operation";
 import type { Prisma } from "@/lib/server/platform/db";
+import { storedActorSchema } from "./stored-actor";
 
 export type ImportRow = Prisma.ImportGetPayload<object>;
 
-export const mappingOf = (row: Pick<ImportRow, "mapping">) => JSON.parse(row.mapping) as Mapping;
+export const mappingOf = (row: Pick<ImportRow, "mapping">) => importSchema.shape.mapping.parse(JSON.parse(row.mapping));
+export const problemsOf = (row: Pick<ImportRow, "problems">) =>
+  importSchema.shape.problems.parse(JSON.parse(row.problems));
 
 /** The condition that keeps a list of imports to an actor's tasks. */
 export const withinReach = ({ tasks }: Actor): Prisma.ImportWhereInput => (tasks ? { task: { in: tasks } } : {});
@@ -25,10 +28,10 @@ function present(row: ImportRow): Import {
     verdicts: row.verdicts,
     labels: row.labels,
     unchanged: { cases: row.unchangedCases, verdicts: row.unchangedVerdicts, labels: row.unchangedLabels },
-    problems: JSON.parse(row.problems),
-    notes: JSON.parse(row.notes),
+    problems: problemsOf(row),
+    notes: importSchema.shape.notes.parse(JSON.parse(row.notes)),
     mapping: mappingOf(row),
-    by: (row.actor as Actor).name,
+    by: storedActorSchema.parse(row.actor).name,
     createdAt: row.createdAt.toISOString(),
   };
 }

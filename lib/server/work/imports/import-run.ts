@@ -1,11 +1,11 @@
 import type { Entry } from "@/lib/importers/map-row";
 import type { Source } from "@/lib/importers/row";
-import type { Actor } from "@/lib/rules/permissions";
 import type { Mapping } from "@/lib/schemas/import";
 import type { Context } from "@/lib/server/core/access/operation";
 import type { Db, Prisma, Tx } from "@/lib/server/platform/db";
 import type { JobContext } from "@/lib/server/platform/jobs/define-job";
 import { mappingOf, type ImportRow } from "./find-imports";
+import { storedActorSchema } from "./stored-actor";
 import { openUpload } from "./upload";
 
 /** Thrown in a run that a later one has replaced, as when its process was taken for dead. */
@@ -39,7 +39,7 @@ export async function claimImport({ db, now, signal }: JobContext, id: string): 
     row: claimed,
     mapping: mappingOf(claimed),
     source: openUpload(db, { id, name: claimed.fileName, size: Number(claimed.fileBytes) }),
-    context: { db, now, actor: claimed.actor as Actor },
+    context: { db, now, actor: storedActorSchema.parse(claimed.actor) },
     clock: () => new Date(now.getTime() + performance.now() - started),
     signal,
     async save(tx, data) {

@@ -10,6 +10,7 @@ import { storedCases } from "@/lib/server/evidence/cases/stored-cases";
 import { drawImported } from "@/lib/server/evidence/samples/draw-imported";
 import { analyze } from "@/lib/server/platform/maintenance/maintain-database";
 import { sum } from "@/lib/stats";
+import { problemsOf } from "./find-imports";
 import type { ImportRun } from "./import-run";
 import { reviewEntries } from "./review-entries";
 import { writeEntries } from "./write-entries";
@@ -91,7 +92,7 @@ async function storeChunk(run: ImportRun, task: Task, entries: Entry[], place: {
     }));
     return write(
       entries.filter(({ row }) => !refused.has(row)),
-      stringifyJson([...JSON.parse(run.row.problems), ...late].slice(0, MOST_PROBLEMS)),
+      stringifyJson([...problemsOf(run.row), ...late].slice(0, MOST_PROBLEMS)),
     );
   }
 }

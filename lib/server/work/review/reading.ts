@@ -1,7 +1,7 @@
-import { fromStoredText } from "@/lib/common/json";
 import { humanEvaluator } from "@/lib/rules/evaluators";
-import type { BlindCase, OwnLabel, Reading } from "@/lib/schemas/review";
+import { ownLabelSchema, type BlindCase, type OwnLabel, type Reading } from "@/lib/schemas/review";
 import type { Rubric } from "@/lib/schemas/rubric";
+import { storedString } from "@/lib/schemas/stored";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { caseContent, type StoredText } from "@/lib/server/evidence/cases/find-case";
 import { rubricsInForce } from "@/lib/server/evidence/rubrics/find-rubrics";
@@ -51,6 +51,13 @@ export async function ownLabels(db: Tx, labelIds: number[]) {
     id,
     voided: voided !== null,
     withdrawn: verdict === "withdrawn",
-    said: { property, verdict, reason: fromStoredText<string>(text?.reason), score, criteria, tags } as OwnLabel,
+    said: {
+      property,
+      verdict: verdict as OwnLabel["verdict"],
+      reason: storedString(text?.reason),
+      score,
+      criteria: ownLabelSchema.shape.criteria.parse(criteria),
+      tags,
+    },
   }));
 }

@@ -1,6 +1,5 @@
 import { digestOf } from "@/lib/common/digest";
 import { stringifyJson } from "@/lib/common/json";
-import { invalid } from "@/lib/common/problem";
 import { compileCheck } from "@/lib/rules/runner/exact-check";
 import type { CheckMethod } from "@/lib/schemas/method";
 import type { NewRunnable } from "@/lib/schemas/runnable";

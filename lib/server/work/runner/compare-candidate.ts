@@ -1,11 +1,10 @@
-import { fromStoredText } from "@/lib/common/json";
 import { allGold } from "@/lib/rules/calibration/calibrate";
 import { Cases } from "@/lib/rules/calibration/cases";
 import { measureJudge } from "@/lib/rules/calibration/measure";
 import { isBlockingJudge, isJudge } from "@/lib/rules/evaluators";
-import type { Judgement } from "@/lib/rules/runner/judgement";
 import type { Outcome } from "@/lib/schemas/ingest";
 import type { Comparison, Moved } from "@/lib/schemas/runnable";
+import { storedString } from "@/lib/schemas/stored";
 import { findEvaluator, type Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import { toRate } from "@/lib/server/evidence/calibration/get-calibration";
@@ -14,6 +13,7 @@ import { visibilityOf } from "@/lib/server/evidence/cases/visibility";
 import { Prisma, type Tx } from "@/lib/server/platform/db";
 import { findRunnable, type Runnable } from "./find-runnable";
 import { attemptsOf, casesOf } from "./pending-cases";
+import { parseJudgement } from "./store-judgements";
 
 const CASES_LISTED = 100;
 
@@ -77,11 +77,11 @@ async function listCases(db: Tx, { id: runnableId, declared }: Runnable, rows: R
     declared
       ? (await db.orm.verdictText.findMany({ where: { ...wanted, evaluatorId: declared.id }, orderBy })).map((it) => [
           it.caseId,
-          fromStoredText<string>(it.reason),
+          storedString(it.reason),
         ])
       : (await db.orm.draftVerdictText.findMany({ where: { ...wanted, runnableId }, orderBy })).map((it) => [
           it.caseId,
-          fromStoredText<Judgement>(it.judgement)!.reason ?? null,
+          parseJudgement(it.judgement).reason ?? null,
         ]),
   );
   return {

@@ -1,6 +1,6 @@
 import { scheduleOf } from "@/lib/rules/runner/schedule";
-import type { Evaluator } from "@/lib/schemas/declaration";
-import type { Method } from "@/lib/schemas/method";
+import { evaluatorSchema } from "@/lib/schemas/declaration";
+import { methodSchema } from "@/lib/schemas/method";
 import type { RunnableView, RunView } from "@/lib/schemas/runnable";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
@@ -18,8 +18,8 @@ export function toRunnable(task: Task, { runs, identity, method, ...row }: Row) 
   const declared = row.status === "registered" ? task.evaluators.find(({ key }) => key === row.key) : undefined;
   return {
     ...row,
-    identity: identity as Evaluator,
-    method: method as Method,
+    identity: evaluatorSchema.parse(identity),
+    method: methodSchema.parse(method),
     run: runs[0],
     declared,
     ...(declared ? scheduleOf(task.state, declared) : { placement: null, gates: false }),

@@ -1,6 +1,7 @@
-import { fromStoredText, stringifyJson } from "@/lib/common/json";
+import { stringifyJson } from "@/lib/common/json";
 import type { Judgement } from "@/lib/rules/runner/judgement";
 import { toOutcome } from "@/lib/schemas/ingest";
+import { judgementSchema } from "@/lib/schemas/stored";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { writeBatch } from "@/lib/server/evidence/ingest/write-batch";
 import type { Tx } from "@/lib/server/platform/db";
@@ -54,11 +55,14 @@ async function storeDrafts(tx: Tx, runnableId: number, judged: Judged[], now: Da
   );
 }
 
+/** Not `fromStoredText`, which would make a bigint of a very large score. */
+export const parseJudgement = (stored: string) => judgementSchema.parse(JSON.parse(stored));
+
 /** What a runnable made of these cases while it was a draft, errors aside. Its method was the same, so they stand. */
 export async function draftJudgements(db: Tx, runnableId: number, caseIds: number[]) {
   const rows = await db.query<{ id: number; judgement: string; at: Date }[]>`
     SELECT case_id AS id, judgement, received_at AS at
     FROM draft_verdicts JOIN draft_verdict_texts USING (runnable_id, case_id, attempt)
     WHERE runnable_id = ${runnableId} AND case_id = ANY(${arrayOf(caseIds, "int")}) AND verdict <> 'error'`;
-  return new Map(rows.map(({ id, judgement, at }) => [id, { judgement: fromStoredText<Judgement>(judgement)!, at }]));
+  return new Map(rows.map(({ id, judgement, at }) => [id, { judgement: parseJudgement(judgement), at }]));
 }

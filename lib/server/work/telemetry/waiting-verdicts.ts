@@ -1,5 +1,6 @@
-import { fromStoredText, toStoredText } from "@/lib/common/json";
+import { toStoredText } from "@/lib/common/json";
 import { LIMITS } from "@/lib/common/limits";
+import { storedString } from "@/lib/schemas/stored";
 import { loadTask } from "@/lib/server/core/tasks/find-task";
 import type { Tx } from "@/lib/server/platform/db";
 import { lockIngest } from "@/lib/server/platform/db/locks";
@@ -39,7 +40,7 @@ export async function takeWaiting(tx: Tx, taskId: number, names: string[], now: 
     DELETE FROM waiting_verdicts WHERE task_id = ${taskId} AND received_at > ${oldestKept(now)}
       AND EXISTS (SELECT FROM unnest(subjects) AS name WHERE name IN (SELECT unnest(${arrayOf(names, "text")})))
     RETURNING subjects, evaluator, verdict, score, reason, at`;
-  return rows.map((row) => ({ ...row, reason: fromStoredText<string>(row.reason) }));
+  return rows.map((row) => ({ ...row, reason: storedString(row.reason) }));
 }
 
 /** A case that came through the API or an import may be erased before its waiting verdicts have joined it. */
