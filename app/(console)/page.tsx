@@ -12,7 +12,7 @@ import { QueryView } from "@/components/ui/query-view";
 import { plural } from "@/lib/common/format";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
-import type { Home, HomeTask } from "@/lib/schemas/home";
+import type { HomeTask } from "@/lib/schemas/home";
 
 function summary(tasks: HomeTask[]) {
   if (!tasks.length) return "Find out how often your judges are wrong, against the labels of people.";
@@ -22,7 +22,7 @@ function summary(tasks: HomeTask[]) {
 
 export default function HomePage() {
   const can = useCan();
-  const home = useApiQuery<Home>(can("read") ? "/home" : null, undefined, { refetchInterval: 30_000 });
+  const home = useApiQuery("GET /home", can("read") ? {} : null, { refetchInterval: 30_000 });
   const tasks = home.data?.tasks;
   const actions = !!tasks?.length && can("tasks.edit") && (
     <>

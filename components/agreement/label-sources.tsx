@@ -7,7 +7,6 @@ import { QueryView } from "@/components/ui/query-view";
 import { Table, type Column } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { formatCount, humanize } from "@/lib/common/format";
-import { taskPath } from "@/lib/common/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import type { TaskDetail } from "@/lib/schemas/task";
@@ -15,7 +14,7 @@ import type { LabelSource } from "@/lib/schemas/void";
 import { VoidDialog } from "./void-dialog";
 
 export function LabelSources({ task }: { task: TaskDetail }) {
-  const query = useApiQuery<{ sources: LabelSource[] }>(taskPath(task.task, "label-sources"));
+  const query = useApiQuery("GET /tasks/{task}/label-sources", { task: task.task });
   const [voiding, setVoiding] = useState<LabelSource>();
   const columns: Column<LabelSource>[] = [
     { header: "Source", cell: ({ name }) => name, className: "wrap-anywhere min-w-40" },

@@ -20,8 +20,6 @@ import { useRubrics } from "@/lib/queries/evaluation";
 import { useApiQuery, useMorePages } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import { humanEvaluator } from "@/lib/rules/evaluators";
-import type { CaseDetail } from "@/lib/schemas/case";
-import type { CaseCount } from "@/lib/schemas/case-list";
 import type { TaskDetail } from "@/lib/schemas/task";
 import { rulingBar, RulingForm } from "../cases/ruling-form";
 
@@ -32,7 +30,7 @@ export function Triage({ task, property, className }: Subject & { className?: st
   const client = useQueryClient();
   const filters = { gold: "disputed", property, class: className };
   const list = useCases(task.task, filters);
-  const total = useApiQuery<CaseCount>(taskPath(task.task, "case-count"), filters);
+  const total = useApiQuery("GET /tasks/{task}/case-count", { task: task.task, ...filters });
   const [ruled, setRuled] = useState<string[]>([]);
   const [place, setPlace] = useState(0);
   const open = list.data?.filter(({ id }) => !ruled.includes(id)) ?? [];
@@ -40,7 +38,7 @@ export function Triage({ task, property, className }: Subject & { className?: st
   const [current, next] = [open[at], open[at + 1]];
   const move = (by: number) => setPlace(Math.max(0, Math.min(open.length - 1, at + by)));
   useKeys({ j: () => move(1), k: () => move(-1) });
-  useApiQuery(next ? taskPath(task.task, "cases", next.id) : null);
+  useApiQuery("GET /tasks/{task}/cases/{id}", next ? { task: task.task, id: next.id } : null);
 
   useMorePages(list, open.length - at < 5);
   const { hasNextPage } = list;
@@ -103,7 +101,7 @@ export function Triage({ task, property, className }: Subject & { className?: st
 function Dispute({ task, property, id, onRuled }: Subject & { id: string; onRuled: () => void }) {
   const mayRule = useCan()("gold.manage");
   return (
-    <QueryView query={useApiQuery<CaseDetail>(taskPath(task.task, "cases", id))}>
+    <QueryView query={useApiQuery("GET /tasks/{task}/cases/{id}", { task: task.task, id })}>
       {(item) => {
         const labels = item.labels?.filter((it) => it.property === property) ?? [];
         const bar = mayRule ? rulingBar(labels) : "An owner rules on disputes.";

@@ -11,12 +11,11 @@ import { QueryView } from "@/components/ui/query-view";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Table, type Column } from "@/components/ui/table";
 import { formatCount, formatRate, plural } from "@/lib/common/format";
-import { taskPath } from "@/lib/common/paths";
 import { shortName } from "@/lib/queries/case-filters";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import type { TaskDetail } from "@/lib/schemas/task";
-import type { LabelSource, Voided, VoidPreview } from "@/lib/schemas/void";
+import type { LabelSource, VoidPreview } from "@/lib/schemas/void";
 
 type Row = VoidPreview["evaluators"][number];
 
@@ -34,13 +33,12 @@ const change = (header: string, show: (standing: Row["before"]) => ReactNode): C
 /** Shows what voiding would do to each judge's rates before it is done. */
 export function VoidDialog({ task, source, onClose }: { task: TaskDetail; source: LabelSource; onClose: () => void }) {
   const { target } = source;
-  const path = taskPath(task.task, "voids");
   const preview = useQuery({
-    queryKey: [path, target],
-    queryFn: () => api.post<VoidPreview>(`${path}/preview`, { target }),
+    queryKey: ["void preview", task.task, target],
+    queryFn: () => api("POST /tasks/{task}/voids/preview", { task: task.task, target }),
     gcTime: 0,
   });
-  const act = useApiMutation((reason: string) => api.post<Voided>(path, { target, reason }), {
+  const act = useApiMutation((reason: string) => api("POST /tasks/{task}/voids", { task: task.task, target, reason }), {
     success: ({ labels }) => `Voided ${plural(labels, "label")}`,
     onSuccess: onClose,
   });

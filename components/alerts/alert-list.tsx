@@ -23,9 +23,12 @@ const SEVERITIES = {
 function AlertItem({ alert, showTask }: { alert: Alert; showTask: boolean }) {
   const { id, task, title, message, nextStep, openedAt, acknowledged, closedAt } = alert;
   const can = useCan();
-  const acknowledge = useApiMutation(() => api.post(taskPath(task, "alerts", id, "acknowledgement")), {
-    toastError: true,
-  });
+  const acknowledge = useApiMutation(
+    () => api("POST /tasks/{task}/alerts/{alert}/acknowledgement", { task, alert: id }),
+    {
+      toastError: true,
+    },
+  );
   const { icon: Icon, color, label } = SEVERITIES[closedAt ? "closed" : alert.severity];
   return (
     <li className="flex gap-3 px-4 py-3.5 sm:px-5">

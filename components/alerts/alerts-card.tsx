@@ -8,13 +8,11 @@ import { Segmented } from "@/components/ui/choice";
 import { LoadMore } from "@/components/ui/load-more";
 import { QueryView } from "@/components/ui/query-view";
 import { formatCount } from "@/lib/common/format";
-import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import { useAlerts } from "@/lib/queries/monitoring";
 import { worstFirst } from "@/lib/rules/monitors/finding";
-import type { MonitorRun } from "@/lib/schemas/alert";
 import { AlertList } from "./alert-list";
 
 const STATES = [
@@ -28,7 +26,7 @@ export function CheckNow({ tasks }: { tasks: string[] }) {
     async () => {
       const total = { opened: 0, closed: 0 };
       for (const task of tasks) {
-        const { opened, closed } = await api.post<MonitorRun>(taskPath(task, "monitor"));
+        const { opened, closed } = await api("POST /tasks/{task}/monitor", { task });
         total.opened += opened;
         total.closed += closed;
       }

@@ -48,9 +48,9 @@ function Item({ item, onOpen }: { item: InboxItem; onOpen: () => void }) {
 
 export function Inbox() {
   const [filters, setFilters] = useUrlFilters(["unread"]);
-  const list = useCursorList<InboxItem>("/inbox", "items", filters);
+  const list = useCursorList("GET /inbox", "items", filters);
   const unread = useUnreadCount();
-  const markRead = useApiMutation((which: MarkRead) => api.post("/inbox/read", which), { toastError: true });
+  const markRead = useApiMutation((which: MarkRead) => api("POST /inbox/read", which), { toastError: true });
   const newest = list.data?.[0];
   return (
     <>

@@ -12,7 +12,7 @@ import { Field, Input } from "@/components/ui/field";
 import { Form, type FormValues } from "@/components/ui/form";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
-import type { CreatedWebhook, WebhookFormat } from "@/lib/schemas/notification";
+import type { WebhookFormat } from "@/lib/schemas/notification";
 
 const FORMATS = [
   { value: "plain", label: "Plain", description: "JSON, for a program of your own." },
@@ -22,7 +22,7 @@ const FORMATS = [
 function NewWebhookForm() {
   const [format, setFormat] = useState<WebhookFormat>("plain");
   const add = useApiMutation((form: FormValues) =>
-    api.post<CreatedWebhook>("/webhooks", {
+    api("POST /webhooks", {
       name: form.text("name"),
       url: form.text("url"),
       format,

@@ -36,12 +36,14 @@ export function DeliveryStatus({ delivery: { status, outcome, nextAttemptAt } }:
 }
 
 export function WebhookDeliveries({ webhook }: { webhook: number }) {
-  const path = `/webhooks/${webhook}/deliveries`;
-  const list = useCursorList<Delivery>(path, "deliveries", { limit: 20 });
-  const resend = useApiMutation((id: number) => api.post(`${path}/${id}/resend`), {
-    toastError: true,
-    success: "Queued",
-  });
+  const list = useCursorList("GET /webhooks/{webhook}/deliveries", "deliveries", { webhook, limit: 20 });
+  const resend = useApiMutation(
+    (id: number) => api("POST /webhooks/{webhook}/deliveries/{delivery}/resend", { webhook, delivery: id }),
+    {
+      toastError: true,
+      success: "Queued",
+    },
+  );
   const columns: Column<Delivery>[] = [
     { header: "Message", className: "min-w-48 wrap-anywhere", cell: ({ title }) => title },
     { header: "Queued", cell: ({ createdAt }) => <Time value={createdAt} /> },

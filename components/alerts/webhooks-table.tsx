@@ -15,12 +15,12 @@ import { humanize } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation, useCursorList } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
-import type { Delivery, Webhook } from "@/lib/schemas/notification";
+import type { Webhook } from "@/lib/schemas/notification";
 import { NewWebhookDialog } from "./new-webhook-dialog";
 import { DeliveryStatus, WebhookDeliveries } from "./webhook-deliveries";
 
 function Actions({ id, name }: Webhook) {
-  const test = useApiMutation(() => api.post<Delivery>(`/webhooks/${id}/test`), {
+  const test = useApiMutation(() => api("POST /webhooks/{webhook}/test", { webhook: id }), {
     toastError: true,
     onSuccess: ({ status, outcome }) => toast[status === "delivered" ? "success" : "error"](outcome),
   });
@@ -38,7 +38,7 @@ function Actions({ id, name }: Webhook) {
         description="Messages that are still waiting for it are dropped."
         confirm="Remove"
         danger
-        onConfirm={() => api.delete(`/webhooks/${id}`)}
+        onConfirm={() => api("DELETE /webhooks/{webhook}", { webhook: id })}
         success="Webhook removed"
       />
     </div>
@@ -67,7 +67,7 @@ const COLUMNS: Column<Webhook>[] = [
 ];
 
 export function WebhooksTable() {
-  const webhooks = useCursorList<Webhook>("/webhooks", "webhooks");
+  const webhooks = useCursorList("GET /webhooks", "webhooks");
   const can = useCan();
   const empty = (
     <EmptyState icon={WebhookIcon} title="No webhooks yet">

@@ -14,7 +14,6 @@ import { taskPath, withQuery } from "@/lib/common/paths";
 import { apiUrl } from "@/lib/queries/client";
 import { useApiQuery, useCursorList, useMorePages } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
-import type { CaseCount, CaseSummary } from "@/lib/schemas/case-list";
 import type { TaskDetail } from "@/lib/schemas/task";
 import { labelledProperties, type Filters } from "../../lib/queries/case-filters";
 import { CaseRow, ROW_GRID } from "./case-row";
@@ -26,12 +25,12 @@ const EXPORTS = { csv: "CSV", xlsx: "Excel (xlsx)", jsonl: "JSON Lines" };
 const ENOUGH = 20;
 
 export const useCases = (task: string, filters: Partial<Filters>) =>
-  useCursorList<CaseSummary>(taskPath(task, "cases"), "cases", filters);
+  useCursorList("GET /tasks/{task}/cases", "cases", { task, ...filters });
 
 export function CaseList({ task, filters }: { task: TaskDetail; filters: Filters }) {
   const can = useCan();
   const list = useCases(task.task, filters);
-  const total = useApiQuery<CaseCount>(taskPath(task.task, "case-count"), filters).data;
+  const total = useApiQuery("GET /tasks/{task}/case-count", { task: task.task, ...filters }).data;
   const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
   const { data: cases = [], hasNextPage, isError } = list;
   const picked = cases.map(({ id }) => id).filter((id) => ticked.has(id));
@@ -63,7 +62,12 @@ export function CaseList({ task, filters }: { task: TaskDetail; filters: Filters
                 <MenuItem
                   key={format}
                   download
-                  href={apiUrl(taskPath(task.task, "export"), { ...filters, format, bom: format === "csv" || null })}
+                  href={apiUrl("GET /tasks/{task}/export", {
+                    task: task.task,
+                    ...filters,
+                    format,
+                    bom: format === "csv" || null,
+                  })}
                 >
                   {label}
                 </MenuItem>

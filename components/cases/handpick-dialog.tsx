@@ -8,7 +8,6 @@ import { Dialog, DialogCancel } from "@/components/ui/dialog";
 import { Field, Select } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { formatCount, plural } from "@/lib/common/format";
-import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import type { Handpick, Handpicked } from "@/lib/schemas/case-list";
@@ -23,7 +22,7 @@ function describe({ queued, alreadyQueued, alreadyLabelled, erased }: Handpicked
 
 export function HandpickDialog({ task, cases, onDone }: { task: TaskDetail; cases: string[]; onDone?: () => void }) {
   const [open, setOpen] = useState(false);
-  const send = useApiMutation((body: Handpick) => api.post<Handpicked>(taskPath(task.task, "handpicks"), body), {
+  const send = useApiMutation((body: Handpick) => api("POST /tasks/{task}/handpicks", { task: task.task, ...body }), {
     success: describe,
     onSuccess() {
       setOpen(false);

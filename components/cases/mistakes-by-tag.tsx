@@ -4,9 +4,7 @@ import clsx from "clsx";
 import { Card } from "@/components/ui/card";
 import { QueryView } from "@/components/ui/query-view";
 import { formatCount, plural } from "@/lib/common/format";
-import { taskPath } from "@/lib/common/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
-import type { Mistakes } from "@/lib/schemas/case-list";
 import type { TaskDetail } from "@/lib/schemas/task";
 import { shortName, type Filters, type SetFilters } from "../../lib/queries/case-filters";
 
@@ -23,9 +21,9 @@ const KINDS = [
 
 /** Where the chosen evaluator goes wrong. Each line narrows the list below to its cases. */
 export function MistakesByTag({ task, filters, set }: { task: TaskDetail; filters: Filters; set: SetFilters }) {
-  const query = { ...filters, verdict: null, gold: null, tag: null, untagged: null };
-  const mistakes = useApiQuery<Mistakes>(taskPath(task.task, "mistakes"), query);
-  const judge = shortName(task, filters.evaluator ?? "");
+  const { verdict, gold, tag, untagged, evaluator = "", ...slice } = filters;
+  const mistakes = useApiQuery("GET /tasks/{task}/mistakes", { task: task.task, ...slice, evaluator });
+  const judge = shortName(task, evaluator);
 
   return (
     <QueryView query={mistakes}>

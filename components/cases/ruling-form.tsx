@@ -6,7 +6,6 @@ import { Field, Textarea } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { useKeys } from "@/components/ui/use-keys";
 import { humanize } from "@/lib/common/format";
-import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import type { Adjudication } from "@/lib/schemas/agreement";
@@ -33,11 +32,14 @@ interface RulingFormProps {
 export function RulingForm({ task, caseId, property, supersedes, invalidate, onRuled }: RulingFormProps) {
   const [verdict, setVerdict] = useState<Adjudication["verdict"]>();
   const reason = useRef<HTMLTextAreaElement>(null);
-  const rule = useApiMutation((body: Adjudication) => api.post(taskPath(task, "cases", caseId, "adjudication"), body), {
-    success: (_, body) => `Case ${caseId} is ruled ${body.verdict}`,
-    invalidate,
-    onSuccess: onRuled,
-  });
+  const rule = useApiMutation(
+    (body: Adjudication) => api("POST /tasks/{task}/cases/{id}/adjudication", { task, id: caseId, ...body }),
+    {
+      success: (_, body) => `Case ${caseId} is ruled ${body.verdict}`,
+      invalidate,
+      onSuccess: onRuled,
+    },
+  );
 
   function choose(ruling: Adjudication["verdict"]) {
     setVerdict(ruling);

@@ -2,7 +2,7 @@
 
 import { CircleAlert, GitCompareArrows } from "lucide-react";
 import { CalibrationFilters } from "@/components/calibration/calibration-filters";
-import { NoGraders } from "@/components/calibration/no-graders";
+import { NoJudges } from "@/components/calibration/no-judges";
 import { ButtonLink } from "@/components/ui/button";
 import { Segmented } from "@/components/ui/choice";
 import { QueryView } from "@/components/ui/query-view";
@@ -13,7 +13,6 @@ import { LIVE, SLICE_FILTERS, useAlerts } from "@/lib/queries/monitoring";
 import { useUrlFilters } from "@/lib/queries/url";
 import type { TaskHealth } from "@/lib/schemas/dashboard";
 import type { TaskDetail } from "@/lib/schemas/task";
-import type { Trend } from "@/lib/schemas/trend";
 import { EvaluatorTrend } from "./evaluator-trend";
 import { Headline } from "./headline";
 
@@ -23,14 +22,14 @@ export function DriftView({ task, health }: { task: TaskDetail; health: TaskHeal
   const [filters, setFilters] = useUrlFilters(SLICE_FILTERS);
   const evaluators = machineEvaluators(task);
   const chosen = asked ?? health.graders[0]?.key ?? evaluators[0]?.key;
-  const query = useApiQuery<Trend>(
-    chosen ? taskPath(task.task, "trend") : null,
-    { ...filters, evaluator: chosen },
+  const query = useApiQuery(
+    "GET /tasks/{task}/trend",
+    chosen ? { task: task.task, ...filters, evaluator: chosen } : null,
     LIVE,
   );
   const alerts = useAlerts(task.task, { state: "open" }).data ?? [];
   const alertsOf = (key: string) => alerts.filter(({ evaluator }) => evaluator === key);
-  if (!chosen) return <NoGraders task={task.task} />;
+  if (!chosen) return <NoJudges task={task.task} />;
 
   const options = evaluators.map(({ key }) => ({
     value: key,

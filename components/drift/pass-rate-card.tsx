@@ -26,7 +26,7 @@ type Props = { task: string; evaluator: string; filters: SliceFilters; onChange:
 
 /** An evaluator's own pass rate, never without the corrected one or the reason that there is none. */
 export function PassRateCard({ task, evaluator, filters, onChange }: Props) {
-  const query = useApiQuery<PassRate>(taskPath(task, "pass-rate"), { ...filters, evaluator }, LIVE);
+  const query = useApiQuery("GET /tasks/{task}/pass-rate", { task, ...filters, evaluator }, LIVE);
   const method = query.data?.method;
   const cases = (more: object) => withQuery(taskPath(task, "cases"), { ...filters, evaluator, ...more });
   return (

@@ -6,7 +6,6 @@ import { ReviewNote } from "@/components/monitor/review-note";
 import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Time } from "@/components/ui/time";
-import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useCan } from "@/lib/queries/me";
 import { useUrlFilters } from "@/lib/queries/url";
@@ -25,7 +24,7 @@ export function TaskAlerts({ health }: { health: TaskHealth }) {
       onOpenChange={(open) => setParams({ review: open ? "1" : null })}
       reason="What you looked at, and what you decided."
       confirm="Record the review"
-      onConfirm={(note) => api.post(taskPath(task, "reviews"), { note })}
+      onConfirm={(note) => api("POST /tasks/{task}/reviews", { task, note })}
       success="The review is recorded."
     />
   );

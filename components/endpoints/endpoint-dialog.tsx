@@ -32,8 +32,8 @@ function EndpointForm({ endpoint, onDone }: { endpoint?: EndpointView; onDone: (
   const save = useApiMutation(
     (values: FormValues) =>
       endpoint
-        ? api.put(`/endpoints/${endpoint.id}`, read(values))
-        : api.post("/endpoints", { name: values.text("name"), ...read(values) }),
+        ? api("PUT /endpoints/{id}", { id: endpoint.id, ...read(values) })
+        : api("POST /endpoints", { name: values.text("name"), ...read(values) }),
     { success: "Endpoint saved", onSuccess: onDone },
   );
   const price = { type: "number", min: 0, step: "any", required: true };

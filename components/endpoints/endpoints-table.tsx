@@ -13,12 +13,11 @@ import { Table, type Column } from "@/components/ui/table";
 import { formatMoney } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation, useApiQuery } from "@/lib/queries/hooks";
-import type { EndpointTest, EndpointView } from "@/lib/schemas/endpoint";
+import type { EndpointView } from "@/lib/schemas/endpoint";
 import { EndpointDialog } from "./endpoint-dialog";
 
 function Actions({ endpoint }: { endpoint: EndpointView }) {
-  const path = `/endpoints/${endpoint.id}`;
-  const test = useApiMutation(() => api.post<EndpointTest>(`${path}/test`), {
+  const test = useApiMutation(() => api("POST /endpoints/{id}/test", { id: endpoint.id }), {
     toastError: true,
     onSuccess: ({ ok, message }) => toast[ok ? "success" : "error"](message),
   });
@@ -34,7 +33,7 @@ function Actions({ endpoint }: { endpoint: EndpointView }) {
         description="Judges written for it can never run again. Their verdicts stay."
         confirm="Remove"
         danger
-        onConfirm={() => api.delete(path)}
+        onConfirm={() => api("DELETE /endpoints/{id}", { id: endpoint.id })}
         success="Endpoint removed"
       />
     </div>
@@ -76,7 +75,7 @@ const COLUMNS: Column<EndpointView>[] = [
 ];
 
 export function EndpointsTable() {
-  const query = useApiQuery<{ endpoints: EndpointView[] }>("/endpoints");
+  const query = useApiQuery("GET /endpoints");
   const add = (
     <Button variant="primary" icon={Plus}>
       New endpoint

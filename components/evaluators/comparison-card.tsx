@@ -13,7 +13,7 @@ import { useApiQuery } from "@/lib/queries/hooks";
 import { useUrlFilters } from "@/lib/queries/url";
 import type { Comparison, Moved } from "@/lib/schemas/runnable";
 import type { TaskDetail } from "@/lib/schemas/task";
-import { pathOf, type Subject } from "./subject";
+import { paramsOf, type Subject } from "./methods/subject";
 
 const LISTS = { broke: "Broke", fixed: "Fixed", wrong: "Differs from gold" };
 
@@ -83,7 +83,7 @@ function Cases({ task, label, moved }: { task: string; label: string; moved: Mov
 export function ComparisonCard(subject: Subject) {
   const { task, runnable } = subject;
   const [{ against, show }, setFilters] = useUrlFilters(["against", "show"]);
-  const query = useApiQuery<Comparison>(pathOf(subject, "comparison"), { against });
+  const query = useApiQuery("GET /tasks/{task}/runnables/{id}/comparison", { ...paramsOf(subject), against });
   const rivals = task.evaluators
     .filter((it) => it.property === runnable.identity.property && it.technique !== "human" && it.key !== runnable.key)
     .map(({ key }) => key);

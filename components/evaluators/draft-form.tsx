@@ -11,40 +11,43 @@ import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import type { RunnableView } from "@/lib/schemas/runnable";
 import type { TaskDetail } from "@/lib/schemas/task";
-import { CheckFields, readCheck } from "./check-fields";
-import { JudgeFields, readJudge } from "./judge-fields";
-
-export type Lane = "check" | "outcome" | "judge";
-
-export const laneOf = ({ method, identity }: RunnableView): Lane =>
-  method.kind === "judge" ? "judge" : identity.target === "outcome" ? "outcome" : "check";
+import type { Lane, MethodScreen } from "./methods/method-screen";
 
 const TARGETS = [
   { value: "output", label: "The output" },
   { value: "process", label: "The steps taken" },
   { value: "input", label: "The input" },
   { value: "outcome", label: "The outcome" },
-];
+] as const;
 
 /** "judge-v2" is followed by "judge-v3". */
 const nextVersion = (version: string) =>
   /\d$/.test(version) ? version.replace(/\d+$/, (digits) => String(Number(digits) + 1)) : `${version}-2`;
 
+type Props = { task: TaskDetail; lane: Lane & { screen: MethodScreen }; from?: RunnableView };
+
 /** Writes a draft: from nothing, or as the next version of another. */
-export function DraftForm({ task, lane, from }: { task: TaskDetail; lane: Lane; from?: RunnableView }) {
+export function DraftForm({ task, lane, from }: Props) {
+  const { needsGold, asksTarget, Fields, read } = lane.screen;
   const router = useRouter();
   const save = useApiMutation(
     (values: FormValues) =>
-      api.post<RunnableView>(taskPath(task.task, "runnables"), {
+      api("POST /tasks/{task}/runnables", {
+        task: task.task,
         property: values.text("property"),
         version: values.text("version"),
-        target: lane === "outcome" ? "outcome" : values.text("target") || from?.identity.target,
-        method: lane === "judge" ? readJudge(values) : readCheck(values),
+        target:
+          lane.target ??
+          values.oneOf(
+            "target",
+            TARGETS.map(({ value }) => value),
+          ) ??
+          from?.identity.target,
+        method: read(values),
       }),
     { onSuccess: ({ id }) => router.push(taskPath(task.task, "evaluators", id)) },
   );
   const labelled = labelledProperties(task);
-  const judge = lane === "judge";
   const { identity, method } = from ?? {};
   return (
     <Card>
@@ -55,13 +58,13 @@ export function DraftForm({ task, lane, from }: { task: TaskDetail; lane: Lane; 
         secondary={<ButtonLink href={taskPath(task.task, "evaluators")}>Cancel</ButtonLink>}
       >
         <div className="grid gap-4 sm:grid-cols-3">
-          <Field label="Property" hint={judge ? "What it judges. People must label the same." : "What it checks."}>
+          <Field label="Property" hint={needsGold ? "What it judges. People must label the same." : "What it checks."}>
             <Input
               name="property"
               list="properties"
               autoComplete="off"
-              placeholder={judge ? undefined : "refund_within_limit"}
-              defaultValue={identity?.property ?? (judge ? labelled[0] : undefined)}
+              placeholder={needsGold ? undefined : "refund_within_limit"}
+              defaultValue={identity?.property ?? (needsGold ? labelled[0] : undefined)}
               required
             />
           </Field>
@@ -73,18 +76,14 @@ export function DraftForm({ task, lane, from }: { task: TaskDetail; lane: Lane; 
               required
             />
           </Field>
-          {judge && (
+          {asksTarget && (
             <Field label="It looks at" hint="This sets its rung on the ladder.">
               <Select name="target" options={TARGETS} defaultValue={identity?.target} />
             </Field>
           )}
         </div>
         <Suggestions id="properties" values={labelled} />
-        {judge ? (
-          <JudgeFields task={task} from={method?.kind === "judge" ? method : undefined} />
-        ) : (
-          <CheckFields outcome={lane === "outcome"} from={method?.kind === "judge" ? undefined : method} />
-        )}
+        <Fields task={task} lane={lane} from={method} />
       </Form>
     </Card>
   );

@@ -7,8 +7,8 @@ import { Time } from "@/components/ui/time";
 import { taskPath } from "@/lib/common/paths";
 import { useUrlFilters } from "@/lib/queries/url";
 import type { RunnableView } from "@/lib/schemas/runnable";
+import { methodName } from "./methods";
 import { RunState } from "./run-state";
-import { methodName } from "./wording";
 
 /** Evaluators that were written here and are in no declaration in force. */
 export function DraftsCard({ task, runnables }: { task: string; runnables: RunnableView[] }) {

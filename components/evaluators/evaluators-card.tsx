@@ -14,8 +14,9 @@ import { isJudge } from "@/lib/rules/evaluators";
 import type { Status } from "@/lib/schemas/calibration";
 import type { RunnableView } from "@/lib/schemas/runnable";
 import type { TaskDetail } from "@/lib/schemas/task";
+import { methodName } from "./methods";
 import { RunState } from "./run-state";
-import { methodName, scheduleWords, TECHNIQUES } from "./wording";
+import { scheduleWords, TECHNIQUES } from "./wording";
 
 type Declared = TaskDetail["evaluators"][number];
 

@@ -13,8 +13,8 @@ import { taskPath, withQuery } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation, useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
-import type { Estimate, RunScope, RunView } from "@/lib/schemas/runnable";
-import { pathOf, type Subject } from "./subject";
+import type { RunScope, RunView } from "@/lib/schemas/runnable";
+import { paramsOf, type Subject } from "./methods/subject";
 import { scheduleWords } from "./wording";
 
 const SCOPES = [
@@ -32,7 +32,9 @@ const tally = ({ done, total, errors, costUsd }: RunView) =>
     .join(" · ");
 
 function Running({ run, ...subject }: Subject & { run: RunView }) {
-  const cancel = useApiMutation(() => api.delete(pathOf(subject, "run")), { toastError: true });
+  const cancel = useApiMutation(() => api("DELETE /tasks/{task}/runnables/{id}/run", paramsOf(subject)), {
+    toastError: true,
+  });
   const may = useCan()("evaluators.run");
   return (
     <div className="flex items-end gap-4">
@@ -51,8 +53,10 @@ function Running({ run, ...subject }: Subject & { run: RunView }) {
 
 function Offer({ over, ...subject }: Subject & { over: RunScope }) {
   const { task, runnable } = subject;
-  const query = useApiQuery<Estimate>(pathOf(subject, "estimate"), { over }, { gcTime: 0 });
-  const start = useApiMutation(() => api.post(pathOf(subject, "run"), { over }), { toastError: true });
+  const query = useApiQuery("GET /tasks/{task}/runnables/{id}/estimate", { ...paramsOf(subject), over }, { gcTime: 0 });
+  const start = useApiMutation(() => api("POST /tasks/{task}/runnables/{id}/run", { ...paramsOf(subject), over }), {
+    toastError: true,
+  });
   const draft = runnable.status === "draft";
   const draw = withQuery(taskPath(task.task, "samples"), { draw: 1, property: runnable.identity.property });
   return (

@@ -11,7 +11,8 @@ import { taskPath, withQuery } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import type { RunnableChange } from "@/lib/schemas/runnable";
-import { pathOf, type Subject } from "./subject";
+import { screenOf } from "./methods";
+import { paramsOf, type Subject } from "./methods/subject";
 
 const readShare = (values: FormValues) => (values.number("share") ?? 100) / 100;
 
@@ -37,10 +38,11 @@ function ShareField({ share }: { share: number }) {
 function RegisterDialog(subject: Subject) {
   const { task, runnable } = subject;
   const [blocking, setBlocking] = useState(false);
-  const judge = runnable.method.kind === "judge";
+  const { needsGold, registration } = screenOf(runnable.method);
   const register = useApiMutation(
     (values: FormValues) =>
-      api.post(pathOf(subject, "registration"), {
+      api("POST /tasks/{task}/runnables/{id}/registration", {
+        ...paramsOf(subject),
         authority: blocking ? "blocking" : "advisory",
         share: readShare(values),
       }),
@@ -49,19 +51,15 @@ function RegisterDialog(subject: Subject) {
   return (
     <Dialog
       title={`Register ${runnable.key}`}
-      description={
-        judge
-          ? "It joins the declaration as an adviser, and judges new cases from now on. What it has judged already is kept, and not paid for twice."
-          : "It joins the declaration, and checks new cases from now on."
-      }
+      description={registration}
       trigger={
-        <Button variant={runnable.run || !judge ? "primary" : "secondary"} icon={Stamp}>
+        <Button variant={runnable.run || !needsGold ? "primary" : "secondary"} icon={Stamp}>
           Register
         </Button>
       }
     >
       <Form mutation={register} onSubmit={register.mutate} submit="Register" secondary={<DialogCancel />}>
-        {!judge && (
+        {!needsGold && (
           <Checkbox
             label="Give it blocking authority"
             hint={`A case that fails it is blocked.${task.governed ? " On this task, that waits for a motion." : ""}`}
@@ -77,9 +75,13 @@ function RegisterDialog(subject: Subject) {
 
 function ShareDialog(subject: Subject) {
   const [open, setOpen] = useState(false);
-  const save = useApiMutation((values: FormValues) => api.patch(pathOf(subject), { share: readShare(values) }), {
-    onSuccess: () => setOpen(false),
-  });
+  const save = useApiMutation(
+    (values: FormValues) =>
+      api("PATCH /tasks/{task}/runnables/{id}", { ...paramsOf(subject), share: readShare(values) }),
+    {
+      onSuccess: () => setOpen(false),
+    },
+  );
   return (
     <Dialog title="How much it judges" trigger={<Button>Set its share</Button>} open={open} onOpenChange={setOpen}>
       <Form mutation={save} onSubmit={save.mutate} submit="Save" secondary={<DialogCancel />}>
@@ -91,7 +93,10 @@ function ShareDialog(subject: Subject) {
 
 export function RunnableActions(subject: Subject) {
   const { id, status, paused, gates } = subject.runnable;
-  const change = useApiMutation((changes: RunnableChange) => api.patch(pathOf(subject), changes), { toastError: true });
+  const change = useApiMutation(
+    (changes: RunnableChange) => api("PATCH /tasks/{task}/runnables/{id}", { ...paramsOf(subject), ...changes }),
+    { toastError: true },
+  );
   const making = (changes: RunnableChange) => ({ pending: change.isPending, onClick: () => change.mutate(changes) });
   const archived = status === "archived";
   return (

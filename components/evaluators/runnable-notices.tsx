@@ -1,7 +1,8 @@
 import { ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { taskPath } from "@/lib/common/paths";
-import type { Subject } from "./subject";
+import { screenOf } from "./methods";
+import type { Subject } from "./methods/subject";
 
 /** What keeps an evaluator from running, or from being measured. */
 export function RunnableNotices({ task, runnable, labelled }: Subject & { labelled: boolean }) {
@@ -25,7 +26,7 @@ export function RunnableNotices({ task, runnable, labelled }: Subject & { labell
           {waits ? "A new declaration waits for a motion, and it does not run until then." : "So it does not run."}
         </Notice>
       )}
-      {method.kind === "judge" && !labelled && (
+      {screenOf(method).needsGold && !labelled && (
         <Notice tone="warn" title={`No one labels ${identity.property}`} action={link("settings", "Settings")}>
           Without gold it cannot be tried or calibrated. Declare a human evaluator of this property.
         </Notice>

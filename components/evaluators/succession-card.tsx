@@ -7,19 +7,18 @@ import { useShortNames } from "@/components/governance/use-short-names";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { QueryView } from "@/components/ui/query-view";
-import { taskPath, withQuery } from "@/lib/common/paths";
+import { withQuery } from "@/lib/common/paths";
 import { usePreview } from "@/lib/queries/governance";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
-import type { Samples } from "@/lib/schemas/sample";
-import type { Subject } from "./subject";
+import type { Subject } from "./methods/subject";
 
 /** What stands between a registered judge and blocking authority, by the checks that its motion would run. */
 export function SuccessionCard({ task, runnable: { key, identity } }: Subject) {
   const [can, short] = [useCan(), useShortNames(task.task)];
   const proposal = { kind: "succession", candidate: key } as const;
   const preview = usePreview(task.task, proposal);
-  const samples = useApiQuery<Samples>(taskPath(task.task, "samples")).data;
+  const samples = useApiQuery("GET /tasks/{task}/samples", { task: task.task }).data;
   const queued = samples?.properties.find(({ property }) => property === identity.property)?.queued;
   return (
     <QueryView query={preview}>

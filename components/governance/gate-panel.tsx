@@ -6,9 +6,8 @@ import { Badge, type BadgeProps } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { ErrorNotice } from "@/components/ui/error-notice";
 import { Time } from "@/components/ui/time";
-import { taskPath } from "@/lib/common/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
-import type { GateDecision, GateHistory } from "@/lib/schemas/gate";
+import type { GateDecision } from "@/lib/schemas/gate";
 import { useShortNames } from "./use-short-names";
 
 const DECISIONS = {
@@ -20,7 +19,7 @@ const DECISIONS = {
 /** Each answer that the gate gave on a case, newest first. It draws nothing for a case that no one asked about. */
 export function GatePanel({ task, caseId }: { task: string; caseId: string }) {
   const short = useShortNames(task);
-  const { data, error } = useApiQuery<GateHistory>(taskPath(task, "cases", caseId, "gate"));
+  const { data, error } = useApiQuery("GET /tasks/{task}/cases/{id}/gate", { task, id: caseId });
   if (!data?.answers.length) return <ErrorNotice error={error} />;
   const waiting = data.heldUntil && (
     <>

@@ -9,12 +9,10 @@ import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { QueryView } from "@/components/ui/query-view";
 import { plural } from "@/lib/common/format";
-import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useMotions, usePreview } from "@/lib/queries/governance";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
-import type { Proposed } from "@/lib/schemas/motion";
 import type { Proposal } from "@/lib/schemas/motion-evidence";
 import { CheckList } from "./check-list";
 import { useShortNames } from "./use-short-names";
@@ -43,19 +41,16 @@ export function ProposeForm({ task, proposal }: ProposeProps) {
   const short = useShortNames(task);
   const preview = usePreview(task, proposal);
   const twin = useMotions({ task, open: true }).data?.find(({ summary }) => summary === preview.data?.summary);
-  const propose = useApiMutation(
-    (reason: string) => api.post<Proposed>(taskPath(task, "motions"), { ...proposal, reason }),
-    {
-      success: ({ id, status }) => `Motion ${id} ${status === "open" ? "is with the governors" : "is in force"}`,
-      // Reading this screen again first would only run the checks once more, on the way out of it.
-      invalidate: false,
-      onSuccess({ id }) {
-        void client.invalidateQueries({ refetchType: "none" });
-        router.push(`/motions/${id}`);
-      },
-      onError: () => void preview.refetch(),
+  const propose = useApiMutation((reason: string) => api("POST /tasks/{task}/motions", { task, ...proposal, reason }), {
+    success: ({ id, status }) => `Motion ${id} ${status === "open" ? "is with the governors" : "is in force"}`,
+    // Reading this screen again first would only run the checks once more, on the way out of it.
+    invalidate: false,
+    onSuccess({ id }) {
+      void client.invalidateQueries({ refetchType: "none" });
+      router.push(`/motions/${id}`);
     },
-  );
+    onError: () => void preview.refetch(),
+  });
 
   return (
     <QueryView query={preview}>

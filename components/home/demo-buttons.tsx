@@ -9,7 +9,7 @@ import { useApiMutation } from "@/lib/queries/hooks";
 
 export function ShowDemoButton() {
   const router = useRouter();
-  const show = useApiMutation(() => api.post<{ task: string }>("/demo"), {
+  const show = useApiMutation(() => api("POST /demo"), {
     toastError: true,
     onSuccess: ({ task }) => router.push(taskPath(task)),
   });
@@ -21,7 +21,7 @@ export function ShowDemoButton() {
 }
 
 export function HideDemoButton() {
-  const hide = useApiMutation(() => api.delete("/demo"), { toastError: true, success: "The demo is hidden." });
+  const hide = useApiMutation(() => api("DELETE /demo"), { toastError: true, success: "The demo is hidden." });
   return (
     <Button variant="ghost" icon={EyeOff} pending={hide.isPending} onClick={() => hide.mutate()}>
       Hide the demo

@@ -37,8 +37,8 @@ const COLUMNS: Column<Import>[] = [
 ];
 
 export function ImportHistory() {
-  const list = useCursorList<Import>(
-    "/imports",
+  const list = useCursorList(
+    "GET /imports",
     "imports",
     { limit: 20 },
     (imports) => imports.some(({ status }) => status === "running") && 2_000,

@@ -15,9 +15,13 @@ import { ProblemTable } from "./problem-table";
 
 /** An import, read again and again while it runs. */
 export const useImport = (id: string) =>
-  useApiQuery<Import>(`/imports/${encodeURIComponent(id)}`, undefined, {
-    refetchInterval: ({ state }) => state.data?.status === "running" && (state.dataUpdateCount < 20 ? 250 : 1_000),
-  });
+  useApiQuery(
+    "GET /imports/{id}",
+    { id },
+    {
+      refetchInterval: ({ state }) => state.data?.status === "running" && (state.dataUpdateCount < 20 ? 250 : 1_000),
+    },
+  );
 
 const STEPS = {
   waiting: "Waiting to start",

@@ -3,7 +3,6 @@
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code";
 import { Select } from "@/components/ui/field";
-import { taskPath } from "@/lib/common/paths";
 import { apiUrl } from "@/lib/queries/client";
 import { useTasks } from "@/lib/queries/task";
 import { useUrlFilters } from "@/lib/queries/url";
@@ -16,8 +15,10 @@ export function LiveTraffic() {
   const task = tasks.find((it) => it === chosen.task) ?? tasks[0];
   const description = "With OpenTelemetry, GenAI spans become cases and evaluation events become verdicts.";
   if (!task) return <Card title="Live traffic" description={`${description} Make a task to get its address.`} />;
+  // An exporter adds each signal's own path to its endpoint.
+  const endpoint = apiUrl("POST /tasks/{task}/otlp/v1/traces", { task }).replace(/\/v1\/traces$/, "");
   const settings = [
-    `OTEL_EXPORTER_OTLP_ENDPOINT=${location.origin}${apiUrl(taskPath(task, "otlp"))}`,
+    `OTEL_EXPORTER_OTLP_ENDPOINT=${location.origin}${endpoint}`,
     "OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf",
     "OTEL_EXPORTER_OTLP_HEADERS=authorization=Bearer%20YOUR_KEY",
   ];

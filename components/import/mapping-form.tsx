@@ -9,12 +9,10 @@ import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { Progress } from "@/components/ui/progress";
 import { plural } from "@/lib/common/format";
-import { taskPath } from "@/lib/common/paths";
 import { FACT_PREFIX } from "@/lib/importers/columns";
 import { useApiMutation, useApiQuery } from "@/lib/queries/hooks";
 import { useTasks } from "@/lib/queries/task";
 import { mappingFaults, type ImportPreview, type ImportProblem, type Mapping } from "@/lib/schemas/import";
-import type { TaskDetail } from "@/lib/schemas/task";
 import { CaseColumns } from "./case-columns";
 import { JudgeColumns } from "./judge-columns";
 import { LabelColumns } from "./label-columns";
@@ -86,7 +84,7 @@ const UNANSWERED = "Say how the labelled rows were chosen.";
 function Destination({ mapping, onChange }: Pick<MappingFormProps, "mapping" | "onChange">) {
   const tasks = useTasks().data?.map(({ task }) => task) ?? [];
   const exists = tasks.includes(mapping.task);
-  const task = useApiQuery<TaskDetail>(exists ? taskPath(mapping.task) : null).data;
+  const task = useApiQuery("GET /tasks/{task}", exists ? { task: mapping.task } : null).data;
   const properties = [...new Set(task?.evaluators.map(({ property }) => property))];
   const propertyHint =
     task && !properties.includes(mapping.property)

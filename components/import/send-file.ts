@@ -1,7 +1,10 @@
 import { TouchstoneError } from "@/lib/client/error";
 import { previewPart } from "@/lib/common/preview-part";
-import { api, apiUrl, refusal } from "@/lib/queries/client";
-import type { ImportPreview, Mapping, Reading } from "@/lib/schemas/import";
+import type { Answer, Body } from "@/lib/queries/api-types";
+import { apiUrl, refusal, upload } from "@/lib/queries/client";
+import type { Reading } from "@/lib/schemas/import";
+
+type Multipart = "multipart/form-data";
 
 function formOf(mapping: object, content: Blob, name: string) {
   const form = new FormData();
@@ -10,19 +13,24 @@ function formOf(mapping: object, content: Blob, name: string) {
   return form;
 }
 
-export async function previewFile(file: File, reading: Reading): Promise<ImportPreview> {
+export async function previewFile(file: File, reading: Reading) {
   const { content, partial } = await previewPart(file);
-  return api.post("/imports/preview", formOf({ ...reading, partial }, content, file.name));
+  const mapping: Body<"POST /imports/preview", Multipart>["mapping"] = { ...reading, partial };
+  return upload("POST /imports/preview", formOf(mapping, content, file.name));
 }
 
 const BROKE_OFF =
   "The upload broke off. Check your connection, and choose the file again if it has been edited since you chose it.";
 
 /** Starts an import. Unlike `fetch`, this tells how much of the file has gone. */
-export function sendFile(file: File, mapping: Mapping, onProgress: (share: number) => void): Promise<{ id: string }> {
+export function sendFile(
+  file: File,
+  mapping: Body<"POST /imports", Multipart>["mapping"],
+  onProgress: (share: number) => void,
+): Promise<Answer<"POST /imports">> {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
-    request.open("POST", apiUrl("/imports"));
+    request.open("POST", apiUrl("POST /imports"));
     request.responseType = "json";
     request.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);
     request.onerror = () => reject(new TouchstoneError(0, "unreachable", BROKE_OFF));

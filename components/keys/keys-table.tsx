@@ -27,7 +27,7 @@ function Revoke({ id, name, revokedAt }: KeySummary) {
       description="Its next request is refused. This cannot be undone."
       confirm="Revoke"
       danger
-      onConfirm={() => api.delete(`/keys/${id}`)}
+      onConfirm={() => api("DELETE /keys/{id}", { id })}
       success="Key revoked"
     />
   );

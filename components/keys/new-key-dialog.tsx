@@ -14,7 +14,6 @@ import { humanize } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
-import type { IssuedKey } from "@/lib/schemas/keys";
 import { KEY_KINDS, type KeyKind } from "@/lib/schemas/roles";
 
 const KIND_HINTS: Record<KeyKind, string> = {
@@ -29,7 +28,7 @@ function NewKeyForm() {
   const can = useCan();
   const [kind, setKind] = useState<KeyKind>("pipeline");
   const create = useApiMutation((form: FormValues) =>
-    api.post<IssuedKey>("/keys", {
+    api("POST /keys", {
       name: form.text("name"),
       kind,
       evaluators: linesOf(form.text("evaluators")),

@@ -11,12 +11,12 @@ import { Notice } from "@/components/ui/notice";
 import { plural } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation, useApiQuery } from "@/lib/queries/hooks";
-import type { LedgerPage, Verification } from "@/lib/schemas/ledger/audit";
+import type { Verification } from "@/lib/schemas/ledger/audit";
 
 /** The head, for keeping elsewhere, and the check of the chain against one that was kept. */
 export function VerificationCard() {
-  const head = useApiQuery<LedgerPage>("/ledger", { limit: 1 }).data?.head;
-  const verify = useApiMutation((kept: string) => api.get<Verification>("/ledger/verify", { query: { head: kept } }));
+  const head = useApiQuery("GET /ledger", { limit: 1 }).data?.head;
+  const verify = useApiMutation((kept: string) => api("GET /ledger/verify", { head: kept }));
   return (
     <Card>
       <div className="grid gap-x-8 gap-y-4 lg:grid-cols-2">

@@ -14,14 +14,14 @@ import { WEEK } from "@/lib/rules/monitors/traffic-findings";
 import type { TaskHealth } from "@/lib/schemas/dashboard";
 import { ReviewNote } from "./review-note";
 
-type Grader = TaskHealth["graders"][number];
+type Judge = TaskHealth["graders"][number];
 
 const QUIET_LINK = "underline-offset-4 hover:underline";
 const casesHref = (task: string, evaluator: string, query: Query) =>
   withQuery(taskPath(task, "cases"), { evaluator, ...query });
 
-function graderColumns({ task, bars }: TaskHealth): Column<Grader>[] {
-  const rate = (header: string, name: "tpr" | "tnr", bar: number, gold: string): Column<Grader> => ({
+function judgeColumns({ task, bars }: TaskHealth): Column<Judge>[] {
+  const rate = (header: string, name: "tpr" | "tnr", bar: number, gold: string): Column<Judge> => ({
     header,
     className: "w-1/5",
     cell: (it) => <RateBar rate={it[name]} bar={bar} href={casesHref(task, it.key, { gold, counted: true })} />,
@@ -152,7 +152,7 @@ export function TaskHealthCard({ health }: { health: TaskHealth }) {
     >
       <Table
         label={`Graders of ${task}`}
-        columns={graderColumns(health)}
+        columns={judgeColumns(health)}
         rows={graders}
         rowKey={({ key }) => key}
         empty={<p className="text-muted px-4 py-3 sm:px-5">It has no grader to watch.</p>}

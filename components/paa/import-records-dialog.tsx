@@ -8,12 +8,11 @@ import { Dialog, DialogCancel } from "@/components/ui/dialog";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Form, type FormValues } from "@/components/ui/form";
 import { formatCount, humanize, plural } from "@/lib/common/format";
-import { taskPath } from "@/lib/common/paths";
 import { meaningOf } from "@/lib/importers/words";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { verdictValueSchema } from "@/lib/schemas/ingest";
-import type { EvidenceRecord, PaaImported } from "@/lib/schemas/paa";
+import type { EvidenceRecord, PaaImport } from "@/lib/schemas/paa";
 import { readRecordFile } from "./read-record-file";
 
 const MEANINGS = [
@@ -40,7 +39,7 @@ function ImportForm({ task, onDone }: { task: string; onDone: () => void }) {
   const read = useApiMutation(async (files: File[]) => (await Promise.all(files.map(readRecordFile))).flat(), {
     invalidate: false,
   });
-  const send = useApiMutation((body: object) => api.post<PaaImported>(taskPath(task, "paa"), body), {
+  const send = useApiMutation((body: PaaImport) => api("POST /tasks/{task}/paa", { task, ...body }), {
     success: ({ records }) =>
       `Imported ${plural(records.created, "record")}; ${formatCount(records.unchanged)} unchanged`,
     onSuccess: onDone,
@@ -50,8 +49,11 @@ function ImportForm({ task, onDone }: { task: string; onDone: () => void }) {
   const words = said.filter((value) => typeof value === "string");
 
   function submit(form: FormValues) {
-    const values = Object.fromEntries(words.map((word, at) => [word, form.text(`word${at}`)]));
-    send.mutate({ records, values, passAt: form.number("passAt") });
+    const values = Object.fromEntries(
+      words.map((word, at) => [word, verdictValueSchema.parse(form.text(`word${at}`))]),
+    );
+    // The file's records go as they are: the server checks them, and says which is at fault.
+    send.mutate({ records: records as PaaImport["records"], values, passAt: form.number("passAt") });
   }
 
   return (

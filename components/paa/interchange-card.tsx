@@ -5,7 +5,6 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { humanize } from "@/lib/common/format";
-import { taskPath } from "@/lib/common/paths";
 import { apiUrl } from "@/lib/queries/client";
 import { useCan } from "@/lib/queries/me";
 import { paaExportQuerySchema } from "@/lib/schemas/paa";
@@ -22,7 +21,7 @@ export function InterchangeCard({ task }: { task: string }) {
           {can("imports.run") && <ImportRecordsDialog task={task} />}
           <Menu trigger={<Button icon={Download}>Export records</Button>}>
             {paaExportQuerySchema.shape.kind.unwrap().options.map((kind) => (
-              <MenuItem key={kind} download href={apiUrl(taskPath(task, "paa"), { kind })}>
+              <MenuItem key={kind} download href={apiUrl("GET /tasks/{task}/paa", { task, kind })}>
                 {kind === "archive" ? "Everything (zip)" : `${humanize(kind)} (JSON Lines)`}
               </MenuItem>
             ))}

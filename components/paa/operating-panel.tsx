@@ -3,7 +3,6 @@
 import { Card } from "@/components/ui/card";
 import { DescriptionList } from "@/components/ui/description-list";
 import { humanize } from "@/lib/common/format";
-import { taskPath } from "@/lib/common/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
 import type { OperatingRecord } from "@/lib/schemas/paa";
 
@@ -12,7 +11,7 @@ const priced = (price: OperatingRecord["price"]) => (price ? `${price.amount} ${
 
 /** A case's imported operating records. They are not added up, since one may summarise others. */
 export function OperatingPanel({ task, caseId }: { task: string; caseId: string }) {
-  const { data } = useApiQuery<{ records: OperatingRecord[] }>(taskPath(task, "cases", caseId, "operating-records"));
+  const { data } = useApiQuery("GET /tasks/{task}/cases/{id}/operating-records", { task, id: caseId });
   return data?.records.map(({ record_id: id, worker, price, usage, components = [] }) => (
     <Card key={id} title="Operating record" description={id}>
       <DescriptionList

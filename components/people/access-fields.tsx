@@ -81,4 +81,7 @@ export function readTaskLimit(form: FormValues): string[] | null {
   ];
 }
 
-export const readAccess = (form: FormValues) => ({ roles: form.all("roles"), tasks: readTaskLimit(form) });
+export const readAccess = (form: FormValues) => ({
+  roles: ROLES.filter((role) => form.all("roles").includes(role)),
+  tasks: readTaskLimit(form),
+});

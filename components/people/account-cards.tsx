@@ -14,7 +14,7 @@ import { RoleBadges, TaskLimit } from "./access-summary";
 import { NameField, NewPasswordField } from "./entry-form";
 
 export function ProfileCard({ me }: { me: Me }) {
-  const rename = useApiMutation((form: FormValues) => api.patch("/me", { name: form.text("name") }), {
+  const rename = useApiMutation((form: FormValues) => api("PATCH /me", { name: form.text("name") }), {
     success: "Name saved",
   });
   return (
@@ -37,7 +37,7 @@ export function PasswordCard({ me }: { me: Me }) {
   const change = useApiMutation(
     async (form: FormValues) => {
       const password = form.raw("password");
-      await api.post("/me/password", { current: form.raw("current"), password });
+      await api("POST /me/password", { current: form.raw("current"), password });
       // The change ended this session along with the others.
       await startSession({ email: me.email, password });
     },
@@ -72,7 +72,7 @@ export function SessionsCard() {
           trigger={<Button>Sign out everywhere</Button>}
           title="Sign out everywhere?"
           confirm="Sign out"
-          onConfirm={() => api.delete("/me/sessions").then(leave)}
+          onConfirm={() => api("DELETE /me/sessions").then(leave)}
         />
       }
     />

@@ -27,7 +27,7 @@ const COLUMNS: Column<Invitation>[] = [
         description="Its link stops working at once."
         confirm="Revoke"
         danger
-        onConfirm={() => api.delete(`/invitations/${id}`)}
+        onConfirm={() => api("DELETE /invitations/{id}", { id })}
         success="Invitation revoked"
       />
     ),

@@ -8,13 +8,12 @@ import { Form, type FormValues } from "@/components/ui/form";
 import { formatDay } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
-import type { OneTimeLink } from "@/lib/schemas/people";
 import { readAccess, RoleFields, TaskLimitFields } from "./access-fields";
 import { ShownOnce } from "./shown-once";
 
 function InviteForm() {
   const invite = useApiMutation((form: FormValues) =>
-    api.post<OneTimeLink>("/invitations", { email: form.text("email"), ...readAccess(form) }),
+    api("POST /invitations", { email: form.text("email"), ...readAccess(form) }),
   );
   if (invite.isSuccess) {
     return (

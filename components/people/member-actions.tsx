@@ -9,12 +9,12 @@ import { Menu, MenuItem } from "@/components/ui/menu";
 import { formatTime } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
-import type { Member, OneTimeLink } from "@/lib/schemas/people";
+import type { Member } from "@/lib/schemas/people";
 import { readAccess, RoleFields, TaskLimitFields } from "./access-fields";
 import { ShownOnce } from "./shown-once";
 
 function AccessForm({ member, onDone }: { member: Member; onDone: () => void }) {
-  const save = useApiMutation((form: FormValues) => api.patch(`/people/${member.id}`, readAccess(form)), {
+  const save = useApiMutation((form: FormValues) => api("PATCH /people/{id}", { id: member.id, ...readAccess(form) }), {
     success: "Access changed",
     onSuccess: onDone,
   });
@@ -27,7 +27,7 @@ function AccessForm({ member, onDone }: { member: Member; onDone: () => void }) 
 }
 
 function ResetForm({ member }: { member: Member }) {
-  const issue = useApiMutation(() => api.post<OneTimeLink>(`/people/${member.id}/password-reset`));
+  const issue = useApiMutation(() => api("POST /people/{id}/password-reset", { id: member.id }));
   if (issue.isSuccess) {
     return (
       <ShownOnce label="Reset link" secret={issue.data.url}>
@@ -76,7 +76,7 @@ export function MemberActions({ member }: { member: Member }) {
         description="They are signed out at once, and their invitations and import keys stop working. Their labels and votes stay, and so do the other keys that they made."
         confirm="Remove"
         danger
-        onConfirm={() => api.delete(`/people/${member.id}`)}
+        onConfirm={() => api("DELETE /people/{id}", { id: member.id })}
         success={`Removed ${member.name}`}
       />
     </>

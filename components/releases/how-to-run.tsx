@@ -1,5 +1,6 @@
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code";
+import { apiUrl } from "@/lib/queries/client";
 import type { Suite } from "@/lib/schemas/suite";
 
 /** One word for a POSIX shell, whatever it holds. */
@@ -14,7 +15,7 @@ export function HowToRun({ task, suite, worker }: { task: string; suite: Suite; 
       description="Your harness runs each scenario and sends every trial as a case. Then ask for the decision: the command exits 0 for pass, 1 for fail and 2 for incomplete."
     >
       <div className="space-y-2">
-        <CodeBlock label="A trial">{`POST /api/v1/tasks/${task}/cases\n${JSON.stringify({ cases: [trial] })}`}</CodeBlock>
+        <CodeBlock label="A trial">{`POST ${apiUrl("POST /tasks/{task}/cases", { task })}\n${JSON.stringify({ cases: [trial] })}`}</CodeBlock>
         <CodeBlock label="The command">
           {`touchstone release ${task} ${word(suite.name)} --worker ${word(named)} --junit release.xml`}
         </CodeBlock>

@@ -2,17 +2,15 @@
 
 import { ArrowRight, Bug } from "lucide-react";
 import { Button, ButtonLink } from "@/components/ui/button";
-import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import type { CaseDetail } from "@/lib/schemas/case";
-import type { Regression } from "@/lib/schemas/suite";
 import { reportHref } from "./links";
 
 /** Shown on a case that an evaluator or people have failed. */
 export function RegressionButton({ task, item }: { task: string; item: CaseDetail }) {
-  const add = useApiMutation(() => api.post<Regression>(taskPath(task, "regressions"), { case: item.id }), {
+  const add = useApiMutation(() => api("POST /tasks/{task}/regressions", { task, case: item.id }), {
     toastError: true,
     success: ({ suite, scenario }) => `Every later worker must pass ${scenario}, in the suite “${suite}”`,
   });

@@ -82,10 +82,16 @@ type Props = { task: string; suite: SuiteList["suites"][number]; worker: string 
 /** One worker's run of a suite, beside that of another. */
 export function ReleaseReportView({ task, suite, worker }: Props) {
   const [{ against }, setFilters] = useUrlFilters(["worker", "against"]);
-  const path = taskPath(task, "suites", suite.name, "result");
-  const query = useApiQuery<ReleaseReport>(path, { worker, against }, { refetchInterval: 15_000 });
+  const query = useApiQuery(
+    "GET /tasks/{task}/suites/{name}/result",
+    { task, name: suite.name, worker, against },
+    { refetchInterval: 15_000 },
+  );
   const other = query.data?.previous?.worker;
-  const earlier = useApiQuery<ReleaseReport>(other ? path : null, { worker: other }).data;
+  const earlier = useApiQuery(
+    "GET /tasks/{task}/suites/{name}/result",
+    other ? { task, name: suite.name, worker: other } : null,
+  ).data;
   const before = earlier?.worker === other ? earlier : undefined;
   const workers = [...new Set([...suite.workers, worker])];
   return (

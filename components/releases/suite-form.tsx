@@ -27,22 +27,29 @@ const toPercent = (share?: number) => share && Number((share * 100).toFixed(8));
 const toShare = (percent?: number) => percent && Number((percent / 100).toFixed(10));
 
 /** Undefined if no field has a value. */
-const unlessEmpty = (fields: object) => (Object.values(fields).some((it) => it !== undefined) ? fields : undefined);
+const unlessEmpty = <Fields extends object>(fields: Fields) =>
+  Object.values(fields).some((it) => it !== undefined) ? fields : undefined;
 
 function read(values: FormValues) {
   const evaluators = values.all("evaluators");
+  const floors = evaluators.flatMap((key) => {
+    const floor = toShare(values.number(`floor ${key}`));
+    return floor === undefined ? [] : [[key, floor] as const];
+  });
   return {
     evaluators,
     floor: toShare(values.number("floor")),
-    floors: unlessEmpty(Object.fromEntries(evaluators.map((key) => [key, toShare(values.number(`floor ${key}`))]))),
+    floors: unlessEmpty(Object.fromEntries(floors)),
     budgets: unlessEmpty({ costUsd: values.number("costUsd"), latencyMs: values.number("latencyMs") }),
     scenarios: values.all("scenarios").map((row) => ({
       id: values.raw(`${row}.id`),
-      trials: values.number(`${row}.trials`),
-      level: values.text(`${row}.level`) || undefined,
+      trials: Number(values.text(`${row}.trials`)),
+      level: values.oneOf(`${row}.level`, levelSchema.options),
       owner: values.text(`${row}.owner`) || undefined,
       case: values.raw(`${row}.case`) || undefined,
-      ...Object.fromEntries(Object.keys(FLAGS).map((flag) => [flag, values.checked(`${row}.${flag}`) || undefined])),
+      irreversible: values.checked(`${row}.irreversible`) || undefined,
+      regression: values.checked(`${row}.regression`) || undefined,
+      sandboxed: values.checked(`${row}.sandboxed`) || undefined,
     })),
   };
 }
@@ -118,7 +125,7 @@ export function SuiteForm({ task, suites, current }: { task: TaskDetail; suites:
       if (!current && suites.some((it) => it.name === name))
         throw new Error(`There is already a suite ${name}. Edit it, or choose another name.`);
       if (!values.checked("evaluators")) throw new Error("Choose at least one evaluator.");
-      return api.post<Suite>(taskPath(task.task, "suites"), { name, ...read(values) });
+      return api("POST /tasks/{task}/suites", { task: task.task, name, ...read(values) });
     },
     {
       success: ({ name, version }) => `Version ${version} of ${name} is in force`,

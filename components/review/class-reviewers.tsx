@@ -8,7 +8,6 @@ import { Dialog, DialogCancel } from "@/components/ui/dialog";
 import { Form } from "@/components/ui/form";
 import { Table } from "@/components/ui/table";
 import { formatList } from "@/lib/common/format";
-import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation, useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
@@ -18,10 +17,11 @@ type Row = ClassReviewers["classes"][number];
 
 /** Lets an owner give a class to the people who know it. It shows only for a task that has classes. */
 export function ClassReviewersCard({ task }: { task: string }) {
-  const path = taskPath(task, "review", "classes");
-  const { data } = useApiQuery<ClassReviewers>(useCan()("samples.draw") ? path : null);
+  const { data } = useApiQuery("GET /tasks/{task}/review/classes", useCan()("samples.draw") ? { task } : null);
   const [editing, setEditing] = useState<Row | null>(null);
-  const assign = useApiMutation((row: Row) => api.put(path, row), { onSuccess: () => setEditing(null) });
+  const assign = useApiMutation((row: Row) => api("PUT /tasks/{task}/review/classes", { task, ...row }), {
+    onSuccess: () => setEditing(null),
+  });
   if (!data?.classes.length) return null;
   const names = ({ reviewers }: Row) => data.reviewers.filter(({ id }) => reviewers.includes(id)).map((it) => it.name);
 

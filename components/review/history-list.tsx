@@ -42,7 +42,7 @@ function Row({ item }: { item: HistoryItem }) {
 }
 
 export function HistoryList() {
-  const list = useCursorList<HistoryItem>("/review/history", "assignments", { limit: 20 });
+  const list = useCursorList("GET /review/history", "assignments", { limit: 20 });
   return (
     <Card title="Your labels" flush>
       <QueryView query={list}>

@@ -12,7 +12,7 @@ interface Props {
 
 /** The cases that still need a label and that this person is not being served, and why. */
 export function Leftovers({ queues, task, onRestored }: Props) {
-  const restore = useApiMutation(() => api.post("/review/restore-skipped", { task }), {
+  const restore = useApiMutation(() => api("POST /review/restore-skipped", { task }), {
     toastError: true,
     onSuccess: onRestored,
   });

@@ -5,11 +5,8 @@ import { Button } from "@/components/ui/button";
 import { Field, Input, Suggestions, Textarea } from "@/components/ui/field";
 import { Kbd } from "@/components/ui/kbd";
 import { useKeys } from "@/components/ui/use-keys";
-import { taskPath } from "@/lib/common/paths";
-import { useApiQuery } from "@/lib/queries/hooks";
+import { apiKey, useApiQuery } from "@/lib/queries/hooks";
 import { REVIEW_LIMITS, type GivenLabel } from "@/lib/schemas/review";
-
-type Tags = { tags: string[] };
 
 interface Props {
   task: string;
@@ -41,8 +38,8 @@ const withKey = (name: string, key: string | false) => (
 export function NoteFields({ task, label, active, onChange }: Props) {
   const [reasonBox, tagBox] = [useRef<HTMLTextAreaElement>(null), useRef<HTMLInputElement>(null)];
   useKeys({ r: active && (() => reasonBox.current?.focus()), t: active && (() => tagBox.current?.focus()) });
-  const [client, path] = [useQueryClient(), taskPath(task, "review", "tags")];
-  const inUse = useApiQuery<Tags>(path, undefined, { staleTime: 60_000 });
+  const client = useQueryClient();
+  const inUse = useApiQuery("GET /tasks/{task}/review/tags", { task }, { staleTime: 60_000 });
   const [typed, setTyped] = useState("");
   const listId = useId();
   const tags = label.tags ?? [];
@@ -52,7 +49,7 @@ export function NoteFields({ task, label, active, onChange }: Props) {
     const given = text.split(",").flatMap((tag) => tag.trim().toLowerCase() || []);
     onChange({ tags: [...new Set([...tags, ...given])].slice(0, REVIEW_LIMITS.tags) });
     // A new tag is on offer for the very next case.
-    client.setQueriesData<Tags>({ queryKey: [path] }, (known) => ({
+    client.setQueryData(apiKey("GET /tasks/{task}/review/tags", { task }), (known) => ({
       tags: [...new Set([...(known?.tags ?? []), ...given])],
     }));
     setTyped("");

@@ -7,13 +7,12 @@ import { QueryView } from "@/components/ui/query-view";
 import { taskPath } from "@/lib/common/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
-import type { Queues } from "@/lib/schemas/review";
 import { Leftovers } from "./leftovers";
 
 /** Says "all done" only when no case needs anyone's label, and goes on by itself when one comes free. */
 export function QueueEnd({ task, onMore, undo }: { task: string | undefined; onMore: () => void; undo: ReactNode }) {
   const can = useCan();
-  const query = useApiQuery<Queues>("/review/queues", { task }, { refetchInterval: 10_000, staleTime: 0 });
+  const query = useApiQuery("GET /review/queues", { task }, { refetchInterval: 10_000, staleTime: 0 });
   const data = query.isFetchedAfterMount ? query.data : undefined;
   const more = data?.queues.some(({ available }) => available > 0);
   useEffect(() => {

@@ -7,11 +7,10 @@ import { QueryView } from "@/components/ui/query-view";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
 import { plural } from "@/lib/common/format";
 import { useApiQuery } from "@/lib/queries/hooks";
-import type { BlindCase } from "@/lib/schemas/review";
 import type { Rubric } from "@/lib/schemas/rubric";
 
 function Examples({ assignment, rubric }: { assignment: number; rubric: Rubric }) {
-  const query = useApiQuery<{ cases: BlindCase[] }>(`/review/${assignment}/examples`);
+  const query = useApiQuery("GET /review/{assignment}/examples", { assignment });
   return (
     <QueryView query={query}>
       {({ cases }) => (

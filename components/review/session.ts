@@ -2,7 +2,7 @@ import { TouchstoneError } from "@/lib/client/error";
 import { formatList } from "@/lib/common/format";
 import { api, apiUrl } from "@/lib/queries/client";
 import { LEASE_MS } from "@/lib/rules/review";
-import type { Assignment, GivenLabel, SavedLabels } from "@/lib/schemas/review";
+import type { Assignment, GivenLabel } from "@/lib/schemas/review";
 import { Outbox, type Errand } from "./outbox";
 
 /** A case in hand or just put down, with what the person said of it. */
@@ -108,7 +108,7 @@ export class ReviewSession {
   /** The case on screen stays held, since the page may only be reloading. */
   private leave = () => {
     for (const { assignment } of this.state.hand.slice(1))
-      navigator.sendBeacon(apiUrl(`/review/${assignment}/release`));
+      navigator.sendBeacon(apiUrl("POST /review/{assignment}/release", { assignment }));
   };
 
   private takingBack(turn: Turn) {
@@ -160,15 +160,13 @@ export class ReviewSession {
     return true;
   }
 
-  private async deliver({ assignment, action, labels }: Errand) {
+  private async deliver({ assignment, action, labels = [] }: Errand) {
     try {
-      const saved = await api.post<Partial<SavedLabels> | null>(
-        `/review/${assignment}/${action}`,
-        { labels },
-        patiently(),
-      );
-      if (saved?.unneeded?.length)
-        this.warn(`Others had taken ${formatList(saved.unneeded)}, so only your other answers were saved.`);
+      if (action === "label") {
+        const { unneeded } = await api("POST /review/{assignment}/label", { assignment, labels }, patiently());
+        if (unneeded.length)
+          this.warn(`Others had taken ${formatList(unneeded)}, so only your other answers were saved.`);
+      } else await api(`POST /review/{assignment}/${action}`, { assignment }, patiently());
     } catch (error) {
       if (!(error instanceof TouchstoneError) || mayPass(error)) throw error;
       const turn = this.state.past.findLast((it) => it.assignment === assignment);
@@ -185,7 +183,7 @@ export class ReviewSession {
     const { actedAt } = this;
     const besides = this.state.hand.map(({ assignment }) => assignment);
     const count = this.state.remaining < LONG_QUEUE || Date.now() - this.countedAt > RECOUNT_MS;
-    const next = await api.post<Assignment | null>("/review/next", { task: this.task, besides, count }, patiently());
+    const next = await api("POST /review/next", { task: this.task, besides, count }, patiently());
     if (count) this.countedAt = Date.now();
     const { hand } = this.state;
     if (!next) return this.update({ exhausted: actedAt === this.actedAt, remaining: hand.length });
@@ -196,7 +194,7 @@ export class ReviewSession {
 
   private async release(assignment: number) {
     this.drop(assignment);
-    await api.post(`/review/${assignment}/release`, {}, patiently());
+    await api("POST /review/{assignment}/release", { assignment }, patiently());
   }
 
   private drop(gone: number) {
@@ -206,7 +204,7 @@ export class ReviewSession {
   private async renew() {
     if (Date.now() - this.actedAt > IDLE_MS || this.working) return;
     for (const { assignment } of this.state.hand) {
-      await api.post(`/review/${assignment}/renew`).catch((error: TouchstoneError) => {
+      await api("POST /review/{assignment}/renew", { assignment }).catch((error: TouchstoneError) => {
         if (error.code !== "not_needed") return;
         if (this.state.hand[0]?.assignment === assignment) this.warn(error.message);
         this.drop(assignment);

@@ -11,9 +11,9 @@ import { useApiQuery } from "@/lib/queries/hooks";
 import type { CriteriaCalibration as Report, Rubric } from "@/lib/schemas/rubric";
 import type { TaskDetail } from "@/lib/schemas/task";
 
-type Grader = Report["graders"][number];
+type Judge = Report["graders"][number];
 
-function weakest({ criteria }: Grader) {
+function weakest({ criteria }: Judge) {
   const [worst] = criteria
     .filter(({ tpr }) => tpr.estimate !== null)
     .toSorted((a, b) => a.tpr.estimate! - b.tpr.estimate!);
@@ -21,7 +21,7 @@ function weakest({ criteria }: Grader) {
   return `It is weakest on “${worst.id}”, where it catches ${formatRate(worst.tpr)} of failures.`;
 }
 
-function GraderTable({ task, judge }: { task: TaskDetail; judge: Grader }) {
+function JudgeTable({ task, judge }: { task: TaskDetail; judge: Judge }) {
   const { minTpr, minTnr } = task.policy;
   const href = withQuery(taskPath(task.task, "cases"), { evaluator: judge.evaluator, counted: true });
   return (
@@ -51,12 +51,12 @@ function GraderTable({ task, judge }: { task: TaskDetail; judge: Grader }) {
 
 /** Each grader of a rubric against what people said of each criterion. */
 export function CriteriaCalibration({ task, rubric }: { task: TaskDetail; rubric: Rubric }) {
-  const query = useApiQuery<Report>(taskPath(task.task, "rubrics", rubric.ref, "calibration"));
+  const query = useApiQuery("GET /tasks/{task}/rubrics/{ref}/calibration", { task: task.task, ref: rubric.ref });
   return (
     <QueryView query={query}>
       {({ graders }) => {
         const measured = graders.filter(({ criteria }) => criteria.some(({ pairs }) => pairs));
-        if (measured.length) return measured.map((it) => <GraderTable key={it.evaluator} task={task} judge={it} />);
+        if (measured.length) return measured.map((it) => <JudgeTable key={it.evaluator} task={task} judge={it} />);
         return (
           <Card>
             <EmptyState title="No calibration by criterion yet">

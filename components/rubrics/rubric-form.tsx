@@ -85,7 +85,7 @@ export function RubricForm({ task, rubrics, current }: Props) {
     (rubric: NewRubric) => {
       if (!current && exists(rubric.ref))
         throw new Error(`There is already a rubric ${rubric.ref}. Edit it, or choose another name.`);
-      return api.post<Rubric>(taskPath(task.task, "rubrics"), rubric);
+      return api("POST /tasks/{task}/rubrics", { task: task.task, ...rubric });
     },
     {
       success: ({ ref, version }) => `Version ${version} of ${ref} is in force`,

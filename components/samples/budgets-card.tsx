@@ -4,7 +4,6 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Time } from "@/components/ui/time";
 import { formatList, plural } from "@/lib/common/format";
-import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
@@ -13,7 +12,7 @@ import { strategyOf } from "./samples-table";
 
 export function BudgetsCard({ task, budgets }: { task: string; budgets: Budget[] }) {
   const can = useCan();
-  const stop = useApiMutation((id: number) => api.delete(taskPath(task, "budgets", id)), {
+  const stop = useApiMutation((id: number) => api("DELETE /tasks/{task}/budgets/{id}", { task, id }), {
     toastError: true,
     success: "Stopped.",
   });

@@ -39,9 +39,9 @@ export function draftOf(task: TaskDetail, params: DraftParams): Draft {
   };
 }
 
-/** The body of `POST …/samples`, or of `POST …/budgets` for a weekly draft. */
-export function requestOf(draft: Draft) {
-  const design = {
+/** What a weekly draw and a single one have in common. */
+export function designOf(draft: Draft) {
+  return {
     properties: draft.properties,
     size: Number(draft.size),
     by: draft.by,
@@ -50,7 +50,16 @@ export function requestOf(draft: Draft) {
     overlapShare: Number(draft.overlapPercent) / 100,
     class: draft.class || undefined,
   };
-  if (draft.weekly) return design;
+}
+
+/** A draw made once, which may also be held to some days or extend a sample. */
+export function requestOf(draft: Draft) {
   const { from, to, extend, skipUnjudged } = draft;
-  return { ...design, from: from || undefined, to: to || undefined, extend: extend || undefined, skipUnjudged };
+  return {
+    ...designOf(draft),
+    from: from || undefined,
+    to: to || undefined,
+    extend: extend || undefined,
+    skipUnjudged,
+  };
 }

@@ -6,13 +6,12 @@ import { DialogCancel } from "@/components/ui/dialog";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { formatCount, plural } from "@/lib/common/format";
-import { taskPath } from "@/lib/common/paths";
 import { labelledProperties } from "@/lib/queries/case-filters";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import type { Budget, Drawn } from "@/lib/schemas/sample";
 import type { TaskDetail } from "@/lib/schemas/task";
-import { draftOf, requestOf, type Draft, type DraftParams } from "./draft";
+import { designOf, draftOf, requestOf, type Draft, type DraftParams } from "./draft";
 import { ForecastTable } from "./forecast-table";
 import { StrategyFields } from "./strategy-fields";
 
@@ -33,7 +32,10 @@ export function DrawForm({ task, params, onDone }: { task: TaskDetail; params: D
     onChange: ({ target }: { target: { value: string } }) => change({ [name]: target.value }),
   });
   const draw = useApiMutation(
-    () => api.post<Drawn | Budget>(taskPath(task.task, draft.weekly ? "budgets" : "samples"), requestOf(draft)),
+    (): Promise<Drawn | Budget> =>
+      draft.weekly
+        ? api("POST /tasks/{task}/budgets", { task: task.task, ...designOf(draft) })
+        : api("POST /tasks/{task}/samples", { task: task.task, ...requestOf(draft) }),
     { success: outcome, onSuccess: onDone },
   );
   const properties = labelledProperties(task);

@@ -3,10 +3,9 @@
 import { ArrowRight } from "lucide-react";
 import { Table } from "@/components/ui/table";
 import { formatInterval, formatPercent } from "@/lib/common/format";
-import { taskPath } from "@/lib/common/paths";
 import { useApiQuery, useDebounced } from "@/lib/queries/hooks";
 import type { Forecast } from "@/lib/schemas/sample";
-import { requestOf, type Draft } from "./draft";
+import { designOf, type Draft } from "./draft";
 
 type Row = Forecast["evaluators"][number];
 
@@ -23,10 +22,16 @@ const change = (rate: "tpr" | "tnr") =>
 
 /** What the labels should do to each grader's intervals. */
 export function ForecastTable({ task, draft }: { task: string; draft: Draft }) {
-  const { properties, size, by, failShare, class: name } = requestOf(useDebounced(draft, 200));
-  const ready = properties.length > 0 && size >= 1 && size <= 100_000;
-  const query = { property: properties[0], size, by: by[0], and: by[1], failShare, class: name };
-  const { data } = useApiQuery<Forecast>(ready ? taskPath(task, "samples", "forecast") : null, query);
+  const {
+    properties: [property],
+    size,
+    by,
+    failShare,
+    class: name,
+  } = designOf(useDebounced(draft, 200));
+  const ready = property !== undefined && size >= 1 && size <= 100_000;
+  const query = { size, by: by[0], and: by[1], failShare, class: name };
+  const { data } = useApiQuery("GET /tasks/{task}/samples/forecast", ready ? { task, property, ...query } : null);
   if (!data?.evaluators.length) return null;
   return (
     <div className="bg-subtle/50 overflow-clip rounded-lg border">

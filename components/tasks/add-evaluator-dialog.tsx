@@ -9,7 +9,6 @@ import { Dialog, DialogCancel } from "@/components/ui/dialog";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
-import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { advisoryEvaluator, goldEvaluator } from "@/lib/rules/declarations";
@@ -41,7 +40,7 @@ function EvaluatorForm({ task, onDone }: { task: TaskDetail; onDone: (declared: 
     version: version.trim(),
     evaluation_basis: { kind, ref: ref.trim() },
   };
-  const add = useApiMutation(() => api.post<Declared>(taskPath(task.task, "evaluators"), evaluator), {
+  const add = useApiMutation(() => api("POST /tasks/{task}/evaluators", { task: task.task, ...evaluator }), {
     onSuccess(declared) {
       announceDeclared(declared);
       onDone(declared);

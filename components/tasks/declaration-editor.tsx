@@ -12,14 +12,14 @@ import { Notice } from "@/components/ui/notice";
 import type { TouchstoneError } from "@/lib/client/error";
 import { plural } from "@/lib/common/format";
 import { LIMITS } from "@/lib/common/limits";
-import type { Query } from "@/lib/common/paths";
-import { api } from "@/lib/queries/client";
+import type { QueryOf } from "@/lib/queries/api-types";
+import { upload } from "@/lib/queries/client";
 import { useApiMutation, useDebounced } from "@/lib/queries/hooks";
 import type { Declared } from "@/lib/schemas/task";
 import { locate } from "./locate-in-yaml";
 
-const declare = (yaml: string, query?: Query) =>
-  api.post<Declared>("/tasks", new Blob([yaml], { type: "application/yaml" }), { query });
+const declare = (yaml: string, query?: QueryOf<"POST /tasks">) =>
+  upload("POST /tasks", new Blob([yaml], { type: "application/yaml" }), query);
 
 function Faults({ error, yaml, onShow }: { error: TouchstoneError; yaml: string; onShow: (offset: number) => void }) {
   const faults = faultsOf(error);

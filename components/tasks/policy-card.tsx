@@ -8,7 +8,6 @@ import { Card } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/choice";
 import { Field, Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
@@ -35,7 +34,7 @@ export function PolicyCard({ task }: { task: TaskDetail }) {
   const change = policyChange(task.policy, edits);
   const changed = Object.keys(change).length > 0;
   const edit = (more: Partial<PolicyDraft>) => setEdits({ ...edits, ...more });
-  const save = useApiMutation(() => api.patch(taskPath(task.task, "policy"), change), {
+  const save = useApiMutation(() => api("PATCH /tasks/{task}/policy", { task: task.task, ...change }), {
     success: "Policy saved",
     onSuccess: () => setEdits({}),
     onError: ({ code }) => setProposing(code === "motion_required"),

@@ -3,7 +3,6 @@
 import { useState } from "react";
 import { Field, Input, Textarea } from "@/components/ui/field";
 import { Form, linesOf, type FormValues } from "@/components/ui/form";
-import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useTasks } from "@/lib/queries/task";
@@ -22,15 +21,16 @@ async function create(task: string, bars: Bars, form: FormValues) {
     property,
     version ? [advisoryEvaluator({ property, technique: "llm_judge", version })] : [],
   );
-  const declared = await api.post<Declared>("/tasks", {
+  const declared = await api("POST /tasks", {
     ...starter,
     description: form.text("description") || starter.description,
   });
-  await api.patch(taskPath(task, "policy"), fromDraft(bars));
+  await api("PATCH /tasks/{task}/policy", { task, ...fromDraft(bars) });
   const lines = linesOf(form.text("criteria"));
   if (lines.length > 0) {
     const criteria = lines.map((text, index) => ({ id: `c${index + 1}`, text, required: true }));
-    await api.post(taskPath(task, "rubrics"), {
+    await api("POST /tasks/{task}/rubrics", {
+      task,
       ref: goldEvaluator(property, "blocking").evaluation_basis.ref,
       criteria,
     });

@@ -14,6 +14,8 @@ export interface FormValues {
   number(name: string): number | undefined;
   checked(name: string): boolean;
   all(name: string): string[];
+  /** The choice of a select or of radio buttons, if it is one of the options. */
+  oneOf<Option extends string>(name: string, options: readonly Option[]): Option | undefined;
 }
 
 export const linesOf = (text: string) => text.split("\n").flatMap((line) => line.trim() || []);
@@ -27,6 +29,7 @@ function read(form: HTMLFormElement, submitter: HTMLElement | null): FormValues 
     number: (name) => (raw(name).trim() === "" ? undefined : Number(raw(name))),
     checked: (name) => data.has(name),
     all: (name) => data.getAll(name).map(String),
+    oneOf: (name, options) => options.find((option) => option === raw(name)),
   };
 }
 

@@ -19,7 +19,7 @@ const unreadable = (error: unknown) =>
 type Part = { field: string; fileName?: string; bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array> };
 
 /** Reads a JSON `mapping`, and hands on the `file` after it as a stream, so that a refusal need not wait for the file. */
-export function uploadReader<Mapping>(schema: z.ZodType<Mapping>) {
+export function uploadReader<Mapping, Sent>(schema: z.ZodType<Mapping, Sent>) {
   return {
     content: { "multipart/form-data": z.object({ mapping: schema, file: z.file() }) },
     async read(request: Request): Promise<{ mapping: Mapping; file: IncomingFile }> {

@@ -3,11 +3,14 @@ import type { OpenOperation, Operation } from "@/lib/server/core/access/operatio
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
-type PathParams<Path extends string> = Path extends `${string}{${infer Name}}${infer Rest}`
-  ? Record<Name, string> & PathParams<Rest>
-  : unknown;
+/** The names between braces. */
+export type PathParam<Address> = Address extends `${string}{${infer Name}}${infer Rest}`
+  ? Name | PathParam<Rest>
+  : never;
 
 type Spec<Query, Body, Out> = {
+  /** OpenAPI's `operationId`. Generated clients call it by this name, which stays when its use case is renamed. */
+  id: string;
   summary: string;
   /** Each parameter arrives as text. An empty one counts as absent. */
   query?: z.ZodType<Query>;
@@ -32,17 +35,23 @@ export type Route = Spec<object, object, unknown> & {
   method: Method;
   path: string;
   segments: string[];
+  /** The group that it is listed under in the OpenAPI document. */
+  tag?: string;
   operation: Operation<object, unknown> | OpenOperation<object, unknown>;
 };
 
 type UseCase<In, Out> = Operation<In, Out> | OpenOperation<In, Out>;
 
+/** A route whose type keeps its address and its schemas, from which lib/queries infers the browser's calls. */
+export type TypedRoute<Address, Given> = Route & { types?: { address: Address; spec: Given } };
+
 /** Binds an address to one use case, whose input is the query, the body and the path's parameters merged. */
-export function route<Path extends string, Out, Query = unknown, Body = unknown>(
-  address: `${Method} ${Path}`,
-  operation: UseCase<NoInfer<Query & Body & PathParams<Path>>, Out>,
-  spec: Spec<Query, Body, NoInfer<Out>>,
-): Route {
+export function route<Address extends `${Method} /${string}`, Out, Given, Query = unknown, Body = unknown>(
+  address: Address,
+  operation: UseCase<NoInfer<Query & Body & Record<PathParam<Address>, string>>, Out>,
+  spec: Spec<Query, Body, NoInfer<Out>> & Given & Record<Exclude<keyof Given, keyof Route>, never>,
+): TypedRoute<Address, Given> {
   const [method, path] = address.split(" ");
-  return { ...spec, method, path, segments: path!.split("/"), operation } as Route;
+  // The signature has matched the use case to its schemas. Serving needs no more than that both are there.
+  return { ...spec, method, path, segments: path!.split("/"), operation } as unknown as Route;
 }

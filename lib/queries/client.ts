@@ -1,21 +1,28 @@
-/** The console's one way to call its own API. Paths are given without the `/api/v1` prefix. */
+/** The console's one way to call its own API. Addresses are those of the route table, without `/api/v1`. */
 
 import { TouchstoneError } from "@/lib/client/error";
 import { withQuery, type Query } from "@/lib/common/paths";
+import type { Address, Answer, Exactly, Input, InputThen, JsonAddress, UploadAddress, UrlInput } from "./api-types";
 
-/** The address of a call, for a download link. */
-export const apiUrl = (path: string, query?: Query) => withQuery(`/api/v1${path}`, query);
-
-interface CallOptions {
-  query?: Query;
-  signal?: AbortSignal;
+/** Fills the path's parameters from the input. The `rest` of the input is the query or the body. */
+export function locate(address: Address, input: object = {}) {
+  const [method, pattern = ""] = address.split(" ");
+  const rest: Query = { ...input };
+  const path = pattern.replaceAll(/\{(\w+)\}/g, (_, name: string) => {
+    const value = rest[name];
+    delete rest[name];
+    return encodeURIComponent(String(value));
+  });
+  return { method, path: `/api/v1${path}`, rest };
 }
 
-/** A Blob or FormData is sent as it is, under its own type; anything else as JSON. */
-function encode(body: unknown): RequestInit {
-  if (body === undefined) return {};
-  if (body instanceof Blob || body instanceof FormData) return { body };
-  return { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
+/** The address of a call, for a download link. */
+export function apiUrl<A extends Address, Given extends UrlInput<A>>(
+  address: A,
+  ...[input]: InputThen<UrlInput<A>, Exactly<Given, UrlInput<A>>>
+) {
+  const { path, rest } = locate(address, input);
+  return withQuery(path, rest);
 }
 
 /** A proxy in front of the console answers in its own words, not in our envelope. */
@@ -24,9 +31,17 @@ export function refusal(status: number, body: { error?: Partial<TouchstoneError>
   return new TouchstoneError(status, code, message, details);
 }
 
-async function call<T>(method: string, path: string, body: unknown, { query, ...init }: CallOptions = {}): Promise<T> {
-  const response = await fetch(apiUrl(path, query), { method, ...init, ...encode(body) }).catch((cause: unknown) => {
-    if (init.signal?.aborted) throw cause;
+type CallOptions = { signal?: AbortSignal; content?: Blob | FormData };
+
+/** Makes a call whose input has been checked by the caller's own signature. Screens use `api` and the hooks. */
+export async function send<A extends JsonAddress>(address: A, input?: object, { signal, content }: CallOptions = {}) {
+  const { method, path, rest } = locate(address, input);
+  const request =
+    method === "GET" || method === "DELETE" || content
+      ? fetch(withQuery(path, rest), { method, signal, body: content })
+      : fetch(path, { method, signal, body: JSON.stringify(rest), headers: { "content-type": "application/json" } });
+  const response = await request.catch((cause: unknown) => {
+    if (signal?.aborted) throw cause;
     throw new TouchstoneError(
       0,
       "unreachable",
@@ -38,14 +53,26 @@ async function call<T>(method: string, path: string, body: unknown, { query, ...
     location.assign(withQuery("/sign-in", { next: here === "/" ? null : here }));
   }
   if (!response.ok) throw refusal(response.status, await response.json().catch(() => null));
-  return (response.status === 204 ? null : await response.json()) as T;
+  return (response.status === 204 ? null : await response.json()) as Answer<A>;
 }
 
-/** Each call resolves to the answer's JSON, or to null for a 204, and rejects with a TouchstoneError. */
-export const api = {
-  get: <T>(path: string, options?: CallOptions) => call<T>("GET", path, undefined, options),
-  post: <T>(path: string, body: unknown = {}, options?: CallOptions) => call<T>("POST", path, body, options),
-  put: <T>(path: string, body: unknown) => call<T>("PUT", path, body),
-  patch: <T>(path: string, body: unknown) => call<T>("PATCH", path, body),
-  delete: <T>(path: string) => call<T>("DELETE", path, undefined),
-};
+/**
+ * Resolves to the answer's JSON, or to null for a 204, and rejects with a TouchstoneError.
+ *
+ *     api("POST /tasks/{task}/fallbacks", { task, evaluator, reason })
+ */
+export function api<A extends JsonAddress, Given extends Input<A>>(
+  address: A,
+  ...[input, options]: InputThen<Input<A>, Exactly<Given, Input<A>>, [options?: { signal?: AbortSignal }]>
+): Promise<Answer<A>> {
+  return send(address, input, options);
+}
+
+/** Sends a body that is not JSON, as it is and under its own type. */
+export function upload<A extends UploadAddress, Given extends UrlInput<A>>(
+  address: A,
+  content: Blob | FormData,
+  ...[input]: InputThen<UrlInput<A>, Exactly<Given, UrlInput<A>>>
+): Promise<Answer<A>> {
+  return send(address, input, { content });
+}

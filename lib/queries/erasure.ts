@@ -1,11 +1,10 @@
-import { taskPath } from "@/lib/common/paths";
-import type { Erased, Erasure, Retention, RetentionChange } from "@/lib/schemas/erasure";
+import type { Erasure, RetentionChange } from "@/lib/schemas/erasure";
 import { api } from "./client";
 import { useApiQuery } from "./hooks";
 
-export const useRetention = () => useApiQuery<{ retention: Retention[] }>("/retention");
+export const useRetention = () => useApiQuery("GET /retention");
 
 export const setRetention = (task: string, change: RetentionChange) =>
-  api.put<Retention>(taskPath(task, "retention"), change);
+  api("PUT /tasks/{task}/retention", { task, ...change });
 
-export const eraseCases = (task: string, erasure: Erasure) => api.post<Erased>(taskPath(task, "erasures"), erasure);
+export const eraseCases = (task: string, erasure: Erasure) => api("POST /tasks/{task}/erasures", { task, ...erasure });

@@ -1,50 +1,90 @@
-import { useInfiniteQuery, useMutation, useQuery, useQueryClient, type UseQueryOptions } from "@tanstack/react-query";
+import {
+  useInfiniteQuery,
+  useMutation,
+  useQuery,
+  useQueryClient,
+  type DataTag,
+  type UseInfiniteQueryResult,
+  type UseQueryOptions,
+} from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { toast } from "sonner";
 import type { TouchstoneError } from "@/lib/client/error";
-import { withQuery, type Query } from "@/lib/common/paths";
-import { api } from "./client";
+import { withQuery } from "@/lib/common/paths";
+import type { Answer, Exactly, InputThen, PagedAddress, ReadAddress, UrlInput } from "./api-types";
+import { locate, send } from "./client";
 
 type QueryOptions<T> = Omit<UseQueryOptions<T, TouchstoneError>, "queryKey" | "queryFn">;
 
+function keyOf(address: ReadAddress, input: object | null | undefined) {
+  if (input === null) return [null];
+  const { path, rest } = locate(address, input);
+  return [path, withQuery("", rest)];
+}
+
+/** The key under which `useApiQuery` keeps an answer. It carries the answer's type to the cache's functions. */
+export function apiKey<A extends ReadAddress, Given extends UrlInput<A>>(
+  address: A,
+  ...[input]: InputThen<UrlInput<A>, Exactly<Given, UrlInput<A>>>
+) {
+  return keyOf(address, input) as DataTag<(string | null)[], Answer<A>, TouchstoneError>;
+}
+
 /** While a filter changes, the last answer of the same path stays on screen; that of another path never does. */
-function keepWithin(path: string | null) {
+function keepWithin([path]: unknown[]) {
   return <T>(previous: T | undefined, source?: { queryKey: readonly unknown[] }) =>
     source?.queryKey[0] === path ? previous : undefined;
 }
 
-/** Reads a path. With a null path it waits. */
-export function useApiQuery<T>(path: string | null, query?: Query, options?: QueryOptions<T>) {
-  return useQuery<T, TouchstoneError>({
-    queryKey: [path, withQuery("", query)],
-    queryFn: ({ signal }) => api.get<T>(path ?? "", { query, signal }),
-    enabled: path !== null,
-    placeholderData: keepWithin(path) as QueryOptions<T>["placeholderData"],
+/**
+ * Reads a route. With a null input it waits.
+ *
+ *     useApiQuery("GET /tasks/{task}/calibration", { task, ...filters })
+ */
+export function useApiQuery<A extends ReadAddress, Given extends UrlInput<A>>(
+  address: A,
+  ...[input, options]: InputThen<UrlInput<A>, Exactly<Given, UrlInput<A>> | null, [options?: QueryOptions<Answer<A>>]>
+) {
+  const queryKey = keyOf(address, input);
+  return useQuery<Answer<A>, TouchstoneError>({
+    queryKey,
+    queryFn: ({ signal }) => send(address, input ?? {}, { signal }),
+    enabled: input !== null,
+    placeholderData: keepWithin(queryKey) as QueryOptions<Answer<A>>["placeholderData"],
     ...options,
   });
 }
 
+type ItemIn<Page, Name extends keyof Page> = Page[Name] extends (infer Item)[] ? Item : never;
+
 /** Reads a list that answers `{ [name]: Item[], nextCursor }`. Its `data` is every item loaded so far. */
-export function useCursorList<Item>(
-  path: string,
-  name: string,
-  query?: Query,
-  refetchInterval?: (items: Item[]) => number | false,
+export function useCursorList<A extends PagedAddress, Name extends keyof Answer<A>, Given extends UrlInput<A>>(
+  address: A,
+  name: Name,
+  ...[input, refetchInterval]: InputThen<
+    UrlInput<A>,
+    Exactly<Given, UrlInput<A>>,
+    [refetchInterval?: (items: ItemIn<Answer<A>, Name>[]) => number | false]
+  >
 ) {
-  const itemsOf = ({ pages }: { pages: Record<string, unknown>[] }) => pages.flatMap((page) => page[name] as Item[]);
-  return useInfiniteQuery<Record<string, unknown>, TouchstoneError, Item[], unknown[], string | null>({
-    queryKey: [path, withQuery("", query), "pages"],
-    queryFn: ({ pageParam, signal }) => api.get(path, { query: { ...query, cursor: pageParam }, signal }),
+  type Item = ItemIn<Answer<A>, Name>;
+  const itemsOf = ({ pages }: { pages: Answer<A>[] }) => pages.flatMap((page) => page[name] as Item[]);
+  const key = keyOf(address, input);
+  return useInfiniteQuery<Answer<A>, TouchstoneError, Item[], unknown[], string | null>({
+    queryKey: [...key, "pages"],
+    queryFn: ({ pageParam, signal }) => send(address, { ...input, cursor: pageParam }, { signal }),
     initialPageParam: null,
-    getNextPageParam: (page) => page.nextCursor as string | null,
+    getNextPageParam: (page) => (page as { nextCursor: string | null }).nextCursor,
     select: itemsOf,
-    placeholderData: keepWithin(path),
+    placeholderData: keepWithin(key),
     refetchInterval: refetchInterval && (({ state }) => refetchInterval(state.data ? itemsOf(state.data) : [])),
   });
 }
 
+export type CursorList<Item> = UseInfiniteQueryResult<Item[], TouchstoneError>;
+
 /** Loads a list's further pages, one after another, for as long as more is `wanted`. */
-export function useMorePages(list: ReturnType<typeof useCursorList<unknown>>, wanted: boolean) {
+export function useMorePages(list: CursorList<unknown>, wanted: boolean) {
   const { hasNextPage, isFetching, isError, fetchNextPage } = list;
   const due = wanted && hasNextPage && !isFetching && !isError;
   useEffect(() => {

@@ -1,8 +1,7 @@
-import type { Me } from "@/lib/schemas/people";
 import type { Permission } from "@/lib/schemas/roles";
 import { useApiQuery } from "./hooks";
 
-export const useMe = () => useApiQuery<Me>("/me", undefined, { staleTime: 30_000 });
+export const useMe = () => useApiQuery("GET /me", {}, { staleTime: 30_000 });
 
 /** Decides only what to show. The server checks every call again. */
 export function useCan(): (permission: Permission) => boolean {

@@ -1,15 +1,17 @@
-import { taskPath, type Query } from "@/lib/common/paths";
-import type { Alert } from "@/lib/schemas/alert";
-import type { TaskHealth } from "@/lib/schemas/dashboard";
-import type { Inbox } from "@/lib/schemas/notification";
+import type { QueryOf } from "./api-types";
 import { useApiQuery, useCursorList } from "./hooks";
 
 /** A task's alerts or, with no task, those of all. */
-export const useAlerts = (task: string | undefined, query?: Query) =>
-  useCursorList<Alert>(task ? taskPath(task, "alerts") : "/alerts", "alerts", query, () => LIVE.refetchInterval);
+export const useAlerts = (task: string | undefined, query?: QueryOf<"GET /alerts">) =>
+  useCursorList(
+    task ? "GET /tasks/{task}/alerts" : "GET /alerts",
+    "alerts",
+    { task: task ?? "", ...query },
+    () => LIVE.refetchInterval,
+  );
 
 export const useUnreadCount = () =>
-  useApiQuery<Inbox>("/inbox", { limit: 1 }, { refetchInterval: 60_000 }).data?.unread ?? 0;
+  useApiQuery("GET /inbox", { limit: 1 }, { refetchInterval: 60_000 }).data?.unread ?? 0;
 
 export const SLICE_FILTERS = ["class", "scope", "worker", "from", "to"] as const;
 
@@ -19,4 +21,4 @@ export type SliceFilters = Partial<Record<(typeof SLICE_FILTERS)[number], string
 /** The monitors run every minute, so a page left open reads again as often. */
 export const LIVE = { refetchInterval: 60_000 };
 
-export const useTaskHealth = (task: string) => useApiQuery<TaskHealth>(taskPath(task, "health"), undefined, LIVE);
+export const useTaskHealth = (task: string) => useApiQuery("GET /tasks/{task}/health", { task }, LIVE);

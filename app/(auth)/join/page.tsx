@@ -17,7 +17,7 @@ export default function JoinPage() {
 
   async function join(form: FormValues) {
     const password = form.raw("password");
-    await api.post("/invitations/accept", { token, password, name: form.text("name") });
+    await api("POST /invitations/accept", { token, password, name: form.text("name") });
     await enter({ email: form.text("email"), password });
   }
 

@@ -8,11 +8,11 @@ import { enter } from "@/lib/queries/session";
 import { useUrlFilters } from "@/lib/queries/url";
 
 export default function ResetPasswordPage() {
-  const [{ token }] = useUrlFilters(["token"]);
+  const [{ token = "" }] = useUrlFilters(["token"]);
 
   async function reset(form: FormValues) {
     const password = form.raw("password");
-    const { email } = await api.post<{ email: string }>("/password-reset", { token, password });
+    const { email } = await api("POST /password-reset", { token, password });
     await enter({ email, password });
   }
 

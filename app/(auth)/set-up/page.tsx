@@ -11,11 +11,11 @@ import { enter } from "@/lib/queries/session";
 import { useUrlFilters } from "@/lib/queries/url";
 
 export default function SetUpPage() {
-  const [{ token }] = useUrlFilters(["token"]);
+  const [{ token = "" }] = useUrlFilters(["token"]);
 
   async function setUp(form: FormValues) {
     const credentials = { email: form.text("email"), password: form.raw("password") };
-    await api.post("/set-up", { ...credentials, token, name: form.text("name") });
+    await api("POST /set-up", { ...credentials, token, name: form.text("name") });
     await enter(credentials);
   }
 

@@ -15,7 +15,6 @@ import { useCursorList } from "@/lib/queries/hooks";
 import { useMe } from "@/lib/queries/me";
 import { useTasks } from "@/lib/queries/task";
 import { useUrlFilters } from "@/lib/queries/url";
-import type { LedgerEntry } from "@/lib/schemas/ledger/audit";
 
 const FILTERS = ["task", "type", "actor", "seq", "from", "to"] as const;
 
@@ -31,7 +30,7 @@ const KINDS = Object.entries({
 
 export default function LedgerPage() {
   const [filters, set] = useUrlFilters(FILTERS);
-  const list = useCursorList<LedgerEntry>("/ledger", "entries", filters);
+  const list = useCursorList("GET /ledger", "entries", filters);
   const tasks = useTasks().data?.map(({ task }) => task) ?? [];
   const seesAll = useMe().data?.tasks === null;
   const filtered = Object.values(filters).some(Boolean);
@@ -50,7 +49,7 @@ export default function LedgerPage() {
             <ButtonLink
               download
               icon={Download}
-              href={apiUrl("/ledger/bundle")}
+              href={apiUrl("GET /ledger/bundle")}
               title="The ledger and each decision's frozen evidence. Check it anywhere with: touchstone verify FILE"
             >
               Audit bundle

@@ -12,7 +12,7 @@ import { formatCount, plural } from "@/lib/common/format";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { LIVE } from "@/lib/queries/monitoring";
 import { needsAttention } from "@/lib/rules/dashboards/task-health";
-import type { Overview, TaskHealth } from "@/lib/schemas/dashboard";
+import type { TaskHealth } from "@/lib/schemas/dashboard";
 
 function summary(tasks: TaskHealth[]) {
   const needy = tasks.filter(needsAttention).length;
@@ -22,7 +22,7 @@ function summary(tasks: TaskHealth[]) {
 }
 
 export default function MonitorPage() {
-  const overview = useApiQuery<Overview>("/overview", undefined, LIVE);
+  const overview = useApiQuery("GET /overview", {}, LIVE);
   const known = overview.data?.tasks ?? [];
   return (
     <>

@@ -11,11 +11,10 @@ import { Stat, StatRow } from "@/components/ui/stat";
 import { useKeys } from "@/components/ui/use-keys";
 import { formatCount } from "@/lib/common/format";
 import { useApiQuery } from "@/lib/queries/hooks";
-import type { Queues } from "@/lib/schemas/review";
 
 export default function ReviewPage() {
   const router = useRouter();
-  const query = useApiQuery<Queues>("/review/queues", undefined, { refetchInterval: 30_000, staleTime: 0 });
+  const query = useApiQuery("GET /review/queues", {}, { refetchInterval: 30_000, staleTime: 0 });
   const total = (count: "available" | "urgent") => query.data?.queues.reduce((sum, it) => sum + it[count], 0) ?? 0;
   const [available, urgent] = [total("available"), total("urgent")];
   useKeys({ enter: available > 0 && (() => router.push("/review/label")) });

@@ -12,7 +12,6 @@ import { useApiQuery } from "@/lib/queries/hooks";
 import { useTask } from "@/lib/queries/task";
 import { GOLD_CLASS, RATES } from "@/lib/rules/calibration/hits";
 import { countOf } from "@/lib/rules/governance/checks";
-import type { CaseSummary } from "@/lib/schemas/case-list";
 import type { JudgeFacts, IncumbentFacts } from "@/lib/schemas/motion-evidence";
 import type { Decision } from "./view";
 
@@ -21,11 +20,7 @@ const PEOPLE_SAID = { tpr: "People failed", tnr: "People passed" };
 
 function Examples({ task: name, filter }: { task: string; filter: { evaluator: string; differsFrom: string } }) {
   const task = useTask(name).data;
-  const query = useApiQuery<{ cases: CaseSummary[] }>(taskPath(name, "cases"), {
-    ...filter,
-    gold: "any",
-    limit: EXAMPLES,
-  });
+  const query = useApiQuery("GET /tasks/{task}/cases", { task: name, ...filter, gold: "any", limit: EXAMPLES });
   if (!task || query.data?.cases.length === 0) return null;
   return (
     <div className="border-t print:hidden">

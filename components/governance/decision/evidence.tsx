@@ -8,7 +8,7 @@ import { PolicyChangeTable } from "../policy-change";
 import { TextDiff } from "../text-diff";
 import { ClassComparison } from "./class-comparison";
 import { Differences } from "./differences";
-import { GraderComparison } from "./grader-comparison";
+import { JudgeComparison } from "./judge-comparison";
 import { Impact } from "./impact";
 import type { Decision } from "./view";
 import { WorkerEvidence } from "./worker-evidence";
@@ -27,7 +27,7 @@ export function Evidence(decision: Decision) {
       const entrants = graders.map((judge) => ({ judge, role: judge === candidate ? "Candidate" : "Incumbent" }));
       return (
         <>
-          <GraderComparison {...decision} title="Against people's labels" entrants={entrants} />
+          <JudgeComparison {...decision} title="Against people's labels" entrants={entrants} />
           <Impact {...decision} graders={graders} />
           {incumbents.map((incumbent) => (
             <Differences key={incumbent.key} {...decision} {...{ candidate, incumbent }} />
@@ -42,7 +42,7 @@ export function Evidence(decision: Decision) {
         <>
           <WorkerEvidence {...decision} facts={facts} />
           {facts.kind === "autonomy" && <Impact {...decision} graders={facts.graders} />}
-          <GraderComparison
+          <JudgeComparison
             {...decision}
             title={facts.kind === "worker" ? "The blocking graders, on its cases" : "The graders that guard it"}
             entrants={facts.graders.map((judge) => ({ judge, role: "Blocking" }))}
@@ -51,7 +51,7 @@ export function Evidence(decision: Decision) {
       );
     case "fallback": {
       const entrants = facts.predecessor ? [{ judge: facts.predecessor, role: "Predecessor" }] : [];
-      return <GraderComparison {...decision} title="Its predecessor" entrants={entrants} />;
+      return <JudgeComparison {...decision} title="Its predecessor" entrants={entrants} />;
     }
     case "policy":
       return (

@@ -34,7 +34,7 @@ export function DecisionRecord({ motion }: Decision) {
       description="The figures above are frozen under this hash. Their links open the cases as they stand today."
       className="break-inside-avoid"
       actions={
-        <ButtonLink download icon={Download} href={apiUrl(`/motions/${motion.id}/evidence`)}>
+        <ButtonLink download icon={Download} href={apiUrl("GET /motions/{id}/evidence", { id: motion.id })}>
           Frozen evidence
         </ButtonLink>
       }

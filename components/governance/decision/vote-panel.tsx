@@ -16,21 +16,18 @@ import { plural } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useCan, useMe } from "@/lib/queries/me";
-import type { Motion, MotionStatus, NewVote } from "@/lib/schemas/motion";
+import type { Motion, NewVote } from "@/lib/schemas/motion";
 
 type Vote = Omit<NewVote, "evidenceSha256">;
 
 function VoteForm({ motion: { id, evidenceSha256, approvals, quorum }, own }: { motion: Motion; own: boolean }) {
   const client = useQueryClient();
 
-  const vote = useApiMutation(
-    (given: Vote) => api.post<{ status: MotionStatus }>(`/motions/${id}/votes`, { ...given, evidenceSha256 }),
-    {
-      success: ({ status }) => (status === "open" ? "Your approval is recorded" : `Motion ${id} is ${status}`),
-      // The motion may have closed or gone stale since it was read.
-      onError: ({ status }) => status === 409 && client.invalidateQueries(),
-    },
-  );
+  const vote = useApiMutation((given: Vote) => api("POST /motions/{id}/votes", { id, ...given, evidenceSha256 }), {
+    success: ({ status }) => (status === "open" ? "Your approval is recorded" : `Motion ${id} is ${status}`),
+    // The motion may have closed or gone stale since it was read.
+    onError: ({ status }) => status === 409 && client.invalidateQueries(),
+  });
   const button = (decision: Vote["decision"]) => ({
     type: "submit" as const,
     className: "flex-1",
@@ -145,7 +142,7 @@ export function VotePanel({ motion }: { motion: Motion }) {
             }
             confirm="Withdraw"
             success={`Motion ${id} is withdrawn`}
-            onConfirm={(reason) => api.post(`/motions/${id}/withdrawal`, { reason })}
+            onConfirm={(reason) => api("POST /motions/{id}/withdrawal", { id, reason })}
           />
         )}
       </div>

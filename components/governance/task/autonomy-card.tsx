@@ -5,7 +5,6 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Select } from "@/components/ui/field";
-import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useCan } from "@/lib/queries/me";
 import { useUrlFilters } from "@/lib/queries/url";
@@ -31,7 +30,7 @@ function DemoteDialog({ task, place: { scope, position: from } }: { task: string
       trigger={<Button icon={ArrowDown}>Demote</Button>}
       confirm={`Demote to ${to}`}
       success={`Demoted to ${to}`}
-      onConfirm={(reason) => api.post(taskPath(task, "demotions"), { scope, from, reason })}
+      onConfirm={(reason) => api("POST /tasks/{task}/demotions", { task, scope, from, reason })}
     />
   );
 }

@@ -11,7 +11,7 @@ import { formatMoney, formatPercent, humanize } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
 import { isJudge } from "@/lib/rules/evaluators";
 import type { Governance, GovernedEvaluator, Maturity } from "@/lib/schemas/governance";
-import { GraderActions } from "../grader-actions";
+import { JudgeActions } from "../judge-actions";
 
 const PLACEMENTS = { blocking: "Before the effect", async: "Alongside the effect", offline: "After the effect" };
 const MATURITY: Record<Maturity, string> = {
@@ -81,7 +81,7 @@ export function EvaluatorsCard({ task, governance: { state, evaluators } }: { ta
         isJudge(it) &&
         state.status === "active" && (
           <div className="flex flex-col items-end gap-1.5">
-            <GraderActions size="sm" task={task} judge={it} />
+            <JudgeActions size="sm" task={task} judge={it} />
           </div>
         ),
     },

@@ -2,7 +2,6 @@ import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code";
 import { Stat, StatRow } from "@/components/ui/stat";
 import { formatCount } from "@/lib/common/format";
-import { taskPath } from "@/lib/common/paths";
 import { apiUrl } from "@/lib/queries/client";
 import { useCan } from "@/lib/queries/me";
 import type { Governance } from "@/lib/schemas/governance";
@@ -15,7 +14,7 @@ export function GateCard({ task, gate: { allow, hold, block, waiting } }: { task
         title="The gate"
         description="No one has asked it in the last 7 days. A worker's runtime asks before each effect:"
       >
-        <CodeBlock label="The call">{`POST ${apiUrl(taskPath(task, "cases", "CASE_ID", "gate"))}`}</CodeBlock>
+        <CodeBlock label="The call">{`POST ${apiUrl("POST /tasks/{task}/cases/{id}/gate", { task, id: "CASE_ID" })}`}</CodeBlock>
       </Card>
     );
   }

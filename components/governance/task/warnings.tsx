@@ -3,7 +3,7 @@
 import { Notice } from "@/components/ui/notice";
 import { formatList } from "@/lib/common/format";
 import type { Governance } from "@/lib/schemas/governance";
-import { GraderActions } from "../grader-actions";
+import { JudgeActions } from "../judge-actions";
 import { useShortNames } from "../use-short-names";
 
 /** Where a task is not run as its declaration would suggest. */
@@ -28,7 +28,7 @@ export function Warnings({ task, governance: { state, evaluators } }: { task: st
             title={`${short(judge.key)} is suspended, so the gate holds every case for people`}
             action={
               <div className="flex flex-wrap gap-2 empty:hidden">
-                <GraderActions task={task} judge={judge} />
+                <JudgeActions task={task} judge={judge} />
               </div>
             }
           >

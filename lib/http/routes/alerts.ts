@@ -6,24 +6,29 @@ import { recordReview } from "@/lib/server/features/monitors/task-review";
 
 export const alertRoutes = [
   route("POST /tasks/{task}/monitor", runMonitors, {
+    id: "runMonitors",
     summary: "Run the task's scheduled checks now",
     response: monitorRunSchema,
   }),
   route("GET /alerts", listAlerts, {
+    id: "listAlerts",
     summary: "List the alerts of all tasks, newest first",
     query: alertQuerySchema,
     response: alertsSchema,
   }),
   route("GET /tasks/{task}/alerts", listTaskAlerts, {
+    id: "listTaskAlerts",
     summary: "List a task's alerts, newest first",
     query: alertQuerySchema,
     response: alertsSchema,
   }),
   route("POST /tasks/{task}/alerts/{alert}/acknowledgement", acknowledgeAlert, {
+    id: "acknowledgeAlert",
     summary: "Say that someone is on an alert",
     response: alertSchema,
   }),
   route("POST /tasks/{task}/reviews", recordReview, {
+    id: "recordReview",
     summary: "Record the periodic review that the task's policy asks for",
     body: newReviewSchema,
   }),

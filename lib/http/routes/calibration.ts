@@ -8,11 +8,20 @@ import { getHome } from "@/lib/server/features/home/get-home";
 
 export const calibrationRoutes = [
   route("GET /tasks/{task}/calibration", getCalibration, {
+    id: "getCalibration",
     summary: "Each grader against human gold",
     query: calibrationQuerySchema,
     response: calibrationSchema,
   }),
-  route("GET /home", getHome, { summary: "Every task, with what needs attention", response: homeSchema }),
-  route("POST /demo", showDemo, { summary: "Add the simulated demo", response: z.object({ task: z.string() }) }),
-  route("DELETE /demo", hideDemo, { summary: "Take the demo out of every list" }),
+  route("GET /home", getHome, {
+    id: "getHome",
+    summary: "Every task, with what needs attention",
+    response: homeSchema,
+  }),
+  route("POST /demo", showDemo, {
+    id: "showDemo",
+    summary: "Add the simulated demo",
+    response: z.object({ task: z.string() }),
+  }),
+  route("DELETE /demo", hideDemo, { id: "hideDemo", summary: "Take the demo out of every list" }),
 ];

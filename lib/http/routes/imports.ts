@@ -15,20 +15,23 @@ import { startImport } from "@/lib/server/work/imports/start-import";
 
 export const importRoutes = [
   route("POST /imports", startImport, {
+    id: "startImport",
     summary: "Import a file. It is checked and stored after this answers.",
     reader: uploadReader(mappingSchema),
     response: z.object({ id: z.string() }),
     status: 202,
   }),
   route("POST /imports/preview", previewImport, {
+    id: "previewImport",
     summary: "Read a file's first rows, and guess its mapping. Nothing is stored.",
     reader: uploadReader(previewRequestSchema),
     response: importPreviewSchema,
   }),
   route("GET /imports", listImports, {
+    id: "listImports",
     summary: "List the imports, newest first",
     query: z.object({ ...pageFields, cursor: rowIdSchema.optional(), task: taskNameSchema.optional() }),
     response: importListSchema,
   }),
-  route("GET /imports/{id}", getImport, { summary: "Follow an import", response: importSchema }),
+  route("GET /imports/{id}", getImport, { id: "getImport", summary: "Follow an import", response: importSchema }),
 ];

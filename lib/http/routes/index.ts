@@ -24,24 +24,42 @@ import { telemetryRoutes } from "./telemetry";
 let document: ReturnType<typeof openApiDocument> | undefined;
 const describeApi = openOperation(async (): Promise<Record<string, unknown>> => (document ??= openApiDocument(routes)));
 
-export const routes: Route[] = [
-  ...calibrationRoutes,
-  ...evaluationRoutes,
-  ...evidenceRoutes,
-  ...governanceRoutes,
-  ...importRoutes,
-  ...alertRoutes,
-  ...dashboardRoutes,
-  ...notificationRoutes,
-  ...peopleRoutes,
-  ...ledgerRoutes,
-  ...operationRoutes,
-  ...caseRoutes,
-  ...sampleRoutes,
-  ...releaseRoutes,
-  ...reviewRoutes,
-  ...paaRoutes,
-  ...taskRoutes,
-  ...telemetryRoutes,
-  route("GET /openapi.json", describeApi, { summary: "This document", response: z.record(z.string(), z.unknown()) }),
-];
+/** The table, by OpenAPI tag. */
+const groups = {
+  Tasks: taskRoutes,
+  Evidence: evidenceRoutes,
+  Imports: importRoutes,
+  Telemetry: telemetryRoutes,
+  Cases: caseRoutes,
+  Samples: sampleRoutes,
+  Review: reviewRoutes,
+  Calibration: calibrationRoutes,
+  Dashboards: dashboardRoutes,
+  Evaluators: evaluationRoutes,
+  Releases: releaseRoutes,
+  Governance: governanceRoutes,
+  Ledger: ledgerRoutes,
+  Alerts: alertRoutes,
+  Notifications: notificationRoutes,
+  PAA: paaRoutes,
+  People: peopleRoutes,
+  Operations: operationRoutes,
+  OpenAPI: [
+    route("GET /openapi.json", describeApi, {
+      id: "getOpenApiDocument",
+      summary: "This document",
+      response: z.record(z.string(), z.unknown()),
+    }),
+  ],
+};
+
+export const routes: Route[] = Object.entries<Route[]>(groups).flatMap(([tag, group]) =>
+  group.map((it) => ({ ...it, tag })),
+);
+
+type Types = NonNullable<(typeof groups)[keyof typeof groups][number]["types"]>;
+
+/** Each address with its schemas. */
+export type RouteSpecs = { [It in Types as It["address"]]: It["spec"] };
+
+export type { PathParam } from "@/lib/http/route";

@@ -22,26 +22,43 @@ import {
 import { markRead, readInbox } from "@/lib/server/core/notifications/read-inbox";
 
 export const notificationRoutes = [
-  route("GET /inbox", readInbox, { summary: "Read your inbox", query: inboxQuerySchema, response: inboxSchema }),
-  route("POST /inbox/read", markRead, { summary: "Mark items of your inbox as read", body: markReadSchema }),
+  route("GET /inbox", readInbox, {
+    id: "getInbox",
+    summary: "Read your inbox",
+    query: inboxQuerySchema,
+    response: inboxSchema,
+  }),
+  route("POST /inbox/read", markRead, {
+    id: "markInboxRead",
+    summary: "Mark items of your inbox as read",
+    body: markReadSchema,
+  }),
   route("GET /webhooks", listWebhooks, {
+    id: "listWebhooks",
     summary: "List the webhooks",
     response: z.object({ webhooks: z.array(webhookSchema), nextCursor: z.null() }),
   }),
   route("POST /webhooks", addWebhook, {
+    id: "addWebhook",
     summary: "Add a webhook",
     body: newWebhookSchema,
     response: createdWebhookSchema,
     status: 201,
   }),
-  route("DELETE /webhooks/{webhook}", removeWebhook, { summary: "Remove a webhook" }),
-  route("POST /webhooks/{webhook}/test", testWebhook, { summary: "Send a test message", response: deliverySchema }),
+  route("DELETE /webhooks/{webhook}", removeWebhook, { id: "removeWebhook", summary: "Remove a webhook" }),
+  route("POST /webhooks/{webhook}/test", testWebhook, {
+    id: "testWebhook",
+    summary: "Send a test message",
+    response: deliverySchema,
+  }),
   route("GET /webhooks/{webhook}/deliveries", listDeliveries, {
+    id: "listDeliveries",
     summary: "List a webhook's deliveries, newest first",
     query: rowPageSchema,
     response: z.object({ deliveries: z.array(deliverySchema), nextCursor: nextCursorSchema }),
   }),
   route("POST /webhooks/{webhook}/deliveries/{delivery}/resend", resendDelivery, {
+    id: "resendDelivery",
     summary: "Try a failed delivery again",
   }),
 ];

@@ -7,6 +7,7 @@ import { listRetention, setRetention } from "@/lib/server/work/erasure/retention
 
 export const operationRoutes = [
   route("GET /metrics", getMetrics, {
+    id: "getMetrics",
     summary: "Metrics for Prometheus",
     writer: {
       write: (text) => new Response(text, { headers: { "content-type": "text/plain; version=0.0.4; charset=utf-8" } }),
@@ -14,16 +15,19 @@ export const operationRoutes = [
     },
   }),
   route("POST /tasks/{task}/erasures", eraseCases, {
+    id: "eraseCases",
     summary: "Erase the text of cases, and the reasons given about them, for good",
     body: erasureSchema,
     response: erasedSchema,
   }),
   route("PUT /tasks/{task}/retention", setRetention, {
+    id: "setRetention",
     summary: "Set how long a task keeps the text of its cases",
     body: retentionChangeSchema,
     response: retentionSchema,
   }),
   route("GET /retention", listRetention, {
+    id: "listRetention",
     summary: "How long each task keeps the text of its cases",
     response: z.object({ retention: z.array(retentionSchema) }),
   }),

@@ -15,23 +15,27 @@ import { listSamples } from "@/lib/server/evidence/samples/list-samples";
 
 export const sampleRoutes = [
   route("GET /tasks/{task}/samples", listSamples, {
+    id: "listSamples",
     summary: "List the samples and the standing budgets",
     response: samplesSchema,
   }),
   route("POST /tasks/{task}/samples", drawSample, {
+    id: "drawSample",
     summary: "Draw a sample for people to label, or extend one",
     body: drawSampleSchema,
     response: drawnSchema,
   }),
   route("GET /tasks/{task}/samples/forecast", forecastSample, {
+    id: "forecastSample",
     summary: "What a draw should do to the intervals",
     query: forecastQuerySchema,
     response: forecastSchema,
   }),
   route("POST /tasks/{task}/budgets", setBudget, {
+    id: "setBudget",
     summary: "Draw a sample now and every week",
     body: budgetDesignSchema,
     response: budgetSchema,
   }),
-  route("DELETE /tasks/{task}/budgets/{id}", stopBudget, { summary: "Stop a weekly sample" }),
+  route("DELETE /tasks/{task}/budgets/{id}", stopBudget, { id: "stopBudget", summary: "Stop a weekly sample" }),
 ];

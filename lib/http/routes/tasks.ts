@@ -14,31 +14,37 @@ import { saveRubric } from "@/lib/server/evidence/rubrics/save-rubric";
 
 export const taskRoutes = [
   route("GET /tasks", listTasks, {
+    id: "listTasks",
     summary: "List the tasks",
     response: z.object({ tasks: z.array(taskSummarySchema) }),
   }),
   route("POST /tasks", declareTask, {
+    id: "declareTask",
     summary: "Declare a task, or its next version",
     query: z.object({ dryRun: z.stringbool().optional() }),
     reader: declarationReader,
     response: declaredSchema,
   }),
-  route("GET /tasks/{task}", getTask, { summary: "Read a task", response: taskDetailSchema }),
+  route("GET /tasks/{task}", getTask, { id: "getTask", summary: "Read a task", response: taskDetailSchema }),
   route("PATCH /tasks/{task}/policy", changePolicy, {
+    id: "changePolicy",
     summary: "Change some fields of the policy",
     body: policyChangeSchema,
     response: policySchema,
   }),
   route("POST /tasks/{task}/evaluators", addEvaluator, {
+    id: "addEvaluator",
     summary: "Declare one more evaluator",
     body: evaluatorSchema,
     response: declaredSchema,
   }),
   route("GET /tasks/{task}/rubrics", listRubrics, {
+    id: "listRubrics",
     summary: "List the rubrics in force",
     response: z.object({ rubrics: z.array(rubricSchema) }),
   }),
   route("POST /tasks/{task}/rubrics", saveRubric, {
+    id: "saveRubric",
     summary: "Save a rubric, or its next version",
     body: newRubricSchema,
     response: rubricSchema,

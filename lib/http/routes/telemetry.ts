@@ -4,10 +4,12 @@ import { receiveTelemetry } from "@/lib/server/work/telemetry/receive-telemetry"
 
 export const telemetryRoutes = [
   route("POST /tasks/{task}/otlp/v1/traces", receiveTelemetry, {
+    id: "receiveTraces",
     summary: "Receive OTLP/HTTP spans: GenAI spans become cases, and their evaluation events verdicts",
     ...otlp("traces"),
   }),
   route("POST /tasks/{task}/otlp/v1/logs", receiveTelemetry, {
+    id: "receiveLogs",
     summary: "Receive OTLP/HTTP log records: gen_ai.evaluation.result events become verdicts",
     ...otlp("logs"),
   }),

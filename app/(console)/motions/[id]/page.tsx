@@ -76,8 +76,12 @@ function DecisionView({ motion }: { motion: Motion }) {
 }
 
 export default function MotionPage() {
-  const query = useApiQuery<Motion>(`/motions/${encodeURIComponent(useRouteParam("id"))}`, undefined, {
-    refetchInterval: ({ state }) => state.data?.status === "open" && 15_000,
-  });
+  const query = useApiQuery(
+    "GET /motions/{id}",
+    { id: useRouteParam("id") },
+    {
+      refetchInterval: ({ state }) => state.data?.status === "open" && 15_000,
+    },
+  );
   return <QueryView query={query}>{(motion) => <DecisionView motion={motion} />}</QueryView>;
 }

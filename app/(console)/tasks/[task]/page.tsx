@@ -2,8 +2,8 @@
 
 import { CalibrationFilters } from "@/components/calibration/calibration-filters";
 import { ClassTable } from "@/components/calibration/class-table";
-import { GraderCard } from "@/components/calibration/grader-card";
-import { NoGraders } from "@/components/calibration/no-graders";
+import { JudgeCard } from "@/components/calibration/judge-card";
+import { NoJudges } from "@/components/calibration/no-judges";
 import { QueryView } from "@/components/ui/query-view";
 import { useCalibration } from "@/lib/queries/calibration";
 import { useTaskName } from "@/lib/queries/task";
@@ -18,13 +18,13 @@ export default function CalibrationPage() {
       )}
       <QueryView query={query}>
         {({ evaluators, bars }) => {
-          if (!evaluators.length) return <NoGraders task={task} />;
+          if (!evaluators.length) return <NoJudges task={task} />;
           const views = evaluators.map((judge) => ({ task, judge, bars, filters }));
           return (
             <>
               <div className="space-y-4">
                 {views.map((view) => (
-                  <GraderCard key={view.judge.key} view={view} linked />
+                  <JudgeCard key={view.judge.key} view={view} linked />
                 ))}
               </div>
               <ClassTable views={views} />

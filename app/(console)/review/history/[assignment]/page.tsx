@@ -7,17 +7,20 @@ import { QueryView } from "@/components/ui/query-view";
 import { api } from "@/lib/queries/client";
 import { useApiMutation, useApiQuery } from "@/lib/queries/hooks";
 import { useRouteParam } from "@/lib/queries/url";
-import type { GivenLabel, PastReading } from "@/lib/schemas/review";
+import type { GivenLabel } from "@/lib/schemas/review";
 
 export default function CorrectionPage() {
   const router = useRouter();
-  const path = `/review/${encodeURIComponent(useRouteParam("assignment"))}`;
-  const query = useApiQuery<PastReading>(path, undefined, { gcTime: 0 });
-  const correct = useApiMutation((labels: GivenLabel[]) => api.post(`${path}/label`, { labels }), {
-    success: "Label saved",
-    toastError: true,
-    onSuccess: () => router.push("/review"),
-  });
+  const assignment = useRouteParam("assignment");
+  const query = useApiQuery("GET /review/{assignment}", { assignment }, { gcTime: 0 });
+  const correct = useApiMutation(
+    (labels: GivenLabel[]) => api("POST /review/{assignment}/label", { assignment, labels }),
+    {
+      success: "Label saved",
+      toastError: true,
+      onSuccess: () => router.push("/review"),
+    },
+  );
   return (
     <>
       <PageHeader

@@ -5,15 +5,13 @@ import { LadderCard } from "@/components/releases/ladder-card";
 import { SuitesCard } from "@/components/releases/suites-card";
 import { Notice } from "@/components/ui/notice";
 import { QueryView } from "@/components/ui/query-view";
-import { taskPath } from "@/lib/common/paths";
 import { useSuites } from "@/lib/queries/evaluation";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useTaskName } from "@/lib/queries/task";
-import type { Ladder } from "@/lib/schemas/ladder";
 
 export default function ReleasesPage() {
   const task = useTaskName();
-  const ladder = useApiQuery<Ladder>(taskPath(task, "ladder"));
+  const ladder = useApiQuery("GET /tasks/{task}/ladder", { task });
   return (
     <QueryView query={useSuites(task)}>
       {({ suites, debt }) => (

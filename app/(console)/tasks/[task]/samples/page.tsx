@@ -11,7 +11,7 @@ import { Card } from "@/components/ui/card";
 import { Dialog } from "@/components/ui/dialog";
 import { QueryView } from "@/components/ui/query-view";
 import { plural } from "@/lib/common/format";
-import { taskPath, withQuery } from "@/lib/common/paths";
+import { withQuery } from "@/lib/common/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import { useTask, useTaskName } from "@/lib/queries/task";
@@ -33,7 +33,7 @@ function summary({ properties }: Samples) {
 export default function SamplesPage() {
   const [name, can] = [useTaskName(), useCan()];
   const task = useTask(name).data;
-  const query = useApiQuery<Samples>(taskPath(name, "samples"), undefined, { refetchInterval: 15_000 });
+  const query = useApiQuery("GET /tasks/{task}/samples", { task: name }, { refetchInterval: 15_000 });
   const [params, setParams] = useUrlFilters(DRAFT_PARAMS);
   const close = () => setParams(Object.fromEntries(DRAFT_PARAMS.map((param) => [param, null])));
   const extend = ({ id, property, class: own }: Sample) =>

@@ -22,14 +22,13 @@ import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import { useTask, useTaskName } from "@/lib/queries/task";
 import { useRouteParam, useUrlFilters } from "@/lib/queries/url";
-import type { CaseDetail } from "@/lib/schemas/case";
 
 export default function CasePage() {
   const name = useTaskName();
   const id = useRouteParam("id");
   const [filters] = useUrlFilters(FILTER_NAMES);
   const task = useTask(name).data;
-  const query = useApiQuery<CaseDetail>(taskPath(name, "cases", id));
+  const query = useApiQuery("GET /tasks/{task}/cases/{id}", { task: name, id });
   const can = useCan();
   if (!task) return null;
 

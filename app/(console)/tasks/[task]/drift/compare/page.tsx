@@ -1,7 +1,7 @@
 "use client";
 
 import { CalibrationFilters } from "@/components/calibration/calibration-filters";
-import { NoGraders } from "@/components/calibration/no-graders";
+import { NoJudges } from "@/components/calibration/no-judges";
 import { ComparisonReport } from "@/components/compare/comparison-report";
 import { Select } from "@/components/ui/field";
 import { PageHeader } from "@/components/ui/page-header";
@@ -13,7 +13,6 @@ import { SLICE_FILTERS } from "@/lib/queries/monitoring";
 import { useTask, useTaskName } from "@/lib/queries/task";
 import { useUrlFilters } from "@/lib/queries/url";
 import { isJudge } from "@/lib/rules/evaluators";
-import type { Comparison } from "@/lib/schemas/comparison";
 import type { TaskDetail } from "@/lib/schemas/task";
 
 export default function ComparePage() {
@@ -28,8 +27,8 @@ function Compare({ task }: { task: TaskDetail }) {
   const property = evaluators.find(({ key }) => key === a)?.property;
   const rivals = evaluators.filter((it) => it.property === property && it.key !== a);
   const b = asked.b ?? rivals[0]?.key;
-  const query = useApiQuery<Comparison>(a ? taskPath(task.task, "comparison") : null, { ...filters, a, b });
-  if (!a) return <NoGraders task={task.task} />;
+  const query = useApiQuery("GET /tasks/{task}/comparison", a ? { task: task.task, ...filters, a, b } : null);
+  if (!a) return <NoJudges task={task.task} />;
 
   const options = (list: typeof evaluators) => list.map(({ key }) => ({ value: key, label: shortName(task, key) }));
   const pickers = (

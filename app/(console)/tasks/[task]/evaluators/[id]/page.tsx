@@ -1,9 +1,9 @@
 "use client";
 
 import { AuthorityBadge } from "@/components/calibration/authority-badge";
-import { CheckPreview } from "@/components/evaluators/check-preview";
 import { ComparisonCard } from "@/components/evaluators/comparison-card";
 import { MethodCard } from "@/components/evaluators/method-card";
+import { screenOf } from "@/components/evaluators/methods";
 import { RunCard } from "@/components/evaluators/run-card";
 import { RunState } from "@/components/evaluators/run-state";
 import { RunnableActions } from "@/components/evaluators/runnable-actions";
@@ -27,7 +27,8 @@ export default function EvaluatorPage() {
       {(runnable) => {
         const { key, status, method, identity } = runnable;
         const props = { task, runnable };
-        const [isLlmJudge, registered] = [method.kind === "judge", status === "registered"];
+        const { needsGold, Cards } = screenOf(method);
+        const registered = status === "registered";
         const labelled = labelledProperties(task).includes(identity.property);
         const declared = registered && task.evaluators.find((it) => it.key === key);
         return (
@@ -45,10 +46,10 @@ export default function EvaluatorPage() {
               actions={can("evaluators.run") && <RunnableActions {...props} />}
             />
             <RunnableNotices {...props} labelled={labelled} />
-            {isLlmJudge && labelled && registered && identity.authority === "advisory" && <SuccessionCard {...props} />}
+            {needsGold && labelled && registered && identity.authority === "advisory" && <SuccessionCard {...props} />}
             {status === "draft" && labelled && <RunCard {...props} />}
             {labelled && <ComparisonCard {...props} />}
-            {!isLlmJudge && <CheckPreview {...props} />}
+            {Cards && <Cards {...props} />}
             {registered && <RunCard {...props} />}
             <MethodCard {...props} />
           </>

@@ -1,6 +1,7 @@
 "use client";
 
-import { DraftForm, laneOf, type Lane } from "@/components/evaluators/draft-form";
+import { DraftForm } from "@/components/evaluators/draft-form";
+import { laneOf, LANES } from "@/components/evaluators/methods";
 import { AddEvaluatorDialog } from "@/components/tasks/add-evaluator-dialog";
 import { Card } from "@/components/ui/card";
 import { RadioCards } from "@/components/ui/choice";
@@ -11,24 +12,6 @@ import { useRunnables } from "@/lib/queries/evaluation";
 import { useTask, useTaskName } from "@/lib/queries/task";
 import { useUrlFilters } from "@/lib/queries/url";
 
-const LANES: { value: Lane; label: string; description: string }[] = [
-  {
-    value: "check",
-    label: "Yes, code can decide",
-    description: "A format, a limit, a phrase, a known answer. An exact check costs nothing and needs no gold.",
-  },
-  {
-    value: "outcome",
-    label: "Yes, the outcome shows it",
-    description: "The tests passed, the refund is booked. An exact check reads that from the case's evidence.",
-  },
-  {
-    value: "judge",
-    label: "No, it takes judgment",
-    description: "An LLM judge. It costs money, makes mistakes, and is trusted only as far as gold shows.",
-  },
-];
-
 export default function NewEvaluatorPage() {
   const name = useTaskName();
   const [task, query] = [useTask(name).data, useRunnables(name)];
@@ -38,7 +21,7 @@ export default function NewEvaluatorPage() {
     <QueryView query={query}>
       {({ runnables }) => {
         const from = runnables.find(({ id }) => String(id) === params.from);
-        const lane = from ? laneOf(from) : LANES.find(({ value }) => value === params.lane)?.value;
+        const lane = from ? laneOf(from) : LANES.find(({ value }) => value === params.lane);
         return (
           <>
             <PageHeader
@@ -53,13 +36,13 @@ export default function NewEvaluatorPage() {
                   label="Could an exact check, or a look at the outcome, decide it?"
                   className="md:grid-cols-3"
                   options={LANES}
-                  value={lane}
+                  value={lane?.value}
                   onChange={(chosen) => setParams({ lane: chosen })}
                 />
               </Card>
             )}
             {lane ? (
-              <DraftForm key={`${lane} ${from?.id}`} task={task} lane={lane} from={from} />
+              <DraftForm key={`${lane.value} ${from?.id}`} task={task} lane={lane} from={from} />
             ) : (
               <Card
                 title="It already runs somewhere else"

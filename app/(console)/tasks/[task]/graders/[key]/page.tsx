@@ -6,9 +6,9 @@ import { CalibrationFilters } from "@/components/calibration/calibration-filters
 import { ClassTable } from "@/components/calibration/class-table";
 import { ConfusionMatrix } from "@/components/calibration/confusion-matrix";
 import { EvidenceCard } from "@/components/calibration/evidence-card";
-import { GraderCard } from "@/components/calibration/grader-card";
+import { JudgeCard } from "@/components/calibration/judge-card";
 import { PassRateCard } from "@/components/drift/pass-rate-card";
-import { GraderActions } from "@/components/governance/grader-actions";
+import { JudgeActions } from "@/components/governance/judge-actions";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
@@ -17,7 +17,7 @@ import { useCalibration } from "@/lib/queries/calibration";
 import { useTaskName } from "@/lib/queries/task";
 import { useRouteParam } from "@/lib/queries/url";
 
-export default function GraderPage() {
+export default function JudgePage() {
   const [task, key] = [useTaskName(), useRouteParam("key")];
   const { query, filters, setFilters } = useCalibration(task);
   const judge = query.data?.evaluators.find((it) => it.key === key);
@@ -30,7 +30,7 @@ export default function GraderPage() {
         actions={
           <>
             <CalibrationFilters task={task} filters={filters} onChange={setFilters} />
-            {judge && <GraderActions task={task} judge={judge} />}
+            {judge && <JudgeActions task={task} judge={judge} />}
           </>
         }
       />
@@ -40,7 +40,7 @@ export default function GraderPage() {
           const view = { task, judge, bars, filters };
           return (
             <>
-              <GraderCard view={view} />
+              <JudgeCard view={view} />
               <div className="grid gap-4 lg:grid-cols-[3fr_2fr]">
                 <ConfusionMatrix view={view} />
                 <EvidenceCard view={view} />

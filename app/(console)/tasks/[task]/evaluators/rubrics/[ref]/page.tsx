@@ -21,7 +21,7 @@ import type { Rubric } from "@/lib/schemas/rubric";
 export default function RubricPage() {
   const [name, ref, can] = [useTaskName(), useRouteParam("ref"), useCan()];
   const task = useTask(name).data;
-  const query = useApiQuery<{ versions: Rubric[] }>(taskPath(name, "rubrics", ref, "versions"));
+  const query = useApiQuery("GET /tasks/{task}/rubrics/{ref}/versions", { task: name, ref });
   const [filters, setFilters] = useUrlFilters(["version", "since"]);
   if (!task) return null;
   const users = usersOf(task, ref).map(({ key }) => key);

@@ -35,7 +35,7 @@ export default function ReleaseReportPage() {
         reason
         success={`${name} is retired`}
         onConfirm={(reason) =>
-          api.post(taskPath(task, "suites", name, "retirement"), { reason }).then(() => router.push(releases))
+          api("POST /tasks/{task}/suites/{name}/retirement", { task, name, reason }).then(() => router.push(releases))
         }
       />
     </>

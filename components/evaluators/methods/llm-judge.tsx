@@ -1,20 +1,43 @@
 "use client";
 
+import Link from "next/link";
 import { useState } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { QueryView } from "@/components/ui/query-view";
-import { formatMoney } from "@/lib/common/format";
+import { formatCount, formatMoney } from "@/lib/common/format";
+import { taskPath, withQuery } from "@/lib/common/paths";
 import { useRubrics } from "@/lib/queries/evaluation";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import type { EndpointChoice } from "@/lib/schemas/endpoint";
 import type { JudgeMethod } from "@/lib/schemas/method";
 import type { TaskDetail } from "@/lib/schemas/task";
+import type { MethodScreen, NewMethod } from "./method-screen";
 
-export function readJudge(values: FormValues) {
+const modelName = ({ model, endpoint }: JudgeMethod) => `${model} at ${endpoint}`;
+
+function judgeItems(method: JudgeMethod, task: string) {
+  const { rubric } = method;
+  const rubricLink = rubric && (
+    <Link
+      className="link"
+      href={withQuery(taskPath(task, "evaluators", "rubrics", rubric.ref), { version: rubric.version })}
+    >
+      {rubric.ref}, version {rubric.version}
+    </Link>
+  );
+  return [
+    { term: "Model", value: modelName(method) },
+    { term: "Rubric", value: rubricLink ?? "None" },
+    { term: "Temperature", value: method.temperature ?? "The endpoint's own" },
+    { term: "Reply", value: `At most ${formatCount(method.maxTokens)} tokens` },
+  ];
+}
+
+function readJudge(values: FormValues): NewMethod {
   const ref = values.raw("rubric");
   return {
     kind: "judge",
@@ -60,8 +83,8 @@ function ModelFields({ endpoints, from }: { endpoints: EndpointChoice[]; from?: 
   );
 }
 
-export function JudgeFields({ task, from }: { task: TaskDetail; from?: JudgeMethod }) {
-  const models = useApiQuery<{ endpoints: EndpointChoice[] }>("/models");
+function JudgeFields({ task, from }: { task: TaskDetail; from?: JudgeMethod }) {
+  const models = useApiQuery("GET /models");
   const rubrics = useRubrics(task.task);
   const peoples = task.evaluators.find(({ technique }) => technique === "human")?.evaluation_basis.ref;
   return (
@@ -102,3 +125,22 @@ export function JudgeFields({ task, from }: { task: TaskDetail; from?: JudgeMeth
     </>
   );
 }
+
+export const llmJudge: MethodScreen<JudgeMethod> = {
+  needsGold: true,
+  registration:
+    "It joins the declaration as an adviser, and judges new cases from now on. What it has judged already is kept, and not paid for twice.",
+  name: modelName,
+  details: judgeItems,
+  longText: ({ prompt }) => ({ label: "Prompt", text: prompt }),
+  lanes: [
+    {
+      value: "judge",
+      label: "No, it takes judgment",
+      description: "An LLM judge. It costs money, makes mistakes, and is trusted only as far as gold shows.",
+    },
+  ],
+  asksTarget: true,
+  Fields: JudgeFields,
+  read: readJudge,
+};

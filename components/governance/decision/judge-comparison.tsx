@@ -65,8 +65,8 @@ function lead([first, ...others]: JudgeFacts[]) {
   return `Of 100 bad outputs, ${key} catches about ${of100(overall.tpr.estimate)}${against}. Of 100 good ones, ${key} wrongly fails about ${100 - of100(overall.tnr.estimate)}.`;
 }
 
-/** Graders side by side, each as people's labels showed it when the evidence was frozen. */
-export function GraderComparison({ title, entrants, ...decision }: Decision & { title: string; entrants: Entrant[] }) {
+/** Judges side by side, each as people's labels showed it when the evidence was frozen. */
+export function JudgeComparison({ title, entrants, ...decision }: Decision & { title: string; entrants: Entrant[] }) {
   if (!entrants.length) return null;
   return (
     <Card title={title} className="break-inside-avoid">

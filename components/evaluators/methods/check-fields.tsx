@@ -5,12 +5,22 @@ import { Checkbox, RadioCards } from "@/components/ui/choice";
 import { Field, Input, Textarea } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/form";
 import type { CheckMethod } from "@/lib/schemas/method";
-import { CHECKS } from "./wording";
+import type { Lane, NewMethod } from "./method-screen";
+
+export const CHECKS: Record<CheckMethod["kind"], { label: string; description: string }> = {
+  equals: { label: "Equals", description: "It is exactly some text, or the case's reference." },
+  contains: { label: "Contains", description: "It holds some text, or the case's reference." },
+  regex: { label: "Regular expression", description: "It matches a pattern, or must not." },
+  "json-schema": { label: "JSON Schema", description: "It is JSON of a given shape." },
+  bounds: { label: "Numeric bounds", description: "It is a number in a range." },
+  "allow-list": { label: "Allow list", description: "It, or each item of it, is one of some values." },
+  "deny-list": { label: "Deny list", description: "It holds none of some phrases." },
+};
 
 type Kind = CheckMethod["kind"];
 const KINDS = Object.entries(CHECKS).map(([value, words]) => ({ value: value as Kind, ...words }));
 
-function readSchema(text: string): unknown {
+function readSchema(text: string): Record<string, unknown> {
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -18,23 +28,31 @@ function readSchema(text: string): unknown {
   }
 }
 
-/** Only the controls of the chosen kind are in the form, so the rest come out absent. */
-export function readCheck(values: FormValues) {
+export function readCheck(values: FormValues): NewMethod {
   const literal = (name: string) => values.raw(name) || undefined;
-  const [schema, list] = [literal("schema"), literal("values")];
-  return {
-    kind: values.text("kind"),
-    evidenceRef: literal("evidenceRef"),
-    field: literal("field"),
-    value: literal("value"),
-    pattern: literal("pattern"),
-    schema: schema && readSchema(schema),
-    values: list?.split(/\r?\n/).filter((line) => line.trim()),
-    min: values.number("min"),
-    max: values.number("max"),
-    forbid: values.checked("forbid") || undefined,
-    ignoreCase: values.checked("ignoreCase") || undefined,
-  };
+  const flag = (name: string) => values.checked(name) || undefined;
+  const [evidenceRef, field, ignoreCase] = [literal("evidenceRef"), literal("field"), flag("ignoreCase")];
+  const kind =
+    values.oneOf(
+      "kind",
+      KINDS.map(({ value }) => value),
+    ) ?? "equals";
+  switch (kind) {
+    case "equals":
+    case "contains":
+      return { kind, evidenceRef, field, value: literal("value"), ignoreCase };
+    case "regex":
+      return { kind, evidenceRef, field, pattern: values.raw("pattern"), forbid: flag("forbid"), ignoreCase };
+    case "json-schema":
+      return { kind, evidenceRef, field, schema: readSchema(values.raw("schema")) };
+    case "bounds":
+      return { kind, evidenceRef, field, min: values.number("min"), max: values.number("max") };
+    case "allow-list":
+    case "deny-list": {
+      const lines = values.raw("values").split(/\r?\n/);
+      return { kind, evidenceRef, field, values: lines.filter((line) => line.trim()), ignoreCase };
+    }
+  }
 }
 
 function KindFields({ check }: { check: Partial<CheckMethod> }) {
@@ -82,7 +100,8 @@ function KindFields({ check }: { check: Partial<CheckMethod> }) {
   }
 }
 
-export function CheckFields({ outcome, from }: { outcome: boolean; from?: CheckMethod }) {
+export function CheckFields({ lane, from }: { lane: Lane; from?: CheckMethod }) {
+  const outcome = lane.target === "outcome";
   const [kind, setKind] = useState<Kind>(from?.kind ?? "equals");
   return (
     <>

@@ -7,7 +7,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { useCan } from "@/lib/queries/me";
 
-export function NoGraders({ task }: { task: string }) {
+export function NoJudges({ task }: { task: string }) {
   const actions = useCan()("tasks.edit") && (
     <>
       <ButtonLink variant="primary" icon={Upload} href={withQuery("/import", { task })}>

@@ -8,13 +8,12 @@ import { VerdictBadge } from "@/components/ui/verdict-badge";
 import { plural } from "@/lib/common/format";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
-import type { CheckPreview as Preview } from "@/lib/schemas/runnable";
-import { pathOf, type Subject } from "./subject";
+import { paramsOf, type Subject } from "./subject";
 
 /** What an exact check makes of the newest cases, which shows a wrong pattern or pointer before it blocks anything. */
 export function CheckPreview(subject: Subject) {
   const { task, runnable } = subject;
-  const query = useApiQuery<Preview>(pathOf(subject, "preview"));
+  const query = useApiQuery("GET /tasks/{task}/runnables/{id}/preview", paramsOf(subject));
   const fails = runnable.status === "registered" && (
     <ButtonLink href={withQuery(taskPath(task.task, "cases"), { evaluator: runnable.key, verdict: "fail" })}>
       All that it has failed

@@ -4,7 +4,6 @@ import { Play, ShieldCheck, ShieldOff } from "lucide-react";
 import { Button, type ButtonProps } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { QueryView } from "@/components/ui/query-view";
-import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useGovernance } from "@/lib/queries/governance";
 import { useCan } from "@/lib/queries/me";
@@ -12,9 +11,9 @@ import type { GovernedEvaluator } from "@/lib/schemas/governance";
 import { ProposeDialog } from "./propose-dialog";
 import { useShortNames } from "./use-short-names";
 
-type Grader = Pick<GovernedEvaluator, "key" | "property" | "authority" | "suspended">;
+type Judge = Pick<GovernedEvaluator, "key" | "property" | "authority" | "suspended">;
 
-function WhoTakesOver({ task, judge: { key, property } }: { task: string; judge: Grader }) {
+function WhoTakesOver({ task, judge: { key, property } }: { task: string; judge: Judge }) {
   const short = useShortNames(task);
   return (
     <QueryView query={useGovernance(task)}>
@@ -39,7 +38,7 @@ function WhoTakesOver({ task, judge: { key, property } }: { task: string; judge:
 }
 
 /** The ways in which a grader's power can change from where it stands. */
-export function GraderActions({ task, judge, size }: { task: string; judge: Grader; size?: ButtonProps["size"] }) {
+export function JudgeActions({ task, judge, size }: { task: string; judge: Judge; size?: ButtonProps["size"] }) {
   const can = useCan();
   const { key, authority, suspended } = judge;
   const name = useShortNames(task)(key);
@@ -73,7 +72,7 @@ export function GraderActions({ task, judge, size }: { task: string; judge: Grad
           trigger={button("Fall back", ShieldOff)}
           confirm="Fall back"
           success={`${name} is advisory`}
-          onConfirm={(reason) => api.post(taskPath(task, "fallbacks"), { evaluator: key, reason })}
+          onConfirm={(reason) => api("POST /tasks/{task}/fallbacks", { task, evaluator: key, reason })}
         >
           <WhoTakesOver task={task} judge={judge} />
         </ConfirmDialog>

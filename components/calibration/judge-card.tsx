@@ -15,7 +15,7 @@ import { VerdictSentence } from "./verdict-sentence";
 import { casesHref, drawHref, formatCalibrationAge, judgeHref, type View } from "./view";
 
 /** A grader's status in a sentence, then its two rates against their bars. `linked` leads on to its own page. */
-export function GraderCard({ view, linked }: { view: View; linked?: boolean }) {
+export function JudgeCard({ view, linked }: { view: View; linked?: boolean }) {
   const { judge, bars, filters } = view;
   const can = useCan();
   const dated = Boolean(filters.from ?? filters.to);
