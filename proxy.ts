@@ -33,5 +33,4 @@ export function proxy(request: NextRequest) {
   return response;
 }
 
-// Never /api: Next buffers the body of any request that passes through here, and an import may be 2 GB.
-export const config = { matcher: "/((?!api/|_next/).*)" };
+export const config = { matcher: "/((?!_next/).*)" };

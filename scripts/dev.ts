@@ -1,11 +1,8 @@
-// `npm run dev`: Next's development server, with the same settings as `touchstone serve`.
-import { spawn } from "node:child_process";
-import { createRequire } from "node:module";
-import { readSettings, serverEnvironment } from "@/lib/server/platform/config/settings";
+// `npm run dev`: the server of `touchstone serve`, run from its source, with Next in development mode.
+process.env.TOUCHSTONE_LOG_LEVEL ??= "debug";
 
-const settings = readSettings();
-const next = createRequire(import.meta.url).resolve("next/dist/bin/next");
-spawn(process.execPath, [next, "dev", "--hostname", settings.host, "--port", String(settings.port)], {
-  stdio: "inherit",
-  env: { TOUCHSTONE_LOG_LEVEL: "debug", ...process.env, ...serverEnvironment(settings) },
-}).on("exit", (code) => process.exit(code));
+// The log reads its level as it loads, so this cannot be a static import.
+const { serve } = await import("@/lib/cli/server/server");
+await serve({ dev: true });
+
+export {};

@@ -88,15 +88,17 @@ export async function generateClient() {
   );
 }
 
-const SHARED_SOURCES = ["lib", "prisma/schema", "package.json", "tsconfig.json", "scripts/setup.mjs"];
+const SHARED_SOURCES = ["package.json", "tsconfig.json", "scripts/setup.mjs"];
+/** Pages import no code from these folders of lib, so a change to them needs no new build of the pages. */
+const SERVER_ONLY = ["cli", "http", "server"];
 
 export async function buildCli() {
   await generateClient();
-  await whenStale("dist/cli", SHARED_SOURCES, async () => {
+  await whenStale("dist/cli", [...SHARED_SOURCES, "lib", "prisma/schema"], async () => {
     const { build } = await import("esbuild");
     const { outputFiles } = await build({
       absWorkingDir: root,
-      entryPoints: { main: "lib/cli/main.ts", importer: "lib/cli/importer.ts", client: "lib/client/index.ts" },
+      entryPoints: { main: "lib/cli/main.ts", job: "lib/cli/job-process.ts", client: "lib/client/index.ts" },
       outdir: "dist/cli",
       bundle: true,
       splitting: true,
@@ -121,8 +123,12 @@ export async function buildConsole() {
   const sources = [
     "app",
     "components",
+    ...fs
+      .readdirSync(at("lib"))
+      .sort()
+      .filter((name) => !SERVER_ONLY.includes(name))
+      .map((name) => `lib/${name}`),
     "public",
-    "instrumentation.ts",
     "proxy.ts",
     "next.config.js",
     "postcss.config.mjs",
@@ -136,8 +142,7 @@ export async function buildConsole() {
 }
 
 /**
- * Copies what a server needs of Next's build. The build reaches packages that it did not bundle through links named
- * `<package>-<hash>`, which `npm pack` would drop. The copy names the packages themselves, and Node finds them.
+ * Copies what a server needs of Next's build.
  * @param {string} from
  * @param {string} to
  */
@@ -145,17 +150,4 @@ function copyBuild(from, to) {
   const unneeded = /^(cache|dev|diagnostics|types|node_modules|build|trace.*)$|\.(map|nft\.json)$/;
   fs.rmSync(path.dirname(to), { recursive: true, force: true });
   fs.cpSync(from, to, { recursive: true, filter: (file) => !unneeded.test(path.relative(from, file)) });
-
-  const entries = (/** @type {string} */ folder) => fs.readdirSync(folder, { recursive: true, withFileTypes: true });
-  const links = fs
-    .readdirSync(path.join(from, "node_modules"))
-    .flatMap((name) => (name.startsWith("@") ? fs.readdirSync(path.join(from, "node_modules", name)) : [name]));
-  for (const entry of entries(path.join(to, "server")).filter(({ name }) => name.endsWith(".js"))) {
-    const file = path.join(entry.parentPath, entry.name);
-    const code = fs.readFileSync(file, "utf8");
-    fs.writeFileSync(
-      file,
-      links.reduce((text, link) => text.replaceAll(link, link.replace(/-[0-9a-f]+$/, "")), code),
-    );
-  }
 }

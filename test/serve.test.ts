@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { request } from "node:http";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { testPlace, testServerUrl } from "./database";
-import { ADMIN, signIn } from "./http";
+import { addPerson, ADMIN, signIn } from "./http";
 import { envFor, freePort, runCli, startServer } from "./server";
 import { simulatedCases } from "./simulated";
 import { labelNext, PATH, prepareWork } from "./workload";
@@ -29,6 +29,44 @@ test("the log is JSON, and holds no secret, id or text of a case", async () => {
   }
 });
 
+test("pages, the API, sign-in and the health check all carry the security headers", async () => {
+  for (const path of ["/sign-in", "/api/v1/openapi.json", "/api/auth/csrf", "/api/health?from=probe"]) {
+    const { status, headers } = await fetch(server.url + path);
+    expect([path, status, headers.get("x-frame-options")]).toEqual([path, 200, "DENY"]);
+  }
+  for (const method of ["HEAD", "OPTIONS"]) expect((await fetch(`${server.url}/api/health`, { method })).ok).toBe(true);
+});
+
+test("an API call that offers to upgrade to HTTP/2 is answered, even once a page has been served", async () => {
+  await (await fetch(`${server.url}/sign-in`)).text();
+  const headers = { ...team.owner.credentials, connection: "Upgrade", upgrade: "h2c" };
+  const call = request(`${server.url}/api/v1/me`, { headers, signal: AbortSignal.timeout(30_000) }).end();
+  const [answer] = await once(call, "response");
+  expect(answer.resume().statusCode).toBe(200);
+});
+
+test("sign-in refuses bad bodies, and a browser that has signed in outlasts a stranger's wrong guesses", async () => {
+  const { email, password } = await addPerson(await signIn(server.url), ["reviewer"]);
+  const address = `${server.url}/api/auth/callback/credentials`;
+  const json = (body) => fetch(address, { method: "POST", headers: { "content-type": "application/json" }, body });
+  expect((await json("{")).status).toBe(400);
+  expect((await json(" ".repeat(2 ** 20 + 1))).status).toBe(413);
+
+  const csrf = await fetch(`${server.url}/api/auth/csrf`);
+  const { csrfToken } = await csrf.json();
+  const attempt = (password, cookies = []) =>
+    fetch(address, {
+      method: "POST",
+      headers: { cookie: [...csrf.headers.getSetCookie(), ...cookies].map((it) => it.split(";")[0]).join("; ") },
+      body: new URLSearchParams({ csrfToken, email, password, json: "true" }),
+    });
+  const device = (await attempt(password)).headers.getSetCookie().find((it) => it.startsWith("touchstone.device="));
+  expect(device).toMatch(/Path=\/api\/auth; HttpOnly; SameSite=Strict/);
+  for (let guess = 0; guess < 12; guess++) expect((await attempt("a wrong guess")).status).toBe(401);
+  expect((await (await attempt(password)).json()).url).toContain("error=rate_limited");
+  expect((await attempt(password, [device])).headers.getSetCookie().join()).toContain("next-auth.session-token=");
+});
+
 test("after kill -9 a start succeeds, people are still signed in, and every acknowledged label is there", async () => {
   const labels = [];
   const labelling = (async () => {
@@ -51,7 +89,7 @@ test.skipIf(testServerUrl)("a second process on the folder is refused, even whil
   expect(statSync(`${place.location.dataDir}/secret`).mode & 0o777).toBe(0o600);
 });
 
-test("SIGTERM lets a request in hand finish", async () => {
+test("SIGTERM lets a running request finish", async () => {
   const headers = { ...team.pipeline.credentials, "content-type": "application/json", expect: "100-continue" };
   const slow = request(`${server.url}/api/v1${PATH}/cases`, { method: "POST", headers });
   await once(slow, "continue");

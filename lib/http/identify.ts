@@ -1,6 +1,7 @@
+import { parse as parseCookies } from "cookie";
 import { LRUCache } from "lru-cache";
+import type { NextApiRequest } from "next";
 import { getToken, type JWT } from "next-auth/jwt";
-import { NextRequest } from "next/server";
 import { Problem } from "@/lib/common/problem";
 import type { Actor } from "@/lib/rules/permissions";
 import type { OpenContext } from "@/lib/server/core/access/operation";
@@ -31,14 +32,14 @@ export async function identify(context: OpenContext, request: Request): Promise<
   return person;
 }
 
-/** Only the decrypting is remembered. Whether the session still stands is read from the database every time. */
+/** A cache of decrypted cookies. Whether a session is still valid is read from the database every time. */
 const decrypted = new LRUCache<string, JWT>({ max: 1_000, ttl: 60_000 });
 
-async function tokenOf({ url, headers }: Request) {
+async function tokenOf({ headers }: Request) {
   const cookie = headers.get("cookie") ?? "";
   const known = decrypted.get(cookie);
   if (known) return known;
-  const token = await getToken({ req: new NextRequest(url, { headers: { cookie } }) });
+  const token = await getToken({ req: { cookies: parseCookies(cookie), headers: {} } as NextApiRequest });
   if (token) decrypted.set(cookie, token);
   return token;
 }

@@ -1,11 +1,13 @@
-import { getDatabase } from "@/lib/server/platform/db";
-import { lifecycle } from "@/lib/server/platform/lifecycle/lifecycle";
+import type { Database } from "@/lib/server/platform/db";
 
 /** Whether a load balancer should send requests to this process. */
-export async function checkReadiness(): Promise<"ready" | "stopping" | "no-database"> {
-  if (lifecycle.stopping) return "stopping";
+export async function checkReadiness(
+  { pool }: Database,
+  stopping: AbortSignal,
+): Promise<"ready" | "stopping" | "no-database"> {
+  if (stopping.aborted) return "stopping";
   try {
-    await (await getDatabase()).pool.query("SELECT");
+    await pool.query("SELECT");
     return "ready";
   } catch {
     return "no-database";

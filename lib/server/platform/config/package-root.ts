@@ -5,5 +5,5 @@ import path from "node:path";
  * `bin/touchstone.mjs` says; everything else runs from the root of a checkout.
  */
 export function packagePath(...parts: string[]): string {
-  return path.join(/* turbopackIgnore: true */ process.env.TOUCHSTONE_PACKAGE_ROOT ?? process.cwd(), ...parts);
+  return path.join(process.env.TOUCHSTONE_PACKAGE_ROOT ?? process.cwd(), ...parts);
 }

@@ -49,7 +49,7 @@ export function readSettings(env: Record<string, string | undefined> = process.e
     host: given.TOUCHSTONE_HOST,
     /** The address that people use, with no slash at its end. */
     url: new URL(given.TOUCHSTONE_URL ?? `http://${reachableHost(given.TOUCHSTONE_HOST)}:${given.PORT}`).origin,
-    dataDir: path.resolve(/* turbopackIgnore: true */ given.TOUCHSTONE_DATA_DIR),
+    dataDir: path.resolve(given.TOUCHSTONE_DATA_DIR),
     databaseUrl: given.DATABASE_URL,
     secret: given.TOUCHSTONE_SECRET,
     adminEmail: given.TOUCHSTONE_ADMIN_EMAIL,

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { Duplex } from "node:stream";
-import type { Worker } from "node:worker_threads";
+import { Worker } from "node:worker_threads";
 import type pg from "pg";
 import { packagePath } from "@/lib/server/platform/config/package-root";
 import { claimFolder } from "./folder";
@@ -40,9 +40,7 @@ export async function openEmbedded(dataDir: string): Promise<Engine & { syncs():
 }
 
 async function startWorker(workerData: object): Promise<Worker> {
-  // Asked for at run time, since a bundler that sees `new Worker` pulls the worker's file into its bundle.
-  const threads = process.getBuiltinModule("node:worker_threads");
-  const worker = new threads.Worker(packagePath("lib/server/platform/db/embedded-worker.mjs"), {
+  const worker = new Worker(packagePath("lib/server/platform/db/embedded-worker.mjs"), {
     workerData,
     execArgv: [],
   });

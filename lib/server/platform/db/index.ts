@@ -28,15 +28,6 @@ export async function openDatabase(location: DatabaseLocation): Promise<Database
   return { ...engine, db, close: () => db.disconnect().then(engine.close) };
 }
 
-export function configuredLocation(): DatabaseLocation {
-  const { databaseUrl, dataDir } = readSettings();
+export function configuredLocation({ databaseUrl, dataDir } = readSettings()): DatabaseLocation {
   return databaseUrl ? { url: databaseUrl } : { dataDir };
-}
-
-// Next gives instrumentation, routes and pages a copy of this module each.
-const shared = globalThis as { touchstoneDatabase?: Promise<Database> };
-
-/** The process's database, as the settings name it. */
-export function getDatabase(): Promise<Database> {
-  return (shared.touchstoneDatabase ??= openDatabase(configuredLocation()));
 }

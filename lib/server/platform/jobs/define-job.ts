@@ -3,12 +3,17 @@ import type { Db } from "@/lib/server/platform/db";
 
 export type QueuedJob = { name: string; data?: unknown };
 
+/** Runs a job in a child process, and rejects unless it succeeds. Its payload shows in the process list, so pass ids. */
+export type ForkJob = (job: QueuedJob, signal: AbortSignal) => Promise<void>;
+
 export type JobContext = {
   db: Db;
   /** When this run began. */
   now: Date;
   /** Aborted when the server is stopping. A long job should then throw, and it will be run again. */
   signal: AbortSignal;
+  /** For work that would slow requests down. Absent on the embedded database, and in the child process itself. */
+  fork?: ForkJob;
 };
 
 export type Job<Payload = unknown> = {

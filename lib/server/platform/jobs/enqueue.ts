@@ -18,8 +18,7 @@ export type EnqueueOptions = {
 export const LEASE_SECONDS = 30;
 
 /** Fires "queued", so that this process's worker need not wait for its next poll. */
-export const queueEvents = ((globalThis as { touchstoneQueueEvents?: EventTarget }).touchstoneQueueEvents ??=
-  new EventTarget());
+export const queueEvents = new EventTarget();
 
 /** A pg-boss that runs its statements on this client, and so inside its transaction. It starts no timers. */
 export function bossOn(db: Tx): PgBoss {

@@ -3,7 +3,7 @@ import PgBoss from "pg-boss";
 import type { Database } from "@/lib/server/platform/db";
 import { oneProcessAtATime } from "@/lib/server/platform/db/migrate";
 import { log } from "@/lib/server/platform/log/log";
-import { runJob, type Job, type QueuedJob } from "./define-job";
+import { runJob, type Job, type JobContext, type QueuedJob } from "./define-job";
 import { LEASE_SECONDS, queueEvents } from "./enqueue";
 
 const CONCURRENCY = 4;
@@ -11,7 +11,11 @@ const POLL_MS = { busy: 20, idle: 1000 };
 const STOP_WAIT_MS = 10_000;
 
 /** Runs queued and scheduled jobs until `stop` is called. Any number of processes may do so on one database. */
-export async function startJobs(database: Database, jobs: Job[]): Promise<{ stop(): Promise<void> }> {
+export async function startJobs(
+  database: Database,
+  jobs: Job[],
+  { fork }: Pick<JobContext, "fork"> = {},
+): Promise<{ stop(): Promise<void> }> {
   const { db, pool, kind } = database;
   const report = (err: unknown) => log.error({ err }, "job queue failed");
   const boss = new PgBoss({
@@ -42,7 +46,7 @@ export async function startJobs(database: Database, jobs: Job[]): Promise<{ stop
   async function run({ id, name: queue, data: { name, data } }: PgBoss.Job<QueuedJob>) {
     const now = new Date();
     try {
-      await runJob(jobs, { db, now, signal: stopping.signal }, { name, data });
+      await runJob(jobs, { db, now, signal: stopping.signal, fork }, { name, data });
       await boss.complete(queue, id);
       log.debug({ job: name, id, ms: Date.now() - now.getTime() }, "job done");
     } catch (err) {

@@ -14,10 +14,10 @@ function createMetrics() {
   return { registry, requests };
 }
 
-const shared = globalThis as { touchstoneMetrics?: ReturnType<typeof createMetrics> };
+let metrics: ReturnType<typeof createMetrics> | undefined;
 
 /** What this process has measured of itself. */
-export const processMetrics = () => (shared.touchstoneMetrics ??= createMetrics());
+export const processMetrics = () => (metrics ??= createMetrics());
 
 /** `route` is the pattern, never the address, which may hold a case's id, a search or a token. */
 export type RequestFacts = { route: string; actor?: string; code?: string };

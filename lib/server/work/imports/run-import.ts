@@ -7,7 +7,6 @@ import { record } from "@/lib/server/core/ledger/record";
 import type { Tx } from "@/lib/server/platform/db";
 import { defineJob, type JobContext } from "@/lib/server/platform/jobs/define-job";
 import { enqueue } from "@/lib/server/platform/jobs/enqueue";
-import { lifecycle } from "@/lib/server/platform/lifecycle/lifecycle";
 import { checkImport } from "./check-import";
 import { declareMissing } from "./declare-missing";
 import { claimImport, Replaced, type ImportRun } from "./import-run";
@@ -47,11 +46,11 @@ export const runImport = defineJob({
 });
 
 /** Hands a large import to a process of its own, which runs this same job. False if it is to run here. */
-async function runApart({ db, signal }: JobContext, id: string) {
+async function runApart({ db, signal, fork }: JobContext, id: string): Promise<boolean> {
   const where = { id, status: "running", fileBytes: { gt: APART_BYTES }, stalls: { lt: MOST_STALLS } } as const;
-  const large = lifecycle.importApart && (await db.orm.import.findFirst({ where, select: { run: true } }));
+  const large = fork && (await db.orm.import.findFirst({ where, select: { run: true } }));
   if (!large) return false;
-  await lifecycle.importApart!(id, signal).catch(async (error: unknown) => {
+  await fork({ name: runImport.name, data: { id } }, signal).catch(async (error: unknown) => {
     // A process that never got as far as claiming it has stalled too.
     await db.orm.import.updateMany({ where: { id, run: large.run }, data: { stalls: { increment: 1 } } });
     throw error;

@@ -1,11 +1,11 @@
 import type { NextAuthOptions } from "next-auth";
-import Credentials from "next-auth/providers/credentials";
 import type { OAuthConfig } from "next-auth/providers/oauth";
 import { isProblem } from "@/lib/common/problem";
-import { openContext } from "@/lib/server/core/access/open-context";
+import type { OpenContext } from "@/lib/server/core/access/operation";
 import { signInWithClaims, signInWithPassword } from "@/lib/server/core/people/sign-in";
 import { readSettings, type Settings } from "@/lib/server/platform/config/settings";
-import { knownDevice, rememberDevice } from "./known-device";
+import { type CookieJar, knownDevice, rememberDevice } from "./known-device";
+import { Credentials } from "./next-auth";
 
 const SESSION_SECONDS = 14 * 86_400;
 
@@ -16,17 +16,18 @@ function toCode(error: unknown): never {
   throw new Error("internal");
 }
 
-const credentials = Credentials({
-  credentials: { email: { type: "email" }, password: { type: "password" } },
-  async authorize(given) {
-    const { email, password } = given ?? {};
-    if (typeof email !== "string" || typeof password !== "string") return null;
-    const device = await knownDevice(email);
-    const session = await signInWithPassword(await openContext(), { email, password, device }).catch(toCode);
-    if (session) await rememberDevice(email);
-    return session;
-  },
-});
+const passwordProvider = (context: OpenContext, jar: CookieJar) =>
+  Credentials({
+    credentials: { email: { type: "email" }, password: { type: "password" } },
+    async authorize(given) {
+      const { email, password } = given ?? {};
+      if (typeof email !== "string" || typeof password !== "string") return null;
+      const device = knownDevice(jar, email);
+      const session = await signInWithPassword(context, { email, password, device }).catch(toCode);
+      if (session) rememberDevice(jar, email);
+      return session;
+    },
+  });
 
 const oidc = ({ issuer, ...client }: NonNullable<Settings["oidc"]>): OAuthConfig<{ sub: string }> => ({
   ...client,
@@ -48,7 +49,8 @@ const oidc = ({ issuer, ...client }: NonNullable<Settings["oidc"]>): OAuthConfig
 });
 
 /** The cookie says only who signed in. Roles and limits are read from the database on every request. */
-export function authOptions(): NextAuthOptions {
+export function authOptions(context: OpenContext, jar: CookieJar): NextAuthOptions {
+  const credentials = passwordProvider(context, jar);
   const sso = readSettings().oidc;
   return {
     providers: sso ? [credentials, oidc(sso)] : [credentials],
@@ -57,7 +59,7 @@ export function authOptions(): NextAuthOptions {
     callbacks: {
       async signIn({ user, account, profile = {} }) {
         if (account?.type === "credentials") return true;
-        const session = await signInWithClaims(await openContext(), profile).catch(toCode);
+        const session = await signInWithClaims(context, profile).catch(toCode);
         // With no adapter, NextAuth hands this same object on to `jwt`.
         Object.assign(user, session);
         return session !== null;
