@@ -19,7 +19,7 @@ export function drawnCase(
     sampleId: 1,
     stratum: 0,
     position: 0,
-    inTurn: true,
+    fromQueue: true,
     caseId,
     externalId: String(caseId),
     class: null,

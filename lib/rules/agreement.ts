@@ -2,13 +2,13 @@ import { entry } from "@/lib/common/collections";
 import type { AgreementSummary } from "@/lib/schemas/agreement";
 import { cohenKappa, krippendorffNominal, sum } from "@/lib/stats";
 
-/** So many overlapped cases on which the same people and graders gave the same answers. */
+/** So many overlapped cases on which the same people and judges gave the same answers. */
 export type Pattern = {
   class: string | null;
   disputed: boolean;
   /** In the order of the raters' ids. */
   labels: [rater: string, verdict: string][];
-  /** Passes and fails only, by the grader's id. */
+  /** Passes and fails only, by the judge's id. */
   verdicts: Record<number, string> | null;
   cases: number;
 };
@@ -47,7 +47,7 @@ export function agreementOfPairs(patterns: Pattern[]) {
   return [...tables.values()].map(({ a, b, table }) => ({ a, b, ...table.match })).sort((x, y) => y.cases - x.cases);
 }
 
-export function summariseAgreement(patterns: Pattern[], graders: { id: number; key: string }[]): AgreementSummary {
+export function summariseAgreement(patterns: Pattern[], judges: { id: number; key: string }[]): AgreementSummary {
   const count = (test: (it: Pattern) => boolean) => sum(patterns.filter(test), ({ cases }) => cases);
   const people = new Crosstab();
   for (const it of patterns) for (const [[, a], [, b]] of pairsOf(it)) people.add(a, b, it.cases);
@@ -60,11 +60,14 @@ export function summariseAgreement(patterns: Pattern[], graders: { id: number; k
     disputed: count(({ disputed }) => disputed),
     ...krippendorffNominal({ ratingsByCase }),
     agreement: people.match.agreement,
-    judges: graders.map(({ id, key }) => ({ key, ...againstEachLabel(patterns, id) })),
+    judges: judges.map(({ id, key }) => ({ key, ...againstEachLabel(patterns, id) })),
   };
 }
 
-/** Settled gold would flatter a grader, since it leaves out the hard cases. One person's label is the like for like. */
+/**
+ * Compares a judge with each person's label, as people are compared with each other. Settled gold would flatter it,
+ * since that leaves out the hard cases.
+ */
 function againstEachLabel(patterns: Pattern[], judge: number) {
   const table = new Crosstab();
   for (const { labels, verdicts, cases } of patterns) {

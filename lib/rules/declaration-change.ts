@@ -6,7 +6,7 @@ import { rankOf, type TaskState } from "./task-state";
 
 export const isPastHitl = (position: Position) => position === "hotl" || position === "autonomous";
 
-/** Once a task has a blocking grader or is past hitl, its declaration, rubrics and policy change only by motion. */
+/** Once a task has a blocking judge or is past hitl, its declaration, rubrics and policy change only by motion. */
 export const isGoverned = ({ status, declaration, positions }: TaskState) =>
   status === "active" &&
   (declaration.evaluators.some(isBlockingJudge) || positions.some(({ position }) => isPastHitl(position)));

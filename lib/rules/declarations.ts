@@ -30,7 +30,7 @@ export const advisoryEvaluator = (key: Pick<Evaluator, "property" | "technique" 
   authority: "advisory",
 });
 
-/** The declaration that an import or the short form starts from: a person approves each effect. */
+/** The declaration that an import or the short form starts from: a person approves each action. */
 export function starterDeclaration(task: string, property: string, others: Evaluator[] = []): Declaration {
   const window = { kind: "cases", size: 50 } as const;
   return {

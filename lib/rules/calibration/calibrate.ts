@@ -14,19 +14,19 @@ export type Designs = { overall: Design; classes: Map<string, Design> };
 
 export type Calibration = {
   drift: Drift;
-  /** The counted cases of the calibration period, whether or not this grader judged them. */
+  /** The counted cases of the calibration period, whether or not this judge judged them. */
   cases: Cases;
   overall: Measure;
   classes: Map<string, Measure>;
 };
 
-export function designsOf(evidence: CalibrationData, choice: GoldChoice = {}): Designs {
-  const overall = designOf(evidence, choice);
+export function designsOf(data: CalibrationData, choice: GoldChoice = {}): Designs {
+  const overall = designOf(data, choice);
   const casesOf = overall.cases.groupByKind((it) => it.class);
-  const sampled = new Set(evidence.samples.map((sample) => sample.class));
+  const sampled = new Set(data.samples.map((sample) => sample.class));
   const names = [...new Set([...casesOf.keys(), ...sampled])].filter((name) => name !== null).sort();
   const designFor = (name: string) =>
-    sampled.has(name) ? designOf(evidence, { ...choice, class: name }) : { ...overall, cases: casesOf.get(name)! };
+    sampled.has(name) ? designOf(data, { ...choice, class: name }) : { ...overall, cases: casesOf.get(name)! };
   return { overall, classes: new Map(names.map((name) => [name, designFor(name)])) };
 }
 
@@ -36,17 +36,12 @@ export const designOfClass = ({ overall, classes }: Designs, name?: string): Des
 
 const dashboardDesigns = new WeakMap<CalibrationData, Designs>();
 
-/** The designs of all counted gold, computed once for each state of the evidence. */
-export const allGold = (evidence: CalibrationData) => entry(dashboardDesigns, evidence, () => designsOf(evidence));
+/** The designs of all counted gold, cached for each revision of the calibration data. */
+export const allGold = (data: CalibrationData) => entry(dashboardDesigns, data, () => designsOf(data));
 
-/** A grader over its calibration period, overall and by class. Drift is always read from all the gold. */
-export function calibrate(
-  evidence: CalibrationData,
-  judge: string,
-  policy: Policy,
-  designs = allGold(evidence),
-): Calibration {
-  const drift = replayDrift(allGold(evidence).overall, judge, policy, evidence.alarms[judge] ?? []);
+/** A judge over its calibration period, overall and by class. Drift is always read from all the gold. */
+export function calibrate(data: CalibrationData, judge: string, policy: Policy, designs = allGold(data)): Calibration {
+  const drift = replayDrift(allGold(data).overall, judge, policy, data.alarms[judge] ?? []);
   const inPeriod = ({ cases }: Design) => cases.between(drift.periodAfter);
   const measure = (design: Design) => measureJudge(design, inPeriod(design), judge, policy);
   return {

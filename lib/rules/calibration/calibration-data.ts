@@ -22,8 +22,11 @@ export type DrawnCase = {
   stratum: number;
   /** Its place in the sample's shuffled order; 0 if it was not drawn for the queue. */
   position: number;
-  /** False if its label may have come another way: before the draw, by hand-picking, or through a hold. */
-  inTurn: boolean;
+  /**
+   * True if its label came through the sample's queue. False if it may have come before the draw, by hand-picking, or
+   * through a hold.
+   */
+  fromQueue: boolean;
   caseId: number;
   externalId: string;
   class: string | null;
@@ -42,10 +45,13 @@ export type DrawnCase = {
 
 export type GoldCase = DrawnCase & { gold: GoldFacts };
 
-type Shared = "sampleId" | "stratum" | "inTurn" | "example" | "class" | "scope" | "worker";
+type Shared = "sampleId" | "stratum" | "fromQueue" | "example" | "class" | "scope" | "worker";
 type GoldKindFacts = Omit<GoldFacts, "labelledAt">;
 
-/** All that a tally asks of a case. Thousands of cases come to a few hundred kinds. */
+/**
+ * The fields of a case that a tally reads. Cases that agree on all of them are one kind, and thousands of cases come
+ * to a few hundred kinds.
+ */
 export type Kind = Pick<DrawnCase, Shared> & {
   gold: GoldKindFacts | null;
   verdicts: Record<string, { outcome: Outcome }>;

@@ -8,15 +8,17 @@ export type Column = { name: string; of(it: DrawnCase): number };
 const inReplayOrder = (a: DrawnCase, b: DrawnCase) =>
   a.order === b.order ? a.sampleId - b.sampleId || a.caseId - b.caseId : a.order < b.order ? -1 : 1;
 
-/** The kinds met so far, each as the first case that was of it. A table shares them with those made from it. */
+/**
+ * The distinct kinds of case, each represented by the first case of that kind. Tables made by `with` share this list.
+ */
 class Kinds {
   readonly all: Kind[] = [];
   private readonly numbers = new Map<string, number>();
 
   numberOf(it: DrawnCase) {
-    const { sampleId, stratum, inTurn, example, scope, worker, gold, verdicts } = it;
-    // No name is empty or holds a NUL.
-    let key = `${sampleId} ${stratum} ${inTurn} ${example} ${gold?.state} ${gold?.groundTruth} ${gold?.importId}`;
+    const { sampleId, stratum, fromQueue, example, scope, worker, gold, verdicts } = it;
+    // No name is empty or holds a NUL, so these keys cannot collide.
+    let key = `${sampleId} ${stratum} ${fromQueue} ${example} ${gold?.state} ${gold?.groundTruth} ${gold?.importId}`;
     key += `\0${it.class ?? ""}\0${scope ?? ""}\0${worker ?? ""}`;
     for (const judge in verdicts) key += `\0${judge} ${verdicts[judge]!.outcome}`;
     return entry(this.numbers, key, () => this.all.push(it) - 1);
@@ -52,7 +54,7 @@ export class CaseTable {
       .values;
   }
 
-  /** With these cases added, or put in place of their earlier selves. It visits none of the others. */
+  /** A new table with these cases added or replaced. The other rows are copied without being read. */
   with(changed: DrawnCase[]): CaseTable {
     if (!changed.length) return this;
     const { cases } = this;

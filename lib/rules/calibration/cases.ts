@@ -5,7 +5,7 @@ import { dayOf, type DrawnCase, type GoldCase, type KindOf } from "./calibration
 import { CaseTable, type Column } from "./case-table";
 
 /** How many cases there are of one kind, and its number in the table. */
-type Alike<It extends DrawnCase> = { kind: KindOf<It>; number: number; count: number };
+type KindCount<It extends DrawnCase> = { kind: KindOf<It>; number: number; count: number };
 
 /**
  * Some of a table's cases, in the order of the drift replay. Iterating, `map`, `filter` and `groupBy` visit each case. The
@@ -15,7 +15,7 @@ export class Cases<It extends DrawnCase = GoldCase> {
   private constructor(
     private readonly table: CaseTable,
     private readonly rows: Int32Array,
-    private counted?: Alike<It>[],
+    private counted?: KindCount<It>[],
   ) {}
 
   static of<It extends DrawnCase>(cases: It[]): Cases<It> {
@@ -60,7 +60,7 @@ export class Cases<It extends DrawnCase = GoldCase> {
     return this.split((row) => keyOf(this.table.cases[row] as It));
   }
 
-  alike(): Alike<It>[] {
+  alike(): KindCount<It>[] {
     if (this.counted) return this.counted;
     const [{ kindAt, kinds }, { rows }] = [this.table, this];
     const counts = new Int32Array(kinds.length);

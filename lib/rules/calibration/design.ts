@@ -37,7 +37,7 @@ export type DesignOptions = {
   class?: string;
   /** Gold that fails this is as if never given, as with proxy gold in a decision. */
   accept?: (it: GoldKind) => boolean;
-  /** Only gold that passes this counts, but for small strata with no case left to draw. */
+  /** Only gold that passes this counts. A small stratum with no case left to draw keeps its older gold. */
   fresh?: (it: GoldCase) => boolean;
 };
 
@@ -78,7 +78,7 @@ function countSample(sample: SampleFacts, draws: Cases<DrawnCase>, { accept = ()
     labelled: labelled[at]!,
     disputed: disputed[at]!,
   }));
-  // Where people have read every case and settled none, there is no label to wait for.
+  // If every case of a stratum was drawn and set aside, no label can ever come, so the sample does not wait for one.
   const isSpent = (at: number) => isDrawnOut(at) && setAside[at] === drawn[at];
   const emptyStrata = labelled.filter((count, at) => count === 0 && !isSpent(at)).length;
   return { sample, strata, cases, emptyStrata };
@@ -93,14 +93,17 @@ function byStratum<It extends DrawnCase>({ strata }: SampleFacts, cases: Cases<I
 const hasGold = (it: Kind): it is GoldKind => it.gold !== null;
 const isSetAside = (it: Kind) => it.example || (hasGold(it) && !isSettled(it));
 
-/** Gold that came out of turn was not chosen at random, so it counts only once the queue has reached its place. */
+/**
+ * Gold that did not come through the queue was not chosen at random, so it counts only once the queue has reached its
+ * position.
+ */
 function reached(draws: Cases<DrawnCase>): Cases {
   const labelled = draws.where(hasGold) as Cases;
   if (labelled.length === draws.length) return labelled;
   const open = draws.where((it) => !it.gold && !it.example).values(POSITION);
   const firstOpen = -largest(open, (position) => (position > 0 ? -position : -Infinity));
-  const lastInTurn = largest(labelled.where((it) => it.inTurn).values(POSITION), (position) => position);
-  const front = Math.max(firstOpen, lastInTurn);
+  const lastFromQueue = largest(labelled.where((it) => it.fromQueue).values(POSITION), (position) => position);
+  const front = Math.max(firstOpen, lastFromQueue);
   return labelled.whereValue(POSITION, (position) => position <= front);
 }
 

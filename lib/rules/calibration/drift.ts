@@ -29,7 +29,7 @@ export type Drift = {
   standingAlarm: Alarm | null;
 };
 
-/** Replays a grader's pairs in the order of their cases. A recorded alarm stays where it is, whatever came later. */
+/** Replays a judge's pairs in the order of their cases. A recorded alarm stays where it is, whatever came later. */
 export function replayDrift(design: Design, judge: string, policy: Policy, recorded: Alarm[]): Drift {
   const cases = design.cases.where(({ verdicts }) => judge in verdicts);
   const periods: Period[] = [];
@@ -69,7 +69,7 @@ function watch(design: Design, cases: Cases, judge: string, policy: Policy): Per
   };
 }
 
-/** Drift is a fall from a good state, so there is nothing to watch until the grader has been shown good. */
+/** Drift is a fall from a good state, so there is nothing to watch until the judge has been shown good. */
 function firstDayProven(design: Design, cases: Cases, judge: string, policy: Policy): string | null {
   const tallies = byRate((rate) => hitTally(design, judge, rate, { disputes: true }));
   for (const [day, own] of cases.days()) {

@@ -8,7 +8,7 @@ export const GOLD_CLASS = { tpr: "fail", tnr: "pass" } as const;
 export type RateName = keyof typeof GOLD_CLASS;
 export const RATES = ["tpr", "tnr"] as const;
 
-/** Each rate in words. */
+/** What each rate measures, as a phrase for messages. */
 export const DOES = { tpr: "catches failures", tnr: "passes good work" };
 export const DOING = { tpr: "catching failures", tnr: "passing good work" };
 
@@ -24,7 +24,7 @@ export function hitOf(it: GoldKind, judge: string, rate: RateName): number | und
   return outcome === "pass" || outcome === "fail" ? Number(outcome === it.gold.state) : undefined;
 }
 
-/** The same, with an open dispute settled against the judge. */
+/** Like `hitOf`, but an open dispute counts against the judge. */
 export function worstHitOf(it: GoldKind, judge: string, rate: RateName): number | undefined {
   if (it.gold.state !== "disputed") return hitOf(it, judge, rate);
   return it.verdicts[judge]?.outcome === (rate === "tpr" ? "pass" : "fail") ? 0 : undefined;

@@ -3,7 +3,7 @@ import { approves } from "@/lib/stats";
 import { barOf, RATES, type RateName } from "./hits";
 import { evidenceOver, rateOf, scaled, type Tallied } from "./tally";
 
-const MOST_LABELS = 100_000;
+const MAX_LABELS = 100_000;
 
 /**
  * About how many more labels it would take for `isSettled` to hold, if they came out like the `labels` so far.
@@ -12,7 +12,7 @@ const MOST_LABELS = 100_000;
 export function labelsUntil(labels: number, isSettled: (factor: number) => boolean): number | null {
   if (labels === 0) return null;
   if (isSettled(1)) return 0;
-  let [low, high] = [1, 1 + MOST_LABELS / labels];
+  let [low, high] = [1, 1 + MAX_LABELS / labels];
   if (!isSettled(high)) return null;
   while (high / low > 1.01) {
     const middle = Math.sqrt(low * high);

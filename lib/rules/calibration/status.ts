@@ -15,9 +15,9 @@ export type Standing = {
   expiresAt: number | null;
 };
 
-const MOST_UNCLEAR = 0.1;
+const MAX_UNCLEAR = 0.1;
 
-/** The one rule for a grader's status, which dashboards, decisions and the gate all use. */
+/** The one rule for a judge's status, which dashboards, decisions and the gate all use. */
 export function statusOf(measure: Measure, policy: Policy, now: Date, alarmStands = false): Standing {
   const { asOf, pairs } = measure;
   const ageDays = asOf === null ? null : Math.max(0, (now.getTime() - asOf) / DAY_MS);
@@ -63,7 +63,7 @@ function* shortfalls(measure: Measure, policy: Policy) {
 function doubtOf(measure: Measure, policy: Policy): string | null {
   const { pairs, setAside, logE, labelsNeeded } = measure;
   const unclear = setAside.ambiguous + setAside.cannotJudge;
-  if (unclear > MOST_UNCLEAR * (pairs + setAside.disputed + unclear)) {
+  if (unclear > MAX_UNCLEAR * (pairs + setAside.disputed + unclear)) {
     return `People could not settle ${plural(unclear, "case")}, over a tenth of those labelled. Sharpen the rubric, then label more.`;
   }
   const unproven = RATES.filter((rate) => !approves({ logE: logE[rate] }));

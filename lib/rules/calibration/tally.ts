@@ -40,7 +40,7 @@ export class Tally {
   private emptyStrata(sampleId: number): CellStratum[] {
     return this.design.strata.get(sampleId)!.map((stratum) => {
       const labelled = stratum.labelled + (this.options.disputes ? stratum.disputed : 0);
-      // In a sample that counts, a stratum with no label is one that was all set aside.
+      // A stratum with no label had all its cases set aside, or the sample would not count. So it gets no weight.
       const cells = this.possible(stratum).map((value) => ({ value, count: 0 }));
       return { size: labelled ? stratum.size : 0, labelled, cells };
     });

@@ -38,7 +38,7 @@ function pairedRate(design: Design, all: Cases, truth: "pass" | "fail", a: strin
   };
 }
 
-const MOST_THRESHOLDS = 25;
+const MAX_THRESHOLDS = 25;
 
 /** TPR and TNR at thresholds spread evenly through the distinct scores. */
 export function sweepThreshold(design: Design, judge: string): Pick<ComparedSide, "highPasses" | "thresholds"> {
@@ -53,9 +53,9 @@ export function sweepThreshold(design: Design, judge: string): Pick<ComparedSide
     return own.reduce((total, score) => total + score, 0) / own.length;
   };
   const highPasses = !(meanScore("fail") > meanScore("pass"));
-  const count = scores.length < 2 ? 0 : Math.min(MOST_THRESHOLDS, scores.length);
+  const count = scores.length < 2 ? 0 : Math.min(MAX_THRESHOLDS, scores.length);
   const lines = Array.from({ length: count }, (_, at) => scores[Math.round((at * (scores.length - 1)) / (count - 1))]!);
-  // Between two neighbouring lines, one score is as good as another.
+  // Scores between two neighbouring thresholds get the same verdict at every threshold, so they are grouped.
   const steps = byRate((rate) =>
     scored
       .where(({ gold }) => gold.state === GOLD_CLASS[rate])

@@ -26,8 +26,8 @@ export type WindowPart = { sampleId: number; index: number; stratum: CountedStra
 type OwnCorrection = { correction: Correction; worth: number };
 
 /**
- * A window's own labels need no assumption, so they come first. But a sample that has only just been started says next
- * to nothing, and until it is worth `minLabels` it gives way to a narrower interval from the error rates.
+ * Prefers the estimate from the window's own labels, which assumes nothing. While those are worth fewer than
+ * `minLabels`, the estimate from the judge's error rates is used if its interval is narrower.
  */
 export function chooseCorrection(own: OwnCorrection | null, { minLabels }: Policy, fallback: () => Correction) {
   if (own && own.worth >= minLabels) return own.correction;

@@ -16,7 +16,10 @@ const doesBoth = (rates: GoldRates, tense?: Tense) =>
     .map((rate) => does(rates, rate, tense))
     .join(" and ");
 
-/** What has changed for a grader and how sure that is. Short of an alarm, only intervals that lie apart are a change. */
+/**
+ * What has changed for a judge, and how sure that is. Without an alarm, a change is reported only if the intervals do
+ * not overlap.
+ */
 export function describeChange({ alarm, change }: Pick<GoldTrend, "alarm" | "change">): string {
   const { before, after } = change;
   const day = formatDay(change.day);

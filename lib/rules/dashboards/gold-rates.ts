@@ -9,7 +9,7 @@ import type { Design } from "../calibration/design";
 import { byRate, hitOf, hitTally } from "../calibration/hits";
 import { rateOf, type Tallied } from "../calibration/tally";
 
-/** Those of a slice whose gold is a pass or a fail, and which all these evaluators judged. */
+/** The cases of a slice whose gold is a pass or a fail, and which all these evaluators judged. */
 export const settledIn = (cases: Cases, slice: Slice, keys: string[] = []) =>
   occurring(cases, slice).where(
     (it) =>
@@ -19,8 +19,8 @@ export const settledIn = (cases: Cases, slice: Slice, keys: string[] = []) =>
   );
 
 /** The counted gold of pass or fail in a slice that all these evaluators judged, with the design that weighs it. */
-export function judgedGold(evidence: CalibrationData, slice: Slice, keys: string[]): Design {
-  const { overall, classes } = allGold(evidence);
+export function judgedGold(data: CalibrationData, slice: Slice, keys: string[]): Design {
+  const { overall, classes } = allGold(data);
   const design = (slice.class !== undefined && classes.get(slice.class)) || overall;
   return { ...design, cases: settledIn(design.cases, slice, keys) };
 }

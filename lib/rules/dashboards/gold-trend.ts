@@ -13,10 +13,10 @@ import { TimeAxis } from "./time-axis";
 const CASES_A_POINT = 12;
 const RATE_STEPS = [1, 7, 14, 28];
 
-type Look = { judge: string; slice: Slice; range: Span | null; recentFrom: string };
+type TrendOptions = { judge: string; slice: Slice; range: Span | null; recentFrom: string };
 
-export function goldTrend(evidence: CalibrationData, drift: Drift, { judge, slice, range, recentFrom }: Look) {
-  const design = judgedGold(evidence, slice, [judge]);
+export function goldTrend(data: CalibrationData, drift: Drift, { judge, slice, range, recentFrom }: TrendOptions) {
+  const design = judgedGold(data, slice, [judge]);
   const ratesOf = (pairs: Cases) => goldRates(design, pairs, judge);
   const alarm = drift.periods.at(-2)?.alarm;
   const split = drift.standingAlarm?.order ?? recentFrom;

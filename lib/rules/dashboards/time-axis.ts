@@ -2,7 +2,7 @@ import { groupBy } from "@/lib/common/collections";
 import { DAY_MS, utcDay } from "@/lib/common/time";
 import type { Span } from "@/lib/schemas/trend";
 
-const MOST_SPANS = 120;
+const MAX_SPANS = 120;
 /** A day, a week, then whole numbers of weeks up to ten years. */
 const STEPS = [1, 7, 14, 28, 91, 364, 3640];
 /** 5 January 1970 was a Monday, so weeks start on one. */
@@ -19,7 +19,7 @@ export class TimeAxis {
   /** It takes a longer step than `least` if there would be too many spans to draw. */
   constructor({ from, to }: Span, least = 1) {
     const [first, last] = [dayNumber(from), dayNumber(to)];
-    const step = STEPS.find((it) => it >= least && (last - first) / it < MOST_SPANS) ?? STEPS.at(-1)!;
+    const step = STEPS.find((it) => it >= least && (last - first) / it < MAX_SPANS) ?? STEPS.at(-1)!;
     const start = Math.floor((first - MONDAY) / step) * step + MONDAY;
     [this.step, this.start] = [step, start];
     this.spans = Array.from({ length: Math.floor((last - start) / step) + 1 }, (_, at) => ({

@@ -21,7 +21,7 @@ export const stepTo = (label: string, task: string, page: string, query?: Query)
   href: withQuery(taskPath(task, ...page.split("/")), query),
 });
 
-/** The form that draws a sample, stratified on this grader so that its rare failures get labels. */
+/** The form that draws a sample, stratified on this judge so that its rare failures get labels. */
 export const drawStep = (label: string, task: string, judge: { key: string; property: string }, query?: Query) =>
   stepTo(label, task, "samples", { draw: 1, property: judge.property, by: judge.key, size: 200, ...query });
 

@@ -50,7 +50,7 @@ const drift: Monitor = ({ task }, { judge, calibration }) => {
   ];
 };
 
-/** Overall, a standing alarm has already said it. */
+/** The overall finding is left out while a drift alarm stands, since the drift alert already reports it. */
 const belowTheBar: Monitor = ({ task }, { judge, calibration, standing, classStandings }) =>
   [...(calibration.drift.standingAlarm ? [] : [[null, standing] as const]), ...classStandings]
     .filter(([, { status }]) => status === "below")

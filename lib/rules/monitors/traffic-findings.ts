@@ -15,13 +15,13 @@ import {
 import { isJudge, isOutcome, isWatchedCheck } from "../evaluators";
 import { drawStep, inClass, stepTo, type Finding } from "./finding";
 
-// These monitors need no gold, so they can speak on the day that something changes.
+// These monitors need no gold, so they can alert on the day that something changes.
 
 export const WEEK = 7;
 const BASELINE_DAYS = 28;
 /** How many days of sums the monitors are given. */
 export const HISTORY_DAYS = WEEK + BASELINE_DAYS;
-/** With enough traffic any change is certain. A smaller one than this is not worth anyone's morning. */
+/** With enough traffic any change is statistically certain, so one smaller than this raises no alert. */
 const SMALLEST_SHIFT = 0.05;
 const SILENCE = { graceDays: 2, missedVerdicts: 10, idleDays: 4, busyDaysAWeek: 5 };
 
@@ -80,8 +80,8 @@ const verdictShift: Monitor = ({ task, now }, { evaluator, days }) => {
   const from = dayBefore(now, WEEK);
   const [after, before] = [since(days, from), days.filter(({ day }) => day < from)].map(addSums).map(failShare);
   if (after?.estimate == null || before?.estimate == null) return [];
-  const apart = after.lower > before.upper || after.upper < before.lower;
-  if (!apart || Math.abs(after.estimate - before.estimate) < SMALLEST_SHIFT) return [];
+  const disjoint = after.lower > before.upper || after.upper < before.lower;
+  if (!disjoint || Math.abs(after.estimate - before.estimate) < SMALLEST_SHIFT) return [];
   const direction = after.estimate > before.estimate ? "more" : "fewer";
   return [
     {
@@ -114,7 +114,7 @@ const failingCheck: Monitor = ({ task, now }, { evaluator, days }) => {
   ];
 };
 
-/** Silence is measured against the evaluator's own habit, since many judge only a share of the cases. */
+/** Silence is measured against the evaluator's usual share of the cases, since many judge only some of them. */
 const silence: Monitor = ({ task, now, cases, evaluators }, traffic) => {
   const { evaluator, days } = traffic;
   const last = days.at(-1)?.day;

@@ -43,7 +43,7 @@ function envelopeOf({ declaration, case: subject, name, at, receivedAt, latencyM
   if (scope === undefined) return null;
   const source = `${caseUri(declaration.task, subject.id)}/${name}`;
   return {
-    // A case's id may fill all the room that an id has.
+    // The id is a hash, since the case's own id may already be as long as an id may be.
     record_id: sha256(source).slice(0, 32),
     task: declaration.task,
     declaration_version: declaration.version,

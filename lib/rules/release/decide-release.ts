@@ -12,7 +12,7 @@ import {
   scenarioResult,
   worstOf,
   type TrialCase,
-  type Tried,
+  type ScenarioTrials,
 } from "./trials";
 
 /** One worker's run of a suite. A failure that no further trial could undo decides it; else any gap leaves it incomplete. */
@@ -41,7 +41,7 @@ export function decideRelease(suite: NewSuite, probes: Probe[], cases: TrialCase
   };
 }
 
-/** A blocking exact check is a predicate, so no floor softens it. */
+/** A blocking exact check must pass every trial, whatever floor the suite sets. */
 function floorOf({ floor = 1, floors = {} }: NewSuite, key: string, probe?: Probe) {
   return probe?.technique === "deterministic" && probe.authority === "blocking" ? 1 : (floors[key] ?? floor);
 }
@@ -76,7 +76,7 @@ function completeness(scenarios: ScenarioResult[]) {
   return check("trials", open.length ? "incomplete" : "pass", message, "any situation that has no scenario");
 }
 
-function evaluatorCheck(key: string, probe: Probe | undefined, floor: number, tried: Tried[]) {
+function evaluatorCheck(key: string, probe: Probe | undefined, floor: number, tried: ScenarioTrials[]) {
   if (!probe)
     return check(key, "incomplete", "The task no longer declares this evaluator.", "all that it used to check");
   const counts = tried.map((it) => countTrials(it, [key]));

@@ -48,7 +48,7 @@ export function buildLadder(state: TaskState, probes: Probe[], suites: RunSuite[
   };
 }
 
-/** A blocking grader is alone where no person approves effects and nothing but graders gates its property. */
+/** A blocking judge is alone where no person approves actions and nothing but judges gates its property. */
 function* judgesAlone({ declaration, positions }: TaskState, probes: Probe[]): Generator<Ladder["warnings"][number]> {
   for (const judge of probes.filter(isBlockingJudge)) {
     const others = probes.filter((it) => it.property === judge.property && it.authority === "blocking" && !isJudge(it));

@@ -33,7 +33,7 @@ export type Probe = Evaluator & {
   key: string;
   /** True for an exact check that looks at shape alone. */
   structural?: boolean;
-  /** A grader's status and the share of failures that it catches. */
+  /** A judge's status and the share of failures that it catches. */
   calibration?: { status: string; tpr: Rate };
 };
 
@@ -54,7 +54,7 @@ export function levelOf(evaluator: Evaluator): Level {
   return evaluator.technique === "deterministic" ? "exact" : "behavioural";
 }
 
-/** What a pass from this evaluator leaves open. A grader misses failures on whatever rung it sits. */
+/** What a pass from this evaluator leaves open. A judge misses failures on whatever rung it sits. */
 export function blindSpotOf(probe: Probe): string {
   const rung = rungOf(probe);
   if (!isJudge(probe)) return RUNGS[rung].leavesOpen;

@@ -14,9 +14,9 @@ export type TrialCase = {
 };
 
 /** A scenario with its trials. Cases that give one trial number are one trial, so that a rerun cannot hide a failure. */
-export type Tried = { scenario: Scenario; trials: TrialCase[][] };
+export type ScenarioTrials = { scenario: Scenario; trials: TrialCase[][] };
 
-export function groupTrials({ scenarios }: NewSuite, cases: TrialCase[]): Tried[] {
+export function groupTrials({ scenarios }: NewSuite, cases: TrialCase[]): ScenarioTrials[] {
   const byScenario = groupBy(cases, (it) => it.scenario);
   return scenarios.map((scenario) => ({
     scenario,
@@ -31,7 +31,7 @@ const statusOf = (cases: TrialCase[], evaluators: string[]) =>
   worstOf(cases.flatMap(({ verdicts }) => evaluators.map((key) => verdicts.get(key) ?? "incomplete")));
 
 /** How a scenario's trials stand with these evaluators. A trial passes when all of them pass it. */
-export function countTrials({ scenario, trials }: Tried, evaluators: string[]) {
+export function countTrials({ scenario, trials }: ScenarioTrials, evaluators: string[]) {
   const statuses = groupBy(trials, (cases) => statusOf(cases, evaluators));
   const count = (status: ReleaseDecision) => statuses.get(status)?.length ?? 0;
   return {
@@ -58,7 +58,7 @@ export const chances = ({ passes, fails }: TrialCounts, k: number) => ({
 const CASES_NAMED = 20;
 
 /** `floors` holds the share of trials that each of the suite's evaluators must pass. */
-export function scenarioResult(tried: Tried, floors: Map<string, number>): ScenarioResult {
+export function scenarioResult(tried: ScenarioTrials, floors: Map<string, number>): ScenarioResult {
   const { id, trials, irreversible = false, regression = false, level = null } = tried.scenario;
   const evaluators = [...floors.keys()];
   const counts = countTrials(tried, evaluators);

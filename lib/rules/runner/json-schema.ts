@@ -19,7 +19,7 @@ export function compileJsonSchema(schema: Record<string, unknown>): (value: unkn
     allowMatchingProperties: true,
     logger: false,
   });
-  // Ajv's own compares every pair of items.
+  // Ajv's own `uniqueItems` compares every pair of items, which takes quadratic time.
   ajv.removeKeyword("uniqueItems").addKeyword({
     keyword: "uniqueItems",
     type: "array",

@@ -1,7 +1,7 @@
 import type { DrawnCase } from "../calibration/calibration-data";
 import { indexOf, split, stratumOfCase, type Frame } from "../calibration/frame";
 
-/** Those of an ascending list of cases that no frame holds. */
+/** The cases of an ascending list that no frame holds. */
 export function uncovered(ids: Int32Array, frames: Frame[]): Int32Array {
   const covered = new Uint8Array(ids.length);
   for (const { ids: held } of frames) {

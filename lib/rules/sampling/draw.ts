@@ -27,7 +27,7 @@ export type DrawRequest = {
 export function draw(frame: Frame, request: DrawRequest): number[] {
   const { size, by, failShare, rankKey, round, isFree, served, within = () => true } = request;
   const ranks = ranksOf(frame.ids, rankKey);
-  // No stratum gives more than `size` cases beyond the one that it may be owed.
+  // No stratum gives more than `size` cases, plus the one that a stratum with no label always gets.
   const free = frame.strata.map(() => ({ count: 0, next: new Lowest(size + 1, (index: number) => ranks[index]!) }));
   frame.ids.forEach((id, index) => {
     if (!isFree(id)) return;

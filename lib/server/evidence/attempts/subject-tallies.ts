@@ -3,8 +3,11 @@ import type { Outcome } from "@/lib/schemas/ingest";
 import type { Tx } from "@/lib/server/platform/db";
 import { arrayOf, insertRows, unnest } from "@/lib/server/platform/db/unnest";
 
-/** Up to this many cases of one subject are read one by one. With more, the subject keeps a running tally. */
-const CROWD = 32;
+/**
+ * A subject is one input and output. Up to this many cases of one are counted on each read. With more, its tally is
+ * cached in `crowded_subjects`.
+ */
+const MAX_UNCACHED_CASES = 32;
 
 /** By the evaluator's id. */
 export type Tallies = Record<number, AttemptTally>;
@@ -16,14 +19,14 @@ function add(tallies: Tallies, evaluatorId: number, outcome: Outcome, at: Date) 
   tallies[evaluatorId] = withAttempt(tallies[evaluatorId] ?? NO_ATTEMPTS, outcome, at.getTime());
 }
 
-async function keptTallies(db: Tx, taskId: number, digests: string[]) {
+async function cachedTallies(db: Tx, taskId: number, digests: string[]) {
   const rows = await db.query<{ digest: string; tallies: Tallies }[]>`
     SELECT subject_digest AS digest, tallies FROM crowded_subjects
     WHERE task_id = ${taskId} AND subject_digest = ANY(${arrayOf(digests, "text")})`;
   return new Map(rows.map(({ digest, tallies }) => [digest, tallies]));
 }
 
-async function countedTallies(db: Tx, taskId: number, digests: string[]) {
+async function computeTallies(db: Tx, taskId: number, digests: string[]) {
   const subjects = unnest(digests, { digest: ["text", (it) => it], key: ["int", subjectKeyOf] });
   const rows = await db.query<{ digest: string; evaluatorId: number; outcome: Outcome; at: Date }[]>`
     SELECT t.digest, v.evaluator_id AS "evaluatorId", v.verdict::text AS outcome, v.received_at AS at
@@ -36,7 +39,7 @@ async function countedTallies(db: Tx, taskId: number, digests: string[]) {
   return tallies;
 }
 
-async function keep(tx: Tx, taskId: number, tallies: Map<string, Tallies>) {
+async function saveTallies(tx: Tx, taskId: number, tallies: Map<string, Tallies>) {
   const insert = insertRows("crowded_subjects", [...tallies], {
     task_id: ["int", () => taskId],
     subject_digest: ["text", ([digest]) => digest],
@@ -47,40 +50,46 @@ async function keep(tx: Tx, taskId: number, tallies: Map<string, Tallies>) {
 
 /** Every evaluator's attempts on all of a task's cases with this subject. */
 export async function subjectTallies(db: Tx, taskId: number, digest: string) {
-  const kept = (await keptTallies(db, taskId, [digest])).get(digest);
-  return { crowded: kept !== undefined, tallies: kept ?? (await countedTallies(db, taskId, [digest])).get(digest)! };
+  const cached = (await cachedTallies(db, taskId, [digest])).get(digest);
+  return {
+    isCached: cached !== undefined,
+    tallies: cached ?? (await computeTallies(db, taskId, [digest])).get(digest)!,
+  };
 }
 
-/** Those subjects of these cases that have more than `CROWD` cases, and perhaps a few that only share a key. */
-async function crowdedAmong(tx: Tx, cases: Subject[]) {
+/**
+ * The subjects of these cases that have more than `MAX_UNCACHED_CASES` cases, and perhaps a few that only share a key
+ * with one.
+ */
+async function subjectsToCache(tx: Tx, cases: Subject[]) {
   const keys = await tx.query<{ key: number }[]>`
     SELECT key FROM unnest(${arrayOf(
       cases.map((it) => subjectKeyOf(it.subjectDigest)),
       "int",
     )}) AS t(key),
-      LATERAL (SELECT FROM cases WHERE subject_key = t.key ORDER BY subject_key OFFSET ${CROWD} LIMIT 1) crowd`;
-  const crowded = new Set(keys.map(({ key }) => key));
-  if (!crowded.size) return [];
-  return [...new Set(cases.map((it) => it.subjectDigest))].filter((digest) => crowded.has(subjectKeyOf(digest)));
+      LATERAL (SELECT FROM cases WHERE subject_key = t.key ORDER BY subject_key OFFSET ${MAX_UNCACHED_CASES} LIMIT 1) beyond_limit`;
+  const large = new Set(keys.map(({ key }) => key));
+  if (!large.size) return [];
+  return [...new Set(cases.map((it) => it.subjectDigest))].filter((digest) => large.has(subjectKeyOf(digest)));
 }
 
 type Subject = { subjectDigest: string };
 type Written = { subject: Subject; evaluator: { id: number }; outcome: Outcome };
 
 /**
- * Once these cases and verdicts are written, adds the verdicts to the tallies of crowded subjects, and starts a tally
- * for each subject that has just become crowded. Needs the evidence lock.
+ * Adds newly written verdicts to the cached tallies, and starts one for each subject that has just outgrown the limit.
+ * The caller holds the task's ingest lock.
  */
-export async function tallyCrowdedSubjects(tx: Tx, taskId: number, cases: Subject[], verdicts: Written[], now: Date) {
+export async function updateTallyCache(tx: Tx, taskId: number, cases: Subject[], verdicts: Written[], now: Date) {
   const subjects = new Set(cases);
   for (const { subject } of verdicts) subjects.add(subject);
-  const crowded = await crowdedAmong(tx, [...subjects]);
-  if (!crowded.length) return;
-  const kept = await keptTallies(tx, taskId, crowded);
+  const large = await subjectsToCache(tx, [...subjects]);
+  if (!large.length) return;
+  const cached = await cachedTallies(tx, taskId, large);
   for (const { subject, evaluator, outcome } of verdicts) {
-    const tallies = kept.get(subject.subjectDigest);
+    const tallies = cached.get(subject.subjectDigest);
     if (tallies) add(tallies, evaluator.id, outcome, now);
   }
-  const fresh = crowded.filter((digest) => !kept.has(digest));
-  await keep(tx, taskId, new Map([...kept, ...(await countedTallies(tx, taskId, fresh))]));
+  const uncached = large.filter((digest) => !cached.has(digest));
+  await saveTallies(tx, taskId, new Map([...cached, ...(await computeTallies(tx, taskId, uncached))]));
 }

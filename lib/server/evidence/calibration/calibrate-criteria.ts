@@ -16,12 +16,12 @@ type Results<Value> = { caseId: number; criteria: Record<string, Value> };
 /** No sample was stratified on one criterion, so it is measured under a key that no stratum knows. */
 const CRITERION = "criterion";
 
-/** Each grader of a rubric on each criterion that people labelled, over its calibration period. */
+/** Each judge of a rubric on each criterion that people labelled, over its calibration period. */
 export const calibrateCriteria = taskOperation(
   "read",
   async ({ db, task, now }, { ref }: { ref: string }): Promise<CriteriaCalibration> => {
     const rubric = (await rubricsInForce(db, task)).get(ref);
-    const graders = [];
+    const judges = [];
     for (const { judge, evidence, calibration } of await calibrateJudges(db, task, now)) {
       if (!rubric || judge.evaluation_basis.ref !== ref) continue;
       const labels = await db.query<Results<string>[]>`
@@ -51,8 +51,8 @@ export const calibrateCriteria = taskOperation(
         );
         return { id, pairs, tpr: toRate(tpr), tnr: toRate(tnr) };
       });
-      graders.push({ evaluator: judge.key, criteria });
+      judges.push({ evaluator: judge.key, criteria });
     }
-    return { graders };
+    return { graders: judges };
   },
 );

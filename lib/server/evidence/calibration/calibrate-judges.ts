@@ -17,7 +17,10 @@ export type CalibratedJudge = {
 
 const computed = new WeakMap<CalibrationData, Map<string, Calibration>>();
 
-/** Every grader of a task on all its counted gold. It only reads, and is computed once for each state of the evidence. */
+/**
+ * Every judge of a task on all its counted gold. It only reads, and is cached for each revision of the calibration
+ * data.
+ */
 export async function calibrateJudges(db: Tx, task: Task, now: Date): Promise<CalibratedJudge[]> {
   const { policy } = task.state;
   const loaded = new Map<string, Promise<CalibratedJudge["evidence"]>>();
@@ -39,6 +42,6 @@ export async function calibrateJudges(db: Tx, task: Task, now: Date): Promise<Ca
   return results;
 }
 
-/** One evaluator alone, without the cost of the rest. Undefined if it is no grader. */
+/** Calibrates one evaluator, without the cost of the rest. Undefined if it is not a judge. */
 export const calibrateJudge = async (db: Tx, task: Task, evaluator: TaskEvaluator, now: Date) =>
   (await calibrateJudges(db, { ...task, evaluators: [evaluator] }, now)).at(0);

@@ -16,8 +16,8 @@ export const getCalibration = taskOperation(
   async (context, query: CalibrationQuery): Promise<CalibrationReport> => ({
     positive: "fail",
     bars: barsOf(context.task),
-    evaluators: (await calibrateJudges(context.db, context.task, context.now)).map((graded) =>
-      describeJudge(context, graded, query),
+    evaluators: (await calibrateJudges(context.db, context.task, context.now)).map((calibrated) =>
+      describeJudge(context, calibrated, query),
     ),
   }),
 );
@@ -27,20 +27,27 @@ export function barsOf({ state }: Task): CalibrationReport["bars"] {
   return { minTpr, minTnr, maxAbstentionRate, maxCalibrationAgeDays, minLabels };
 }
 
-/** A judge can be tuned to labels that it has seen. These it cannot have: they came after it, or with it. */
+/**
+ * True for a label that came after the judge was registered, or in the same import. A judge could have been tuned to
+ * an older one.
+ */
 export const isFreshFor = (judge: TaskEvaluator, it: GoldCase) =>
   it.gold.labelledAt >= judge.registeredAt.getTime() || cameWith(judge, it);
 
 const cameWith = ({ importId }: TaskEvaluator, { gold }: GoldKind) => importId !== null && gold.importId === importId;
 
-/** Those that are not fresh for it. */
+/** The cases whose labels the judge could have been tuned to. */
 function olderThan(judge: TaskEvaluator, cases: Cases) {
   const registeredAt = judge.registeredAt.getTime();
   return cases.where((it) => !cameWith(judge, it)).whereValue(LABELLED_AT, (at) => at < registeredAt);
 }
 
-function describeJudge({ task, now }: TaskContext, graded: CalibratedJudge, query: CalibrationQuery): JudgeCalibration {
-  const { judge, evidence, calibration } = graded;
+function describeJudge(
+  { task, now }: TaskContext,
+  calibrated: CalibratedJudge,
+  query: CalibrationQuery,
+): JudgeCalibration {
+  const { judge, evidence, calibration } = calibrated;
   const { key, property, technique, version, authority } = judge;
   const { policy, suspended } = task.state;
   const { periodAfter, standingAlarm } = calibration.drift;
@@ -51,7 +58,7 @@ function describeJudge({ task, now }: TaskContext, graded: CalibratedJudge, quer
     const design = designOfClass(designs, name);
     const known = name === undefined ? calibration.overall : calibration.classes.get(name);
     const period = known ?? measureJudge(design, NO_CASES, key, policy);
-    const standing = name === undefined ? graded.standing : statusOf(period, policy, now);
+    const standing = name === undefined ? calibrated.standing : statusOf(period, policy, now);
     return toReading(dated ? measureJudge(design, shown(design.cases), key, policy) : period, period, standing);
   };
   const design = designOfClass(designs, query.class);

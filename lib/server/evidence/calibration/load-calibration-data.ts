@@ -15,8 +15,8 @@ type Head = {
 type Loaded = { head: Head; evidence: CalibrationData & { revision: number } };
 
 /**
- * What this process has read, for each connection. A transaction is a connection of its own here, so nothing that it
- * may roll back is ever served to others.
+ * A cache for each database handle. A transaction has its own, so that data which it may roll back is never served to
+ * others.
  */
 const caches = new WeakMap<Tx, LRUCache<string, Promise<Loaded | undefined>>>();
 
@@ -28,7 +28,7 @@ export async function loadCalibrationData(db: Tx, task: Task, property: string):
   const cache = entry(caches, db, () => new LRUCache({ max: 64 }));
   const key = `${task.id} ${property}`;
   const before = cache.get(key) ?? Promise.resolve(undefined);
-  const loading = before.then((loaded) => catchUp(db, task, property, loaded));
+  const loading = before.then((loaded) => refresh(db, task, property, loaded));
   cache.set(
     key,
     loading.catch(() => undefined),
@@ -36,7 +36,7 @@ export async function loadCalibrationData(db: Tx, task: Task, property: string):
   return (await loading).evidence;
 }
 
-async function catchUp(db: Tx, task: Task, property: string, before: Loaded | undefined): Promise<Loaded> {
+async function refresh(db: Tx, task: Task, property: string, before: Loaded | undefined): Promise<Loaded> {
   const head = await readHead(db, task, property);
   if (before?.head.revision === head.revision && before.head.alarms.length === head.alarms.length) return before;
   let table = CaseTable.of(before?.evidence.drawn ?? []);
@@ -44,7 +44,7 @@ async function catchUp(db: Tx, task: Task, property: string, before: Loaded | un
   const waiting: DrawnCase[] = [];
   for (const { id } of head.samples.filter(({ revision }) => revision > since)) {
     for await (const page of readDraws(db, id, property, since, new Map(head.evaluators))) {
-      // Taking cases in copies the table, so a large one takes in more at a time.
+      // Adding cases copies the table, so they are added in batches that grow with it.
       if (waiting.push(...page) > table.cases.length / 32) table = table.with(waiting.splice(0));
     }
   }
@@ -55,7 +55,7 @@ async function catchUp(db: Tx, task: Task, property: string, before: Loaded | un
   };
   // An extension in the meantime may have renumbered the strata under the cases that were read.
   const shape = ({ samples, evaluators }: Head) => `${samples.map(({ rounds }) => rounds).join()} ${evaluators.length}`;
-  return shape(await readHead(db, task, property)) === shape(head) ? loaded : catchUp(db, task, property, loaded);
+  return shape(await readHead(db, task, property)) === shape(head) ? loaded : refresh(db, task, property, loaded);
 }
 
 async function readHead(db: Tx, task: Task, property: string): Promise<Head> {

@@ -8,7 +8,7 @@ type Row = [
   caseId: number,
   stratum: number,
   position: number,
-  inTurn: boolean,
+  fromQueue: boolean,
   example: boolean,
   subject: [
     externalId: string,
@@ -49,14 +49,15 @@ export async function* readDraws(db: Tx, sampleId: number, property: string, sin
 const ms = (seconds: number) => Math.round(seconds * 1000);
 
 function toDrawnCase(sampleId: number, row: Row, keys: Map<number, string>): DrawnCase {
-  const [caseId, stratum, position, inTurn, example, [externalId, name, scope, worker, occurred], gold, attempts] = row;
+  const [caseId, stratum, position, fromQueue, example, [externalId, name, scope, worker, occurred], gold, attempts] =
+    row;
   const verdicts: DrawnCase["verdicts"] = {};
   for (const [id, outcome, at, score] of attempts ?? []) verdicts[keys.get(id)!] = { outcome, at: ms(at), score };
   return {
     sampleId,
     stratum,
     position,
-    inTurn,
+    fromQueue,
     caseId,
     externalId,
     class: name,

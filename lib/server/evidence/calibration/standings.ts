@@ -22,7 +22,7 @@ const THROTTLE = { afterCases: 2_000, msPerCase: 0.1, msPerNewCase: 0.5 };
 
 const blockingIds = ({ evaluators }: Task) => evaluators.filter(isBlockingJudge).map(({ id }) => id);
 
-/** All that a status depends on but the time. */
+/** The cache key of a stored status: everything that it depends on, except the time. */
 const stampOf = ({ id, state }: Task) =>
   Prisma.sql`(SELECT drawn || ' ' || ${String(state.policyVersion)} FROM task_revisions WHERE task_id = ${id})`;
 

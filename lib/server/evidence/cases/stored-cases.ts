@@ -16,13 +16,13 @@ export type CaseFacts = {
   occurredAt: Date;
 };
 
-/** Those of these ids that the task holds. */
+/** The cases with these ids that the task holds, by id. */
 export const storedCases = async (db: Tx, taskId: number, externalIds: string[]) =>
   (await db.run(lookUpCases(taskId, externalIds, 0))).known;
 
 /**
- * The same, with a new row id for each of the others, up to `most`. Asking for those apart would leave the database
- * idle while the server parses the next batch.
+ * Finds those of these ids that the task holds, and reserves a row id for each of the others, up to `most`. It is one
+ * statement, so that the database does not wait for the server between the two.
  */
 export function lookUpCases(taskId: number, externalIds: string[], most: number) {
   const wanted = [...new Set(externalIds)];

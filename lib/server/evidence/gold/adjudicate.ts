@@ -38,8 +38,8 @@ export const adjudicate = taskOperation(
       if (!ruling && gold?.state !== "disputed") {
         throw conflict("not_disputed", `People do not disagree on the ${property} of case ${quote(id)}.`);
       }
-      const voice = { userId: owner.id, rater: `user:${owner.id}`, sighted: true, adjudication: true };
-      const given = { ...voice, caseId, verdict, reason, supersedesId: ruling?.id };
+      const author = { userId: owner.id, rater: `user:${owner.id}`, sighted: true, adjudication: true };
+      const given = { ...author, caseId, verdict, reason, supersedesId: ruling?.id };
       const [label] = await writeLabels(tx, task, property, [given], now);
       return { property, verdict, label: label! };
     });

@@ -15,13 +15,14 @@ const WORDS = { p: "pass", f: "fail", c: "cannot-judge", "?": "insufficient-evid
 const byCase = (letters) => Object.fromEntries([...letters].flatMap((it, at) => (WORDS[it] ? [[at, WORDS[it]]] : [])));
 
 /** A fully sampled task in which case n has the nth letter of each voice. */
-async function labelled(judged, ...voices) {
+async function labelled(judged, ...evaluatorKeys) {
   const task = await newTask(owner);
   await owner.post(`${task.path}/rubrics`, { ref: "quality_rubric", criteria: [{ id: "a", text: "Is right" }] });
   const cases = [...judged].map((it, at) => aCase(at, { a: WORDS[it] }, { class: at < 4 ? "short" : "long" }));
   await owner.post(`${task.path}/cases`, { cases });
   await owner.post(`${task.path}/samples`, { properties: ["quality"], size: cases.length });
-  for (const [at, letters] of voices.entries()) await putLabels(app, [first, second][at], task.name, byCase(letters));
+  for (const [at, letters] of evaluatorKeys.entries())
+    await putLabels(app, [first, second][at], task.name, byCase(letters));
   return task;
 }
 const counts = async (path) => (await owner.get(`${path}/calibration`)).evaluators[0].counts;

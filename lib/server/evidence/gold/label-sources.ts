@@ -11,7 +11,7 @@ export const listLabelSources = taskOperation("gold.read", async ({ db, task }) 
   sources: await labelSources(db, task),
 }));
 
-/** A voice by name: a person's, or that of the column from which labels were imported. */
+/** A rater's name: the person's, or that of the column from which labels were imported. */
 export const raterName = (rater: string, userName: string) =>
   rater.startsWith("column:") ? rater.slice("column:".length) : userName;
 

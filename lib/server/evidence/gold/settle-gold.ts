@@ -3,7 +3,7 @@ import { givesGroundTruth } from "@/lib/rules/evaluators";
 import { goldOf } from "@/lib/rules/gold";
 import { emit } from "@/lib/server/core/events/events";
 import type { Task } from "@/lib/server/core/tasks/find-task";
-import { markDrawsChanged, stampDraws, nextGoldRevision } from "@/lib/server/evidence/revisions/gold-revision";
+import { markDrawsChanged, stampDraws, incrementGoldRevision } from "@/lib/server/evidence/revisions/gold-revision";
 import { pipeline, PREPARED, Prisma, queryStatement, type Tx } from "@/lib/server/platform/db";
 import { arrayOf, insertRows } from "@/lib/server/platform/db/unnest";
 import { settleDisagreement } from "./disagreement";
@@ -33,9 +33,9 @@ export function selectLiveLabels(property: string, caseIds: number[]) {
 /** Brings the gold and the queue items of these cases in line with their labels. Call it after any change to those. */
 export async function settleGold(tx: Tx, task: Task, property: string, caseIds: number[]) {
   // Every labeller of the task waits from here, so the round trips that follow are as few as they can be.
-  const [revision, rows] = await pipeline(tx, [nextGoldRevision(task.id), selectLiveLabels(property, caseIds)]);
+  const [revision, rows] = await pipeline(tx, [incrementGoldRevision(task.id), selectLiveLabels(property, caseIds)]);
   const ids = arrayOf(caseIds, "int");
-  const truthful = await groundTruthEvaluators(tx, task, rows);
+  const groundTruthIds = await groundTruthEvaluators(tx, task, rows);
   const settled = [...groupBy(rows, (row) => row.caseId)].flatMap(([caseId, live]) => {
     const gold = goldOf(live, live[0]!.needed ?? 1);
     return gold ? { ...gold, caseId, live } : [];
@@ -48,7 +48,7 @@ export async function settleGold(tx: Tx, task: Task, property: string, caseIds: 
     state: ["text", (it) => it.state],
     labels: ["int", (it) => it.labels],
     differed: ["bool", (it) => it.differed],
-    ground_truth: ["bool", (it) => it.live.every(({ evaluatorId }) => truthful.has(evaluatorId))],
+    ground_truth: ["bool", (it) => it.live.every(({ evaluatorId }) => groundTruthIds.has(evaluatorId))],
     labelled_at: ["timestamptz", (it) => it.live[0]!.createdAt],
     import_id: ["text", (it) => it.live[0]!.importId],
     settled_at: ["timestamptz", (it) => it.live.at(-1)!.createdAt],
@@ -72,10 +72,13 @@ export async function settleGold(tx: Tx, task: Task, property: string, caseIds: 
   await emit(tx, "gold.changed", { task, property, caseIds });
 }
 
-/** An evaluator that a later declaration dropped still stands behind the labels that were given under it. */
+/**
+ * The evaluators whose labels are ground truth. Labels keep that status even if a later declaration dropped their
+ * evaluator.
+ */
 async function groundTruthEvaluators(tx: Tx, task: Task, rows: Row[]) {
-  const truthful = new Set(task.evaluators.filter(givesGroundTruth).map(({ id }) => id));
-  if (rows.every((row) => task.evaluators.some(({ id }) => id === row.evaluatorId))) return truthful;
+  const groundTruthIds = new Set(task.evaluators.filter(givesGroundTruth).map(({ id }) => id));
+  if (rows.every((row) => task.evaluators.some(({ id }) => id === row.evaluatorId))) return groundTruthIds;
   const earlier = await tx.query<{ id: number }[]>`
     SELECT DISTINCT e.id FROM declarations d, jsonb_array_elements(d.body -> 'evaluators') AS it, evaluators e
     WHERE d.task_id = ${task.id} AND e.task_id = d.task_id

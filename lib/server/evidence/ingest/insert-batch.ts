@@ -1,5 +1,5 @@
 import type { Task } from "@/lib/server/core/tasks/find-task";
-import { subjectKeyOf, tallyCrowdedSubjects } from "@/lib/server/evidence/attempts/subject-tallies";
+import { subjectKeyOf, updateTallyCache } from "@/lib/server/evidence/attempts/subject-tallies";
 import { executeStatement, pipeline, type Tx } from "@/lib/server/platform/db";
 import { insertRows } from "@/lib/server/platform/db/unnest";
 import type { PlannedCase } from "./plan-cases";
@@ -9,7 +9,7 @@ import { rollUpCases, rollUpVerdicts } from "./roll-up";
 /** Writes new cases and verdicts with all that is derived from them. */
 export async function insertBatch(tx: Tx, task: Task, cases: PlannedCase[], verdicts: PlannedVerdict[], now: Date) {
   await pipeline(tx, statements(task, cases, verdicts, now));
-  await tallyCrowdedSubjects(tx, task.id, cases, verdicts, now);
+  await updateTallyCache(tx, task.id, cases, verdicts, now);
 }
 
 /** A generator, so that the database works on one statement while the next is being made. */

@@ -6,7 +6,7 @@ import type { NewCase } from "@/lib/schemas/ingest";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import type { CaseFacts } from "@/lib/server/evidence/cases/stored-cases";
 import { sum } from "@/lib/stats";
-import { futureTime, isFuture, type Objection } from "./objections";
+import { futureTime, isFuture, type BatchFault } from "./batch-faults";
 
 const EXTRAS = ["reference", "metadata", "intent", "evidence"] as const;
 type Text = { input: string; output: string } & Record<(typeof EXTRAS)[number], string | null>;
@@ -24,15 +24,15 @@ export function planCases(
   now: Date,
 ) {
   const created: PlannedCase[] = [];
-  const objections: Objection[] = [];
+  const faults: BatchFault[] = [];
   digested.forEach((planned, index) => {
     const earlier = known.get(planned.externalId);
-    if (earlier) return objections.push(...objectToChange(earlier, planned, cases[index]!, `/cases/${index}`));
-    objections.push(...objectToNew(task, planned, now, `/cases/${index}`));
+    if (earlier) return faults.push(...changedCaseFaults(earlier, planned, cases[index]!, `/cases/${index}`));
+    faults.push(...newCaseFaults(task, planned, now, `/cases/${index}`));
     known.set(planned.externalId, planned);
     created.push(planned);
   });
-  return { created, unchanged: cases.length - created.length, objections };
+  return { created, unchanged: cases.length - created.length, faults };
 }
 
 function plan(given: NewCase, now: Date): PlannedCase {
@@ -64,22 +64,27 @@ function plan(given: NewCase, now: Date): PlannedCase {
   };
 }
 
-function objectToNew(task: Task, { externalId, scope, occurredAt, size }: PlannedCase, now: Date, path: string) {
-  const objections: Objection[] = [];
+function newCaseFaults(task: Task, { externalId, scope, occurredAt, size }: PlannedCase, now: Date, path: string) {
+  const faults: BatchFault[] = [];
   if (size > LIMITS.caseBytes) {
     const message = `A case may hold 1 MB, and ${quote(externalId)} holds ${size.toLocaleString("en")} bytes.`;
-    objections.push({ status: 413, code: "too_large", path, message });
+    faults.push({ status: 413, code: "too_large", path, message });
   }
   const { scopes } = task.state.declaration;
   if (scopes && scope !== null && !scopes.includes(scope)) {
     const message = `${task.name} declares no scope ${quote(scope)}. It has ${scopes.join(", ")}.`;
-    objections.push({ status: 422, code: "unknown_scope", path: `${path}/scope`, message });
+    faults.push({ status: 422, code: "unknown_scope", path: `${path}/scope`, message });
   }
-  if (isFuture(occurredAt, now)) objections.push(futureTime(occurredAt, `${path}/occurredAt`));
-  return objections;
+  if (isFuture(occurredAt, now)) faults.push(futureTime(occurredAt, `${path}/occurredAt`));
+  return faults;
 }
 
-function* objectToChange(earlier: CaseFacts, planned: CaseFacts, given: NewCase, path: string): Generator<Objection> {
+function* changedCaseFaults(
+  earlier: CaseFacts,
+  planned: CaseFacts,
+  given: NewCase,
+  path: string,
+): Generator<BatchFault> {
   const changed: string[] = (["class", "scope", "worker", "scenario", "trial"] as const).filter(
     (field) => earlier[field] !== planned[field],
   );

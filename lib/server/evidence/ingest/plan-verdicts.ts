@@ -7,8 +7,8 @@ import type { Task, TaskEvaluator } from "@/lib/server/core/tasks/find-task";
 import type { CaseFacts } from "@/lib/server/evidence/cases/stored-cases";
 import type { Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
-import { judgeCriteria } from "./judge-criteria";
-import { futureTime, isFuture, type Objection } from "./objections";
+import { futureTime, isFuture, type BatchFault } from "./batch-faults";
+import { deriveVerdicts } from "./derive-verdicts";
 
 export type SentVerdict = { path: string; caseId: string; given: InlineVerdict };
 
@@ -35,7 +35,7 @@ export type PlannedVerdict = Attempt & {
 
 /** Sorts verdicts into new and unchanged. `pins` are the config digests that they would fix, by evaluator. */
 export async function planVerdicts(db: Tx, task: Task, sent: SentVerdict[], cases: Map<string, CaseFacts>, now: Date) {
-  const objections: Objection[] = [];
+  const faults: BatchFault[] = [];
   const pins = new Map<number, string>();
   const evaluators = new Map(task.evaluators.map((evaluator) => [evaluator.key, evaluator]));
   const planned: PlannedVerdict[] = [];
@@ -44,10 +44,10 @@ export async function planVerdicts(db: Tx, task: Task, sent: SentVerdict[], case
     const evaluator = evaluators.get(given.evaluator);
     if (!subject) {
       const message = `${task.name} has no case ${quote(caseId)}. Send the case first.`;
-      objections.push({ status: 422, code: "unknown_case", path, message });
+      faults.push({ status: 422, code: "unknown_case", path, message });
     } else if (!evaluator) {
       const message = `${task.name} declares no evaluator ${quote(given.evaluator)}.`;
-      objections.push({ status: 422, code: "unknown_evaluator", path, message });
+      faults.push({ status: 422, code: "unknown_evaluator", path, message });
     } else planned.push(plan(path, given, subject, evaluator));
   }
 
@@ -56,20 +56,20 @@ export async function planVerdicts(db: Tx, task: Task, sent: SentVerdict[], case
   const unstored = planned.filter(
     (it) => !it.subject.id || it.attempt > histories.of(it.evaluator.id, it.subject).length,
   );
-  for (const objection of await judgeCriteria(db, task, unstored)) objections.push(objection);
+  for (const fault of await deriveVerdicts(db, task, unstored)) faults.push(fault);
   const created: PlannedVerdict[] = [];
   for (const verdict of planned.sort((a, b) => a.attempt - b.attempt)) {
     const history = histories.of(verdict.evaluator.id, verdict.subject);
-    objections.push(...objectToContent(verdict, pins, now));
+    faults.push(...contentFaults(verdict, pins, now));
     if (verdict.attempt !== history.length + 1) {
-      objections.push(...objectToOrder(verdict, history));
+      faults.push(...orderFaults(verdict, history));
       continue;
     }
     if (history.length) verdict.follows = history.every(({ outcome }) => outcome === "error") ? "errors" : "counted";
     histories.add(verdict.evaluator.id, verdict.subject, verdict);
     created.push(verdict);
   }
-  return { created, unchanged: sent.length - created.length, pins, objections };
+  return { created, unchanged: sent.length - created.length, pins, faults };
 }
 
 const NO_TEXT = { reason: null, criteria: null };
@@ -129,35 +129,35 @@ async function storedAttempts(db: Tx, planned: PlannedVerdict[]) {
   return histories;
 }
 
-function objectToContent(verdict: PlannedVerdict, pins: Map<number, string>, now: Date) {
+function contentFaults(verdict: PlannedVerdict, pins: Map<number, string>, now: Date) {
   const { path, given, subject, evaluator, text } = verdict;
-  const objections: Objection[] = [];
-  if (isFuture(given.at, now)) objections.push(futureTime(given.at, `${path}/at`));
+  const faults: BatchFault[] = [];
+  if (isFuture(given.at, now)) faults.push(futureTime(given.at, `${path}/at`));
   if (
     verdict.textDigest &&
     Buffer.byteLength(text.reason ?? "") + Buffer.byteLength(text.criteria ?? "") > LIMITS.caseBytes
   ) {
-    objections.push({ status: 413, code: "too_large", path, message: "A verdict's reasons may hold 1 MB." });
+    faults.push({ status: 413, code: "too_large", path, message: "A verdict's reasons may hold 1 MB." });
   }
   if (
     given.subjectDigest != null &&
     given.subjectDigest.toLowerCase().replace(/^sha256:/, "") !== subject.subjectDigest
   ) {
     const message = `This verdict is about something other than ${quote(subject.externalId)}, whose digest is ${subject.subjectDigest}.`;
-    objections.push({ status: 422, code: "digest_mismatch", path: `${path}/subjectDigest`, message });
+    faults.push({ status: 422, code: "digest_mismatch", path: `${path}/subjectDigest`, message });
   }
-  if (!given.configDigest) return objections;
+  if (!given.configDigest) return faults;
   const pinned = evaluator.configDigest ?? pins.get(evaluator.id) ?? given.configDigest;
   if (!evaluator.configDigest) pins.set(evaluator.id, pinned);
   if (pinned !== given.configDigest) {
     const message = `${evaluator.key} is pinned to the configuration ${quote(pinned)}. A changed judge is a new version.`;
-    objections.push({ status: 409, code: "config_changed", path: `${path}/configDigest`, message });
+    faults.push({ status: 409, code: "config_changed", path: `${path}/configDigest`, message });
   }
-  return objections;
+  return faults;
 }
 
-/** For an attempt that is not the next one. */
-function* objectToOrder(verdict: PlannedVerdict, history: readonly Attempt[]): Generator<Objection> {
+/** The fault, if any, of an attempt that is not the next one. Repeating a stored attempt exactly is no fault. */
+function* orderFaults(verdict: PlannedVerdict, history: readonly Attempt[]): Generator<BatchFault> {
   const { path, attempt, evaluator, subject } = verdict;
   const earlier = history[attempt - 1];
   if (earlier && isSame(earlier, verdict)) return;
@@ -168,7 +168,10 @@ function* objectToOrder(verdict: PlannedVerdict, history: readonly Attempt[]): G
   yield { status: 409, code, path, message: `${which} ${fault}. The next attempt is ${history.length + 1}.` };
 }
 
-/** With criteria the digest covers the claimed verdict; without them, only a pass is ever derived. */
+/**
+ * Whether a verdict repeats a stored attempt. With criteria, the digest covers the claimed verdict. Without them, a
+ * stored attempt that has results must have claimed a pass.
+ */
 const isSame = (earlier: Attempt, verdict: PlannedVerdict) =>
   (["score", "costUsd", "latencyMs", "textDigest"] as const).every((field) => earlier[field] === verdict[field]) &&
   (!!verdict.given.criteria ||

@@ -2,9 +2,9 @@ import { forbidden, quote } from "@/lib/common/problem";
 import type { NewCase, NewVerdict } from "@/lib/schemas/ingest";
 import { demand } from "@/lib/server/core/access/operation";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
-import { inTurn } from "./in-turn";
 import { digestCases } from "./plan-cases";
 import { writeBatch, type Batch } from "./write-batch";
+import { queueWrite } from "./write-queue";
 
 export const recordCases = taskOperation("cases.write", async (context, batch: { cases: NewCase[] }) => {
   const { cases, verdicts } = await recordBatch(context, batch);
@@ -17,15 +17,16 @@ export const recordVerdicts = taskOperation(
 );
 
 function recordBatch(context: TaskContext, batch: Batch) {
-  const voices = new Set<string>();
-  for (const { verdicts } of [batch, ...(batch.cases ?? [])]) verdicts?.forEach((it) => voices.add(it.evaluator));
-  for (const key of voices) demandVoice(context, key);
+  const evaluatorKeys = new Set<string>();
+  for (const { verdicts } of [batch, ...(batch.cases ?? [])])
+    verdicts?.forEach((it) => evaluatorKeys.add(it.evaluator));
+  for (const key of evaluatorKeys) demandMayWriteAs(context, key);
   const digested = digestCases(batch.cases, context.now);
-  return inTurn(context, (tx) => writeBatch(tx, context.task, { ...batch, digested }, context.now));
+  return queueWrite(context, (tx) => writeBatch(tx, context.task, { ...batch, digested }, context.now));
 }
 
 /** A worker cannot judge itself, an evaluator speaks only for itself, and a person's verdict comes only as a label. */
-export function demandVoice({ actor, task }: TaskContext, evaluator: string) {
+export function demandMayWriteAs({ actor, task }: TaskContext, evaluator: string) {
   demand(actor, "verdicts.write");
   if (actor.kind === "key" && actor.keyKind === "evaluator" && !actor.evaluators.includes(evaluator)) {
     throw forbidden(`This key writes the verdicts of ${actor.evaluators.join(", ")}, not of ${quote(evaluator)}.`);

@@ -5,7 +5,7 @@ import { Prisma } from "@/lib/server/platform/db";
 import { insertRows } from "@/lib/server/platform/db/unnest";
 import type { PlannedVerdict } from "./plan-verdicts";
 
-// Dashboards read these sums and never scan cases or verdicts. They are written with the rows that they count.
+// Daily rollups, which spare dashboards a scan of cases and verdicts. They are written with the rows that they count.
 
 const bucketOf = (it: CaseFacts) =>
   `${Math.floor(it.occurredAt.getTime() / DAY_MS)}\0${it.class ?? ""}\0${it.scope ?? ""}\0${it.worker ?? ""}`;

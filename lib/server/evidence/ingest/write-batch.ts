@@ -6,8 +6,8 @@ import { bumpGoldRevision } from "@/lib/server/evidence/revisions/gold-revision"
 import { pipeline, type Tx } from "@/lib/server/platform/db";
 import { ingestLock } from "@/lib/server/platform/db/locks";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
+import { refuseBatch } from "./batch-faults";
 import { insertBatch } from "./insert-batch";
-import { refuseBatch } from "./objections";
 import { digestCases, planCases, type PlannedCase } from "./plan-cases";
 import { planVerdicts, type SentVerdict } from "./plan-verdicts";
 
@@ -29,14 +29,14 @@ function verdictsOf({ cases = [], verdicts = [] }: Batch): SentVerdict[] {
 const caseIdsIn = ({ cases = [], verdicts = [] }: Batch) =>
   cases.map(({ id }) => id).concat(verdicts.map((it) => it.case));
 
-/** What writing a batch would do, and every objection to it. It only reads, so an import can check a file with it. */
+/** What writing a batch would do, and every fault in it. It only reads, so an import can check a file with it. */
 export const planBatch = async (db: Tx, task: Task, batch: Batch, now: Date) =>
   plan(db, task, batch, await storedCases(db, task.id, caseIdsIn(batch)), now);
 
 async function plan(db: Tx, task: Task, batch: Batch, known: Map<string, CaseFacts>, now: Date) {
   const cases = planCases(task, batch.cases ?? [], batch.digested ?? digestCases(batch.cases, now), known, now);
   const verdicts = await planVerdicts(db, task, verdictsOf(batch), known, now);
-  return { cases, verdicts, objections: [...cases.objections, ...verdicts.objections] };
+  return { cases, verdicts, faults: [...cases.faults, ...verdicts.faults] };
 }
 
 /** Writes a batch whole or not at all. The caller has checked who may. `known` holds each of its cases, by id. */
@@ -48,8 +48,8 @@ export async function writeBatch(tx: Tx, { id, name }: Pick<Task, "id" | "name">
     lookUpCases(id, caseIdsIn(batch), batch.cases?.length ?? 0),
   ]);
   const task = current!;
-  const { cases, verdicts, objections } = await plan(tx, task, batch, known, now);
-  if (objections.length) throw refuseBatch(objections);
+  const { cases, verdicts, faults } = await plan(tx, task, batch, known, now);
+  if (faults.length) throw refuseBatch(faults);
   const judgedLate = [...new Set(verdicts.created.map(({ subject }) => subject.id).filter(Boolean))];
   cases.created.forEach((it, at) => (it.id = rowIds[at]!));
   await insertBatch(tx, task, cases.created, verdicts.created, now);

@@ -6,7 +6,7 @@ import { arrayOf } from "@/lib/server/platform/db/unnest";
 // again only those stamped with a later revision than its own.
 
 /** Other writers of the task's gold wait from this statement until the transaction ends, so revisions commit in order. */
-export const nextGoldRevision = (taskId: number) =>
+export const incrementGoldRevision = (taskId: number) =>
   mapResult(
     queryStatement<[{ gold: number }]>`
       ${PREPARED} UPDATE task_revisions SET gold = gold + 1 WHERE task_id = ${taskId} RETURNING gold`,
@@ -15,7 +15,7 @@ export const nextGoldRevision = (taskId: number) =>
 
 /** Takes the task's gold lock, marks these cases as changed for every process, and returns the new revision. */
 export async function bumpGoldRevision(tx: Tx, taskId: number, caseIds: number[]): Promise<number> {
-  const revision = await tx.run(nextGoldRevision(taskId));
+  const revision = await tx.run(incrementGoldRevision(taskId));
   if (caseIds.length && (await tx.execute(stampDraws(revision, caseIds)))) await markDrawsChanged(tx, taskId);
   return revision;
 }

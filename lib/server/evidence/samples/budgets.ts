@@ -34,7 +34,7 @@ export const setBudget = taskOperation("samples.draw", async (context, design: B
     });
     return row;
   });
-  return toBudget({ ...budget, lastNote: await spend(context, task.name, budget) });
+  return toBudget({ ...budget, lastNote: await drawForBudget(context, task.name, budget) });
 });
 
 export const stopBudget = taskOperation("samples.draw", (context, { id }: { id: string }) =>
@@ -55,14 +55,14 @@ export const spendBudgets = defineJob({
     for (const budget of await db.orm.sampleBudget.findMany({ where: { nextAt: { lte: now } } })) {
       const { name } = await db.orm.task.findUniqueOrThrow({ where: { id: budget.taskId }, select: { name: true } });
       // Drawing first is safe to repeat: the queue is then full, and a second run adds nothing.
-      await spend({ db, now, actor: SYSTEM }, name, budget);
+      await drawForBudget({ db, now, actor: SYSTEM }, name, budget);
       await db.orm.sampleBudget.updateMany({ where: { id: budget.id }, data: { nextAt: addDays(now, 7) } });
     }
   },
 });
 
 /** Tops the queue up to the budget, so that a week in which no one labelled leaves no growing backlog. */
-async function spend(context: Context, task: string, { id, taskId, design: stored }: SampleBudget) {
+async function drawForBudget(context: Context, task: string, { id, taskId, design: stored }: SampleBudget) {
   const design = budgetDesignSchema.parse(stored);
   const waiting = await context.db.orm.queueItem.count({
     where: { taskId, open: true, property: design.properties[0], sampleId: { not: null }, class: design.class },

@@ -16,12 +16,12 @@ export const drawSample = taskOperation("samples.draw", async (context, request:
   checkDesign(task, request);
   const plan = async () => {
     const samples = await loadSamples(db, task, request.properties);
-    const setting = { db, task, request, rankKey: await rankKeyOf(db, task) };
+    const roundContext = { db, task, request, rankKey: await rankKeyOf(db, task) };
     const rounds: PlannedRound[] = [];
     for (const property of request.properties) {
       rounds.push(
         await planRound(
-          setting,
+          roundContext,
           property,
           samples.filter((it) => it.property === property),
         ),

@@ -20,14 +20,14 @@ const ASSUMED_FAIL_RATE = 0.1;
 
 const isKnown = (rate: WeightedRate) => rate.effectiveCount >= 10;
 
-/** What a draw should do to each grader's intervals, if its labels come out like those so far. It scans no cases. */
+/** What a draw should do to each judge's intervals, if its labels come out like those so far. It scans no cases. */
 export const forecastSample = taskOperation("read", async (context, query: ForecastQuery): Promise<Forecast> => {
   const { db, task, now } = context;
   const { property, size, failShare, class: name } = query;
   const by = [...new Set([query.by ?? [], query.and ?? []].flat())];
   checkDesign(task, { properties: [property], by });
   const design = designOfClass(allGold(await loadCalibrationData(db, task, property)), name);
-  const graders = (await calibrateJudges(db, task, now))
+  const judges = (await calibrateJudges(db, task, now))
     .filter(({ judge }) => judge.property === property)
     .map(({ judge: { id, key }, calibration }) => {
       const pairs = settledIn(design.cases.between(calibration.drift.periodAfter), {}, [key]);
@@ -37,11 +37,11 @@ export const forecastSample = taskOperation("read", async (context, query: Forec
       return { id, tallies, rates, skill };
     });
   const skillOf = (key: string): Skill =>
-    graders.find(({ skill }) => skill.key === key)?.skill ?? { key, ...byRate(() => ASSUMED_SKILL) };
+    judges.find(({ skill }) => skill.key === key)?.skill ?? { key, ...byRate(() => ASSUMED_SKILL) };
   const failRate = await likelyFailRate(
     context,
     design,
-    graders.map(({ id }) => id),
+    judges.map(({ id }) => id),
     name,
   );
   const { _sum } = await db.orm.caseDay.aggregate({ where: { taskId: task.id, class: name }, _sum: { cases: true } });
@@ -49,7 +49,7 @@ export const forecastSample = taskOperation("read", async (context, query: Forec
   const room = population - design.cases.length;
   const plan = { size: Math.min(size, room), population, failRate, by: by.map(skillOf), failShare };
 
-  const evaluators = graders.map(({ tallies, rates, skill }) => ({
+  const evaluators = judges.map(({ tallies, rates, skill }) => ({
     key: skill.key,
     assumed: !isKnown(rates.tpr) || !isKnown(rates.tnr),
     now: byRate((rate) => toRate(rates[rate])),
@@ -58,7 +58,7 @@ export const forecastSample = taskOperation("read", async (context, query: Forec
   return { failRate, evaluators };
 });
 
-/** From gold if there is enough, else from what the graders say. */
+/** From gold if there is enough, else from what the judges say. */
 async function likelyFailRate({ db }: TaskContext, design: Design, judgeIds: number[], name: string | undefined) {
   const gold = rateOf(goldTally(design, design.cases.where(isSettled), "fail"));
   const verdicts = isKnown(gold) ? [] : await sumVerdicts(db, judgeIds, { class: name });

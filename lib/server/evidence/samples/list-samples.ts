@@ -27,13 +27,13 @@ export const listSamples = taskOperation("read", async (context): Promise<Sample
 });
 
 async function samplesOf({ db, task }: TaskContext, property: string): Promise<Sample[]> {
-  const evidence = await loadCalibrationData(db, task, property);
+  const data = await loadCalibrationData(db, task, property);
   const rows = await db.orm.sample.findMany({
-    where: { id: { in: evidence.samples.map(({ id }) => id) } },
+    where: { id: { in: data.samples.map(({ id }) => id) } },
     omit: { frame: true, rankKey: true },
   });
-  const draws = groupBy(evidence.drawn.filter(stillDrawn), (it) => it.sampleId);
-  const designs = allGold(evidence);
+  const draws = groupBy(data.drawn.filter(stillDrawn), (it) => it.sampleId);
+  const designs = allGold(data);
   return rows.map(({ id, class: name, from, to, createdAt, rounds }) => {
     const { leftOut } = name === null ? designs.overall : designs.classes.get(name)!;
     return {
@@ -44,7 +44,7 @@ async function samplesOf({ db, task }: TaskContext, property: string): Promise<S
       // It is stored exclusive, and was given inclusive.
       to: to && new Date(to.getTime() - 1).toISOString(),
       createdAt: createdAt.toISOString(),
-      cases: sum(evidence.samples.find((it) => it.id === id)!.strata, ({ size }) => size),
+      cases: sum(data.samples.find((it) => it.id === id)!.strata, ({ size }) => size),
       drawn: draws.get(id)?.length ?? 0,
       labelled: draws.get(id)?.filter(({ gold }) => gold).length ?? 0,
       emptyStrata: leftOut.find(({ sample }) => sample === id)?.emptyStrata ?? 0,

@@ -14,16 +14,20 @@ import type { NewDraw, StoredSample } from "./store";
 
 export type PlannedRound = { sample: StoredSample; added: NewDraw[]; inherited: NewDraw[] };
 
-type Setting = { db: Tx; task: Task; request: DrawSample; rankKey: Uint8Array<ArrayBuffer> };
+type RoundContext = { db: Tx; task: Task; request: DrawSample; rankKey: Uint8Array<ArrayBuffer> };
 
 /** The next draw for one property: a new sample of the cases that none covers, or else more from an earlier one. */
-export async function planRound(setting: Setting, property: string, samples: StoredSample[]): Promise<PlannedRound> {
-  const { db, task, request } = setting;
+export async function planRound(
+  roundContext: RoundContext,
+  property: string,
+  samples: StoredSample[],
+): Promise<PlannedRound> {
+  const { db, task, request } = roundContext;
   const { drawn } = await loadCalibrationData(db, task, property);
   const named = request.extend === undefined ? undefined : findExtended(samples, request, property);
   const wanted = await scanCaseIds(db, task, { ...request, class: named?.class ?? request.class, readable: true });
   const taken = drawn.filter(stillDrawn);
-  const sample = named ?? (await chooseSample(setting, property, samples, wanted, taken));
+  const sample = named ?? (await chooseSample(roundContext, property, samples, wanted, taken));
 
   let frame = sample.frame;
   let draws = taken.filter(({ sampleId }) => sampleId === sample.id);
@@ -39,8 +43,8 @@ export async function planRound(setting: Setting, property: string, samples: Sto
     );
     draws = [...draws, ...inherited];
   }
-  frame = await stratify(setting, frame);
-  const dates = sample.id && (request.from ?? request.to) ? await limitToDates(setting, frame) : undefined;
+  frame = await stratify(roundContext, frame);
+  const dates = sample.id && (request.from ?? request.to) ? await limitToDates(roundContext, frame) : undefined;
   frame = dates?.frame ?? frame;
 
   const drawnIds = new Set(draws.map(({ caseId }) => caseId));
@@ -71,20 +75,20 @@ function findExtended(samples: StoredSample[], { extend, class: name }: DrawSamp
 }
 
 async function chooseSample(
-  setting: Setting,
+  roundContext: RoundContext,
   property: string,
   samples: StoredSample[],
   wanted: Int32Array,
   taken: DrawnCase[],
 ) {
-  const { request, rankKey } = setting;
+  const { request, rankKey } = roundContext;
   const { class: name = null, from = null, to = null } = request;
   const peers = samples.filter((it) => it.class === name);
   let ids = uncovered(
     wanted,
     peers.map((it) => it.frame),
   );
-  if (request.skipUnjudged) ids = await judgedAmong(setting, ids);
+  if (request.skipUnjudged) ids = await judgedAmong(roundContext, ids);
   if (ids.length) {
     return {
       id: 0,
@@ -109,7 +113,7 @@ async function chooseSample(
   throw invalid("no_cases", `There is no case to draw from${narrowed ? " with that class and those dates" : " yet"}.`);
 }
 
-async function judgedAmong({ db, task, request }: Setting, ids: Int32Array) {
+async function judgedAmong({ db, task, request }: RoundContext, ids: Int32Array) {
   for (const key of request.by) {
     const sides = await scanSides(db, findEvaluator(task, key).id, ids);
     ids = ids.filter((_, index) => sides[index] !== undefined);
@@ -118,7 +122,7 @@ async function judgedAmong({ db, task, request }: Setting, ids: Int32Array) {
 }
 
 /** A judge that ran on only some cases may have run on those that have gold, and its strata would then not be random. */
-async function stratify({ db, task, request }: Setting, frame: Frame) {
+async function stratify({ db, task, request }: RoundContext, frame: Frame) {
   for (const key of request.by.filter((judge) => !isSplitBy(frame, judge))) {
     const sides = (await scanSides(db, findEvaluator(task, key).id, frame.ids)).filter((side) => side !== undefined);
     if (sides.length < frame.ids.length) {
@@ -134,7 +138,7 @@ async function stratify({ db, task, request }: Setting, frame: Frame) {
 }
 
 /** An extension from some dates alone makes those cases strata of their own. */
-async function limitToDates({ db, task, request: { from, to } }: Setting, whole: Frame) {
+async function limitToDates({ db, task, request: { from, to } }: RoundContext, whole: Frame) {
   const inRange = await scanCaseIds(db, task, { from, to }, whole.ids);
   const frame = split(whole, (id) => has(inRange, id));
   const strata = new Set(inRange.filter((id) => has(frame.ids, id)).map((id) => stratumOfCase(frame, id)));

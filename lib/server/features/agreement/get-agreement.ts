@@ -11,11 +11,11 @@ import { arrayOf } from "@/lib/server/platform/db/unnest";
 
 const STEP = 2_000;
 
-/** How well people agree on the cases that several of them labelled, beside how well each grader agrees with them. */
+/** How well people agree on the cases that several of them labelled, beside how well each judge agrees with them. */
 export const getAgreement = taskOperation("read", async ({ db, task }, query: AgreementQuery): Promise<Agreement> => {
   const property = propertyOf(task, query) ?? (await mainProperty(db, task)) ?? null;
-  const graders = task.evaluators.filter((it) => isJudge(it) && it.property === property);
-  const everyClass = property === null ? [] : await readPatterns(db, task, property, graders);
+  const judges = task.evaluators.filter((it) => isJudge(it) && it.property === property);
+  const everyClass = property === null ? [] : await readPatterns(db, task, property, judges);
   const patterns = everyClass.filter((it) => !query.class || it.class === query.class);
   const pairs = agreementOfPairs(patterns);
   const nameOf = await namesOf(db, new Set(pairs.flatMap(({ a, b }) => [a, b])));
@@ -24,25 +24,25 @@ export const getAgreement = taskOperation("read", async ({ db, task }, query: Ag
   });
   return {
     property,
-    ...summariseAgreement(patterns, graders),
+    ...summariseAgreement(patterns, judges),
     pairs: pairs.map((pair) => ({ ...pair, a: nameOf(pair.a), b: nameOf(pair.b) })),
     classes: [...groupBy(patterns, (it) => it.class)]
       .map(([name, own]) => ({
         class: name,
         persistent: held.some((it) => it.class === (name ?? "")),
-        ...summariseAgreement(own, graders),
+        ...summariseAgreement(own, judges),
       }))
       .sort((a, b) => b.overlapped - a.overlapped),
   };
 });
 
-async function readPatterns(db: Tx, task: Task, property: string, graders: { id: number }[]): Promise<Pattern[]> {
+async function readPatterns(db: Tx, task: Task, property: string, judges: { id: number }[]): Promise<Pattern[]> {
   const overlapped = await queryNumbers(
     db,
     Prisma.sql`SELECT case_id FROM overlapped_cases WHERE task_id = ${task.id} AND property = ${property}`,
   );
   const judgeIds = arrayOf(
-    graders.map(({ id }) => id),
+    judges.map(({ id }) => id),
     "int",
   );
   const patterns = new Map<string, Pattern>();

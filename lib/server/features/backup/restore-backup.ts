@@ -30,8 +30,8 @@ export async function restoreBackup(location: DatabaseLocation, file: string): P
       );
     }
     for (const migration of await pendingMigrations(client, migrations)) await applyMigration(client, migration);
-    await load(client, file);
-    await compare(client, summary);
+    await restoreRows(client, file);
+    await verifyRestored(client, summary);
     for (const [name, value] of Object.entries(summary.sequences)) {
       await client.query("SELECT setval($1, $2)", [identifier(name), value]);
     }
@@ -59,7 +59,7 @@ function migrationsOf({ migrations: used }: Header, file: string): Migration[] {
 }
 
 /** Foreign keys are taken off while the rows go in, in any order. Putting them back checks every row. */
-async function load(client: pg.ClientBase, file: string): Promise<void> {
+async function restoreRows(client: pg.ClientBase, file: string): Promise<void> {
   const tables = await backedUpTables(client);
   const names = [...tables.keys()].map(identifier);
   const { rows: keys } = await client.query<{ owner: string; name: string; definition: string }>(`
@@ -89,7 +89,7 @@ async function insert(client: pg.ClientBase, { table, columns, rows }: Rows, kno
   );
 }
 
-async function compare(client: pg.ClientBase, { counts, ledgerHead }: Summary): Promise<void> {
+async function verifyRestored(client: pg.ClientBase, { counts, ledgerHead }: Summary): Promise<void> {
   for (const [table, expected] of Object.entries(counts)) {
     const { rows } = await client.query<{ count: string }>(`SELECT count(*) FROM ${identifier(table)}`);
     const found = Number(rows[0]?.count);

@@ -6,8 +6,8 @@ import { loadCalibrationData } from "@/lib/server/evidence/calibration/load-cali
 
 /** The cases behind the calibration's numbers for the same class, evaluator and dates. */
 export async function countedCaseIds({ db, task, now }: TaskContext, filter: CaseFilter, property: string | undefined) {
-  const graders = filter.evaluator && !filter.from && !filter.to ? await calibrateJudges(db, task, now) : [];
-  const periodAfter = graders.find(({ judge }) => judge.key === filter.evaluator)?.calibration.drift.periodAfter ?? "";
+  const judges = filter.evaluator && !filter.from && !filter.to ? await calibrateJudges(db, task, now) : [];
+  const periodAfter = judges.find(({ judge }) => judge.key === filter.evaluator)?.calibration.drift.periodAfter ?? "";
   const ids = new Set<number>();
   for (const name of property ? [property] : new Set(task.evaluators.map((it) => it.property))) {
     const designs = allGold(await loadCalibrationData(db, task, name));

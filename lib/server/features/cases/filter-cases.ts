@@ -24,7 +24,7 @@ export type Selection = {
 };
 
 /** With more gold than this, the task's newest cases fill a page sooner than its gold could be sorted. */
-const MOST_GOLD_TO_START_FROM = 30_000;
+const MAX_GOLD_TO_START_FROM = 30_000;
 
 export async function selectCases(context: TaskContext, filter: CaseFilter): Promise<Selection> {
   const { db, actor, task } = context;
@@ -111,9 +111,9 @@ function caseFolder(text: string) {
 async function fewWithGold(db: Tx, task: Task, kind: Prisma.Sql) {
   const ids = await queryNumbers(
     db,
-    sql`SELECT case_id AS id FROM gold WHERE task_id = ${task.id} AND ${kind} LIMIT ${MOST_GOLD_TO_START_FROM + 1}`,
+    sql`SELECT case_id AS id FROM gold WHERE task_id = ${task.id} AND ${kind} LIMIT ${MAX_GOLD_TO_START_FROM + 1}`,
   );
-  return ids.length > MOST_GOLD_TO_START_FROM ? null : ids;
+  return ids.length > MAX_GOLD_TO_START_FROM ? null : ids;
 }
 
 /** The one column of a query, in its order. It comes as one value, which is several times quicker than a row each. */

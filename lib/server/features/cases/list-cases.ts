@@ -10,7 +10,7 @@ import { readCases, tagsOf, type CaseRow } from "./read-cases";
 import { scanCases } from "./scan-cases";
 
 /** One request looks at about this many cases, and then answers with what it has found. */
-const MOST_SCANNED = 40_000;
+const MAX_SCANNED = 40_000;
 const PREVIEW_LENGTH = 300;
 
 export const listCases = taskOperation("cases.read", async (context, { cursor, limit, ...filter }: CaseQuery) => {
@@ -20,7 +20,7 @@ export const listCases = taskOperation("cases.read", async (context, { cursor, l
   for await (const step of scanCases(context.db, selection, cursor)) {
     found = found.concat(step.ids);
     next = found.length > limit ? found[limit - 1]! : step.cursor;
-    if (found.length > limit || step.scanned >= MOST_SCANNED) break;
+    if (found.length > limit || step.scanned >= MAX_SCANNED) break;
   }
   const rows = await readCases(context.db, found.slice(0, limit), selection.visibility, PREVIEW_LENGTH);
   return {
@@ -36,7 +36,7 @@ export const countCases = taskOperation("cases.read", async (context, filter: Ca
   count = 0;
   for await (const { ids, scanned, cursor } of scanCases(context.db, selection)) {
     count += ids.length;
-    if (cursor !== null && scanned >= MOST_SCANNED) return { count, exact: false };
+    if (cursor !== null && scanned >= MAX_SCANNED) return { count, exact: false };
   }
   return { count, exact: true };
 });

@@ -22,7 +22,7 @@ export type CaseRow = {
 };
 type LabelRow = { rater: string; userName: string; reason: string | null; tags: string[] };
 
-/** Reads cases in the order given, with only what this sight allows. With `clip`, the text is cut to that length. */
+/** Reads cases in the order given, with only what `visibility` allows. With `clip`, the text is cut to that length. */
 export function readCases(db: Tx, ids: number[], visibility: Visibility, clip?: number) {
   const text = (column: string) => Prisma.raw(clip ? `left(t.${column}, ${clip})` : `t.${column}`);
   const gold = sql`(SELECT json_agg(json_build_object('property', g.property, 'state', g.state, 'labels',

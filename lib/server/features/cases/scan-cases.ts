@@ -6,7 +6,7 @@ const { sql } = Prisma;
 
 /** Steps are sized to take about this long, so that other requests get the embedded connection in between. */
 const STEP_MS = 40;
-const [LEAST_STEP, MOST_STEP] = [100, 20_000];
+const [MIN_STEP, MAX_STEP] = [100, 20_000];
 
 export type Step = {
   /** The cases of this step that match, newest first. */
@@ -20,7 +20,7 @@ export type Step = {
 /** Walks a selection from its newest case, or from the one after `cursor`, in short statements. */
 export async function* scanCases(db: Tx, selection: Selection, cursor?: number): AsyncGenerator<Step> {
   const next = await candidates(db, selection, cursor);
-  for (let size = LEAST_STEP, scanned = 0; ;) {
+  for (let size = MIN_STEP, scanned = 0; ;) {
     const started = performance.now();
     const step = await next(size);
     const ids = selection.test && step.length ? await passing(db, step, selection.test) : step;
@@ -28,7 +28,7 @@ export async function* scanCases(db: Tx, selection: Selection, cursor?: number):
     const last = step.length < size ? null : step.at(-1)!;
     yield { ids, scanned: (scanned += step.length), cursor: last };
     if (last === null) return;
-    size = Math.min(MOST_STEP, Math.max(LEAST_STEP, Math.round(size * growth)));
+    size = Math.min(MAX_STEP, Math.max(MIN_STEP, Math.round(size * growth)));
   }
 }
 

@@ -9,7 +9,7 @@ import type { TaskEvaluator } from "@/lib/server/core/tasks/find-task";
 import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { machineEvaluators } from "@/lib/server/evidence/traffic/get-traffic";
 
-const MOST_OF_A_KIND = 20;
+const MAX_PER_KIND = 20;
 
 /** What happened in a range of days that could explain a turn in an evaluator's charts, oldest first. */
 export async function findMarks({ db, task }: TaskContext, evaluator: TaskEvaluator, range: Span, drift?: Drift) {
@@ -25,7 +25,7 @@ export async function findMarks({ db, task }: TaskContext, evaluator: TaskEvalua
     ];
   });
 
-  // What was there from the start changed nothing.
+  // An evaluator that was declared with the task is no change, so it gets no mark.
   const versions = machineEvaluators(task)
     .filter(
       ({ property, registeredAt }) => property === evaluator.property && utcDay(registeredAt) > utcDay(task.createdAt),
@@ -38,12 +38,12 @@ export async function findMarks({ db, task }: TaskContext, evaluator: TaskEvalua
     SELECT worker, min(day) AS day FROM case_days WHERE task_id = ${task.id} AND worker <> '' GROUP BY worker
     HAVING min(day) > (SELECT min(day) FROM case_days WHERE task_id = ${task.id})
       AND min(day) BETWEEN ${range.from}::text::date AND ${range.to}::text::date
-    ORDER BY 2 DESC LIMIT ${MOST_OF_A_KIND}`;
+    ORDER BY 2 DESC LIMIT ${MAX_PER_KIND}`;
 
   const entries = await db.orm.ledgerEntry.findMany({
     where: { task: task.name, type: { in: [...DECISION_EVENTS] }, at: { gte: from, lt: addDays(to, 1) } },
     orderBy: { seq: "desc" },
-    take: MOST_OF_A_KIND,
+    take: MAX_PER_KIND,
   });
   const decisions = entries.reverse().map(({ at, body }): Mark => {
     const event = (JSON.parse(body) as LedgerRecord).event as GovernanceEvent;

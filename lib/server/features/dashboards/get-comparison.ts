@@ -13,8 +13,8 @@ import { calibrateJudge } from "@/lib/server/evidence/calibration/calibrate-judg
 import { loadCalibrationData } from "@/lib/server/evidence/calibration/load-calibration-data";
 import { sumVerdicts } from "@/lib/server/evidence/traffic/sum-verdicts";
 import { clopperPearson } from "@/lib/stats";
-import { remember } from "./remember";
 import { latestCases } from "./slice-cases";
+import { cachedView } from "./view-cache";
 
 const LATEST_REPEATS = 2_000;
 const LATEST_OUTCOMES = 5_000;
@@ -34,9 +34,9 @@ export const getComparison = taskOperation("read", async (context, query: Compar
     );
   }
 
-  const evidence = await loadCalibrationData(db, task, property);
-  const { onGold, lastDay, ...shared } = remember(evidence, ["comparison", query], () => {
-    const design = judgedGold(evidence, slice, keys);
+  const data = await loadCalibrationData(db, task, property);
+  const { onGold, lastDay, ...shared } = cachedView(data, ["comparison", query], () => {
+    const design = judgedGold(data, slice, keys);
     const [first, last] = [design.cases.at(0), design.cases.at(-1)];
     return {
       cases: design.cases.length,
@@ -63,7 +63,7 @@ export const getComparison = taskOperation("read", async (context, query: Compar
       costPerVerdictUsd: costPerVerdict(sums),
       meanLatencyMs: meanLatency(sums),
       selfAgreement: await selfAgreement(context, evaluator),
-      downstream: await foresight(context, evaluator, slice),
+      downstream: await downstreamResults(context, evaluator, slice),
     });
   }
   return { property, ...shared, sides };
@@ -81,10 +81,10 @@ async function selfAgreement({ db }: TaskContext, { id }: TaskEvaluator) {
 }
 
 /**
- * How cases turned out, by an evaluator's verdict. Work that it blocked may have no result, which would bend a TPR
- * against results but leaves these shares true. Results lag, so it reads back from the last one.
+ * How cases turned out, by an evaluator's verdict. Work that it blocked may have no outcome, which would bias a TPR
+ * but not these shares. Outcomes arrive late, so it reads back from the last one.
  */
-async function foresight({ db, task }: TaskContext, { id }: TaskEvaluator, slice: Slice) {
+async function downstreamResults({ db, task }: TaskContext, { id }: TaskEvaluator, slice: Slice) {
   const results: ComparedSide["downstream"] = [];
   for (const outcome of task.evaluators.filter((it) => isOutcome(it) && it.technique !== "human" && it.id !== id)) {
     const last = (await sumVerdicts(db, [outcome.id], slice, ["day"])).at(-1);

@@ -26,11 +26,11 @@ async function healthOf({ db, task, now }: TaskContext): Promise<TaskHealth> {
     const rows = ids.length ? await sumVerdicts(db, ids, { from: new Date(dayBefore(now, days)) }) : [];
     return (id: number) => addSums(rows.filter(({ evaluatorId }) => evaluatorId === id));
   };
-  const graded = await calibrateJudges(db, task, now);
+  const calibrated = await calibrateJudges(db, task, now);
   const checks = task.evaluators.filter(isWatchedCheck);
   const month = await sumsSince(
     RECENT_DAYS,
-    graded.map(({ judge }) => judge),
+    calibrated.map(({ judge }) => judge),
   );
   const week = await sumsSince(WEEK, checks);
   const { reviewedAt, dueAt } = await reviewSchedule(db, task);
@@ -52,7 +52,7 @@ async function healthOf({ db, task, now }: TaskContext): Promise<TaskHealth> {
     alerts: { critical: openAt("critical"), warning: openAt("warning") },
     bars: { minTpr, minTnr, maxAbstentionRate, maxCalibrationAgeDays },
     graders: worstJudgesFirst(
-      graded.map(({ judge: { id, key, authority }, standing, calibration }) => ({
+      calibrated.map(({ judge: { id, key, authority }, standing, calibration }) => ({
         key,
         authority,
         suspended: task.state.suspended.includes(key),

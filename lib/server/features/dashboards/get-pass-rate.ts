@@ -22,11 +22,11 @@ import { loadSamples } from "@/lib/server/evidence/samples/store";
 import { sumVerdicts } from "@/lib/server/evidence/traffic/sum-verdicts";
 import { queryNumbers } from "@/lib/server/features/cases/filter-cases";
 import { sum } from "@/lib/stats";
-import { remember } from "./remember";
 import { latestCases } from "./slice-cases";
+import { cachedView } from "./view-cache";
 
-/** To place a part of a task in the samples' strata, the cases of its days must be read. More are not tried. */
-const MOST_PLACED = 50_000;
+/** Finding the strata of a slice means reading the cases of its days. A slice with more than this many is not tried. */
+const MAX_PLACED = 50_000;
 
 export const getPassRate = taskOperation("read", async (context, query: EvaluatorQuery): Promise<PassRate> => {
   const { db, task, now } = context;
@@ -40,21 +40,21 @@ export const getPassRate = taskOperation("read", async (context, query: Evaluato
   const correct = async (): Promise<Correction> => {
     if (!decided)
       return unvalidated(days.length ? "It decided none of these cases." : "It judged no case in this range.");
-    const evidence = await loadCalibrationData(db, task, property);
-    const { overall } = allGold(evidence);
+    const data = await loadCalibrationData(db, task, property);
+    const { overall } = allGold(data);
     const parts = await placeWindow(context, property, overall, slice, verdictCount(counts));
-    const graded = await calibrateJudge(db, task, evaluator, now);
+    const calibrated = await calibrateJudge(db, task, evaluator, now);
     const span = { from: days[0]!.day, to: days.at(-1)!.day };
     const { policy } = task.state;
-    const correction = remember(evidence, ["pass rate", query, counts, span, parts, policy], () => {
+    const correction = cachedView(data, ["pass rate", query, counts, span, parts, policy], () => {
       const labels = settledIn(overall.cases, slice);
       return chooseCorrection(parts && fromOwnLabels(parts, labels, key, counts), policy, () => {
-        if (!graded) return unvalidated("It is no grader, and no labelled sample covers all these cases.");
-        const design = judgedGold(evidence, { class: slice.class }, [key]);
-        return fromErrorRates({ design, drift: graded.calibration.drift, judge: key, policy }, span, counts);
+        if (!calibrated) return unvalidated("It is no grader, and no labelled sample covers all these cases.");
+        const design = judgedGold(data, { class: slice.class }, [key]);
+        return fromErrorRates({ design, drift: calibrated.calibration.drift, judge: key, policy }, span, counts);
       });
     });
-    if (correction.method !== "rogan-gladen" || graded?.standing.status !== "stale") return correction;
+    if (correction.method !== "rogan-gladen" || calibrated?.standing.status !== "stale") return correction;
     return { ...correction, explanation: `Its calibration is stale, so take care. ${correction.explanation}` };
   };
   return { raw: decided ? counts.pass / decided : null, ...(await correct()), decided };
@@ -75,9 +75,9 @@ async function placeWindow({ db, task }: TaskContext, property: string, design: 
   const [gte, lte] = [slice.from, slice.to && slice.to.getTime() - 1].map((time) =>
     time === undefined ? undefined : new Date(utcDay(time)),
   );
-  if ((await casesOn({ gte, lte })) > MOST_PLACED) return null;
+  if ((await casesOn({ gte, lte })) > MAX_PLACED) return null;
 
-  const ids = await queryNumbers(db, latestCases(task, slice, MOST_PLACED));
+  const ids = await queryNumbers(db, latestCases(task, slice, MAX_PLACED));
   const parts: WindowPart[] = [];
   for (const { id: sampleId, frame } of await loadSamples(db, task, [property])) {
     const strata = design.strata.get(sampleId);

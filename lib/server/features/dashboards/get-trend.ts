@@ -17,10 +17,10 @@ import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-op
 import { calibrateJudge } from "@/lib/server/evidence/calibration/calibrate-judges";
 import { sumVerdicts } from "@/lib/server/evidence/traffic/sum-verdicts";
 import { findMarks } from "./find-marks";
-import { remember } from "./remember";
+import { cachedView } from "./view-cache";
 
 const CHANGE_DAYS = 14;
-const MOST_CLASSES = 6;
+const MAX_CLASSES = 6;
 
 const timeOf = ({ day }: { day: string }) => Date.parse(day);
 const countsOf = ({ pass, fail, abstained, error }: VerdictCounts) => ({ pass, fail, abstained, error });
@@ -32,13 +32,13 @@ export const getTrend = taskOperation("read", async (context, query: EvaluatorQu
   const evaluator = findEvaluator(task, judge);
   const days = await sumVerdicts(db, [evaluator.id], slice, ["day"]);
   const range = days.length ? { from: days[0]!.day, to: lastDayShown(days.at(-1)!.day, slice, now) } : null;
-  const graded = await calibrateJudge(db, task, evaluator, now);
-  const look = { judge, slice, range, recentFrom: dayBefore(now, CHANGE_DAYS) };
-  const gold = graded && {
-    status: graded.standing.status,
-    explanation: graded.standing.explanation,
-    ...remember(graded.evidence, ["trend", look, task.state.policy], () =>
-      goldTrend(graded.evidence, graded.calibration.drift, look),
+  const calibrated = await calibrateJudge(db, task, evaluator, now);
+  const options = { judge, slice, range, recentFrom: dayBefore(now, CHANGE_DAYS) };
+  const gold = calibrated && {
+    status: calibrated.standing.status,
+    explanation: calibrated.standing.explanation,
+    ...cachedView(calibrated.evidence, ["trend", options, task.state.policy], () =>
+      goldTrend(calibrated.evidence, calibrated.calibration.drift, options),
     ),
   };
   if (!range) return { evaluator: judge, gold: gold ?? null, traffic: [], classes: [], marks: [] };
@@ -52,11 +52,11 @@ export const getTrend = taskOperation("read", async (context, query: EvaluatorQu
       return { ...span, ...countsOf(sums), costPerVerdictUsd: costPerVerdict(sums), meanLatencyMs: meanLatency(sums) };
     }),
     classes: await undecidedByClass(context, evaluator.id, slice, axis),
-    marks: await findMarks(context, evaluator, range, graded?.calibration.drift),
+    marks: await findMarks(context, evaluator, range, calibrated?.calibration.drift),
   };
 });
 
-/** The axis of an evaluator that was at work lately runs on to today, so that its silence shows, and any decision since. */
+/** If the evaluator judged recently, the axis runs on to today, so that a gap and any later decision show. */
 function lastDayShown(lastJudged: string, { to }: Slice, now: Date) {
   const end = utcDay(Math.min(now.getTime(), to ? to.getTime() - 1 : Infinity));
   return lastJudged >= dayBefore(now, RECENT_DAYS) && end > lastJudged ? end : lastJudged;
@@ -67,7 +67,7 @@ async function undecidedByClass({ db }: TaskContext, evaluatorId: number, slice:
     .filter(({ abstained, error }) => abstained + error > 0)
     .map((row) => ({ class: row.class, ...countsOf(row), undecidedRate: abstentionShare(row) }))
     .sort((a, b) => b.undecidedRate.lower - a.undecidedRate.lower)
-    .slice(0, MOST_CLASSES);
+    .slice(0, MAX_CLASSES);
   const classes: Trend["classes"] = [];
   for (const row of worst) {
     const days = await sumVerdicts(db, [evaluatorId], { ...slice, class: row.class ?? "" }, ["day"]);

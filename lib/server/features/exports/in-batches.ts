@@ -3,12 +3,12 @@ import { queryNumbers } from "@/lib/server/features/cases/filter-cases";
 import { Prisma, type Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
 
-const MOST_CASES = 1_000;
-const MOST_BYTES = 4_000_000;
+const MAX_CASES = 1_000;
+const MAX_BYTES = 4_000_000;
 
 /** Splits cases into batches that are small both in number and in text, since one case may hold a megabyte. */
 export async function* inBatches(db: Tx, ids: number[]) {
-  for (const part of chunks(ids, MOST_CASES)) {
+  for (const part of chunks(ids, MAX_CASES)) {
     const sizes = await queryNumbers(
       db,
       Prisma.sql`SELECT coalesce((SELECT octet_length(input) + octet_length(output)
@@ -18,7 +18,7 @@ export async function* inBatches(db: Tx, ids: number[]) {
     );
     let [start, bytes] = [0, 0];
     for (const [at, size] of sizes.entries()) {
-      if ((bytes += size) < MOST_BYTES && at < part.length - 1) continue;
+      if ((bytes += size) < MAX_BYTES && at < part.length - 1) continue;
       yield part.slice(start, at + 1);
       [start, bytes] = [at + 1, 0];
     }

@@ -5,7 +5,7 @@ import { summariseTasks } from "@/lib/server/core/tasks/get-task";
 import { calibrateJudges } from "@/lib/server/evidence/calibration/calibrate-judges";
 import { barsOf, toRate } from "@/lib/server/evidence/calibration/get-calibration";
 
-/** Every task with its graders' standing and the work that waits on it. */
+/** Every task with its judges' standing and the work that waits on it. */
 export const getHome = operation("read", async (context): Promise<Home> => {
   const visible = await visibleTasks(context);
   const summaries = await summariseTasks(context.db, visible);
@@ -21,7 +21,7 @@ async function stateOf({ db, now }: Context, task: Task) {
         AND (sample_id IS NOT NULL OR handpicked OR held_until > ${now})) AS queued,
       (SELECT count(*)::int FROM gold WHERE task_id = ${task.id} AND state = 'disputed'
         AND property = ANY(${task.evaluators.map(({ property }) => property)}::text[])) AS disputed`;
-  const graders = (await calibrateJudges(db, task, now)).map(({ judge, calibration, standing, classStandings }) => ({
+  const judges = (await calibrateJudges(db, task, now)).map(({ judge, calibration, standing, classStandings }) => ({
     key: judge.key,
     property: judge.property,
     version: judge.version,
@@ -33,5 +33,5 @@ async function stateOf({ db, now }: Context, task: Task) {
     suspended: task.state.suspended.includes(judge.key),
     classesBelow: [...classStandings].filter(([, { status }]) => status === "below").map(([name]) => name),
   }));
-  return { ...waiting, bars: barsOf(task), graders };
+  return { ...waiting, bars: barsOf(task), graders: judges };
 }

@@ -5,19 +5,19 @@ import { type Task, visibleTasks } from "@/lib/server/core/tasks/find-task";
 import { getCalibration } from "@/lib/server/evidence/calibration/get-calibration";
 import { processMetrics } from "@/lib/server/platform/metrics/request-metrics";
 
-const GRADER = ["task", "evaluator"];
+const JUDGE_LABELS = ["task", "evaluator"];
 const GAUGES = {
   grader_tpr: [
     "The share of gold fails that a grader fails: estimate, and lower and upper 95% bounds.",
-    [...GRADER, "bound"],
+    [...JUDGE_LABELS, "bound"],
   ],
   grader_tnr: [
     "The share of gold passes that a grader passes: estimate, and lower and upper 95% bounds.",
-    [...GRADER, "bound"],
+    [...JUDGE_LABELS, "bound"],
   ],
-  grader_calibration_age_days: ["The calibration age of a grader.", GRADER],
-  grader_status: ["1 for the status that a grader has.", [...GRADER, "status"]],
-  grader_suspended: ["1 while a grader is suspended.", GRADER],
+  grader_calibration_age_days: ["The calibration age of a grader.", JUDGE_LABELS],
+  grader_status: ["1 for the status that a grader has.", [...JUDGE_LABELS, "status"]],
+  grader_suspended: ["1 while a grader is suspended.", JUDGE_LABELS],
   cases: ["Cases stored.", ["task"]],
   review_queue_depth: ["Cases that wait for a label.", ["task"]],
   held_cases: ["Cases that the gate holds for a person.", ["task"]],

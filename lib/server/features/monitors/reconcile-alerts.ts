@@ -7,7 +7,7 @@ import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
 import type { Tx } from "@/lib/server/platform/db";
 
 /** One bad deploy can trip every class at once. Past this many new alerts, the rest are told in one message. */
-const MOST_NOTIFICATIONS = 5;
+const MAX_NOTIFICATIONS = 5;
 
 const wording = ({ severity, title, message, nextStep }: Finding) => ({
   severity,
@@ -17,7 +17,10 @@ const wording = ({ severity, title, message, nextStep }: Finding) => ({
   stepHref: nextStep.href,
 });
 
-/** Makes the task's open alerts equal to these findings, and tells of the new ones. The caller holds its run's lock. */
+/**
+ * Makes the task's open alerts equal to these findings, and sends notifications for new ones. The caller has locked
+ * the task's row of `monitor_runs`.
+ */
 export async function reconcileAlerts(tx: Tx, context: TaskContext, findings: Finding[]): Promise<MonitorRun> {
   const { task, now } = context;
   const found = new Map(worstFirst(findings).map((finding) => [findingKey(finding), finding]));
@@ -48,7 +51,7 @@ export async function reconcileAlerts(tx: Tx, context: TaskContext, findings: Fi
 
 async function announce(tx: Tx, context: TaskContext, findings: Finding[]) {
   const audience = { task: context.task.name, to: "alerts.manage" } as const;
-  const singly = findings.length > MOST_NOTIFICATIONS ? MOST_NOTIFICATIONS - 1 : findings.length;
+  const singly = findings.length > MAX_NOTIFICATIONS ? MAX_NOTIFICATIONS - 1 : findings.length;
   const rest = findings.slice(singly);
   if (rest.length) {
     await notify(tx, context, {

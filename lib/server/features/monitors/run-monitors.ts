@@ -45,7 +45,8 @@ export const runMonitors = taskOperation("alerts.manage", async ({ db, now, task
   for (const monitor of monitors) findings.push(await monitor(context));
 
   return db.transaction(async (tx) => {
-    // This also locks the task's row, so that runs reconcile one at a time. A run that another overtook has old news.
+    // This also locks the task's row, so that runs reconcile one at a time. If a later run has finished, these
+    // findings are outdated.
     const isLatest = await tx.execute`
       INSERT INTO monitor_runs (task_id, at, revision) VALUES (${task.id}, ${now}, ${revision})
       ON CONFLICT (task_id) DO UPDATE SET at = excluded.at, revision = excluded.revision

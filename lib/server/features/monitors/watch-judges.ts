@@ -4,5 +4,5 @@ import { calibrateJudges } from "@/lib/server/evidence/calibration/calibrate-jud
 
 export async function watchJudges({ db, task, now }: TaskContext) {
   const watch = { task: task.name, policy: task.state.policy, now };
-  return (await calibrateJudges(db, task, now)).flatMap((graded) => judgeFindings(watch, graded));
+  return (await calibrateJudges(db, task, now)).flatMap((calibrated) => judgeFindings(watch, calibrated));
 }

@@ -16,7 +16,7 @@ import { record } from "@/lib/server/core/ledger/record";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import { writeLabels } from "@/lib/server/evidence/gold/write-labels";
-import { refuseBatch } from "@/lib/server/evidence/ingest/objections";
+import { refuseBatch } from "@/lib/server/evidence/ingest/batch-faults";
 import { planBatch, writeBatch } from "@/lib/server/evidence/ingest/write-batch";
 import type { Tx } from "@/lib/server/platform/db";
 import { lockIngest } from "@/lib/server/platform/db/locks";
@@ -39,23 +39,23 @@ export const importPaa = taskOperation("imports.run", async (context, { records,
     const news = await newRecords(tx, task, records);
     const evidence = news.flatMap(({ given, path }) => (isOperating(given) ? [] : { given, path }));
     const { batch, labels, recordOf } = await translateRecords(tx, task, evidence, words);
-    const { objections } = await planBatch(tx, task, batch, now);
-    if (objections.length) throw refuseBatch(objections.map((it) => ({ ...it, path: recordOf(it.path) })));
+    const { faults } = await planBatch(tx, task, batch, now);
+    if (faults.length) throw refuseBatch(faults.map((it) => ({ ...it, path: recordOf(it.path) })));
     const { known, cases, verdicts } = await writeBatch(tx, task, batch, now);
 
     const sha256 = digestOf(news.map(({ row }) => row.digest));
-    const voice = { userId: answeringOwner(actor), sighted: false, importId: `paa-${sha256.slice(0, 16)}` };
+    const author = { userId: answeringOwner(actor), sighted: false, importId: `paa-${sha256.slice(0, 16)}` };
     let labelled = 0;
     for (const [property, given] of groupBy(labels, (it) => it.property)) {
       const placed = given.map((it) => ({ ...it, caseId: it.caseId ?? known.get(it.case)!.id }));
-      const changed = (await newLabels(tx, property, placed)).map((it) => ({ ...it, ...voice }));
+      const changed = (await newLabels(tx, property, placed)).map((it) => ({ ...it, ...author }));
       labelled += (await writeLabels(tx, task, property, changed, now)).length;
     }
     const operating = news.length - evidence.length;
     const counts = { cases: cases.created, verdicts: verdicts.created, labels: labelled, operating };
     if (news.length) {
       await tx.orm.paaRecord.createMany({ data: news.map(({ row }) => row) });
-      const event = { type: "paa.imported", import: voice.importId, sha256, records: news.length, ...counts } as const;
+      const event = { type: "paa.imported", import: author.importId, sha256, records: news.length, ...counts } as const;
       await record(tx, context, task.name, event);
     }
     return { records: { created: news.length, unchanged: records.length - news.length }, ...counts };

@@ -83,7 +83,7 @@ export async function translateRecords(
       });
       return;
     }
-    // Under any other evaluator, a proxy's word would be stored as ground truth.
+    // Labels are stored under the evaluator that gives gold, so another evaluator's would wrongly become ground truth.
     const labeller = humanEvaluator(task.state.declaration, evaluator.property);
     if (!labeller || keyOf(labeller) !== key) throw new FileFault(`${key} is not the evaluator that gives this gold.`);
     if (verdict === "error") throw new FileFault("A person's verdict cannot be an error.");

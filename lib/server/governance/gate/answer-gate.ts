@@ -9,7 +9,7 @@ import { nextActions } from "@/lib/server/evidence/attempts/next-actions";
 import { refreshIfOutdated } from "@/lib/server/evidence/calibration/standings";
 import { suspendFailingJudges } from "@/lib/server/governance/suspension/suspend-judges";
 import { PREPARED, Prisma, type Tx } from "@/lib/server/platform/db";
-import { endHold, makeAnswerable, openingHold } from "./holds";
+import { endHold, declareHumanEvaluators, openHoldClauses } from "./holds";
 import { readGatedCase, type GatedCase } from "./read-case";
 
 /** What the gate says of a case now. An answer that differs from the last is recorded, and opens or ends its hold. */
@@ -36,8 +36,8 @@ export async function answerGate(given: TaskContext, externalId: string): Promis
     last?.decision === decision && last.enforced === enforced && canonicalJson(last.reasons) === canonicalJson(reasons);
   if (isRepeat && !opens && !ends) return answer;
 
-  if (opens) await makeAnswerable(context, ask);
-  const holding = opens ? openingHold(task, found, ask, expiresAt) : Prisma.empty;
+  if (opens) await declareHumanEvaluators(context, ask);
+  const holding = opens ? openHoldClauses(task, found, ask, expiresAt) : Prisma.empty;
   const write = async (tx: Tx) => {
     const isFirst = await recordAnswer(tx, context, found, { ...ruling, enforced }, holding);
     if (isFirst && ends) await endHold(tx, context, found, ruling);

@@ -6,7 +6,7 @@ import { findCase } from "@/lib/server/evidence/cases/find-case";
 import { visibilityOf } from "@/lib/server/evidence/cases/visibility";
 import { answerGate } from "./answer-gate";
 
-const LOOK_EVERY_MS = 500;
+const POLL_MS = 500;
 
 /** With `wait`, a case that is held for a person is asked about again until it is decided or the time is up. */
 export const askGate = taskOperation(
@@ -16,7 +16,7 @@ export const askGate = taskOperation(
     const elapsed = () => performance.now() - started;
     let answer = await answerGate(context, id);
     while (answer.expiresAt !== null && elapsed() < wait * 1000) {
-      await sleep(Math.min(LOOK_EVERY_MS, wait * 1000 - elapsed()));
+      await sleep(Math.min(POLL_MS, wait * 1000 - elapsed()));
       const now = new Date(context.now.getTime() + elapsed());
       answer = await answerGate({ ...context, now, task: await findTask(context, context.task.name) }, id);
     }

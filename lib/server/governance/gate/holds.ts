@@ -14,7 +14,7 @@ import { arrayOf } from "@/lib/server/platform/db/unnest";
 import type { GatedCase } from "./read-case";
 
 /** A label is recorded under a human evaluator, so a held property that has none is given an advisory one. */
-export async function makeAnswerable(context: TaskContext, properties: string[]) {
+export async function declareHumanEvaluators(context: TaskContext, properties: string[]) {
   const lacking = ({ state }: Task) => properties.filter((it) => !humanEvaluator(state.declaration, it));
   if (!lacking(context.task).length) return;
   await governTask(context, async (tx, task) => {
@@ -26,11 +26,12 @@ export async function makeAnswerable(context: TaskContext, properties: string[])
 }
 
 /**
- * Clauses to follow one named `answered`, which put its case before reviewers. They leave the task's gold alone, and so
- * neither wait for an import nor make anyone recompute a rate: a case that has gold and no queue item needed one label,
- * and has it. An item that is already labelled is not marked as held, since its labels came in their turn.
+ * SQL clauses that open a hold and queue its case for review. They follow a CTE named `answered`. They do not touch
+ * the task's gold, so they neither wait for an import nor outdate a rate: a case that has gold and no queue item
+ * needed one label, and has it. An item that is already labelled is not marked as held, since its labels came through
+ * the queue.
  */
-export function openingHold(task: Task, found: GatedCase, ask: string[], expiresAt: Date) {
+export function openHoldClauses(task: Task, found: GatedCase, ask: string[], expiresAt: Date) {
   const properties = arrayOf(ask, "text");
   return Prisma.sql`,
     held AS (
@@ -57,6 +58,6 @@ export async function endHold(tx: Tx, { task, now }: TaskContext, found: GatedCa
   const url = readSettings().url + taskPath(task.name, "cases", found.externalId);
   const data = { task: task.name, simulated: task.simulated, title, url, case: found.externalId, decision, reasons };
   const body = JSON.stringify({ type: "gate.answered", timestamp: now.toISOString(), data });
-  // These are for programs. A chat channel would drown in them.
+  // Only plain webhooks get this, since one message for each case would flood a chat channel.
   await tellWebhooks(tx, now, task.name, title, (format) => (format === "plain" ? body : null));
 }

@@ -9,7 +9,7 @@ import { answerGate } from "./answer-gate";
 
 type Held = { id: string }[];
 
-/** The task is read again for each, or a demotion in the middle of a long list would not stop the rest. */
+/** Answers each held case. The task is read again each time, so that a demotion midway applies to the rest. */
 async function answerAll(context: TaskContext & { signal?: AbortSignal }, held: Held) {
   for (const { id } of held) {
     context.signal?.throwIfAborted();
@@ -47,7 +47,7 @@ export async function queueHeldCases(tx: Tx, { task, caseIds }: { task: Task; ca
   if (cases.length) await enqueue(tx, settleQueuedHolds, { task: task.name, cases });
 }
 
-/** The same for every case that it holds, after a decision that may have ended the cause. */
+/** Has the gate look again at every case that it holds, after a decision that may have ended the cause. */
 export async function queueAllHolds(tx: Tx, task: Task) {
   const held = await tx.orm.hold.findFirst({ where: { taskId: task.id, state: "open" } });
   if (held) await enqueue(tx, settleQueuedHolds, { task: task.name }, { singletonKey: task.name });

@@ -17,19 +17,19 @@ import { writeSuite } from "./save-suite";
 export const addRegression = taskOperation("tasks.edit", (context, wanted: NewRegression) =>
   governTask(context, async (tx, task): Promise<Regression> => {
     const failed = await findCase(tx, task, wanted.case);
-    const failers = await failedBy(tx, task, failed.id);
-    if (!failers.length) {
+    const failedKeys = await failedBy(tx, task, failed.id);
+    if (!failedKeys.length) {
       throw invalid("not_failed", `No evaluator or person has failed ${quote(wanted.case)}, so it is no regression.`);
     }
     const id = failed.scenario ?? scenarioIdOf(wanted.case);
     const suites = (await suitesInForce(tx, task)).map(({ body }) => body);
     // In a suite with no evaluator that caught the failure, the scenario would pass with the fault still there.
-    const catches = ({ evaluators }: NewSuite) => failers.some((key) => evaluators.includes(key));
-    const homes = suites.filter(catches);
-    const home = homes.find(({ scenarios }) => scenarios.some((it) => it.id === id)) ?? homes[0];
-    const name = wanted.suite ?? home?.name ?? "regressions";
+    const catches = ({ evaluators }: NewSuite) => failedKeys.some((key) => evaluators.includes(key));
+    const catching = suites.filter(catches);
+    const preferred = catching.find(({ scenarios }) => scenarios.some((it) => it.id === id)) ?? catching[0];
+    const name = wanted.suite ?? preferred?.name ?? "regressions";
     const suite = suites.find((it) => it.name === name) ?? { name, evaluators: [], scenarios: [] };
-    const evaluators = catches(suite) ? suite.evaluators : [...suite.evaluators, failers[0]];
+    const evaluators = catches(suite) ? suite.evaluators : [...suite.evaluators, failedKeys[0]];
     const known = suite.scenarios.find((it) => it.id === id);
     const scenario = {
       ...known,

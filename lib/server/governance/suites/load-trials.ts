@@ -84,7 +84,7 @@ function toTrial(row: Row, evaluators: TaskEvaluator[]): TrialCase {
   };
 }
 
-/** Any failure of an exact check counts. A grader's first answer does, since that is what its calibration measures. */
+/** Any failure of an exact check counts. A judge's first answer does, since that is what its calibration measures. */
 function verdictOf({ attempts, gold }: Row, { id, technique, property }: TaskEvaluator) {
   if (technique === "human") return gold?.find((it) => it.property === property)?.state;
   const own = attempts?.filter(({ evaluatorId }) => evaluatorId === id) ?? [];

@@ -8,17 +8,17 @@ import { loadTrials } from "./load-trials";
 
 /** A task's evaluators, each with how far it can be trusted today. */
 export async function probesOf(db: Tx, task: Task, now: Date): Promise<Probe[]> {
-  const graders = await calibrateJudges(db, task, now);
+  const judges = await calibrateJudges(db, task, now);
   const structural = await db.orm.runnable.findMany({
     where: { taskId: task.id, status: "registered", method: { path: ["kind"], equals: "json-schema" } },
     select: { key: true },
   });
   return task.evaluators.map((evaluator) => {
-    const graded = graders.find(({ judge }) => judge.key === evaluator.key);
+    const calibrated = judges.find(({ judge }) => judge.key === evaluator.key);
     return {
       ...evaluator,
       structural: structural.some(({ key }) => key === evaluator.key),
-      calibration: graded && { status: graded.standing.status, tpr: graded.calibration.overall.tpr },
+      calibration: calibrated && { status: calibrated.standing.status, tpr: calibrated.calibration.overall.tpr },
     };
   });
 }

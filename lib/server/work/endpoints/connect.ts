@@ -24,7 +24,10 @@ const fetchWhole: typeof fetch = async (url, init) => {
   return new Response(body.byteLength ? body : null, response);
 };
 
-/** The way to ask an endpoint. The function that it gives never throws, and nothing that it returns holds the secret. */
+/**
+ * Makes a client for an endpoint. The function that it gives never throws, and nothing that it returns holds the
+ * secret.
+ */
 export function connect(endpoint: Reachable) {
   const secret = endpoint.sealedSecret && unseal(endpoint.sealedSecret);
   // The library would otherwise take a key, an organization and a log level from the environment.
@@ -73,7 +76,7 @@ function readFailure(error: Error, { name, timeoutSeconds }: Reachable): Reply {
   if (!(error instanceof APIError)) return { usage: null, fault: `The reply of ${name} is not JSON.` };
   const usage = { input: 0, output: 0 };
   if (error.status === undefined) return { usage, fault: `The connection to ${name} failed.` };
-  // A refusal of a key often quotes part of it.
+  // The body of a 401 often quotes part of the key, so it is not passed on.
   if (error.status === 401) return { usage, fault: `${name} refused its secret (401).`, misconfigured: true };
   return { usage, fault: `${name} answered ${error.message}`, misconfigured: error.status === 404 };
 }

@@ -7,11 +7,11 @@ import { keyOf } from "@/lib/schemas/evaluator-key";
 import type { Mapping } from "@/lib/schemas/import";
 import { loadTask, type Task } from "@/lib/server/core/tasks/find-task";
 import type { Db } from "@/lib/server/platform/db";
-import { reviewEntries } from "./review-entries";
+import { checkEntries } from "./check-entries";
 
-/** As many as a declaration may list of either. */
-const MOST_DECLARED = 500;
-/** A file of no more is kept in memory, and not read a second time to be stored. */
+/** A declaration may list this many evaluators, and this many scopes. */
+const MAX_DECLARED = 500;
+/** A file of at most this many chunks is kept in memory, so that storing it needs no second read. */
 const KEPT_CHUNKS = 8;
 
 /** What the task must declare before the file can be stored. */
@@ -26,7 +26,7 @@ export async function checkImport(
 ): Promise<{ findings: Findings; needs: Needs; chunks?: Entry[][] }> {
   const findings = new Findings();
   const existing = await loadTask(db, mapping.task);
-  const task = existing ?? unbornTask(mapping, now);
+  const task = existing ?? taskToDeclare(mapping, now);
   const judges = new Map<string, Judge>();
   const scopes = new Set<string>();
   let chunks: Entry[][] | undefined = [];
@@ -44,16 +44,16 @@ export async function checkImport(
   }
   for await (const entries of readEntries(source, mapping, findings)) {
     for (const entry of entries) {
-      for (const { judge, given } of entry.verdicts) if (judges.size <= MOST_DECLARED) expect(judge, given.evaluator);
+      for (const { judge, given } of entry.verdicts) if (judges.size <= MAX_DECLARED) expect(judge, given.evaluator);
       if (!existing && entry.case?.scope) scopes.add(entry.case.scope);
     }
-    if (Math.max(judges.size, scopes.size) > MOST_DECLARED) {
-      const [what, column] = scopes.size > MOST_DECLARED ? ["scopes", mapping.scope] : ["evaluators"];
-      const message = `The file has more than ${MOST_DECLARED} ${what}, which is more than a task can declare.`;
+    if (Math.max(judges.size, scopes.size) > MAX_DECLARED) {
+      const [what, column] = scopes.size > MAX_DECLARED ? ["scopes", mapping.scope] : ["evaluators"];
+      const message = `The file has more than ${MAX_DECLARED} ${what}, which is more than a task can declare.`;
       findings.problems.push({ row: null, column: column ?? null, message });
       break;
     }
-    const { problems, leftOut } = await reviewEntries(db, task, mapping, entries, now);
+    const { problems, leftOut } = await checkEntries(db, task, mapping, entries, now);
     findings.problems.push(...problems.slice(0, MOST_PROBLEMS));
     for (let n = 0; n < leftOut; n++) findings.note("Scores of observations that are not cases here were left out.");
     if (chunks && chunks.push(entries) > KEPT_CHUNKS) chunks = undefined;
@@ -63,7 +63,7 @@ export async function checkImport(
 }
 
 /** The task that the import would declare. No row has its id, so it holds no cases. */
-function unbornTask({ task: name, property }: Mapping, now: Date): Task {
+function taskToDeclare({ task: name, property }: Mapping, now: Date): Task {
   const event = { type: "task.declared" as const, declaration: starterDeclaration(name, property), positions: [] };
   const state = applyEntry(null, { event, at: now.toISOString() });
   return { id: 0, name, simulated: false, hidden: false, createdAt: now, state, evaluators: [] };

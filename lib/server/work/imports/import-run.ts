@@ -8,10 +8,10 @@ import { mappingOf, type ImportRow } from "./find-imports";
 import { storedActorSchema } from "./stored-actor";
 import { openUpload } from "./upload";
 
-/** Thrown in a run that a later one has replaced, as when its process was taken for dead. */
+/** Thrown in a run that a later one has replaced, as when its process was presumed dead. */
 export class Replaced extends Error {}
 
-/** One process's go at an import. */
+/** One process's attempt at an import. */
 export type ImportRun = {
   /** The import as this run last saved it. */
   row: ImportRow;

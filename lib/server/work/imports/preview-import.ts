@@ -22,7 +22,7 @@ export const previewImport = operation(
   },
 );
 
-/** The survey reports a fault of the file, so here it only means that there is nothing to tell. */
+/** Falls back on a fault in the file, which `surveyFile` finds again and reports. */
 const unlessFaulty = <T>(work: Promise<T>, otherwise: T) =>
   work.catch((error: unknown) => (error instanceof FileFault ? otherwise : Promise.reject(error)));
 

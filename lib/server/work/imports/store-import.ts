@@ -10,9 +10,9 @@ import { storedCases } from "@/lib/server/evidence/cases/stored-cases";
 import { drawImported } from "@/lib/server/evidence/samples/draw-imported";
 import { analyze } from "@/lib/server/platform/maintenance/maintain-database";
 import { sum } from "@/lib/stats";
+import { checkEntries } from "./check-entries";
 import { problemsOf } from "./find-imports";
 import type { ImportRun } from "./import-run";
-import { reviewEntries } from "./review-entries";
 import { writeEntries } from "./write-entries";
 
 /** Writes a checked file, from where an earlier run stopped. Random labels then become a sample of its cases. */
@@ -41,13 +41,13 @@ export async function storeImport(run: ImportRun) {
     }
   }
   if (findings.problems.length) throw new Error("A file that passed its check read differently the second time.");
-  // No plan is slow on less.
+  // Tables under 1 MB keep their old statistics, since no plan is slow on so little.
   await analyze(context.db, 1);
-  if (drawn) await countLabels(run, drawn);
+  if (drawn) await addLabelsToSamples(run, drawn);
 }
 
 /** An import is not done until its labels are in the samples, and the gate has the statuses that follow. */
-async function countLabels({ context, mapping, row, clock }: ImportRun, { all, labelled }: DrawnCases) {
+async function addLabelsToSamples({ context, mapping, row, clock }: ImportRun, { all, labelled }: DrawnCases) {
   const current = async () => ({ ...context, now: clock(), task: (await loadTask(context.db, mapping.task))! });
   const before = await current();
   await throttleStandings(
@@ -84,7 +84,7 @@ async function storeChunk(run: ImportRun, task: Task, entries: Entry[], place: {
     if (!isProblem(error)) throw error;
     // Something sent since the check contradicts these rows. Earlier chunks cannot be taken back, so only they are left out.
     const current = (await loadTask(context.db, task.name))!;
-    const { problems } = await reviewEntries(context.db, current, mapping, entries, context.now);
+    const { problems } = await checkEntries(context.db, current, mapping, entries, context.now);
     const refused = new Set(problems.map(({ row }) => row));
     const late = problems.map((it) => ({
       ...it,

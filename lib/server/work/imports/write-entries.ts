@@ -8,7 +8,7 @@ import { writeLabels } from "@/lib/server/evidence/gold/write-labels";
 import { writeBatch } from "@/lib/server/evidence/ingest/write-batch";
 import type { Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
-import { joinEntries, toBatch } from "./review-entries";
+import { joinEntries, toBatch } from "./check-entries";
 
 /** The owner who answers for an import's labels. An import key acts for its maker. */
 export const answeringOwner = (actor: Actor) => (actor.kind === "key" ? actor.createdById : actor.id);
@@ -23,24 +23,26 @@ export async function writeEntries(tx: Tx, context: Context, task: Task, importI
   );
   let created = 0;
   for (const [property, labels] of groupBy(given, (label) => label.property)) {
-    const voice = { userId: answeringOwner(context.actor), sighted: false, importId };
-    const news = (await newLabels(tx, property, labels)).map((label) => ({ ...label, ...voice }));
+    const author = { userId: answeringOwner(context.actor), sighted: false, importId };
+    const news = (await newLabels(tx, property, labels)).map((label) => ({ ...label, ...author }));
     await writeLabels(tx, task, property, news, context.now);
     created += news.length;
   }
   return { rowIds, cases, verdicts, labels: { created, unchanged: given.length - created } };
 }
 
-/** A column is one voice: what it has already said is dropped, and a change of mind supersedes its earlier label. */
+/**
+ * A column counts as one rater: a label that it already gave is dropped, and a changed one supersedes the earlier one.
+ */
 export async function newLabels(tx: Tx, property: string, labels: (EntryLabel & { caseId: number })[]) {
   const caseIds = [...new Set(labels.map(({ caseId }) => caseId))];
   const live = await tx.query<{ id: number; caseId: number; rater: string; verdict: string }[]>`
     SELECT l.id, l.case_id AS "caseId", l.rater, l.verdict FROM unnest(${arrayOf(caseIds, "int")}) AS wanted(id),
       LATERAL (SELECT * FROM live_labels WHERE case_id = wanted.id AND property = ${property} OFFSET 0) l`;
-  const voiceOf = ({ caseId, rater }: { caseId: number; rater: string }) => `${caseId} ${looseName(rater)}`;
-  const said = new Map(live.map((label) => [voiceOf(label), label]));
-  return [...new Map(labels.map((label) => [voiceOf(label), label]))].flatMap(([voice, label]) => {
-    const earlier = said.get(voice);
+  const raterKey = ({ caseId, rater }: { caseId: number; rater: string }) => `${caseId} ${looseName(rater)}`;
+  const said = new Map(live.map((label) => [raterKey(label), label]));
+  return [...new Map(labels.map((label) => [raterKey(label), label]))].flatMap(([key, label]) => {
+    const earlier = said.get(key);
     if (earlier?.verdict === label.verdict) return [];
     return { ...label, rater: earlier?.rater ?? label.rater, supersedesId: earlier?.id };
   });

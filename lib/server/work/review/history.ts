@@ -19,7 +19,7 @@ type Row = {
 
 const PREVIEW_LENGTH = 400;
 
-/** The person's own labels, the newest reading first. */
+/** The person's own labels, the newest assignment first. */
 export const listHistory = operation("review.label", async (context, { task, limit, cursor }: Page) => {
   const { db, actor } = context;
   const taskIds = (await tasksToReview(context, task)).map(({ id }) => id);

@@ -12,7 +12,7 @@ export const noLongerNeeded = () =>
 
 export const alreadyLabelled = () => conflict("labelled", "You have labelled this case. Undo the label first.");
 
-/** Holds the case afresh for those of its properties that still have a slot, if any has. Needs `lockCase`. */
+/** Holds the case afresh for those of its properties that still have a slot, if any has. Needs `caseLock`. */
 export async function renewLease(tx: Tx, context: Context, task: Task, assignment: AssignmentRow) {
   const open = await tx.run(selectOpenProperties(context, task, assignment.caseId));
   const properties = assignment.properties.filter((property) => open.includes(property));

@@ -38,12 +38,12 @@ async function tryToLease(tx: Tx, context: Context, tasks: Task[], besides: numb
   const { actor, now } = context;
   const own = (where: Prisma.Sql) => selectAssignments(Prisma.sql`user_id = ${actor.id} AND ${where}`);
   const [, holding] = await pipeline(tx, [reviewerLock(actor.id), own(Prisma.sql`state = 'held'`)]);
-  const inHand = holding.filter((it) => taskOf(tasks, it));
-  const held = inHand.find(({ id }) => !besides.includes(id));
+  const leased = holding.filter((it) => taskOf(tasks, it));
+  const held = leased.find(({ id }) => !besides.includes(id));
   if (held) return resume(tx, context, taskOf(tasks, held), held);
 
-  const except = inHand.map(({ caseId }) => caseId);
-  const candidates = await whoseTurn(tx, actor.id, await firstInQueue(tx, context, tasks, except));
+  const except = leased.map(({ caseId }) => caseId);
+  const candidates = await prioritise(tx, actor.id, await firstInQueue(tx, context, tasks, except));
   if (!candidates.length) return null;
   const locked = await lockFirstFreeCase(
     tx,
@@ -52,7 +52,7 @@ async function tryToLease(tx: Tx, context: Context, tasks: Task[], besides: numb
   const chosen = candidates.find(({ caseId }) => caseId === locked)!;
   const [properties, [earlier]] = await pipeline(tx, [
     selectOpenProperties(context, taskOf(tasks, chosen), locked),
-    // A label for an earlier lease may still be on its way, so the same reading goes on.
+    // A label for an earlier lease may still be on its way, so that assignment is reused.
     own(Prisma.sql`case_id = ${locked} AND state <> 'labelled'`),
   ]);
   if (!properties.length) return "lost";
@@ -68,8 +68,11 @@ async function resume(tx: Tx, context: Context, task: Task, held: AssignmentRow)
   return renewed ?? "lost";
 }
 
-/** Holds of the gate come first, except after a run of them. */
-async function whoseTurn(tx: Tx, userId: string, candidates: Candidate[]) {
+/**
+ * Cases that the gate holds come first. After `URGENT_RUN` of them in a row, a sampled case does, so that calibration
+ * goes on.
+ */
+async function prioritise(tx: Tx, userId: string, candidates: Candidate[]) {
   const [holds, others] = [candidates.filter((it) => it.urgent), candidates.filter((it) => !it.urgent)];
   if (!holds.length || !others.length) return candidates;
   const latest = await tx.orm.assignment.findMany({ where: { userId }, orderBy: { id: "desc" }, take: URGENT_RUN });

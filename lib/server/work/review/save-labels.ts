@@ -14,7 +14,7 @@ import { noLongerNeeded } from "./leases";
 import { raterOf } from "./queue";
 import { humanRubrics, ownLabels } from "./reading";
 
-export const voiceOf = ({ actor }: Context, caseId: number) => ({
+export const labelAuthor = ({ actor }: Context, caseId: number) => ({
   caseId,
   userId: actor.id,
   rater: raterOf(actor.id),
@@ -23,13 +23,16 @@ export const voiceOf = ({ actor }: Context, caseId: number) => ({
 
 export const labelVoided = () => conflict("voided", "An owner has voided this label, so it cannot be changed.");
 
-/** Saves a reading's labels. The same again changes nothing, and a different one supersedes the person's earlier one. */
+/**
+ * Saves an assignment's labels. The same again changes nothing, and a different one supersedes the person's earlier
+ * one.
+ */
 export const saveLabels = operation("review.label", (context, input: { assignment: string; labels: GivenLabel[] }) =>
   changeAssignment(context, input.assignment, async (tx, assignment, task): Promise<SavedLabels> => {
     const rubricOf = await humanRubrics(tx, task);
     const slots = await slotsOf(tx, context, assignment);
     refuseMismatch(assignment, [...slots.keys()], input.labels);
-    const labels = input.labels.map((label, at) => settle(rubricOf(label.property), label, at));
+    const labels = input.labels.map((label, at) => normaliseLabel(rubricOf(label.property), label, at));
     const before = await ownLabels(tx, assignment.labelIds);
     const newest = new Map(before.map(({ id, said }) => [said.property, id]));
     const standing = new Set(before.filter((it) => !it.withdrawn).map(({ said }) => said.property));
@@ -41,7 +44,7 @@ export const saveLabels = operation("review.label", (context, input: { assignmen
       if (canonicalJson(earlier?.said) === canonicalJson(label)) continue;
       if (standing.has(property) || slots.get(property)) {
         if (earlier?.voided && !earlier.withdrawn) throw labelVoided();
-        const row = { ...label, ...voiceOf(context, assignment.caseId), supersedesId: earlier?.id };
+        const row = { ...label, ...labelAuthor(context, assignment.caseId), supersedesId: earlier?.id };
         newest.set(property, (await appendLabels(tx, task, property, [row], context.now))[0]!);
         standing.add(property);
         created.push(property);
@@ -83,7 +86,7 @@ function refuseMismatch({ properties, state }: AssignmentRow, queued: string[], 
 }
 
 /** A label as it is stored. Tags are matched in lower case, so that one failure mode is one tag. */
-function settle(rubric: Rubric | null, label: GivenLabel, at: number): OwnLabel {
+function normaliseLabel(rubric: Rubric | null, label: GivenLabel, at: number): OwnLabel {
   const fault = labelFault(rubric, label);
   if (fault) {
     const [path, message] = [`/labels/${at}/${fault[0]}`, fault[1]];

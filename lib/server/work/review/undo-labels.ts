@@ -3,7 +3,7 @@ import { writeLabels } from "@/lib/server/evidence/gold/write-labels";
 import { changeAssignment } from "./assignments";
 import { noLongerNeeded, renewLease } from "./leases";
 import { ownLabels } from "./reading";
-import { labelVoided, voiceOf } from "./save-labels";
+import { labelVoided, labelAuthor } from "./save-labels";
 
 /** Takes back a label or a skip. The label stays stored under a row that withdraws it, and the case is held again. */
 export const undoLabels = operation("review.label", (context, input: { assignment: string }) =>
@@ -11,7 +11,7 @@ export const undoLabels = operation("review.label", (context, input: { assignmen
     const labelIds = [];
     for (const { id, said, voided, withdrawn } of await ownLabels(tx, assignment.labelIds)) {
       if (voided && !withdrawn) throw labelVoided();
-      const undo = { ...voiceOf(context, assignment.caseId), verdict: "withdrawn" as const, supersedesId: id };
+      const undo = { ...labelAuthor(context, assignment.caseId), verdict: "withdrawn" as const, supersedesId: id };
       labelIds.push(...(withdrawn ? [id] : await writeLabels(tx, task, said.property, [undo], context.now)));
     }
     // Where the case would not come back to this person, as after a ruling on it, the label stays.

@@ -19,10 +19,10 @@ const CASES_LISTED = 100;
 
 type Row = { caseId: number; id: string; gold: "pass" | "fail"; candidate: Outcome; incumbent: Outcome | null };
 
-/** The grader that holds authority over the property or, if none does, the last one declared before the candidate. */
+/** The judge that holds authority over the property or, if none does, the last one declared before the candidate. */
 function incumbentOf(task: Task, { key, identity }: Runnable) {
-  const graders = task.evaluators.filter((it) => isJudge(it) && it.property === identity.property && it.key !== key);
-  return graders.find(isBlockingJudge) ?? graders.at(-1);
+  const judges = task.evaluators.filter((it) => isJudge(it) && it.property === identity.property && it.key !== key);
+  return judges.find(isBlockingJudge) ?? judges.at(-1);
 }
 
 /** A candidate against gold and against the incumbent, on the cases that it has judged so far. */

@@ -8,7 +8,7 @@ import type { Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
 
 /** A verdict that has yet to find its case and its attempt's number. */
-export type LooseVerdict = Pick<TracedEvaluation, "subjects" | "verdict" | "score" | "reason" | "at"> & {
+export type UnmatchedVerdict = Pick<TracedEvaluation, "subjects" | "verdict" | "score" | "reason" | "at"> & {
   evaluator: string;
 };
 
@@ -17,17 +17,22 @@ type Attempt = { caseId: number; evaluator: string; claimed: string; at: Date };
 
 /**
  * Writes each verdict whose case is known as its next attempt, and gives back the others. Exporters retry, so one with
- * the time and the result of a stored attempt is taken for that attempt. The caller holds the task's evidence lock.
+ * the time and the result of a stored attempt is taken for that attempt. The caller holds the task's ingest lock.
  */
-export async function joinVerdicts(tx: Tx, task: Task, loose: LooseVerdict[], now: Date): Promise<LooseVerdict[]> {
-  const declared = loose.filter(({ evaluator }) => task.evaluators.some(({ key }) => key === evaluator));
+export async function joinVerdicts(
+  tx: Tx,
+  task: Task,
+  unmatched: UnmatchedVerdict[],
+  now: Date,
+): Promise<UnmatchedVerdict[]> {
+  const declared = unmatched.filter(({ evaluator }) => task.evaluators.some(({ key }) => key === evaluator));
   if (!declared.length) return [];
   const known = await findSubjects(tx, task.id, [...new Set(declared.flatMap(({ subjects }) => subjects))]);
   const histories = groupBy(await storedAttempts(tx, [...known.values()]), (it) => `${it.caseId} ${it.evaluator}`);
   const mark = ({ caseId, evaluator, claimed, at }: Attempt) => `${caseId} ${evaluator} ${claimed} ${at.getTime()}`;
   const seen = new Set([...histories.values()].flat().map(mark));
 
-  const early: LooseVerdict[] = [];
+  const early: UnmatchedVerdict[] = [];
   const verdicts: NewVerdict[] = [];
   for (const given of declared.sort((a, b) => (a.at?.getTime() ?? 0) - (b.at?.getTime() ?? 0))) {
     const { subjects, ...fields } = given;
@@ -58,7 +63,10 @@ async function findSubjects(tx: Tx, taskId: number, names: string[]) {
   return new Map<string, Subject>([...aliased.map((row) => [row.alias, row] as const), ...own]);
 }
 
-/** Only a bare pass is ever derived into something else, and it then has criteria. */
+/**
+ * The stored attempts with the verdict that each claimed. One that has criteria was derived from a bare pass, the only
+ * verdict that is.
+ */
 function storedAttempts(tx: Tx, subjects: Subject[]) {
   return tx.query<Attempt[]>`
     SELECT v.case_id AS "caseId", e.key AS evaluator, v.at,

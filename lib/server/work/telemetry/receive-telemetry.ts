@@ -1,10 +1,10 @@
 import type { Telemetry } from "@/lib/importers/otlp/read-telemetry";
 import { loadTask } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
-import { inTurn } from "@/lib/server/evidence/ingest/in-turn";
+import { queueWrite } from "@/lib/server/evidence/ingest/write-queue";
 import { lockIngest } from "@/lib/server/platform/db/locks";
 import { joinVerdicts } from "./join-verdicts";
-import { nameEvaluators } from "./name-evaluators";
+import { resolveOrDeclareEvaluators } from "./resolve-evaluators";
 import { storeTracedCases } from "./store-traced-cases";
 import { keepWaiting, takeWaiting } from "./waiting-verdicts";
 
@@ -13,9 +13,9 @@ export const receiveTelemetry = taskOperation(
   "telemetry.send",
   async (context, { cases, evaluations, receipt }: Telemetry) => {
     const { now } = context;
-    const verdicts = await nameEvaluators(context, evaluations, receipt);
+    const verdicts = await resolveOrDeclareEvaluators(context, evaluations, receipt);
     if (!cases.length && !verdicts.length) return receipt;
-    await inTurn(context, async (tx) => {
+    await queueWrite(context, async (tx) => {
       // Under this lock, a case and its verdict that arrive at the same moment cannot miss each other.
       await lockIngest(tx, context.task.name);
       const task = (await loadTask(tx, context.task.name))!;

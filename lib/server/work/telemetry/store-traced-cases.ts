@@ -20,11 +20,11 @@ export async function storeTracedCases(tx: Tx, context: TaskContext, traced: Tra
     demand(actor, "cases.write");
     const [planned] = digestCases([it.case], now) as [PlannedCase];
     const earlier = known.get(it.case.id);
-    // A span and its details event tell of one call, though their times and other attributes differ.
+    // A span and its details event describe one call, though their times and other attributes differ.
     if (earlier?.subjectDigest === planned.subjectDigest) return it;
     const held = new Map(earlier && [[it.case.id, earlier]]);
-    const [objection] = planCases(task, [it.case], [planned], held, now).objections;
-    if (objection) throw new Problem(objection.status, objection.code, objection.message);
+    const [fault] = planCases(task, [it.case], [planned], held, now).faults;
+    if (fault) throw new Problem(fault.status, fault.code, fault.message);
     known.set(it.case.id, planned);
     fresh.set(it, planned);
     return it;

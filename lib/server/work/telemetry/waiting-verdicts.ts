@@ -6,12 +6,12 @@ import type { Tx } from "@/lib/server/platform/db";
 import { lockIngest } from "@/lib/server/platform/db/locks";
 import { arrayOf, unnest } from "@/lib/server/platform/db/unnest";
 import { defineJob, noPayload } from "@/lib/server/platform/jobs/define-job";
-import { joinVerdicts, type LooseVerdict } from "./join-verdicts";
+import { joinVerdicts, type UnmatchedVerdict } from "./join-verdicts";
 
 const oldestKept = (now: Date) => new Date(now.getTime() - LIMITS.waitingVerdictMs);
 
 /** Keeps verdicts until their cases come. Past the task's limits the oldest go, and it says how many those were. */
-export async function keepWaiting(tx: Tx, taskId: number, verdicts: LooseVerdict[], now: Date): Promise<number> {
+export async function keepWaiting(tx: Tx, taskId: number, verdicts: UnmatchedVerdict[], now: Date): Promise<number> {
   if (!verdicts.length) return 0;
   const rows = unnest(verdicts, {
     subjects: ["json", (it) => JSON.stringify(it.subjects)],
@@ -34,9 +34,9 @@ export async function keepWaiting(tx: Tx, taskId: number, verdicts: LooseVerdict
 }
 
 /** Takes out the verdicts that wait for a case of one of these names. */
-export async function takeWaiting(tx: Tx, taskId: number, names: string[], now: Date): Promise<LooseVerdict[]> {
+export async function takeWaiting(tx: Tx, taskId: number, names: string[], now: Date): Promise<UnmatchedVerdict[]> {
   if (!names.length) return [];
-  const rows = await tx.query<LooseVerdict[]>`
+  const rows = await tx.query<UnmatchedVerdict[]>`
     DELETE FROM waiting_verdicts WHERE task_id = ${taskId} AND received_at > ${oldestKept(now)}
       AND EXISTS (SELECT FROM unnest(subjects) AS name WHERE name IN (SELECT unnest(${arrayOf(names, "text")})))
     RETURNING subjects, evaluator, verdict, score, reason, at`;

@@ -8,7 +8,7 @@ import type { Stage } from "./stage";
 
 /**
  * The task is marked in the transaction that makes it, so that it is never seen unmarked. It stays hidden while its
- * history is played, since a scheduled monitor would judge that past by the present and suspend its graders as stale.
+ * history is played, since a scheduled monitor would judge that past by the present and suspend its judges as stale.
  */
 export function declareSimulated(
   { as, cast }: Stage,

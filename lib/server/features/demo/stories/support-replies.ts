@@ -56,7 +56,7 @@ async function playWeek(stage: Stage, weeksAgo: number) {
     const { fault, ...text } = simulateReply(random, topic, random() < 0.25);
     const id = `reply-${(WEEKS - weeksAgo - 1) * CASES_A_WEEK + index + 1}`;
     if (fault) faults.set(id, fault);
-    const graded = skills(weeksAgo * 7 + before, topic).map(([key, skill]) =>
+    const calibrated = skills(weeksAgo * 7 + before, topic).map(([key, skill]) =>
       simulateVerdict(random, key, skill, faults.get(id)),
     );
     const checked = {
@@ -64,7 +64,7 @@ async function playWeek(stage: Stage, weeksAgo: number) {
       verdict: text.output.includes("card number") ? "fail" : "pass",
     } as const;
     const facts = { class: topic, worker: "assistant-v1", occurredAt: addDays(context.now, -before) };
-    return { id, ...text, ...facts, metadata: { simulated: true }, verdicts: [...graded, checked] };
+    return { id, ...text, ...facts, metadata: { simulated: true }, verdicts: [...calibrated, checked] };
   });
   await recordCases(context, { task: REPLIES, cases });
   await drawSimulated(stage, REPLIES, { properties: [PROPERTY], size: 150, overlap: 2, overlapShare: 0.15 });

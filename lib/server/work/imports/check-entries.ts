@@ -21,7 +21,7 @@ export async function joinEntries(db: Tx, task: Task, entries: Entry[]) {
 }
 
 /** What storing these entries would run into, by row and column. It only reads. */
-export async function reviewEntries(db: Tx, task: Task, mapping: Mapping, entries: Entry[], now: Date) {
+export async function checkEntries(db: Tx, task: Task, mapping: Mapping, entries: Entry[], now: Date) {
   const { stored, joined, orphans } = await joinEntries(db, task, entries);
   const problems: ImportProblem[] = orphans
     .filter(({ optional }) => !optional)
@@ -38,16 +38,19 @@ export async function reviewEntries(db: Tx, task: Task, mapping: Mapping, entrie
   batch.cases.push(...standIns.map(({ id }): NewCase => ({ id, input: "", output: "" })));
   const verdicts = joined.flatMap(({ row, verdicts }) => verdicts.map(({ column }) => ({ row, column })));
 
-  for (const { path, code, message } of (await planBatch(db, task, batch, now)).objections) {
+  for (const { path, code, message } of (await planBatch(db, task, batch, now)).faults) {
     const [, list, index, field] = path.split("/");
     const place =
       list === "verdicts"
         ? verdicts[Number(index)]!
-        : { row: withCase[Number(index)]!.row, column: mapping[(field ?? BLAMED[code] ?? "id") as CaseField] ?? null };
+        : {
+            row: withCase[Number(index)]!.row,
+            column: mapping[(field ?? FIELD_AT_FAULT[code] ?? "id") as CaseField] ?? null,
+          };
     problems.push({ ...place, message: message.replace(/ The next attempt is \d+\.$/, NEW_VERSION) });
   }
   return { problems, leftOut: orphans.filter(({ optional }) => optional).length };
 }
 
-const BLAMED: Record<string, CaseField> = { too_large: "output" };
+const FIELD_AT_FAULT: Record<string, CaseField> = { too_large: "output" };
 const NEW_VERSION = " If the judge was run again or has changed, import it under a new version.";

@@ -8,7 +8,7 @@ import type { Task } from "@/lib/server/core/tasks/find-task";
 import { rubricsInForce } from "@/lib/server/evidence/rubrics/find-rubrics";
 import type { Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
-import type { Objection } from "./objections";
+import type { BatchFault } from "./batch-faults";
 import type { PlannedCase } from "./plan-cases";
 import type { PlannedVerdict } from "./plan-verdicts";
 
@@ -22,7 +22,7 @@ const PACKETS_AT_ONCE = 200;
  * Replaces the claimed verdict of each evaluation with the one that its rubric derives. A bare pass on a case with a
  * packet has left out every criterion, so it is derived too; any other bare verdict claims nothing that needs proof.
  */
-export async function judgeCriteria(db: Tx, task: Task, verdicts: PlannedVerdict[]): Promise<Objection[]> {
+export async function deriveVerdicts(db: Tx, task: Task, verdicts: PlannedVerdict[]): Promise<BatchFault[]> {
   const refs = new Set(task.state.rubrics.map(({ ref }) => ref));
   const evaluations = verdicts.filter(({ given, evaluator: { evaluation_basis: basis } }) => {
     if (given.criteria?.length) return true;
@@ -35,8 +35,8 @@ export async function judgeCriteria(db: Tx, task: Task, verdicts: PlannedVerdict
   return evaluations.flatMap((verdict) => {
     const { subject, evaluator, given } = verdict;
     const rubric = rubrics.get(evaluator.evaluation_basis.ref);
-    const objections = [...objectToCriteria(verdict, rubric)];
-    if (!rubric || objections.length) return objections;
+    const faults = [...criteriaFaults(verdict, rubric)];
+    if (!rubric || faults.length) return faults;
     const evidence = subject.id ? stored.get(subject.id) : toCitable((subject as PlannedCase).text);
     if (!given.criteria && !evidence?.packet) return [];
     const criteria = settleCriteria(rubric, given.criteria ?? [], (ref) => evidence?.refs.has(ref) ?? false);
@@ -46,7 +46,7 @@ export async function judgeCriteria(db: Tx, task: Task, verdicts: PlannedVerdict
   });
 }
 
-function* objectToCriteria({ path, given, evaluator }: PlannedVerdict, rubric?: Rubric): Generator<Objection> {
+function* criteriaFaults({ path, given, evaluator }: PlannedVerdict, rubric?: Rubric): Generator<BatchFault> {
   const ref = quote(evaluator.evaluation_basis.ref);
   if (!rubric) {
     const message = `Criteria need the rubric ${ref}, which has not been saved.`;

@@ -11,17 +11,21 @@ import { writeEvaluators } from "@/lib/server/core/declarations/add-evaluators";
 import { governTask } from "@/lib/server/core/ledger/record";
 import { findEvaluator, findTask } from "@/lib/server/core/tasks/find-task";
 import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
-import { futureTime, isFuture } from "@/lib/server/evidence/ingest/objections";
-import { demandVoice } from "@/lib/server/evidence/ingest/receive-batch";
-import type { LooseVerdict } from "./join-verdicts";
+import { futureTime, isFuture } from "@/lib/server/evidence/ingest/batch-faults";
+import { demandMayWriteAs } from "@/lib/server/evidence/ingest/receive-batch";
+import type { UnmatchedVerdict } from "./join-verdicts";
 
 /** The evaluations that this sender may give, each under the key of a declared evaluator. */
-export async function nameEvaluators(given: TaskContext, evaluations: TracedEvaluation[], receipt: Receipt) {
+export async function resolveOrDeclareEvaluators(
+  given: TaskContext,
+  evaluations: TracedEvaluation[],
+  receipt: Receipt,
+) {
   const context = await declareNewJudges(given, evaluations, receipt);
-  return receipt.sift(evaluations, ({ item, name, evaluator: named, ...verdict }): LooseVerdict => {
+  return receipt.sift(evaluations, ({ item, name, evaluator: named, ...verdict }): UnmatchedVerdict => {
     demand(context.actor, "verdicts.write");
     const evaluator = named ? findEvaluator(context.task, named).key : onlyMatch(context, name);
-    demandVoice(context, evaluator);
+    demandMayWriteAs(context, evaluator);
     if (isFuture(verdict.at, context.now)) throw invalid("future_time", futureTime(verdict.at, "").message);
     return { ...verdict, evaluator };
   });

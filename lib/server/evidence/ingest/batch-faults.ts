@@ -3,19 +3,19 @@ import { Problem } from "@/lib/common/problem";
 import type { Fault } from "@/lib/schemas/faults";
 
 /** A reason to refuse a batch of evidence. `path` points into the batch, as in /cases/3/verdicts/0/at. */
-export type Objection = Fault & { status: 409 | 413 | 422 };
+export type BatchFault = Fault & { status: 409 | 413 | 422 };
 
-export function refuseBatch(objections: Objection[]) {
-  const [{ status, code, path, message }] = objections as [Objection];
-  const more = objections.length > 1 ? ` ${objections.length - 1} more faults are in the details.` : "";
-  const details = objections.slice(0, 100).map(({ status, ...fault }) => fault);
+export function refuseBatch(faults: BatchFault[]) {
+  const [{ status, code, path, message }] = faults as [BatchFault];
+  const more = faults.length > 1 ? ` ${faults.length - 1} more faults are in the details.` : "";
+  const details = faults.slice(0, 100).map(({ status, ...fault }) => fault);
   return new Problem(status, code, `${path}: ${message}${more} Nothing was stored.`, details);
 }
 
 export const isFuture = (time: Date | null | undefined, now: Date): time is Date =>
   !!time && time.getTime() > now.getTime() + LIMITS.clockSkewMs;
 
-export const futureTime = (time: Date, path: string): Objection => ({
+export const futureTime = (time: Date, path: string): BatchFault => ({
   status: 422,
   code: "future_time",
   path,
