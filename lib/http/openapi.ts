@@ -2,38 +2,51 @@ import { z } from "zod";
 import { errorSchema } from "@/lib/schemas/common";
 import { PERMISSIONS } from "@/lib/schemas/roles";
 import { API_ROOT } from "./match-route";
+import { ComponentSchemas, toJsonSchema } from "./openapi-schemas";
 import type { Route } from "./route";
 
 /** The OpenAPI 3.1 document, from the same schemas that validate requests. */
 export function openApiDocument(routes: Route[]) {
   const paths: Record<string, Record<string, unknown>> = {};
-  for (const route of routes) (paths[API_ROOT + route.path] ??= {})[route.method.toLowerCase()] = describe(route);
+  const schemas = new ComponentSchemas();
+  for (const route of routes) (paths[API_ROOT + route.path] ??= {})[route.method.toLowerCase()] = describe(route, schemas);
+  const refusal = { "application/json": { schema: schemas.refer(errorSchema, "output", "ErrorEnvelope") } };
   return {
     openapi: "3.1.0",
     info: { title: "Touchstone", version: "1" },
+    tags: [...new Set(routes.flatMap(({ tag }) => tag ?? []))].map((name) => ({ name })),
     paths,
     components: {
+      schemas: schemas.all(),
       securitySchemes: {
         key: { type: "http", scheme: "bearer" },
         session: { type: "apiKey", in: "cookie", name: "next-auth.session-token" },
       },
-      responses: { Problem: { description: "The request was refused.", content: jsonContent(errorSchema, "output") } },
+      responses: { Problem: { description: "The request was refused.", content: refusal } },
     },
   };
 }
 
-function describe({ path, operation: { permission }, summary, query, body, reader, response, writer, status }: Route) {
+function describe(route: Route, schemas: ComponentSchemas) {
+  const { id, tag, path, summary, query, body, reader, response, writer, status } = route;
+  const { permission } = route.operation;
+  const name = id.replace(/^./, (first) => first.toUpperCase());
   const accepted = reader?.content ?? (body && { "application/json": body });
   const sent = writer ? Object.fromEntries(writer.mediaTypes.map((type) => [type, {}])) : {};
-  const content = { ...sent, ...(response && jsonContent(response, "output")) };
+  const answer = response && { "application/json": { schema: schemas.refer(response, "output", `${name}Response`) } };
+  const content = { ...sent, ...answer };
+  const requestSchema = (schema: z.ZodType) =>
+    schema instanceof z.ZodFile ? toJsonSchema(schema, "input") : schemas.refer(schema, "input", `${name}Request`);
   return {
+    operationId: id,
+    tags: tag && [tag],
     summary,
     description: permission ? `Open to: ${PERMISSIONS[permission].join(", ")}.` : "Needs no sign-in.",
     security: permission ? [{ key: [] }, { session: [] }] : [],
     parameters: [...pathParameters(path), ...queryParameters(query)],
     requestBody: accepted && {
       content: Object.fromEntries(
-        Object.entries(accepted).map(([type, it]) => [type, { schema: toSchema(it, "input") }]),
+        Object.entries(accepted).map(([type, it]) => [type, { schema: requestSchema(it) }]),
       ),
     },
     responses: {
@@ -52,7 +65,7 @@ function pathParameters(path: string) {
 }
 
 function queryParameters(query: z.ZodType | undefined) {
-  const { properties = {}, required = [] } = query ? toSchema(query, "input") : {};
+  const { properties = {}, required = [] } = query ? toJsonSchema(query, "input") : {};
   return Object.entries(properties).map(([name, schema]) => ({
     name,
     in: "query",
@@ -60,20 +73,3 @@ function queryParameters(query: z.ZodType | undefined) {
     schema,
   }));
 }
-
-function toSchema(schema: z.ZodType, io: "input" | "output"): z.core.JSONSchema.BaseSchema {
-  const { $schema, ...rest } = z.toJSONSchema(schema, {
-    io,
-    unrepresentable: "any",
-    override({ jsonSchema }) {
-      // The format says it all, and answers may gain fields.
-      if (jsonSchema.format) delete jsonSchema.pattern;
-      if (io === "output" && jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
-    },
-  });
-  return rest;
-}
-
-const jsonContent = (schema: z.ZodType, io: "input" | "output") => ({
-  "application/json": { schema: toSchema(schema, io) },
-});

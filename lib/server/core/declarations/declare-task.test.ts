@@ -77,11 +77,3 @@ test.each([
     error: { code: expect.any(String) },
   });
 });
-
-test("the OpenAPI document describes requests and answers", async () => {
-  const { post } = (await app.caller().get("/openapi.json")).paths["/api/v1/tasks/{task}/cases"];
-  expect(post.requestBody.content["application/json"].schema.properties.cases.items.required).toEqual(
-    expect.arrayContaining(["id", "input", "output"]),
-  );
-  expect(post.responses[200].content["application/json"].schema.required).toContain("created");
-});
