@@ -16,12 +16,25 @@ import { endpointChoiceSchema, endpointSchema } from "@/lib/schemas/endpoint";
 import { retentionSchema } from "@/lib/schemas/erasure";
 import { gateAnswerSchema, gateDecisionSchema, gateReasonSchema } from "@/lib/schemas/gate";
 import { governanceSchema, governedEvaluatorSchema } from "@/lib/schemas/governance";
-import { columnProfileSchema, importCountsSchema, importPreviewSchema, importProblemSchema, importSchema, mappingSchema } from "@/lib/schemas/import";
+import {
+  columnProfileSchema,
+  importCountsSchema,
+  importPreviewSchema,
+  importProblemSchema,
+  importSchema,
+  mappingSchema,
+} from "@/lib/schemas/import";
 import { inlineVerdictSchema, newCaseSchema, newVerdictSchema } from "@/lib/schemas/ingest";
 import { keySchema } from "@/lib/schemas/keys";
 import { ledgerEntrySchema, verificationSchema } from "@/lib/schemas/ledger/audit";
 import { methodSchema } from "@/lib/schemas/method";
-import { motionSchema, motionStateSchema, motionStatusSchema, motionSummarySchema, newMotionSchema } from "@/lib/schemas/motion";
+import {
+  motionSchema,
+  motionStateSchema,
+  motionStatusSchema,
+  motionSummarySchema,
+  newMotionSchema,
+} from "@/lib/schemas/motion";
 import { checkSchema, proposalSchema } from "@/lib/schemas/motion-evidence";
 import { deliverySchema, inboxItemSchema, webhookSchema } from "@/lib/schemas/notification";
 import { operatingRecordSchema, paaRecordSchema } from "@/lib/schemas/paa";

@@ -9,7 +9,8 @@ import type { Route } from "./route";
 export function openApiDocument(routes: Route[]) {
   const paths: Record<string, Record<string, unknown>> = {};
   const schemas = new ComponentSchemas();
-  for (const route of routes) (paths[API_ROOT + route.path] ??= {})[route.method.toLowerCase()] = describe(route, schemas);
+  for (const route of routes)
+    (paths[API_ROOT + route.path] ??= {})[route.method.toLowerCase()] = describe(route, schemas);
   const refusal = { "application/json": { schema: schemas.refer(errorSchema, "output", "ErrorEnvelope") } };
   return {
     openapi: "3.1.0",
@@ -45,9 +46,7 @@ function describe(route: Route, schemas: ComponentSchemas) {
     security: permission ? [{ key: [] }, { session: [] }] : [],
     parameters: [...pathParameters(path), ...queryParameters(query)],
     requestBody: accepted && {
-      content: Object.fromEntries(
-        Object.entries(accepted).map(([type, it]) => [type, { schema: requestSchema(it) }]),
-      ),
+      content: Object.fromEntries(Object.entries(accepted).map(([type, it]) => [type, { schema: requestSchema(it) }])),
     },
     responses: {
       ...(response || writer ? { [status ?? 200]: { description: "Done.", content } } : {}),
