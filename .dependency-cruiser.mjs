@@ -50,6 +50,13 @@ const config = {
       from: { pathNot: "^lib/(server|cli|http)/" },
       to: { path: "^lib/server/platform/db/|node_modules/(pg|@prisma)/" },
     },
+    {
+      name: "frozen-rules",
+      comment: "A released version of the rules must not change, so it imports nothing of ours but hashing and JSON.",
+      severity: "error",
+      from: { path: "^(lib/rules/ledger/v\\d+)/" },
+      to: { path: "^lib/", pathNot: ["^$1/", "^lib/common/(digest|json)\\.ts$"] },
+    },
     { name: "unresolved", severity: "error", from: {}, to: { couldNotResolve: true } },
   ],
   options: {

@@ -1,4 +1,6 @@
-// `npm run fixtures`, at each release: this version's backup, which every later one must restore, and its API.
+// `npm run fixtures`, at each release: this version's API, and the backups and the audit bundle that every later one
+// must restore and verify.
+import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { writeBackup } from "@/lib/server/features/backup/write-backup";
 import manifest from "@/package.json";
@@ -32,4 +34,9 @@ try {
   await server.stop();
 }
 await writeBackup(location, `${folder}/backup.gz`, new Date()).finally(remove);
+// A history with every kind of motion needs a clock that can be moved, which the tests' console has.
+execFileSync("npx", ["vitest", "run", "test/every-motion.test.ts"], {
+  stdio: "inherit",
+  env: { ...process.env, FIXTURE_FOLDER: `${folder}/motions` },
+});
 console.log(`Wrote ${folder}.`);

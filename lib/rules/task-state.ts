@@ -1,6 +1,5 @@
 import { positionSchema, type Declaration, type Position } from "@/lib/schemas/declaration";
 import type { LedgerEvent, LedgerRecord } from "@/lib/schemas/ledger";
-import { DEFAULT_POLICY } from "@/lib/schemas/policy";
 import type { TaskState } from "@/lib/schemas/task-state";
 import { keyOf } from "../schemas/evaluator-key";
 import { isBlockingJudge } from "./evaluators";
@@ -9,30 +8,40 @@ export type { TaskState };
 
 type EventOf<Type> = Extract<LedgerEvent, { type: Type }>;
 
+type Declaring = EventOf<"task.declared" | "task.offered">;
+
+/** The policy comes from the entry, so that a later change of the defaults alters no task. */
+function firstState({ policy }: Declaring) {
+  if (!policy) throw new Error("A task's first entry must record its policy.");
+  return {
+    moved: [],
+    adoptedWithoutEvidence: false,
+    policy,
+    policyVersion: 1,
+    rubrics: [],
+    suspended: [],
+    withPeople: [],
+    predecessors: [],
+    workers: [],
+    lastHandoffAt: null,
+    lastSwapAt: null,
+  };
+}
+
 /** A task that no declaration has taken effect for: nothing runs without a person. */
-const pendingTask = (declaration: Declaration, at: string, before: TaskState | null): TaskState => ({
-  moved: [],
-  adoptedWithoutEvidence: false,
-  policy: DEFAULT_POLICY,
-  policyVersion: 1,
-  rubrics: [],
-  suspended: [],
-  withPeople: [],
-  predecessors: [],
-  workers: [],
-  lastHandoffAt: null,
-  lastSwapAt: null,
-  ...before,
+const pendingTask = (event: Declaring, at: string, before: TaskState | null): TaskState => ({
+  ...(before ?? firstState(event)),
   status: "pending",
-  declaration,
-  latestVersion: declaration.version,
-  positions: (declaration.scopes ?? [null]).map((scope) => ({ scope, position: "manual", since: at })),
+  declaration: event.declaration,
+  latestVersion: event.declaration.version,
+  positions: (event.declaration.scopes ?? [null]).map((scope) => ({ scope, position: "manual", since: at })),
 });
 
+/** A task's state after one more entry, under today's rules. It is the same object if the entry changes nothing. */
 export function applyEntry(state: TaskState | null, { event, at }: Pick<LedgerRecord, "event" | "at">): TaskState {
-  if (event.type === "task.declared") return declared(state ?? pendingTask(event.declaration, at, null), event);
+  if (event.type === "task.declared") return declared(state ?? pendingTask(event, at, null), event);
   if (event.type === "task.offered") {
-    if (state?.status !== "active") return pendingTask(event.declaration, at, state);
+    if (state?.status !== "active") return pendingTask(event, at, state);
     return { ...state, latestVersion: event.declaration.version };
   }
   if (!state) throw new Error(`A ${event.type} entry comes before its task was declared.`);
@@ -69,8 +78,8 @@ const blockingJudges = ({ status, declaration }: TaskState) =>
   status === "active" ? declaration.evaluators.filter(isBlockingJudge) : [];
 
 /**
- * The state under another declaration. A declaration alone earns no trust: a grader that it makes blocking is
- * suspended, and a property that it leaves with no blocking grader goes to people.
+ * The state under another declaration. A declaration alone earns no trust: a judge that it makes blocking is
+ * suspended, and a property that it leaves with no blocking judge goes to people.
  */
 function under(state: TaskState, declaration: Declaration): TaskState {
   const before = blockingJudges(state);
@@ -112,7 +121,7 @@ const trusting = (state: TaskState, key: string): TaskState => ({
 });
 
 function fellBack(state: TaskState, { evaluator, restored, declaration }: EventOf<"grader.fell_back">): TaskState {
-  // A grader that was given up comes back by a succession, never as someone's predecessor.
+  // A judge that was given up comes back by a succession, never as someone's predecessor.
   const predecessors = state.predecessors.filter(({ predecessor }) => predecessor !== evaluator);
   const next = { ...under(state, declaration), predecessors };
   if (restored) return trusting(next, restored);

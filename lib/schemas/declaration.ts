@@ -62,8 +62,11 @@ const structureSchema = z.strictObject({
   demotion: z.strictObject({ ...edge, trigger: nameSchema }),
 });
 
-/** A stored declaration is read for its shape alone, so that a rule added later cannot make it unreadable. */
-export const storedDeclarationSchema = structureSchema;
+/**
+ * A stored declaration is read for its shape alone, so that a rule added later cannot make it unreadable. A handoff
+ * writes the next version, which may be past the highest that can be sent.
+ */
+export const storedDeclarationSchema = structureSchema.extend({ version: z.int().min(1) });
 
 export const declarationSchema = structureSchema.superRefine((declaration, context) => {
   for (const { code, path, message } of declarationFaults(declaration)) {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { confusionSchema, readingSchema } from "./calibration";
 import { evaluatorKeySchema, nameSchema, rateSchema, timeSchema } from "./common";
 import { verdictCountsSchema } from "./dashboard";
-import { declarationSchema, positionSchema } from "./declaration";
+import { storedDeclarationSchema, positionSchema } from "./declaration";
 import { policyChangeSchema } from "./policy";
 import { newRubricSchema } from "./rubric";
 import { taskStateSchema } from "./task-state";
@@ -64,6 +64,16 @@ const measureSchema = z.object({
   logE: perRate(z.number()),
   asOf: z.number().nullable(),
   labelsNeeded: z.number().nullable(),
+  tallies: z
+    .object({
+      shown: perRate(talliedSchema),
+      tested: perRate(talliedSchema),
+      abstained: talliedSchema,
+      error: talliedSchema,
+      undecided: talliedSchema,
+    })
+    .optional()
+    .describe("The counts by stratum behind the rates and e-values. Version 1 of the rules froze none"),
 });
 
 const judgeFactsSchema = z.object({
@@ -86,7 +96,7 @@ const incumbentSchema = judgeFactsSchema.extend({
 export type IncumbentFacts = z.infer<typeof incumbentSchema>;
 
 const windowSchema = z.object({
-  declared: declarationSchema.shape.promotion.shape.window,
+  declared: storedDeclarationSchema.shape.promotion.shape.window,
   from: timeSchema.nullable(),
   to: timeSchema.nullable(),
   cases: z.int(),
@@ -144,7 +154,7 @@ const factsSchema = z.discriminatedUnion("kind", [
     graders: z.array(judgeFactsSchema),
     suite: suiteSchema,
   }),
-  z.object({ kind: z.literal("declaration"), declaration: declarationSchema }),
+  z.object({ kind: z.literal("declaration"), declaration: storedDeclarationSchema }),
   z.object({ kind: z.literal("policy"), change: policyChangeSchema, governors: z.int() }),
   z.object({ kind: z.literal("rubric"), rubric: newRubricSchema, current: newRubricSchema.nullable() }),
   z.object({
@@ -169,7 +179,7 @@ const influencesSchema = z.object({
   labels: z.int(),
   imported: z.int(),
   sighted: z.int().describe("Given by someone who could see verdicts"),
-  versionsTried: z.int().nullable().describe("Graders ever declared for the property, or workers ever seen"),
+  versionsTried: z.int().nullable().describe("Judges ever declared for the property, or workers ever seen"),
   policyChanges: z.array(changeSchema.extend({ fields: z.array(z.string()) })),
   suiteChanges: z
     .array(suiteChangeSchema)
@@ -179,6 +189,7 @@ const influencesSchema = z.object({
 export type Influences = z.infer<typeof influencesSchema>;
 
 export const motionEvidenceSchema = z.object({
+  rules: z.int().describe("The version of the rules under which it was frozen"),
   task: z.string(),
   at: timeSchema,
   proposal: proposalSchema.nullable().describe("Null where power is given up"),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 
+/** Demotion and fallback give up power: they are recorded as motions, and take effect with no vote. */
 export const motionKindSchema = z.enum([
   "succession",
   "lift",

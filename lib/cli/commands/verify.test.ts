@@ -2,11 +2,9 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { sha256 } from "@/lib/common/digest";
-import { canonicalJson } from "@/lib/common/json";
-import { chainHash, GENESIS } from "@/lib/rules/ledger/chain";
 import { verifyBundle } from "@/lib/rules/ledger/verify-bundle";
 import { testConsole } from "@/test/console";
+import { forge, moveCounts } from "@/test/forge";
 import { bundleLines, governedTask } from "@/test/governance";
 import { runCli } from "@/test/server";
 
@@ -22,28 +20,8 @@ beforeAll(async () => {
   header = JSON.parse(lines[0]);
 });
 
-/** The bundle as someone who controls the database would forge it: changed, with every hash computed again. */
-function forged(change) {
-  let entries = [];
-  let evidence;
-  for (const line of lines.slice(1).map((it) => JSON.parse(it))) {
-    if (line.body) entries.push({ ...JSON.parse(line.body), evidence });
-    evidence = line.evidence && JSON.parse(line.evidence);
-  }
-  const first = (type, kind?) => entries.find(({ event }) => event.type === type && (!kind || event.kind === kind));
-  change(first, (...dropped) => (entries = entries.filter((it) => !dropped.includes(it))));
-
-  let [head, voted] = [GENESIS, ""];
-  const body = entries.flatMap(({ evidence: frozen, ...entry }, at) => {
-    const text = frozen && canonicalJson(frozen);
-    if (entry.event.type === "motion.proposed") voted = sha256(text);
-    if (entry.event.evidenceSha256) entry.event.evidenceSha256 = voted;
-    else if (text) entry.event.recheckSha256 = sha256(text);
-    const link = { seq: at + 1, prevHash: head, body: canonicalJson({ ...entry, seq: at + 1 }) };
-    return [...(text ? [{ evidence: text }] : []), { ...link, hash: (head = chainHash(head, link.body)) }];
-  });
-  return [{ ...header, entries: entries.length, head }, ...body].map((it) => JSON.stringify(it));
-}
+const forged = (change) => forge(lines, change);
+const measureOf = (first) => first("motion.proposed").evidence.facts.candidate.overall;
 
 const messages = async (bundle, head?) => (await verifyBundle(bundle, head)).faults.map((it) => it.message).join("\n");
 
@@ -89,6 +67,14 @@ describe("a bundle", () => {
       (first) => (first("motion.closed").evidence.facts.candidate.alarmStands = true),
       "check meets_bar is not met",
     ],
+    ["forged counts", (first) => moveCounts(measureOf(first), 0, 30), "do not follow from its counts"],
+    ["a narrower interval", (first) => (measureOf(first).tpr.lower += 0.001), "do not follow from its counts"],
+    ["a larger e-value", (first) => (measureOf(first).logE.tnr += 1), "do not follow from its counts"],
+    ["no tallies", (first) => delete measureOf(first).tallies, "do not follow from its counts"],
+    ["another kind of motion", (first) => (first("motion.proposed").event.kind = "policy"), "other than it is"],
+    ["an entry under older rules", (first) => delete first("motion.proposed").rules, "goes back from version"],
+    ["evidence under older rules", (first) => (first("motion.proposed").evidence.rules = 1), "another version of"],
+    ["rules yet to come", (first) => (first("motion.voted").rules = 99), "with a newer Touchstone"],
     ["a lower bar", (first) => (first("motion.proposed").evidence.basis.policy.minTpr = 0.5), "as the ledger then had"],
     ["another effect", (first) => (first("position.changed").event.to = "autonomous"), "not the change that motion"],
     ["an effect with no approval", (first, drop) => drop(first("motion.closed")), "no approved motion stands"],

@@ -7,9 +7,9 @@ import { isSettled } from "./calibration-data";
 import type { Cases } from "./cases";
 import { pairedAt } from "./columns";
 import type { Design } from "./design";
-import { barOf, byRate, hitOf, hitTally, worstHitOf } from "./hits";
+import { barOf, byRate, hitOf, hitTally, worstHitOf, type RateName } from "./hits";
 import { labelsToSettle } from "./labels-to-settle";
-import { evidenceOver, rateOf, Tally } from "./tally";
+import { evidenceOver, rateOf, Tally, type Tallied } from "./tally";
 
 /** A grader against gold. It is plain data and knows no clock, so a decision can freeze it. */
 export type Measure = {
@@ -29,7 +29,22 @@ export type Measure = {
   asOf: number | null;
   /** About how many more labels would settle the status; null if no number in reach would. */
   labelsNeeded: number | null;
+  /** Missing only from evidence that was frozen under version 1 of the rules. */
+  tallies?: Tallies;
 };
+
+/** The counts by stratum behind a judge's figures. In `tested`, open disputes count against the judge. */
+export type Tallies = Record<"shown" | "tested", Record<RateName, Tallied>> &
+  Record<"abstained" | "error" | "undecided", Tallied>;
+
+/** Every rate and e-value follows from the tallies alone, so verifying a decision can compute them again. */
+export const figuresOf = ({ shown, tested, abstained, error, undecided }: Tallies, policy: Policy) => ({
+  ...byRate((rate) => rateOf(shown[rate])),
+  abstentionRate: rateOf(abstained),
+  errorRate: rateOf(error),
+  undecidedRate: rateOf(undecided),
+  logE: byRate((rate) => evidenceOver(tested[rate], barOf(policy, rate))),
+});
 
 /** `cases` is any part of the design's cases. */
 export function measureJudge(design: Design, cases: Cases, judge: string, policy: Policy): Measure {
@@ -40,22 +55,26 @@ export function measureJudge(design: Design, cases: Cases, judge: string, policy
     (rate) =>
       hitTally(design, judge, rate, { disputes: true }).addAll(judged, (it) => worstHitOf(it, judge, rate)).samples,
   );
-  const shareOf = (...outcomes: Outcome[]) => {
+  const tallyOf = (...outcomes: Outcome[]) => {
     const tally = new Tally(design, ({ verdicts }) => ((verdicts[judge] ?? "none") === "none" ? [0, 1] : [0]));
-    return rateOf(tally.addAll(pairs, (it) => Number(outcomes.includes(it.verdicts[judge]!.outcome))).samples);
+    return tally.addAll(pairs, (it) => Number(outcomes.includes(it.verdicts[judge]!.outcome))).samples;
+  };
+  const tallies = {
+    shown,
+    tested,
+    abstained: tallyOf("abstained"),
+    error: tallyOf("error"),
+    undecided: tallyOf("abstained", "error"),
   };
   const count = (state: string) => judged.count(({ gold }) => gold.state === state);
   return {
     pairs: pairs.length,
     counts: confusionOf(pairs, judge),
     setAside: { disputed: count("disputed"), ambiguous: count("ambiguous"), cannotJudge: count("cannot-judge") },
-    ...byRate((rate) => rateOf(shown[rate])),
-    abstentionRate: shareOf("abstained"),
-    errorRate: shareOf("error"),
-    undecidedRate: shareOf("abstained", "error"),
-    logE: byRate((rate) => evidenceOver(tested[rate], barOf(policy, rate))),
+    ...figuresOf(tallies, policy),
     asOf: calibratedAsOf(pairs, judge, policy.minLabels),
     labelsNeeded: labelsToSettle(shown, tested, judged.length, policy),
+    tallies,
   };
 }
 

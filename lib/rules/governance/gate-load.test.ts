@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { advisoryEvaluator, starterDeclaration } from "../declarations";
+import { DEFAULT_POLICY } from "@/lib/schemas/policy";
 import { applyEntry } from "../task-state";
 import { gateLoad } from "./gate-load";
 
@@ -15,7 +16,12 @@ function stateAt(position, changes = {}) {
   }));
   const at = "2026-01-01T00:00:00.000Z";
   const declaration = starterDeclaration("replies", "quality", judges);
-  const event = { type: "task.declared", declaration, positions: [{ scope: null, position, since: at }] };
+  const event = {
+    type: "task.declared",
+    declaration,
+    policy: DEFAULT_POLICY,
+    positions: [{ scope: null, position, since: at }],
+  };
   return { ...applyEntry(null, { event, at }), suspended: [], ...changes };
 }
 

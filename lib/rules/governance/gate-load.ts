@@ -32,8 +32,8 @@ function answerOn(state: TaskState, scope: string | null, exception?: [key: stri
 }
 
 /**
- * What the gate would answer in a scope, if these graders went on judging as they have and every other evaluator
- * passed. It asks the gate's own table, and takes several graders to judge independently.
+ * What the gate would answer in a scope, if these judges went on judging as they have and every other evaluator
+ * passed. It asks the gate's own table, and takes several judges to judge independently.
  */
 export function gateLoad(state: TaskState, scope: string | null, graders: Judged[]): Load {
   let allow = Number(answerOn(state, scope) === "allow");

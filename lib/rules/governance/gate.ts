@@ -17,7 +17,7 @@ export type GateFacts = {
   verdicts: Map<string, Outcome>;
   /** Those that have both passed and failed its input and output, with no pass by a person since. */
   contested: string[];
-  /** Each grader's status in the case's class. */
+  /** Each judge's status in the case's class. */
   classStatus: Map<string, Status>;
   /** The properties on which people persistently disagree in that class. */
   disagreements: string[];

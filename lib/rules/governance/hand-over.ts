@@ -3,7 +3,7 @@ import { keyOf, selects } from "../../schemas/evaluator-key";
 import { placementOf } from "../evaluators";
 
 /**
- * The parts of a declaration that change when authority passes from some graders to another, or to no one. The heir
+ * The parts of a declaration that change when authority passes from some judges to another, or to no one. The heir
  * gates wherever one of them did, or trusting a judge would also free the task.
  */
 export function handOver(declaration: Declaration, to: string | null, from: string[]) {

@@ -6,7 +6,7 @@ type Showing = {
   suspended: boolean;
   /** Whether it has ever lost its authority by fallback. */
   fellBack: boolean;
-  /** A grader's status. Other evaluators need no calibration. */
+  /** A judge's status. Other evaluators need no calibration. */
   status: Status | null;
   verdicts: number;
 };

@@ -1,11 +1,14 @@
+import { z } from "zod";
 import { digestOf } from "@/lib/common/digest";
 import { formatList } from "@/lib/common/format";
 import type { TaskState } from "@/lib/schemas/task-state";
 
-/** The parts of a task that a motion was judged against, each by its name in a message. */
-export type Footing = Record<string, string>;
+const fingerprintSchema = z.record(z.string(), z.string());
 
-export function footingOf(state: TaskState, kind: string): Footing {
+/** The parts of a task that a motion was proposed against. Its row stores this as `footing`, so the keys must stay. */
+export type Fingerprint = z.infer<typeof fingerprintSchema>;
+
+export function fingerprintOf(state: TaskState, kind: string): Fingerprint {
   return {
     declaration: `${state.status} ${state.declaration.version}`,
     policy: String(state.policyVersion),
@@ -15,8 +18,11 @@ export function footingOf(state: TaskState, kind: string): Footing {
   };
 }
 
-/** Why a motion that rested on `footing` may no longer change anything, or null if it still may. */
-export function whyStale(footing: Footing, kind: string, state: TaskState): string | null {
-  const changed = Object.entries(footingOf(state, kind)).flatMap(([part, now]) => (footing[part] === now ? [] : part));
+/** Why a stored motion may no longer change anything, or null if it still may. */
+export function whyStale({ footing, kind }: { footing: unknown; kind: string }, state: TaskState): string | null {
+  const proposed = fingerprintSchema.parse(footing);
+  const changed = Object.entries(fingerprintOf(state, kind)).flatMap(([part, now]) =>
+    proposed[part] === now ? [] : part,
+  );
   return changed.length ? `The task's ${formatList(changed)} changed after it was proposed.` : null;
 }

@@ -1,76 +1,85 @@
 import { digestOf } from "@/lib/common/digest";
-import type { LedgerRecord } from "@/lib/schemas/ledger";
 import type { LedgerFault } from "@/lib/schemas/ledger/audit";
-import { footingOf } from "../governance/staleness";
-import { applyEntry, type TaskState } from "../task-state";
 import { GENESIS, linkFault, type Link } from "./chain";
+import { TaskHistory, whyUnreadable, type Step } from "./task-history";
+import { upgradeState } from "./upgrade";
+import type { AnyState } from "./versions";
 
 /** An entry with the columns that index it. */
 export type StoredEntry = Link & { at: Date; task: string | null; type: string };
 
-/** Something that the ledger fixes and another table holds. `name` reads in a sentence, and is unique in its task. */
-export type Holding = { task: string; name: string; digest: string };
+/** The digest of something that the ledger records and another table stores. `name` reads in a sentence, and is unique in its task. */
+export type RowDigest = { task: string; name: string; digest: string };
 
-type MotionFacts = { kind: string; summary: string; reason: string; proposerId: string; footing: unknown };
+type MotionFacts = { kind: string; summary: string; reason: string; proposerId: string; fingerprint: unknown };
 
-export const holdings = {
-  state: (task: string, state: unknown): Holding => ({ task, name: "the state", digest: digestOf(state) }),
-  declaration: (task: string, version: number, body: unknown): Holding => ({
+/** A task's row keeps its old shape until its state next changes, so states are compared in today's. */
+function stateDigest(state: unknown) {
+  try {
+    return digestOf(upgradeState(state));
+  } catch {
+    return digestOf(state);
+  }
+}
+
+export const rowDigests = {
+  state: (task: string, state: unknown): RowDigest => ({ task, name: "the state", digest: stateDigest(state) }),
+  declaration: (task: string, version: number, body: unknown): RowDigest => ({
     task,
     name: `version ${version} of the declaration`,
     digest: digestOf(body),
   }),
-  rubric: (task: string, ref: string, version: number, digest: string): Holding => ({
+  rubric: (task: string, ref: string, version: number, digest: string): RowDigest => ({
     task,
     name: `version ${version} of the rubric ${ref}`,
     digest,
   }),
-  voided: (task: string, seq: number, labels: number): Holding => ({
+  voided: (task: string, seq: number, labels: number): RowDigest => ({
     task,
     name: `the set of labels voided by entry ${seq}`,
     digest: String(labels),
   }),
-  motion: (task: string, id: number, facts: MotionFacts): Holding => ({
+  motion: (task: string, id: number, facts: MotionFacts): RowDigest => ({
     task,
     name: `motion ${id}`,
     digest: digestOf(facts),
   }),
-  outcome: (task: string, id: number, status: string, selfApproved: boolean): Holding => ({
+  outcome: (task: string, id: number, status: string, selfApproved: boolean): RowDigest => ({
     task,
     name: `the outcome of motion ${id}`,
     digest: `${status} ${selfApproved}`,
   }),
-  vote: (task: string, id: number, voter: string, decision: string, reason: string): Holding => ({
+  vote: (task: string, id: number, voter: string, decision: string, reason: string): RowDigest => ({
     task,
     name: `the vote of ${voter} on motion ${id}`,
     digest: digestOf([decision, reason]),
   }),
   /** `digest` is the SHA-256 of the text that is stored. */
-  evidence: (task: string, id: number, when: "proposed" | "closed", digest: string): Holding => ({
+  evidence: (task: string, id: number, when: "proposed" | "closed", digest: string): RowDigest => ({
     task,
     name: `the evidence on which motion ${id} was ${when}`,
     digest,
   }),
 };
 
-const place = ({ task, name }: Holding) => `${task}/${name}`;
+const place = ({ task, name }: RowDigest) => `${task}/${name}`;
 
-function* motionHoldings(task: string, { event, actor }: LedgerRecord, state: TaskState): Generator<Holding> {
+function* motionRows(task: string, { record: { event, actor }, rules }: Step, state: AnyState): Generator<RowDigest> {
   if (event.type === "motion.proposed") {
     const { motion, kind, summary, reason } = event;
-    yield holdings.motion(task, motion, {
+    yield rowDigests.motion(task, motion, {
       kind,
       summary,
       reason,
       proposerId: actor.id,
-      footing: footingOf(state, kind),
+      fingerprint: rules.fingerprintOf(state, kind),
     });
-    yield holdings.evidence(task, motion, "proposed", event.evidenceSha256);
+    yield rowDigests.evidence(task, motion, "proposed", event.evidenceSha256);
   }
-  if (event.type === "motion.voted") yield holdings.vote(task, event.motion, actor.id, event.decision, event.reason);
+  if (event.type === "motion.voted") yield rowDigests.vote(task, event.motion, actor.id, event.decision, event.reason);
   if (event.type === "motion.closed") {
-    yield holdings.outcome(task, event.motion, event.outcome, event.selfApproved);
-    if (event.recheckSha256) yield holdings.evidence(task, event.motion, "closed", event.recheckSha256);
+    yield rowDigests.outcome(task, event.motion, event.outcome, event.selfApproved);
+    if (event.recheckSha256) yield rowDigests.evidence(task, event.motion, "closed", event.recheckSha256);
   }
 }
 
@@ -79,8 +88,9 @@ export class LedgerReplay {
   head = { seq: 0, hash: GENESIS };
   entries = 0;
   readonly faults: LedgerFault[] = [];
-  private readonly states = new Map<string, { state: TaskState; seq: number }>();
-  private readonly expected = new Map<string, Holding & { seq: number }>();
+  private readonly history = new TaskHistory();
+  private readonly states = new Map<string, { state: AnyState; seq: number }>();
+  private readonly expected = new Map<string, RowDigest & { seq: number }>();
 
   add(entry: StoredEntry) {
     const faults = [linkFault(this.head, entry), this.replay(entry)];
@@ -90,9 +100,9 @@ export class LedgerReplay {
     this.entries++;
   }
 
-  /** Once every entry is in: notes each holding that differs from the ledger, is missing, or has no entry behind it. */
-  compare(stored: Holding[]) {
-    for (const [task, { state, seq }] of this.states) this.expect(holdings.state(task, state), seq);
+  /** Once every entry is in: notes each row that differs from the ledger, is missing, or has no entry behind it. */
+  compare(stored: RowDigest[]) {
+    for (const [task, { state, seq }] of this.states) this.expect(rowDigests.state(task, state), seq);
     const found = new Map(stored.map((it) => [place(it), it.digest]));
     for (const [where, { task, name, digest, seq }] of this.expected) {
       if (found.get(where) === digest) continue;
@@ -106,34 +116,35 @@ export class LedgerReplay {
 
   private replay(entry: StoredEntry): string | null {
     try {
-      const record = JSON.parse(entry.body) as LedgerRecord;
-      if (record.task !== null) this.fold(record.task, record, entry.seq);
+      const step = this.history.read(entry.body);
+      const { record } = step;
+      if (record.task !== null) this.fold(record.task, step, entry.seq);
       const indexed =
         record.seq === entry.seq &&
         record.task === entry.task &&
         record.event.type === entry.type &&
         record.at === entry.at.toISOString();
       return indexed ? null : `Entry ${entry.seq} is filed under another number, time, task or type than it states.`;
-    } catch {
-      return `Entry ${entry.seq} cannot be read as an act that could follow those before it.`;
+    } catch (error) {
+      return `Entry ${entry.seq} ${whyUnreadable(error)}`;
     }
   }
 
-  private fold(task: string, record: LedgerRecord, seq: number) {
-    const { event } = record;
-    const before = this.states.get(task)?.state ?? null;
-    const state = applyEntry(before, record);
+  private fold(task: string, step: Step, seq: number) {
+    const { event } = step.record;
+    const [before, state] = [step.state, this.history.apply(step)!];
     if (state !== before) this.states.set(task, { state, seq });
     if (state !== before && "declaration" in event && event.declaration) {
-      this.expect(holdings.declaration(task, event.declaration.version, event.declaration), seq);
+      this.expect(rowDigests.declaration(task, event.declaration.version, event.declaration), seq);
     }
-    if (event.type === "rubric.saved") this.expect(holdings.rubric(task, event.ref, event.version, event.sha256), seq);
-    if (event.type === "labels.voided") this.expect(holdings.voided(task, seq, event.labels), seq);
-    for (const holding of motionHoldings(task, record, state)) this.expect(holding, seq);
+    if (event.type === "rubric.saved")
+      this.expect(rowDigests.rubric(task, event.ref, event.version, event.sha256), seq);
+    if (event.type === "labels.voided") this.expect(rowDigests.voided(task, seq, event.labels), seq);
+    for (const row of motionRows(task, step, state)) this.expect(row, seq);
   }
 
   /** A version is stored as it was first recorded. */
-  private expect(holding: Holding, seq: number) {
-    if (!this.expected.has(place(holding))) this.expected.set(place(holding), { ...holding, seq });
+  private expect(row: RowDigest, seq: number) {
+    if (!this.expected.has(place(row))) this.expected.set(place(row), { ...row, seq });
   }
 }

@@ -1,7 +1,7 @@
-import type { LedgerRecord } from "@/lib/schemas/ledger";
 import { bundleLineSchema, type BundleLine } from "@/lib/schemas/ledger/audit-bundle";
 import { GENESIS, linkFault } from "./chain";
 import { DecisionAudit } from "./decision-audit";
+import { TaskHistory, whyUnreadable } from "./task-history";
 
 function parseLine(line: string): BundleLine | undefined {
   try {
@@ -19,7 +19,7 @@ type Fault = { seq: number | null; message: string };
  * Null if it is not a bundle at all.
  */
 export async function verifyBundle(lines: AsyncIterable<string> | Iterable<string>, keptHead?: string) {
-  const audit = new DecisionAudit();
+  const [history, audit] = [new TaskHistory(), new DecisionAudit()];
   const faults: Fault[] = [];
   const fault = (message: string, seq: number | null = null) => faults.push({ seq, message });
   let [head, number, holdsKeptHead] = [{ seq: 0, hash: GENESIS }, 0, (keptHead ?? GENESIS) === GENESIS];
@@ -38,7 +38,8 @@ export async function verifyBundle(lines: AsyncIterable<string> | Iterable<strin
     else {
       const broken = linkFault(head, line);
       if (broken) fault(broken, line.seq);
-      for (const message of decisionFaults(audit, line, evidence)) fault(`Entry ${line.seq}: ${message}`, line.seq);
+      for (const message of decisionFaults(history, audit, line, evidence))
+        fault(`Entry ${line.seq}: ${message}`, line.seq);
       [head, evidence] = [{ seq: line.seq, hash: line.hash }, null];
       holdsKeptHead ||= line.hash === keptHead;
     }
@@ -54,11 +55,18 @@ export async function verifyBundle(lines: AsyncIterable<string> | Iterable<strin
   return { ok: !faults.length, entries: head.seq, head: head.hash, decisions, selfApproved, faults };
 }
 
-function decisionFaults(audit: DecisionAudit, { seq, body }: { seq: number; body: string }, evidence: string | null) {
+function decisionFaults(
+  history: TaskHistory,
+  audit: DecisionAudit,
+  { seq, body }: { seq: number; body: string },
+  evidence: string | null,
+) {
   try {
-    const record = JSON.parse(body) as LedgerRecord;
-    return [...(record.seq === seq ? [] : [`It says that it is entry ${record.seq}.`]), ...audit.add(record, evidence)];
-  } catch {
-    return ["It cannot be read as an act that could follow those before it."];
+    const step = history.read(body);
+    history.apply(step);
+    const stated = step.record.seq;
+    return [...(stated === seq ? [] : [`It says that it is entry ${stated}.`]), ...audit.add(step, evidence)];
+  } catch (error) {
+    return [`It ${whyUnreadable(error)}`];
   }
 }

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { motionKindSchema, motionOutcomeSchema, voteDecisionSchema } from "@/lib/schemas/motion-kind";
-import { declarationSchema, positionSchema } from "../declaration";
+import { storedDeclarationSchema, positionSchema } from "../declaration";
 
-/** Demotion and fallback give up power: they are recorded as motions, and take effect with no vote. */
 export const suspensionCauseSchema = z.enum(["below", "stale", "uncalibrated"]);
 export type SuspensionCause = z.infer<typeof suspensionCauseSchema>;
 
@@ -12,7 +11,7 @@ const scope = z.string().nullable();
 const worker = z.string().nullable();
 /** The next version of the declaration, and the positions that it carries over. */
 const nextVersion = {
-  declaration: declarationSchema,
+  declaration: storedDeclarationSchema,
   positions: z.array(z.object({ scope, position: positionSchema })),
 };
 

@@ -31,6 +31,8 @@ export const ledgerRecordSchema = z.object({
   seq: z.int(),
   at: timeSchema,
   task: z.string().nullable(),
+  /** The version of the rules under which it was written. */
+  rules: z.int(),
   actor: z.object({ kind: z.enum(["person", "key", "system"]), id: z.string(), name: z.string() }),
   event: ledgerEventSchema,
 });

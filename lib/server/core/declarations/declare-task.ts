@@ -2,9 +2,10 @@ import { canonicalJson } from "@/lib/common/json";
 import { conflict, forbidden, quote } from "@/lib/common/problem";
 import { carriedPositions, whyMotionIsNeeded } from "@/lib/rules/declaration-change";
 import { reaches } from "@/lib/rules/permissions";
-import type { Declaration, Evaluator } from "@/lib/schemas/declaration";
+import { storedDeclarationSchema, type Declaration, type Evaluator } from "@/lib/schemas/declaration";
 import { keyOf } from "@/lib/schemas/evaluator-key";
 import { refuse } from "@/lib/schemas/faults";
+import { DEFAULT_POLICY } from "@/lib/schemas/policy";
 import type { Declared } from "@/lib/schemas/task";
 import { operation, type Context } from "@/lib/server/core/access/operation";
 import { record } from "@/lib/server/core/ledger/record";
@@ -42,13 +43,14 @@ export async function writeDeclaration(tx: Tx, context: Context, declaration: De
   const isFreed = !waitsBecause && declaration.version > (state?.declaration.version ?? 0);
   if (task && (await isRepeat(tx, task, declaration)) && !isFreed) return answer(declaration, waitsBecause);
   const positions = carriedPositions(state, declaration, context.now.toISOString());
+  const first = state ? {} : { policy: DEFAULT_POLICY };
   await record(
     tx,
     context,
     declaration.task,
     waitsBecause
-      ? { type: "task.offered", declaration, waitsBecause }
-      : { type: "task.declared", declaration, positions },
+      ? { type: "task.offered", declaration, waitsBecause, ...first }
+      : { type: "task.declared", declaration, positions, ...first },
   );
   return answer(declaration, waitsBecause);
 }
@@ -57,7 +59,7 @@ export async function writeDeclaration(tx: Tx, context: Context, declaration: De
 async function isRepeat(tx: Tx, task: Task, declaration: Declaration) {
   const { latestVersion, declaration: inForce } = task.state;
   const rows = await tx.orm.declaration.findMany({ where: { taskId: task.id }, select: { body: true } });
-  const earlier = rows.map(({ body }) => body as Declaration);
+  const earlier = rows.map(({ body }) => storedDeclarationSchema.parse(body));
   if (declaration.version > latestVersion) {
     refuseChangedIdentities(earlier, declaration);
     return false;

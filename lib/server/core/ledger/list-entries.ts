@@ -1,5 +1,5 @@
 import { describeEvent } from "@/lib/rules/ledger/sentences";
-import type { LedgerRecord } from "@/lib/schemas/ledger";
+import { readRecord } from "@/lib/rules/ledger/upgrade";
 import type { LedgerEntry, LedgerPage, LedgerQuery } from "@/lib/schemas/ledger/audit";
 import { operation } from "@/lib/server/core/access/operation";
 import type { Prisma } from "@/lib/server/platform/db";
@@ -32,7 +32,7 @@ export const listEntries = operation("read", async ({ db, actor }, query: Ledger
 /** A damaged entry is listed too, since that is when an auditor most needs to see it. */
 function readBody(body: string): Pick<LedgerEntry, "actor" | "event" | "sentence"> {
   try {
-    const { actor, event } = JSON.parse(body) as LedgerRecord;
+    const { actor, event } = readRecord(body);
     return { actor, event, sentence: describeEvent(event) };
   } catch {
     return { actor: null, event: null, sentence: "This entry cannot be read" };

@@ -1,7 +1,9 @@
 import { canonicalJson } from "@/lib/common/json";
 import { chainHash, GENESIS } from "@/lib/rules/ledger/chain";
+import { readState } from "@/lib/rules/ledger/upgrade";
+import { RULES_VERSION } from "@/lib/rules/ledger/versions";
 import type { Actor } from "@/lib/rules/permissions";
-import { applyEntry, type TaskState } from "@/lib/rules/task-state";
+import { applyEntry } from "@/lib/rules/task-state";
 import type { Declaration } from "@/lib/schemas/declaration";
 import { keyOf } from "@/lib/schemas/evaluator-key";
 import type { LedgerEvent, LedgerRecord } from "@/lib/schemas/ledger";
@@ -23,6 +25,7 @@ export async function record(tx: Tx, { actor, now }: Author, task: string | null
     seq: head.seq + 1,
     at: now.toISOString(),
     task,
+    rules: RULES_VERSION,
     actor: { kind: actor.kind, id: actor.id, name: actor.name },
     event,
   };
@@ -50,7 +53,7 @@ export function governTask<T>(context: TaskContext, decide: (tx: Tx, task: Task)
 
 async function foldIntoTask(tx: Tx, name: string, entry: LedgerRecord, now: Date) {
   const row = await tx.orm.task.findUnique({ where: { name }, select: { id: true, state: true } });
-  const before = (row?.state ?? null) as TaskState | null;
+  const before = row && readState(row.state);
   const state = applyEntry(before, entry);
   if (state === before) return;
   const { id } = row

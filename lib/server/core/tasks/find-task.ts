@@ -1,4 +1,5 @@
 import { invalid, notFound, quote } from "@/lib/common/problem";
+import { readState } from "@/lib/rules/ledger/upgrade";
 import { reaches, type Actor } from "@/lib/rules/permissions";
 import type { TaskState } from "@/lib/rules/task-state";
 import type { Evaluator } from "@/lib/schemas/declaration";
@@ -28,25 +29,37 @@ export type Task = {
 
 type Reader = { db: Tx; actor: Actor };
 type EvaluatorRow = Pick<TaskEvaluator, "id" | "key" | "configDigest" | "importId"> & { registeredAt: string };
-type Row = Omit<Task, "evaluators"> & { evaluators: EvaluatorRow[] | null };
+type Row = Omit<Task, "state" | "evaluators"> & { state: string; evaluators: EvaluatorRow[] | null };
 
 /** Every request reads its task, so this is one round trip. */
 function selectTasks(names: string[] | null): Statement<Task[]> {
   const rows = queryStatement<Row[]>`
-    ${PREPARED} SELECT t.id, t.name, t.state, t.simulated, t.hidden, t.created_at AS "createdAt",
+    ${PREPARED} SELECT t.id, t.name, t.state::text, t.simulated, t.hidden, t.created_at AS "createdAt",
       (SELECT json_agg(json_build_object('id', e.id, 'key', e.key, 'configDigest', e.config_digest,
          'importId', e.import_id, 'registeredAt', e.registered_at)) FROM evaluators e WHERE e.task_id = t.id) AS evaluators
     FROM tasks t WHERE ${names ? Prisma.sql`t.name = ANY(${arrayOf(names, "text")})` : Prisma.sql`true`} ORDER BY t.name`;
   return mapResult(rows, (found) => found.map(toTask));
 }
 
+const stateCache = new Map<string, { text: string; state: TaskState }>();
+
+/** A task's state seldom changes, so it is parsed only when its text has. Requests share the result: never change it. */
+function parseState(task: string, text: string): TaskState {
+  const cached = stateCache.get(task);
+  if (cached?.text === text) return cached.state;
+  const state = readState(JSON.parse(text));
+  stateCache.set(task, { text, state });
+  return state;
+}
+
 function toTask(row: Row): Task {
+  const state = parseState(row.name, row.state);
   const byKey = new Map(row.evaluators?.map((evaluator) => [evaluator.key, evaluator]));
-  const evaluators = row.state.declaration.evaluators.map((identity) => {
+  const evaluators = state.declaration.evaluators.map((identity) => {
     const stored = byKey.get(keyOf(identity))!;
     return { ...identity, ...stored, registeredAt: new Date(stored.registeredAt) };
   });
-  return { ...row, evaluators };
+  return { ...row, state, evaluators };
 }
 
 export const selectTask = (name: string) => mapResult(selectTasks([name]), ([task]) => task ?? null);

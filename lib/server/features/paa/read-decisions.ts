@@ -2,10 +2,9 @@ import { groupBy } from "@/lib/common/collections";
 import { isEligible } from "@/lib/rules/governance/eligibility";
 import { autonomyEvents, decisionArtifact, MOST_INCLUDED, type Move } from "@/lib/rules/paa/decisions";
 import { asFile, evidenceRecord } from "@/lib/rules/paa/records";
-import type { MotionEvidence } from "@/lib/schemas/motion-evidence";
 import { recordsOf } from "@/lib/server/core/ledger/read-records";
 import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
-import { storedEvidence } from "@/lib/server/governance/motions/life-cycle";
+import { loadEvidence } from "@/lib/server/governance/motions/life-cycle";
 import type { JudgementReader } from "./read-judgements";
 
 /** Each motion on a task's position, as PAA's artifact and events, with the records of the labels that it cited. */
@@ -19,7 +18,7 @@ export async function* readDecisions({ db, task }: TaskContext, reader: Judgemen
   const entriesOf = groupBy(records, ({ event }) => event.motion);
 
   for (const { id, evidenceSha256 } of motions) {
-    const { at, basis, facts, checks, cited } = JSON.parse(await storedEvidence(db, evidenceSha256)) as MotionEvidence;
+    const { at, basis, facts, checks, cited } = await loadEvidence(db, evidenceSha256);
     if (facts.kind !== "autonomy" && facts.kind !== "demotion") continue;
     const own = entriesOf.get(id) ?? [];
     const [followed] = own.flatMap(({ event }) => (event.type === "position.changed" ? event.version : []));

@@ -2,7 +2,7 @@ import type { Judgement } from "@/lib/rules/paa/records";
 import { storedDeclarationSchema, type Declaration } from "@/lib/schemas/declaration";
 import { keyOf } from "@/lib/schemas/evaluator-key";
 import { toVerdictValue, type Outcome } from "@/lib/schemas/ingest";
-import type { LedgerRecord } from "@/lib/schemas/ledger";
+import { readRecord } from "@/lib/rules/ledger/upgrade";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { Prisma, type Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
@@ -99,7 +99,7 @@ async function declarationHistory(db: Tx, task: Task) {
     orderBy: { seq: "asc" },
   });
   return entries.flatMap(({ at, body }) => {
-    const { event } = JSON.parse(body) as LedgerRecord;
+    const { event } = readRecord(body);
     return "declaration" in event && event.declaration ? { at, declaration: event.declaration } : [];
   });
 }

@@ -1,6 +1,6 @@
 import { digestOf } from "@/lib/common/digest";
 import { GENESIS } from "@/lib/rules/ledger/chain";
-import { holdings, LedgerReplay, type Holding } from "@/lib/rules/ledger/replay";
+import { rowDigests, LedgerReplay, type RowDigest } from "@/lib/rules/ledger/replay";
 import { reaches, type Actor } from "@/lib/rules/permissions";
 import type { LedgerFault, Verification } from "@/lib/schemas/ledger/audit";
 import { operation } from "@/lib/server/core/access/operation";
@@ -33,7 +33,7 @@ export const verifyLedger = operation(
     const stored = await db.transaction(async (tx) => {
       await lockLedger(tx);
       await catchUp(tx);
-      return [...(await storedHoldings(tx)), ...(await storedMotions(tx, altered))];
+      return [...(await storedRows(tx)), ...(await storedMotions(tx, altered))];
     });
     replay.compare(stored);
 
@@ -53,17 +53,17 @@ function asSeenBy(actor: Actor, fault: LedgerFault): LedgerFault {
   return { seq: fault.seq, task: null, message: `${what}, of a task beyond your reach, does not verify.` };
 }
 
-async function storedHoldings(db: Tx): Promise<Holding[]> {
+async function storedRows(db: Tx): Promise<RowDigest[]> {
   const tasks = await db.orm.task.findMany({ select: { name: true, state: true, declarations: true, rubrics: true } });
   const voids = await db.query<{ task: string; seq: number; labels: number }[]>`
     SELECT t.name AS task, v.ledger_seq AS seq, count(*)::int AS labels
     FROM label_voids v JOIN labels l ON l.id = v.label_id JOIN tasks t ON t.id = l.task_id GROUP BY 1, 2`;
   return [
     ...tasks.flatMap(({ name, state, declarations, rubrics }) => [
-      holdings.state(name, state),
-      ...declarations.map(({ version, body }) => holdings.declaration(name, version, body)),
-      ...rubrics.map(({ ref, version, body }) => holdings.rubric(name, ref, version, digestOf(body))),
+      rowDigests.state(name, state),
+      ...declarations.map(({ version, body }) => rowDigests.declaration(name, version, body)),
+      ...rubrics.map(({ ref, version, body }) => rowDigests.rubric(name, ref, version, digestOf(body))),
     ]),
-    ...voids.map(({ task, seq, labels }) => holdings.voided(task, seq, labels)),
+    ...voids.map(({ task, seq, labels }) => rowDigests.voided(task, seq, labels)),
   ];
 }

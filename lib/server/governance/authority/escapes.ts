@@ -15,17 +15,17 @@ import type { TaskEvaluator } from "@/lib/server/core/tasks/find-task";
 import { calibrateJudge } from "@/lib/server/evidence/calibration/calibrate-judges";
 import { loadCalibrationData } from "@/lib/server/evidence/calibration/load-calibration-data";
 import { readWindow, sinceLastMove, verdictsIn } from "@/lib/server/governance/motions/case-window";
-import type { Gathered, Reading } from "@/lib/server/governance/motions/gathered";
+import type { Gathered, TaskReader } from "@/lib/server/governance/motions/gathered";
 import { Prisma } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
 import { clopperPearson, roganGladen } from "@/lib/stats";
 
-type Standing = TaskState["positions"][number];
+type ScopePosition = TaskState["positions"][number];
 export type FullWindow = Pick<Gathered, "gold" | "cases"> & { escape: Escape; window: WindowFacts };
 
 /** The first full window in which too much bad work got through a scope, if there is one. */
-export async function findEscape(reading: Reading, at: Standing): Promise<FullWindow | null> {
-  const { evaluators, state } = reading.task;
+export async function findEscape(reader: TaskReader, at: ScopePosition): Promise<FullWindow | null> {
+  const { evaluators, state } = reader.task;
   const watching = evaluators.filter(
     (it) =>
       it.technique !== "human" &&
@@ -33,11 +33,11 @@ export async function findEscape(reading: Reading, at: Standing): Promise<FullWi
       placementOf(state.declaration, at.position, it) !== "blocking" &&
       !state.suspended.includes(it.key),
   );
-  const readers = [
-    ...[...new Set(evaluators.map((it) => it.property))].map((property) => () => allowedWindow(reading, at, property)),
-    ...watching.map((evaluator) => () => judgedWindow(reading, at, evaluator)),
+  const windows = [
+    ...[...new Set(evaluators.map((it) => it.property))].map((property) => () => allowedWindow(reader, at, property)),
+    ...watching.map((evaluator) => () => judgedWindow(reader, at, evaluator)),
   ];
-  for (const read of readers) {
+  for (const read of windows) {
     const found = await read();
     if (found && isEscaping(found.escape, state.policy)) return found;
   }
@@ -49,11 +49,11 @@ const IDS_A_STATEMENT = 1_000;
 
 /** The latest cases that the gate allowed at this position and that have counted gold. */
 async function allowedWindow(
-  reading: Reading,
-  { scope, position, since }: Standing,
+  reader: TaskReader,
+  { scope, position, since }: ScopePosition,
   property: string,
 ): Promise<FullWindow | null> {
-  const { db, task } = reading;
+  const { db, task } = reader;
   const design = allGold(await loadCalibrationData(db, task, property)).overall;
   const labelled = design.cases.where((it) => isSettled(it) && (scope === null || it.scope === scope));
   const allowedIds: number[] = [];
@@ -68,7 +68,7 @@ async function allowedWindow(
   }
   if (!allowedIds.length) return null;
   const allowed = Prisma.sql`c.id = ANY(${arrayOf(allowedIds, "int")})`;
-  const { facts, members, ids } = await readWindow(reading, task.state.declaration.demotion.window, allowed);
+  const { facts, members, ids } = await readWindow(reader, task.state.declaration.demotion.window, allowed);
   if (!facts.full) return null;
   const inWindow = new Set((await db.query<{ id: number }[]>`SELECT id FROM ${members} c`).map(({ id }) => id));
   const cases = labelled.filter(({ caseId }) => inWindow.has(caseId));
@@ -79,19 +79,19 @@ async function allowedWindow(
 
 /** The latest cases that an evaluator passed or failed. */
 async function judgedWindow(
-  reading: Reading,
-  { scope }: Standing,
+  reader: TaskReader,
+  { scope }: ScopePosition,
   evaluator: TaskEvaluator,
   among = Prisma.sql`true`,
 ): Promise<FullWindow | null> {
-  const { task } = reading;
+  const { task } = reader;
   const judged = Prisma.sql`${sinceLastMove(task, scope)} AND ${among} AND EXISTS (SELECT FROM verdicts v
     WHERE v.case_id = c.id AND v.evaluator_id = ${evaluator.id} AND v.counted AND v.verdict IN ('pass', 'fail'))`;
-  const { facts, members, ids } = await readWindow(reading, task.state.declaration.demotion.window, judged);
+  const { facts, members, ids } = await readWindow(reader, task.state.declaration.demotion.window, judged);
   if (!facts.full) return null;
-  const { fail } = await verdictsIn(reading, members, evaluator.id);
+  const { fail } = await verdictsIn(reader, members, evaluator.id);
   const failRate = isJudge(evaluator)
-    ? await correctedFailRate(reading, evaluator, fail, facts.cases)
+    ? await correctedFailRate(reader, evaluator, fail, facts.cases)
     : clopperPearson({ successes: fail, trials: facts.cases });
   return (
     failRate && {
@@ -102,9 +102,9 @@ async function judgedWindow(
   );
 }
 
-/** A grader's own fail rate is biased by its mistakes. Null where its calibration cannot correct that. */
+/** A judge's own fail rate is biased by its mistakes. Null where its calibration cannot correct that. */
 async function correctedFailRate(
-  { db, task, now }: Reading,
+  { db, task, now }: TaskReader,
   judge: TaskEvaluator,
   judgeFails: number,
   judged: number,
@@ -121,12 +121,12 @@ async function correctedFailRate(
 const GOT_THROUGH = Prisma.sql`coalesce((SELECT bool_or(decision = 'allow') FROM gate_answers WHERE case_id = c.id), true)`;
 
 /** An adviser that finds too much bad work among what got through only alerts. */
-export async function watchAdvisers(reading: Reading): Promise<Finding[]> {
-  const { name, evaluators, state } = reading.task;
+export async function watchAdvisers(reader: TaskReader): Promise<Finding[]> {
+  const { name, evaluators, state } = reader.task;
   const findings: Finding[] = [];
   for (const at of state.positions.filter(({ position }) => isPastHitl(position))) {
     for (const adviser of evaluators.filter((it) => it.technique !== "human" && it.authority === "advisory")) {
-      const found = await judgedWindow(reading, at, adviser, GOT_THROUGH);
+      const found = await judgedWindow(reader, at, adviser, GOT_THROUGH);
       if (!found || !isEscaping(found.escape, state.policy)) continue;
       findings.push({
         kind: "escapes",

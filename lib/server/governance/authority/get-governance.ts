@@ -16,7 +16,7 @@ export const getGovernance = taskOperation("read", async (given): Promise<Govern
   const { db, task, now } = context;
   const { state } = task;
   const records = await recordsOf(db, task.name, DECISION_EVENTS);
-  const graders = await calibrateJudges(db, task, now);
+  const judges = await calibrateJudges(db, task, now);
   const sums = await sumVerdicts(
     db,
     task.evaluators.map(({ id }) => id),
@@ -30,7 +30,7 @@ export const getGovernance = taskOperation("read", async (given): Promise<Govern
     const labelled = gold.find(({ property }) => property === it.property)?._count ?? 0;
     const shown = {
       suspended: state.suspended.includes(it.key),
-      status: graders.find(({ judge }) => judge.id === id)?.standing.status ?? null,
+      status: judges.find(({ judge }) => judge.id === id)?.standing.status ?? null,
     };
     const history = {
       blocking: it.authority === "blocking",

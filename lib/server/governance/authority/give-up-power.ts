@@ -14,7 +14,7 @@ import { findScope, readWindow, sinceLastMove } from "@/lib/server/governance/mo
 import { decideOnEvidence } from "@/lib/server/governance/motions/decide-on-evidence";
 import { freeze } from "@/lib/server/governance/motions/gather-evidence";
 import { findJudge } from "@/lib/server/governance/motions/gather-succession";
-import type { Reading } from "@/lib/server/governance/motions/gathered";
+import type { TaskReader } from "@/lib/server/governance/motions/gathered";
 import { measureForDecision } from "@/lib/server/governance/motions/judge-facts";
 import { openMotion } from "@/lib/server/governance/motions/life-cycle";
 import type { Tx } from "@/lib/server/platform/db";
@@ -53,25 +53,25 @@ async function demoteScope(tx: Tx, context: Context, task: Task, { scope, from, 
       "already_manual",
       `${task.name} is already manual${inScope(scope)}, and there is no lower position.`,
     );
-  const reading = { db: tx, task, now: context.now };
+  const reader = { db: tx, task, now: context.now };
   const { facts: window, ids } = await readWindow(
-    reading,
+    reader,
     task.state.declaration.demotion.window,
     sinceLastMove(task, scope),
   );
   const evidence = await freeze(
-    reading,
+    reader,
     { facts: { kind: "demotion", scope, from, to, window, escape: null }, cases: ids },
     null,
   );
   return { motion: (await openMotion(tx, context, task, evidence, reason)).id, scope, from, to };
 }
 
-/** Makes a blocking grader advisory. Its predecessor returns if it still meets the bar; otherwise people decide. */
+/** Makes a blocking judge advisory. Its predecessor returns if it still meets the bar; otherwise people decide. */
 export const fallBack = taskOperation("power.surrender", (context, { evaluator, reason }: NewFallback) =>
   decideOnEvidence(
     context,
-    (reading) => fallbackEvidence(reading, evaluator),
+    (reader) => fallbackEvidence(reader, evaluator),
     async (tx, task, read) => {
       const { evidence, restored } = await read();
       return { motion: (await openMotion(tx, context, task, evidence, reason)).id, restored };
@@ -79,22 +79,22 @@ export const fallBack = taskOperation("power.surrender", (context, { evaluator, 
   ),
 );
 
-async function fallbackEvidence(reading: Reading, evaluator: string) {
-  const { task } = reading;
+async function fallbackEvidence(reader: TaskReader, evaluator: string) {
+  const { task } = reader;
   if (findJudge(task, evaluator).authority !== "blocking" || task.state.status !== "active") {
     throw conflict("not_blocking", `${evaluator} has no blocking authority to give up.`);
   }
   const key = task.state.predecessors.find((it) => it.evaluator === evaluator)?.predecessor;
   const earlier = task.evaluators.find((it) => it.key === key && isJudge(it) && it.authority === "advisory");
-  const mayReturn = earlier && (await wasEverApproved(reading, earlier.key));
-  const measured = mayReturn ? await measureForDecision(reading, earlier) : undefined;
+  const mayReturn = earlier && (await wasEverApproved(reader, earlier.key));
+  const measured = mayReturn ? await measureForDecision(reader, earlier) : undefined;
   const facts = { kind: "fallback", evaluator, predecessor: measured?.facts ?? null } as const;
-  const evidence = await freeze(reading, { facts, gold: measured && [measured.cited] }, null);
+  const evidence = await freeze(reader, { facts, gold: measured && [measured.cited] }, null);
   return { evidence, restored: restoredBy({ ...evidence, facts }) };
 }
 
-/** A grader that only a declaration made blocking never had authority to return to. */
-async function wasEverApproved({ db, task }: Reading, key: string) {
+/** A judge that only a declaration made blocking never had authority to return to. */
+async function wasEverApproved({ db, task }: TaskReader, key: string) {
   const grants = await recordsOf(db, task.name, ["authority.granted", "suspension.lifted"]);
   return grants.some(({ event }) => event.evaluator === key);
 }

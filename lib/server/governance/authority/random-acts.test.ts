@@ -82,8 +82,8 @@ async function startRun(people) {
   await task.owner.patch(`${task.path}/policy`, POLICY);
   vi.stubEnv("TOUCHSTONE_SELF_APPROVAL", "false");
   const power = { position: "hitl", blocking: [], suspended: [], worker: undefined, quorum: 1, automatic: false };
-  /** `footing` rises with each change that makes an open motion stale. */
-  const model = { footing: 0, selfApproval: false, newest: "", labelledAt: 0, replaced: {}, handoffs: [], swaps: [] };
+  /** `revision` rises with each change that makes an open motion stale. */
+  const model = { revision: 0, selfApproval: false, newest: "", labelledAt: 0, replaced: {}, handoffs: [], swaps: [] };
   const motions = [];
   const state = async () => (await loadTask(app.db, task.name)).state;
   const without = (list, item) => list.filter((it) => it !== item);
@@ -117,7 +117,7 @@ async function startRun(people) {
       expect(wish.edit).toBe("bad judge blocks");
       for (const list of ["blocking", "suspended"]) power[list] = [...power[list], "bad"];
     }
-    model.footing++;
+    model.revision++;
   }
 
   async function proposalOf({ kind, version, edit, quorum, ...rest }) {
@@ -126,7 +126,7 @@ async function startRun(people) {
     if (kind !== "declaration") return { kind, ...rest };
     const { declaration, latestVersion } = await state();
     const next = { ...declaration, ...EDITS[edit](declaration), version: latestVersion + 1 };
-    if ((await task.owner.post("/tasks", next)).status === "active") model.footing++;
+    if ((await task.owner.post("/tasks", next)).status === "active") model.revision++;
     return { kind, version: next.version };
   }
 
@@ -143,7 +143,7 @@ async function startRun(people) {
       const landsAlone = wish.kind === "autonomy" && power.automatic;
       expect(body.status).toBe(landsAlone ? "approved" : "open");
       if (landsAlone) return void land(wish);
-      return motions.push({ ...body, wish, by, footing: model.footing, voters: [], open: true });
+      return motions.push({ ...body, wish, by, revision: model.revision, voters: [], open: true });
     },
     async vote({ back, by, approve }) {
       const motion = motions.at(-1 - back);
@@ -153,7 +153,7 @@ async function startRun(people) {
         seen.add(by === "both" ? "own vote refused" : `${by} refused`);
         return expect(status).toBe(403);
       }
-      if (!motion.open || motion.footing !== model.footing || motion.voters.includes(by)) {
+      if (!motion.open || motion.revision !== model.revision || motion.voters.includes(by)) {
         seen.add(error?.code);
         return expect(status).toBe(409);
       }
@@ -198,7 +198,7 @@ async function startRun(people) {
       expect(status).toBe(power.position === "manual" ? 409 : 200);
       if (status === 409) return;
       power.position = POSITIONS[POSITIONS.indexOf(power.position) - 1];
-      model.footing++;
+      model.revision++;
     },
     async fallBack() {
       const [fallen] = power.blocking;
@@ -213,16 +213,16 @@ async function startRun(people) {
       for (const key of Object.keys(model.replaced)) model.replaced[key] = without(model.replaced[key], fallen);
       power.blocking = [...without(power.blocking, fallen), ...heirs];
       power.suspended = without(power.suspended, fallen);
-      model.footing++;
+      model.revision++;
     },
-    addAdviser: () => task.owner.post(`${task.path}/evaluators`, judge(`adviser-${++model.footing}`)),
+    addAdviser: () => task.owner.post(`${task.path}/evaluators`, judge(`adviser-${++model.revision}`)),
     async setQuorum({ quorum }) {
       const { status } = await task.owner.try.patch(`${task.path}/policy`, { quorum });
       if (quorum === power.quorum) return;
       expect(status).toBe(power.blocking.length || power.position === "hotl" ? 409 : 200);
       if (status === 409) return;
       power.quorum = quorum;
-      model.footing++;
+      model.revision++;
     },
 
     /** The console holds exactly the model's powers, less any that a suspension has taken. */

@@ -3,7 +3,7 @@ import { windowStart } from "@/lib/rules/governance/window";
 import type { WindowFacts } from "@/lib/schemas/motion-evidence";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { Prisma } from "@/lib/server/platform/db";
-import type { Reading } from "./gathered";
+import type { TaskReader } from "./gathered";
 
 const CITED_CASES = 1_000;
 
@@ -29,7 +29,7 @@ type Span = { cases: number; from: Date | null; to: Date | null; firstId: number
  * The latest of the cases that meet a condition on `cases c`. A window of time is full once such cases reach back to
  * its start. `members` selects the window's cases, for whatever else is to be counted in it.
  */
-export async function readWindow({ db, now }: Reading, declared: WindowFacts["declared"], condition: Prisma.Sql) {
+export async function readWindow({ db, now }: TaskReader, declared: WindowFacts["declared"], condition: Prisma.Sql) {
   const start = declared.kind === "duration" ? windowStart(declared.size, now) : null;
   const latest = Prisma.sql`ORDER BY c.occurred_at DESC, c.id DESC`;
   const members = Prisma.sql`(SELECT c.* FROM cases c WHERE ${condition}
@@ -57,7 +57,7 @@ export async function readWindow({ db, now }: Reading, declared: WindowFacts["de
 }
 
 /** An evaluator's verdicts that count, on the cases of a window. */
-export async function verdictsIn({ db }: Reading, members: Prisma.Sql, evaluatorId: number) {
+export async function verdictsIn({ db }: TaskReader, members: Prisma.Sql, evaluatorId: number) {
   const [counts] = await db.query<[{ pass: number; fail: number }]>`
     SELECT count(*) FILTER (WHERE v.verdict = 'pass')::int AS pass, count(*) FILTER (WHERE v.verdict = 'fail')::int AS fail
     FROM ${members} c JOIN verdicts v ON v.case_id = c.id AND v.evaluator_id = ${evaluatorId} AND v.counted`;

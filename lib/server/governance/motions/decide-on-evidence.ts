@@ -3,7 +3,7 @@ import type { Task } from "@/lib/server/core/tasks/find-task";
 import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { governGold } from "@/lib/server/evidence/rubrics/save-rubric";
 import type { Tx } from "@/lib/server/platform/db";
-import type { Reading } from "./gathered";
+import type { TaskReader } from "./gathered";
 
 /**
  * Decides while neither the task nor its gold can change, on evidence as it then is. The evidence is read beforehand,
@@ -11,7 +11,7 @@ import type { Reading } from "./gathered";
  */
 export async function decideOnEvidence<Found, Out>(
   context: TaskContext,
-  read: (reading: Reading) => Promise<Found>,
+  read: (reader: TaskReader) => Promise<Found>,
   decide: (tx: Tx, task: Task, evidence: () => Promise<Found>) => Promise<Out>,
 ): Promise<Out> {
   const stamp = async (db: Tx, { id, state }: Task) =>

@@ -3,7 +3,7 @@ import { isBlockingJudge, isJudge } from "@/lib/rules/evaluators";
 import { pairedTallies } from "@/lib/rules/governance/gold-tallies";
 import type { IncumbentFacts } from "@/lib/schemas/motion-evidence";
 import { findEvaluator, type Task, type TaskEvaluator } from "@/lib/server/core/tasks/find-task";
-import type { Gathered, Reading } from "./gathered";
+import type { Gathered, TaskReader } from "./gathered";
 import { measureForDecision } from "./judge-facts";
 
 const COMPARED_CASES = 10_000;
@@ -14,12 +14,16 @@ export function findJudge(task: Task, key: string): TaskEvaluator {
   throw invalid("not_a_grader", `${key} is not an LLM judge or a classifier. Its authority is set in the declaration.`);
 }
 
-/** A suspended grader already holds the authority, so its succession is the lifting of its suspension. */
-export async function gatherSuccession(reading: Reading, key: string, kind: "succession" | "lift"): Promise<Gathered> {
-  const { task } = reading;
+/** A suspended judge already holds the authority, so its succession is the lifting of its suspension. */
+export async function gatherSuccession(
+  reader: TaskReader,
+  key: string,
+  kind: "succession" | "lift",
+): Promise<Gathered> {
+  const { task } = reader;
   const candidate = findJudge(task, key);
-  const { facts, design, cases, cited } = await measureForDecision(reading, candidate, { candidate });
-  const shared = { gold: [cited], versionsTried: await judgesTried(reading, candidate.property) };
+  const { facts, design, cases, cited } = await measureForDecision(reader, candidate, { candidate });
+  const shared = { gold: [cited], versionsTried: await judgesTried(reader, candidate.property) };
   if (kind === "lift" || task.state.suspended.includes(key))
     return { ...shared, facts: { kind: "lift", candidate: facts } };
 
@@ -27,16 +31,16 @@ export async function gatherSuccession(reading: Reading, key: string, kind: "suc
   for (const rival of task.evaluators) {
     if (!isBlockingJudge(rival) || rival.property !== candidate.property || rival === candidate) continue;
     incumbents.push({
-      ...(await measureForDecision(reading, rival, { candidate })).facts,
+      ...(await measureForDecision(reader, rival, { candidate })).facts,
       paired: pairedTallies(design, cases, key, rival.key),
-      agreement: await directAgreement(reading, candidate, rival),
+      agreement: await directAgreement(reader, candidate, rival),
     });
   }
   return { ...shared, facts: { kind, candidate: facts, incumbents } };
 }
 
-/** Every grader ever declared for a property, and every draft that was run and never declared. */
-async function judgesTried({ db, task }: Reading, property: string) {
+/** Every judge ever declared for a property, and every draft that was run and never declared. */
+async function judgesTried({ db, task }: TaskReader, property: string) {
   const prefixes = ["llm_judge", "classifier"].map((technique) => `${property}:${technique}:`);
   const declared = await db.orm.evaluator.findMany({ where: { taskId: task.id }, select: { key: true } });
   const drafts = await db.orm.runnable.count({
@@ -45,7 +49,7 @@ async function judgesTried({ db, task }: Reading, property: string) {
   return drafts + declared.filter(({ key }) => prefixes.some((prefix) => key.startsWith(prefix))).length;
 }
 
-async function directAgreement({ db, task }: Reading, one: TaskEvaluator, other: TaskEvaluator) {
+async function directAgreement({ db, task }: TaskReader, one: TaskEvaluator, other: TaskEvaluator) {
   const [counts] = await db.query<[IncumbentFacts["agreement"]]>`
     SELECT count(*)::int AS cases, count(*) FILTER (WHERE kinds > 1)::int AS differ
     FROM (SELECT id FROM cases WHERE task_id = ${task.id} ORDER BY occurred_at DESC, id DESC LIMIT ${COMPARED_CASES}) c,

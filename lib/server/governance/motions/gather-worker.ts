@@ -6,23 +6,23 @@ import { loadCalibrationData } from "@/lib/server/evidence/calibration/load-cali
 import { suiteCheck } from "@/lib/server/governance/suites/suite-check";
 import { Prisma } from "@/lib/server/platform/db";
 import { findScope, readWindow, sinceLastMove, verdictsIn } from "./case-window";
-import type { Gathered, Reading } from "./gathered";
+import type { Gathered, TaskReader } from "./gathered";
 import { isGroundTruth, measureBlockingJudges } from "./judge-facts";
 import { loosenedAlone, suiteChanges } from "./rule-changes";
 
-export async function gatherPromotion(reading: Reading, to: Position, named?: string | null): Promise<Gathered> {
-  const { db, task, now } = reading;
+export async function gatherPromotion(reader: TaskReader, to: Position, named?: string | null): Promise<Gathered> {
+  const { db, task, now } = reader;
   const { scope, position: from } = findScope(task, named);
   const newest = await db.orm.case.findFirst({
     where: { taskId: task.id, scope: scope ?? undefined },
     orderBy: [{ occurredAt: "desc" }, { id: "desc" }],
   });
   const worker = newest?.worker ?? null;
-  const window = await readWindow(reading, task.state.declaration.promotion.window, sinceLastMove(task, scope));
+  const window = await readWindow(reader, task.state.declaration.promotion.window, sinceLastMove(task, scope));
   const [{ byOthers }] = await db.query<[{ byOthers: number }]>(
     Prisma.sql`SELECT count(*)::int AS "byOthers" FROM ${window.members} c WHERE worker IS DISTINCT FROM ${worker}`,
   );
-  const labelled = await countedGold(reading, isWorkOf(worker, scope));
+  const labelled = await countedGold(reader, isWorkOf(worker, scope));
   const gold = labelled.map(({ property, design, cases }) => ({
     property,
     all: goldTally(design, cases, "pass"),
@@ -32,12 +32,11 @@ export async function gatherPromotion(reading: Reading, to: Position, named?: st
   const exactChecks = [];
   for (const { id, key, technique, authority } of task.evaluators) {
     if (technique !== "deterministic" || authority !== "blocking") continue;
-    exactChecks.push({ key, ...(await verdictsIn(reading, window.members, id)) });
+    exactChecks.push({ key, ...(await verdictsIn(reader, window.members, id)) });
   }
-  const measured = await measureBlockingJudges(reading);
-  const graders = measured.map(({ facts }) => facts);
+  const measured = await measureBlockingJudges(reader);
   const suite = await suiteCheck(db, task, worker, now);
-  const weakened = await suiteChanges(reading);
+  const weakened = await suiteChanges(reader);
   const automatic = task.state.declaration.promotion.execution === "automatic";
   return {
     facts: {
@@ -46,42 +45,42 @@ export async function gatherPromotion(reading: Reading, to: Position, named?: st
       from,
       to,
       worker,
-      share: await shareOf(reading, worker, scope),
+      share: await shareOf(reader, worker, scope),
       window: window.facts,
       byOthers,
       gold,
-      graders,
+      graders: measured.map(({ facts }) => facts),
       exactChecks,
       suite,
-      loosened: automatic ? await loosenedAlone(reading, weakened) : undefined,
+      loosened: automatic ? await loosenedAlone(reader, weakened) : undefined,
     },
     gold: [...labelled, ...measured.map(({ cited }) => cited)],
     cases: window.ids,
-    versionsTried: await workersTried(reading),
+    versionsTried: await workersTried(reader),
     suiteChanges: weakened,
   };
 }
 
-export async function gatherSwap(reading: Reading, worker: string | null, named?: string | null): Promise<Gathered> {
-  const { db, task, now } = reading;
+export async function gatherSwap(reader: TaskReader, worker: string | null, named?: string | null): Promise<Gathered> {
+  const { db, task, now } = reader;
   const scopes = named == null ? task.state.positions.map(({ scope }) => scope) : [findScope(task, named).scope];
   const only = isWorkOf(worker, named ?? null);
-  const gold = await countedGold(reading, only);
-  const measured = await measureBlockingJudges(reading, { only });
+  const gold = await countedGold(reader, only);
+  const measured = await measureBlockingJudges(reader, { only });
   return {
     facts: {
       kind: "worker",
       worker,
       scopes,
-      share: await shareOf(reading, worker, named ?? null),
+      share: await shareOf(reader, worker, named ?? null),
       labelled: new Set(gold.flatMap(({ cases }) => cases.filter(isSettled).map(({ caseId }) => caseId))).size,
       gold: gold.map(({ property, design, cases }) => ({ property, all: goldTally(design, cases, "pass") })),
       graders: measured.map(({ facts }) => facts),
       suite: await suiteCheck(db, task, worker, now),
     },
     gold,
-    versionsTried: await workersTried(reading),
-    suiteChanges: await suiteChanges(reading),
+    versionsTried: await workersTried(reader),
+    suiteChanges: await suiteChanges(reader),
   };
 }
 
@@ -89,7 +88,7 @@ export async function gatherSwap(reading: Reading, worker: string | null, named?
 const isWorkOf = (worker: string | null, scope: string | null) => (it: GoldCase) =>
   it.worker === worker && (scope === null || it.scope === scope);
 
-async function shareOf({ db, task }: Reading, worker: string | null, scope: string | null) {
+async function shareOf({ db, task }: TaskReader, worker: string | null, scope: string | null) {
   const count = async (where = {}) =>
     (await db.orm.caseDay.aggregate({ where: { taskId: task.id, ...where }, _sum: { cases: true } }))._sum.cases ?? 0;
   const own = await count({ worker: worker ?? "", scope: scope ?? undefined });
@@ -97,7 +96,7 @@ async function shareOf({ db, task }: Reading, worker: string | null, scope: stri
 }
 
 /** The counted ground-truth gold of some cases, for each property that has any. */
-async function countedGold({ db, task }: Reading, only: (it: GoldCase) => boolean) {
+async function countedGold({ db, task }: TaskReader, only: (it: GoldCase) => boolean) {
   const found = [];
   for (const property of new Set(task.evaluators.map((it) => it.property))) {
     const design = designOf(await loadCalibrationData(db, task, property), { accept: isGroundTruth });
@@ -107,5 +106,5 @@ async function countedGold({ db, task }: Reading, only: (it: GoldCase) => boolea
   return found;
 }
 
-const workersTried = async ({ db, task }: Reading) =>
+const workersTried = async ({ db, task }: TaskReader) =>
   (await db.orm.caseDay.groupBy({ by: ["worker"], where: { taskId: task.id } })).length;

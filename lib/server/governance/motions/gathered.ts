@@ -4,7 +4,7 @@ import type { Task } from "@/lib/server/core/tasks/find-task";
 import type { Tx } from "@/lib/server/platform/db";
 
 /** What gathering evidence needs. It only reads, inside a transaction or outside one. */
-export type Reading = { db: Tx; task: Task; now: Date };
+export type TaskReader = { db: Tx; task: Task; now: Date };
 
 export type Gathered = {
   facts: Facts;

@@ -1,8 +1,8 @@
 import { Readable } from "node:stream";
-import { whyStale, type Footing } from "@/lib/rules/governance/staleness";
+import { whyStale } from "@/lib/rules/governance/staleness";
 import { can, type Actor } from "@/lib/rules/permissions";
-import type { Motion, MotionSummary } from "@/lib/schemas/motion";
-import type { MotionEvidence } from "@/lib/schemas/motion-evidence";
+import { motionStatusSchema, type Motion, type MotionSummary } from "@/lib/schemas/motion";
+import { motionKindSchema, voteDecisionSchema } from "@/lib/schemas/motion-kind";
 import type { RowPage } from "@/lib/schemas/notification";
 import { operation } from "@/lib/server/core/access/operation";
 import { governorsOf, mayJudge, toVoter, VOTER } from "@/lib/server/core/people/voters";
@@ -11,19 +11,19 @@ import type { Prisma } from "@/lib/server/platform/db";
 import { newestRows } from "@/lib/server/platform/db/row-page";
 import type { Download } from "@/lib/server/platform/downloads/formats";
 import { findMotion } from "./find-motion";
-import { staleMotions, storedEvidence } from "./life-cycle";
+import { loadEvidence, staleMotions, storedEvidence } from "./life-cycle";
 
 type Row = Prisma.MotionGetPayload<{ omit: { citedLabels: true }; include: { votes: true } }>;
 
 /** An open motion whose task has changed under it reads as stale at once, before anything has closed it. */
 function summarise(row: Row, task: Task, actor: Actor): MotionSummary {
-  const overtaken = row.status === "open" ? whyStale(row.footing as Footing, row.kind, task.state) : null;
-  const status = overtaken ? "stale" : (row.status as MotionSummary["status"]);
+  const staleBecause = row.status === "open" ? whyStale(row, task.state) : null;
+  const status = staleBecause ? "stale" : motionStatusSchema.parse(row.status);
   const hasVoted = row.votes.some(({ userId }) => userId === actor.id);
   return {
     id: row.id,
     task: task.name,
-    kind: row.kind as MotionSummary["kind"],
+    kind: motionKindSchema.parse(row.kind),
     status,
     summary: row.summary,
     proposer: { id: row.proposerId, name: row.proposerName },
@@ -33,7 +33,7 @@ function summarise(row: Row, task: Task, actor: Actor): MotionSummary {
     awaitsYou: status === "open" && can(actor, "motions.vote") && mayJudge(actor.id, row) && !hasVoted,
     createdAt: row.createdAt.toISOString(),
     closedAt: row.closedAt?.toISOString() ?? null,
-    closedBecause: overtaken ?? row.closedBecause,
+    closedBecause: staleBecause ?? row.closedBecause,
   };
 }
 
@@ -41,11 +41,11 @@ export const listMotions = operation("read", async (context, query: RowPage & { 
   const { db, actor } = context;
   const tasks = query.task === undefined ? await visibleTasks(context) : [await findTask(context, query.task)];
   const waiting = await db.orm.motion.groupBy({ by: ["taskId"], where: { status: "open" } });
-  const overtaken: number[] = [];
+  const staleIds: number[] = [];
   for (const task of tasks.filter(({ id }) => waiting.some(({ taskId }) => taskId === id))) {
-    overtaken.push(...(await staleMotions(db, task)).map(({ motion }) => motion.id));
+    staleIds.push(...(await staleMotions(db, task)).map(({ motion }) => motion.id));
   }
-  const isOpen = { status: "open", id: { notIn: overtaken } };
+  const isOpen = { status: "open", id: { notIn: staleIds } };
   const filter = query.open === undefined ? [] : [query.open ? isOpen : { NOT: isOpen }];
   const { rows, nextCursor } = await newestRows(query, (id, order) =>
     db.orm.motion.findMany({
@@ -75,7 +75,7 @@ export const getMotion = operation("read", async (context, { id }: { id: string 
     include: { user: { select: VOTER } },
     orderBy: { at: "asc" },
   });
-  const { cited, checks, ...evidence } = JSON.parse(await storedEvidence(db, motion.evidenceSha256)) as MotionEvidence;
+  const { cited, checks, ...evidence } = await loadEvidence(db, motion.evidenceSha256);
   const summary = summarise({ ...motion, votes }, task, actor);
   const governors = summary.status === "open" ? await governorsOf(db, task.name) : [];
   // The entry that carries out a motion comes straight after its approval.
@@ -95,7 +95,7 @@ export const getMotion = operation("read", async (context, { id }: { id: string 
     evidence,
     votes: votes.map(({ user, decision, reason, at }) => ({
       voter: toVoter(user),
-      decision: decision as "approve" | "reject",
+      decision: voteDecisionSchema.parse(decision),
       reason,
       at: at.toISOString(),
     })),

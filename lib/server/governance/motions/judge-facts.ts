@@ -8,28 +8,28 @@ import type { TaskEvaluator } from "@/lib/server/core/tasks/find-task";
 import { isFreshFor } from "@/lib/server/evidence/calibration/get-calibration";
 import { loadCalibrationData } from "@/lib/server/evidence/calibration/load-calibration-data";
 import { sumVerdicts } from "@/lib/server/evidence/traffic/sum-verdicts";
-import type { Reading } from "./gathered";
+import type { TaskReader } from "./gathered";
 
 export const isGroundTruth = ({ gold }: GoldKind) => gold.groundTruth;
 
 type Choice = {
-  /** Choose the gold as for this grader's succession: fresh if the policy asks, with missing verdicts as errors. */
+  /** Choose the gold as for this judge's succession: fresh if the policy asks, with missing verdicts as errors. */
   candidate?: TaskEvaluator;
   /** Measure on these cases alone. */
   only?: (it: GoldCase) => boolean;
 };
 
-/** A grader as a decision sees it, on ground-truth gold, by the same code as the dashboards. */
+/** A judge as a decision sees it, on ground-truth gold, by the same code as the dashboards. */
 export async function measureForDecision(
-  { db, task }: Reading,
+  { db, task }: TaskReader,
   judge: TaskEvaluator,
   { candidate, only }: Choice = {},
 ) {
   const { policy } = task.state;
   const { key, property } = judge;
-  const evidence = await loadCalibrationData(db, task, property);
+  const data = await loadCalibrationData(db, task, property);
   const fresh = candidate && policy.freshGold ? (it: GoldCase) => isFreshFor(candidate, it) : undefined;
-  const chosen = designsOf(evidence, { accept: isGroundTruth, fresh });
+  const chosen = designsOf(data, { accept: isGroundTruth, fresh });
   const isUnjudged = (it: GoldKind) => !(key in it.verdicts);
   const judged = (it: GoldCase): GoldCase => ({
     ...it,
@@ -37,9 +37,9 @@ export async function measureForDecision(
   });
   const allJudged = (cases: Cases) => (cases.count(isUnjudged) ? Cases.of(cases.map(judged)) : cases);
   const designs = withCases(chosen, (cases) => (candidate ? allJudged(cases) : only ? cases.filter(only) : cases));
-  const { overall, classes, cases, drift } = calibrate(evidence, key, policy, designs);
+  const { overall, classes, cases, drift } = calibrate(data, key, policy, designs);
 
-  const all = allGold(evidence).overall.cases;
+  const all = allGold(data).overall.cases;
   const [sums] = await sumVerdicts(db, [judge.id], {});
   const { pass = 0, fail = 0, abstained = 0, error = 0, costUsd = 0, costed = 0 } = sums ?? {};
   const inPeriod = (design: Design) => design.cases.between(drift.periodAfter);
@@ -67,10 +67,10 @@ function withCases({ overall, classes }: Designs, change: (cases: Cases) => Case
   return { overall: changed(overall), classes: new Map([...classes].map(([name, design]) => [name, changed(design)])) };
 }
 
-export async function measureBlockingJudges(reading: Reading, choice?: Choice) {
+export async function measureBlockingJudges(reader: TaskReader, choice?: Choice) {
   const measured = [];
-  for (const judge of reading.task.evaluators.filter(isBlockingJudge)) {
-    measured.push(await measureForDecision(reading, judge, choice));
+  for (const judge of reader.task.evaluators.filter(isBlockingJudge)) {
+    measured.push(await measureForDecision(reader, judge, choice));
   }
   return measured;
 }

@@ -59,6 +59,13 @@ describe("succession", () => {
     expect(await task.unmet(succession("b"))).toEqual([]);
   });
 
+  it("leaves a task readable whose version was the highest that can be sent", async () => {
+    const task = await governedTask(app, { version: 1_000_000_000 });
+    await task.label(enough);
+    await task.trust();
+    expect((await task.owner.get(`${task.path}/governance`)).state.declaration.version).toBe(1_000_000_001);
+  });
+
   it("counts a missing verdict as an error", async () => {
     const task = await governedTask(app);
     await task.label({ passes: 100, fails: 100, verdicts: (_, at) => (at % 2 ? { a: null } : {}) });

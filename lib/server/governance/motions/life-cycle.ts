@@ -2,7 +2,8 @@ import { sha256 } from "@/lib/common/digest";
 import { humanize } from "@/lib/common/format";
 import { canonicalJson } from "@/lib/common/json";
 import { effectOf, needsVotes, summaryOf } from "@/lib/rules/governance/effect";
-import { footingOf, whyStale, type Footing } from "@/lib/rules/governance/staleness";
+import { fingerprintOf, whyStale } from "@/lib/rules/governance/staleness";
+import { readEvidence } from "@/lib/rules/ledger/upgrade";
 import { SYSTEM } from "@/lib/rules/permissions";
 import type { MotionEvidence } from "@/lib/schemas/motion-evidence";
 import type { MotionOutcome } from "@/lib/schemas/motion-kind";
@@ -21,22 +22,26 @@ import { arrayOf } from "@/lib/server/platform/db/unnest";
 
 type Open = { id: number; summary: string; reason: string };
 
-async function keep(tx: Tx, evidence: MotionEvidence) {
+async function storeEvidence(tx: Tx, evidence: MotionEvidence) {
   const body = canonicalJson(evidence);
   const data = { sha256: sha256(body), body };
   await tx.orm.motionEvidence.createMany({ data, skipDuplicates: true });
   return data.sha256;
 }
 
+/** The exact text that was hashed. */
 export async function storedEvidence(db: Tx, hash: string) {
   return (await db.orm.motionEvidence.findUniqueOrThrow({ where: { sha256: hash } })).body;
 }
+
+/** Frozen evidence in today's shape, whichever version of the rules froze it. */
+export const loadEvidence = async (db: Tx, hash: string) => readEvidence(JSON.parse(await storedEvidence(db, hash)));
 
 /** Freezes the evidence and opens a motion on it. One that needs no vote is carried out at once. */
 export async function openMotion(tx: Tx, context: Context, task: Task, evidence: MotionEvidence, reason: string) {
   const { actor, now } = context;
   const { kind } = evidence.facts;
-  const shown = { kind, summary: summaryOf(evidence), reason, evidenceSha256: await keep(tx, evidence) };
+  const shown = { kind, summary: summaryOf(evidence), reason, evidenceSha256: await storeEvidence(tx, evidence) };
   const quorum = needsVotes(evidence) ? task.state.policy.quorum : 0;
   const { id } = await tx.orm.motion.create({
     select: { id: true },
@@ -46,7 +51,7 @@ export async function openMotion(tx: Tx, context: Context, task: Task, evidence:
       status: "open",
       proposerId: actor.id,
       proposerName: actor.name,
-      footing: footingOf(task.state, kind),
+      footing: fingerprintOf(task.state, kind),
       quorum,
       citedLabels: evidence.cited.labels,
       createdAt: now,
@@ -54,12 +59,12 @@ export async function openMotion(tx: Tx, context: Context, task: Task, evidence:
   });
   await record(tx, context, task.name, { type: "motion.proposed", motion: id, ...shown });
   if (quorum) {
-    const told = {
+    const notice = {
       task: task.name,
       title: `Decide: ${shown.summary}`,
       message: `${actor.name} proposes it: ${reason}`,
     };
-    await notify(tx, context, { ...told, kind: "motion.opened", href: `/motions/${id}`, to: "motions.vote" });
+    await notify(tx, context, { ...notice, kind: "motion.opened", href: `/motions/${id}`, to: "motions.vote" });
   } else {
     await closeMotion(tx, context, task, { id, ...shown }, "approved");
     await carryOut(tx, context, task, { id, ...shown }, evidence);
@@ -79,7 +84,7 @@ export async function closeMotion(
 ) {
   const { because = null, selfApproved = false, recheck } = closing;
   const { id, summary, reason } = motion;
-  const recheckSha256 = recheck ? await keep(tx, recheck) : null;
+  const recheckSha256 = recheck ? await storeEvidence(tx, recheck) : null;
   await tx.orm.motion.updateMany({
     where: { id },
     data: { status: outcome, closedAt: context.now, closedBecause: because, selfApproved, recheckSha256 },
@@ -106,7 +111,7 @@ export async function closeMotion(
   });
 }
 
-/** Makes the change of an approved motion, and closes the open motions from under which it takes the ground. */
+/** Makes the change of an approved motion, and closes the open motions that it makes stale. */
 export async function carryOut(tx: Tx, context: Context, task: Task, { id, reason }: Open, evidence: MotionEvidence) {
   const { facts } = evidence;
   if (facts.kind === "rubric") await writeRubric(tx, context, task, facts.rubric);
@@ -123,7 +128,7 @@ export async function staleMotions(db: Tx, task: Task) {
     omit: { citedLabels: true },
   });
   return open.flatMap((motion) => {
-    const because = whyStale(motion.footing as Footing, motion.kind, task.state);
+    const because = whyStale(motion, task.state);
     return because ? { motion, because } : [];
   });
 }

@@ -38,13 +38,13 @@ export const voidLabels = taskOperation("gold.manage", (context, request: NewVoi
   }),
 );
 
-/** What voiding would do to each grader's rates and status. It only reads. */
+/** What voiding would do to each judge's rates and status. It only reads. */
 export const previewVoid = taskOperation(
   "gold.read",
   async ({ db, task, now }, { target }: { target: VoidTarget }): Promise<VoidPreview> => {
     const { policy } = task.state;
     const labels = await labelsToVoid(db, task, target);
-    const graders = await calibrateJudges(db, task, now);
+    const judges = await calibrateJudges(db, task, now);
     const standing = ({ overall, drift }: Calibration) => ({
       status: statusOf(overall, policy, now, drift.standingAlarm !== null).status,
       pairs: overall.pairs,
@@ -53,7 +53,7 @@ export const previewVoid = taskOperation(
     });
     const evaluators: VoidPreview["evaluators"] = [];
     for (const [property, voided] of groupBy(labels, (it) => it.property)) {
-      const affected = graders.filter(({ judge }) => judge.property === property);
+      const affected = judges.filter(({ judge }) => judge.property === property);
       if (!affected.length) continue;
       const left = await evidenceWithout(db, affected[0]!.evidence, property, voided);
       for (const { judge, calibration } of affected) {

@@ -1,27 +1,34 @@
 import { changedFields } from "@/lib/rules/governance/effect";
+import { firstPolicyOf } from "@/lib/rules/ledger/upgrade";
 import { fieldOf } from "@/lib/rules/policy-fields";
 import { weakeningsOf } from "@/lib/rules/release/weakenings";
 import type { Influences, SuiteChange } from "@/lib/schemas/motion-evidence";
-import { DEFAULT_POLICY } from "@/lib/schemas/policy";
-import type { NewSuite } from "@/lib/schemas/suite";
+import { newSuiteSchema } from "@/lib/schemas/suite";
 import { recordsOf } from "@/lib/server/core/ledger/read-records";
-import type { Reading } from "./gathered";
+import type { TaskReader } from "./gathered";
 
 // How the rules that a motion is held to have themselves been changed.
 
+async function firstPolicy({ db, task }: TaskReader) {
+  const [first] = await recordsOf(db, task.name, ["task.declared", "task.offered"], 1);
+  return firstPolicyOf(first!);
+}
+
 /** A bar that moved after the first label may have been moved to fit. */
-export async function policyChanges({ db, task }: Reading): Promise<Influences["policyChanges"]> {
+export async function policyChanges(reader: TaskReader): Promise<Influences["policyChanges"]> {
+  const { db, task } = reader;
   const records = await recordsOf(db, task.name, ["policy.changed"]);
   if (!records.length) return [];
+  const initial = await firstPolicy(reader);
   const { _min: first } = await db.orm.label.aggregate({ where: { taskId: task.id }, _min: { createdAt: true } });
   return records.flatMap(({ seq, at, actor, event }, index) => {
-    const fields = changedFields(records[index - 1]?.event.policy ?? DEFAULT_POLICY, event.policy);
+    const fields = changedFields(records[index - 1]?.event.policy ?? initial, event.policy);
     return first.createdAt && new Date(at) >= first.createdAt ? { seq, at, by: actor.name, fields } : [];
   });
 }
 
 /** Each time that a suite was retired or made to ask less, which takes no vote. */
-export async function suiteChanges({ db, task }: Reading): Promise<SuiteChange[]> {
+export async function suiteChanges({ db, task }: TaskReader): Promise<SuiteChange[]> {
   // An entry commits with its version, so those read first all have theirs among the rows.
   const records = await recordsOf(db, task.name, ["suite.saved", "suite.retired"]);
   const rows = records.length
@@ -31,9 +38,9 @@ export async function suiteChanges({ db, task }: Reading): Promise<SuiteChange[]
     const change = { seq, at, by: actor.name, suite: event.name };
     if (event.type === "suite.retired") return { ...change, how: ["retired it"] };
     const [before, after] = [event.version - 1, event.version].map(
-      (version) => rows.find((it) => it.name === event.name && it.version === version)?.body as NewSuite | undefined,
+      (version) => rows.find((it) => it.name === event.name && it.version === version)?.body,
     );
-    const how = before && after ? weakeningsOf(before, after) : [];
+    const how = before && after ? weakeningsOf(newSuiteSchema.parse(before), newSuiteSchema.parse(after)) : [];
     return how.length ? { ...change, how } : [];
   });
 }
@@ -46,9 +53,11 @@ const LOOSER = [
 ] as const;
 
 /** What asks less of a promotion than it did when governors last adopted the declaration, and had no vote of its own. */
-export async function loosenedAlone({ db, task }: Reading, weakened: SuiteChange[]): Promise<string[]> {
+export async function loosenedAlone(reader: TaskReader, weakened: SuiteChange[]): Promise<string[]> {
+  const { db, task } = reader;
+  const initial = await firstPolicy(reader);
   const records = await recordsOf(db, task.name, ["task.declared", "policy.changed", "motion.closed"]);
-  let [policy, voted, adoptedAt, approvedAt] = [DEFAULT_POLICY, DEFAULT_POLICY, 0, -1];
+  let [policy, voted, adoptedAt, approvedAt] = [initial, initial, 0, -1];
   for (const { seq, event } of records) {
     // The entry that carries out a motion comes straight after its approval.
     const byMotion = seq === approvedAt + 1;

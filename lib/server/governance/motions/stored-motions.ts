@@ -1,4 +1,4 @@
-import { holdings, type Holding } from "@/lib/rules/ledger/replay";
+import { rowDigests, type RowDigest } from "@/lib/rules/ledger/replay";
 import type { Tx } from "@/lib/server/platform/db";
 
 const PAGE = 20;
@@ -17,7 +17,7 @@ export async function alteredEvidence(db: Tx): Promise<Set<string>> {
 }
 
 /** What the tables of motions, votes and frozen evidence say, to be held against the ledger. */
-export async function storedMotions(db: Tx, altered: Set<string>): Promise<Holding[]> {
+export async function storedMotions(db: Tx, altered: Set<string>): Promise<RowDigest[]> {
   const kept = new Set(
     (await db.orm.motionEvidence.findMany({ select: { sha256: true } })).map(({ sha256 }) => sha256),
   );
@@ -27,11 +27,11 @@ export async function storedMotions(db: Tx, altered: Set<string>): Promise<Holdi
   });
   return motions.flatMap(({ id, task: { name }, kind, summary, reason, proposerId, footing, ...row }) => {
     const evidence = (when: "proposed" | "closed", hash: string | null) =>
-      hash !== null && kept.has(hash) ? [holdings.evidence(name, id, when, altered.has(hash) ? "" : hash)] : [];
+      hash !== null && kept.has(hash) ? [rowDigests.evidence(name, id, when, altered.has(hash) ? "" : hash)] : [];
     return [
-      holdings.motion(name, id, { kind, summary, reason, proposerId, footing }),
-      ...(row.status === "open" ? [] : [holdings.outcome(name, id, row.status, row.selfApproved)]),
-      ...row.votes.map((it) => holdings.vote(name, id, it.userId, it.decision, it.reason)),
+      rowDigests.motion(name, id, { kind, summary, reason, proposerId, fingerprint: footing }),
+      ...(row.status === "open" ? [] : [rowDigests.outcome(name, id, row.status, row.selfApproved)]),
+      ...row.votes.map((it) => rowDigests.vote(name, id, it.userId, it.decision, it.reason)),
       ...evidence("proposed", row.evidenceSha256),
       ...evidence("closed", row.recheckSha256),
     ];

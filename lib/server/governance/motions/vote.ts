@@ -1,8 +1,10 @@
 import { sha256 } from "@/lib/common/digest";
 import { conflict, forbidden, isProblem } from "@/lib/common/problem";
+import { isSameChange } from "@/lib/rules/governance/approved-change";
 import { summaryOf } from "@/lib/rules/governance/effect";
 import { isEligible, refusalOf } from "@/lib/rules/governance/eligibility";
-import { whyStale, type Footing } from "@/lib/rules/governance/staleness";
+import { whyStale } from "@/lib/rules/governance/staleness";
+import { readEvidence } from "@/lib/rules/ledger/upgrade";
 import type { MotionStatus, NewVote } from "@/lib/schemas/motion";
 import type { MotionEvidence } from "@/lib/schemas/motion-evidence";
 import { operation, personOf, type Context } from "@/lib/server/core/access/operation";
@@ -40,11 +42,11 @@ export const castVote = operation(
         "This motion's stored evidence no longer matches its hash, so no vote can rest on it.",
       );
     }
-    const { proposal } = JSON.parse(frozen) as MotionEvidence;
+    const proposed = readEvidence(JSON.parse(frozen));
     const { status, because } = await decideOnEvidence(
       await suspendFailingJudges({ ...context, task }),
-      (reading) => gatherEvidence(reading, proposal!),
-      (tx, current, recheck) => count(tx, context, current, motion.id, vote, recheck),
+      (reader) => gatherEvidence(reader, proposed.proposal!),
+      (tx, current, recheck) => countVote(tx, context, current, motion.id, vote, { proposed, recheck }),
     );
     // Thrown only now, so that the motion stays closed.
     if (status === "stale") throw staleProblem(because!);
@@ -67,13 +69,13 @@ async function openRow(tx: Tx, id: number) {
   return motion;
 }
 
-async function count(
+async function countVote(
   tx: Tx,
   context: Context,
   task: Task,
   id: number,
   vote: NewVote,
-  recheck: () => Promise<MotionEvidence>,
+  { proposed, recheck }: { proposed: MotionEvidence; recheck: () => Promise<MotionEvidence> },
 ): Promise<Outcome> {
   const motion = await openRow(tx, id);
   const userId = context.actor.id;
@@ -81,7 +83,7 @@ async function count(
     await closeMotion(tx, context, task, motion, "stale", { because, recheck: evidence });
     return { status: "stale", because };
   };
-  const moved = whyStale(motion.footing as Footing, motion.kind, task.state);
+  const moved = whyStale(motion, task.state);
   if (moved) return goStale(moved);
   if (motion.votes.some((it) => it.userId === userId))
     throw conflict("already_voted", "You have already voted on this motion.");
@@ -102,8 +104,7 @@ async function count(
   const today = await recheck().catch((error: unknown) => (isProblem(error) ? error : Promise.reject(error)));
   if (today instanceof Error) return goStale(today.message);
   if (!isEligible(today.checks)) return goStale(`On today's data, ${refusalOf(today.checks)}`, today);
-  if (summaryOf(today) !== motion.summary)
-    return goStale(`Today it would mean something else: ${summaryOf(today)}.`, today);
+  if (!isSameChange(today, proposed)) return goStale(`Today it would mean something else: ${summaryOf(today)}.`, today);
   await closeMotion(tx, context, task, motion, "approved", {
     selfApproved: voted.includes(motion.proposerId),
     recheck: today,

@@ -5,6 +5,7 @@ import { advisoryEvaluator, starterDeclaration } from "@/lib/rules/declarations"
 import { applyEntry } from "@/lib/rules/task-state";
 import { keyOf } from "@/lib/schemas/evaluator-key";
 import type { Mapping } from "@/lib/schemas/import";
+import { DEFAULT_POLICY } from "@/lib/schemas/policy";
 import { loadTask, type Task } from "@/lib/server/core/tasks/find-task";
 import type { Db } from "@/lib/server/platform/db";
 import { checkEntries } from "./check-entries";
@@ -64,7 +65,12 @@ export async function checkImport(
 
 /** The task that the import would declare. No row has its id, so it holds no cases. */
 function taskToDeclare({ task: name, property }: Mapping, now: Date): Task {
-  const event = { type: "task.declared" as const, declaration: starterDeclaration(name, property), positions: [] };
+  const event = {
+    type: "task.declared" as const,
+    declaration: starterDeclaration(name, property),
+    positions: [],
+    policy: DEFAULT_POLICY,
+  };
   const state = applyEntry(null, { event, at: now.toISOString() });
   return { id: 0, name, simulated: false, hidden: false, createdAt: now, state, evaluators: [] };
 }
