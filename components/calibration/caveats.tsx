@@ -2,12 +2,12 @@ import Link from "next/link";
 import { Notice } from "@/components/ui/notice";
 import { formatDay, formatRate, plural } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
-import type { Reading } from "@/lib/schemas/calibration";
+import type { CalibrationFigures } from "@/lib/schemas/calibration";
 import { judgeHref, type View } from "./view";
 
 const MOST_CLASSES = 3;
 
-function failing({ tpr, tnr, undecidedRate }: Reading, { minTpr, minTnr }: View["bars"]) {
+function failing({ tpr, tnr, undecidedRate }: CalibrationFigures, { minTpr, minTnr }: View["bars"]) {
   if (tpr.upper < minTpr) return `catches ${formatRate(tpr)} of failures`;
   return tnr.upper < minTnr
     ? `passes ${formatRate(tnr)} of good work`
@@ -22,13 +22,13 @@ export function Caveats({ view }: { view: View }) {
   const waiting = judge.leftOut.filter(({ labelled }) => labelled > 0);
   return (
     <div className="mt-3 space-y-2 empty:hidden">
-      {below.slice(0, MOST_CLASSES).map((reading) => (
-        <Notice key={reading.class} tone="bad">
+      {below.slice(0, MOST_CLASSES).map((figures) => (
+        <Notice key={figures.class} tone="bad">
           Below the bar in the class{" "}
-          <Link className="link" href={judgeHref(view, { class: reading.class })}>
-            {reading.class}
+          <Link className="link" href={judgeHref(view, { class: figures.class })}>
+            {figures.class}
           </Link>
-          , where it {failing(reading, bars)}.
+          , where it {failing(figures, bars)}.
         </Notice>
       ))}
       {below.length > MOST_CLASSES && (

@@ -11,7 +11,7 @@ import { formatCount, formatPercent } from "@/lib/common/format";
 import type { JudgeCalibration } from "@/lib/schemas/calibration";
 import { casesHref, formatCalibrationAge, judgeHref, type View } from "./view";
 
-type Row = { view: View; reading: JudgeCalibration["classes"][number] };
+type Row = { view: View; figures: JudgeCalibration["classes"][number] };
 
 const FIRST_ROWS = 24;
 
@@ -28,40 +28,40 @@ const count = (value: number, href: string) => (
 );
 
 const COLUMNS: Column<Row>[] = [
-  { header: "Status", cell: ({ reading }) => <StatusBadge status={reading.status} /> },
+  { header: "Status", cell: ({ figures }) => <StatusBadge status={figures.status} /> },
   {
     header: "Catches failures",
     className: "w-1/4",
-    cell: ({ view, reading }) => (
-      <RateBar rate={reading.tpr} bar={view.bars.minTpr} href={casesHref(view, { gold: "fail" })} />
+    cell: ({ view, figures }) => (
+      <RateBar rate={figures.tpr} bar={view.bars.minTpr} href={casesHref(view, { gold: "fail" })} />
     ),
   },
   {
     header: "Missed",
     align: "right",
-    cell: ({ view, reading }) =>
-      count(reading.counts.goldFail.pass, casesHref(view, { gold: "fail", verdict: "pass" })),
+    cell: ({ view, figures }) =>
+      count(figures.counts.goldFail.pass, casesHref(view, { gold: "fail", verdict: "pass" })),
   },
   {
     header: "Passes good work",
     className: "w-1/4",
-    cell: ({ view, reading }) => (
-      <RateBar rate={reading.tnr} bar={view.bars.minTnr} href={casesHref(view, { gold: "pass" })} />
+    cell: ({ view, figures }) => (
+      <RateBar rate={figures.tnr} bar={view.bars.minTnr} href={casesHref(view, { gold: "pass" })} />
     ),
   },
   {
     header: "False alarms",
     align: "right",
-    cell: ({ view, reading }) =>
-      count(reading.counts.goldPass.fail, casesHref(view, { gold: "pass", verdict: "fail" })),
+    cell: ({ view, figures }) =>
+      count(figures.counts.goldPass.fail, casesHref(view, { gold: "pass", verdict: "fail" })),
   },
-  { header: "Labelled", align: "right", cell: ({ view, reading }) => count(reading.pairs, casesHref(view)) },
-  { header: "Abstains", align: "right", cell: ({ reading }) => formatPercent(reading.abstentionRate.estimate) },
+  { header: "Labelled", align: "right", cell: ({ view, figures }) => count(figures.pairs, casesHref(view)) },
+  { header: "Abstains", align: "right", cell: ({ figures }) => formatPercent(figures.abstentionRate.estimate) },
   {
     header: "Age",
     align: "right",
     className: "whitespace-nowrap",
-    cell: ({ reading }) => formatCalibrationAge(reading.calibrationAgeDays),
+    cell: ({ figures }) => formatCalibrationAge(figures.calibrationAgeDays),
   },
 ];
 
@@ -69,24 +69,24 @@ const COLUMNS: Column<Row>[] = [
 export function ClassTable({ views }: { views: View[] }) {
   const [all, setAll] = useState(false);
   const unsorted = views.flatMap((view) =>
-    view.judge.classes.map((reading) => ({
-      view: { ...view, filters: { ...view.filters, class: reading.class } },
-      reading,
+    view.judge.classes.map((figures) => ({
+      view: { ...view, filters: { ...view.filters, class: figures.class } },
+      figures,
     })),
   );
   if (!unsorted.length) return null;
   const troubled = new Set(
-    unsorted.filter(({ reading }) => reading.status === "below").map(({ reading }) => reading.class),
+    unsorted.filter(({ figures }) => figures.status === "below").map(({ figures }) => figures.class),
   );
   const rows = unsorted.toSorted(
-    ({ reading: a }, { reading: b }) =>
+    ({ figures: a }, { figures: b }) =>
       Number(troubled.has(b.class)) - Number(troubled.has(a.class)) || a.class.localeCompare(b.class),
   );
   const classColumn: Column<Row> = {
     header: "Class",
-    cell: ({ view, reading }) => (
+    cell: ({ view, figures }) => (
       <Link className="link font-medium" href={judgeHref(view)}>
-        {reading.class}
+        {figures.class}
       </Link>
     ),
   };
@@ -95,7 +95,7 @@ export function ClassTable({ views }: { views: View[] }) {
       <Table
         label="By class"
         rows={all ? rows : rows.slice(0, FIRST_ROWS)}
-        rowKey={({ view, reading }) => JSON.stringify([view.judge.key, reading.class])}
+        rowKey={({ view, figures }) => JSON.stringify([view.judge.key, figures.class])}
         columns={[classColumn, ...(views.length > 1 ? [graderColumn] : []), ...COLUMNS]}
       />
       {!all && rows.length > FIRST_ROWS && (

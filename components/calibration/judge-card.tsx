@@ -54,7 +54,7 @@ export function JudgeCard({ view, linked }: { view: View; linked?: boolean }) {
       </div>
 
       <div className="mt-3">
-        <VerdictSentence reading={judge} dated={dated} />
+        <VerdictSentence figures={judge} dated={dated} />
         <p className="text-muted mt-0.5">
           {dated && "Over its whole calibration period: "}
           {judge.explanation}

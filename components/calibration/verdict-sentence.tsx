@@ -1,5 +1,5 @@
 import { formatInterval, formatPercent } from "@/lib/common/format";
-import type { Reading } from "@/lib/schemas/calibration";
+import type { CalibrationFigures } from "@/lib/schemas/calibration";
 import type { Rate } from "@/lib/schemas/common";
 
 function Share({ rate, of }: { rate: Rate; of: string }) {
@@ -12,7 +12,7 @@ function Share({ rate, of }: { rate: Rate; of: string }) {
 }
 
 /** What a grader does, in one sentence. A rate with no data says so, and never shows a number. */
-export function VerdictSentence({ reading: { tpr, tnr }, dated }: { reading: Reading; dated: boolean }) {
+export function VerdictSentence({ figures: { tpr, tnr }, dated }: { figures: CalibrationFigures; dated: boolean }) {
   const catches = tpr.estimate !== null && <Share rate={tpr} of="failures" />;
   const passes = tnr.estimate !== null && <Share rate={tnr} of="good work" />;
   return (

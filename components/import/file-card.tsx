@@ -8,7 +8,7 @@ import { Field, Select, type Option } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { plural } from "@/lib/common/format";
-import type { ImportPreview, ImportProblem, Mapping, Reading } from "@/lib/schemas/import";
+import type { ImportPreview, ImportProblem, Mapping, FileOptions } from "@/lib/schemas/import";
 import { FORMAT_NAMES, optionsOf } from "./names";
 import { placeOf } from "./problem-table";
 
@@ -35,14 +35,14 @@ const DECIMAL_MARKS = optionsOf({ "": "Stop if unclear", ".": "Point (0.5)", ","
 
 interface FileCardProps {
   file: File;
-  reading: Reading;
+  fileOptions: FileOptions;
   preview: ImportPreview;
   mapping: Mapping;
   usesSaved: boolean;
   problems: ImportProblem[];
   busy: boolean;
   /** Reads the file again, in another way. */
-  onRead: (reading: Reading) => void;
+  onRead: (fileOptions: FileOptions) => void;
   onChange: (changes: Partial<Mapping>) => void;
   onGuess: () => void;
   onStartOver: () => void;
@@ -50,7 +50,7 @@ interface FileCardProps {
 
 /** The chosen file, how it is read, and what is wrong with it so far. */
 export function FileCard(props: FileCardProps) {
-  const { file, reading, preview, mapping, usesSaved, problems, busy, onRead, onChange } = props;
+  const { file, fileOptions, preview, mapping, usesSaved, problems, busy, onRead, onChange } = props;
   const [toggled, setToggled] = useState<boolean | null>(null);
   const open = toggled ?? (preview.sheets.length > 1 || problems.some(({ word }) => word === undefined));
   const rows = preview.complete ? plural(preview.rows, "row") : `the first ${plural(preview.rows, "row")} read`;
@@ -70,8 +70,8 @@ export function FileCard(props: FileCardProps) {
       />
     </Field>
   );
-  const reread = (name: keyof Reading) => (value?: string) =>
-    onRead({ ...reading, [name]: name === "headerRow" && value ? Number(value) : value });
+  const reread = (name: keyof FileOptions) => (value?: string) =>
+    onRead({ ...fileOptions, [name]: name === "headerRow" && value ? Number(value) : value });
 
   return (
     <Card
@@ -107,9 +107,15 @@ export function FileCard(props: FileCardProps) {
             <div className="grid gap-4 sm:grid-cols-2 lg:grid-cols-5">
               {setting("Format", preview.format, optionsOf(FORMAT_NAMES), reread("format"))}
               {preview.sheets.length
-                ? setting("Sheet", reading.sheet, [{ value: "", label: "Find it" }, ...preview.sheets], reread("sheet"))
-                : setting("Encoding", reading.encoding, ENCODINGS, reread("encoding"))}
-              {preview.format === "table" && setting("Header row", reading.headerRow, HEADER_ROWS, reread("headerRow"))}
+                ? setting(
+                    "Sheet",
+                    fileOptions.sheet,
+                    [{ value: "", label: "Find it" }, ...preview.sheets],
+                    reread("sheet"),
+                  )
+                : setting("Encoding", fileOptions.encoding, ENCODINGS, reread("encoding"))}
+              {preview.format === "table" &&
+                setting("Header row", fileOptions.headerRow, HEADER_ROWS, reread("headerRow"))}
               {setting("Date order", mapping.dateOrder, DATE_ORDERS, (it) =>
                 onChange({ dateOrder: it as Mapping["dateOrder"] }),
               )}

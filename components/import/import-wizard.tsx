@@ -6,18 +6,18 @@ import { TouchstoneError } from "@/lib/client/error";
 import { LIMITS } from "@/lib/common/limits";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useUrlFilters } from "@/lib/queries/url";
-import type { ImportPreview, ImportProblem, Mapping, Reading } from "@/lib/schemas/import";
+import type { ImportPreview, ImportProblem, Mapping, FileOptions } from "@/lib/schemas/import";
 import { DropZone } from "./drop-zone";
 import { FileCard } from "./file-card";
 import { ImportProgress } from "./import-progress";
 import { MappingForm } from "./mapping-form";
 import { previewFile } from "./send-file";
 
-type Chosen = { file: File; reading: Reading };
+type Chosen = { file: File; fileOptions: FileOptions };
 type Draft = Chosen & { preview: ImportPreview; mapping: Mapping; usesSaved: boolean };
 
 function draftOf(chosen: Chosen, preview: ImportPreview, usesSaved: boolean, task?: string): Draft {
-  const { encoding, sheet, headerRow } = chosen.reading;
+  const { encoding, sheet, headerRow } = chosen.fileOptions;
   const start = usesSaved && preview.saved ? preview.saved.mapping : preview.mapping;
   // How this file's rows were chosen is asked afresh, whatever was said of the last one.
   const mapping = { ...start, task: task ?? start.task, encoding, sheet, headerRow, selection: undefined };
@@ -33,8 +33,8 @@ export function ImportWizard({ children }: { children: ReactNode }) {
   /** Those of the last try, which stay in view while they are mended. */
   const [problems, setProblems] = useState<ImportProblem[]>([]);
   const look = useApiMutation(
-    async ({ file, reading }: Chosen) => {
-      if (file.size <= LIMITS.fileBytes) return previewFile(file, reading);
+    async ({ file, fileOptions }: Chosen) => {
+      if (file.size <= LIMITS.fileBytes) return previewFile(file, fileOptions);
       throw new TouchstoneError(413, "too_large", "A file may hold 2 GB. Split it, and import the parts one by one.");
     },
     {
@@ -56,7 +56,7 @@ export function ImportWizard({ children }: { children: ReactNode }) {
     return (
       <>
         <DropZone
-          onFile={(file) => look.mutate({ file, reading: {} })}
+          onFile={(file) => look.mutate({ file, fileOptions: {} })}
           reading={look.isPending ? look.variables.file.name : undefined}
         />
         <ErrorNotice error={look.error} />
@@ -79,7 +79,7 @@ export function ImportWizard({ children }: { children: ReactNode }) {
         {...draft}
         problems={problems.length ? problems : draft.preview.problems}
         busy={look.isPending}
-        onRead={(reading) => look.mutate({ file: draft.file, reading })}
+        onRead={(fileOptions) => look.mutate({ file: draft.file, fileOptions })}
         onChange={change}
         onGuess={() => setDraft(draftOf(draft, draft.preview, false, task))}
         onStartOver={startOver}

@@ -3,7 +3,7 @@
 import { TECHNIQUES } from "@/components/evaluators/wording";
 import { Card } from "@/components/ui/card";
 import { Field, Input, Select } from "@/components/ui/field";
-import { readingOf, stemOf } from "@/lib/importers/guess-mapping";
+import { guessAnswerColumn, stemOf } from "@/lib/importers/guess-mapping";
 import type { MachineTechnique, VerdictColumn } from "@/lib/schemas/import";
 import { ColumnSelect } from "./column-select";
 import { JudgementRow } from "./judgement-row";
@@ -23,7 +23,7 @@ export function JudgeColumns({ onChange, ...section }: SectionProps) {
     const column = findColumn(columns, name);
     if (!column) return;
     const judge = { technique: column.technique ?? "llm_judge", version: stemOf(column.name) };
-    onChange({ verdicts: [...verdicts, { ...readingOf(column), ...judge }] });
+    onChange({ verdicts: [...verdicts, { ...guessAnswerColumn(column), ...judge }] });
   }
 
   return (

@@ -2,7 +2,7 @@
 
 import { Card } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
-import { readingOf } from "@/lib/importers/guess-mapping";
+import { guessAnswerColumn } from "@/lib/importers/guess-mapping";
 import type { LabelColumn } from "@/lib/schemas/import";
 import { ColumnSelect } from "./column-select";
 import { JudgementRow } from "./judgement-row";
@@ -18,7 +18,7 @@ export function LabelColumns({ onChange, ...section }: SectionProps) {
     // What people said is no judge's verdict, whatever was guessed.
     const verdicts =
       column?.source === "cell" ? mapping.verdicts?.filter((it) => it.column !== name) : mapping.verdicts;
-    if (column) onChange({ labels: [...labels, readingOf(column)], verdicts });
+    if (column) onChange({ labels: [...labels, guessAnswerColumn(column)], verdicts });
   }
 
   return (

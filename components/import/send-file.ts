@@ -2,7 +2,7 @@ import { TouchstoneError } from "@/lib/client/error";
 import { previewPart } from "@/lib/common/preview-part";
 import type { Answer, Body } from "@/lib/queries/api-types";
 import { apiUrl, refusal, upload } from "@/lib/queries/client";
-import type { Reading } from "@/lib/schemas/import";
+import type { FileOptions } from "@/lib/schemas/import";
 
 type Multipart = "multipart/form-data";
 
@@ -13,9 +13,9 @@ function formOf(mapping: object, content: Blob, name: string) {
   return form;
 }
 
-export async function previewFile(file: File, reading: Reading) {
+export async function previewFile(file: File, fileOptions: FileOptions) {
   const { content, partial } = await previewPart(file);
-  const mapping: Body<"POST /imports/preview", Multipart>["mapping"] = { ...reading, partial };
+  const mapping: Body<"POST /imports/preview", Multipart>["mapping"] = { ...fileOptions, partial };
   return upload("POST /imports/preview", formOf(mapping, content, file.name));
 }
 

@@ -1,5 +1,5 @@
 import { impliedVerdict } from "@/lib/rules/review";
-import type { GivenLabel, Reading, ReviewVerdict } from "@/lib/schemas/review";
+import type { GivenLabel, AssignedCase, ReviewVerdict } from "@/lib/schemas/review";
 import type { Rubric } from "@/lib/schemas/rubric";
 
 /** One thing that a person answers with one key. */
@@ -9,7 +9,7 @@ export type Question = { property: string; text: string } & (
 export type Answer = ReviewVerdict | number;
 
 /** A verdict is asked for only where neither a score nor the required criteria give it. */
-export function questionsOf({ property, rubric }: Reading["properties"][number]): Question[] {
+export function questionsOf({ property, rubric }: AssignedCase["properties"][number]): Question[] {
   const asked = rubric?.labelCriteria ? rubric.criteria : [];
   const criteria = asked.map(({ id, text, required }): Question => ({
     property,

@@ -10,7 +10,7 @@ import { Card } from "@/components/ui/card";
 import { useKeys } from "@/components/ui/use-keys";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
 import { humanize } from "@/lib/common/format";
-import type { GivenLabel, Reading } from "@/lib/schemas/review";
+import type { GivenLabel, AssignedCase } from "@/lib/schemas/review";
 import { AnswerButtons } from "./answer-buttons";
 import { answerOf, finished, questionsOf, withAnswer, type Answer } from "./draft";
 import { NoteFields } from "./note-fields";
@@ -20,7 +20,7 @@ import { RubricView } from "./rubric-view";
 const SETTLE_MS = 250;
 
 interface LabelFormProps {
-  reading: Reading;
+  assigned: AssignedCase;
   /** What the person said before, when they come back to a case. */
   labels?: GivenLabel[];
   onSave: (labels: GivenLabel[]) => void;
@@ -31,8 +31,8 @@ interface LabelFormProps {
 }
 
 /** One case beside its rubrics, with the answers to the current question in a bar that stays in reach. */
-export function LabelForm({ reading, labels: earlier, onSave, onSkip, confirm, actions }: LabelFormProps) {
-  const { assignment, task, properties } = reading;
+export function LabelForm({ assigned, labels: earlier, onSave, onSkip, confirm, actions }: LabelFormProps) {
+  const { assignment, task, properties } = assigned;
   const [labels, setLabels] = useState(() =>
     properties.map(({ property }): GivenLabel => earlier?.find((it) => it.property === property) ?? { property }),
   );
@@ -78,15 +78,15 @@ export function LabelForm({ reading, labels: earlier, onSave, onSkip, confirm, a
   });
 
   return (
-    <article aria-label={`Case ${reading.case.id}`} data-ready={ready} className="flex flex-1 flex-col gap-3">
+    <article aria-label={`Case ${assigned.case.id}`} data-ready={ready} className="flex flex-1 flex-col gap-3">
       <p className="text-muted flex flex-wrap items-center gap-2 text-xs wrap-anywhere">
         <span className="text-fg font-medium">{task}</span>
-        <span className="font-mono">{reading.case.id}</span>
-        {reading.case.class && <Badge>{reading.case.class}</Badge>}
-        {reading.simulated && <SimulatedBadge />}
+        <span className="font-mono">{assigned.case.id}</span>
+        {assigned.case.class && <Badge>{assigned.case.class}</Badge>}
+        {assigned.simulated && <SimulatedBadge />}
       </p>
       <div className="grid flex-1 content-start items-start gap-3 lg:grid-cols-[minmax(0,1fr)_20rem]">
-        <CaseContent content={reading.case} />
+        <CaseContent content={assigned.case} />
         <div
           ref={rubrics}
           tabIndex={-1}

@@ -73,7 +73,7 @@ export function Labelling({ userId, task }: { userId: string; task: string | und
         hand.slice(0, 2).map((turn, at) => (
           <Activity key={turn.assignment} mode={at ? "hidden" : "visible"}>
             <LabelForm
-              reading={turn}
+              assigned={turn}
               labels={turn.labels}
               onSave={(labels) => session.finish(turn.assignment, labels)}
               onSkip={() => session.finish(turn.assignment)}

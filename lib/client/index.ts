@@ -96,9 +96,13 @@ export class Touchstone {
   }
 
   /** Reads a file's first rows and guesses its mapping. Nothing is stored. */
-  async previewImport(file: Blob, reading: T.Reading = {}, { name = nameOf(file), onUpload }: UploadOptions = {}) {
+  async previewImport(
+    file: Blob,
+    fileOptions: T.FileOptions = {},
+    { name = nameOf(file), onUpload }: UploadOptions = {},
+  ) {
     const { content, partial } = await previewPart(file);
-    return this.#upload<T.ImportPreview>("/imports/preview", content, { ...reading, partial }, { name, onUpload });
+    return this.#upload<T.ImportPreview>("/imports/preview", content, { ...fileOptions, partial }, { name, onUpload });
   }
 
   async #call<Answer>(method: string, path: string, call: Call) {

@@ -8,7 +8,7 @@ export type { CaseDetail } from "@/lib/schemas/case";
 export type { CaseSummary } from "@/lib/schemas/case-list";
 export type { Rate, Written } from "@/lib/schemas/common";
 export type { GateAnswer } from "@/lib/schemas/gate";
-export type { Import, ImportPreview, Reading } from "@/lib/schemas/import";
+export type { Import, ImportPreview, FileOptions } from "@/lib/schemas/import";
 export type { ReleaseReport } from "@/lib/schemas/suite";
 export type { LabelColumn, VerdictColumn };
 

@@ -51,7 +51,7 @@ export function usualPassAt({ range }: ColumnProfile) {
 const hasLine = ({ passAt, failAt }: LabelColumn) => (passAt ?? failAt) !== undefined;
 
 /** How to read a column as a verdict or a label: by its words, or by a threshold. */
-export function readingOf(column: ColumnProfile): LabelColumn {
+export function guessAnswerColumn(column: ColumnProfile): LabelColumn {
   const isScore =
     column.range && !(holdsVerdicts(column) && column.words.every(({ word }) => meaningOf(word) || !/\d/.test(word)));
   const spec = { column: column.name, ...(isScore && { passAt: usualPassAt(column) }) };
@@ -184,20 +184,22 @@ function guessFromCells(unused: Unused): Judged {
   const isPerson = ({ name }: ColumnProfile) => PERSON.test(wordsOf(name));
   const keyed = unused.all((it) => keyIn(it.name) && !/ (reason|score)$/.test(it.name));
   if (keyed.length) return guessFromExport(unused, keyed);
-  const worded = unused.all((it) => holdsVerdicts(it) && !AMOUNT.test(wordsOf(it.name)) && !hasLine(readingOf(it)));
+  const worded = unused.all(
+    (it) => holdsVerdicts(it) && !AMOUNT.test(wordsOf(it.name)) && !hasLine(guessAnswerColumn(it)),
+  );
   worded.forEach((it) => unused.take(it));
   // Beside a final label, the single annotators' would turn every settled disagreement back into a dispute.
   const people = [...worded.filter(isPerson), ...unused.all((it) => isPerson(it) && hasFewWords(it))];
   const final = people.find(({ name }) => !ONE_OF_SEVERAL.test(wordsOf(name)));
   const labels = (final ? [final] : people).map((it) => ({
-    ...readingOf(it),
+    ...guessAnswerColumn(it),
     reason: unused.takeBeside(unused.take(it)!, REASONS),
   }));
 
   const verdicts: VerdictColumn[] = [];
   function addJudge(column: ColumnProfile) {
     const { name } = column;
-    const reading = readingOf(column);
+    const reading = guessAnswerColumn(column);
     const reason = unused.takeBeside(unused.take(column)!, REASONS);
     const score = hasLine(reading) ? undefined : unused.takeBeside(name, SCORES, (it) => it.range);
     const technique = techniqueOf(
@@ -242,8 +244,8 @@ function guessFromAnswers(unused: Unused): Judged {
   const verdicts = unused
     .all(({ source }) => source === "machine" || source === "both")
     .filter((it) => it.technique ?? it.range ?? holdsVerdicts(it))
-    .map((it) => ({ ...readingOf(it), technique: it.technique ?? "llm_judge", version: it.name }));
+    .map((it) => ({ ...guessAnswerColumn(it), technique: it.technique ?? "llm_judge", version: it.name }));
   // Different questions are different properties, so only one is taken for this one.
   const asked = unused.all((it) => (it.source === "person" || it.source === "both") && holdsVerdicts(it));
-  return { verdicts, labels: asked.slice(0, 1).map(readingOf) };
+  return { verdicts, labels: asked.slice(0, 1).map(guessAnswerColumn) };
 }

@@ -1,4 +1,4 @@
-import type { ImportProblem, MachineTechnique, Reading } from "@/lib/schemas/import";
+import type { ImportProblem, MachineTechnique, FileOptions } from "@/lib/schemas/import";
 import type { NewCase, VerdictValue } from "@/lib/schemas/ingest";
 
 /** A file that can be read more than once, and from any place. */
@@ -8,7 +8,7 @@ export type Source = {
   read(start?: number, end?: number): AsyncIterable<Uint8Array>;
 };
 
-export type ReadOptions = Reading & {
+export type ReadOptions = FileOptions & {
   /** The columns that the mapping names. They tell a table's header from the titles above it. */
   columns?: string[];
 };

@@ -28,7 +28,7 @@ export const readingSchema = z.object({
     .describe("Evidence that each rate is over its bar; 20 passes"),
   labelsNeeded: z.int().nullable().describe("About how many more labels would settle an open status"),
 });
-export type Reading = z.infer<typeof readingSchema>;
+export type CalibrationFigures = z.infer<typeof readingSchema>;
 
 export const judgeCalibrationSchema = readingSchema.extend({
   key: z.string(),

@@ -50,7 +50,7 @@ function isEncoding(label: string) {
 }
 
 /** How to turn a file into rows. */
-export const readingSchema = z.strictObject({
+export const fileOptionsSchema = z.strictObject({
   format: importFormatSchema.optional(),
   encoding: z
     .string()
@@ -60,7 +60,7 @@ export const readingSchema = z.strictObject({
   sheet: nameSchema.optional().describe("Of a workbook. By default, the first that has the mapped columns."),
   headerRow: z.int().min(1).max(1_000).optional().describe("By default, the row that names the mapped columns"),
 });
-export type Reading = z.infer<typeof readingSchema>;
+export type FileOptions = z.infer<typeof fileOptionsSchema>;
 
 /** The fields of a case that one column each can fill. */
 export const CASE_FIELDS = [
@@ -77,7 +77,7 @@ export const CASE_FIELDS = [
 ] as const;
 export type CaseField = (typeof CASE_FIELDS)[number];
 
-const mappingFields = readingSchema.extend({
+const mappingFields = fileOptionsSchema.extend({
   task: taskNameSchema,
   property: nameSchema.default("quality"),
   format: importFormatSchema.default("table"),
@@ -158,7 +158,7 @@ export type Import = z.infer<typeof importSchema>;
 
 export const importListSchema = z.object({ imports: z.array(importSchema), nextCursor: nextCursorSchema });
 
-export const previewRequestSchema = readingSchema.extend({
+export const previewRequestSchema = fileOptionsSchema.extend({
   partial: z.boolean().optional().describe("The file is only the start of a larger one"),
 });
 export type PreviewRequest = z.infer<typeof previewRequestSchema>;

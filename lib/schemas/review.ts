@@ -68,25 +68,25 @@ const blindCaseSchema = caseDetailSchema.pick({
 });
 export type BlindCase = z.infer<typeof blindCaseSchema>;
 
-export const readingSchema = z.object({
+export const assignedCaseSchema = z.object({
   assignment: z.int(),
   task: z.string(),
   simulated: z.boolean(),
   case: blindCaseSchema,
   properties: z.array(z.object({ property: z.string(), rubric: rubricSchema.nullable() })),
 });
-export type Reading = z.infer<typeof readingSchema>;
+export type AssignedCase = z.infer<typeof assignedCaseSchema>;
 
 export const leaseSchema = z.object({ expiresAt: timeSchema });
 
-export const assignmentSchema = readingSchema.extend({
+export const assignmentSchema = assignedCaseSchema.extend({
   ...leaseSchema.shape,
   remaining: z.int().optional().describe("Cases that this person can label now, this one included"),
 });
 export type Assignment = z.infer<typeof assignmentSchema>;
 
-export const pastReadingSchema = readingSchema.extend({ labels: z.array(ownLabelSchema) });
-export type PastReading = z.infer<typeof pastReadingSchema>;
+export const labelledCaseSchema = assignedCaseSchema.extend({ labels: z.array(ownLabelSchema) });
+export type LabelledCase = z.infer<typeof labelledCaseSchema>;
 
 export const examplesSchema = z.object({ cases: z.array(blindCaseSchema) });
 

@@ -1,15 +1,15 @@
 import { route } from "@/lib/http/route";
 import * as schemas from "@/lib/schemas/review";
 import { assignClass, getClassReviewers } from "@/lib/server/work/review/class-reviewers";
-import { getReading, listExamples, listHistory } from "@/lib/server/work/review/history";
+import { getLabelledCase, listExamples, listHistory } from "@/lib/server/work/review/history";
 import { releaseAssignment, renewAssignment, restoreSkipped, skipAssignment } from "@/lib/server/work/review/leases";
 import { listQueues, listTags } from "@/lib/server/work/review/list-queues";
-import { nextCase } from "@/lib/server/work/review/next-case";
+import { leaseNextCase } from "@/lib/server/work/review/next-case";
 import { saveLabels } from "@/lib/server/work/review/save-labels";
 import { undoLabels } from "@/lib/server/work/review/undo-labels";
 
 export const reviewRoutes = [
-  route("POST /review/next", nextCase, {
+  route("POST /review/next", leaseNextCase, {
     id: "takeNextCase",
     summary: "Take the next case to label. 204 if there is none for you now; GET /review/queues says what remains",
     body: schemas.nextCaseSchema,
@@ -53,10 +53,10 @@ export const reviewRoutes = [
     query: schemas.historyQuerySchema,
     response: schemas.historySchema,
   }),
-  route("GET /review/{assignment}", getReading, {
+  route("GET /review/{assignment}", getLabelledCase, {
     id: "getAssignment",
     summary: "A case that you labelled, with your labels",
-    response: schemas.pastReadingSchema,
+    response: schemas.labelledCaseSchema,
   }),
   route("GET /review/{assignment}/examples", listExamples, {
     id: "listExamples",

@@ -5,7 +5,12 @@ import { LABELLED_AT, occurring } from "@/lib/rules/calibration/columns";
 import { byRate } from "@/lib/rules/calibration/hits";
 import { measureJudge, type Measure } from "@/lib/rules/calibration/measure";
 import { statusOf, type Standing } from "@/lib/rules/calibration/status";
-import type { CalibrationQuery, CalibrationReport, JudgeCalibration, Reading } from "@/lib/schemas/calibration";
+import type {
+  CalibrationQuery,
+  CalibrationReport,
+  JudgeCalibration,
+  CalibrationFigures,
+} from "@/lib/schemas/calibration";
 import type { Task, TaskEvaluator } from "@/lib/server/core/tasks/find-task";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
 import type { Interval } from "@/lib/stats";
@@ -59,7 +64,7 @@ function describeJudge(
     const known = name === undefined ? calibration.overall : calibration.classes.get(name);
     const period = known ?? measureJudge(design, NO_CASES, key, policy);
     const standing = name === undefined ? calibrated.standing : statusOf(period, policy, now);
-    return toReading(dated ? measureJudge(design, shown(design.cases), key, policy) : period, period, standing);
+    return toFigures(dated ? measureJudge(design, shown(design.cases), key, policy) : period, period, standing);
   };
   const design = designOfClass(designs, query.class);
   const pairs = shown(design.cases).where((it) => key in it.verdicts && isSettled(it));
@@ -87,7 +92,11 @@ export const toRate = ({ estimate, lower, upper }: Interval): Interval => ({ est
 const LARGEST_E = 1e12;
 
 /** `shown` gives the counts and rates. The status and what supports it always come from the calibration `period`. */
-export function toReading(shown: Measure, period: Measure, { status, explanation, ageDays }: Standing): Reading {
+export function toFigures(
+  shown: Measure,
+  period: Measure,
+  { status, explanation, ageDays }: Standing,
+): CalibrationFigures {
   return {
     status,
     explanation,

@@ -9,7 +9,7 @@ import { storedActorSchema } from "./stored-actor";
 import { openUpload } from "./upload";
 
 /** Thrown in a run that a later one has replaced, as when its process was presumed dead. */
-export class Replaced extends Error {}
+export class RunReplaced extends Error {}
 
 /** One process's attempt at an import. */
 export type ImportRun = {
@@ -47,7 +47,7 @@ export async function claimImport({ db, now, signal }: JobContext, id: string): 
         where: { id, run: claimed.run, status: "running" },
         data,
       });
-      if (!row) throw new Replaced();
+      if (!row) throw new RunReplaced();
       run.row = row;
     },
   };

@@ -29,17 +29,17 @@ const unlessFaulty = <T>(work: Promise<T>, otherwise: T) =>
 async function preview(
   context: Context,
   source: Source,
-  { partial, ...reading }: PreviewRequest,
+  { partial, ...fileOptions }: PreviewRequest,
 ): Promise<ImportPreview> {
-  const format = reading.format ?? (await unlessFaulty(guessFormat(source, reading.encoding), "table"));
-  const { rows, complete, columns, problems } = await surveyFile(source, { ...reading, format });
+  const format = fileOptions.format ?? (await unlessFaulty(guessFormat(source, fileOptions.encoding), "table"));
+  const { rows, complete, columns, problems } = await surveyFile(source, { ...fileOptions, format });
   return {
     format,
     rows,
     complete: complete && !partial,
     sheets: format === "table" && (await isZip(source)) ? await unlessFaulty(sheetNames(source), []) : [],
     columns,
-    mapping: { ...guessMapping(format, source.name, rows, columns), ...reading, format },
+    mapping: { ...guessMapping(format, source.name, rows, columns), ...fileOptions, format },
     saved: await savedMapping(context, format, columns),
     // The start of a file ends in the middle of a row, which is no fault of the file.
     problems: partial && rows ? problems.slice(0, -1) : problems,

@@ -9,15 +9,16 @@ import { defineJob, type JobContext } from "@/lib/server/platform/jobs/define-jo
 import { enqueue } from "@/lib/server/platform/jobs/enqueue";
 import { checkImport } from "./check-import";
 import { declareMissing } from "./declare-missing";
-import { claimImport, Replaced, type ImportRun } from "./import-run";
+import { claimImport, RunReplaced, type ImportRun } from "./import-run";
 import { storeImport } from "./store-import";
 import { deleteUpload } from "./upload";
 import { answeringOwner } from "./write-entries";
 
-const MOST_STALLS = 6;
+/** An import that is started this many times without storing a chunk fails. */
+const MAX_STALLS = 6;
 const PROGRESS_EVERY_MS = 300;
 /** A larger file would slow the gate for seconds, and is worth the second that another process takes to start. */
-const APART_BYTES = 4 * 2 ** 20;
+const CHILD_PROCESS_BYTES = 4 * 2 ** 20;
 
 export const queueImport = (db: Tx, id: string, startAfter?: Date): Promise<void> =>
   enqueue(db, runImport, { id }, { singletonKey: id, startAfter });
@@ -32,12 +33,12 @@ export const runImport = defineJob({
       SELECT 1 FROM imports own JOIN imports other ON other.task = own.task AND other.seq < own.seq
       WHERE own.id = ${id} AND other.status = 'running' LIMIT 1`;
     if (ahead.length) return queueImport(db, id, new Date(now.getTime() + 1_000));
-    if (await runApart(job, id)) return;
+    if (await runInChildProcess(job, id)) return;
     const run = await claimImport(job, id);
     try {
       if (run) await advance(run);
     } catch (error) {
-      if (error instanceof Replaced) return;
+      if (error instanceof RunReplaced) return;
       if (!isProblem(error)) throw error;
       await fail(run!, [stoppedBy(run!, error.message)]);
     }
@@ -46,12 +47,12 @@ export const runImport = defineJob({
 });
 
 /** Hands a large import to a process of its own, which runs this same job. False if it is to run here. */
-async function runApart({ db, signal, fork }: JobContext, id: string): Promise<boolean> {
-  const where = { id, status: "running", fileBytes: { gt: APART_BYTES }, stalls: { lt: MOST_STALLS } } as const;
+async function runInChildProcess({ db, signal, fork }: JobContext, id: string): Promise<boolean> {
+  const where = { id, status: "running", fileBytes: { gt: CHILD_PROCESS_BYTES }, stalls: { lt: MAX_STALLS } } as const;
   const large = fork && (await db.orm.import.findFirst({ where, select: { run: true } }));
   if (!large) return false;
   await fork({ name: runImport.name, data: { id } }, signal).catch(async (error: unknown) => {
-    // A process that never got as far as claiming it has stalled too.
+    // Claiming an import counts a stall. A process that died before it could claim is counted here.
     await db.orm.import.updateMany({ where: { id, run: large.run }, data: { stalls: { increment: 1 } } });
     throw error;
   });
@@ -59,16 +60,16 @@ async function runApart({ db, signal, fork }: JobContext, id: string): Promise<b
 }
 
 async function advance(run: ImportRun) {
-  if (run.row.stalls > MOST_STALLS) {
+  if (run.row.stalls > MAX_STALLS) {
     return fail(run, [stoppedBy(run, "The import was interrupted again and again. The server's log says why.")]);
   }
-  if (run.row.step !== "writing" && !(await check(run))) return;
+  if (run.row.step !== "writing" && !(await checkAndDeclare(run))) return;
   await storeImport(run);
   await finish(run);
 }
 
 /** Checks the whole file and, if it is sound, declares what it needs. */
-async function check(run: ImportRun) {
+async function checkAndDeclare(run: ImportRun) {
   const { context, source, mapping } = run;
   await run.save(context.db, { step: "checking", progress: 0 });
   let reported = performance.now();

@@ -1,10 +1,10 @@
 import { notFound } from "@/lib/common/problem";
-import type { HistoryItem, PastReading } from "@/lib/schemas/review";
+import type { HistoryItem, LabelledCase } from "@/lib/schemas/review";
 import { operation } from "@/lib/server/core/access/operation";
 import { preview } from "@/lib/server/evidence/cases/preview";
+import { blindCase, ownLabels, assignedCaseOf } from "./assigned-case";
 import { findAssignment } from "./assignments";
 import { tasksToReview } from "./queue";
-import { blindCase, ownLabels, readingOf } from "./reading";
 
 type Page = { task?: string; limit: number; cursor?: number };
 type Row = {
@@ -50,15 +50,15 @@ export const listHistory = operation("review.label", async (context, { task, lim
 });
 
 /** A case that the person has labelled, with their labels, so that they can correct them. */
-export const getReading = operation(
+export const getLabelledCase = operation(
   "review.label",
-  async (context, input: { assignment: string }): Promise<PastReading> => {
+  async (context, input: { assignment: string }): Promise<LabelledCase> => {
     const { db } = context;
     const { id, task } = await findAssignment(context, input.assignment);
     const assignment = await db.orm.assignment.findUniqueOrThrow({ where: { id } });
     if (assignment.state !== "labelled") throw notFound("You have no label on this case.");
     const labels = (await ownLabels(db, assignment.labelIds)).filter((it) => !it.withdrawn);
-    return { ...(await readingOf(db, task, assignment)), labels: labels.map(({ said }) => said) };
+    return { ...(await assignedCaseOf(db, task, assignment)), labels: labels.map(({ said }) => said) };
   },
 );
 
@@ -66,7 +66,7 @@ export const getReading = operation(
 export const listExamples = operation("review.label", async (context, input: { assignment: string }) => {
   const { db } = context;
   const { id, task } = await findAssignment(context, input.assignment);
-  const { properties } = await readingOf(db, task, await db.orm.assignment.findUniqueOrThrow({ where: { id } }));
+  const { properties } = await assignedCaseOf(db, task, await db.orm.assignment.findUniqueOrThrow({ where: { id } }));
   const named = properties.flatMap(({ rubric }) => rubric?.examples?.map((example) => example.case) ?? []);
   const found = await db.orm.case.findMany({
     where: { taskId: task.id, externalId: { in: named } },

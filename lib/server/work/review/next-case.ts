@@ -5,21 +5,21 @@ import type { Task } from "@/lib/server/core/tasks/find-task";
 import { pipeline, Prisma, type Tx } from "@/lib/server/platform/db";
 import { lockFirstFreeCase, reviewerLock } from "@/lib/server/platform/db/locks";
 import { sum } from "@/lib/stats";
+import { assignedCaseOf } from "./assigned-case";
 import { leaseFrom, lockAssignment, selectAssignments, saveAssignment, type AssignmentRow } from "./assignments";
 import { renewLease } from "./leases";
 import { countQueues, firstInQueue, selectOpenProperties, tasksToReview, type Candidate } from "./queue";
-import { readingOf } from "./reading";
 
 /** The case that the person already holds or, if there is none, the next in their queue. */
-export const nextCase = operation("review.label", async (context, input: NextCase): Promise<Assignment | null> => {
+export const leaseNextCase = operation("review.label", async (context, input: NextCase): Promise<Assignment | null> => {
   const { db } = context;
   const tasks = await tasksToReview(context, input.task);
   let lease: AssignmentRow | "lost" | null;
   do lease = await db.transaction((tx) => tryToLease(tx, context, tasks, input.besides ?? []));
   while (lease === "lost");
   if (!lease) return null;
-  const [reading, counts] = await Promise.all([
-    readingOf(db, taskOf(tasks, lease), lease),
+  const [assigned, counts] = await Promise.all([
+    assignedCaseOf(db, taskOf(tasks, lease), lease),
     input.count === false ? undefined : countQueues(db, context, tasks),
   ]);
   const remaining =
@@ -28,7 +28,7 @@ export const nextCase = operation("review.label", async (context, input: NextCas
       1,
       sum(counts, ({ available }) => available),
     );
-  return { ...reading, expiresAt: lease.expiresAt.toISOString(), remaining };
+  return { ...assigned, expiresAt: lease.expiresAt.toISOString(), remaining };
 });
 
 const taskOf = (tasks: Task[], { taskId }: { taskId: number }) => tasks.find(({ id }) => id === taskId)!;
@@ -56,8 +56,8 @@ async function tryToLease(tx: Tx, context: Context, tasks: Task[], besides: numb
     own(Prisma.sql`case_id = ${locked} AND state <> 'labelled'`),
   ]);
   if (!properties.length) return "lost";
-  const reading = earlier ?? { userId: actor.id, labelIds: [], labelledAt: null };
-  return saveAssignment(tx, { ...reading, ...chosen, ...leaseFrom(now), properties });
+  const assigned = earlier ?? { userId: actor.id, labelIds: [], labelledAt: null };
+  return saveAssignment(tx, { ...assigned, ...chosen, ...leaseFrom(now), properties });
 }
 
 async function resume(tx: Tx, context: Context, task: Task, held: AssignmentRow) {

@@ -9,10 +9,10 @@ import { settleGold } from "@/lib/server/evidence/gold/settle-gold";
 import { appendLabels } from "@/lib/server/evidence/gold/write-labels";
 import { PREPARED, type Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
+import { humanRubrics, ownLabels } from "./assigned-case";
 import { changeAssignment, saveAssignment, type AssignmentRow } from "./assignments";
 import { noLongerNeeded } from "./leases";
 import { raterOf } from "./queue";
-import { humanRubrics, ownLabels } from "./reading";
 
 export const labelAuthor = ({ actor }: Context, caseId: number) => ({
   caseId,

@@ -1,8 +1,8 @@
 import { operation } from "@/lib/server/core/access/operation";
 import { writeLabels } from "@/lib/server/evidence/gold/write-labels";
+import { ownLabels } from "./assigned-case";
 import { changeAssignment } from "./assignments";
 import { noLongerNeeded, renewLease } from "./leases";
-import { ownLabels } from "./reading";
 import { labelVoided, labelAuthor } from "./save-labels";
 
 /** Takes back a label or a skip. The label stays stored under a row that withdraws it, and the case is held again. */

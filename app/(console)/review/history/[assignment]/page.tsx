@@ -29,7 +29,7 @@ export default function CorrectionPage() {
         back={{ href: "/review", label: "Review" }}
       />
       <QueryView query={query}>
-        {(reading) => <LabelForm reading={reading} labels={reading.labels} onSave={correct.mutate} confirm />}
+        {(assigned) => <LabelForm assigned={assigned} labels={assigned.labels} onSave={correct.mutate} confirm />}
       </QueryView>
     </>
   );

@@ -1,5 +1,5 @@
 import { humanEvaluator } from "@/lib/rules/evaluators";
-import { ownLabelSchema, type BlindCase, type OwnLabel, type Reading } from "@/lib/schemas/review";
+import { ownLabelSchema, type BlindCase, type OwnLabel, type AssignedCase } from "@/lib/schemas/review";
 import type { Rubric } from "@/lib/schemas/rubric";
 import { storedString } from "@/lib/schemas/stored";
 import type { Task } from "@/lib/server/core/tasks/find-task";
@@ -25,7 +25,11 @@ export async function blindCase(db: Tx, caseId: number): Promise<BlindCase> {
   return { id: found.externalId, input, output, reference, intent, evidence, class: found.class, erased };
 }
 
-export async function readingOf(db: Tx, task: Task, { id, caseId, properties }: AssignmentRow): Promise<Reading> {
+export async function assignedCaseOf(
+  db: Tx,
+  task: Task,
+  { id, caseId, properties }: AssignmentRow,
+): Promise<AssignedCase> {
   const [shown, rubricOf] = [await blindCase(db, caseId), await humanRubrics(db, task)];
   // Where the case is one of the rubric's own examples, its answer is left out.
   const blind = (rubric: Rubric | null) =>
