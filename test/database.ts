@@ -32,7 +32,11 @@ export async function postgresPlace(serverUrl: string, template = "template1") {
   const name = `touchstone_test_${randomUUID().replaceAll("-", "")}`;
   await onServer(serverUrl, `CREATE DATABASE ${name} TEMPLATE ${template}`);
   const url = Object.assign(new URL(serverUrl), { pathname: name }).href;
-  return { name, location: { url }, remove: async () => void (await onServer(serverUrl, `DROP DATABASE ${name} WITH (FORCE)`)) };
+  return {
+    name,
+    location: { url },
+    remove: async () => void (await onServer(serverUrl, `DROP DATABASE ${name} WITH (FORCE)`)),
+  };
 }
 
 export async function embeddedPlace() {
@@ -54,7 +58,10 @@ async function onServer(url: string, sql: string) {
 
 /** A template is named after what is in it, so a new migration makes a new one. */
 const templateKey = () =>
-  createHash("sha256").update(JSON.stringify([EMBEDDED_POSTGRES, readMigrations()])).digest("hex").slice(0, 16);
+  createHash("sha256")
+    .update(JSON.stringify([EMBEDDED_POSTGRES, readMigrations()]))
+    .digest("hex")
+    .slice(0, 16);
 
 /** Creating a database takes seconds, and copying one does not. A template appears whole, by a rename, or not at all. */
 async function embeddedTemplate() {

@@ -42,7 +42,7 @@ async function* readParts(request: Request): AsyncGenerator<Part, undefined> {
     const form: Busboy = busboy({ headers, defParamCharset: "utf8", limits: { fieldSize: MAPPING_BYTES + 1 } });
     form.on("field", (field, text) => form.emit("part", { field, bytes: fieldBytes(text) }));
     form.on("file", (field, bytes, { filename }) => {
-      // Whoever reads the stream hears of its error. One that no one reads must not end the process.
+      // The stream's reader gets its error. Without this listener, an error on an unread stream would end the process.
       form.emit("part", { field, fileName: filename, bytes: bytes.on("error", () => {}) });
     });
     const parts = on(

@@ -62,7 +62,7 @@ export function exportCommand(program: Command): void {
     });
 }
 
-/** A download that breaks off leaves an earlier file as it was. A device or a pipe is written to, never replaced. */
+/** A download that fails partway leaves an earlier file as it was. A device or a pipe is written to, never replaced. */
 async function writeWhole(path: string, chunks: AsyncIterable<Uint8Array>) {
   if ((await stat(path).catch(() => null))?.isFile() === false) return pipeline(chunks, createWriteStream(path));
   const part = `${path}.${process.pid}.part`;

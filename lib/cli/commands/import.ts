@@ -50,7 +50,7 @@ export function importCommand(program: Command): void {
 
 const STEPS = { checking: "Checking every row", writing: "Storing" };
 
-/** A mapping to import with or, once it has said why there is none, null. Cases never change, so a guess needs a yes. */
+/** The mapping to import with, or null after printing why there is none. Cases never change, so a guess must be confirmed. */
 async function guess(client: Touchstone, file: Blob, name: string, settings: Partial<MappingInput>, options: Options) {
   const { format, encoding, sheet, headerRow } = settings;
   progress("Reading the first rows…");
@@ -61,7 +61,7 @@ async function guess(client: Touchstone, file: Blob, name: string, settings: Par
     return null;
   }
   const mapping = { ...preview.mapping, ...settings };
-  // These two say themselves what each field is, and the preview has seen only their first evaluators.
+  // These two formats name their own fields, and the preview has seen only their first evaluators.
   if (settings.task && (preview.format === "promptfoo" || preview.format === "inspect")) {
     return { ...settings, task: settings.task, format: preview.format };
   }

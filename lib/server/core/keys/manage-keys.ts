@@ -4,7 +4,13 @@ import { can } from "@/lib/rules/permissions";
 import type { IssuedKey, KeySummary, NewKey } from "@/lib/schemas/keys";
 import { operation, personOf } from "@/lib/server/core/access/operation";
 import { record } from "@/lib/server/core/ledger/record";
-import { covers, grantable, limitOf, pageWithinReach, type PageRequest } from "@/lib/server/core/people/reach";
+import {
+  isWithinReach,
+  grantable,
+  toTaskLimit,
+  pageWithinReach,
+  type PageRequest,
+} from "@/lib/server/core/people/reach";
 import { randomSecret } from "@/lib/server/core/people/secrets";
 import { lockLedger } from "@/lib/server/platform/db/locks";
 
@@ -20,7 +26,14 @@ export const createKey = operation("keys.manage", async (context, given: NewKey)
   return context.db.transaction(async (tx) => {
     await lockLedger(tx);
     const { id } = await tx.orm.apiKey.create({ data: { ...stored, name, kind, evaluators, tasks, rateLimit } });
-    await record(tx, context, null, { type: "key.created", key: id, name, kind, evaluators, tasks: limitOf(tasks) });
+    await record(tx, context, null, {
+      type: "key.created",
+      key: id,
+      name,
+      kind,
+      evaluators,
+      tasks: toTaskLimit(tasks),
+    });
     return { id, key };
   });
 });
@@ -37,7 +50,7 @@ export const listKeys = operation("keys.manage", async ({ db, actor }, page: Pag
     kind: row.kind,
     hint: row.hint,
     evaluators: row.evaluators,
-    tasks: limitOf(row.tasks),
+    tasks: toTaskLimit(row.tasks),
     rateLimit: row.rateLimit,
     createdBy: row.createdBy.name,
     createdAt: row.createdAt.toISOString(),
@@ -51,7 +64,7 @@ export const revokeKey = operation("keys.manage", (context, { id }: { id: string
   context.db.transaction(async (tx) => {
     await lockLedger(tx);
     const key = await tx.orm.apiKey.findUnique({ where: { id } });
-    if (!key || !covers(context.actor, key.tasks)) throw notFound("There is no such key.");
+    if (!key || !isWithinReach(context.actor, key.tasks)) throw notFound("There is no such key.");
     if (key.revokedAt) return;
     await tx.orm.apiKey.update({ where: { id }, data: { revokedAt: context.now } });
     await record(tx, context, null, { type: "key.revoked", key: id, name: key.name });

@@ -3,7 +3,7 @@ import { defineJob, noPayload } from "@/lib/server/platform/jobs/define-job";
 
 const KEEP_DAYS = 90;
 
-/** Alerts and the ledger keep what happened. These rows only told people of it. */
+/** Old inbox items and deliveries are safe to delete, since alerts and the ledger keep what happened. */
 export const forgetOldNotifications = defineJob({
   name: "forget-old-notifications",
   payload: noPayload,

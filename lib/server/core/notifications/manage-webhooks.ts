@@ -4,7 +4,7 @@ import { newWebhookSecret, webhookBody } from "@/lib/rules/webhook-message";
 import type { CreatedWebhook, Delivery, NewWebhook, RowPage, Webhook, WebhookFormat } from "@/lib/schemas/notification";
 import { operation, type Context } from "@/lib/server/core/access/operation";
 import { record } from "@/lib/server/core/ledger/record";
-import { covers, limitOf } from "@/lib/server/core/people/reach";
+import { isWithinReach, toTaskLimit } from "@/lib/server/core/people/reach";
 import { readSettings } from "@/lib/server/platform/config/settings";
 import type { Prisma } from "@/lib/server/platform/db";
 import { lockLedger } from "@/lib/server/platform/db/locks";
@@ -19,13 +19,14 @@ type Named = { webhook: string };
 
 export const listWebhooks = operation("settings.manage", async ({ db, actor }) => {
   const rows = await db.orm.webhook.findMany({ include: withLastDelivery, orderBy: { id: "asc" } });
-  return { webhooks: rows.filter((row) => covers(actor, row.tasks)).map(toWebhook), nextCursor: null };
+  return { webhooks: rows.filter((row) => isWithinReach(actor, row.tasks)).map(toWebhook), nextCursor: null };
 });
 
 export const addWebhook = operation("settings.manage", async (context, given: NewWebhook): Promise<CreatedWebhook> => {
   const { db, actor, now } = context;
   const tasks = given.tasks ?? [];
-  if (!covers(actor, tasks)) throw forbidden("You are limited to some tasks, and your webhooks must name only those.");
+  if (!isWithinReach(actor, tasks))
+    throw forbidden("You are limited to some tasks, and your webhooks must name only those.");
   return db.transaction(async (tx) => {
     await record(tx, context, null, { type: "webhook.added", name: given.name, origin: new URL(given.url).origin });
     if ((await tx.orm.webhook.count()) >= MOST_WEBHOOKS) {
@@ -40,7 +41,7 @@ export const addWebhook = operation("settings.manage", async (context, given: Ne
 export const removeWebhook = operation("settings.manage", async (context, { webhook }: Named) => {
   const { id, name, url } = await findWebhook(context, webhook);
   await context.db.transaction(async (tx) => {
-    // Those who notify may hold this lock and then ask for the row.
+    // The lock comes first, to avoid deadlock with a transaction that holds it and then queues a delivery.
     await lockLedger(tx);
     const { count } = await tx.orm.webhook.deleteMany({ where: { id } });
     if (count) await record(tx, context, null, { type: "webhook.removed", name, origin: new URL(url).origin });
@@ -90,7 +91,7 @@ export const resendDelivery = operation("settings.manage", async (context, named
 const findWebhook = ({ db, actor }: Context, webhook: string) =>
   findRow("webhook", webhook, async (id) => {
     const row = await db.orm.webhook.findUnique({ where: { id } });
-    return row && covers(actor, row.tasks) ? row : null;
+    return row && isWithinReach(actor, row.tasks) ? row : null;
   });
 
 const toWebhook = ({ id, name, url, format, tasks, createdAt, deliveries: [last] }: WebhookRow): Webhook => ({
@@ -98,7 +99,7 @@ const toWebhook = ({ id, name, url, format, tasks, createdAt, deliveries: [last]
   name,
   origin: new URL(url).origin,
   format: format as WebhookFormat,
-  tasks: limitOf(tasks),
+  tasks: toTaskLimit(tasks),
   createdAt: createdAt.toISOString(),
   lastDelivery: last ? toDelivery(last) : null,
 });

@@ -1,7 +1,7 @@
 import { webhookBody } from "@/lib/rules/webhook-message";
 import type { WebhookFormat } from "@/lib/schemas/notification";
 import type { Permission } from "@/lib/schemas/roles";
-import { holding } from "@/lib/server/core/people/reach";
+import { usersWithPermission } from "@/lib/server/core/people/reach";
 import { readSettings } from "@/lib/server/platform/config/settings";
 import type { Tx } from "@/lib/server/platform/db";
 import { queueDelivery } from "./deliver-webhook";
@@ -20,10 +20,10 @@ export type Notification = {
   to: Permission;
 };
 
-/** Fills inboxes and queues webhooks in the caller's transaction, so that nothing is told unless it happened. */
+/** Fills inboxes and queues webhooks in the caller's transaction, so that a change that is rolled back notifies no one. */
 export async function notify(tx: Tx, { now }: { now: Date }, { to, ...notification }: Notification) {
   const { task, kind, title, message, href } = notification;
-  const people = await tx.orm.user.findMany({ where: holding(to, task), select: { id: true } });
+  const people = await tx.orm.user.findMany({ where: usersWithPermission(to, task), select: { id: true } });
   await tx.orm.inboxItem.createMany({
     data: people.map(({ id }) => ({ ...notification, userId: id, permission: to, createdAt: now })),
   });
@@ -34,7 +34,7 @@ export async function notify(tx: Tx, { now }: { now: Date }, { to, ...notificati
   );
 }
 
-/** Queues a delivery to each webhook that hears of a task, and for whose format there is a body. The demo pages no one. */
+/** Queues a delivery to each webhook that covers the task, unless its format has no body or the task is simulated. */
 export async function tellWebhooks(
   tx: Tx,
   now: Date,

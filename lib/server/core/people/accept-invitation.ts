@@ -7,16 +7,16 @@ import type { Prisma, Tx } from "@/lib/server/platform/db";
 import { lockLedger } from "@/lib/server/platform/db/locks";
 import { toPerson, toProfile } from "./authenticate";
 import { toInvitation } from "./invitations";
-import { covers, limitOf } from "./reach";
+import { isWithinReach, toTaskLimit } from "./reach";
 import { hashPassword } from "./secrets";
 
-/** An invitation holds only while the admin who sent it could still send it. */
+/** An invitation is valid only while the admin who sent it could still send it. */
 export async function findOpenInvitation(db: Tx, now: Date, where: Prisma.InvitationWhereInput) {
   const invitation = await db.orm.invitation.findFirst({
     where: { ...where, expiresAt: { gt: now }, invitedBy: { removedAt: null, roles: { has: "admin" } } },
     include: { invitedBy: true },
   });
-  return invitation && covers(toPerson(invitation.invitedBy), invitation.tasks) ? invitation : null;
+  return invitation && isWithinReach(toPerson(invitation.invitedBy), invitation.tasks) ? invitation : null;
 }
 
 async function invitationOfToken(db: Tx, now: Date, token: string) {
@@ -42,7 +42,7 @@ export async function admitInvited(tx: Tx, now: Date, { email, roles, tasks, inv
     person: user.id,
     email,
     roles,
-    tasks: limitOf(tasks),
+    tasks: toTaskLimit(tasks),
     invitedBy: invitedById,
   });
   return user;
@@ -54,7 +54,7 @@ export const readInvitation = openOperation(async ({ db, now }, { token }: { tok
 
 export const acceptInvitation = openOperation(
   async ({ db, now }, { token, name, password }: { token: string; name: string; password: string }) => {
-    // Hashing is slow on purpose, so it comes after a first look at the token and outside the ledger's lock.
+    // Hashing is slow on purpose, so it comes after a first check of the token and outside the ledger's lock.
     await invitationOfToken(db, now, token);
     const passwordHash = await hashPassword(password);
     return db.transaction(async (tx) => {

@@ -2,7 +2,7 @@ import { sha256 } from "@/lib/common/digest";
 import type { Key, Person } from "@/lib/rules/permissions";
 import type { KeyKind, Role } from "@/lib/schemas/roles";
 import { PREPARED, type Tx } from "@/lib/server/platform/db";
-import { limitOf } from "./reach";
+import { toTaskLimit } from "./reach";
 
 // Both read the database on every request, so that a revoked key, role or person stops working at once.
 
@@ -13,7 +13,7 @@ export const toProfile = ({ id, name, email, roles, tasks }: UserRow) => ({
   name,
   email,
   roles,
-  tasks: limitOf(tasks),
+  tasks: toTaskLimit(tasks),
 });
 
 export const toPerson = (user: UserRow): Person => ({ kind: "person", ...toProfile(user) });
@@ -37,5 +37,5 @@ export async function keyOfSecret(db: Tx, secret: string): Promise<(Key & Limit)
     WHERE k.hash = ${sha256(secret)} AND k.revoked_at IS NULL
       AND (k.kind <> 'import' OR (maker.removed_at IS NULL AND 'owner' = ANY(maker.roles)
         AND (cardinality(maker.tasks) = 0 OR (cardinality(k.tasks) > 0 AND k.tasks <@ maker.tasks))))`;
-  return key ? { ...key, kind: "key", evaluators: key.evaluators ?? [], tasks: limitOf(key.tasks ?? []) } : null;
+  return key ? { ...key, kind: "key", evaluators: key.evaluators ?? [], tasks: toTaskLimit(key.tasks ?? []) } : null;
 }

@@ -5,7 +5,7 @@ import { operation, personOf } from "@/lib/server/core/access/operation";
 import { record } from "@/lib/server/core/ledger/record";
 import type { Prisma } from "@/lib/server/platform/db";
 import { lockLedger } from "@/lib/server/platform/db/locks";
-import { covers, grantable, limitOf, pageWithinReach, type PageRequest } from "./reach";
+import { isWithinReach, grantable, toTaskLimit, pageWithinReach, type PageRequest } from "./reach";
 import { oneTimeLink } from "./secrets";
 
 const INVITATION_DAYS = 7;
@@ -14,7 +14,7 @@ export const toInvitation = (row: Prisma.InvitationGetPayload<{ include: { invit
   id: row.id,
   email: row.email,
   roles: row.roles,
-  tasks: limitOf(row.tasks),
+  tasks: toTaskLimit(row.tasks),
   invitedBy: row.invitedBy.name,
   expiresAt: row.expiresAt.toISOString(),
 });
@@ -29,7 +29,7 @@ export const invitePerson = operation("people.manage", (context, { email, roles,
     if (user && (!user.removedAt || user.simulated))
       throw conflict("already_member", `${email} already has an account.`);
     const earlier = await tx.orm.invitation.findUnique({ where: { email } });
-    if ([user, earlier].some((it) => it && !covers(actor, it.tasks))) {
+    if ([user, earlier].some((it) => it && !isWithinReach(actor, it.tasks))) {
       throw conflict("beyond_reach", `${email} was invited to tasks beyond yours. Ask an admin with no limit.`);
     }
     const { link, row } = oneTimeLink("/join", addDays(now, INVITATION_DAYS));
@@ -37,7 +37,7 @@ export const invitePerson = operation("people.manage", (context, { email, roles,
     const { id } = await tx.orm.invitation.create({
       data: { ...row, email, roles, tasks, invitedById: personOf(context).id, createdAt: now },
     });
-    await record(tx, context, null, { type: "person.invited", email, roles, tasks: limitOf(tasks) });
+    await record(tx, context, null, { type: "person.invited", email, roles, tasks: toTaskLimit(tasks) });
     return { id, ...link };
   }),
 );
@@ -52,7 +52,7 @@ export const revokeInvitation = operation("people.manage", (context, { id }: { i
   context.db.transaction(async (tx) => {
     await lockLedger(tx);
     const invitation = await tx.orm.invitation.findUnique({ where: { id } });
-    if (!invitation || !covers(context.actor, invitation.tasks)) throw notFound("There is no such invitation.");
+    if (!invitation || !isWithinReach(context.actor, invitation.tasks)) throw notFound("There is no such invitation.");
     await tx.orm.invitation.delete({ where: { id } });
     await record(tx, context, null, { type: "invitation.revoked", email: invitation.email });
   }),

@@ -5,7 +5,7 @@ import { record } from "@/lib/server/core/ledger/record";
 import type { Tx } from "@/lib/server/platform/db";
 import { lockLedger } from "@/lib/server/platform/db/locks";
 import { toProfile } from "./authenticate";
-import { findMember, grantable, limitOf, pageWithinReach, type PageRequest } from "./reach";
+import { findMember, grantable, toTaskLimit, pageWithinReach, type PageRequest } from "./reach";
 
 export const listPeople = operation("people.manage", async ({ db, actor }, page: PageRequest) => {
   const all = await db.orm.user.findMany({
@@ -37,7 +37,7 @@ export const changeAccess = operation("people.manage", (context, { id, ...change
     const roles = change.roles ?? before.roles;
     const tasks = change.tasks === undefined ? before.tasks : grantable(context.actor, change.tasks);
     if (roles.join() === before.roles.join() && tasks.join() === before.tasks.join()) return toProfile(before);
-    // Whoever holds a reset link was trusted with the old access, not the new.
+    // An open reset link would give its holder the new access, so it is revoked.
     const user = await tx.orm.user.update({ where: { id }, data: { roles, tasks, passwordLinks: { deleteMany: {} } } });
     await refuseIfNoAdminIsLeft(tx);
     await record(tx, context, null, {
@@ -45,7 +45,7 @@ export const changeAccess = operation("people.manage", (context, { id, ...change
       person: id,
       email: user.email,
       roles,
-      tasks: limitOf(tasks),
+      tasks: toTaskLimit(tasks),
     });
     return toProfile(user);
   }),

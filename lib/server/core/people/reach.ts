@@ -4,20 +4,20 @@ import type { Permission } from "@/lib/schemas/roles";
 import type { Prisma, Tx } from "@/lib/server/platform/db";
 
 /** A task limit as the API gives it. The database keeps "all" as an empty list. */
-export const limitOf = (stored: string[]) => (stored.length ? stored : null);
+export const toTaskLimit = (stored: string[]) => (stored.length ? stored : null);
 
 /** Whether every task within a stored limit is within the actor's own. */
-export const covers = ({ tasks: own }: Pick<Actor, "tasks">, stored: string[]) =>
+export const isWithinReach = ({ tasks: own }: Pick<Actor, "tasks">, stored: string[]) =>
   own === null || (stored.length > 0 && stored.every((task) => own.includes(task)));
 
 /** The limit to store, unless it would give more than the actor has. */
 export function grantable(actor: Actor, tasks: string[] | null | undefined): string[] {
-  if (covers(actor, tasks ?? [])) return tasks ?? [];
+  if (isWithinReach(actor, tasks ?? [])) return tasks ?? [];
   throw forbidden(`You are limited to ${actor.tasks?.join(", ")}, and can grant no more than that.`);
 }
 
 /** A condition on users: those who hold a permission and reach a task. */
-export const holding = (permission: Permission, task: string): Prisma.UserWhereInput => ({
+export const usersWithPermission = (permission: Permission, task: string): Prisma.UserWhereInput => ({
   removedAt: null,
   roles: { hasSome: rolesWith(permission) },
   OR: [{ tasks: { isEmpty: true } }, { tasks: { has: task } }],
@@ -25,7 +25,7 @@ export const holding = (permission: Permission, task: string): Prisma.UserWhereI
 
 export async function findMember(db: Tx, actor: Actor, id: string) {
   const user = await db.orm.user.findUnique({ where: { id, removedAt: null } });
-  if (!user || !covers(actor, user.tasks)) throw notFound("There is no such person.");
+  if (!user || !isWithinReach(actor, user.tasks)) throw notFound("There is no such person.");
   return user;
 }
 
@@ -37,7 +37,7 @@ export function pageWithinReach<Row extends { id: string; tasks: string[] }>(
   all: Row[],
   page: PageRequest,
 ) {
-  const reached = all.filter((row) => covers(actor, row.tasks));
+  const reached = all.filter((row) => isWithinReach(actor, row.tasks));
   const start = reached.findIndex((row) => row.id === page.cursor) + 1;
   const rows = reached.slice(start, start + page.limit);
   return { rows, nextCursor: start + page.limit < reached.length ? rows.at(-1)!.id : null };

@@ -6,7 +6,7 @@ import { readSettings } from "@/lib/server/platform/config/settings";
 
 export const randomSecret = () => randomBytes(32).toString("base64url");
 
-/** A link to one of the pages that need no sign-in, and the row that remembers it without its token. */
+/** A link to one of the pages that need no sign-in, and the row to store, which holds only the token's hash. */
 export function oneTimeLink(page: string, expiresAt: Date) {
   const token = randomSecret();
   const link: OneTimeLink = {

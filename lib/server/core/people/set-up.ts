@@ -45,7 +45,7 @@ export async function prepareFirstAdmin(
 
 export async function announceSetUp(context: OpenContext) {
   const url = await prepareFirstAdmin(context, readSettings());
-  // Not through the log, which holds no secrets.
+  // The link is a secret, so it must not go through the log.
   if (url) console.error(`\nOpen this link to make the first account. It works once, for a day:\n\n  ${url}\n`);
 }
 

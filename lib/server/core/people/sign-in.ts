@@ -5,7 +5,7 @@ import type { Prisma } from "@/lib/server/platform/db";
 import { lockLedger } from "@/lib/server/platform/db/locks";
 import { admitInvited, findOpenInvitation } from "./accept-invitation";
 import { passwordMatches } from "./secrets";
-import { countUse, tooMany } from "./throttle";
+import { addToThrottle, rateLimited } from "./throttle";
 
 const ATTEMPTS = 10;
 const WINDOW_MS = 5 * 60_000;
@@ -18,8 +18,8 @@ export async function tryPassword(
   password: string,
 ) {
   const name = `password:${sha256(bucket)}`;
-  const { count, endsAt } = await countUse(db, now, name, 1, WINDOW_MS);
-  if (count > ATTEMPTS) throw tooMany("Too many attempts.", now, endsAt);
+  const { count, endsAt } = await addToThrottle(db, now, name, 1, WINDOW_MS);
+  if (count > ATTEMPTS) throw rateLimited("Too many attempts.", now, endsAt);
   const matches = await passwordMatches(stored, password);
   await db.orm.throttle.deleteMany({ where: { OR: [{ endsAt: { lte: now } }, ...(matches ? [{ name }] : [])] } });
   return matches;

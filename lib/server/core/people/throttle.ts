@@ -1,8 +1,8 @@
 import { Problem } from "@/lib/common/problem";
 import type { Tx } from "@/lib/server/platform/db";
 
-/** Adds to a named count that all processes share. Its window opens at the first use, and then starts over. */
-export async function countUse(db: Tx, now: Date, name: string, amount: number, windowMs: number) {
+/** Adds to a named count that all processes share. It resets `windowMs` after its first use. */
+export async function addToThrottle(db: Tx, now: Date, name: string, amount: number, windowMs: number) {
   const [use] = await db.query<[{ count: number; endsAt: Date }]>`
     INSERT INTO throttles AS t (name, count, ends_at) VALUES (${name}, ${amount}, ${new Date(now.getTime() + windowMs)})
     ON CONFLICT (name) DO UPDATE SET
@@ -12,7 +12,7 @@ export async function countUse(db: Tx, now: Date, name: string, amount: number, 
   return use;
 }
 
-export function tooMany(what: string, now: Date, endsAt: Date) {
+export function rateLimited(what: string, now: Date, endsAt: Date) {
   const seconds = Math.max(1, Math.ceil((endsAt.getTime() - now.getTime()) / 1000));
   const wait = seconds > 90 ? `${Math.ceil(seconds / 60)} minutes` : `${seconds} s`;
   return new Problem(429, "rate_limited", `${what} Try again in ${wait}.`, undefined, { "retry-after": `${seconds}` });

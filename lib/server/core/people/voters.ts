@@ -1,6 +1,6 @@
 import { readSettings } from "@/lib/server/platform/config/settings";
 import type { Tx } from "@/lib/server/platform/db";
-import { holding } from "./reach";
+import { usersWithPermission } from "./reach";
 
 export const VOTER = { id: true, name: true, invitedBy: { select: { name: true } } } as const;
 
@@ -12,7 +12,7 @@ export const toVoter = (user: { id: string; name: string; invitedBy: { name: str
 /** Those who govern a task today. */
 export async function governorsOf(db: Tx, task: string) {
   const users = await db.orm.user.findMany({
-    where: holding("motions.vote", task),
+    where: usersWithPermission("motions.vote", task),
     select: VOTER,
     orderBy: { name: "asc" },
   });

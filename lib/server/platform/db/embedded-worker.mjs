@@ -34,7 +34,7 @@ class DurableFS extends NodeFS {
 const busy = openSync(busyFile, "a", 0o600);
 
 /**
- * The files change only under this lock, so that a backup in another process can take it and copy them at rest.
+ * The files change only under this lock, so that a backup in another process can take it and copy them safely.
  * @template T
  * @param {() => Promise<T>} work
  */

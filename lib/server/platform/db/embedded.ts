@@ -14,7 +14,7 @@ export async function openEmbedded(dataDir: string): Promise<Engine & { syncs():
     startWorker({ directory: folder.databaseDir, busyFile: folder.busyFile, syncs, isNew });
   let worker: Worker | undefined;
   try {
-    // Creating a database takes 400 MB that only the end of its thread is sure to give back.
+    // Creating a database takes 400 MB that is only sure to be freed when its thread ends.
     if (folder.isNew) await stopWorker(await start(true));
     worker = await start(false);
     await folder.markReady();

@@ -101,7 +101,7 @@ export function createHandle(pool: pg.Pool): Db {
 }
 
 async function runWithin<Result>(orm: Tx["orm"], connection: pg.PoolClient, work: (tx: Tx) => Promise<Result>) {
-  // Once Prisma has ended the transaction, the connection is someone else's.
+  // Once Prisma has ended the transaction, the connection may be serving another request.
   let endsAt = performance.now() + TRANSACTION_MS;
   let failure: unknown;
   const sendWithin: Send = async (text, values) => {

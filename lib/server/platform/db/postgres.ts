@@ -4,7 +4,8 @@ export type Engine = { pool: pg.Pool; kind: "embedded" | "postgres"; close(): Pr
 
 export function createPool(config: pg.PoolConfig): pg.Pool {
   const pool = new pg.Pool({ ...config, pipeline: true });
-  // A lost connection fails the query that was using it, and the pool opens another. Unheard, it would end the process.
+  // A lost connection fails the query that was using it, and the pool opens another.
+  // Without these listeners its error event would end the process.
   pool.on("error", () => {});
   pool.on("connect", (client) => client.on("error", () => {}));
   return pool;

@@ -8,7 +8,7 @@ import { Prisma } from "./generated/client";
  */
 export const PREPARED = Prisma.raw("/* prepared */");
 
-/** A kept plan may have been made for a table that has since grown a thousandfold. */
+/** A cached plan may have been made for a table that has since grown a thousandfold. */
 const PLANS_LAST_MS = 10_000;
 
 const { INT8, DATE } = pg.types.builtins;

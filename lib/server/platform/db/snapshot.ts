@@ -45,7 +45,7 @@ async function readCopy<T>(dataDir: string, read: Reader<T>): Promise<T> {
   }
   try {
     await removeCopy();
-    await copyAtRest(source, layoutOf(copyDir));
+    await copyBetweenStatements(source, layoutOf(copyDir));
     return await readInOneTransaction({ dataDir: copyDir }, read);
   } finally {
     await removeCopy();
@@ -53,7 +53,10 @@ async function readCopy<T>(dataDir: string, read: Reader<T>): Promise<T> {
   }
 }
 
-async function copyAtRest(from: ReturnType<typeof layoutOf>, to: ReturnType<typeof layoutOf>): Promise<void> {
+async function copyBetweenStatements(
+  from: ReturnType<typeof layoutOf>,
+  to: ReturnType<typeof layoutOf>,
+): Promise<void> {
   const busy = await open(from.busyFile, "a", 0o600);
   try {
     await waitForLock(busy.fd);

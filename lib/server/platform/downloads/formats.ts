@@ -10,7 +10,7 @@ export type Download = { name: string; mediaType: string; chunks: AsyncIterable<
 
 type Format = { mediaType: string; write: (table: Table, options: { bom?: boolean }) => Download["chunks"] };
 
-/** Text is guarded and any other value is its JSON, once. A number is no formula, even with a minus sign. */
+/** Text is escaped so that no spreadsheet runs it. Any other value is its JSON, so a negative number stays a number. */
 function csvCell(value: unknown) {
   if (value === null) return "";
   return typeof value === "string" ? guardFormula(value) : stringifyJson(value);
