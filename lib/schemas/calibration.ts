@@ -11,7 +11,7 @@ const outcomeCounts = z.object({ fail: z.int(), pass: z.int(), abstained: z.int(
 export const confusionSchema = z.object({ goldFail: outcomeCounts, goldPass: outcomeCounts });
 export type Confusion = z.infer<typeof confusionSchema>;
 
-export const readingSchema = z.object({
+export const calibrationFiguresSchema = z.object({
   status: statusSchema,
   explanation: z.string(),
   calibrationAgeDays: z.number().nullable(),
@@ -28,9 +28,9 @@ export const readingSchema = z.object({
     .describe("Evidence that each rate is over its bar; 20 passes"),
   labelsNeeded: z.int().nullable().describe("About how many more labels would settle an open status"),
 });
-export type CalibrationFigures = z.infer<typeof readingSchema>;
+export type CalibrationFigures = z.infer<typeof calibrationFiguresSchema>;
 
-export const judgeCalibrationSchema = readingSchema.extend({
+export const judgeCalibrationSchema = calibrationFiguresSchema.extend({
   key: z.string(),
   ...evaluatorSchema.pick({ property: true, technique: true, version: true, authority: true }).shape,
   suspended: z.boolean(),
@@ -39,7 +39,7 @@ export const judgeCalibrationSchema = readingSchema.extend({
   olderGold: z.int().describe("Pairs whose label was given before this version was registered"),
   proxyGold: z.int().describe("Pairs whose gold is not ground truth, and so cannot support a decision"),
   leftOut: z.array(z.object({ sample: z.int(), labelled: z.int(), emptyStrata: z.int() })),
-  classes: z.array(readingSchema.extend({ class: z.string() })),
+  classes: z.array(calibrationFiguresSchema.extend({ class: z.string() })),
 });
 export type JudgeCalibration = z.infer<typeof judgeCalibrationSchema>;
 

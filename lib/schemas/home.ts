@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { calibrationSchema, readingSchema } from "./calibration";
+import { calibrationSchema, calibrationFiguresSchema } from "./calibration";
 import { taskSummarySchema } from "./task";
 
 export const homeTaskSchema = taskSummarySchema.extend({
@@ -7,13 +7,15 @@ export const homeTaskSchema = taskSummarySchema.extend({
   queued: z.int().describe("Cases that wait for a label"),
   disputed: z.int(),
   graders: z.array(
-    readingSchema.pick({ status: true, explanation: true, tpr: true, tnr: true, calibrationAgeDays: true }).extend({
-      key: z.string(),
-      property: z.string(),
-      version: z.string(),
-      suspended: z.boolean(),
-      classesBelow: z.array(z.string()),
-    }),
+    calibrationFiguresSchema
+      .pick({ status: true, explanation: true, tpr: true, tnr: true, calibrationAgeDays: true })
+      .extend({
+        key: z.string(),
+        property: z.string(),
+        version: z.string(),
+        suspended: z.boolean(),
+        classesBelow: z.array(z.string()),
+      }),
   ),
 });
 export type HomeTask = z.infer<typeof homeTaskSchema>;

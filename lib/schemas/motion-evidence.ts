@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { confusionSchema, readingSchema } from "./calibration";
+import { confusionSchema, calibrationFiguresSchema } from "./calibration";
 import { evaluatorKeySchema, nameSchema, rateSchema, timeSchema } from "./common";
 import { verdictCountsSchema } from "./dashboard";
 import { storedDeclarationSchema, positionSchema } from "./declaration";
@@ -55,7 +55,7 @@ const talliedSchema = z.array(
 const measureSchema = z.object({
   pairs: z.int(),
   counts: confusionSchema,
-  setAside: readingSchema.shape.setAside,
+  setAside: calibrationFiguresSchema.shape.setAside,
   tpr: weighted,
   tnr: weighted,
   abstentionRate: weighted,

@@ -60,7 +60,7 @@ export class Cases<It extends DrawnCase = GoldCase> {
     return this.split((row) => keyOf(this.table.cases[row] as It));
   }
 
-  alike(): KindCount<It>[] {
+  kindCounts(): KindCount<It>[] {
     if (this.counted) return this.counted;
     const [{ kindAt, kinds }, { rows }] = [this.table, this];
     const counts = new Int32Array(kinds.length);
@@ -74,7 +74,7 @@ export class Cases<It extends DrawnCase = GoldCase> {
   }
 
   count(test: (kind: KindOf<It>) => boolean) {
-    return sum(this.alike(), ({ kind, count }) => (test(kind) ? count : 0));
+    return sum(this.kindCounts(), ({ kind, count }) => (test(kind) ? count : 0));
   }
 
   where(test: (kind: KindOf<It>) => boolean): Cases<It> {
@@ -82,18 +82,18 @@ export class Cases<It extends DrawnCase = GoldCase> {
   }
 
   groupByKind<Key>(keyOf: (kind: KindOf<It>) => Key): Map<Key, Cases<It>> {
-    const groups = [...groupBy(this.alike(), ({ kind }) => keyOf(kind))];
+    const groups = [...groupBy(this.kindCounts(), ({ kind }) => keyOf(kind))];
     if (groups.length === 1) return new Map([[groups[0]![0], this]]);
     const [{ kindAt, kinds }, { rows }] = [this.table, this];
     // A counting sort: each group has its stretch of one array, and `ends` moves along it.
     const sorted = new Int32Array(rows.length);
     const [groupOf, ends] = [new Int32Array(kinds.length), new Int32Array(groups.length)];
     let start = 0;
-    const parts = groups.map(([key, alike], group) => {
-      for (const { number } of alike) groupOf[number] = group;
+    const parts = groups.map(([key, kindCounts], group) => {
+      for (const { number } of kindCounts) groupOf[number] = group;
       ends[group] = start;
-      const own = sorted.subarray(start, (start += sum(alike, ({ count }) => count)));
-      return [key, new Cases(this.table, own, alike)] as const;
+      const own = sorted.subarray(start, (start += sum(kindCounts, ({ count }) => count)));
+      return [key, new Cases(this.table, own, kindCounts)] as const;
     });
     for (let at = 0; at < rows.length; at++) sorted[ends[groupOf[kindAt[rows[at]!]!]!]!++] = rows[at]!;
     return new Map(parts);
@@ -103,7 +103,7 @@ export class Cases<It extends DrawnCase = GoldCase> {
   mapKinds(valueOf: (kind: KindOf<It>) => number) {
     const [{ kindAt, kinds }, { rows }] = [this.table, this];
     const [ofKind, values] = [new Float64Array(kinds.length), new Float64Array(rows.length)];
-    for (const { kind, number } of this.alike()) ofKind[number] = valueOf(kind);
+    for (const { kind, number } of this.kindCounts()) ofKind[number] = valueOf(kind);
     for (let at = 0; at < rows.length; at++) values[at] = ofKind[kindAt[rows[at]!]!]!;
     return values;
   }

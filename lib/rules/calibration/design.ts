@@ -86,7 +86,7 @@ function countSample(sample: SampleFacts, draws: Cases<DrawnCase>, { accept = ()
 
 function byStratum<It extends DrawnCase>({ strata }: SampleFacts, cases: Cases<It>, test: (it: KindOf<It>) => boolean) {
   const counts = strata.map(() => 0);
-  for (const { kind, count } of cases.alike()) if (test(kind)) counts[kind.stratum]! += count;
+  for (const { kind, count } of cases.kindCounts()) if (test(kind)) counts[kind.stratum]! += count;
   return counts;
 }
 

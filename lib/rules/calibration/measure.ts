@@ -11,7 +11,7 @@ import { barOf, byRate, hitOf, hitTally, worstHitOf, type RateName } from "./hit
 import { labelsToSettle } from "./labels-to-settle";
 import { evidenceOver, rateOf, Tally, type Tallied } from "./tally";
 
-/** A grader against gold. It is plain data and knows no clock, so a decision can freeze it. */
+/** A judge against gold. It is plain data and knows no clock, so a decision can freeze it. */
 export type Measure = {
   /** Cases with both a verdict and gold of pass or fail. */
   pairs: number;
@@ -81,7 +81,7 @@ export function measureJudge(design: Design, cases: Cases, judge: string, policy
 function confusionOf(pairs: Cases, judge: string): Confusion {
   const row = () => ({ fail: 0, pass: 0, abstained: 0, error: 0 });
   const counts = { goldFail: row(), goldPass: row() };
-  for (const { kind, count } of pairs.alike()) {
+  for (const { kind, count } of pairs.kindCounts()) {
     const { gold, verdicts } = kind;
     counts[gold.state === "fail" ? "goldFail" : "goldPass"][verdicts[judge]!.outcome] += count;
   }
@@ -90,7 +90,10 @@ function confusionOf(pairs: Cases, judge: string): Confusion {
 
 const NEWEST_IN_EACH_CLASS = 10;
 
-/** So that a few fresh labels cannot renew a calibration, it dates from well back in the pairs, and in both classes. */
+/**
+ * The time that a calibration dates from. It is that of the `minLabels`-th newest pair, or of the tenth newest in a
+ * gold class if that is older, so that a few fresh labels cannot renew it.
+ */
 function calibratedAsOf(pairs: Cases, judge: string, minLabels: number): number | null {
   if (pairs.length < minLabels) return null;
   const inClass = [...pairs.groupByKind(({ gold }) => gold.state).values()].map((own) =>
@@ -100,7 +103,7 @@ function calibratedAsOf(pairs: Cases, judge: string, minLabels: number): number 
   return Math.min(nthNewest(inClass.flat(), minLabels), ...inClass.map((own) => nthNewest(own, NEWEST_IN_EACH_CLASS)));
 }
 
-/** The `n` latest times, latest first. They mostly come last, so from the end nearly all the rest are passed over. */
+/** The `n` latest times, latest first. It scans from the end, where they mostly are, so that few others enter the list. */
 function newest(times: Float64Array, n: number): number[] {
   const latest = new Lowest(n, (time: number) => -time);
   for (let at = times.length - 1; at >= 0; at--) latest.offer(times[at]!);

@@ -29,7 +29,7 @@ export class Tally {
   }
 
   addAll(cases: Cases, valueOf: (it: GoldKind) => number | undefined): this {
-    for (const { kind, count } of cases.alike()) this.add(kind, valueOf(kind), count);
+    for (const { kind, count } of cases.kindCounts()) this.add(kind, valueOf(kind), count);
     return this;
   }
 

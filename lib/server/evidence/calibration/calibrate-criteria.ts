@@ -22,7 +22,7 @@ export const calibrateCriteria = taskOperation(
   async ({ db, task, now }, { ref }: { ref: string }): Promise<CriteriaCalibration> => {
     const rubric = (await rubricsInForce(db, task)).get(ref);
     const judges = [];
-    for (const { judge, evidence, calibration } of await calibrateJudges(db, task, now)) {
+    for (const { judge, calibrationData, calibration } of await calibrateJudges(db, task, now)) {
       if (!rubric || judge.evaluation_basis.ref !== ref) continue;
       const labels = await db.query<Results<string>[]>`
       SELECT case_id AS "caseId", criteria FROM live_labels
@@ -44,7 +44,7 @@ export const calibrateCriteria = taskOperation(
           return [{ ...it, gold: { ...it.gold, state }, verdicts: { [CRITERION]: verdict } }];
         });
         const { pairs, tpr, tnr } = measureJudge(
-          allGold(evidence).overall,
+          allGold(calibrationData).overall,
           Cases.of(cases),
           CRITERION,
           task.state.policy,

@@ -9,7 +9,7 @@ import { loadCalibrationData } from "./load-calibration-data";
 
 export type CalibratedJudge = {
   judge: TaskEvaluator;
-  evidence: CalibrationData & { revision: number };
+  calibrationData: CalibrationData & { revision: number };
   calibration: Calibration;
   standing: Standing;
   classStandings: Map<string, Standing>;
@@ -23,15 +23,17 @@ const computed = new WeakMap<CalibrationData, Map<string, Calibration>>();
  */
 export async function calibrateJudges(db: Tx, task: Task, now: Date): Promise<CalibratedJudge[]> {
   const { policy } = task.state;
-  const loaded = new Map<string, Promise<CalibratedJudge["evidence"]>>();
+  const loaded = new Map<string, Promise<CalibratedJudge["calibrationData"]>>();
   const results: CalibratedJudge[] = [];
   for (const judge of task.evaluators.filter(isJudge)) {
-    const evidence = await entry(loaded, judge.property, () => loadCalibrationData(db, task, judge.property));
-    const known = entry(computed, evidence, () => new Map());
-    const calibration = entry(known, JSON.stringify([judge.key, policy]), () => calibrate(evidence, judge.key, policy));
+    const calibrationData = await entry(loaded, judge.property, () => loadCalibrationData(db, task, judge.property));
+    const known = entry(computed, calibrationData, () => new Map());
+    const calibration = entry(known, JSON.stringify([judge.key, policy]), () =>
+      calibrate(calibrationData, judge.key, policy),
+    );
     results.push({
       judge,
-      evidence,
+      calibrationData,
       calibration,
       standing: statusOf(calibration.overall, policy, now, calibration.drift.standingAlarm !== null),
       classStandings: new Map(

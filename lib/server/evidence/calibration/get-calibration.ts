@@ -52,11 +52,11 @@ function describeJudge(
   calibrated: CalibratedJudge,
   query: CalibrationQuery,
 ): JudgeCalibration {
-  const { judge, evidence, calibration } = calibrated;
+  const { judge, calibrationData, calibration } = calibrated;
   const { key, property, technique, version, authority } = judge;
   const { policy, suspended } = task.state;
   const { periodAfter, standingAlarm } = calibration.drift;
-  const designs = allGold(evidence);
+  const designs = allGold(calibrationData);
   const dated = Boolean(query.from ?? query.to);
   const shown = (cases: Cases) => (dated ? occurring(cases, query) : cases.between(periodAfter));
   const read = (name?: string) => {

@@ -12,7 +12,7 @@ type Head = {
   evaluators: [id: number, key: string][];
   alarms: (Alarm & { key: string })[];
 };
-type Loaded = { head: Head; evidence: CalibrationData & { revision: number } };
+type Loaded = { head: Head; calibrationData: CalibrationData & { revision: number } };
 
 /**
  * A cache for each database handle. A transaction has its own, so that data which it may roll back is never served to
@@ -24,7 +24,7 @@ const caches = new WeakMap<Tx, LRUCache<string, Promise<Loaded | undefined>>>();
  * The drawn cases of a property with their gold and verdicts, as of now. It costs one small query while nothing has
  * changed, and otherwise reads only the cases that did. The result is shared: never change it.
  */
-export async function loadCalibrationData(db: Tx, task: Task, property: string): Promise<Loaded["evidence"]> {
+export async function loadCalibrationData(db: Tx, task: Task, property: string): Promise<Loaded["calibrationData"]> {
   const cache = entry(caches, db, () => new LRUCache({ max: 64 }));
   const key = `${task.id} ${property}`;
   const before = cache.get(key) ?? Promise.resolve(undefined);
@@ -33,13 +33,13 @@ export async function loadCalibrationData(db: Tx, task: Task, property: string):
     key,
     loading.catch(() => undefined),
   );
-  return (await loading).evidence;
+  return (await loading).calibrationData;
 }
 
 async function refresh(db: Tx, task: Task, property: string, before: Loaded | undefined): Promise<Loaded> {
   const head = await readHead(db, task, property);
   if (before?.head.revision === head.revision && before.head.alarms.length === head.alarms.length) return before;
-  let table = CaseTable.of(before?.evidence.drawn ?? []);
+  let table = CaseTable.of(before?.calibrationData.drawn ?? []);
   const since = before?.head.revision ?? 0;
   const waiting: DrawnCase[] = [];
   for (const { id } of head.samples.filter(({ revision }) => revision > since)) {
@@ -51,7 +51,7 @@ async function refresh(db: Tx, task: Task, property: string, before: Loaded | un
   const alarms = Object.fromEntries(groupBy(head.alarms, ({ key }) => key));
   const loaded = {
     head,
-    evidence: { revision: head.revision, samples: head.samples, drawn: table.with(waiting).cases, alarms },
+    calibrationData: { revision: head.revision, samples: head.samples, drawn: table.with(waiting).cases, alarms },
   };
   // An extension in the meantime may have renumbered the strata under the cases that were read.
   const shape = ({ samples, evaluators }: Head) => `${samples.map(({ rounds }) => rounds).join()} ${evaluators.length}`;

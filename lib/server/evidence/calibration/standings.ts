@@ -73,7 +73,9 @@ export async function refreshStandings(context: TaskAt): Promise<CalibratedJudge
     if (!(await tryLockStandings(tx, task.id))) return;
     for (const calibrated of judges) await recordAlarms(tx, task, calibrated, now);
     const rows = judges.filter(({ judge }) => isBlockingJudge(judge)).flatMap(standingRows);
-    const drawn = sum(judges, ({ judge, evidence }) => (isBlockingJudge(judge) ? evidence.drawn.length : 0));
+    const drawn = sum(judges, ({ judge, calibrationData }) =>
+      isBlockingJudge(judge) ? calibrationData.drawn.length : 0,
+    );
     const throttledUntil = drawn > THROTTLE.afterCases ? new Date(now.getTime() + drawn * THROTTLE.msPerCase) : null;
     await tx.orm.standing.deleteMany({ where: { evaluatorId: { in: blockingIds(task) } } });
     await tx.orm.standing.createMany({ data: rows.map((row) => ({ ...row, stamp, throttledUntil })) });

@@ -3,7 +3,7 @@ import { addDays, utcDay } from "@/lib/common/time";
 import { dayOf } from "@/lib/rules/calibration/calibration-data";
 import type { Drift } from "@/lib/rules/calibration/drift";
 import { DECISION_EVENTS, describeGovernanceEvent, type GovernanceEvent } from "@/lib/rules/governance/describe-event";
-import type { LedgerRecord } from "@/lib/schemas/ledger";
+import { readRecord } from "@/lib/rules/ledger/upgrade";
 import type { Mark, Span } from "@/lib/schemas/trend";
 import type { TaskEvaluator } from "@/lib/server/core/tasks/find-task";
 import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
@@ -46,7 +46,7 @@ export async function findMarks({ db, task }: TaskContext, evaluator: TaskEvalua
     take: MAX_PER_KIND,
   });
   const decisions = entries.reverse().map(({ at, body }): Mark => {
-    const event = (JSON.parse(body) as LedgerRecord).event as GovernanceEvent;
+    const event = readRecord(body).event as GovernanceEvent;
     const href = "motion" in event ? `/motions/${event.motion}` : taskPath(task.name, "governance");
     return { day: utcDay(at), kind: "decision", text: describeGovernanceEvent(event), href };
   });

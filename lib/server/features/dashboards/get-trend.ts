@@ -37,8 +37,8 @@ export const getTrend = taskOperation("read", async (context, query: EvaluatorQu
   const gold = calibrated && {
     status: calibrated.standing.status,
     explanation: calibrated.standing.explanation,
-    ...cachedView(calibrated.evidence, ["trend", options, task.state.policy], () =>
-      goldTrend(calibrated.evidence, calibrated.calibration.drift, options),
+    ...cachedView(calibrated.calibrationData, ["trend", options, task.state.policy], () =>
+      goldTrend(calibrated.calibrationData, calibrated.calibration.drift, options),
     ),
   };
   if (!range) return { evaluator: judge, gold: gold ?? null, traffic: [], classes: [], marks: [] };

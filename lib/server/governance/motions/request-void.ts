@@ -55,7 +55,7 @@ export const previewVoid = taskOperation(
     for (const [property, voided] of groupBy(labels, (it) => it.property)) {
       const affected = judges.filter(({ judge }) => judge.property === property);
       if (!affected.length) continue;
-      const left = await evidenceWithout(db, affected[0]!.evidence, property, voided);
+      const left = await calibrationDataWithout(db, affected[0]!.calibrationData, property, voided);
       for (const { judge, calibration } of affected) {
         const after = standing(calibrate(left, judge.key, policy));
         evaluators.push({ key: judge.key, before: standing(calibration), after });
@@ -66,7 +66,12 @@ export const previewVoid = taskOperation(
   },
 );
 
-async function evidenceWithout(db: Tx, evidence: CalibrationData, property: string, voided: VoidableLabel[]) {
+async function calibrationDataWithout(
+  db: Tx,
+  calibrationData: CalibrationData,
+  property: string,
+  voided: VoidableLabel[],
+) {
   const voidedIds = new Set(voided.map(({ id }) => id));
   const after = new Map<number, Pick<GoldFacts, "state" | "labelledAt" | "importId"> | null>();
   for (const caseIds of chunks([...new Set(voided.map(({ caseId }) => caseId))], 2_000)) {
@@ -80,9 +85,9 @@ async function evidenceWithout(db: Tx, evidence: CalibrationData, property: stri
       );
     }
   }
-  const drawn = evidence.drawn.map((it) => {
+  const drawn = calibrationData.drawn.map((it) => {
     const gold = after.get(it.caseId);
     return gold === undefined ? it : { ...it, gold: gold && it.gold && { ...it.gold, ...gold } };
   });
-  return { ...evidence, drawn };
+  return { ...calibrationData, drawn };
 }
