@@ -4,7 +4,7 @@ import { useState, type ReactNode } from "react";
 import { ErrorNotice } from "@/components/ui/error-notice";
 import { TouchstoneError } from "@/lib/client/error";
 import { LIMITS } from "@/lib/common/limits";
-import { useApiMutation } from "@/lib/queries/hooks";
+import { useApiMutation, useApiQuery } from "@/lib/queries/hooks";
 import { useUrlFilters } from "@/lib/queries/url";
 import type { ImportPreview, ImportProblem, Mapping, FileOptions } from "@/lib/schemas/import";
 import { DropZone } from "./drop-zone";
@@ -27,7 +27,9 @@ function draftOf(chosen: Chosen, preview: ImportPreview, usesSaved: boolean, tas
 /** Choose a file, check its columns, watch it go in. `children` show while no file is chosen. */
 export function ImportWizard({ children }: { children: ReactNode }) {
   // A link from a task names it, and then the file goes there.
-  const [{ task }] = useUrlFilters(["task"]);
+  // `from` names an earlier import, as one that was undone, whose mapping is to be corrected.
+  const [{ task, from }] = useUrlFilters(["task", "from"]);
+  const earlier = useApiQuery("GET /imports/{id}", from ? { id: from } : null).data;
   const [draft, setDraft] = useState<Draft | null>(null);
   const [startedId, setStartedId] = useState<string | null>(null);
   /** Those of the last try, which stay in view while they are mended. */
@@ -40,7 +42,8 @@ export function ImportWizard({ children }: { children: ReactNode }) {
     {
       invalidate: false,
       onSuccess(preview, chosen) {
-        setDraft(draftOf(chosen, preview, true, task));
+        const first = draftOf(chosen, preview, true, task);
+        setDraft(earlier ? { ...first, mapping: earlier.mapping, usesSaved: false } : first);
         setProblems([]);
       },
     },

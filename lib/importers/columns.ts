@@ -57,7 +57,7 @@ export function mappedColumns(mapping: Mapping): string[] {
     ...CASE_FIELDS.map((field) => mapping[field]),
     ...(mapping.metadata ?? []),
     ...(mapping.verdicts ?? []).flatMap((it) => [it.column, it.reason, it.score, it.costUsd, it.latencyMs]),
-    ...(mapping.labels ?? []).flatMap((it) => [it.column, it.reason]),
+    ...(mapping.labels ?? []).flatMap((it) => [it.column, it.reason, it.tags, it.rater]),
   ];
   return [...new Set(named.filter((name) => name !== undefined))];
 }
@@ -119,6 +119,16 @@ export const USUAL_NAMES = {
     "language",
     "difficulty",
   ],
+  evidence: [
+    "evidence",
+    "retrievedcontexts",
+    "retrievedcontext",
+    "retrievalcontext",
+    "contexts",
+    "context",
+    "passages",
+  ],
+  group: ["group", "groupid", "conversationid", "threadid", "sessionid"],
   scope: ["scope"],
   worker: ["worker", "model", "modelname", "agent", "promptversion"],
   occurredAt: ["occurredat", "timestamp", "createdat", "datetime", "date", "time", "created", "day"],

@@ -6,7 +6,7 @@ import type { CaseField, LabelColumn, MachineTechnique, Mapping, VerdictColumn }
 import type { InlineVerdict, NewCase } from "@/lib/schemas/ingest";
 import { cellOf, isBlank, looseName } from "./columns";
 import { numberReader } from "./numbers";
-import { FileFault, type Answer, type Row } from "./row";
+import { FileFault, type Answer, type Cells, type Row } from "./row";
 import { readTime } from "./times";
 import { judgementReader, wordOf } from "./words";
 
@@ -153,7 +153,8 @@ export function rowMapper(mapping: Mapping, note: (message: string) => void) {
   function readCase(row: Row): NewCase | null {
     const { facts, cells } = row;
     if (row.joins || !(facts || mapping.input || mapping.output)) return null;
-    const raw = (name: CaseField) => (mapping[name] ? cellOf(cells, mapping[name]) : facts?.[name]);
+    const raw = (name: CaseField) =>
+      mapping[name] ? cellOf(cells, mapping[name]) : (facts as Cells | undefined)?.[name];
     const field = <T>(name: CaseField, read: (value: unknown) => T) => optional(mapping[name], raw(name), read);
     const [input, output] = [raw("input") ?? "", raw("output") ?? ""];
     if (!facts && isBlank(input) && isBlank(output)) {

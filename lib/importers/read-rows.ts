@@ -12,6 +12,7 @@ const READERS: Record<ImportFormat, Reader> = {
   table: tableRows,
   promptfoo: promptfooRows,
   inspect: inspectRows,
+  deepeval: tableRows,
   "label-studio": labelStudioRows,
   langfuse: langfuseRows,
 };

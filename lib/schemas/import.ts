@@ -2,7 +2,7 @@ import { z } from "zod";
 import { nameSchema, nextCursorSchema, taskNameSchema, timeSchema } from "./common";
 import { verdictValueSchema } from "./ingest";
 
-export const importFormatSchema = z.enum(["table", "promptfoo", "inspect", "label-studio", "langfuse"]);
+export const importFormatSchema = z.enum(["table", "promptfoo", "inspect", "deepeval", "label-studio", "langfuse"]);
 export type ImportFormat = z.infer<typeof importFormatSchema>;
 
 export const machineTechniqueSchema = z.enum(["llm_judge", "classifier", "deterministic"], {
@@ -25,6 +25,11 @@ const judgementFields = {
   reason: column.optional(),
   passAt: z.number().optional().describe("The column holds scores, and one at or above this passes"),
   failAt: z.number().optional().describe("For scores of something bad: one at or above this fails"),
+  scale: z
+    .array(z.number())
+    .length(2)
+    .optional()
+    .describe("The lowest and the highest score. One outside them fails the import, unless `values` names it."),
   values: values.optional(),
 };
 
@@ -35,10 +40,15 @@ const verdictColumnSchema = z.strictObject({
   score: column.optional().describe("A score to keep beside the verdict"),
   costUsd: column.optional(),
   latencyMs: column.optional(),
+  unseen: z.boolean().optional().describe("The owner's word that this judge never saw the task's earlier labels"),
 });
 export type VerdictColumn = z.infer<typeof verdictColumnSchema>;
 
-const labelColumnSchema = z.strictObject(judgementFields);
+const labelColumnSchema = z.strictObject({
+  ...judgementFields,
+  tags: column.optional().describe("Failure modes: a list, or a text with commas or semicolons between them"),
+  rater: column.optional().describe("The column that names the person. With it, a case may have a row for each."),
+});
 export type LabelColumn = z.infer<typeof labelColumnSchema>;
 
 function isEncoding(label: string) {
@@ -58,6 +68,7 @@ export const fileOptionsSchema = z.strictObject({
     .refine(isEncoding, "Expected an encoding's name, such as utf-8, utf-16le or windows-1252")
     .optional(),
   sheet: nameSchema.optional().describe("Of a workbook. By default, the first that has the mapped columns."),
+  rows: nameSchema.optional().describe("The path to the list of rows in a JSON file, as in results.samples"),
   headerRow: z.int().min(1).max(1_000).optional().describe("By default, the row that names the mapped columns"),
 });
 export type FileOptions = z.infer<typeof fileOptionsSchema>;
@@ -68,7 +79,9 @@ export const CASE_FIELDS = [
   "input",
   "output",
   "reference",
+  "evidence",
   "class",
+  "group",
   "scope",
   "worker",
   "occurredAt",
@@ -111,6 +124,13 @@ export function* mappingFaults(mapping: Mapping): Generator<{ path: (string | nu
   for (const list of ["verdicts", "labels"] as const) {
     const at = (mapping[list] ?? []).findIndex(({ passAt, failAt }) => passAt !== undefined && failAt !== undefined);
     if (at !== -1) yield { path: [list, at, "failAt"], message: "Give passAt or failAt, not both." };
+    for (const [index, { scale }] of (mapping[list] ?? []).entries()) {
+      if (!scale || scale[0]! < scale[1]!) continue;
+      yield {
+        path: [list, index, "scale"],
+        message: "A scale is its lowest score and then its highest, as in [1, 5].",
+      };
+    }
   }
   const keys = verdicts.map((it) => `${it.property ?? property}:${it.technique}:${it.version}`);
   for (const [at, key] of keys.entries()) {
