@@ -62,7 +62,10 @@ export function ratesFitCounts({ pairs, counts: { goldFail, goldPass }, ...rates
   );
 }
 
-const isClose = (one: number, other: number) => Math.abs(one - other) <= 1e-9 * Math.max(1, other);
+const isClose = (one: number, other: number) => Math.abs(one - other) <= 1e-12 * Math.max(1, other);
+
+/** Past this, a weighted interval can come within rounding error of an unweighted one. */
+const MOST_TOLD_APART = 5_000;
 
 function fits({ estimate, lower, upper, effectiveCount }: Rate, hits: number, misses: number) {
   if (estimate === null) return hits + misses === 0;
@@ -73,6 +76,7 @@ function fits({ estimate, lower, upper, effectiveCount }: Rate, hits: number, mi
   // Only equal weights give whole numbers together with their Clopper-Pearson interval. Those are then the counts.
   const [wholeHits, wholeMisses] = [Math.round(weighedHits), Math.round(weighedMisses)];
   const isUnweighted =
+    effectiveCount <= MOST_TOLD_APART &&
     isClose(weighedHits, wholeHits) &&
     isClose(weighedMisses, wholeMisses) &&
     isClose(lower, lowerTail(wholeHits, wholeMisses + 1)) &&
