@@ -58,7 +58,7 @@ export function consequencesOf(grounds: Grounds): string[] {
     case "declaration":
       return [`Version ${facts.declaration.version} of the declaration takes effect.`, ...sideEffects(grounds)];
     case "policy":
-      return [`Version ${basis.policyVersion + 1} of the policy takes effect, and every grader is held to it at once.`];
+      return [`Version ${basis.policyVersion + 1} of the policy takes effect, and every judge is held to it at once.`];
     case "rubric":
       return [
         `Reviewers and judges work from ${facts.current ? "a new version of " : ""}the rubric ${facts.rubric.ref}.`,
@@ -66,7 +66,7 @@ export function consequencesOf(grounds: Grounds): string[] {
     case "void":
       return [
         `${plural(facts.labels, "label")} of ${facts.source} stop counting, for good. They stay stored.`,
-        "A grader that is left without enough gold is suspended.",
+        "A judge that is left without enough gold is suspended.",
       ];
   }
 }

@@ -130,7 +130,7 @@ function judgesMeet(grounds: Promotion) {
   const step = grounds.basis.suspended.length
     ? stepTo("See the suspension", grounds.task, "governance")
     : stepTo("See the calibration", grounds.task, "");
-  return check("graders_meet", !faults.length, "Every blocking grader meets its bar.", faults.join(" "), step);
+  return check("graders_meet", !faults.length, "Every blocking judge meets its bar.", faults.join(" "), step);
 }
 
 function exactChecksGreen({ task, facts: { exactChecks, window } }: Promotion) {
@@ -181,7 +181,7 @@ export function swapChecks(grounds: Swap): Check[] {
     check(
       "no_grader_below",
       !below.length,
-      "No blocking grader is shown to be below its bar on those cases.",
+      "No blocking judge is shown to be below its bar on those cases.",
       below.join(" "),
       stepTo("See those cases", task, "cases", { worker: facts.worker ?? undefined, counted: true }),
     ),

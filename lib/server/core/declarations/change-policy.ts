@@ -22,6 +22,6 @@ export const changePolicy = taskOperation("tasks.edit", (context, change: Policy
 
 export function refuseIfGoverned(task: Task, what: string) {
   if (!isGoverned(task.state)) return;
-  const message = `${task.name} has a blocking grader or is past hitl, so changing ${what} takes a motion.`;
+  const message = `${task.name} has a blocking judge or is past hitl, so changing ${what} takes a motion.`;
   throw conflict("motion_required", message);
 }
