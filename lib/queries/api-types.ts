@@ -40,8 +40,11 @@ export type QueryOf<A extends Address> = RouteSpecs[A] extends { query: infer Sc
 
 type PathOf<A> = { [Name in PathParam<A>]: string | number };
 
-/** The parameters of the path and of the query, in one object. */
-export type UrlInput<A extends Address> = PathOf<A> & QueryOf<A>;
+/**
+ * The parameters of the path and of the query, in one object. A mistyped address stands for all of them, so each is
+ * taken by itself: otherwise the error would be about missing parameters, and not about the address.
+ */
+export type UrlInput<A extends Address> = A extends unknown ? PathOf<A> & QueryOf<A> : never;
 
 /** The path's parameters in one object with the query of a GET or a DELETE, or with the body of any other call. */
 export type Input<A extends Address> = A extends `${"GET" | "DELETE"} ${string}` ? UrlInput<A> : PathOf<A> & Body<A>;
