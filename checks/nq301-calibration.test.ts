@@ -32,9 +32,9 @@ test.each([
 test("the statuses follow the bars, and long answers give davinci-003 away", async () => {
   const { "gpt-4": gpt4 } = await read();
   expect([gpt4.tpr.lower, gpt4.tpr.upper, gpt4.eValues.tnr]).toEqual([
-    expect.closeTo(0.8396, 4),
-    expect.closeTo(0.8923, 4),
-    expect.closeTo(3.9, 1),
+    expect.closeTo(0.8294, 4),
+    expect.closeTo(0.8999, 4),
+    expect.closeTo(1.3, 1),
   ]);
   expect(await statuses()).toEqual(["inconclusive", "inconclusive", "below"]);
   await owner.patch(`${path}/policy`, { minTnr: 0.75 });

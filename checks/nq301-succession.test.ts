@@ -44,8 +44,8 @@ test("bem is refused", async () => {
   expect((await unmet(JUDGES.bem)).meets_bar).toMatch(/inconclusive/);
 });
 
-test("davinci-003 is refused for its long answers alone", async () => {
-  expect(await unmet(JUDGES.davinci003)).toEqual({
+test("davinci-003 is refused for its long answers", async () => {
+  expect(await unmet(JUDGES.davinci003)).toMatchObject({
     no_class_below: expect.stringMatching(/^In the class “long”, \S+davinci-003 catches failures 45%[^“]*$/),
   });
 });

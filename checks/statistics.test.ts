@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import * as stats from "@/lib/stats";
 
-const { meta, ...vectors } = JSON.parse(readFileSync("../shared/statistics/reference.json", "utf8"));
+const read = (name) => JSON.parse(readFileSync(`../shared/statistics/${name}.json`, "utf8"));
+const { meta, ...vectors } = { ...read("groups"), ...read("reference") };
 
 function expectClose(actual, expected, path) {
   if (expected === null) return expect(actual, path).toBeNull();

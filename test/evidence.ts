@@ -22,6 +22,7 @@ export function drawnCase(
     fromQueue: true,
     caseId,
     externalId: String(caseId),
+    group: String(caseId),
     class: null,
     scope: null,
     worker: null,

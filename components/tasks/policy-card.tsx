@@ -72,15 +72,21 @@ export function PolicyCard({ task }: { task: TaskDetail }) {
           </Group>
           <Group title="Calibration">
             <div className={GRID}>{numbers("calibration")}</div>
-          </Group>
-          <Group title="Governance">
-            <div className={GRID}>{numbers("governance")}</div>
             <Checkbox
-              label="A succession needs fresh gold"
-              hint="Count only labels that the candidate cannot have been tuned to."
+              label="A judge needs fresh labels to meet the bar"
+              hint="Count only labels that it cannot have been tuned to."
               checked={draft.freshGold}
               onChange={(event) => edit({ freshGold: event.target.checked })}
             />
+            <Checkbox
+              label="Cases with the same input are related"
+              hint="Five answers to one question count for less than five questions. Exact copies always do."
+              checked={draft.groupBy === "input"}
+              onChange={(event) => edit({ groupBy: event.target.checked ? "input" : "case" })}
+            />
+          </Group>
+          <Group title="Governance">
+            <div className={GRID}>{numbers("governance")}</div>
           </Group>
           <Group title="Ownership">
             <div className={GRID}>

@@ -1,6 +1,6 @@
 import type { Policy } from "@/lib/schemas/policy";
 
-export type NumberField = Exclude<keyof Policy, "freshGold" | "owner">;
+export type NumberField = Exclude<keyof Policy, "freshGold" | "groupBy" | "owner">;
 
 interface FieldSpec {
   name: NumberField;
@@ -103,7 +103,7 @@ export const fieldsOf = (group: PolicyGroup): FieldSpec[] => POLICY_FIELDS[group
 const ALL_FIELDS: FieldSpec[] = Object.values(POLICY_FIELDS).flat();
 
 /** A policy as it is typed: percentages, and empty for none. */
-export type PolicyDraft = Record<NumberField | "owner", string> & { freshGold: boolean };
+export type PolicyDraft = Record<NumberField | "owner", string> & Pick<Policy, "freshGold" | "groupBy">;
 
 /** Without the rounding, 0.07 would show as 7.000000000000001. */
 const tidy = (value: number) => Number(value.toPrecision(12));
@@ -113,11 +113,16 @@ export function toDraft(policy: Policy): PolicyDraft {
     const value = policy[name];
     return [name, value === null ? "" : String(unit === "%" ? tidy(value * 100) : value)];
   });
-  return { ...Object.fromEntries(numbers), owner: policy.owner ?? "", freshGold: policy.freshGold };
+  return {
+    ...Object.fromEntries(numbers),
+    owner: policy.owner ?? "",
+    freshGold: policy.freshGold,
+    groupBy: policy.groupBy,
+  };
 }
 
 export function fromDraft(draft: Partial<PolicyDraft>): Partial<Policy> {
-  const { owner, freshGold } = draft;
+  const { owner, freshGold, groupBy } = draft;
   const numbers = ALL_FIELDS.flatMap(({ name, unit }) => {
     const text = draft[name];
     if (text === undefined) return [];
@@ -127,6 +132,7 @@ export function fromDraft(draft: Partial<PolicyDraft>): Partial<Policy> {
     ...Object.fromEntries(numbers),
     ...(owner !== undefined && { owner: owner.trim() || null }),
     ...(freshGold !== undefined && { freshGold }),
+    ...(groupBy !== undefined && { groupBy }),
   };
 }
 
@@ -139,7 +145,8 @@ export function policyChange(policy: Policy, edits: Partial<PolicyDraft>): Parti
 
 const SETTINGS: { name: keyof Policy; label: string; hint: string; unit?: string }[] = [
   ...ALL_FIELDS,
-  { name: "freshGold", label: "Fresh gold", hint: "A succession counts only labels newer than the candidate." },
+  { name: "freshGold", label: "Fresh gold", hint: "A status rests on labels that the judge cannot have seen." },
+  { name: "groupBy", label: "Group cases by", hint: "Cases of one group count for less than independent ones." },
   { name: "owner", label: "Owner", hint: "Who answers for this task." },
 ];
 

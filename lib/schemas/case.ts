@@ -60,6 +60,7 @@ export const caseDetailSchema = z.object({
   metadata: z.unknown(),
   erased: z.boolean().describe("True once its text has been erased"),
   class: z.string().nullable(),
+  group: z.string().nullable().describe("As it was sent. With none, the case is grouped by its scenario or its input"),
   scope: z.string().nullable(),
   worker: z.string().nullable(),
   scenario: z.string().nullable(),

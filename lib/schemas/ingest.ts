@@ -74,6 +74,7 @@ export const newCaseSchema = z.strictObject({
   output: content,
   reference: z.unknown().optional(),
   class: nameSchema.nullish(),
+  group: nameSchema.nullish().describe("Names cases that are not independent, such as the turns of one conversation"),
   scope: nameSchema.nullish(),
   worker: nameSchema.nullish(),
   occurredAt: instantSchema.nullish(),

@@ -49,6 +49,10 @@ const talliedSchema = z.array(
     strata: z.array(
       z.object({ size: z.int(), labelled: z.int(), cells: z.array(z.object({ value: z.number(), count: z.int() })) }),
     ),
+    groups: z
+      .record(z.enum(["groups", "cases", "total", "squares", "mm", "hm", "hh", "withHit", "withMiss"]), z.number())
+      .optional()
+      .describe("The sums over the groups of cases from which the design effect follows. Absent with no repeats"),
   }),
 );
 

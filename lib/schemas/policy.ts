@@ -11,8 +11,11 @@ export const policySchema = z.strictObject({
   maxCalibrationAgeDays: z.number().positive().max(3_650),
   maxAbstentionRate: share.describe("The cap on abstentions plus errors"),
   maxAttempts: z.int().min(1).max(100),
+  groupBy: z
+    .enum(["input", "case"])
+    .describe("What groups cases that name no group: the same input, or the same input and output"),
   margin: z.number().min(0).max(0.5).describe("How much worse than the incumbent a candidate may be"),
-  freshGold: z.boolean().describe("In a succession, count only labels that the candidate cannot have been tuned to"),
+  freshGold: z.boolean().describe("A status rests only on labels that the judge cannot have been tuned to"),
   quorum: z.int().min(1).max(100),
   attributionDays: z.number().min(0).max(365),
   minPassRate: share,
@@ -34,6 +37,7 @@ export const DEFAULT_POLICY: Policy = {
   maxCalibrationAgeDays: 30,
   maxAbstentionRate: 0.1,
   maxAttempts: 3,
+  groupBy: "input",
   margin: 0.05,
   freshGold: true,
   quorum: 1,

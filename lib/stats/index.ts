@@ -1,6 +1,7 @@
 export * from "./agreement";
 export * from "./clopper-pearson";
 export * from "./cusum";
+export * from "./design-effect";
 export * from "./difference";
 export * from "./e-value";
 export { largest, NO_DATA, sum, type Interval } from "./interval";

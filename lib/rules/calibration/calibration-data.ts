@@ -29,6 +29,8 @@ export type DrawnCase = {
   fromQueue: boolean;
   caseId: number;
   externalId: string;
+  /** The same for cases that are not independent: see `groupOf`. */
+  group: string;
   class: string | null;
   scope: string | null;
   worker: string | null;

@@ -5,6 +5,9 @@ import type { DrawnCase, Kind } from "./calibration-data";
 /** A number for each case, under a name that says which. */
 export type Column = { name: string; of(it: DrawnCase): number };
 
+/** The groups that hold several cases, numbered from 1 to `count`. A case that is alone in its group has 0. */
+export type RepeatedGroups = { count: number; groupAt: Int32Array };
+
 const inReplayOrder = (a: DrawnCase, b: DrawnCase) =>
   a.order === b.order ? a.sampleId - b.sampleId || a.caseId - b.caseId : a.order < b.order ? -1 : 1;
 
@@ -14,6 +17,10 @@ const inReplayOrder = (a: DrawnCase, b: DrawnCase) =>
 class Kinds {
   readonly all: Kind[] = [];
   private readonly numbers = new Map<string, number>();
+  readonly groups = new Map<string, number>();
+
+  /** Groups are too many to be part of a kind, and so are numbered apart. */
+  readonly groupColumn: Column = { name: "group", of: (it) => entry(this.groups, it.group, () => this.groups.size) };
 
   numberOf(it: DrawnCase) {
     const { sampleId, stratum, fromQueue, example, scope, worker, gold, verdicts } = it;
@@ -30,6 +37,8 @@ class Kinds {
  * calibration would do so some fifty times; reading an array of their kinds takes microseconds. It never changes.
  */
 export class CaseTable {
+  private repeated?: RepeatedGroups;
+
   private constructor(
     readonly cases: DrawnCase[] = [],
     private readonly known = new Kinds(),
@@ -52,6 +61,17 @@ export class CaseTable {
   values(column: Column): Float64Array {
     return entry(this.columns, column.name, () => ({ column, values: new Float64Array(this.cases.map(column.of)) }))
       .values;
+  }
+
+  get repeatedGroups(): RepeatedGroups {
+    if (this.repeated) return this.repeated;
+    const groups = this.values(this.known.groupColumn);
+    const [sizes, numbers] = [new Int32Array(this.known.groups.size), new Int32Array(this.known.groups.size)];
+    const groupAt = new Int32Array(groups.length);
+    let count = 0;
+    for (let row = 0; row < groups.length; row++) if (++sizes[groups[row]!]! === 2) numbers[groups[row]!] = ++count;
+    for (let row = 0; count && row < groups.length; row++) groupAt[row] = numbers[groups[row]!]!;
+    return (this.repeated = { count, groupAt });
   }
 
   /** A new table with these cases added or replaced. The other rows are copied without being read. */

@@ -2,7 +2,7 @@ import { firstWhere } from "@/lib/common/binary-search";
 import { entry, groupBy } from "@/lib/common/collections";
 import { sum } from "@/lib/stats";
 import { dayOf, type DrawnCase, type GoldCase, type KindOf } from "./calibration-data";
-import { CaseTable, type Column } from "./case-table";
+import { CaseTable, type Column, type RepeatedGroups } from "./case-table";
 
 /** How many cases there are of one kind, and its number in the table. */
 type KindCount<It extends DrawnCase> = { kind: KindOf<It>; number: number; count: number };
@@ -113,6 +113,35 @@ export class Cases<It extends DrawnCase = GoldCase> {
     const values = new Float64Array(rows.length);
     for (let at = 0; at < rows.length; at++) values[at] = all[rows[at]!]!;
     return values;
+  }
+
+  /** False if every case of the table is alone in its group, so that there is nothing to allow for. */
+  get mayShareGroups() {
+    return this.table.repeatedGroups.count > 0;
+  }
+
+  /** With the group of each case, in order. */
+  repeatedGroups(): RepeatedGroups {
+    const [{ count, groupAt: all }, { rows }] = [this.table.repeatedGroups, this];
+    const groupAt = new Int32Array(rows.length);
+    for (let at = 0; at < rows.length; at++) groupAt[at] = all[rows[at]!]!;
+    return { count, groupAt };
+  }
+
+  /** For each case in order, 1 over the number of these cases in its group. In a CUSUM a group so takes one step. */
+  groupShares() {
+    const shares = new Float64Array(this.length).fill(1);
+    if (!this.mayShareGroups) return shares;
+    const { count, groupAt } = this.repeatedGroups();
+    const sizes = new Int32Array(count + 1);
+    for (let at = 0; at < groupAt.length; at++) sizes[groupAt[at]!]!++;
+    for (let at = 0; at < groupAt.length; at++) if (groupAt[at]) shares[at] = 1 / sizes[groupAt[at]!]!;
+    return shares;
+  }
+
+  /** The last `count` in the order of the replay. */
+  last(count: number) {
+    return count >= this.length ? this : new Cases<It>(this.table, this.rows.subarray(this.length - count));
   }
 
   whereValue(column: Column, test: (value: number) => boolean) {

@@ -1,23 +1,39 @@
 import { entry } from "@/lib/common/collections";
-import { pooledBettingEValue, pooledWeightedRate, type CellStratum, type WeightedRate } from "@/lib/stats";
+import {
+  designEffectOf,
+  pooledBettingEValue,
+  pooledWeightedRate,
+  type CellStratum,
+  type GroupSums,
+  type WeightedRate,
+} from "@/lib/stats";
 import type { GoldKind } from "./calibration-data";
 import type { Cases } from "./cases";
 import type { CountedStratum, Design } from "./design";
+import { GroupCounter } from "./groups";
 
-export type Tallied = { strata: CellStratum[] }[];
+/**
+ * Plain counts, by sample and stratum. `groups` describes all the samples that were tallied together, since a group can
+ * span several, and is absent where no two cases share a group.
+ */
+export type Tallied = { strata: CellStratum[]; groups?: GroupSums }[];
 
 /**
  * Counts a value for each case by stratum, in the shape that the statistics take. `possible` lists the values that a
- * stratum could hold, seen or not. With `disputes`, the cases still in dispute count among the labelled.
+ * stratum could hold, seen or not. With `disputes`, the cases still in dispute count among the labelled. The values
+ * are 1 and 0 or, with `paired`, the difference of two such.
  */
 export class Tally {
   private readonly bySample = new Map<number, CellStratum[]>();
+  private readonly groups: GroupCounter;
 
   constructor(
     private readonly design: Design,
     private readonly possible: (stratum: CountedStratum) => number[],
-    private readonly options: { disputes?: boolean } = {},
-  ) {}
+    private readonly options: { disputes?: boolean; paired?: boolean } = {},
+  ) {
+    this.groups = new GroupCounter(options.paired ? -1 : 0);
+  }
 
   /** A case with no value, such as one of the other gold class, still brings its sample in. */
   private add({ sampleId, stratum }: GoldKind, value: number | undefined, count: number) {
@@ -30,11 +46,17 @@ export class Tally {
 
   addAll(cases: Cases, valueOf: (it: GoldKind) => number | undefined): this {
     for (const { kind, count } of cases.kindCounts()) this.add(kind, valueOf(kind), count);
+    if (cases.mayShareGroups)
+      this.groups.add(
+        cases,
+        cases.mapKinds((kind) => valueOf(kind) ?? NaN),
+      );
     return this;
   }
 
   get samples(): Tallied {
-    return [...this.bySample.values()].map((strata) => ({ strata }));
+    const groups = this.groups.result;
+    return [...this.bySample.values()].map((strata) => (groups ? { strata, groups } : { strata }));
   }
 
   private emptyStrata(sampleId: number): CellStratum[] {
@@ -47,7 +69,14 @@ export class Tally {
   }
 }
 
-/** The weighted share of ones among ones and zeros. */
+/** How many of the tallied cases are worth one independent case. */
+export const designEffectIn = ([first]: Tallied) => (first?.groups ? designEffectOf(first.groups) : 1);
+
+/** The counts as the independent cases that they are worth. The strata's weights stay. */
+export const effective = (samples: Tallied): Tallied =>
+  samples.map((it) => (it.groups ? { strata: times(it.strata, 1 / designEffectOf(it.groups)) } : it));
+
+/** The weighted share of ones among ones and zeros, with an interval that allows for groups. */
 export function rateOf(samples: Tallied): WeightedRate {
   const toRate = ({ size, labelled, cells }: CellStratum) => {
     const [hit, miss] = [1, 0].map((value) => cells.find((cell) => cell.value === value));
@@ -60,17 +89,16 @@ export function rateOf(samples: Tallied): WeightedRate {
       missPossible: !!miss,
     };
   };
-  return pooledWeightedRate({ samples: samples.map(({ strata }) => ({ strata: strata.map(toRate) })) });
+  return pooledWeightedRate({ samples: effective(samples).map(({ strata }) => ({ strata: strata.map(toRate) })) });
 }
 
-/** The anytime-valid evidence that the mean value exceeds a bar, as the log of an e-value. */
-export const evidenceOver = (samples: Tallied, bar: number) => pooledBettingEValue({ samples, nullMean: bar }).logE;
+/** The anytime-valid evidence that the mean value exceeds a bar, as the log of an e-value. It allows for groups. */
+export const evidenceOver = (samples: Tallied, bar: number) =>
+  pooledBettingEValue({ samples: effective(samples), nullMean: bar }).logE;
 
 /** The same tally with every count multiplied, to see what more labels like these would show. */
 export const scaled = (samples: Tallied, factor: number): Tallied =>
-  samples.map(({ strata }) => ({
-    strata: strata.map((it) => ({
-      ...it,
-      cells: it.cells.map(({ value, count }) => ({ value, count: count * factor })),
-    })),
-  }));
+  samples.map((it) => ({ ...it, strata: times(it.strata, factor) }));
+
+const times = (strata: CellStratum[], factor: number) =>
+  strata.map((it) => ({ ...it, cells: it.cells.map(({ value, count }) => ({ value, count: count * factor })) }));

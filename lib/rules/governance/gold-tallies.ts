@@ -26,7 +26,7 @@ export function pairedTallies(design: Design, cases: Cases, candidate: string, i
           possibleHits(verdicts[candidate]).flatMap((own) => possibleHits(verdicts[incumbent]).map((its) => own - its)),
         ),
       ],
-      { disputes: true },
+      { disputes: true, paired: true },
     );
     return tally.addAll(cases, ({ gold, verdicts }) => {
       const gain = Number(verdicts[candidate]?.outcome === truth) - Number(verdicts[incumbent]?.outcome === truth);

@@ -70,7 +70,7 @@ export function labelsOnBoth(candidate: JudgeFacts, incumbent: IncumbentFacts, m
       labelled: counts[at]!,
       cells: [{ value: cell.value, count: (counts[at]! * cell.share) / size }],
     }));
-    return [{ strata }];
+    return [{ strata, groups: incumbent.paired[rate][0]?.groups }];
   });
   return labelsUntil(UNIT, (factor) =>
     RATES.every((rate) => isShownOver([...incumbent.paired[rate], ...scaled(expected[rate], factor - 1)], -margin)),

@@ -8,6 +8,8 @@ import { readDraws } from "./read-draws";
 
 type Head = {
   revision: number;
+  /** True if cases with the same input are one group. */
+  byInput: boolean;
   samples: (SampleFacts & { rounds: number; revision: number })[];
   evaluators: [id: number, key: string][];
   alarms: (Alarm & { key: string })[];
@@ -36,14 +38,16 @@ export async function loadCalibrationData(db: Tx, task: Task, property: string):
   return (await loading).calibrationData;
 }
 
-async function refresh(db: Tx, task: Task, property: string, before: Loaded | undefined): Promise<Loaded> {
+async function refresh(db: Tx, task: Task, property: string, cached: Loaded | undefined): Promise<Loaded> {
   const head = await readHead(db, task, property);
+  const before = cached?.head.byInput === head.byInput ? cached : undefined;
+  const reading = { keys: new Map(head.evaluators), byInput: head.byInput };
   if (before?.head.revision === head.revision && before.head.alarms.length === head.alarms.length) return before;
   let table = CaseTable.of(before?.calibrationData.drawn ?? []);
   const since = before?.head.revision ?? 0;
   const waiting: DrawnCase[] = [];
   for (const { id } of head.samples.filter(({ revision }) => revision > since)) {
-    for await (const page of readDraws(db, id, property, since, new Map(head.evaluators))) {
+    for await (const page of readDraws(db, id, property, since, reading)) {
       // Adding cases copies the table, so they are added in batches that grow with it.
       if (waiting.push(...page) > table.cases.length / 32) table = table.with(waiting.splice(0));
     }
@@ -60,7 +64,7 @@ async function refresh(db: Tx, task: Task, property: string, before: Loaded | un
 
 async function readHead(db: Tx, task: Task, property: string): Promise<Head> {
   const [head] = await db.query<[Head]>`
-    ${PREPARED} SELECT r.gold AS revision,
+    ${PREPARED} SELECT r.gold AS revision, r.varied_inputs AND ${task.state.policy.groupBy === "input"} AS "byInput",
       (SELECT coalesce(json_agg(json_build_object('id', s.id, 'class', s.class, 'strata', s.strata,
           'from', date_part('epoch', s."from") * 1000, 'to', date_part('epoch', s."to") * 1000,
           'lastCaseId', s.last_case_id, 'rounds', jsonb_array_length(s.rounds),

@@ -1,4 +1,5 @@
 import { replayOrder, type DrawnCase } from "@/lib/rules/calibration/calibration-data";
+import { groupOf } from "@/lib/rules/calibration/groups";
 import type { GoldState, Outcome } from "@/lib/schemas/ingest";
 import type { Tx } from "@/lib/server/platform/db";
 
@@ -16,13 +17,17 @@ type Row = [
     scope: string | null,
     worker: string | null,
     occurredAt: number,
+    grouping: [group: string | null, scenario: string | null, inputDigest: string | null, subjectDigest: string],
   ],
   gold: [state: GoldState, groundTruth: boolean, labelledAt: number, importId: string | null] | null,
   attempts: [evaluatorId: number, outcome: Outcome, at: number, score: number | null][] | null,
 ];
 
+/** `keys` are the evaluators' by id. `byInput` says whether cases with the same input are one group. */
+type Reading = { keys: Map<number, string>; byInput: boolean };
+
 /** A sample's drawn cases that changed after a revision, in pages that are quick to read and to take in. */
-export async function* readDraws(db: Tx, sampleId: number, property: string, since: number, keys: Map<number, string>) {
+export async function* readDraws(db: Tx, sampleId: number, property: string, since: number, reading: Reading) {
   for (let after = 0; ;) {
     // A counted attempt comes after any error before it, and so replaces it below.
     const [{ page }] = await db.query<[{ page: string | null }]>`
@@ -30,7 +35,8 @@ export async function* readDraws(db: Tx, sampleId: number, property: string, sin
         NOT d.prelabelled AND NOT EXISTS (SELECT FROM queue_items q WHERE q.case_id = d.case_id
           AND q.property = ${property} AND (q.handpicked OR q.held_until IS NOT NULL) OFFSET 0),
         EXISTS (SELECT FROM rubric_examples x WHERE x.case_id = d.case_id AND x.property = ${property}),
-        (SELECT json_build_array(c.external_id, c.class, c.scope, c.worker, date_part('epoch', c.occurred_at))
+        (SELECT json_build_array(c.external_id, c.class, c.scope, c.worker, date_part('epoch', c.occurred_at),
+            json_build_array(c.group_name, c.scenario, encode(c.input_digest, 'hex'), encode(substr(c.subject_digest, 1, 8), 'hex')))
           FROM cases c WHERE c.id = d.case_id),
         (SELECT json_build_array(g.state, g.ground_truth, date_part('epoch', g.labelled_at), g.import_id)
           FROM gold g WHERE g.case_id = d.case_id AND g.property = ${property} AND g.state <> 'pending'),
@@ -40,7 +46,7 @@ export async function* readDraws(db: Tx, sampleId: number, property: string, sin
       FROM (SELECT * FROM draws WHERE sample_id = ${sampleId} AND case_id > ${after} AND revision > ${since}
         ORDER BY case_id LIMIT ${PAGE}) d`;
     const rows = JSON.parse(page ?? "[]") as Row[];
-    yield rows.map((row) => toDrawnCase(sampleId, row, keys));
+    yield rows.map((row) => toDrawnCase(sampleId, row, reading));
     if (rows.length < PAGE) return;
     after = rows.at(-1)![0];
   }
@@ -48,9 +54,9 @@ export async function* readDraws(db: Tx, sampleId: number, property: string, sin
 
 const ms = (seconds: number) => Math.round(seconds * 1000);
 
-function toDrawnCase(sampleId: number, row: Row, keys: Map<number, string>): DrawnCase {
-  const [caseId, stratum, position, fromQueue, example, [externalId, name, scope, worker, occurred], gold, attempts] =
-    row;
+function toDrawnCase(sampleId: number, row: Row, { keys, byInput }: Reading): DrawnCase {
+  const [caseId, stratum, position, fromQueue, example, subject, gold, attempts] = row;
+  const [externalId, name, scope, worker, occurred, [group, scenario, inputDigest, subjectDigest]] = subject;
   const verdicts: DrawnCase["verdicts"] = {};
   for (const [id, outcome, at, score] of attempts ?? []) verdicts[keys.get(id)!] = { outcome, at: ms(at), score };
   return {
@@ -60,6 +66,7 @@ function toDrawnCase(sampleId: number, row: Row, keys: Map<number, string>): Dra
     fromQueue,
     caseId,
     externalId,
+    group: groupOf({ group, scenario, inputDigest, subjectDigest }, byInput),
     class: name,
     scope,
     worker,

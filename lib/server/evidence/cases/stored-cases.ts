@@ -7,6 +7,7 @@ export type CaseFacts = {
   id: number;
   externalId: string;
   class: string | null;
+  group: string | null;
   scope: string | null;
   worker: string | null;
   scenario: string | null;
@@ -30,7 +31,7 @@ export function lookUpCases(taskId: number, externalIds: string[], most: number)
   // "+ 0" rules out the index of a task's cases by time, which looks as good for a task too new to be in the statistics.
   const lookUp = queryStatement<[{ found: CaseFacts[] | null; rowIds: number[] | null }]>`
     WITH found AS (
-      SELECT c.id, c.external_id AS "externalId", c.class, c.scope, c.worker, c.scenario, c.trial,
+      SELECT c.id, c.external_id AS "externalId", c.class, c.group_name AS "group", c.scope, c.worker, c.scenario, c.trial,
         encode(c.subject_digest, 'hex') AS "subjectDigest", encode(c.text_digest, 'hex') AS "textDigest",
         c.occurred_at AS "occurredAt"
       FROM unnest(${arrayOf(wanted, "text")}) AS wanted(id),

@@ -10,7 +10,7 @@ import { futureTime, isFuture, type BatchFault } from "./batch-faults";
 
 const EXTRAS = ["reference", "metadata", "intent", "evidence"] as const;
 type Text = { input: string; output: string } & Record<(typeof EXTRAS)[number], string | null>;
-export type PlannedCase = CaseFacts & { text: Text; size: number };
+export type PlannedCase = CaseFacts & { inputDigest: string; text: Text; size: number };
 
 /** The part of planning that needs no database: each case's stored text and digests. */
 export const digestCases = (cases: NewCase[] | undefined, now: Date) => (cases ?? []).map((given) => plan(given, now));
@@ -47,15 +47,18 @@ function plan(given: NewCase, now: Date): PlannedCase {
   // Only an object has keys to sort, so anything else is canonical as it is stored.
   const canonical = (field: keyof Text) =>
     text[field] && typeof given[field] === "object" ? canonicalJson(given[field]) : (text[field] ?? "null");
-  const subjectDigest = sha256(`{"input":${canonical("input")},"output":${canonical("output")}}`);
+  const input = canonical("input");
+  const subjectDigest = sha256(`{"input":${input},"output":${canonical("output")}}`);
   return {
     id: 0,
     externalId: given.id,
     class: given.class ?? null,
+    group: given.group ?? null,
     scope: given.scope ?? null,
     worker: given.worker ?? null,
     scenario: given.scenario ?? null,
     trial: given.trial ?? null,
+    inputDigest: sha256(input).slice(0, 16),
     subjectDigest,
     textDigest: sha256(`["${subjectDigest}",${EXTRAS.map(canonical).join(",")}]`),
     occurredAt: given.occurredAt ?? now,
@@ -85,7 +88,7 @@ function* changedCaseFaults(
   given: NewCase,
   path: string,
 ): Generator<BatchFault> {
-  const changed: string[] = (["class", "scope", "worker", "scenario", "trial"] as const).filter(
+  const changed: string[] = (["class", "group", "scope", "worker", "scenario", "trial"] as const).filter(
     (field) => earlier[field] !== planned[field],
   );
   if (earlier.subjectDigest !== planned.subjectDigest) changed.push("input or output");

@@ -3,6 +3,7 @@ import { emit } from "@/lib/server/core/events/events";
 import { selectTask, type Task } from "@/lib/server/core/tasks/find-task";
 import { lookUpCases, storedCases, type CaseFacts } from "@/lib/server/evidence/cases/stored-cases";
 import { bumpGoldRevision } from "@/lib/server/evidence/revisions/gold-revision";
+import { noteNewInputs, selectSharedInput } from "@/lib/server/evidence/revisions/varied-inputs";
 import { pipeline, type Tx } from "@/lib/server/platform/db";
 import { ingestLock } from "@/lib/server/platform/db/locks";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
@@ -42,10 +43,11 @@ async function plan(db: Tx, task: Task, batch: Batch, known: Map<string, CaseFac
 /** Writes a batch whole or not at all. The caller has checked who may. `known` holds each of its cases, by id. */
 export async function writeBatch(tx: Tx, { id, name }: Pick<Task, "id" | "name">, batch: Batch, now: Date) {
   // The task is read after the wait for its lock, so that verdicts record the authority that holds as they land.
-  const [, current, { known, rowIds }] = await pipeline(tx, [
+  const [, current, { known, rowIds }, sharedInput] = await pipeline(tx, [
     ingestLock(name),
     selectTask(name),
     lookUpCases(id, caseIdsIn(batch), batch.cases?.length ?? 0),
+    selectSharedInput(id),
   ]);
   const task = current!;
   const { cases, verdicts, faults } = await plan(tx, task, batch, known, now);
@@ -55,6 +57,12 @@ export async function writeBatch(tx: Tx, { id, name }: Pick<Task, "id" | "name">
   await insertBatch(tx, task, cases.created, verdicts.created, now);
   for (const [id, configDigest] of verdicts.pins)
     await tx.orm.evaluator.update({ where: { id }, data: { configDigest } });
+  await noteNewInputs(
+    tx,
+    id,
+    sharedInput,
+    cases.created.map((it) => it.inputDigest),
+  );
   if (await anyDrawn(tx, judgedLate)) await bumpGoldRevision(tx, task.id, judgedLate);
   if (cases.created.length) await emit(tx, "cases.stored", { task });
   if (judgedLate.length) await emit(tx, "verdicts.added", { task, caseIds: judgedLate });

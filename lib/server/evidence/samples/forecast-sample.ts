@@ -53,7 +53,12 @@ export const forecastSample = taskOperation("read", async (context, query: Forec
     key: skill.key,
     assumed: !isKnown(rates.tpr) || !isKnown(rates.tnr),
     now: byRate((rate) => toRate(rates[rate])),
-    after: byRate((rate) => toRate(rateOf([...tallies[rate], ...(room > 0 ? expectedTally(plan, skill, rate) : [])]))),
+    after: byRate((rate) => {
+      // The new labels are taken to come in groups as those so far did.
+      const groups = tallies[rate][0]?.groups;
+      const expected = room > 0 ? expectedTally(plan, skill, rate).map((it) => ({ ...it, groups })) : [];
+      return toRate(rateOf([...tallies[rate], ...expected]));
+    }),
   }));
   return { failRate, evaluators };
 });

@@ -22,6 +22,7 @@ export const getCase = taskOperation("cases.read", async (context, { id }: { id:
     class: found.class,
     scope: found.scope,
     worker: found.worker,
+    group: found.group,
     scenario: found.scenario,
     trial: found.trial,
     occurredAt: found.occurredAt.toISOString(),
