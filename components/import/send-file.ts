@@ -2,6 +2,7 @@ import { TouchstoneError } from "@/lib/client/error";
 import { previewPart } from "@/lib/common/preview-part";
 import type { Answer, Body } from "@/lib/queries/api-types";
 import { apiUrl, refusal, upload } from "@/lib/queries/client";
+import { withRequestKey } from "@/lib/queries/request-keys";
 import type { FileOptions } from "@/lib/schemas/import";
 
 type Multipart = "multipart/form-data";
@@ -28,14 +29,20 @@ export function sendFile(
   mapping: Body<"POST /imports", Multipart>["mapping"],
   onProgress: (share: number) => void,
 ): Promise<Answer<"POST /imports">> {
-  return new Promise((resolve, reject) => {
-    const request = new XMLHttpRequest();
-    request.open("POST", apiUrl("POST /imports"));
-    request.responseType = "json";
-    request.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);
-    request.onerror = () => reject(new TouchstoneError(0, "unreachable", BROKE_OFF));
-    request.onload = () =>
-      request.status === 202 ? resolve(request.response) : reject(refusal(request.status, request.response));
-    request.send(formOf(mapping, file, file.name));
-  });
+  const signature = JSON.stringify([mapping, file.name, file.size, file.lastModified]);
+  return withRequestKey(
+    signature,
+    (key) =>
+      new Promise((resolve, reject) => {
+        const request = new XMLHttpRequest();
+        request.open("POST", apiUrl("POST /imports"));
+        request.setRequestHeader("idempotency-key", key);
+        request.responseType = "json";
+        request.upload.onprogress = ({ loaded, total }) => onProgress(total ? loaded / total : 0);
+        request.onerror = () => reject(new TouchstoneError(0, "unreachable", BROKE_OFF));
+        request.onload = () =>
+          request.status === 202 ? resolve(request.response) : reject(refusal(request.status, request.response));
+        request.send(formOf(mapping, file, file.name));
+      }),
+  );
 }

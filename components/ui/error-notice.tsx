@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { TouchstoneError } from "@/lib/client/error";
+import { placeInWords } from "@/lib/schemas/plain-messages";
 import { Notice } from "./notice";
 
 interface Fault {
@@ -26,7 +27,7 @@ export function ErrorNotice({ error, action }: { error: Error | null | undefined
         <ul className="list-disc space-y-0.5 pl-4">
           {faults.map(({ path, message }, index) => (
             <li key={index}>
-              {path && <code className="mr-1.5 text-xs">{path}</code>}
+              {path && <span className="font-medium">{placeInWords(path)}: </span>}
               {message}
             </li>
           ))}

@@ -3,8 +3,14 @@
 import clsx from "clsx";
 import { ChevronDown } from "lucide-react";
 import { createContext, use, useId, type ComponentProps, type ReactNode } from "react";
+import { FieldFaults } from "./field-faults";
 
-const ControlProps = createContext<{ id?: string; "aria-describedby"?: string; "aria-invalid"?: boolean }>({});
+const ControlProps = createContext<{
+  id?: string;
+  "aria-describedby"?: string;
+  "aria-invalid"?: boolean;
+  "data-field"?: true;
+}>({});
 
 interface FieldProps {
   label: ReactNode;
@@ -15,9 +21,11 @@ interface FieldProps {
   children: ReactNode;
 }
 
-/** Ties a label, a hint and an error to the one Input, Textarea or Select inside it. */
-export function Field({ label, hint, error, optional, className, children }: FieldProps) {
+/** Ties a label, a hint and an error to the one Input, Textarea or Select inside it. Its Form supplies the server's error. */
+export function Field({ label, hint, error: ownError, optional, className, children }: FieldProps) {
   const id = useId();
+  const fault = use(FieldFaults).get(id);
+  const error = ownError || fault;
   const note = error || hint;
   return (
     <div className={clsx("min-w-0 space-y-1.5", className)}>
@@ -27,11 +35,13 @@ export function Field({ label, hint, error, optional, className, children }: Fie
         </label>
         {optional && <span className="text-muted text-xs">Optional</span>}
       </div>
-      <ControlProps value={{ id, "aria-describedby": note ? `${id}-note` : undefined, "aria-invalid": !!error }}>
+      <ControlProps
+        value={{ id, "aria-describedby": note ? `${id}-note` : undefined, "aria-invalid": !!error, "data-field": true }}
+      >
         {children}
       </ControlProps>
       {note && (
-        <p id={`${id}-note`} className={clsx("text-xs", error ? "text-bad" : "text-muted")}>
+        <p id={`${id}-note`} role={fault && "alert"} className={clsx("text-xs", error ? "text-bad" : "text-muted")}>
           {note}
         </p>
       )}

@@ -1,9 +1,18 @@
 import { z } from "zod";
 import { errorSchema } from "@/lib/schemas/common";
 import { PERMISSIONS } from "@/lib/schemas/roles";
+import { KEY_LENGTH, takesKey } from "./idempotency";
 import { API_ROOT } from "./match-route";
 import { ComponentSchemas, toJsonSchema } from "./openapi-schemas";
 import type { Route } from "./route";
+
+const IDEMPOTENCY_KEY = {
+  name: "Idempotency-Key",
+  in: "header",
+  required: false,
+  description: "The same key within a day acts once, and gets the first answer.",
+  schema: { type: "string", maxLength: KEY_LENGTH },
+};
 
 /** The OpenAPI 3.1 document, from the same schemas that validate requests. */
 export function openApiDocument(routes: Route[]) {
@@ -44,7 +53,7 @@ function describe(route: Route, schemas: ComponentSchemas) {
     summary,
     description: permission ? `Open to: ${PERMISSIONS[permission].join(", ")}.` : "Needs no sign-in.",
     security: permission ? [{ key: [] }, { session: [] }] : [],
-    parameters: [...pathParameters(path), ...queryParameters(query)],
+    parameters: [...pathParameters(path), ...queryParameters(query), ...(takesKey(route) ? [IDEMPOTENCY_KEY] : [])],
     requestBody: accepted && {
       content: Object.fromEntries(Object.entries(accepted).map(([type, it]) => [type, { schema: requestSchema(it) }])),
     },

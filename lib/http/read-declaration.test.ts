@@ -20,7 +20,7 @@ test.each([
 test.each([
   ["", "The declaration is empty."],
   [`\`\`\`\n${yaml.replace("  input", "\tinput")}\`\`\``, "Tabs are not allowed as indentation at line 6"],
-  [yaml.replace("version: 1", 'version: "1"'), "/version: Invalid input: expected number"],
+  [yaml.replace("version: 1", 'version: "1"'), "/version: Must be a number"],
 ])("a refusal names its cause and place (%#)", async (text, message) => {
   await expect(read(text)).rejects.toMatchObject({ status: 422, message: expect.stringContaining(message) });
 });

@@ -6,8 +6,10 @@ import { parseInput } from "@/lib/schemas/faults";
 import { demand, type OpenContext } from "@/lib/server/core/access/operation";
 import { noSuchTask } from "@/lib/server/core/tasks/find-task";
 import { outageOf } from "@/lib/server/platform/db/outage";
+import { actOnce } from "@/lib/server/platform/idempotency/keyed-requests";
 import { log } from "@/lib/server/platform/log/log";
 import { observeRequest, type RequestFacts } from "@/lib/server/platform/metrics/request-metrics";
+import { idempotencyKeyOf, keyedRequest } from "./idempotency";
 import { identify } from "./identify";
 import { matchRoute } from "./match-route";
 import { readJson } from "./read-body";
@@ -31,16 +33,21 @@ export async function serve(routes: Route[], context: OpenContext, request: Requ
 async function respond(routes: Route[], context: OpenContext, request: Request, facts: RequestFacts) {
   let writer: Route["writer"];
   const refuse = (error: { code: string; message: string; details?: unknown }, status: number, headers = {}) =>
-    writer?.refuse?.(error, { status, headers }, request) ?? json({ error }, status, headers);
+    writer?.refuse?.(error, { status, headers }, request) ?? json(stringifyJson({ error }), status, headers);
   try {
     const url = new URL(request.url);
     const { route, params } = matchRoute(routes, request.method, url.pathname);
     facts.route = `${route.method} ${route.path}`;
     writer = route.writer;
     const run = await admit(route, params.task, context, request, facts);
-    const answer = await run({ ...readQuery(route, url), ...(await readBody(route, request)), ...params });
-    if (writer) return writer.write(answer, request);
-    return answer == null ? new Response(null, { status: 204 }) : json(answer, route.status ?? 200);
+    const key = idempotencyKeyOf(route, request);
+    const input = { ...readQuery(route, url), ...(await readBody(route, request)), ...params };
+    if (writer) return writer.write(await run(input), request);
+    const act = (given: object) => run(given).then((answer) => (answer == null ? null : stringifyJson(answer)));
+    if (!key) return json(await act(input), route.status ?? 200);
+    const keyed = keyedRequest(route, key, facts.actor, input);
+    const { answer, replayed } = await actOnce(context.db, context.now, keyed.request, () => act(keyed.input));
+    return json(answer, route.status ?? 200, replayed ? { "idempotent-replayed": "true" } : {});
   } catch (error) {
     if (isProblem(error)) {
       const { status, code, message, details, headers } = error;
@@ -80,8 +87,9 @@ async function readBody({ reader, body }: Route, request: Request) {
   return reader ? reader.read(request) : body && parseInput(body, await readJson(request));
 }
 
-function json(body: unknown, status: number, headers?: Record<string, string>) {
-  return new Response(stringifyJson(body), {
+function json(body: string | null, status: number, headers?: Record<string, string>) {
+  if (body === null) return new Response(null, { status: 204, headers });
+  return new Response(body, {
     status,
     headers: { "content-type": "application/json; charset=utf-8", "cache-control": "no-store", ...headers },
   });

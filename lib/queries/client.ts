@@ -2,7 +2,9 @@
 
 import { TouchstoneError } from "@/lib/client/error";
 import { withQuery, type Query } from "@/lib/common/paths";
+import { placeInWords } from "@/lib/schemas/plain-messages";
 import type { Address, Answer, Exactly, Input, InputThen, JsonAddress, UploadAddress, UrlInput } from "./api-types";
+import { randomKey, withRequestKey } from "./request-keys";
 
 /** Fills the path's parameters from the input. The `rest` of the input is the query or the body. */
 export function locate(address: Address, input: object = {}) {
@@ -28,18 +30,39 @@ export function apiUrl<A extends Address, Given extends UrlInput<A>>(
 /** A proxy in front of the console answers in its own words, not in our envelope. */
 export function refusal(status: number, body: { error?: Partial<TouchstoneError> } | null) {
   const { code = "unexpected", message = `The server answered ${status}.`, details } = body?.error ?? {};
-  return new TouchstoneError(status, code, message, details);
+  // A program is told the place of a fault as a JSON Pointer, and a person in words.
+  const plain = message.replace(/^\/\S*(?=: )/, placeInWords);
+  return new TouchstoneError(status, code, plain, details);
 }
 
-type CallOptions = { signal?: AbortSignal; content?: Blob | FormData };
+type CallOptions = { signal?: AbortSignal; content?: Blob | FormData; idempotencyKey?: string };
+
+/** These only read, or are meant to be sent many times over. */
+const UNKEYED = /^GET |^POST \/review\/|\/(preview|read)$/;
 
 /** Makes a call whose input has been checked by the caller's own signature. Screens use `api` and the hooks. */
-export async function send<A extends JsonAddress>(address: A, input?: object, { signal, content }: CallOptions = {}) {
+export async function send<A extends JsonAddress>(address: A, input: object = {}, options: CallOptions = {}) {
+  const { content, idempotencyKey } = options;
+  if (idempotencyKey || UNKEYED.test(address) || "dryRun" in input) return fetchAnswer(address, input, options);
+  const body = content instanceof Blob ? await content.text() : content && randomKey();
+  return withRequestKey(JSON.stringify([address, input, body]), (key) =>
+    fetchAnswer(address, input, { ...options, idempotencyKey: key }),
+  );
+}
+
+async function fetchAnswer<A extends JsonAddress>(address: A, input: object, options: CallOptions) {
+  const { signal, content, idempotencyKey } = options;
   const { method, path, rest } = locate(address, input);
+  const headers: Record<string, string> = idempotencyKey ? { "idempotency-key": idempotencyKey } : {};
   const request =
     method === "GET" || method === "DELETE" || content
-      ? fetch(withQuery(path, rest), { method, signal, body: content })
-      : fetch(path, { method, signal, body: JSON.stringify(rest), headers: { "content-type": "application/json" } });
+      ? fetch(withQuery(path, rest), { method, signal, headers, body: content })
+      : fetch(path, {
+          method,
+          signal,
+          headers: { ...headers, "content-type": "application/json" },
+          body: JSON.stringify(rest),
+        });
   const response = await request.catch((cause: unknown) => {
     if (signal?.aborted) throw cause;
     throw new TouchstoneError(
@@ -63,7 +86,7 @@ export async function send<A extends JsonAddress>(address: A, input?: object, { 
  */
 export function api<A extends JsonAddress, Given extends Input<A>>(
   address: A,
-  ...[input, options]: InputThen<Input<A>, Exactly<Given, Input<A>>, [options?: { signal?: AbortSignal }]>
+  ...[input, options]: InputThen<Input<A>, Exactly<Given, Input<A>>, [options?: Omit<CallOptions, "content">]>
 ): Promise<Answer<A>> {
   return send(address, input, options);
 }

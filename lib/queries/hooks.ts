@@ -111,6 +111,8 @@ export function useApiMutation<Input = void, Output = unknown>(
   const client = useQueryClient();
   return useMutation<Output, TouchstoneError, Input>({
     mutationFn: (input) => write(input),
+    // Otherwise a write made offline waits unseen, and is lost with the page.
+    networkMode: "always",
     async onSuccess(output, input) {
       if (invalidate) await client.invalidateQueries();
       if (success) toast.success(typeof success === "string" ? success : success(output, input));

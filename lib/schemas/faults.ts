@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { invalid } from "@/lib/common/problem";
+import { plainMessage } from "./plain-messages";
 
 /** One thing wrong with an input. `path` is a JSON Pointer. */
 export type Fault = { code: string; path: string; message: string };
@@ -29,7 +30,7 @@ function faultsOf(issues: z.core.$ZodIssue[], within: PropertyKey[]): Fault[] {
 
 /** Parses input from outside, or throws a 422 that names each fault and its place. */
 export function parseInput<T>(schema: z.ZodType<T>, input: unknown, code = "invalid_input"): T {
-  const result = schema.safeParse(input, { error: (issue) => (issue.input === undefined ? "Required" : undefined) });
+  const result = schema.safeParse(input, { error: plainMessage });
   if (!result.success) throw refuse(code, faultsOf(result.error.issues, []));
   return result.data;
 }

@@ -6,6 +6,7 @@ import { monitorTasks } from "@/lib/server/features/monitors/run-monitors";
 import { settleQueuedHolds } from "@/lib/server/governance/gate/settle-holds";
 import { storeStandings } from "@/lib/server/governance/suspension/suspend-judges";
 import type { Job, StartupTask } from "@/lib/server/platform/jobs/define-job";
+import { forgetKeyedRequests } from "@/lib/server/platform/idempotency/keyed-requests";
 import { maintainDatabase } from "@/lib/server/platform/maintenance/maintain-database";
 import { expireText } from "@/lib/server/work/erasure/expire-text";
 import { runImport } from "@/lib/server/work/imports/run-import";
@@ -16,6 +17,7 @@ import { sweepWaitingVerdicts } from "@/lib/server/work/telemetry/waiting-verdic
 export const jobs: Job[] = [
   deliverWebhook,
   forgetOldNotifications,
+  forgetKeyedRequests,
   runEvaluator,
   sweepEvaluators,
   sweepOfflineEvaluators,

@@ -95,7 +95,10 @@ test("a backup holds every table but the secret's, and one that a later version 
     WHERE table_type = 'BASE TABLE' AND table_schema NOT IN ('pgboss', 'pg_catalog', 'information_schema')`);
   await source.pool.query(`DROP TABLE "a later one"`);
   const missing = rows.map(({ name }) => name).filter((name) => !(name in counts));
-  expect([missing.sort(), counts["a later one"]]).toEqual([["_prisma_migrations", "shared_secret"], 1]);
+  expect([missing.sort(), counts["a later one"]]).toEqual([
+    ["_prisma_migrations", "keyed_requests", "shared_secret"],
+    1,
+  ]);
 });
 
 test("a backup taken during writes holds whole transactions only", async () => {
