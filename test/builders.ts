@@ -34,10 +34,10 @@ export async function putLabels(app, person, taskName, verdicts, property = "qua
   await app.db.transaction((tx) => writeLabels(tx, task, property, labels, app.now));
 }
 
-/** The ids of the cases that wait in a task's queue, in its order. */
+/** The ids of the cases that wait for their first labels in a task's queue, in its order. */
 export async function queuedCases(app, taskName) {
   const rows = await app.db.query`
     SELECT c.external_id AS id FROM queue_items q JOIN cases c ON c.id = q.case_id JOIN tasks t ON t.id = q.task_id
-    WHERE t.name = ${taskName} AND q.open ORDER BY q.place`;
+    WHERE t.name = ${taskName} AND q.open AND NOT q.follow_up ORDER BY q.place`;
   return [...new Set(rows.map(({ id }) => id))];
 }

@@ -5,7 +5,30 @@ import type { Rubric } from "@/lib/schemas/rubric";
 export const LEASE_MS = 15 * 60_000;
 
 /** After this many holds of the gate in a row, a person gets a sampled case, so that calibration never starves. */
-export const URGENT_RUN = 3;
+const URGENT_RUN = 3;
+
+/** The longest run of follow-up reads, or of other cases, while both wait. */
+const MIXED_RUN = 3;
+
+/** How many of a person's latest cases `kindToServe` needs. */
+export const RECENT_CASES = (URGENT_RUN + 1) * MIXED_RUN;
+
+export type QueueKind = "hold" | "follow-up" | "other";
+
+/**
+ * Which of the waiting kinds of case a person gets next, given their latest cases, newest first. Follow-up reads are
+ * mixed in by the toss of a coin, from 0 to 1, so that no one can tell that a case was failed before.
+ */
+export function kindToServe(waiting: ReadonlySet<QueueKind>, latest: QueueKind[], coin: number): QueueKind {
+  const runOf = (kind: QueueKind, among: QueueKind[], length: number) =>
+    among.slice(0, length).filter((it) => it === kind).length === length;
+  if (waiting.has("hold") && (waiting.size === 1 || !runOf("hold", latest, URGENT_RUN))) return "hold";
+  if (!waiting.has("follow-up")) return "other";
+  if (!waiting.has("other")) return "follow-up";
+  const unhurried = latest.filter((it) => it !== "hold");
+  if (runOf("other", unhurried, MIXED_RUN)) return "follow-up";
+  return coin < 0.5 && !runOf("follow-up", unhurried, MIXED_RUN) ? "follow-up" : "other";
+}
 
 const WORST_FIRST: ReviewVerdict[] = ["fail", "cannot-judge", "pass"];
 

@@ -15,6 +15,10 @@ export const sampleDesignFields = {
     .describe("With one judge, the share drawn from its fails; 0.25 if absent"),
   overlap: z.int().min(1).max(5).default(1).describe("How many people label each case"),
   overlapShare: z.number().positive().max(1).default(1).describe("The share of the cases that get that overlap"),
+  confirmFails: z
+    .boolean()
+    .optional()
+    .describe("Whether a second reviewer reads each case that one person fails; true if absent"),
   class: nameSchema.optional().describe("Draw from this class alone. The sample then counts only for it."),
 };
 

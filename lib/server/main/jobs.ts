@@ -1,6 +1,7 @@
 import { deliverWebhook } from "@/lib/server/core/notifications/deliver-webhook";
 import { forgetOldNotifications } from "@/lib/server/core/notifications/forget-old-notifications";
 import { announceSetUp } from "@/lib/server/core/people/set-up";
+import { settleUpgradedGold } from "@/lib/server/evidence/gold/settle-upgraded-gold";
 import { spendBudgets } from "@/lib/server/evidence/samples/budgets";
 import { monitorTasks } from "@/lib/server/features/monitors/run-monitors";
 import { settleQueuedHolds } from "@/lib/server/governance/gate/settle-holds";
@@ -32,4 +33,4 @@ export const jobs: Job[] = [
   spendBudgets,
 ];
 
-export const startupTasks: StartupTask[] = [announceSetUp];
+export const startupTasks: StartupTask[] = [settleUpgradedGold, announceSetUp];

@@ -11,14 +11,14 @@ export async function caseLabels(db: Tx, actor: Actor, caseId: number): Promise<
     include: { user: { select: { name: true } }, text: true, void: true },
     orderBy: { id: "asc" },
   });
-  const superseded = new Set(labels.map(({ supersedesId }) => supersedesId));
+  const live = await db.query<{ id: number }[]>`SELECT id FROM live_labels WHERE case_id = ${caseId}`;
   return labels
     .filter(({ verdict }) => verdict !== "withdrawn")
     .map((label) => ({
       id: label.id,
       property: label.property,
       verdict: label.verdict as CaseLabel["verdict"],
-      status: label.void ? "voided" : superseded.has(label.id) ? "superseded" : "live",
+      status: label.void ? "voided" : live.some(({ id }) => id === label.id) ? "live" : "superseded",
       adjudication: label.adjudication,
       by: raterName(label.rater, label.user.name),
       own: label.rater === `user:${actor.id}`,

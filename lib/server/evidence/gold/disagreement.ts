@@ -10,7 +10,8 @@ export async function settleDisagreement(tx: Tx, taskId: number, property: strin
     ${PREPARED} WITH written AS (
       INSERT INTO overlapped_cases (case_id, property, task_id, differed, class, last_label_id)
       SELECT g.case_id, g.property, g.task_id, g.differed, (SELECT coalesce(class, '') FROM cases WHERE id = g.case_id),
-        (SELECT max(id + 0) FROM labels l WHERE l.case_id = g.case_id AND l.property = g.property AND NOT l.adjudication)
+        (SELECT max(id + 0) FROM labels l
+          WHERE l.case_id = g.case_id AND l.property = g.property AND NOT l.adjudication AND NOT l.follow_up)
       FROM gold g WHERE g.case_id = ANY(${ids}) AND g.property = ${property} AND g.labels > 1
       ON CONFLICT (case_id, property) DO UPDATE SET differed = excluded.differed, last_label_id = excluded.last_label_id
       RETURNING case_id, class),

@@ -58,7 +58,7 @@ describe("agreement", () => {
 
 describe("adjudication", () => {
   test("a ruling brings a case into the rates, and an ambiguous one stays out", async () => {
-    const { path } = await labelled("fff", "ffp", "fpc");
+    const { path } = await labelled("fff", "ffp", "fpf");
     expect((await counts(path)).goldFail.fail).toBe(1);
     await rule(owner, path, 1, { reason: "NUL \0 and 🙂" });
     await rule(owner, path, 2, { verdict: "ambiguous" });

@@ -17,6 +17,11 @@ export type NewLabel = {
   /** Whether the person could have read the judges' verdicts. */
   sighted: boolean;
   adjudication?: boolean;
+  /** A ruling by an owner who had labelled the case. */
+  selfRuled?: boolean;
+  byMajority?: boolean;
+  /** A read that was asked for because of an earlier answer. */
+  followUp?: boolean;
   reason?: string | null;
   score?: number | null;
   criteria?: Record<string, string> | null;
@@ -58,6 +63,9 @@ export async function appendLabels(tx: Tx, task: Task, property: string, labels:
     user_id: ["text", (it) => it.userId],
     rater: ["text", (it) => it.rater],
     adjudication: ["bool", (it) => it.adjudication ?? false],
+    self_ruled: ["bool", (it) => it.selfRuled ?? false],
+    by_majority: ["bool", (it) => it.byMajority ?? false],
+    follow_up: ["bool", (it) => it.followUp ?? false],
     verdict: ["text", (it) => it.verdict],
     score: ["float8", (it) => it.score],
     criteria: ["jsonb", (it) => it.criteria && JSON.stringify(it.criteria)],
@@ -72,8 +80,10 @@ export async function appendLabels(tx: Tx, task: Task, property: string, labels:
     ${PREPARED} WITH given AS (SELECT nextval('labels_id_seq')::int AS id, * FROM ${source}),
     texts AS (INSERT INTO label_texts (label_id, reason) SELECT id, reason FROM given WHERE reason IS NOT NULL)
     INSERT INTO labels (id, case_id, user_id, rater, adjudication, verdict, score, criteria, supersedes_id, import_id,
+      self_ruled, by_majority, follow_up,
       sighted, text_digest, tags, task_id, property, evaluator_id, rubric_version, created_at)
     SELECT id, case_id, user_id, rater, adjudication, verdict, score, criteria, supersedes_id, import_id,
+      self_ruled, by_majority, follow_up,
       sighted, text_digest, ARRAY(SELECT jsonb_array_elements_text(tags)), ${task.id}::int, ${property}::text,
       ${evaluator.id}::int, ${rubric?.version ?? null}::int, ${now}::timestamptz
     FROM given RETURNING id`;

@@ -65,7 +65,14 @@ export const spendBudgets = defineJob({
 async function drawForBudget(context: Context, task: string, { id, taskId, design: stored }: SampleBudget) {
   const design = budgetDesignSchema.parse(stored);
   const waiting = await context.db.orm.queueItem.count({
-    where: { taskId, open: true, property: design.properties[0], sampleId: { not: null }, class: design.class },
+    where: {
+      taskId,
+      open: true,
+      followUp: false,
+      property: design.properties[0],
+      sampleId: { not: null },
+      class: design.class,
+    },
   });
   const draw = async () => {
     if (waiting >= design.size) return `Drew nothing: the queue still held ${plural(waiting, "case")}.`;

@@ -17,7 +17,7 @@ export const listSamples = taskOperation("read", async (context): Promise<Sample
     const own = await samplesOf(context, property);
     const covered = sum(own, (it) => (it.class === null ? it.cases : 0));
     const queued = await db.orm.queueItem.count({
-      where: { taskId: task.id, property, open: true, sampleId: { not: null } },
+      where: { taskId: task.id, property, open: true, followUp: false, sampleId: { not: null } },
     });
     samples.push(...own);
     properties.push({ property, uncovered: Math.max(0, summary!.caseCount - covered), queued });

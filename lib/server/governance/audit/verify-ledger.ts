@@ -56,7 +56,7 @@ function asSeenBy(actor: Actor, fault: LedgerFault): LedgerFault {
 async function storedRows(db: Tx): Promise<RowDigest[]> {
   const tasks = await db.orm.task.findMany({ select: { name: true, state: true, declarations: true, rubrics: true } });
   const voids = await db.query<{ task: string; seq: number; labels: number }[]>`
-    SELECT t.name AS task, v.ledger_seq AS seq, count(*)::int AS labels
+    SELECT t.name AS task, v.ledger_seq AS seq, count(*) FILTER (WHERE NOT v.implied)::int AS labels
     FROM label_voids v JOIN labels l ON l.id = v.label_id JOIN tasks t ON t.id = l.task_id GROUP BY 1, 2`;
   return [
     ...tasks.flatMap(({ name, state, declarations, rubrics }) => [

@@ -1,4 +1,4 @@
-import { chunks, groupBy } from "@/lib/common/collections";
+import { entry } from "@/lib/common/collections";
 import { formatList } from "@/lib/common/format";
 import { conflict } from "@/lib/common/problem";
 import { calibrate, type Calibration } from "@/lib/rules/calibration/calibrate";
@@ -9,8 +9,14 @@ import type { NewVoid, VoidPreview, VoidTarget } from "@/lib/schemas/void";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import { calibrateJudges } from "@/lib/server/evidence/calibration/calibrate-judges";
-import { selectLiveLabels } from "@/lib/server/evidence/gold/settle-gold";
-import { applyVoid, countCases, labelsToVoid, type VoidableLabel } from "@/lib/server/evidence/gold/void-labels";
+import { selectAsked } from "@/lib/server/evidence/gold/read-gold-inputs";
+import {
+  applyVoid,
+  countCases,
+  labelsToVoid,
+  planVoid,
+  type VoidableLabel,
+} from "@/lib/server/evidence/gold/void-labels";
 import { bumpGoldRevision } from "@/lib/server/evidence/revisions/gold-revision";
 import type { Tx } from "@/lib/server/platform/db";
 import { lockLedger } from "@/lib/server/platform/db/locks";
@@ -52,10 +58,10 @@ export const previewVoid = taskOperation(
       tnr: overall.tnr,
     });
     const evaluators: VoidPreview["evaluators"] = [];
-    for (const [property, voided] of groupBy(labels, (it) => it.property)) {
+    for (const [property, changed] of await goldAfterVoid(db, task, target)) {
       const affected = judges.filter(({ judge }) => judge.property === property);
       if (!affected.length) continue;
-      const left = await calibrationDataWithout(db, affected[0]!.calibrationData, property, voided);
+      const left = calibrationDataWith(affected[0]!.calibrationData, changed);
       for (const { judge, calibration } of affected) {
         const after = standing(calibrate(left, judge.key, policy));
         evaluators.push({ key: judge.key, before: standing(calibration), after });
@@ -66,25 +72,25 @@ export const previewVoid = taskOperation(
   },
 );
 
-async function calibrationDataWithout(
-  db: Tx,
-  calibrationData: CalibrationData,
-  property: string,
-  voided: VoidableLabel[],
-) {
-  const voidedIds = new Set(voided.map(({ id }) => id));
-  const after = new Map<number, Pick<GoldFacts, "state" | "labelledAt" | "importId"> | null>();
-  for (const caseIds of chunks([...new Set(voided.map(({ caseId }) => caseId))], 2_000)) {
-    for (const [caseId, labels] of groupBy(await db.run(selectLiveLabels(property, caseIds)), (it) => it.caseId)) {
-      const left = labels.filter(({ id }) => !voidedIds.has(id));
-      const state = goldOf(left, labels[0]!.needed ?? 1)?.state ?? "pending";
-      const [oldest] = left;
-      after.set(
-        caseId,
-        oldest && state !== "pending" ? { state, labelledAt: +oldest.createdAt, importId: oldest.importId } : null,
-      );
+type GoldAfter = Pick<GoldFacts, "state" | "labelledAt" | "importId"> | null;
+
+/** The gold of each case that the void changes, by property. */
+async function goldAfterVoid(db: Tx, task: Task, target: VoidTarget) {
+  const changes = new Map<string, Map<number, GoldAfter>>();
+  for await (const { property, left } of planVoid(db, task, target)) {
+    const after = entry(changes, property, () => new Map<number, GoldAfter>());
+    const askedOf = await db.run(selectAsked(task, property, [...left.keys()]));
+    for (const [caseId, live] of left) {
+      const asked = askedOf(caseId);
+      const state = goldOf(live, asked)?.state ?? "pending";
+      const [labelledAt, importId] = [Number(live[0]?.createdAt ?? asked.skippedAt), live[0]?.importId ?? null];
+      after.set(caseId, state === "pending" ? null : { state, labelledAt, importId });
     }
   }
+  return changes;
+}
+
+function calibrationDataWith(calibrationData: CalibrationData, after: Map<number, GoldAfter>) {
   const drawn = calibrationData.drawn.map((it) => {
     const gold = after.get(it.caseId);
     return gold === undefined ? it : { ...it, gold: gold && it.gold && { ...it.gold, ...gold } };

@@ -1,8 +1,8 @@
 import { invalid, quote } from "@/lib/common/problem";
 import type { ClassReviewers } from "@/lib/schemas/review";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
+import { mayReview } from "@/lib/server/evidence/gold/readers";
 import { Prisma } from "@/lib/server/platform/db";
-import { mayReview } from "./queue";
 
 async function classReviewers({ db, task }: TaskContext): Promise<ClassReviewers> {
   const reviewers = await db.query<ClassReviewers["reviewers"]>`

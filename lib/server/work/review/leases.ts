@@ -1,6 +1,8 @@
+import { groupBy } from "@/lib/common/collections";
 import { conflict } from "@/lib/common/problem";
 import { operation, type Context } from "@/lib/server/core/access/operation";
 import type { Task } from "@/lib/server/core/tasks/find-task";
+import { settleGold } from "@/lib/server/evidence/gold/settle-gold";
 import type { Tx } from "@/lib/server/platform/db";
 import { changeAssignment, leaseFrom, saveAssignment, type AssignmentRow } from "./assignments";
 import { selectOpenProperties, tasksToReview } from "./queue";
@@ -29,11 +31,18 @@ export const renewAssignment = operation("review.label", (context, input: Named)
   }),
 );
 
-/** Gives the case to others, and keeps it out of this person's queue. */
+/** A skip puts its case in dispute until someone settles it, so the gold follows each change to one. */
+export async function settleSkip(tx: Tx, task: Task, { caseId, properties }: AssignmentRow) {
+  for (const property of properties) await settleGold(tx, task, property, [caseId]);
+}
+
+/** Gives the case to another reviewer and then to the owners, and keeps it out of this person's queue. */
 export const skipAssignment = operation("review.label", (context, input: Named) =>
-  changeAssignment(context, input.assignment, async (tx, { id, state }) => {
-    if (state === "labelled") throw alreadyLabelled();
-    await tx.orm.assignment.update({ where: { id }, data: { state: "skipped" } });
+  changeAssignment(context, input.assignment, async (tx, assignment, task) => {
+    if (assignment.state === "labelled") throw alreadyLabelled();
+    const data = { state: "skipped" as const, skippedAt: assignment.skippedAt ?? context.now };
+    await tx.orm.assignment.update({ where: { id: assignment.id }, data });
+    await settleSkip(tx, task, assignment);
   }),
 );
 
@@ -45,9 +54,20 @@ export const releaseAssignment = operation("review.label", (context, input: Name
 );
 
 export const restoreSkipped = operation("review.label", async (context, { task }: { task?: string | null }) => {
-  const taskIds = (await tasksToReview(context, task)).map(({ id }) => id);
-  await context.db.orm.assignment.updateMany({
-    where: { userId: context.actor.id, state: "skipped", taskId: { in: taskIds } },
-    data: { state: "released" },
-  });
+  for (const own of await tasksToReview(context, task)) {
+    await context.db.transaction(async (tx) => {
+      const restored = await tx.query<{ caseId: number; property: string }[]>`
+        WITH restored AS (UPDATE assignments SET state = 'released'
+          WHERE user_id = ${context.actor.id} AND state = 'skipped' AND task_id = ${own.id} RETURNING *)
+        SELECT case_id AS "caseId", unnest(properties) AS property FROM restored`;
+      for (const [property, rows] of groupBy(restored, (it) => it.property)) {
+        await settleGold(
+          tx,
+          own,
+          property,
+          rows.map(({ caseId }) => caseId),
+        );
+      }
+    });
+  }
 });

@@ -1,8 +1,8 @@
-import { URGENT_RUN } from "@/lib/rules/review";
+import { kindToServe, RECENT_CASES, type QueueKind } from "@/lib/rules/review";
 import type { Assignment, NextCase } from "@/lib/schemas/review";
 import { operation, type Context } from "@/lib/server/core/access/operation";
 import type { Task } from "@/lib/server/core/tasks/find-task";
-import { pipeline, Prisma, type Tx } from "@/lib/server/platform/db";
+import { pipeline, PREPARED, Prisma, type Tx } from "@/lib/server/platform/db";
 import { lockFirstFreeCase, reviewerLock } from "@/lib/server/platform/db/locks";
 import { sum } from "@/lib/stats";
 import { assignedCaseOf } from "./assigned-case";
@@ -68,13 +68,15 @@ async function resume(tx: Tx, context: Context, task: Task, held: AssignmentRow)
   return renewed ?? "lost";
 }
 
-/**
- * Cases that the gate holds come first. After `URGENT_RUN` of them in a row, a sampled case does, so that calibration
- * goes on.
- */
+const kindOf = ({ urgent, followUp }: Pick<Candidate, "urgent" | "followUp">): QueueKind =>
+  urgent ? "hold" : followUp ? "follow-up" : "other";
+
+/** The candidates of the kind whose turn it is. */
 async function prioritise(tx: Tx, userId: string, candidates: Candidate[]) {
-  const [holds, others] = [candidates.filter((it) => it.urgent), candidates.filter((it) => !it.urgent)];
-  if (!holds.length || !others.length) return candidates;
-  const latest = await tx.orm.assignment.findMany({ where: { userId }, orderBy: { id: "desc" }, take: URGENT_RUN });
-  return latest.filter(({ urgent }) => urgent).length === URGENT_RUN ? others : holds;
+  const kinds = new Set(candidates.map(kindOf));
+  if (kinds.size < 2) return candidates;
+  const latest = await tx.query<Candidate[]>`${PREPARED} SELECT urgent, follow_up AS "followUp" FROM assignments
+    WHERE user_id = ${userId} ORDER BY id DESC LIMIT ${RECENT_CASES}`;
+  const kind = kindToServe(kinds, latest.map(kindOf), Math.random());
+  return candidates.filter((it) => kindOf(it) === kind);
 }

@@ -228,7 +228,7 @@ describe("one reviewer", () => {
       [{ score: 0 }, "fail"],
       [{ score: 3, criteria: { true: "pass", short: "fail" } }, "pass"],
       [{ score: 5, criteria: { true: "fail" } }, "fail"],
-      [{ criteria: { short: "pass" } }, "cannot-judge"],
+      [{ criteria: { short: "pass" } }, "disputed"],
     ]) {
       await send(label);
       expect(await task.gold(held)).toBe(verdict);

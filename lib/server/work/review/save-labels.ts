@@ -5,6 +5,7 @@ import { impliedVerdict, labelFault } from "@/lib/rules/review";
 import type { GivenLabel, OwnLabel, SavedLabels } from "@/lib/schemas/review";
 import type { Rubric } from "@/lib/schemas/rubric";
 import { operation, type Context } from "@/lib/server/core/access/operation";
+import { raterOf } from "@/lib/server/evidence/gold/readers";
 import { settleGold } from "@/lib/server/evidence/gold/settle-gold";
 import { appendLabels } from "@/lib/server/evidence/gold/write-labels";
 import { PREPARED, type Tx } from "@/lib/server/platform/db";
@@ -12,7 +13,7 @@ import { arrayOf } from "@/lib/server/platform/db/unnest";
 import { humanRubrics, ownLabels } from "./assigned-case";
 import { changeAssignment, saveAssignment, type AssignmentRow } from "./assignments";
 import { noLongerNeeded } from "./leases";
-import { raterOf } from "./queue";
+import { FREE_SLOTS } from "./queue";
 
 export const labelAuthor = ({ actor }: Context, caseId: number) => ({
   caseId,
@@ -42,9 +43,10 @@ export const saveLabels = operation("review.label", (context, input: { assignmen
       const { property } = label;
       const earlier = before.find(({ said }) => said.property === property);
       if (canonicalJson(earlier?.said) === canonicalJson(label)) continue;
-      if (standing.has(property) || slots.get(property)) {
+      if (standing.has(property) || slots.get(property)?.free) {
         if (earlier?.voided && !earlier.withdrawn) throw labelVoided();
-        const row = { ...label, ...labelAuthor(context, assignment.caseId), supersedesId: earlier?.id };
+        const followUp = slots.get(property)?.followUp;
+        const row = { ...label, followUp, ...labelAuthor(context, assignment.caseId), supersedesId: earlier?.id };
         newest.set(property, (await appendLabels(tx, task, property, [row], context.now))[0]!);
         standing.add(property);
         created.push(property);
@@ -66,15 +68,18 @@ export const saveLabels = operation("review.label", (context, input: { assignmen
 /** Each queued property of the case, and whether it has room for this person. A lease that has run out may still fit. */
 async function slotsOf(tx: Tx, { actor, now }: Context, { caseId, state, expiresAt, properties }: AssignmentRow) {
   const leased = state === "held" && expiresAt > now ? properties : [];
-  const rows = await tx.query<{ property: string; free: boolean }[]>`
+  const rows = await tx.query<{ property: string; free: boolean; followUp: boolean }[]>`
     ${PREPARED} SELECT q.property, q.open AND EXISTS (SELECT FROM case_texts WHERE case_id = q.case_id)
       AND NOT EXISTS (SELECT FROM live_labels
         WHERE case_id = q.case_id AND property = q.property AND rater = ${raterOf(actor.id)})
-      AND (q.property = ANY(${arrayOf(leased, "text")}) OR q.needed > cardinality(q.raters) + (
+      AND (q.property = ANY(${arrayOf(leased, "text")}) OR ${FREE_SLOTS} > (
         SELECT count(*) FROM assignments a WHERE a.case_id = q.case_id AND a.user_id <> ${actor.id}
-          AND a.state = 'held' AND a.expires_at > ${now} AND q.property = ANY(a.properties))) AS free
+          AND a.state = 'held' AND a.expires_at > ${now} AND q.property = ANY(a.properties))) AS free,
+      (SELECT coalesce(bool_or(follow_up) FILTER (WHERE rater = ${raterOf(actor.id)}),
+          count(*) FILTER (WHERE NOT follow_up) >= q.needed)
+        FROM live_labels WHERE case_id = q.case_id AND property = q.property AND NOT adjudication) AS "followUp"
     FROM queue_items q WHERE q.case_id = ${caseId}`;
-  return new Map(rows.map(({ property, free }) => [property, free]));
+  return new Map(rows.map(({ property, ...slot }) => [property, slot]));
 }
 
 function refuseMismatch({ properties, state }: AssignmentRow, queued: string[], labels: GivenLabel[]) {

@@ -2,12 +2,16 @@ import { operation } from "@/lib/server/core/access/operation";
 import { writeLabels } from "@/lib/server/evidence/gold/write-labels";
 import { ownLabels } from "./assigned-case";
 import { changeAssignment } from "./assignments";
-import { noLongerNeeded, renewLease } from "./leases";
+import { noLongerNeeded, renewLease, settleSkip } from "./leases";
 import { labelVoided, labelAuthor } from "./save-labels";
 
 /** Takes back a label or a skip. The label stays stored under a row that withdraws it, and the case is held again. */
 export const undoLabels = operation("review.label", (context, input: { assignment: string }) =>
   changeAssignment(context, input.assignment, async (tx, assignment, task) => {
+    if (assignment.skippedAt) {
+      await tx.orm.assignment.update({ where: { id: assignment.id }, data: { skippedAt: null } });
+      await settleSkip(tx, task, assignment);
+    }
     const labelIds = [];
     for (const { id, said, voided, withdrawn } of await ownLabels(tx, assignment.labelIds)) {
       if (voided && !withdrawn) throw labelVoided();

@@ -18,7 +18,8 @@ export async function labelQueue(
   const task = await findTask(context, name);
   const items = await context.db.query<{ caseId: number; id: string; needed: number }[]>`
     SELECT q.case_id AS "caseId", c.external_id AS id, q.needed FROM queue_items q JOIN cases c ON c.id = q.case_id
-    WHERE q.task_id = ${task.id} AND q.property = ${property} AND q.open AND q.sample_id IS NOT NULL ORDER BY q.place`;
+    WHERE q.task_id = ${task.id} AND q.property = ${property} AND q.open AND NOT q.follow_up
+      AND q.sample_id IS NOT NULL ORDER BY q.place`;
   const labels = items.slice(0, items.length - leave).flatMap(({ caseId, id, needed }) => {
     const fault = faults.get(id);
     const label = (person: Person, fails: boolean): NewLabel => ({
@@ -31,7 +32,8 @@ export async function labelQueue(
       criteria: criteriaOf?.(id),
       tags: fails ? [fault?.tag ?? "tone"] : [],
     });
-    const second = needed > 1 ? [label(cast.secondReviewer, random() < DIFFERS ? !fault : !!fault)] : [];
+    const confirmation = fault ? [{ ...label(cast.secondReviewer, true), followUp: true }] : [];
+    const second = needed > 1 ? [label(cast.secondReviewer, random() < DIFFERS ? !fault : !!fault)] : confirmation;
     return [label(cast.firstReviewer, !!fault), ...second];
   });
   await context.db.transaction((tx) => writeLabels(tx, task, property, labels, context.now));

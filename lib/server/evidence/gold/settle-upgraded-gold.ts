@@ -1,0 +1,22 @@
+import { loadTask } from "@/lib/server/core/tasks/find-task";
+import { arrayOf } from "@/lib/server/platform/db/unnest";
+import type { StartupTask } from "@/lib/server/platform/jobs/define-job";
+import { settleGold } from "./settle-gold";
+
+const STEP = 2_000;
+
+/** Settles the gold that a migration listed because the rule has changed for it. It goes on after a crash. */
+export const settleUpgradedGold: StartupTask = async ({ db }) => {
+  for (let next; (next = await db.orm.unsettledGold.findFirst());) {
+    const { taskId, property } = next;
+    const rows = await db.orm.unsettledGold.findMany({ where: { taskId, property }, take: STEP });
+    const caseIds = rows.map(({ caseId }) => caseId);
+    const { name } = await db.orm.task.findUniqueOrThrow({ where: { id: taskId }, select: { name: true } });
+    const task = (await loadTask(db, name))!;
+    await db.transaction(async (tx) => {
+      await settleGold(tx, task, property, caseIds);
+      await tx.execute`
+        DELETE FROM unsettled_gold WHERE property = ${property} AND case_id = ANY(${arrayOf(caseIds, "int")})`;
+    });
+  }
+};
