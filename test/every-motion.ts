@@ -58,6 +58,9 @@ async function promoteAndSwap(app, task) {
   app.advance(8);
   await work("w2", { passes: 60 });
   await task.pass({ kind: "worker", worker: "w2" });
+  const eased = { name: "release", evaluators: [EXACT], scenarios: [{ id: "t", trials: 1 }] };
+  await task.pass({ kind: "suite", suite: eased });
+  await task.pass({ kind: "suite", retire: "release" });
   // The second follows an edge that the declaration lacks.
   for (const from of ["hotl", "hitl"]) await task.governor.post(`${path}/demotions`, { from, reason });
 }

@@ -18,6 +18,7 @@ export const KIND_NAMES: Record<MotionSummary["kind"], string> = {
   declaration: "Change of declaration",
   policy: "Change of policy",
   rubric: "Change of rubric",
+  suite: "Change of suite",
   void: "Voiding labels",
   demotion: "Demotion",
   fallback: "Fallback",

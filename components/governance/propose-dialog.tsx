@@ -25,6 +25,7 @@ const TITLES: Record<Proposal["kind"], string> = {
   declaration: "Propose this declaration",
   policy: "Propose this policy",
   rubric: "Propose this rubric",
+  suite: "Propose this change to the suite",
   void: "Propose voiding these labels",
 };
 

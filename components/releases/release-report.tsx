@@ -13,6 +13,7 @@ import { useUrlFilters } from "@/lib/queries/url";
 import { comparisonSentence, decisionSentence, worstFirst } from "@/lib/rules/release/wording";
 import type { ReleaseCheck, ReleaseReport, SuiteList } from "@/lib/schemas/suite";
 import { sum } from "@/lib/stats/interval";
+import { CheckFails } from "./check-fails";
 import { DecisionBadge, DECISIONS } from "./decision-badge";
 import { Levels } from "./ladder-card";
 import { ScenarioTable } from "./scenario-table";
@@ -118,6 +119,7 @@ export function ReleaseReportView({ task, suite, worker }: Props) {
         {(report) => (
           <>
             <Decision report={report} before={before} />
+            <CheckFails key={worker} report={report} />
             <ScenarioTable report={report} before={before} />
             <Checks checks={report.checks} />
           </>

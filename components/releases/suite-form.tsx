@@ -1,6 +1,7 @@
 "use client";
 
 import { useRouter } from "next/navigation";
+import { ProposeDialog } from "@/components/governance/propose-dialog";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Checkbox, Fieldset } from "@/components/ui/choice";
@@ -132,11 +133,12 @@ export function SuiteForm({ task, suites, current }: { task: TaskDetail; suites:
       onSuccess: ({ name }) => router.push(reportHref(task.task, name)),
     },
   );
+  const proposed = save.error?.code === "motion_required" && save.variables;
   return (
     <Card>
       <Form
         className="space-y-5"
-        mutation={{ error: save.error, isPending: save.isPending || save.isSuccess }}
+        mutation={{ error: proposed ? null : save.error, isPending: save.isPending || save.isSuccess }}
         onSubmit={save.mutate}
         submit="Save suite"
         secondary={<ButtonLink href={taskPath(task.task, "releases")}>Cancel</ButtonLink>}
@@ -171,6 +173,15 @@ export function SuiteForm({ task, suites, current }: { task: TaskDetail; suites:
           {(row, scenario) => <ScenarioFields row={row} scenario={scenario} />}
         </RowList>
       </Form>
+      {current && proposed && (
+        <ProposeDialog
+          open
+          onOpenChange={save.reset}
+          description="This version asks less of a worker, so governors decide on it."
+          task={task.task}
+          proposal={{ kind: "suite", suite: { name: current.name, ...read(proposed) } }}
+        />
+      )}
     </Card>
   );
 }

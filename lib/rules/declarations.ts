@@ -33,6 +33,10 @@ export const advisoryEvaluator = (key: Pick<Evaluator, "property" | "technique" 
 /** The declaration that an import or the short form starts from: a person approves each action. */
 export function starterDeclaration(task: string, property: string, others: Evaluator[] = []): Declaration {
   const window = { kind: "cases", size: 50 } as const;
+  const personWatches = (): Declaration["position_policy"]["hotl"] => ({
+    default: "blocking",
+    overrides: [{ selector: { property, technique: "human", version: "1" }, placement: "async" }],
+  });
   return {
     task,
     version: 1,
@@ -44,11 +48,8 @@ export function starterDeclaration(task: string, property: string, others: Evalu
     position_policy: {
       manual: "blocking",
       hitl: "blocking",
-      hotl: {
-        default: "blocking",
-        overrides: [{ selector: { property, technique: "human", version: "1" }, placement: "async" }],
-      },
-      autonomous: "blocking",
+      hotl: personWatches(),
+      autonomous: personWatches(),
     },
     promotion: { from: "hitl", to: "hotl", report: "promotion_report", window, execution: "operator_approval" },
     demotion: { from: "hotl", to: "hitl", trigger: "operator_decision_or_escape_rate", window },

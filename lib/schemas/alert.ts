@@ -13,6 +13,7 @@ export const alertKindSchema = z.enum([
   "verdict_shift",
   "exact_check",
   "escapes",
+  "labels_stopped",
   "silent",
   "cost",
   "review_overdue",

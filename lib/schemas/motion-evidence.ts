@@ -5,6 +5,7 @@ import { verdictCountsSchema } from "./dashboard";
 import { storedDeclarationSchema, positionSchema } from "./declaration";
 import { policyChangeSchema } from "./policy";
 import { newRubricSchema } from "./rubric";
+import { newSuiteSchema } from "./suite";
 import { taskStateSchema } from "./task-state";
 import { voidTargetSchema } from "./void";
 
@@ -25,6 +26,12 @@ export const proposalWith = <Shared extends z.ZodRawShape>(shared: Shared) =>
     z.strictObject({ kind: z.literal("declaration"), version: z.int32().min(1).optional(), ...shared }),
     z.strictObject({ kind: z.literal("policy"), policy: policyChangeSchema, ...shared }),
     z.strictObject({ kind: z.literal("rubric"), rubric: newRubricSchema, ...shared }),
+    z.strictObject({
+      kind: z.literal("suite"),
+      suite: newSuiteSchema.optional().describe("Its next version"),
+      retire: nameSchema.optional().describe("In place of `suite`, the name of one to retire"),
+      ...shared,
+    }),
     z.strictObject({ kind: z.literal("void"), labels: voidTargetSchema, ...shared }),
   ]);
 export const proposalSchema = proposalWith({});
@@ -123,10 +130,52 @@ const share = z
 
 const move = { scope, from: positionSchema, to: positionSchema, window: windowSchema };
 
+/** What the pass-rate test read in one scope. Version 1 of the rules froze neither `recent`, `guards` nor `since`. */
+const passRateFields = {
+  gold: z.array(
+    z.object({
+      property: z.string(),
+      all: talliedSchema,
+      tested: talliedSchema.describe("With each open dispute as a fail"),
+      window: talliedSchema,
+      recent: z.int().optional().describe("The labelled cases that are within `maxCalibrationAgeDays`"),
+    }),
+  ),
+  guards: z.array(z.string()).optional().describe("The gating machine evaluators. Only cases that all passed count"),
+  since: timeSchema.nullish().describe("The scope's last demotion. Only later cases count"),
+};
+const passRateSchema = z.object({ scope, ...passRateFields });
+export type PassRateFacts = z.infer<typeof passRateSchema>;
+
+const stepSchema = z.object({
+  failed: z.boolean(),
+  weight: z.number(),
+  unconfirmed: z.boolean().describe("A fail whose second read is still awaited"),
+});
+export type DemotionStep = z.infer<typeof stepSchema>;
+
+const judgedSchema = z.object({
+  fails: z.int(),
+  judged: z.int(),
+  designEffect: z.number(),
+  correction: z
+    .object({ tpr: z.number(), tnr: z.number(), goldFailCount: z.number(), goldPassCount: z.number() })
+    .nullable()
+    .describe("The judge's calibration. Null for an exact check"),
+});
+export type JudgedCounts = z.infer<typeof judgedSchema>;
+
+const observedSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("cusum"), steps: z.array(stepSchema).describe("Since the score was last 0") }),
+  z.object({ kind: z.literal("gold_window"), tally: talliedSchema }),
+  judgedSchema.extend({ kind: z.enum(["verdict_window", "latest_verdicts"]) }),
+]);
+
 const escapeSchema = z.object({
   property: z.string(),
   evaluator: z.string().nullable().describe("Null when it is people's gold on allowed cases"),
   failRate: rateSchema,
+  observed: observedSchema.optional().describe("What the rule read. Version 1 of the rules froze only `failRate`"),
 });
 export type Escape = z.infer<typeof escapeSchema>;
 
@@ -139,7 +188,7 @@ const factsSchema = z.discriminatedUnion("kind", [
     worker,
     share,
     byOthers: z.int().describe("Cases in the window that are another worker's"),
-    gold: z.array(z.object({ property: z.string(), all: talliedSchema, tested: talliedSchema, window: talliedSchema })),
+    ...passRateFields,
     graders: z.array(judgeFactsSchema),
     exactChecks: z.array(z.object({ key: z.string(), pass: z.int(), fail: z.int() })),
     suite: suiteSchema,
@@ -155,12 +204,19 @@ const factsSchema = z.discriminatedUnion("kind", [
     share,
     labelled: z.int(),
     gold: z.array(z.object({ property: z.string(), all: talliedSchema })),
+    passRates: z.array(passRateSchema).optional().describe("For each of its scopes that is past hitl"),
     graders: z.array(judgeFactsSchema),
     suite: suiteSchema,
   }),
   z.object({ kind: z.literal("declaration"), declaration: storedDeclarationSchema }),
   z.object({ kind: z.literal("policy"), change: policyChangeSchema, governors: z.int() }),
   z.object({ kind: z.literal("rubric"), rubric: newRubricSchema, current: newRubricSchema.nullable() }),
+  z.object({
+    kind: z.literal("suite"),
+    current: newSuiteSchema,
+    version: z.int().describe("That of `current`"),
+    next: newSuiteSchema.nullable().describe("Null if it is to be retired"),
+  }),
   z.object({
     kind: z.literal("void"),
     target: voidTargetSchema,

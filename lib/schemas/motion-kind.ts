@@ -9,6 +9,7 @@ export const motionKindSchema = z.enum([
   "declaration",
   "policy",
   "rubric",
+  "suite",
   "void",
   "demotion",
   "fallback",

@@ -89,6 +89,9 @@ const releaseRunSchema = z.object({
   passHatK: z.number().nullable(),
   scenarios: z.array(scenarioResultSchema),
   checks: z.array(releaseCheckSchema),
+  unchecked: z
+    .array(z.object({ property: z.string(), cases: z.array(z.string()) }))
+    .describe("Trials that a judge failed and no person has settled. Hand-pick them to clear its false alarms"),
 });
 export type ReleaseRun = z.infer<typeof releaseRunSchema>;
 

@@ -4,6 +4,7 @@ import { toYaml } from "@/components/tasks/declaration-card";
 import { Card } from "@/components/ui/card";
 import { stateAfter } from "@/lib/rules/governance/briefing";
 import { newRubricSchema, type NewRubric } from "@/lib/schemas/rubric";
+import { newSuiteSchema, type NewSuite } from "@/lib/schemas/suite";
 import { PolicyChangeTable } from "../policy-change";
 import { TextDiff } from "../text-diff";
 import { ClassComparison } from "./class-comparison";
@@ -14,6 +15,7 @@ import type { Decision } from "./view";
 import { WorkerEvidence } from "./worker-evidence";
 
 const rubricYaml = (rubric: NewRubric | null) => (rubric ? stringify(newRubricSchema.parse(rubric)) : "");
+const suiteYaml = (suite: NewSuite | null) => (suite ? stringify(newSuiteSchema.parse(suite)) : "");
 
 /** What a motion rests on, which depends on its kind. */
 export function Evidence(decision: Decision) {
@@ -63,6 +65,12 @@ export function Evidence(decision: Decision) {
       return (
         <Card title="The rubric">
           <TextDiff before={rubricYaml(facts.current)} after={rubricYaml(facts.rubric)} />
+        </Card>
+      );
+    case "suite":
+      return (
+        <Card title="The suite">
+          <TextDiff before={suiteYaml(facts.current)} after={suiteYaml(facts.next)} />
         </Card>
       );
     case "void":

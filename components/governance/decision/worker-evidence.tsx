@@ -6,7 +6,7 @@ import { formatCount, formatDay, formatList, humanize, plural } from "@/lib/comm
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { rateOf } from "@/lib/rules/calibration/tally";
 import { countOf } from "@/lib/rules/governance/checks";
-import { windowName, workerName } from "@/lib/rules/governance/wording";
+import { inScope, windowName, workerName } from "@/lib/rules/governance/wording";
 import type { FactsOf, WindowFacts } from "@/lib/schemas/motion-evidence";
 import type { Decision } from "./view";
 
@@ -19,7 +19,6 @@ function describeWindow({ declared, from, to, cases }: WindowFacts) {
 /** What people's labels say of the worker that a promotion or a swap would trust. */
 export function WorkerEvidence({ motion, short, facts }: Decision & { facts: FactsOf<"autonomy" | "worker"> }) {
   const promotion = facts.kind === "autonomy" ? facts : null;
-  const bar = promotion ? motion.evidence.basis.policy.minPassRate : undefined;
   const scopes = facts.kind === "autonomy" ? [facts.scope] : facts.scopes;
   const scope = scopes.length === 1 ? scopes[0] : null;
   const approved = motion.evidence.basis.workers.filter(
@@ -28,26 +27,36 @@ export function WorkerEvidence({ motion, short, facts }: Decision & { facts: Fac
   const replaced = [...new Set(approved.map(({ worker }) => workerName(worker)))];
   const href = (property: string) =>
     withQuery(taskPath(motion.task, "cases"), { property, worker: facts.worker, scope, counted: true });
+  const tests = facts.kind === "autonomy" ? [facts] : (facts.passRates ?? []);
+  const overall = facts.kind === "worker" && !tests.length ? facts.gold : [];
   const rates = [
-    ...facts.gold.map(({ property, all }) => ({ property, tally: all, where: "" })),
-    ...(promotion?.gold.map(({ property, window }) => ({ property, tally: window, where: " in the window" })) ?? []),
+    ...overall.map(({ property, all }) => ({ property, tally: all, where: "", linked: true })),
+    ...tests.flatMap(({ scope: own, gold, guards, since }) => {
+      const where = scopes.length > 1 ? inScope(own) : "";
+      return gold.flatMap(({ property, all, window }) => [
+        { property, tally: all, where, linked: !where && !guards?.length && !since },
+        { property, tally: window, where: `${where} in the window`, linked: false },
+      ]);
+    }),
   ];
+  const guards = [...new Set(tests.flatMap((it) => it.guards ?? []))];
   return (
     <Card title={`What people say of ${workerName(facts.worker)}`} className="break-inside-avoid">
       <div className="mb-4 grid gap-x-8 gap-y-3 sm:grid-cols-2">
-        {rates.map(({ property, tally, where }) => (
+        {rates.map(({ property, tally, where, linked }) => (
           <RateBar
             key={property + where}
             label={`People pass on ${property}: ${plural(countOf(tally), "label")}${where}`}
             rate={rateOf(tally)}
-            bar={bar}
-            href={where ? undefined : href(property)}
+            bar={tests.length ? motion.evidence.basis.policy.minPassRate : undefined}
+            href={linked ? href(property) : undefined}
           />
         ))}
       </div>
       <DescriptionList
         items={[
           { term: "It replaces", value: replaced.length > 0 && formatList(replaced) },
+          { term: "What counts", value: guards.length > 0 && `The cases that ${short(formatList(guards))} passed` },
           { term: "The window", value: promotion && describeWindow(promotion.window) },
           ...(promotion?.exactChecks ?? []).map(({ key, pass, fail }) => ({
             term: short(key),

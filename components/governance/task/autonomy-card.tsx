@@ -70,7 +70,7 @@ export function AutonomyCard({ task: { task, workers }, state }: { task: TaskDet
       <PositionSteps place={place} />
       {active && (
         <div className="mt-4 border-t pt-4">
-          <NextStep task={task} place={place} edge={state.declaration.promotion} />
+          <NextStep task={task} place={place} declaration={state.declaration} />
         </div>
       )}
     </Card>

@@ -1,21 +1,24 @@
 "use client";
 
 import { ArrowUp } from "lucide-react";
-import Link from "next/link";
+import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { QueryView } from "@/components/ui/query-view";
-import { taskPath } from "@/lib/common/paths";
+import { api } from "@/lib/queries/client";
 import { usePreview } from "@/lib/queries/governance";
+import { useApiMutation } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
+import { gatingPeople, positionAfter, withNextStep } from "@/lib/rules/governance/next-step";
 import type { Declaration } from "@/lib/schemas/declaration";
 import { CheckList } from "../check-list";
 import { ProposeDialog } from "../propose-dialog";
 import { useShortNames } from "../use-short-names";
 import type { Place } from "./position-steps";
 
-type NextStepProps = { task: string; place: Place; edge: Declaration["promotion"] };
+type NextStepProps = { task: string; place: Place; declaration: Declaration };
 
-function Promotion({ task, place: { scope }, edge: { to, execution } }: NextStepProps) {
+function Promotion({ task, place: { scope }, declaration }: NextStepProps) {
+  const { to, execution } = declaration.promotion;
   const [can, short] = [useCan(), useShortNames(task)];
   const proposal = { kind: "autonomy", to, scope } as const;
   return (
@@ -50,21 +53,46 @@ function Promotion({ task, place: { scope }, edge: { to, execution } }: NextStep
   );
 }
 
-/** What it would take to move up from here. */
-export function NextStep(props: NextStepProps) {
-  const { task, place, edge } = props;
-  if (edge.from === place.position) return <Promotion {...props} />;
-  if (place.position === "autonomous") return <p className="text-muted">There is no higher step.</p>;
+/** Writes the declaration that the next step needs and, where that waits for a motion, goes on to propose it. */
+function DeclareStep({ task, place: { scope, position }, declaration }: NextStepProps) {
+  const to = positionAfter(declaration, position);
+  const [offered, setOffered] = useState<number>();
+  const declare = useApiMutation(() => api("POST /tasks/{task}/next-step", { task, scope }), {
+    toastError: true,
+    onSuccess: ({ status, version }) => setOffered(status === "pending" ? version : undefined),
+  });
+  const isHeld = to !== "hitl" && gatingPeople(declaration, to ?? position).length > 0;
   return (
-    <div>
-      <h3 className="font-semibold">What the next step needs</h3>
-      <p className="text-muted">
-        The declared promotion goes from {edge.from} to {edge.to}. To move up from {place.position}, first{" "}
-        <Link className="link" href={taskPath(task, "settings")}>
-          declare a promotion
-        </Link>{" "}
-        that starts there.
-      </p>
+    <div className="flex flex-wrap items-center justify-between gap-2">
+      <div className="min-w-0 flex-1 basis-64">
+        <h3 className="font-semibold">{to ? `What ${to} needs` : "A person still approves each case"}</h3>
+        <p className="text-muted">
+          {to && declaration.promotion.from !== position && `The task declares no step up from ${position} yet. `}
+          {isHeld && `As declared, the gate holds every case for a person at ${to ?? position}. `}
+          The next version of the declaration can change that{to && ". The promotion is then a decision of its own"}.
+        </p>
+      </div>
+      {useCan()("tasks.edit") && (
+        <Button icon={ArrowUp} pending={declare.isPending} onClick={() => declare.mutate()}>
+          {to ? `Declare the step to ${to}` : "Let people watch instead"}
+        </Button>
+      )}
+      {offered !== undefined && (
+        <ProposeDialog
+          open
+          onOpenChange={() => setOffered(undefined)}
+          task={task}
+          proposal={{ kind: "declaration", version: offered }}
+        />
+      )}
     </div>
   );
+}
+
+/** What it would take to move up from here. */
+export function NextStep(props: NextStepProps) {
+  const { place, declaration } = props;
+  if (withNextStep(declaration, place.position)) return <DeclareStep {...props} />;
+  if (place.position === "autonomous") return <p className="text-muted">There is no higher step.</p>;
+  return <Promotion {...props} />;
 }

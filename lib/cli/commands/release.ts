@@ -1,7 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import { formatPercent } from "@/lib/common/format";
-import { comparisonSentence, decisionSentence, trialWords, worstFirst } from "@/lib/rules/release/wording";
+import {
+  comparisonSentence,
+  decisionSentence,
+  trialWords,
+  uncheckedSentence,
+  worstFirst,
+} from "@/lib/rules/release/wording";
 import type { ReleaseReport } from "@/lib/schemas/suite";
 import { answer, callingCommand, connect, seconds, type RemoteOptions } from "../support/remote";
 import { table } from "../support/terminal";
@@ -60,10 +66,12 @@ function describe(report: ReleaseReport): string[] {
       .filter(Boolean)
       .join(", "),
   ]);
+  const unchecked = uncheckedSentence(report);
   return [
     `${decisionSentence(worker, decision, suite)}, version ${version}.`,
     comparisonSentence(report) ?? "There is no earlier worker to compare with.",
     `pass^${k} ${formatPercent(passHatK)}, pass@${k} ${formatPercent(passAtK)}.`,
+    ...(unchecked ? [`${unchecked} Ask for labels from the report, on the task's Releases tab.`] : []),
     "",
     "Checks",
     ...worstFirst(report.checks).flatMap(({ status, name, message, blindSpot }) => [

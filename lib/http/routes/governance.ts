@@ -1,13 +1,15 @@
 import { z } from "zod";
 import { downloadWriter } from "@/lib/http/download";
 import { route } from "@/lib/http/route";
-import { nextCursorSchema, prose, taskNameSchema } from "@/lib/schemas/common";
+import { nameSchema, nextCursorSchema, prose, taskNameSchema } from "@/lib/schemas/common";
 import { gateAnswerSchema, gateHistorySchema, gateQuerySchema } from "@/lib/schemas/gate";
 import { governanceSchema } from "@/lib/schemas/governance";
 import * as schemas from "@/lib/schemas/motion";
 import { proposalSchema } from "@/lib/schemas/motion-evidence";
 import { rowPageSchema } from "@/lib/schemas/notification";
+import { declaredSchema } from "@/lib/schemas/task";
 import { BUNDLE_MEDIA_TYPE, exportAuditBundle } from "@/lib/server/governance/audit/audit-bundle";
+import { declareNextStep } from "@/lib/server/governance/authority/declare-next-step";
 import { getGovernance } from "@/lib/server/governance/authority/get-governance";
 import { demote, fallBack } from "@/lib/server/governance/authority/give-up-power";
 import { askGate, getGateHistory } from "@/lib/server/governance/gate/ask-gate";
@@ -61,6 +63,12 @@ export const governanceRoutes = [
     summary: "Withdraw an open motion",
     body: z.strictObject({ reason: prose() }),
     response: schemas.motionStateSchema,
+  }),
+  route("POST /tasks/{task}/next-step", declareNextStep, {
+    id: "declareNextStep",
+    summary: "Write the declaration under which a scope can be promoted from where it stands",
+    body: z.strictObject({ scope: nameSchema.nullish() }),
+    response: declaredSchema,
   }),
   route("POST /tasks/{task}/demotions", demote, {
     id: "demoteTask",

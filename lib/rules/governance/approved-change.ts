@@ -13,6 +13,13 @@ const isSame = (one: unknown, other: unknown) => digestOf(one) === digestOf(othe
 function expectedEntry(grounds: Grounds, motion: number): object | null {
   const { facts } = grounds;
   if (facts.kind === "rubric") return { type: "rubric.saved", sha256: digestOf(facts.rubric) };
+  if (facts.kind === "suite") {
+    const { current, next, version } = facts;
+    const { name } = current;
+    return next
+      ? { type: "suite.saved", name, version: version + 1, sha256: digestOf(next) }
+      : { type: "suite.retired", name };
+  }
   if (facts.kind === "void") return { type: "labels.voided", target: facts.target };
   return effectOf(grounds, motion);
 }
@@ -36,6 +43,7 @@ export function needsMotion({ event, at }: LedgerRecord, state: TaskState | null
         !isSame(event.positions, carriedPositions(state, event.declaration, at))
       );
     case "policy.changed":
+    case "suite.retired":
       return isGoverned(state!);
     case "rubric.saved":
       return isGoverned(state!) && state!.declaration.evaluators.some((it) => it.evaluation_basis.ref === event.ref);

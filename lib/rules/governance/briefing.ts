@@ -2,6 +2,7 @@ import { formatAge, formatCount, formatList, formatPercent, plural } from "@/lib
 import type { Position } from "@/lib/schemas/declaration";
 import type { FactsOf, JudgeFacts, Grounds } from "@/lib/schemas/motion-evidence";
 import { isPastHitl } from "../declaration-change";
+import { weakeningsOf } from "../release/weakenings";
 import { applyEntry, type TaskState } from "../task-state";
 import { classStanding, countOf } from "./checks";
 import { effectOf, restoredBy } from "./effect";
@@ -40,6 +41,9 @@ export function consequencesOf(grounds: Grounds): string[] {
       return [
         `The task moves up to ${facts.to}${inScope(facts.scope)}. ${AT_POSITION[facts.to]}`,
         `Only ${workerName(facts.worker)} is trusted with that: another's cases are held for people.`,
+        ...(isPastHitl(facts.to)
+          ? ["People go on labelling a weekly sample, and too many fails in it demote the task."]
+          : []),
       ];
     case "demotion":
       return [`The task moves down to ${facts.to}${inScope(facts.scope)}. ${AT_POSITION[facts.to]}`];
@@ -63,6 +67,15 @@ export function consequencesOf(grounds: Grounds): string[] {
       return [
         `Reviewers and judges work from ${facts.current ? "a new version of " : ""}the rubric ${facts.rubric.ref}.`,
       ];
+    case "suite": {
+      const { current, next, version } = facts;
+      if (!next) return [`A promotion or a worker swap no longer needs a passing run of the suite “${current.name}”.`];
+      const eased = weakeningsOf(current, next);
+      return [
+        `Version ${version + 1} of the suite “${current.name}” takes effect.`,
+        eased.length ? `It asks less of a worker: it has ${formatList(eased)}.` : "It asks no less of a worker.",
+      ];
+    }
     case "void":
       return [
         `${plural(facts.labels, "label")} of ${facts.source} stop counting, for good. They stay stored.`,
@@ -124,11 +137,15 @@ function ofWorker({ basis }: Grounds, facts: FactsOf<"autonomy" | "worker">) {
     .filter(({ technique }) => technique !== "deterministic")
     .map(({ property }) => property)
     .filter((property) => !facts.gold.some((it) => it.property === property));
+  const tests = facts.kind === "autonomy" ? [facts] : (facts.passRates ?? []);
+  const guards = [...new Set(tests.flatMap((it) => it.guards ?? []))];
   return present([
     facts.kind === "worker"
-      ? "That the new worker is as good as the old. The checks ask only that it has been labelled, and that the judges hold up on its work."
+      ? "That the new worker is as good as the old. The checks hold it to the task's bars, and do not compare the two."
       : !facts.gold.some(({ window }) => countOf(window)) &&
         "How its latest work fares: none of the window is labelled.",
+    guards.length > 0 &&
+      `How good the worker is by itself. Its pass rate leaves out what ${formatList(guards)} would stop.`,
     unlabelled.length > 0 &&
       `What people would say of ${formatList([...new Set(unlabelled)])}, on which it has no gold.`,
     !facts.suite && "How it does on known hard cases, since the task has no suite.",

@@ -33,7 +33,7 @@ export const landsByItself = ({ facts, basis }: Grounds) =>
 export const needsVotes = (grounds: Grounds) =>
   !landsByItself(grounds) && grounds.facts.kind !== "demotion" && grounds.facts.kind !== "fallback";
 
-/** The ledger entry that carries out an approved motion. A rubric and a voiding write rows too, and make their own. */
+/** The ledger entry that carries out an approved motion. A rubric, a suite and a voiding write rows too, and make their own. */
 export function effectOf(grounds: Grounds, motion: number): LedgerEvent | null {
   const { facts, basis, at } = grounds;
   const { version } = basis.declaration;
@@ -65,6 +65,7 @@ export function effectOf(grounds: Grounds, motion: number): LedgerEvent | null {
       return { type: "grader.fell_back", motion, evaluator, restored, ...handedOver(basis, restored, [evaluator]) };
     }
     case "rubric":
+    case "suite":
     case "void":
       return null;
   }
@@ -113,6 +114,8 @@ export function summaryOf(grounds: Grounds): string {
     }
     case "rubric":
       return `${facts.current ? "Change" : "Adopt"} the rubric ${facts.rubric.ref}`;
+    case "suite":
+      return `${facts.next ? "Change" : "Retire"} the suite “${facts.current.name}”`;
     case "void":
       return `Void the labels of ${facts.source}`;
     case "demotion":

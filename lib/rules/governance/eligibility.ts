@@ -1,10 +1,11 @@
-import { formatPercent, formatRate, plural } from "@/lib/common/format";
+import { plural } from "@/lib/common/format";
 import { canonicalJson } from "@/lib/common/json";
 import type { Check, Escape, FactsOf, Grounds } from "@/lib/schemas/motion-evidence";
 import type { Policy } from "@/lib/schemas/policy";
 import { carriedPositions, isPastHitl } from "../declaration-change";
 import { rankOf } from "../task-state";
 import { check, precondition, standsAt } from "./checks";
+import { demotes, describeEscape } from "./demotion";
 import { successionChecks } from "./succession-checks";
 import { inScope } from "./wording";
 import { promotionChecks, swapChecks } from "./worker-checks";
@@ -31,6 +32,8 @@ export function checksOf(grounds: Grounds): Check[] {
     }
     case "rubric":
       return changes("rubric", facts.current, facts.rubric);
+    case "suite":
+      return changes("suite", facts.current, facts.next);
     case "void":
       return precondition("labels", !facts.labels && "None of these labels counts, so there is nothing to void.");
     case "demotion":
@@ -40,7 +43,7 @@ export function checksOf(grounds: Grounds): Check[] {
           !(standsAt(basis, facts.scope, facts.from) && rankOf(facts.to) === rankOf(facts.from) - 1) &&
             "A demotion goes one position down from where the task stands.",
         ),
-        ...(facts.escape ? [escapeCheck(facts.escape, basis.policy)] : []),
+        ...(facts.escape ? [escapeCheck(facts.escape, basis)] : []),
       ];
     case "fallback": {
       const { evaluator, predecessor } = facts;
@@ -94,19 +97,8 @@ function declarationChecks({ basis, at, facts: { declaration: next } }: Grounds<
   ];
 }
 
-/** Power is given up on the estimate, with no wait for proof. */
-export const isEscaping = ({ failRate }: Escape, policy: Policy) =>
-  (failRate.estimate ?? 0) > policy.maxEscapeRate + 1e-9;
-
-export function describeEscape({ property, evaluator, failRate }: Escape, policy: Policy) {
-  const found = evaluator
-    ? `By ${evaluator}, ${formatRate(failRate)} of the last full window failed`
-    : `People failed ${formatRate(failRate)} of the last full window of allowed cases on ${property}`;
-  return `${found}. The limit is ${formatPercent(policy.maxEscapeRate)}.`;
-}
-
-function escapeCheck(escape: Escape, policy: Policy): Check {
-  return { name: "escape_rate", ok: isEscaping(escape, policy), message: describeEscape(escape, policy) };
+function escapeCheck(escape: Escape, basis: Grounds["basis"]): Check {
+  return { name: "escape_rate", ok: demotes(escape, basis), message: describeEscape(escape, basis.policy) };
 }
 
 export const refusalOf = (checks: Check[]) => {

@@ -1,19 +1,10 @@
-import { formatCount, formatList, formatPercent, formatRate, plural } from "@/lib/common/format";
+import { formatCount, formatList, plural } from "@/lib/common/format";
 import type { Check, FactsOf, Grounds } from "@/lib/schemas/motion-evidence";
-import { labelsUntil } from "../calibration/labels-to-settle";
-import { rateOf, scaled } from "../calibration/tally";
+import { isPastHitl } from "../declaration-change";
 import { stepTo } from "../monitors/finding";
-import {
-  attribution,
-  check,
-  countOf,
-  drawSize,
-  inForce,
-  isShownOver,
-  precondition,
-  standingOf,
-  standsAt,
-} from "./checks";
+import { attribution, check, inForce, precondition, standingOf, standsAt } from "./checks";
+import { gatingPeople } from "./next-step";
+import { drawFor, passRateChecks } from "./pass-rate-checks";
 import { inScope, windowName, workerName } from "./wording";
 
 // The two motions that put trust in a worker: a promotion and a swap.
@@ -21,24 +12,15 @@ import { inScope, windowName, workerName } from "./wording";
 type Promotion = Grounds<FactsOf<"autonomy">>;
 type Swap = Grounds<FactsOf<"worker">>;
 
-/** A sample takes in every worker and scope, so it must be larger than the labels that are wanted of this work. */
-function drawFor({ task, facts: { share = 1 } }: Promotion | Swap, wanted: number, property?: string) {
-  if (!share) return undefined;
-  const size = drawSize(Math.round(wanted / share));
-  const useful = Math.round(size * share);
-  const gain = useful < size ? `, ${useful ? `about ${formatCount(useful)}` : "few"} of them this work` : " to label";
-  return stepTo(`Draw ${plural(size, "case")}${gain}`, task, "samples", { draw: 1, property, size });
-}
-
 export function promotionChecks(grounds: Promotion): Check[] {
   const { facts, basis } = grounds;
   const swaps = basis.workers.some(({ scope, worker }) => scope === facts.scope && worker !== facts.worker);
   return [
     ...inForce(grounds),
     followsEdge(grounds),
+    ...freesWork(grounds),
     windowFilled(grounds),
-    passRate(grounds),
-    windowGold(grounds),
+    ...passRateChecks(grounds, [facts]),
     ...(facts.graders.length ? [judgesMeet(grounds)] : []),
     ...(facts.exactChecks.length ? [exactChecksGreen(grounds)] : []),
     ...suitePasses(grounds),
@@ -60,8 +42,19 @@ function followsEdge({ task, basis, facts: { from, to, scope } }: Promotion) {
     edge.from === from && edge.to === to && standsAt(basis, scope, from),
     `The declaration allows a promotion from ${from} to ${to}.`,
     `The declared promotion goes from ${edge.from} to ${edge.to}. The task is at ${from}${inScope(scope)}, and ${to} is asked for.`,
-    stepTo("Change the declaration", task, "settings"),
+    stepTo("Declare the next step", task, "governance", { scope }),
   );
+}
+
+/** Shown only when it is unmet: the gate would hold every case after the promotion, as it does now. */
+function freesWork({ task, basis, facts: { to, scope } }: Promotion): Check[] {
+  const people = gatingPeople(basis.declaration, to).map(({ property }) => property);
+  if (!isPastHitl(to) || !(people.length || basis.withPeople.length)) return [];
+  const cause = people.length
+    ? `At ${to} the declaration has a person decide ${formatList([...new Set(people)])}`
+    : `People decide ${formatList(basis.withPeople)} until the next handoff`;
+  const step = stepTo(people.length ? "Declare the next step" : "See the judges", task, "governance", { scope });
+  return [{ name: "frees_work", ok: false, message: `${cause}, so the gate would hold every case.`, step }];
 }
 
 function windowFilled({ facts: { window, worker, byOthers } }: Promotion) {
@@ -78,46 +71,6 @@ function windowFilled({ facts: { window, worker, byOthers } }: Promotion) {
     byOthers
       ? `${span} must be all the work of ${workerName(worker)}, and holds ${plural(byOthers, "case")} of another. It fills as newer cases push those out.`
       : `${span} is not full: it holds ${plural(cases, "case")} since the position last changed. ${wanting}`,
-  );
-}
-
-function passRate(grounds: Promotion) {
-  const { gold, worker } = grounds.facts;
-  const { minPassRate } = grounds.basis.policy;
-  const bar = formatPercent(minPassRate);
-  const unshown = gold
-    .filter(({ tested }) => !isShownOver(tested, minPassRate))
-    .map((it) => ({
-      ...it,
-      labels: labelsUntil(countOf(it.tested), (by) => isShownOver(scaled(it.tested, by), minPassRate)),
-    }));
-  const rates = (list: typeof gold) => formatList(list.map((it) => `${formatRate(rateOf(it.all))} on ${it.property}`));
-  const next = unshown.find(({ labels }) => labels);
-  const outlook = next
-    ? `About ${plural(next.labels!, "more label")} would show it.`
-    : "More labels like these would not.";
-  return check(
-    "pass_rate",
-    gold.length > 0 && !unshown.length,
-    `People pass its work more often than the bar of ${bar}: ${rates(gold)}.`,
-    gold.length
-      ? `People pass ${rates(unshown)}, which is not shown to be over the bar of ${bar}. ${outlook}`
-      : `No case of ${workerName(worker)} has counted ground-truth gold. Labels from holds count only once a sample draws them.`,
-    next || !gold.length ? drawFor(grounds, drawSize(next?.labels ?? 100), next?.property) : undefined,
-  );
-}
-
-function windowGold({ task, basis: { policy }, facts: { gold, window } }: Promotion) {
-  const under = gold.filter(({ window }) => rateOf(window).upper < policy.minPassRate);
-  const rates = formatList(under.map((it) => `${formatRate(rateOf(it.window))} on ${it.property}`));
-  return check(
-    "window_gold",
-    !under.length,
-    gold.some(({ window }) => countOf(window))
-      ? "The labels in the window do not show a recent fall."
-      : "The window has no counted gold of its own, so it shows no recent fall.",
-    `In the window itself people pass ${rates}, clearly under the bar of ${formatPercent(policy.minPassRate)}.`,
-    stepTo("See what they failed", task, "cases", { gold: "fail", from: window.from?.slice(0, 10) }),
   );
 }
 
@@ -168,6 +121,9 @@ export function swapChecks(grounds: Swap): Check[] {
     const { status, explanation } = standingOf(grounds, judge);
     return status === "below" ? `${judge.key} is below its bar on the cases of ${name}. ${explanation}` : [];
   });
+  const passRates = basis.positions
+    .filter(({ scope, position }) => facts.scopes.includes(scope) && isPastHitl(position))
+    .map(({ scope }) => facts.passRates?.find((it) => it.scope === scope) ?? { scope, gold: [] });
   return [
     ...inForce(grounds),
     ...precondition("new_worker", isApproved && `There is nothing to change: ${name} is already approved.`),
@@ -185,6 +141,7 @@ export function swapChecks(grounds: Swap): Check[] {
       below.join(" "),
       stepTo("See those cases", task, "cases", { worker: facts.worker ?? undefined, counted: true }),
     ),
+    ...passRateChecks(grounds, passRates),
     ...suitePasses(grounds),
     attribution(grounds, basis.lastHandoffAt, "handoff between evaluators"),
   ];

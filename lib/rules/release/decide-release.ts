@@ -26,7 +26,10 @@ export function decideRelease(suite: NewSuite, probes: Probe[], cases: TrialCase
     ...suite.evaluators.map((key) => evaluatorCheck(key, probeOf(key), floors.get(key)!, tried)),
     ...mustPass(scenarios, "irreversible", "a failure too rare to show in this many trials"),
     ...mustPass(scenarios, "regression", RUNGS[RUNG.fixtures].leavesOpen),
-    ...budgetChecks(suite.budgets ?? {}, cases),
+    ...budgetChecks(
+      suite.budgets ?? {},
+      tried.flatMap(({ trials }) => trials),
+    ),
   ];
   const k = Math.min(...suite.scenarios.map(({ trials }) => trials));
   const atK = scenarios.map((it) => chances(it, k));
@@ -38,7 +41,21 @@ export function decideRelease(suite: NewSuite, probes: Probe[], cases: TrialCase
     passHatK: mean(atK.map((it) => it.passHatK)),
     scenarios,
     checks,
+    unchecked: uncheckedFails(probes, cases),
   };
+}
+
+/** As many as can be queued for people at once. */
+const MOST_UNCHECKED = 5_000;
+
+/** The trials that a judge failed and no person has settled, for each property that people label. */
+function uncheckedFails(probes: Probe[], cases: TrialCase[]): ReleaseRun["unchecked"] {
+  const labelled = new Set(probes.filter(({ technique }) => technique === "human").map(({ property }) => property));
+  return [...labelled].flatMap((property) => {
+    const own = probes.filter((it) => it.property === property);
+    const failed = cases.filter(({ alarms }) => own.some(({ key }) => alarms.get(key) === "unchecked"));
+    return failed.length ? { property, cases: failed.slice(0, MOST_UNCHECKED).map(({ id }) => id) } : [];
+  });
 }
 
 /** A blocking exact check must pass every trial, whatever floor the suite sets. */
@@ -85,11 +102,14 @@ function evaluatorCheck(key: string, probe: Probe | undefined, floor: number, tr
   // Each scenario weighs the same, so that more trials of an easy one raise nothing.
   const best = mean(counts.map(bestShare))!;
   const tally = `Passed ${formatCount(passes)} of ${plural(passes + fails + open, "trial")}${open ? `, with ${formatCount(open)} open` : ""}.`;
-  const result = (status: ReleaseDecision, why: string) => check(key, status, `${tally} ${why}`, blindSpotOf(probe));
+  const cleared = tried.flatMap(({ trials }) => trials.flat()).filter(({ alarms }) => alarms.get(key) === "cleared");
+  const overruled = cleared.length ? ` People cleared ${plural(cleared.length, "false alarm")}.` : "";
+  const result = (status: ReleaseDecision, why: string) =>
+    check(key, status, `${tally}${overruled} ${why}`, blindSpotOf(probe));
 
   const standing = probe.calibration?.status ?? "uncalibrated";
   if (isJudge(probe) && standing !== "meets") {
-    return result("incomplete", `A grader's floor counts only while it meets its bars, and its status is ${standing}.`);
+    return result("incomplete", `A judge's floor counts only while it meets its bars, and its status is ${standing}.`);
   }
   const share = `The average over scenarios is ${open ? "at best " : ""}${formatPercent(best, 1)}, and the floor ${formatPercent(floor, 1)}.`;
   return result(
@@ -128,21 +148,22 @@ const BUDGETS = [
   },
 ] as const;
 
-function budgetChecks(budgets: NonNullable<NewSuite["budgets"]>, cases: TrialCase[]) {
+/** Only what the trials themselves reported counts. The cases of one trial add up, so each must give its figure. */
+function budgetChecks(budgets: NonNullable<NewSuite["budgets"]>, trials: TrialCase[][]) {
   return BUDGETS.flatMap(({ field, name, says, format, measure }) => {
     const budget = budgets[field];
     if (budget === undefined) return [];
     const result = (status: ReleaseDecision, message: string) =>
       check(`${name} budget`, status, message, `the ${name} of real traffic, and any that the trials did not report`);
-    const values = cases.flatMap((it) => it[field] ?? []);
-    if (!cases.length) return result("incomplete", "There is no trial to measure.");
-    if (values.length < cases.length) {
+    if (!trials.length) return result("incomplete", "There is no trial to measure.");
+    const silent = trials.flatMap((cases) => cases.find((it) => it[field] === null) ?? []);
+    if (silent.length) {
       return result(
         "incomplete",
-        `No ${field} in the metadata or the verdicts of ${plural(cases.length - values.length, "trial")}.`,
+        `There is no number for ${field} in the metadata of ${plural(silent.length, "trial")}, such as ${silent[0]!.id}.`,
       );
     }
-    const measured = measure(values);
+    const measured = measure(trials.map((cases) => sum(cases, (it) => it[field]!)));
     return result(
       isUnder(budget, measured) ? "fail" : "pass",
       `${says} is ${format(measured)}, and the budget ${format(budget)}.`,

@@ -1,16 +1,17 @@
 import { groupBy } from "@/lib/common/collections";
 import type { NewSuite, ReleaseDecision, Scenario, ScenarioResult } from "@/lib/schemas/suite";
 import { passAtK, passHatK } from "@/lib/stats";
+import type { Usage } from "./usage";
 
 /** A case that a worker sent for a scenario. */
-export type TrialCase = {
+export type TrialCase = Usage & {
   id: string;
   scenario: string;
   trial: number | null;
   /** What each evaluator made of it, by key. One that is absent is missing, errored or abstained. */
   verdicts: Map<string, "pass" | "fail">;
-  costUsd: number | null;
-  latencyMs: number | null;
+  /** The judges that failed it, each with what people said: their gold is in `verdicts` in place of the judge's word. */
+  alarms: Map<string, "cleared" | "confirmed" | "unchecked">;
 };
 
 /** A scenario with its trials. Cases that give one trial number are one trial, so that a rerun cannot hide a failure. */

@@ -1,4 +1,4 @@
-import { formatCount, formatPercent } from "@/lib/common/format";
+import { formatCount, formatPercent, plural } from "@/lib/common/format";
 import type { ReleaseDecision, ReleaseReport, ScenarioResult } from "@/lib/schemas/suite";
 
 const VERBS: Record<ReleaseDecision, string> = { pass: "passes", fail: "fails", incomplete: "has not completed" };
@@ -15,6 +15,13 @@ export function comparisonSentence({ previous, passRate }: ReleaseReport) {
   const [from, to] = [formatPercent(before), formatPercent(passRate)];
   const trend = from === to ? `stayed at ${to}` : `${passRate > before ? "rose" : "fell"} from ${from} to ${to}`;
   return `${moves} The average ${trend}.`;
+}
+
+/** What people could still change about a run, or null if there is nothing. */
+export function uncheckedSentence({ decision, unchecked }: ReleaseReport) {
+  const { size } = new Set(unchecked.flatMap(({ cases }) => cases));
+  if (decision === "pass" || !size) return null;
+  return `A judge failed ${plural(size, "trial")} that no person has checked. A person's label stands in place of its verdict.`;
 }
 
 /** "3 passed, 1 failed, 1 not sent" */

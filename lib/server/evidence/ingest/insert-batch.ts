@@ -35,6 +35,8 @@ function* caseStatements(task: Task, cases: PlannedCase[], receivedAt: Date) {
     text_digest: ["bytea", (it) => it.textDigest],
     occurred_at: ["timestamptz", (it) => it.occurredAt],
     received_at: ["timestamptz", () => receivedAt],
+    cost_usd: ["float8", (it) => it.usage.costUsd],
+    latency_ms: ["float8", (it) => it.usage.latencyMs],
   });
   yield insertRows("case_texts", cases, {
     case_id: ["int", (it) => it.id],

@@ -2,6 +2,7 @@ import { sha256 } from "@/lib/common/digest";
 import { canonicalJson, stringifyJson, toStoredText } from "@/lib/common/json";
 import { LIMITS } from "@/lib/common/limits";
 import { quote } from "@/lib/common/problem";
+import { NO_USAGE, readUsage, type Usage } from "@/lib/rules/release/usage";
 import type { NewCase } from "@/lib/schemas/ingest";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import type { CaseFacts } from "@/lib/server/evidence/cases/stored-cases";
@@ -10,7 +11,7 @@ import { futureTime, isFuture, type BatchFault } from "./batch-faults";
 
 const EXTRAS = ["reference", "metadata", "intent", "evidence"] as const;
 type Text = { input: string; output: string } & Record<(typeof EXTRAS)[number], string | null>;
-export type PlannedCase = CaseFacts & { inputDigest: string; text: Text; size: number };
+export type PlannedCase = CaseFacts & { inputDigest: string; text: Text; usage: Usage; size: number };
 
 /** The part of planning that needs no database: each case's stored text and digests. */
 export const digestCases = (cases: NewCase[] | undefined, now: Date) => (cases ?? []).map((given) => plan(given, now));
@@ -63,6 +64,7 @@ function plan(given: NewCase, now: Date): PlannedCase {
     textDigest: sha256(`["${subjectDigest}",${EXTRAS.map(canonical).join(",")}]`),
     occurredAt: given.occurredAt ?? now,
     text,
+    usage: given.scenario ? readUsage(given.metadata) : NO_USAGE,
     size: sum(Object.values(text), (it) => (it ? Buffer.byteLength(it) : 0)),
   };
 }

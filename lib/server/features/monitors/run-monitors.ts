@@ -5,13 +5,14 @@ import { findTask } from "@/lib/server/core/tasks/find-task";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { refreshStandings } from "@/lib/server/evidence/calibration/standings";
 import { closeStaleMotions, demoteOnEscapes, promoteWhenDue } from "@/lib/server/governance/authority/automatic-steps";
-import { watchAdvisers } from "@/lib/server/governance/authority/escapes";
+import { watchEscapes } from "@/lib/server/governance/authority/escapes";
 import { settleHolds } from "@/lib/server/governance/gate/settle-holds";
 import { suspendFailingJudges } from "@/lib/server/governance/suspension/suspend-judges";
 import { defineJob, noPayload } from "@/lib/server/platform/jobs/define-job";
 import { log } from "@/lib/server/platform/log/log";
 import { reconcileAlerts } from "./reconcile-alerts";
 import { watchJudges } from "./watch-judges";
+import { watchLabels } from "./watch-labels";
 import { watchPeople } from "./watch-people";
 import { watchTraffic } from "./watch-traffic";
 
@@ -30,7 +31,8 @@ const monitors: ((context: TaskContext) => Promise<Finding[]>)[] = [
   watchJudges,
   watchTraffic,
   watchPeople,
-  watchAdvisers,
+  watchEscapes,
+  watchLabels,
 ];
 
 /** Whoever asks for a run, what it does is done by Touchstone itself, and the ledger says so. */

@@ -1,6 +1,7 @@
 import { isPastHitl } from "@/lib/rules/declaration-change";
+import { describeEscape } from "@/lib/rules/governance/demotion";
 import { landsByItself } from "@/lib/rules/governance/effect";
-import { checksOf, describeEscape, isEligible } from "@/lib/rules/governance/eligibility";
+import { checksOf, isEligible } from "@/lib/rules/governance/eligibility";
 import type { MotionEvidence } from "@/lib/schemas/motion-evidence";
 import { governTask } from "@/lib/server/core/ledger/record";
 import { findTask } from "@/lib/server/core/tasks/find-task";

@@ -104,19 +104,44 @@ describe("the way down", () => {
     expect((await fallBack(task, "b")).restored).toBeNull();
   });
 
-  it("demotes by itself on a full window of allowed cases with too many fails", async () => {
+  const allowing = (task) => async (ids) => {
+    for (const id of ids) await task.ask(id);
+  };
+  const escapes = async ({ owner, path }) =>
+    (await owner.get(`${path}/alerts`)).alerts.filter(({ kind }) => kind === "escapes");
+
+  it("alerts on an unlucky window of allowed cases, and demotes only on evidence", async () => {
     const task = await adopted({});
-    const allowAll = async (ids) => {
-      for (const id of ids) await task.ask(id);
-    };
     await task.label({ passes: 20, fails: 40 });
-    await task.label({ passes: 44, fails: 5, before: allowAll });
+    await task.label({ passes: 44, fails: 6, before: allowing(task) });
     await task.monitor();
-    await task.label({ passes: 1, before: allowAll });
+    expect([await position(task), await escapes(task)]).toMatchObject([
+      "hotl",
+      [{ evaluator: null, message: expect.stringContaining("People failed 12%") }],
+    ]);
+    app.advance(1);
+    await task.label({ passes: 30, fails: 20, before: allowing(task) });
+    await task.monitor();
+    await task.monitor();
+    expect([await position(task), await escapes(task)]).toEqual(["hitl", []]);
+    const [{ id }] = (await task.owner.get(`/motions?task=${task.name}`)).motions;
+    expect((await task.owner.get(`/motions/${id}`)).evidence.facts.escape.observed.kind).toBe("cusum");
+  });
+
+  it.each([
+    ["copies of one case", { input: "same", output: "same" }],
+    ["trials", { scenario: "s" }],
+  ])("does not demote on twenty failed %s", async (_, fields) => {
+    const task = await adopted({});
+    await task.label({ fails: 20, fields, before: allowing(task) });
     await task.monitor();
     expect(await position(task)).toBe("hotl");
-    await task.label({ fails: 6, before: allowAll });
-    await task.monitor();
+  });
+
+  it("demotes on one fail under a declared window of under ten cases", async () => {
+    const window = { kind: "cases", size: 5 };
+    const task = await adopted({ demotion: { from: "hotl", to: "hitl", trigger: "escapes", window } });
+    await task.label({ passes: 4, fails: 1, before: allowing(task) });
     await task.monitor();
     expect(await position(task)).toBe("hitl");
   });
@@ -158,12 +183,13 @@ describe("the way down", () => {
     };
     await alertsAfter("good", 50, "pass", "pass");
     expect(await alertsAfter("blocked", 6, "fail", "fail")).toEqual([]);
+    expect(await alertsAfter("never asked", 12, "fail", "fail")).toEqual([]);
     expect(await alertsAfter("escaped", 6, "pass", "fail")).toMatchObject([
       { message: expect.stringMatching(/, 12% /) },
     ]);
   });
 
-  it("corrects an async grader's fail rate before it demotes on it", async () => {
+  it("demotes on an async judge only once its corrected share of fails is clearly over the limit", async () => {
     const task = await governedTask(app, { position_policy: { hitl: "blocking", hotl: "async" } });
     await task.owner.patch(`${task.path}/policy`, { minPassRate: 0.5 });
     await task.label({ passes: 400, fails: 40, verdicts: (_, at) => (at >= 400 ? { a: "fail" } : {}) });
@@ -177,8 +203,10 @@ describe("the way down", () => {
       await task.monitor();
       return position(task);
     };
-    // It fails about 9% of good work, so 16% of fails stands for about 8%.
-    expect([await windowWith(8), await windowWith(15)]).toEqual(["hotl", "hitl"]);
+    // It fails about 9% of good work, so 16% of fails stands for about 8%, and 24% for about 16%.
+    expect([await windowWith(8), await escapes(task)]).toEqual(["hotl", []]);
+    expect([await windowWith(12), await escapes(task)]).toMatchObject(["hotl", [{ evaluator: judgeKey() }]]);
+    expect(await windowWith(30)).toBe("hitl");
   });
 });
 

@@ -16,12 +16,15 @@ export function findScope({ name, state }: Task, scope: string | null | undefine
   throw invalid("unknown_scope", `${name} declares no scope ${quote(scope)}. It has ${declared ?? "none"}.`);
 }
 
-/** A condition on `cases c`: those of a scope since its position last changed. */
-export function sinceLastMove(task: Task, scope: string | null) {
-  const since = task.state.moved.includes(scope) && new Date(findScope(task, scope).since);
-  return Prisma.sql`c.task_id = ${task.id} ${scope === null ? Prisma.empty : Prisma.sql`AND c.scope = ${scope}`}
+/** A condition on `cases c`: a scope's traffic, which leaves out a suite's trials, after a time if one is given. */
+export const trafficOf = (task: Task, scope: string | null, since: Date | null) =>
+  Prisma.sql`c.task_id = ${task.id} AND c.scenario IS NULL
+    ${scope === null ? Prisma.empty : Prisma.sql`AND c.scope = ${scope}`}
     ${since ? Prisma.sql`AND c.occurred_at > ${since}` : Prisma.empty}`;
-}
+
+/** A scope's traffic since its position last changed. */
+export const sinceLastMove = (task: Task, scope: string | null) =>
+  trafficOf(task, scope, task.state.moved.includes(scope) ? new Date(findScope(task, scope).since) : null);
 
 type Span = { cases: number; from: Date | null; to: Date | null; firstId: number | null; ids: string[] };
 

@@ -15,7 +15,11 @@ export async function decideOnEvidence<Found, Out>(
   decide: (tx: Tx, task: Task, evidence: () => Promise<Found>) => Promise<Out>,
 ): Promise<Out> {
   const stamp = async (db: Tx, { id, state }: Task) =>
-    canonicalJson([state, (await db.orm.taskRevision.findUniqueOrThrow({ where: { taskId: id } })).gold]);
+    canonicalJson([
+      state,
+      (await db.orm.taskRevision.findUniqueOrThrow({ where: { taskId: id } })).gold,
+      await db.orm.suite.count({ where: { taskId: id } }),
+    ]);
   const before = await stamp(context.db, context.task);
   const early = read(context);
   // A refusal is raised where the evidence is asked for.

@@ -13,6 +13,7 @@ import { findExamples } from "@/lib/server/evidence/rubrics/rubric-examples";
 import { unnest } from "@/lib/server/platform/db/unnest";
 import { decisionsCiting } from "./citations";
 import { gatherSuccession } from "./gather-succession";
+import { gatherSuite } from "./gather-suite";
 import { gatherPromotion, gatherSwap } from "./gather-worker";
 import type { Gathered, TaskReader } from "./gathered";
 import { policyChanges } from "./rule-changes";
@@ -57,6 +58,8 @@ export async function gather(reader: TaskReader, proposal: Proposal): Promise<Ga
       const row = inForce && (await db.orm.rubric.findFirst({ where: { taskId: task.id, ...inForce } }));
       return { facts: { kind: "rubric", rubric, current: row ? newRubricSchema.parse(row.body) : null } };
     }
+    case "suite":
+      return gatherSuite(reader, proposal);
     case "void":
       return gatherVoid(reader, proposal.labels);
   }

@@ -1,20 +1,20 @@
-import { isSettled, type GoldCase } from "@/lib/rules/calibration/calibration-data";
-import { designOf } from "@/lib/rules/calibration/design";
+import { isSettled } from "@/lib/rules/calibration/calibration-data";
+import { isPastHitl } from "@/lib/rules/declaration-change";
 import { goldTally } from "@/lib/rules/governance/gold-tallies";
 import type { Position } from "@/lib/schemas/declaration";
-import { loadCalibrationData } from "@/lib/server/evidence/calibration/load-calibration-data";
 import { suiteCheck } from "@/lib/server/governance/suites/suite-check";
 import { Prisma } from "@/lib/server/platform/db";
-import { findScope, readWindow, sinceLastMove, verdictsIn } from "./case-window";
+import { findScope, readWindow, sinceLastMove, trafficOf, verdictsIn } from "./case-window";
+import { countedGold, gatherPassRate, isWorkOf } from "./gather-pass-rate";
 import type { Gathered, TaskReader } from "./gathered";
-import { isGroundTruth, measureBlockingJudges } from "./judge-facts";
+import { measureBlockingJudges } from "./judge-facts";
 import { loosenedAlone, suiteChanges } from "./rule-changes";
 
 export async function gatherPromotion(reader: TaskReader, to: Position, named?: string | null): Promise<Gathered> {
   const { db, task, now } = reader;
   const { scope, position: from } = findScope(task, named);
   const newest = await db.orm.case.findFirst({
-    where: { taskId: task.id, scope: scope ?? undefined },
+    where: { taskId: task.id, scope: scope ?? undefined, scenario: null },
     orderBy: [{ occurredAt: "desc" }, { id: "desc" }],
   });
   const worker = newest?.worker ?? null;
@@ -22,13 +22,7 @@ export async function gatherPromotion(reader: TaskReader, to: Position, named?: 
   const [{ byOthers }] = await db.query<[{ byOthers: number }]>(
     Prisma.sql`SELECT count(*)::int AS "byOthers" FROM ${window.members} c WHERE worker IS DISTINCT FROM ${worker}`,
   );
-  const labelled = await countedGold(reader, isWorkOf(worker, scope));
-  const gold = labelled.map(({ property, design, cases }) => ({
-    property,
-    all: goldTally(design, cases, "pass"),
-    tested: goldTally(design, cases, "pass", true),
-    window: goldTally(design, cases.filter(window.holds), "pass"),
-  }));
+  const passRate = await gatherPassRate(reader, { worker, scope, position: to, inWindow: window.holds });
   const exactChecks = [];
   for (const { id, key, technique, authority } of task.evaluators) {
     if (technique !== "deterministic" || authority !== "blocking") continue;
@@ -41,20 +35,19 @@ export async function gatherPromotion(reader: TaskReader, to: Position, named?: 
   return {
     facts: {
       kind: "autonomy",
-      scope,
+      ...passRate.facts,
       from,
       to,
       worker,
       share: await shareOf(reader, worker, scope),
       window: window.facts,
       byOthers,
-      gold,
       graders: measured.map(({ facts }) => facts),
       exactChecks,
       suite,
       loosened: automatic ? await loosenedAlone(reader, weakened) : undefined,
     },
-    gold: [...labelled, ...measured.map(({ cited }) => cited)],
+    gold: [...passRate.cited, ...measured.map(({ cited }) => cited)],
     cases: window.ids,
     versionsTried: await workersTried(reader),
     suiteChanges: weakened,
@@ -67,6 +60,13 @@ export async function gatherSwap(reader: TaskReader, worker: string | null, name
   const only = isWorkOf(worker, named ?? null);
   const gold = await countedGold(reader, only);
   const measured = await measureBlockingJudges(reader, { only });
+  const passRates = [];
+  for (const { scope, position } of task.state.positions) {
+    if (!scopes.includes(scope) || !isPastHitl(position)) continue;
+    const own = Prisma.sql`${trafficOf(task, scope, null)} AND c.worker IS NOT DISTINCT FROM ${worker}`;
+    const { holds } = await readWindow(reader, task.state.declaration.promotion.window, own);
+    passRates.push((await gatherPassRate(reader, { worker, scope, position, inWindow: holds })).facts);
+  }
   return {
     facts: {
       kind: "worker",
@@ -75,6 +75,7 @@ export async function gatherSwap(reader: TaskReader, worker: string | null, name
       share: await shareOf(reader, worker, named ?? null),
       labelled: new Set(gold.flatMap(({ cases }) => cases.filter(isSettled).map(({ caseId }) => caseId))).size,
       gold: gold.map(({ property, design, cases }) => ({ property, all: goldTally(design, cases, "pass") })),
+      passRates,
       graders: measured.map(({ facts }) => facts),
       suite: await suiteCheck(db, task, worker, now),
     },
@@ -84,26 +85,11 @@ export async function gatherSwap(reader: TaskReader, worker: string | null, name
   };
 }
 
-/** The scope null takes in every case. */
-const isWorkOf = (worker: string | null, scope: string | null) => (it: GoldCase) =>
-  it.worker === worker && (scope === null || it.scope === scope);
-
 async function shareOf({ db, task }: TaskReader, worker: string | null, scope: string | null) {
   const count = async (where = {}) =>
     (await db.orm.caseDay.aggregate({ where: { taskId: task.id, ...where }, _sum: { cases: true } }))._sum.cases ?? 0;
   const own = await count({ worker: worker ?? "", scope: scope ?? undefined });
   return own && own / (await count());
-}
-
-/** The counted ground-truth gold of some cases, for each property that has any. */
-async function countedGold({ db, task }: TaskReader, only: (it: GoldCase) => boolean) {
-  const found = [];
-  for (const property of new Set(task.evaluators.map((it) => it.property))) {
-    const design = designOf(await loadCalibrationData(db, task, property), { accept: isGroundTruth });
-    const cases = design.cases.filter(only);
-    if (cases.length) found.push({ property, design, cases });
-  }
-  return found;
 }
 
 const workersTried = async ({ db, task }: TaskReader) =>

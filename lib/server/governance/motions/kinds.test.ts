@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { aCase, judge, judgeKey, putLabels, queuedCases } from "@/test/builders";
 import { testConsole } from "@/test/console";
-import { bundleFaults, exact, governedTask, person } from "@/test/governance";
+import { bundleFaults, governedTask, person } from "@/test/governance";
 
 const app = testConsole();
 
@@ -95,168 +95,6 @@ describe("succession", () => {
   });
 });
 
-describe("promotion", () => {
-  it("needs the declared edge, a window of one worker, and gold that passes the test", async () => {
-    const task = await governedTask(app);
-    expect(await task.unmet({ kind: "autonomy", to: "autonomous" })).toEqual([
-      "declared_edge",
-      "window_filled",
-      "pass_rate",
-    ]);
-    await task.label({ passes: 100, fields: { worker: "w1" } });
-    expect(await task.unmet(promotion)).toEqual([]);
-    await task.label({ passes: 10, fields: { worker: "w2" } });
-    expect(await task.unmet(promotion)).toEqual(["window_filled", "pass_rate"]);
-    await task.label({ passes: 50, fields: { worker: "w2" } });
-    await task.pass(promotion);
-    expect((await task.owner.get(`${task.path}/governance`)).state.workers).toEqual([{ scope: null, worker: "w2" }]);
-
-    app.advance(1);
-    await task.owner.post(`${task.path}/demotions`, { reason: "An incident" });
-    expect(await task.unmet(promotion)).toEqual(["window_filled"]);
-  });
-
-  it("does not let a good past hide a bad window", async () => {
-    const task = await governedTask(app);
-    await task.owner.patch(`${task.path}/policy`, { minPassRate: 0.7 });
-    await task.label({ passes: 300 });
-    await task.label({ passes: 20, fails: 30 });
-    expect(await task.unmet(promotion)).toEqual(["window_gold"]);
-  });
-
-  it("needs exact checks green, graders at meets, and the suite passed", async () => {
-    const task = await governedTask(app, { evaluators: [person, judge(), exact] });
-    await task.owner.patch(`${task.path}/policy`, { minPassRate: 0.5 });
-    await task.owner.post(`${task.path}/suites`, {
-      name: "release",
-      evaluators: ["schema:deterministic:x"],
-      scenarios: [{ id: "s", trials: 1 }],
-    });
-    const ids = await task.label({ passes: 120, fails: 40 });
-    await task.trust();
-    expect(await task.unmet(promotion)).toEqual(["exact_checks_green", "suite_passes"]);
-    app.advance(0.001);
-    await task.owner.post(`${task.path}/cases`, { cases: [aCase("trial", {}, { scenario: "s", trial: 1 })] });
-    const verdicts = [...ids, "trial"].map((id) => ({
-      case: id,
-      evaluator: "schema:deterministic:x",
-      verdict: "pass",
-    }));
-    await task.owner.post(`${task.path}/verdicts`, { verdicts });
-    expect(await task.unmet(promotion)).toEqual([]);
-    app.advance(31);
-    expect(await task.unmet(promotion)).toEqual(["graders_meet"]);
-  });
-
-  it("moves one scope, over a window of time, and lands by itself where that is declared", async () => {
-    const starter = (await governedTask(app)).declaration;
-    const edge = { ...starter.promotion, execution: "automatic", window: { kind: "duration", size: "P14D" } };
-    const task = await governedTask(app, { scopes: ["eu", "us"], promotion: edge });
-    await task.pass({ kind: "declaration" });
-    expect((await task.propose(promotion)).error.code).toBe("scope_required");
-    await task.label({ passes: 100, fields: { scope: "eu" } });
-    await task.monitor();
-    expect(await task.unmet({ ...promotion, scope: "eu" })).toEqual(["window_filled"]);
-    app.advance(15);
-    await task.label({ passes: 10, fields: { scope: "eu" } });
-    await task.monitor();
-    const positions = [
-      { scope: "eu", position: "hotl" },
-      { scope: "us", position: "hitl" },
-    ];
-    expect((await task.read()).positions).toMatchObject(positions);
-    const { tasks } = await task.owner.get("/home");
-    expect(tasks.find((it) => it.task === task.name)).toMatchObject({ position: "hitl", positions });
-  });
-
-  async function automaticTask() {
-    const edge = { ...(await governedTask(app)).declaration.promotion, execution: "automatic" };
-    const task = await governedTask(app, { promotion: edge });
-    await task.owner.patch(`${task.path}/policy`, { minPassRate: 0.7 });
-    await task.owner.post(`${task.path}/suites`, { name: "old", ...suite });
-    await task.owner.post(`${task.path}/suites/old/retirement`, { reason: "Replaced" });
-    await task.pass({ kind: "declaration" });
-    await task.label({ passes: 100 });
-    return task;
-  }
-  const suite = { evaluators: [judgeKey()], scenarios: [{ id: "s", trials: 1 }] };
-  const setBar = (task, minPassRate) => task.owner.patch(`${task.path}/policy`, { minPassRate });
-
-  it.each([
-    ["raised alone", (task) => setBar(task, 0.8)],
-    ["lowered by a motion", (task) => task.pass({ kind: "policy", policy: { minPassRate: 0.6 } })],
-  ])("still lands by itself once its bar is %s", async (_, change) => {
-    const task = await automaticTask();
-    await change(task);
-    await task.monitor();
-    expect((await task.read()).position).toBe("hotl");
-  });
-
-  it.each([
-    ["“Pass rate to promote”", (task) => setBar(task, 0.6)],
-    [
-      "the suite “new”",
-      async ({ owner, path }) => {
-        await owner.post(`${path}/suites`, { name: "new", ...suite });
-        await owner.post(`${path}/suites/new/retirement`, { reason: "It is in the way" });
-      },
-    ],
-  ])("needs votes once an owner has eased %s alone", async (eased, change) => {
-    const task = await automaticTask();
-    await change(task);
-    await task.pass({ kind: "policy", policy: { owner: "Someone else" } });
-    await task.monitor();
-    const { body: motion } = await task.propose(promotion);
-    expect([motion.status, (await task.read()).position]).toEqual(["open", "hitl"]);
-    expect(motion.checks.at(-1).message).toContain(`no one voted on easing ${eased}.`);
-    expect((await task.vote(motion)).body.status).toBe("approved");
-  });
-});
-
-describe("a worker swap", () => {
-  const swap = { kind: "worker", worker: "w2" };
-
-  it("needs gold on the new worker, and keeps clear of a handoff on both sides", async () => {
-    const task = await governedTask(app, { judges: ["a", "b"] });
-    await task.label({ passes: 120, fails: 120 });
-    await task.trust("a");
-    expect(await task.unmet(swap)).toEqual(["enough_gold", "attribution"]);
-    app.advance(7);
-    await task.label({ passes: 30, fields: { worker: "w2" } });
-    await task.pass(swap);
-    expect(await task.unmet(succession("b"))).toEqual(["attribution"]);
-    expect(
-      (await task.owner.try.post(`${task.path}/fallbacks`, { evaluator: judgeKey(), reason: "Exempt" })).status,
-    ).toBe(200);
-    app.advance(7);
-    expect(await task.unmet(succession("b"))).toEqual([]);
-  });
-
-  it("offers a draw that is large enough to hold the cases of that worker in that scope", async () => {
-    const task = await governedTask(app, { scopes: ["eu", "us"] });
-    const cases = ["w1 eu", "w1 us", "w2 us", "w2 eu"].map((id) => {
-      const [worker, scope] = id.split(" ");
-      return aCase(id, {}, { worker, scope });
-    });
-    await task.owner.post(`${task.path}/cases`, { cases });
-    const stepOf = async (proposal, name = "enough_gold") =>
-      (await task.propose(proposal)).error.details.find((it) => it.name === name).step;
-    expect((await stepOf(swap)).label).toBe("Draw 100 cases, about 50 of them this work");
-    expect((await stepOf({ ...swap, scope: "eu" })).href).toContain("size=200");
-    expect((await stepOf({ ...promotion, scope: "eu" }, "pass_rate")).href).toContain("size=400");
-    expect(await stepOf({ ...swap, worker: "unseen" })).toBeUndefined();
-  });
-
-  it("is refused where the blocking grader is below on that worker's cases", async () => {
-    const task = await governedTask(app);
-    await task.label(enough);
-    await task.trust();
-    app.advance(8);
-    await task.label({ passes: 20, fails: 12, verdicts: () => ({ a: "pass" }), fields: { worker: "w2" } });
-    expect(await task.unmet(swap)).toEqual(["no_grader_below"]);
-  });
-});
-
 describe("motions that need votes alone", () => {
   it("change the policy and a rubric, and void cited labels", async () => {
     const task = await governedTask(app);
@@ -279,6 +117,31 @@ describe("motions that need votes alone", () => {
     await task.monitor();
     expect(await task.read()).toMatchObject({ policy: { minTpr: 0.7 }, evaluators: [{}, { suspended: true }] });
     expect((await task.owner.get(`${task.path}/rubrics`)).rubrics).toMatchObject([rubric]);
+  });
+
+  it("weaken or retire a governed task's suite, which its owner may only make stricter", async () => {
+    const task = await governedTask(app);
+    const { owner, path } = task;
+    await task.label({ passes: 100 });
+    await task.pass(promotion);
+    const [failed] = await task.label({ fails: 1 });
+    const suite = (trials) => ({ name: "release", evaluators: [judgeKey()], scenarios: [{ id: "s", trials }] });
+    for (const trials of [2, 3]) await owner.post(`${path}/suites`, suite(trials));
+    const stale = (await task.propose({ kind: "suite", suite: suite(1) })).body;
+    await owner.post(`${path}/regressions`, { case: failed, trials: 2 });
+    expect((await task.vote(stale)).error.code).toBe("stale");
+
+    const direct = [
+      await owner.try.post(`${path}/suites`, suite(3)),
+      await owner.try.post(`${path}/regressions`, { case: failed, trials: 1 }),
+      await owner.try.post(`${path}/suites/release/retirement`, { reason: "It is in the way" }),
+    ];
+    expect(direct.map(({ status, error }) => [status, error.code])).toEqual(Array(3).fill([409, "motion_required"]));
+    expect((await task.propose({ kind: "suite" })).status).toBe(422);
+    await task.pass({ kind: "suite", suite: suite(1) });
+    expect((await owner.get(`${path}/suites`)).suites).toMatchObject([{ ...suite(1), version: 4 }]);
+    await task.pass({ kind: "suite", retire: "release" });
+    expect((await owner.get(`${path}/suites`)).suites).toEqual([]);
   });
 
   it("let a first declaration start high, marked, with its blocking grader suspended", async () => {

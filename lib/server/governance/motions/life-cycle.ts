@@ -1,6 +1,7 @@
 import { sha256 } from "@/lib/common/digest";
 import { humanize } from "@/lib/common/format";
 import { canonicalJson } from "@/lib/common/json";
+import { isPastHitl } from "@/lib/rules/declaration-change";
 import { effectOf, needsVotes, summaryOf } from "@/lib/rules/governance/effect";
 import { fingerprintOf, whyStale } from "@/lib/rules/governance/staleness";
 import { readEvidence } from "@/lib/rules/ledger/upgrade";
@@ -14,9 +15,11 @@ import { loadTask, type Task } from "@/lib/server/core/tasks/find-task";
 import { applyVoid } from "@/lib/server/evidence/gold/void-labels";
 import { writeRubric } from "@/lib/server/evidence/rubrics/save-rubric";
 import { queueAllHolds } from "@/lib/server/governance/gate/settle-holds";
+import { writeRetirement, writeSuite } from "@/lib/server/governance/suites/save-suite";
 import { queueStandings } from "@/lib/server/governance/suspension/suspend-judges";
 import type { Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
+import { keepWeeklySample } from "./weekly-sample";
 
 // Each step runs under the ledger's lock, and writes its entry together with its row.
 
@@ -115,8 +118,17 @@ export async function closeMotion(
 export async function carryOut(tx: Tx, context: Context, task: Task, { id, reason }: Open, evidence: MotionEvidence) {
   const { facts } = evidence;
   if (facts.kind === "rubric") await writeRubric(tx, context, task, facts.rubric);
+  else if (facts.kind === "suite" && facts.next) await writeSuite(tx, context, task, facts.next);
+  else if (facts.kind === "suite") await writeRetirement(tx, context, task, facts.current.name, reason);
   else if (facts.kind === "void") await applyVoid(tx, context, task, { target: facts.target, reason });
   else await record(tx, context, task.name, effectOf(evidence, id)!);
+  if (facts.kind === "autonomy" && isPastHitl(facts.to))
+    await keepWeeklySample(
+      tx,
+      context,
+      task,
+      facts.gold.map(({ property }) => property),
+    );
   await queueStandings(tx, { task: task.name });
   await queueAllHolds(tx, task);
   await closeStale(tx, context, (await loadTask(tx, task.name))!);

@@ -27,7 +27,7 @@ export async function policyChanges(reader: TaskReader): Promise<Influences["pol
   });
 }
 
-/** Each time that a suite was retired or made to ask less, which takes no vote. */
+/** Each time that a suite was retired or made to ask less. */
 export async function suiteChanges({ db, task }: TaskReader): Promise<SuiteChange[]> {
   // An entry commits with its version, so those read first all have theirs among the rows.
   const records = await recordsOf(db, task.name, ["suite.saved", "suite.retired"]);
@@ -57,11 +57,12 @@ export async function loosenedAlone(reader: TaskReader, weakened: SuiteChange[])
   const { db, task } = reader;
   const initial = await firstPolicy(reader);
   const records = await recordsOf(db, task.name, ["task.declared", "policy.changed", "motion.closed"]);
-  let [policy, voted, adoptedAt, approvedAt] = [initial, initial, 0, -1];
+  let [policy, voted, adoptedAt] = [initial, initial, 0];
+  const carriedOut = new Set<number>();
   for (const { seq, event } of records) {
     // The entry that carries out a motion comes straight after its approval.
-    const byMotion = seq === approvedAt + 1;
-    if (event.type === "motion.closed" && event.outcome === "approved") approvedAt = seq;
+    const byMotion = carriedOut.has(seq);
+    if (event.type === "motion.closed" && event.outcome === "approved") carriedOut.add(seq + 1);
     if (event.type === "task.declared" && byMotion) [voted, adoptedAt] = [policy, seq];
     if (event.type !== "policy.changed") continue;
     for (const field of byMotion ? changedFields(policy, event.policy) : [])
@@ -69,6 +70,7 @@ export async function loosenedAlone(reader: TaskReader, weakened: SuiteChange[])
     policy = event.policy;
   }
   const fields = LOOSER.filter(([field, sign]) => Math.sign(policy[field] - voted[field]) === sign);
-  const suites = new Set(weakened.filter(({ seq }) => seq > adoptedAt).map(({ suite }) => `the suite “${suite}”`));
+  const alone = weakened.filter(({ seq }) => seq > adoptedAt && !carriedOut.has(seq));
+  const suites = new Set(alone.map(({ suite }) => `the suite “${suite}”`));
   return [...fields.map(([field]) => `“${fieldOf(field).label}”`), ...suites];
 }

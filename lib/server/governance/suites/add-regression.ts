@@ -11,16 +11,13 @@ import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import { findCase } from "@/lib/server/evidence/cases/find-case";
 import type { Tx } from "@/lib/server/platform/db";
 import { suitesInForce } from "./find-suites";
-import { writeSuite } from "./save-suite";
+import { changeSuite } from "./save-suite";
 
-/** Makes a failed case a scenario that every later worker must pass. A trial marks the scenario that it belongs to. */
+/** Makes a confirmed failure a scenario that every later worker must pass. A trial marks the scenario that it belongs to. */
 export const addRegression = taskOperation("tasks.edit", (context, wanted: NewRegression) =>
   governTask(context, async (tx, task): Promise<Regression> => {
     const failed = await findCase(tx, task, wanted.case);
-    const failedKeys = await failedBy(tx, task, failed.id);
-    if (!failedKeys.length) {
-      throw invalid("not_failed", `No evaluator or person has failed ${quote(wanted.case)}, so it is no regression.`);
-    }
+    const failedKeys = await confirmedFailures(tx, task, failed.id, wanted.case);
     const id = failed.scenario ?? scenarioIdOf(wanted.case);
     const suites = (await suitesInForce(tx, task)).map(({ body }) => body);
     // In a suite with no evaluator that caught the failure, the scenario would pass with the fault still there.
@@ -42,7 +39,7 @@ export const addRegression = taskOperation("tasks.edit", (context, wanted: NewRe
     const scenarios = known
       ? suite.scenarios.map((it) => (it === known ? scenario : it))
       : [...suite.scenarios, scenario];
-    const { version } = await writeSuite(
+    const { version } = await changeSuite(
       tx,
       context,
       task,
@@ -57,11 +54,22 @@ function scenarioIdOf(caseId: string) {
   return id.length > LIMITS.nameLength ? `regression-${sha256(caseId).slice(0, 16)}` : id;
 }
 
-/** The keys of the machines that failed a case, exact checks first or, if none did, of the people. */
-async function failedBy(db: Tx, task: Task, caseId: number) {
+/**
+ * The keys of the machines that rightly failed a case, exact checks first or, if none did, of the people. A judge's
+ * word alone is not enough: its false alarm would fail every later release.
+ */
+async function confirmedFailures(db: Tx, task: Task, caseId: number, name: string) {
   const verdicts = await db.orm.verdict.findMany({ where: { caseId, verdict: "fail" }, select: { evaluatorId: true } });
   const machines = task.evaluators.filter(({ id }) => verdicts.some(({ evaluatorId }) => evaluatorId === id));
   const gold = await db.orm.gold.findMany({ where: { caseId, state: "fail" } });
+  const right = machines.filter((it) => !isJudge(it) || gold.some(({ property }) => property === it.property));
+  if (right.length) return right.toSorted((a, b) => Number(isJudge(a)) - Number(isJudge(b))).map(keyOf);
   const people = gold.flatMap(({ property }) => humanEvaluator(task.state.declaration, property) ?? []);
-  return (machines.length ? machines.toSorted((a, b) => Number(isJudge(a)) - Number(isJudge(b))) : people).map(keyOf);
+  if (people.length) return people.map(keyOf);
+  if (!machines.length)
+    throw invalid("not_failed", `No evaluator or person has failed ${quote(name)}, so it is no regression.`);
+  throw invalid(
+    "not_confirmed",
+    `Only a judge has failed ${quote(name)}, which may be a false alarm. It can be a regression once a person fails it too.`,
+  );
 }

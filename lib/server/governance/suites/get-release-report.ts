@@ -38,5 +38,5 @@ async function withoutHeld(context: TaskContext, run: ReleaseRun): Promise<Relea
     failedCases: shown(it.failedCases),
     undecidedCases: shown(it.undecidedCases),
   }));
-  return { ...run, scenarios };
+  return { ...run, scenarios, unchecked: run.unchecked.map((it) => ({ ...it, cases: shown(it.cases) })) };
 }

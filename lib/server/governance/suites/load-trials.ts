@@ -1,5 +1,4 @@
-import { z } from "zod";
-import { fromStoredText } from "@/lib/common/json";
+import { isJudge } from "@/lib/rules/evaluators";
 import type { TrialCase } from "@/lib/rules/release/trials";
 import type { Outcome } from "@/lib/schemas/ingest";
 import type { NewSuite } from "@/lib/schemas/suite";
@@ -9,20 +8,10 @@ import { arrayOf } from "@/lib/server/platform/db/unnest";
 
 const PAGE = 500;
 
-/** What a trial may report of itself in its metadata, which can be any JSON. */
-const reportedSchema = z.object({ costUsd: z.unknown().optional(), latencyMs: z.unknown().optional() });
-
-type Attempt = {
-  evaluatorId: number;
-  outcome: Outcome;
-  counted: boolean;
-  costUsd: number | null;
-  latencyMs: number | null;
-};
-type Row = Pick<TrialCase, "id" | "scenario" | "trial"> & {
+type Attempt = { evaluatorId: number; outcome: Outcome; counted: boolean };
+type Row = Omit<TrialCase, "verdicts" | "alarms"> & {
   attempts: Attempt[] | null;
   gold: { property: string; state: string }[] | null;
-  metadata: string | null;
 };
 
 const ofSuite = (task: Task, { scenarios }: NewSuite) =>
@@ -47,47 +36,39 @@ export async function loadTrials(db: Tx, task: Task, suite: NewSuite, worker: st
   const trials: TrialCase[] = [];
   for (let at = 0; at < ids.length; at += PAGE) {
     const rows = await db.query<Row[]>`
-      SELECT c.external_id AS id, c.scenario, c.trial,
-        (SELECT json_agg(json_build_object('evaluatorId', evaluator_id, 'outcome', verdict, 'counted', counted,
-           'costUsd', cost_usd, 'latencyMs', latency_ms))
+      SELECT c.external_id AS id, c.scenario, c.trial, c.cost_usd AS "costUsd", c.latency_ms AS "latencyMs",
+        (SELECT json_agg(json_build_object('evaluatorId', evaluator_id, 'outcome', verdict, 'counted', counted))
          FROM verdicts WHERE case_id = c.id AND evaluator_id = ANY(${arrayOf(
            evaluators.map(({ id }) => id),
            "int",
          )})) AS attempts,
-        (SELECT json_agg(json_build_object('property', property, 'state', state)) FROM gold WHERE case_id = c.id) AS gold,
-        (SELECT metadata FROM case_texts WHERE case_id = c.id AND ${suite.budgets !== undefined}) AS metadata
+        (SELECT json_agg(json_build_object('property', property, 'state', state)) FROM gold WHERE case_id = c.id) AS gold
       FROM cases c WHERE c.id = ANY(${arrayOf(ids.slice(at, at + PAGE), "int")}) ORDER BY c.id`;
     trials.push(...rows.map((row) => toTrial(row, evaluators)));
   }
   return trials;
 }
 
-function toTrial(row: Row, evaluators: TaskEvaluator[]): TrialCase {
-  const verdicts: TrialCase["verdicts"] = new Map();
+const isDecided = (verdict: string | undefined) => verdict === "pass" || verdict === "fail";
+
+/** Gold is a human evaluator's verdict, and stands in place of a judge's. It never does for an exact check. */
+function toTrial({ attempts, gold, ...row }: Row, evaluators: TaskEvaluator[]): TrialCase {
+  const trial: TrialCase = { ...row, verdicts: new Map(), alarms: new Map() };
   for (const evaluator of evaluators) {
-    const verdict = verdictOf(row, evaluator);
-    if (verdict === "pass" || verdict === "fail") verdicts.set(evaluator.key, verdict);
+    const { key, property, technique } = evaluator;
+    const own = verdictOf(attempts ?? [], evaluator);
+    const people = technique === "deterministic" ? undefined : gold?.find((it) => it.property === property)?.state;
+    const verdict = isDecided(people) ? people : own;
+    if (isDecided(verdict)) trial.verdicts.set(key, verdict);
+    if (own === "fail" && isJudge(evaluator))
+      trial.alarms.set(key, people === "pass" ? "cleared" : people === "fail" ? "confirmed" : "unchecked");
   }
-  const metadata = reportedSchema.safeParse(fromStoredText(row.metadata)).data;
-  const total = (field: "costUsd" | "latencyMs") => {
-    const parts = [metadata?.[field], ...(row.attempts ?? []).map((it) => it[field])];
-    const known = parts.filter((part): part is number => typeof part === "number" && part >= 0);
-    return known.length ? known.reduce((sum, part) => sum + part) : null;
-  };
-  return {
-    id: row.id,
-    scenario: row.scenario,
-    trial: row.trial,
-    verdicts,
-    costUsd: total("costUsd"),
-    latencyMs: total("latencyMs"),
-  };
+  return trial;
 }
 
 /** Any failure of an exact check counts. A judge's first answer does, since that is what its calibration measures. */
-function verdictOf({ attempts, gold }: Row, { id, technique, property }: TaskEvaluator) {
-  if (technique === "human") return gold?.find((it) => it.property === property)?.state;
-  const own = attempts?.filter(({ evaluatorId }) => evaluatorId === id) ?? [];
+function verdictOf(attempts: Attempt[], { id, technique }: TaskEvaluator) {
+  const own = attempts.filter(({ evaluatorId }) => evaluatorId === id);
   if (technique === "deterministic" && own.some(({ outcome }) => outcome === "fail")) return "fail";
   return own.find(({ counted }) => counted)?.outcome;
 }

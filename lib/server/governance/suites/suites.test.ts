@@ -109,9 +109,9 @@ describe("a release", () => {
     expect(await check("v2")).toBeNull();
   });
 
-  test("a grader's floor counts only while it meets its bars", async () => {
+  test("a judge's floor counts only while it meets its bars, and people's gold overrules it", async () => {
     const suite = { evaluators: [judgeKey()], floor: 0.5, scenarios: [{ id: "a", trials: 2 }] };
-    const { run, result, path, name } = await taskWithSuite(suite);
+    const { run, result, path, name, body } = await taskWithSuite(suite);
     expect((await run("v1", { a: "pp" })).decision).toBe("incomplete");
     const truth = (id) => (id.startsWith("t") || Number(id) % 2 ? "pass" : "fail");
     const cases = Array.from({ length: 120 }, (_, at) => String(at)).map((id) => ({
@@ -128,6 +128,21 @@ describe("a release", () => {
       "pass",
       expect.stringContaining("the 2% of failures"),
     ]);
+
+    await owner.post(`${path}/suites`, { ...body, floor: 1 });
+    const alarmed = await run("v2", { a: "ff" });
+    expect(alarmed).toMatchObject({ decision: "fail", unchecked: [{ property: "quality", cases: ["t3", "t4"] }] });
+    expect((await owner.try.post(`${path}/regressions`, { case: "t3" })).error.code).toBe("not_confirmed");
+    await owner.post(`${path}/handpicks`, { cases: alarmed.unchecked[0].cases, properties: ["quality"] });
+    await putLabels(app, owner, name, { t3: "pass", t4: "pass" });
+    const cleared = await result("v2");
+    expect(cleared).toMatchObject({ decision: "pass", unchecked: [] });
+    expect(cleared.checks[1].message).toContain("People cleared 2 false alarms.");
+    expect((await owner.try.post(`${path}/regressions`, { case: "t3" })).error.code).toBe("not_confirmed");
+    await run("v3", { a: "pp" });
+    await putLabels(app, owner, name, { t5: "fail" });
+    expect((await result("v3")).decision).toBe("fail");
+
     app.advance(31);
     expect((await result("v1")).checks[1]).toMatchObject({ ok: false, message: expect.stringContaining("stale") });
   });
@@ -137,12 +152,28 @@ describe("a release", () => {
     [{ costUsd: 0.06, latencyMs: 900 }, "fail"],
     [{ costUsd: 0.01, latencyMs: 1001 }, "fail"],
     [{ latencyMs: 900 }, "incomplete"],
+    [{ costUsd: "0.50", latencyMs: 900 }, "fail"],
+    [{ costUsd: " .01", latencyMs: "9e2" }, "pass"],
+    ...["", "0,50", "$0.50", -1, true, [0]].map((costUsd) => [{ costUsd, latencyMs: 900 }, "incomplete"]),
   ])("budgets on %o: %s", async (metadata, decision) => {
     const { run } = await taskWithSuite({
       budgets: { costUsd: 0.05, latencyMs: 1000 },
       scenarios: [{ id: "a", trials: 2 }],
     });
     expect((await run("v1", { a: "pp" }, { metadata })).decision).toBe(decision);
+  });
+
+  test("budgets read the trials' own figures, add up a trial's cases, and outlive erasure", async () => {
+    const budgets = { costUsd: 0.05, latencyMs: 1000 };
+    const { run, result, path } = await taskWithSuite({ budgets, scenarios: [{ id: "a", trials: 1 }] });
+    const statuses = ({ checks }) => checks.slice(-2).map(({ status }) => status);
+    const verdicts = [{ evaluator: SOFT, verdict: "pass", costUsd: 0, latencyMs: 500 }];
+    expect(statuses(await run("v1", { a: "p" }, { verdicts }))).toEqual(["incomplete", "incomplete"]);
+    const fields = { verdicts, metadata: { costUsd: 0.03, latencyMs: 600 } };
+    expect(statuses(await run("v2", { a: "p" }, fields))).toEqual(["pass", "pass"]);
+    expect(statuses(await run("v2", { a: "p" }, fields))).toEqual(["fail", "fail"]);
+    await (await app.person("admin")).post(`${path}/erasures`, { cases: ["t2", "t3"], reason: "A request" });
+    expect(statuses(await result("v2"))).toEqual(["fail", "fail"]);
   });
 });
 

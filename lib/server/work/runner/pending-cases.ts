@@ -3,7 +3,7 @@ import { Prisma, type Tx } from "@/lib/server/platform/db";
 import type { Runnable } from "./find-runnable";
 
 /** A case that is due a verdict, with the size of its text. */
-export type Pending = { id: number; externalId: string; attempt: number; bytes: number };
+export type Pending = { id: number; externalId: string; isTrial: boolean; attempt: number; bytes: number };
 
 export type Source = "all" | "gold" | "drawn";
 
@@ -49,6 +49,7 @@ export async function scanPending(
     (Omit<Pending, "attempt" | "bytes"> & { attempt: number | null; bytes: number | null })[]
   >`
     SELECT page.id, (SELECT external_id FROM cases WHERE id = page.id) AS "externalId",
+      (SELECT scenario IS NOT NULL FROM cases WHERE id = page.id) AS "isTrial",
       ${nextAttempt(task, runnable, retryBefore)} AS attempt,
       (SELECT ${TEXT_BYTES} FROM case_texts WHERE case_id = page.id) AS bytes
     FROM (SELECT DISTINCT id FROM (${casesOf(source, runnable)}) source

@@ -31,7 +31,7 @@ describe("when it runs", () => {
     expect(counts).toEqual(expected);
   });
 
-  test("an adviser takes its share and every drawn case, and one that gates takes all", async () => {
+  test("an adviser takes its share, every drawn case and every trial, and one that gates takes all", async () => {
     const adviser = await setUp({ method, register: { share: 0.25 } });
     const gating = await setUp({ method, register: { share: 0.25, authority: "blocking" } });
     for (const { send } of [adviser, gating]) await send(many(1200));
@@ -42,6 +42,10 @@ describe("when it runs", () => {
     await rig.owner.post(`${adviser.path}/samples`, { properties: ["quality"], size: 8 });
     await work();
     for (const id of await queuedCases(app, adviser.name)) expect(await adviser.verdictsOn(id)).toHaveLength(1);
+    const { length: before } = await adviser.stored();
+    await adviser.send(Array.from({ length: 20 }, (_, trial) => aCase(`t${trial}`, {}, { scenario: "s", trial })));
+    await work();
+    expect(await adviser.stored()).toHaveLength(before + 20);
   });
 });
 

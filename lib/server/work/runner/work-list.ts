@@ -35,7 +35,8 @@ export async function openWorkList(db: Db, task: Task, runnable: Runnable, daily
   ) =>
     new CaseQueue(cursor, async (after) => {
       const { last, pending } = await scanPending(db, task, runnable, { source, after, upTo, retryBefore });
-      return { last, pending: pending.filter(({ externalId }) => inShare(externalId, share)) };
+      // A release needs a verdict on every trial, so a share thins out only traffic.
+      return { last, pending: pending.filter(({ externalId, isTrial }) => isTrial || inShare(externalId, share)) };
     });
   const run = runnable.run?.status === "running" ? runnable.run : undefined;
   const draws = runnable.declared ? await countDraws(db, runnable) : runnable.drawsSeen;

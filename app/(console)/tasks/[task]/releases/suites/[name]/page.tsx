@@ -1,24 +1,22 @@
 "use client";
 
 import { Pencil, SearchX } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { HowToRun } from "@/components/releases/how-to-run";
 import { editorHref } from "@/components/releases/links";
 import { ReleaseReportView } from "@/components/releases/release-report";
-import { Button, ButtonLink } from "@/components/ui/button";
-import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { RetireSuite } from "@/components/releases/retire-suite";
+import { ButtonLink } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
 import { taskPath } from "@/lib/common/paths";
-import { api } from "@/lib/queries/client";
 import { useSuites } from "@/lib/queries/evaluation";
 import { useCan } from "@/lib/queries/me";
 import { useTaskName } from "@/lib/queries/task";
 import { useRouteParam, useUrlFilters } from "@/lib/queries/url";
 
 export default function ReleaseReportPage() {
-  const [task, name, router, can] = [useTaskName(), useRouteParam("name"), useRouter(), useCan()];
+  const [task, name, can] = [useTaskName(), useRouteParam("name"), useCan()];
   const [filters] = useUrlFilters(["worker"]);
   const releases = taskPath(task, "releases");
   const actions = can("tasks.edit") && (
@@ -26,18 +24,7 @@ export default function ReleaseReportPage() {
       <ButtonLink icon={Pencil} href={editorHref(task, name)}>
         Edit
       </ButtonLink>
-      <ConfirmDialog
-        trigger={<Button>Retire</Button>}
-        title={`Retire ${name}?`}
-        description="Promotions and worker swaps will no longer need a run of it, and its regression debt goes with it."
-        confirm="Retire"
-        danger
-        reason
-        success={`${name} is retired`}
-        onConfirm={(reason) =>
-          api("POST /tasks/{task}/suites/{name}/retirement", { task, name, reason }).then(() => router.push(releases))
-        }
-      />
+      <RetireSuite task={task} name={name} />
     </>
   );
   return (
