@@ -1,4 +1,5 @@
 import { CASE_FIELDS, type Mapping } from "@/lib/schemas/import";
+import { unpackCell } from "./cell-json";
 import { isRecord, type Cells } from "./row";
 
 /** Remembers the results for the few names and words that a file repeats on every row. */
@@ -31,7 +32,7 @@ function fieldOf(holder: unknown, name: string): unknown {
   for (const key in holder) if (looseName(key) === wanted) return holder[key];
 }
 
-/** The value under a name, or else at that path, as in `choices.0.text` or `messages[-1].content`. */
+/** The value under a name, or else at that path, as in `choices.0.text` or `messages[-1].content`. It may lead into JSON held as text. */
 export function cellOf(cells: Cells, column: string): unknown {
   const value = descend(cells, column);
   return value === undefined && column.includes("[") ? descend(cells, bracketsAsDots(column)) : value;
@@ -39,12 +40,15 @@ export function cellOf(cells: Cells, column: string): unknown {
 
 const bracketsAsDots = (path: string) => path.replace(/\[(-?\d+)\]/g, ".$1");
 
+/** The names that a path may start with, as judge and judge.result for judge.result.verdict. */
+export const rootsOf = (path: string) => [...path.matchAll(/(?<=.)[.[]/g)].map(({ index }) => path.slice(0, index));
+
 /** A key may hold dots itself, as OpenTelemetry's attributes do, so each dot is tried as the step down. */
 function descend(holder: unknown, path: string): unknown {
   let value = fieldOf(holder, path);
   for (let dot = path.indexOf("."); value === undefined && dot !== -1; dot = path.indexOf(".", dot + 1)) {
     const inner = fieldOf(holder, path.slice(0, dot));
-    if (inner != null) value = descend(inner, path.slice(dot + 1));
+    if (inner != null) value = descend(unpackCell(inner), path.slice(dot + 1));
   }
   return value;
 }

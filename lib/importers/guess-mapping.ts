@@ -1,7 +1,8 @@
 import type { ColumnProfile, ImportFormat, LabelColumn, Mapping, VerdictColumn } from "@/lib/schemas/import";
 import { CASE_FIELDS, machineTechniqueSchema, type CaseField } from "@/lib/schemas/import";
 import { FACT_PREFIX, looseName, USUAL_NAMES } from "./columns";
-import { meaningOf, swapped } from "./words";
+import { meaningOf } from "./verdict-text";
+import { swapped } from "./words";
 
 const PERSON =
   /human|annotator|rater|reviewer|labell?er|expert|manual|\bsme\b|\bgold\b|ground truth|^(final |true )?label\b/;

@@ -4,10 +4,15 @@ import { LIMITS } from "@/lib/common/limits";
 import { quote } from "@/lib/common/problem";
 import type { CaseField, LabelColumn, MachineTechnique, Mapping, VerdictColumn } from "@/lib/schemas/import";
 import type { InlineVerdict, NewCase } from "@/lib/schemas/ingest";
-import { cellOf, isBlank, looseName } from "./columns";
-import { numberReader } from "./numbers";
-import { FileFault, type Answer, type Cells, type Row } from "./row";
+import { unpackCell } from "./cell-json";
+import { readEvidence, readTags } from "./cell-lists";
+import { cellOf, isBlank, looseName, rootsOf } from "./columns";
+import { isMissingText, isMissingWord, missingNote } from "./missing";
+import { numberReader, splitScore } from "./numbers";
+import { sharedByRaters } from "./repeats";
+import { FileFault, type Answer, type Row } from "./row";
 import { readTime } from "./times";
+import { plainWord } from "./verdict-text";
 import { judgementReader, wordOf } from "./words";
 
 export type Judge = { property: string; technique: MachineTechnique; version: string };
@@ -19,6 +24,7 @@ export type EntryLabel = {
   verdict: "pass" | "fail" | "cannot-judge";
   reason?: string;
   score?: number;
+  tags?: string[];
 };
 
 /** What one row asks to be stored. Without `case`, it adds to a case that is stored or earlier in the file. */
@@ -31,6 +37,11 @@ export type Entry = {
   /** For a row with no case: whether the file holds that case, and whether it may be missing altogether. */
   caseInFile?: boolean;
   optional?: boolean;
+  /**
+   * For a row with no id, what to look for among the stored cases. `exact` if an earlier row has the same text, and
+   * then a field that only one of the two has tells them apart.
+   */
+  byText?: { case: NewCase; exact?: boolean };
 };
 
 /** Lays a fault to a column. */
@@ -38,7 +49,7 @@ function inColumn<T>(column: string | undefined, read: () => T): T {
   try {
     return read();
   } catch (error) {
-    throw error instanceof FileFault ? new FileFault(error.message, { ...error.place, column: column ?? null }) : error;
+    throw error instanceof FileFault ? new FileFault(error.message, { column: column ?? null, ...error.place }) : error;
   }
 }
 
@@ -59,7 +70,26 @@ function readId(value: unknown) {
 const readName = (what: string) => (value: unknown) =>
   storable(wordOf(value).normalize("NFC").trim(), what, LIMITS.nameLength);
 
-const readReason = (value: unknown) => (isBlank(value) ? undefined : wordOf(value));
+/** A label's rater cannot be erased, so an address is stored as a code. */
+function readPerson(value: unknown) {
+  const name = readName("annotator")(value).replace(/^(\d+)\.0$/, "$1");
+  return name.includes("@") ? digestOf(name.toLowerCase()).slice(0, 8) : name;
+}
+
+/** A judgement's cell. Where a path leads into text that is no JSON, as when the judge broke, that text. */
+function judgementCell({ cells }: Row, column: string) {
+  const value = cellOf(cells, column);
+  if (value !== undefined) return value;
+  return rootsOf(column)
+    .map((root) => unpackCell(cellOf(cells, root)))
+    .findLast((holder) => typeof holder === "string");
+}
+
+const namesWord = ({ values = {} }: LabelColumn, value: unknown) =>
+  Object.keys(values).some((word) => plainWord(word) === plainWord(wordOf(value)));
+
+/** The fields whose cells hold no free text, so that any word for a missing value is one. */
+const NEVER_TEXT: CaseField[] = ["trial", "occurredAt"];
 
 /** Turns rows into entries, as a mapping says. `note` hears of whatever is left out or interpreted. */
 export function rowMapper(mapping: Mapping, note: (message: string) => void) {
@@ -67,6 +97,7 @@ export function rowMapper(mapping: Mapping, note: (message: string) => void) {
   const readNumber = numberReader(decimalMark);
   const verdictColumns = mapping.verdicts?.map(verdictReader);
   const labelColumns = (mapping.labels ?? []).map(labelReader);
+  const rowPerRater = mapping.labels?.some(({ rater }) => rater);
   const discovered = new Map<string, ReturnType<typeof verdictReader>>();
 
   const readAmount = (most: number) => (value: unknown) => {
@@ -76,12 +107,29 @@ export function rowMapper(mapping: Mapping, note: (message: string) => void) {
     return number;
   };
 
-  function optional<T>(column: string | undefined, value: unknown, read: (value: unknown) => T) {
-    return isBlank(value) ? undefined : inColumn(column, () => read(value));
+  const readScore = (value: unknown) => readAmount(Infinity)((typeof value === "string" && splitScore(value)?.amount) || value);
+
+  /** Reads a cell, unless it is empty or holds a word for a missing value. */
+  function optional<T>(row: Row, column: string | undefined, value: unknown, read: (value: unknown) => T, isText = true) {
+    if (isBlank(value)) return undefined;
+    if (column === undefined || !(isText ? isMissingText(value, row, column) : isMissingWord(value))) {
+      return inColumn(column, () => read(value));
+    }
+    note(missingNote(value, column));
+    return undefined;
   }
 
-  const cell = <T>({ cells }: Row, column: string | undefined, read: (value: unknown) => T) =>
-    column === undefined ? undefined : optional(column, cellOf(cells, column), read);
+  const text = <T>(row: Row, column: string | undefined, read: (value: unknown) => T) =>
+    column === undefined ? undefined : optional(row, column, cellOf(row.cells, column), read);
+
+  const number = (row: Row, column: string | undefined, read: (value: unknown) => number) =>
+    column === undefined ? undefined : optional(row, column, cellOf(row.cells, column), read, false);
+
+  function answerReader(spec: LabelColumn) {
+    const read = judgementReader(spec, readNumber, (word) => note(missingNote(word, spec.column)));
+    return (row: Row, answer: Omit<Answer, "column">) =>
+      read(answer.value === "NA" ? { ...answer, quoted: row.quotedNa?.(spec.column) } : answer);
+  }
 
   /** A tool's answers under a name or, if it has none, the cell of that name. */
   function answersTo(row: Row, { column, reason }: LabelColumn, fromPeople: boolean): Answer[] {
@@ -91,9 +139,9 @@ export function rowMapper(mapping: Mapping, note: (message: string) => void) {
       return alike.filter((it) => it.column === name || !exact.has(it.person));
     };
     const reasonFor = (person?: string) =>
-      reason && readReason(named(reason).find((it) => it.person === person)?.value ?? cellOf(row.cells, reason));
+      reason && optional(row, reason, named(reason).find((it) => it.person === person)?.value ?? cellOf(row.cells, reason), wordOf);
     const answers = named(column);
-    if (!answers.length) return [{ column, value: cellOf(row.cells, column), reason: reasonFor() }];
+    if (!answers.length) return [{ column, value: judgementCell(row, column), reason: reasonFor() }];
     return answers
       .filter(({ person }) => fromPeople === (person !== undefined))
       .map((answer) => ({ ...answer, reason: reasonFor(answer.person) ?? answer.reason }));
@@ -103,38 +151,63 @@ export function rowMapper(mapping: Mapping, note: (message: string) => void) {
     const { column, technique, version, property = mapping.property } = spec;
     const judge = { property, technique, version };
     const evaluator = `${property}:${technique}:${version}`;
-    const read = judgementReader(spec, readNumber);
+    const read = answerReader(spec);
     return (row: Row, [answer] = answersTo(row, spec, false)): EntryVerdict[] => {
       if (!answer) return [];
-      const judgement = inColumn(column, () => read(answer));
-      if (!judgement && !(answer.reason && isBlank(answer.value))) return [];
+      const judgement = inColumn(column, () => read(row, answer));
+      // A reason with no verdict is an abstention, unless `values` says that the word means nothing.
+      const isEmpty = () => isBlank(answer.value) || (isMissingWord(answer.value) && !namesWord(spec, answer.value));
+      if (!judgement && !(answer.reason && isEmpty())) return [];
       if (judgement?.caveat) note(judgement.caveat);
       const given: InlineVerdict = {
         evaluator,
         verdict: judgement?.verdict ?? "insufficient-evidence",
-        reason: answer.reason,
-        score: cell(row, spec.score, readAmount(Infinity)) ?? judgement?.score,
-        costUsd: cell(row, spec.costUsd, readAmount(1e9)),
-        latencyMs: cell(row, spec.latencyMs, readAmount(1e12)),
+        reason: answer.reason ?? judgement?.reason,
+        score: number(row, spec.score, readScore) ?? judgement?.score,
+        costUsd: number(row, spec.costUsd, readAmount(1e9)),
+        latencyMs: number(row, spec.latencyMs, readAmount(1e12)),
       };
       return [{ column, judge, given }];
     };
   }
 
+  /** Gives a cell's answer to the person whom the row names. Argilla has a list of answers beside a list of people. */
+  function byRater(row: Row, column: string | undefined, answer: Answer): Answer[] {
+    const people = answer.person === undefined ? text(row, column, unpackCell) : undefined;
+    if (people === undefined) return [answer];
+    const named = (person: unknown) => inColumn(column, () => readPerson(person));
+    if (!Array.isArray(people)) return [{ ...answer, person: named(people) }];
+    const values = unpackCell(answer.value);
+    if (isBlank(values)) return [];
+    if (Array.isArray(values) && values.length === people.length) {
+      return values.map((value, at) => ({ ...answer, value, person: named(people[at]) }));
+    }
+    throw new FileFault("This row's lists of people and of labels differ in length.", { column });
+  }
+
   function labelReader(spec: LabelColumn) {
     const { column, property = mapping.property } = spec;
-    const read = judgementReader(spec, readNumber);
+    const read = answerReader(spec);
     return (row: Row) =>
-      answersTo(row, spec, true).flatMap(({ person, reason, ...answer }): EntryLabel[] =>
-        inColumn(column, () => {
-          const { verdict, score } = read(answer) ?? {};
-          if (!verdict) return [];
-          if (reason && Buffer.byteLength(reason) > LIMITS.caseBytes) throw new FileFault("A reason may hold 1 MB.");
-          const rater = `column:${column.trim()}${person ? ` (${storable(person, "annotator", LIMITS.nameLength)})` : ""}`;
-          const decided = verdict === "pass" || verdict === "fail";
-          return [{ column, property, rater, verdict: decided ? verdict : "cannot-judge", reason, score }];
-        }),
-      );
+      answersTo(row, spec, true)
+        .flatMap((answer) => byRater(row, spec.rater, answer))
+        .flatMap(({ person, ...answer }): EntryLabel[] =>
+          inColumn(column, () => {
+            const judgement = read(row, answer);
+            if (!judgement) return [];
+            const { verdict, score } = judgement;
+            const reason = answer.reason ?? judgement.reason;
+            if (reason && Buffer.byteLength(reason) > LIMITS.caseBytes) throw new FileFault("A reason may hold 1 MB.");
+            if (spec.rater && person === undefined) {
+              throw new FileFault("This row has a label, and does not say who gave it.", { column: spec.rater });
+            }
+            const rater = `column:${column.trim()}${person ? ` (${storable(person, "annotator", LIMITS.nameLength)})` : ""}`;
+            const decided = verdict === "pass" || verdict === "fail";
+            const chosen = spec.tags && row.answers?.find((it) => it.column === spec.tags && it.person === person);
+            const tags = chosen ? optional(row, spec.tags, chosen.value, readTags) : text(row, spec.tags, readTags);
+            return [{ column, property, rater, verdict: decided ? verdict : "cannot-judge", reason, score, tags }];
+          }),
+        );
   }
 
   /** With no `verdicts` in the mapping, each evaluator that the tool names is taken as it is. */
@@ -154,19 +227,25 @@ export function rowMapper(mapping: Mapping, note: (message: string) => void) {
     const { facts, cells } = row;
     if (row.joins || !(facts || mapping.input || mapping.output)) return null;
     const raw = (name: CaseField) =>
-      mapping[name] ? cellOf(cells, mapping[name]) : (facts as Cells | undefined)?.[name];
-    const field = <T>(name: CaseField, read: (value: unknown) => T) => optional(mapping[name], raw(name), read);
+      mapping[name] ? cellOf(cells, mapping[name]) : facts?.[name];
+    const field = <T>(name: CaseField, read: (value: unknown) => T) => optional(row, mapping[name], raw(name), read, !NEVER_TEXT.includes(name));
     const [input, output] = [raw("input") ?? "", raw("output") ?? ""];
     if (!facts && isBlank(input) && isBlank(output)) {
       const message = "This row has neither an input nor an output. If it is a total or a note, remove it.";
       throw new FileFault(message, { column: mapping.input });
     }
-    const extras = mapping.metadata?.flatMap((name) => cell(row, name, (value) => [[name, value] as const]) ?? []);
+    const extras = mapping.metadata?.flatMap((name) => {
+ const value = cellOf(cells, name);
+ return isBlank(value) ? [] : [[name, value] as const];
+});
     const content = {
       input,
       output,
-      reference: field("reference", (value) => value),
+      // "NaN" or "null" may well be the right answer.
+      reference: isBlank(raw("reference")) ? undefined : raw("reference"),
+      evidence: field("evidence", readEvidence),
       class: field("class", readName("class")),
+      group: field("group", readName("group")),
       scope: field("scope", readName("scope")),
       worker: field("worker", readName("worker")),
       scenario: field("scenario", readName("scenario")),
@@ -178,8 +257,8 @@ export function rowMapper(mapping: Mapping, note: (message: string) => void) {
       occurredAt: field("occurredAt", (value) => readTime(value, dateOrder)),
       metadata: extras?.length ? { ...(facts?.metadata as object), ...Object.fromEntries(extras) } : facts?.metadata,
     };
-    const named = mapping.id || facts;
-    return { id: named ? inColumn(mapping.id, () => readId(raw("id"))) : digestOf(content).slice(0, 20), ...content };
+    if (mapping.id || facts) return { id: inColumn(mapping.id, () => readId(raw("id"))), ...content };
+    return { id: digestOf(rowPerRater ? sharedByRaters(content) : content).slice(0, 20), ...content };
   }
 
   return (row: Row): Entry => {
@@ -191,6 +270,7 @@ export function rowMapper(mapping: Mapping, note: (message: string) => void) {
       verdicts: verdictColumns ? verdictColumns.flatMap((read) => read(row)) : toolVerdicts(row),
       labels: labelColumns.flatMap((read) => read(row)),
       optional: row.joins?.optional,
+      byText: found && !mapping.id && !row.facts ? { case: found } : undefined,
     };
   };
 }

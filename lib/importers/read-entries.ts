@@ -7,8 +7,8 @@ import type { NewCase } from "@/lib/schemas/ingest";
 import { cellOf, isBlank, listColumns, looseName, mappedColumns } from "./columns";
 import { rowMapper, type Entry } from "./map-row";
 import { readRows } from "./read-rows";
+import { repeatChecker } from "./repeats";
 import { FileFault, type Row, type Source } from "./row";
-import { fingerprint, SeenIds } from "./seen-ids";
 
 export const MOST_PROBLEMS = 100;
 
@@ -73,35 +73,6 @@ export async function* readEntries(source: Source, mapping: Mapping, findings: F
   if (chunk.length) yield chunk;
   if (whole && !findings.rows) report(new FileFault("The file has no rows to import."));
   else if (whole) columns.finish();
-}
-
-/** Tells whether an entry is new to the file, and throws if it contradicts an earlier one, however far back. */
-function repeatChecker(mapping: Mapping, note: (message: string) => void) {
-  const seen = new SeenIds();
-  return (entry: Entry, content: string, row: Row) => {
-    const print = fingerprint(content);
-    if (row.joins) {
-      const [voice] = [
-        ...entry.verdicts.map(({ given }) => given.evaluator),
-        ...entry.labels.map(({ rater }) => rater),
-      ];
-      if (!voice) return false;
-      entry.caseInFile = seen.has(entry.id);
-      const earlier = seen.meet(`${entry.id}\0${voice}`, print, entry.row);
-      if (earlier && !earlier.same) note("Where a case had one score several times, the first in the file was kept.");
-      return !earlier;
-    }
-    let earlier = seen.meet(entry.id, print, entry.row);
-    if (earlier && !earlier.same && entry.case && !mapping.id && !row.facts) {
-      // With no ids, the same text judged otherwise can only be another case.
-      entry.id = entry.case.id = `${entry.id}-${print.toString(16)}`;
-      earlier = seen.meet(entry.id, print, entry.row);
-    }
-    if (earlier?.same) note("Rows that repeat an earlier row were read once.");
-    if (!earlier || earlier.same) return !earlier;
-    const message = `Row ${earlier.row} has the id ${quote(entry.id)} too, with other content. Give each case its own id.`;
-    throw new FileFault(message, { column: mapping.id ?? null });
-  };
 }
 
 /** Notes what is stored as given, and yet may be a slip. */

@@ -6,7 +6,8 @@ import { readNumber } from "./numbers";
 import { readRows } from "./read-rows";
 import { FileFault, isRecord, type Answer, type Cells, type ReadOptions, type Source } from "./row";
 import { fingerprint } from "./seen-ids";
-import { meaningOf, wordOf } from "./words";
+import { meaningOf } from "./verdict-text";
+import { wordOf } from "./words";
 
 const MOST = { rows: 2_000, characters: 16_000_000, columns: 300, words: 24, depth: 4, examples: 5, problems: 5 };
 

@@ -14,7 +14,8 @@ export function readTime(value: unknown, order?: Mapping["dateOrder"]): Date {
   const plain = /^[1-8]\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{3})?Z$/.test(given) && new Date(given);
   // Date would take 30 February for a day in March.
   if (plain && plain.getUTCDate() === Number(given.slice(8, 10))) return plain;
-  const text = given.slice(0, 100).normalize("NFKC").trim();
+  // Langfuse writes a time to CSV as JSON, quotes and all.
+  const text = given.slice(0, 100).normalize("NFKC").trim().replace(/^"(.*)"$/, "$1");
   const time = fromNumber(text) ?? fromWords(text, order);
   if (time?.isValid && time.year >= 1000 && time.year < 9999) return time.toJSDate();
   if (/^\d{5}([.,]\d+)?$/.test(text)) {

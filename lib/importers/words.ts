@@ -2,62 +2,91 @@ import { stringifyJson } from "@/lib/common/json";
 import { quote } from "@/lib/common/problem";
 import type { LabelColumn } from "@/lib/schemas/import";
 import type { VerdictValue } from "@/lib/schemas/ingest";
-import { isBlank, remembered } from "./columns";
-import { numberReader } from "./numbers";
-import { FileFault, type Answer } from "./row";
-
-const SPELLINGS: Record<VerdictValue, string[]> = {
-  pass: ["pass", "passed", "yes", "true", "1", "correct"],
-  fail: ["fail", "failed", "no", "false", "0", "incorrect"],
-  "insufficient-evidence": [
-    "insufficient-evidence",
-    "insufficient evidence",
-    "insufficient_evidence",
-    "abstained",
-    "cannot-judge",
-  ],
-  error: ["error"],
-};
-const KNOWN = new Map(
-  Object.entries(SPELLINGS).flatMap(([verdict, words]) => words.map((word) => [word, verdict as VerdictValue])),
-);
-
-const OPPOSITES = SPELLINGS.pass.map((word, at) => [word, SPELLINGS.fail[at]!]);
-
-export const plainWord = remembered((word) => word.normalize("NFKC").trim().toLowerCase().replace(/\s+/g, " "));
-
-/** Without a full stop, or the .0 that pandas puts on whole numbers in a column with gaps. */
-const bareWord = remembered((word) => word.replace(/[.!]$/, "").replace(/^(\d+)[.,]0{1,2}$/, "$1"));
+import { unpackCell } from "./cell-json";
+import { isBlank } from "./columns";
+import { isMissingWord } from "./missing";
+import { numberReader, splitScore } from "./numbers";
+import { FileFault, isRecord, type Answer } from "./row";
+import { meaningOf, OPPOSITES, plainWord, splitAnswer, usualSpelling } from "./verdict-text";
 
 export const wordOf = (value: unknown) => (typeof value === "string" ? value : stringifyJson(value));
 
-export type Judgement = { verdict: VerdictValue; score?: number; caveat?: string };
-type Given = Pick<Answer, "value" | "score" | "meaning" | "caveat">;
+export type Judgement = { verdict: VerdictValue; score?: number; caveat?: string; reason?: string };
+type Given = Pick<Answer, "value" | "score" | "meaning" | "caveat"> & { quoted?: boolean };
 
-/** How one column's cells are read. The reader gives null for an empty cell, and throws for a word that it does not know. */
+/** What scripts write in place of a score when the judge broke or no one labelled the row. */
+export const isPlaceholder = (score: number) => [-1, -9, -99, -100, -999, -9999].includes(score);
+
+/**
+ * How one column's cells are read. The reader gives null for an empty cell, and throws for a word that it does not
+ * know. `onMissing` hears of each word, such as NaN, that it takes for an empty cell.
+ */
 export function judgementReader(
-  { values = {}, passAt, failAt }: Omit<LabelColumn, "column">,
-  readScore = numberReader(),
+  { values = {}, passAt, failAt, scale }: Omit<LabelColumn, "column">,
+  readNumber = numberReader(),
+  onMissing?: (word: string) => void,
 ) {
   const line = passAt ?? failAt;
-  const own = new Map(Object.entries(values).map(([word, verdict]) => [plainWord(word), verdict]));
+  const given = Object.entries(values);
+  const own = new Map([
+    ...given.map(([word, verdict]) => [usualSpelling(word), verdict] as const),
+    ...given.map(([word, verdict]) => [plainWord(word), verdict] as const),
+  ]);
+  const ownMeaning = (word: string) => (own.has(plainWord(word)) ? own.get(plainWord(word)) : own.get(usualSpelling(word)));
+  const isWord = (word: string) => ownMeaning(word) !== undefined || meaningOf(word);
+  // Among words such as Minor and Major, None is one more of them.
+  const noneIsWord = given.some(([word]) => /\p{L}/u.test(word) && !meaningOf(word) && !isMissingWord(word));
+  let firstOutOf: { text: string; outOf: number } | undefined;
 
-  function read({ value, score, meaning, caveat }: Given): Judgement | null {
+  function read({ value, score, meaning, caveat, quoted }: Given): Judgement | null {
     if (isBlank(value)) return null;
-    if (Array.isArray(value)) return readChoices(value);
-    const word = plainWord(wordOf(value));
-    const mapped = own.has(word) ? own.get(word) : own.get(bareWord(word));
-    if (mapped !== undefined) return mapped && { verdict: mapped, score };
+    const cell = typeof value === "string" && ownMeaning(value) === undefined ? unpackCell(value) : value;
+    if (Array.isArray(cell)) return readChoices(cell);
+    const { word, reason } = splitAnswer(wordOf(value), isWord);
+    const mapped = ownMeaning(word);
+    if (mapped !== undefined) return mapped && { verdict: mapped, score, reason };
     const known = meaningOf(word);
-    if (known && line === undefined) return { verdict: known, score };
-    const number = score ?? readScore(value);
+    if (known && line === undefined) return { verdict: known, score, reason };
+    const number = score ?? readScore(typeof value === "string" ? word : value);
     if (line !== undefined && number !== undefined) {
-      const high = number >= line;
-      return { verdict: high === (failAt === undefined) ? "pass" : "fail", score: number };
+      checkScale(number, word);
+      return { verdict: number >= line === (failAt === undefined) ? "pass" : "fail", score: number, reason };
     }
     const verdict = known ?? meaning;
-    if (verdict) return { verdict, score, caveat };
-    throw unknownWord(wordOf(value).trim(), number !== undefined);
+    if (verdict) return { verdict, score, caveat, reason };
+    if (isMissingWord(word) && !quoted && !(noneIsWord && /^(none|nil)$/i.test(word))) {
+      onMissing?.(word);
+      return null;
+    }
+    throw unknownWord(word, number !== undefined, isRecord(cell) ? Object.keys(cell)[0] : undefined);
+  }
+
+  /** 90% and 4/5 are 90 and 4, or 0.9 and 0.8 where the line is drawn on a scale of 0 to 1. */
+  function readScore(value: unknown) {
+    const parts = typeof value === "string" ? splitScore(value) : undefined;
+    const number = readNumber(parts?.amount ?? value);
+    if (!parts || number === undefined || line === undefined) return number;
+    const [text, { outOf }] = [String(value), parts];
+    if (scale ? scale[1]! <= 1 : line < 1) return number / outOf;
+    if (!scale && line === 1 && outOf !== 1) {
+      throw new FileFault(`With a line at 1, ${quote(text)} may be ${number} or ${number / outOf}. Set the scale.`);
+    }
+    firstOutOf ??= { text, outOf };
+    if (firstOutOf.outOf === outOf) return number;
+    const both = `${quote(text)} and ${quote(firstOutOf.text)}`;
+    throw new FileFault(`${both} are on different scales. To read both as shares, set a line from 0 to 1.`);
+  }
+
+  function checkScale(score: number, word: string) {
+    const advice = "Say what it means under values, such as error";
+    if (scale && (score < scale[0]! || score > scale[1]!)) {
+      const message = `${quote(word)} is outside the scale of ${scale[0]} to ${scale[1]}. ${advice}, or widen the scale.`;
+      throw new FileFault(message, { word });
+    }
+    if (!scale && line! > 0 && isPlaceholder(score)) {
+      const message = `${quote(word)} often stands for an error or for no answer. ${advice}, or set a scale that holds it.`;
+      throw new FileFault(message, { word });
+    }
   }
 
   /** Several choices on one question make a verdict only if they agree. */
@@ -67,9 +96,12 @@ export function judgementReader(
     throw new FileFault(`The choices ${quote(wordOf(choices))} mean different verdicts.`);
   }
 
-  function unknownWord(word: string, isNumber: boolean) {
+  function unknownWord(word: string, isNumber: boolean, field?: string) {
+    if (field !== undefined) {
+      return new FileFault(`This cell holds JSON. Add the field with the verdict to the column's name, as in ${quote(`.${field}`)}.`);
+    }
     const advice = isNumber
-      ? "For a column of scores, set the lowest score that passes (passAt)."
+      ? "Say what it means under values or, for a column of scores, set the lowest score that passes (passAt)."
       : "Say what it means under values, or correct the cell.";
     const what = line === undefined ? "is not a verdict" : "is neither a score nor a verdict";
     return new FileFault(`${quote(word)} ${what}. ${advice}`, word.length <= 200 ? { word } : {});
@@ -78,20 +110,18 @@ export function judgementReader(
   return read;
 }
 
-/** What a word means with no `values` to say so. */
-export function meaningOf(word: string): VerdictValue | undefined {
-  return KNOWN.get(bareWord(plainWord(word)));
-}
-
 /** The same column read the other way round, as one that says "toxic: yes" must be. `words` are those that it holds. */
 export function swapped<Spec extends LabelColumn>(spec: Spec, words: string[]): Spec {
   const { passAt, failAt, values = {} } = spec;
   if ((passAt ?? failAt) !== undefined) return { ...spec, passAt: failAt, failAt: passAt };
-  const own = Object.keys(values).map(plainWord);
-  const usual = [...new Set(words.map((word) => bareWord(plainWord(word))))].filter((word) => !own.includes(word));
+  const own = Object.keys(values).map(usualSpelling);
+  const usual = words.map(usualSpelling);
   // A word that the first rows lack must turn with its opposite, or it would keep its usual meaning unseen.
-  const all = new Set(usual.flatMap((word) => OPPOSITES.find((pair) => pair.includes(word)) ?? []));
-  const meanings = [...[...all].map((word) => [word, meaningOf(word)] as const), ...Object.entries(values)];
+  const all = OPPOSITES.filter((pair) => pair.some((word) => usual.includes(word))).flat();
+  const meanings = [
+    ...all.filter((word) => !own.includes(word)).map((word) => [word, meaningOf(word)] as const),
+    ...Object.entries(values),
+  ];
   const turned = meanings.map(([word, it]) => [word, it === "pass" ? "fail" : it === "fail" ? "pass" : it]);
   return { ...spec, values: Object.fromEntries(turned) };
 }
