@@ -2,7 +2,8 @@ import { parseJson } from "@/lib/common/json";
 import { isProblem } from "@/lib/common/problem";
 
 const FENCE = /^```(?:json)?|```$/g;
-const PYTHON_TOKEN = /('[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*")(\s+(?=['"]))?|\b(?:True|False|None|nan|NaN)\b/gs;
+const PYTHON_TOKEN =
+  /('[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*")(\s+(?=['"]))?|\b(?:True|False|None|nan|NaN)\b/gs;
 const ESCAPE = /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U000[\da-fA-F]{5}|.)/gs;
 const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
 

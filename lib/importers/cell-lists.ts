@@ -14,7 +14,9 @@ export function readEvidence(value: unknown): EvidencePacket | undefined {
   const packet = isPacket ? evidencePacketSchema.safeParse(isRecord(cell) ? cell : { items: cell }).data : undefined;
   if (packet) return packet;
   const passages = (Array.isArray(cell) ? cell : [cell]).filter((passage) => !isBlank(passage));
-  return passages.length ? { items: passages.map((content, at) => ({ ref: `context-${at + 1}`, content })) } : undefined;
+  return passages.length
+    ? { items: passages.map((content, at) => ({ ref: `context-${at + 1}`, content })) }
+    : undefined;
 }
 
 /** A label's failure modes: a list, or a text with commas, semicolons or bars between them. */
@@ -23,9 +25,12 @@ export function readTags(value: unknown) {
   // Label Studio's CSV holds several choices as {"choices": [...]}.
   const list = isRecord(cell) ? cell.choices : cell;
   const given = Array.isArray(list) ? list.filter((tag) => tag != null).map(wordOf) : wordOf(cell).split(/[,;|\n]/);
-  const tags = [...new Set(given.map((tag) => tag.normalize("NFC").trim()).filter(Boolean))];
+  // In lower case, as a reviewer's are, so that one failure mode is one tag.
+  const spelt = given.map((tag) => tag.normalize("NFC").trim().toLowerCase().replace(/\s+/g, " "));
+  const tags = [...new Set(spelt.filter(Boolean))].sort();
   if (tags.length > REVIEW_LIMITS.tags) throw new FileFault(`A label may have ${REVIEW_LIMITS.tags} tags.`);
   const faulty = tags.find((tag) => tag.length > REVIEW_LIMITS.tagLength || tag.includes("\0") || !tag.isWellFormed());
-  if (faulty) throw new FileFault(`The tag ${quote(faulty)} is not plain text of at most ${REVIEW_LIMITS.tagLength} characters.`);
+  if (faulty)
+    throw new FileFault(`The tag ${quote(faulty)} is not plain text of at most ${REVIEW_LIMITS.tagLength} characters.`);
   return tags;
 }

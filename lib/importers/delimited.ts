@@ -19,7 +19,10 @@ const LENIENT = {
 
 /** CSV and its kin. `head` is the start of the text. */
 export function delimitedRows(pieces: AsyncIterable<string>, head: string, options: ReadOptions) {
-  return gridRows(readLines(pieces, findDialect(head, options)), options, { fullRows: true, cleaner });
+  return gridRows(readLines(pieces, findDialect(head, options), /^"|"NA"/.test(head)), options, {
+    fullRows: true,
+    cleaner,
+  });
 }
 
 /** The separator is the one under which the header reads best. */
@@ -37,10 +40,21 @@ function findDialect(head: string, options: ReadOptions): Options {
   return { delimiter, ltrim: padded && delimiter !== "\t" };
 }
 
-async function* readLines(pieces: AsyncIterable<string>, dialect: Options): AsyncGenerator<Line> {
+/** Looking at each cell's quotes is slow, so it is done only for a file that `quotesWords`, as R does. */
+async function* readLines(pieces: AsyncIterable<string>, dialect: Options, quotesWords: boolean): AsyncGenerator<Line> {
   const ready: Line[] = [];
   let row = 0;
-  const parser = parse({ ...LENIENT, ...dialect, on_record: (values) => void ready.push({ row: ++row, values }) });
+  const quotedNa: number[] = [];
+  const noteQuotes: Options["cast"] = (value, { quoting, index }) => {
+    if (quoting && value === "NA") quotedNa.push(index);
+    return value;
+  };
+  const parser = parse({
+    ...LENIENT,
+    ...dialect,
+    cast: quotesWords && noteQuotes,
+    on_record: (values) => void ready.push({ row: ++row, values, quotedNa: quotedNa.splice(0) }),
+  });
   const ended = finished(parser.resume()).catch((error: unknown) => error);
   for await (const text of pieces) {
     const bytes = Buffer.from(text);

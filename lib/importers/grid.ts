@@ -1,10 +1,14 @@
 import { plural } from "@/lib/common/format";
 import { quote } from "@/lib/common/problem";
-import { isBlank, listColumns, looseName, USUAL_NAMES } from "./columns";
+import { isBlank, listColumns, looseName, rootsOf, USUAL_NAMES } from "./columns";
 import { FileFault, type Cells, type ReadOptions, type Row } from "./row";
 
 /** A row of a spreadsheet, before anyone knows which row is the header. */
-export type Line = { row: number; values: unknown[] };
+export type Line = {
+  row: number;
+  values: unknown[];
+  /** In CSV, the places of the cells that are "NA" in quotes. */ quotedNa?: number[];
+};
 
 /** How far down a header is looked for. */
 export const HEADER_SEARCH = 30;
@@ -18,7 +22,7 @@ const filled = ({ values }: Line) => values.filter((value) => !isBlank(value)).l
  * stand in, and narrow lines such as titles are passed over.
  */
 export function findHeader(lines: Line[], { columns, headerRow }: ReadOptions) {
-  const wanted = new Set(columns?.length ? columns.map(looseName) : USUAL);
+  const wanted = new Set(columns?.length ? columns.flatMap((it) => [it, ...rootsOf(it)]).map(looseName) : USUAL);
   const scored = lines
     .filter((line) => (headerRow ? line.row === headerRow : filled(line) > 0))
     .map((line) => {
@@ -63,6 +67,9 @@ function readNames({ row, values }: Line, { columns = [] }: ReadOptions) {
     const exact = names.filter((name) => name === column);
     const found = exact.length ? exact : names.filter((name) => looseName(name) === looseName(column));
     if (found.length === 1) continue;
+    // A path may lead into the JSON that a column holds.
+    if (!found.length && rootsOf(column).some((root) => names.some((it) => looseName(it) === looseName(root))))
+      continue;
     const message = found.length
       ? `${found.length} columns are named ${quote(column)}. Rename all but one.`
       : `The file has no column ${quote(column)}. Its columns are ${listColumns(names.filter(Boolean))}.`;
@@ -73,11 +80,11 @@ function readNames({ row, values }: Line, { columns = [] }: ReadOptions) {
 
 function rowMaker(names: string[], { fullRows, cleaner }: Dialect) {
   const clean = cleaner?.(names) ?? ((value: unknown) => value);
-  return ({ row, values }: Line): Row => {
+  return ({ row, values, quotedNa }: Line): Row => {
     const cells: Cells = Object.create(null);
     for (const [at, name] of names.entries()) if (name) cells[name] ??= clean(values[at] ?? null);
     if (!fullRows || (values.length >= names.length && values.slice(names.length).every(isBlank))) {
-      return { row, cells };
+      return { row, cells, quotedNa: quotedNa?.map((at) => names[at] ?? "") };
     }
     const cause =
       values.length < names.length

@@ -7,7 +7,7 @@ import type { InlineVerdict, NewCase } from "@/lib/schemas/ingest";
 import { unpackCell } from "./cell-json";
 import { readEvidence, readTags } from "./cell-lists";
 import { cellOf, isBlank, looseName, rootsOf } from "./columns";
-import { isMissingText, isMissingWord, missingNote } from "./missing";
+import { isMissingText, isMissingWord, isQuotedNa, missingNote } from "./missing";
 import { numberReader, splitScore } from "./numbers";
 import { sharedByRaters } from "./repeats";
 import { FileFault, type Answer, type Row } from "./row";
@@ -107,10 +107,17 @@ export function rowMapper(mapping: Mapping, note: (message: string) => void) {
     return number;
   };
 
-  const readScore = (value: unknown) => readAmount(Infinity)((typeof value === "string" && splitScore(value)?.amount) || value);
+  const readScore = (value: unknown) =>
+    readAmount(Infinity)((typeof value === "string" && splitScore(value)?.amount) || value);
 
   /** Reads a cell, unless it is empty or holds a word for a missing value. */
-  function optional<T>(row: Row, column: string | undefined, value: unknown, read: (value: unknown) => T, isText = true) {
+  function optional<T>(
+    row: Row,
+    column: string | undefined,
+    value: unknown,
+    read: (value: unknown) => T,
+    isText = true,
+  ) {
     if (isBlank(value)) return undefined;
     if (column === undefined || !(isText ? isMissingText(value, row, column) : isMissingWord(value))) {
       return inColumn(column, () => read(value));
@@ -128,7 +135,7 @@ export function rowMapper(mapping: Mapping, note: (message: string) => void) {
   function answerReader(spec: LabelColumn) {
     const read = judgementReader(spec, readNumber, (word) => note(missingNote(word, spec.column)));
     return (row: Row, answer: Omit<Answer, "column">) =>
-      read(answer.value === "NA" ? { ...answer, quoted: row.quotedNa?.(spec.column) } : answer);
+      read(answer.value === "NA" ? { ...answer, quoted: isQuotedNa(row, spec.column) } : answer);
   }
 
   /** A tool's answers under a name or, if it has none, the cell of that name. */
@@ -139,7 +146,13 @@ export function rowMapper(mapping: Mapping, note: (message: string) => void) {
       return alike.filter((it) => it.column === name || !exact.has(it.person));
     };
     const reasonFor = (person?: string) =>
-      reason && optional(row, reason, named(reason).find((it) => it.person === person)?.value ?? cellOf(row.cells, reason), wordOf);
+      reason &&
+      optional(
+        row,
+        reason,
+        named(reason).find((it) => it.person === person)?.value ?? cellOf(row.cells, reason),
+        wordOf,
+      );
     const answers = named(column);
     if (!answers.length) return [{ column, value: judgementCell(row, column), reason: reasonFor() }];
     return answers
@@ -226,18 +239,18 @@ export function rowMapper(mapping: Mapping, note: (message: string) => void) {
   function readCase(row: Row): NewCase | null {
     const { facts, cells } = row;
     if (row.joins || !(facts || mapping.input || mapping.output)) return null;
-    const raw = (name: CaseField) =>
-      mapping[name] ? cellOf(cells, mapping[name]) : facts?.[name];
-    const field = <T>(name: CaseField, read: (value: unknown) => T) => optional(row, mapping[name], raw(name), read, !NEVER_TEXT.includes(name));
+    const raw = (name: CaseField) => (mapping[name] ? cellOf(cells, mapping[name]) : facts?.[name]);
+    const field = <T>(name: CaseField, read: (value: unknown) => T) =>
+      optional(row, mapping[name], raw(name), read, !NEVER_TEXT.includes(name));
     const [input, output] = [raw("input") ?? "", raw("output") ?? ""];
     if (!facts && isBlank(input) && isBlank(output)) {
       const message = "This row has neither an input nor an output. If it is a total or a note, remove it.";
       throw new FileFault(message, { column: mapping.input });
     }
     const extras = mapping.metadata?.flatMap((name) => {
- const value = cellOf(cells, name);
- return isBlank(value) ? [] : [[name, value] as const];
-});
+      const value = cellOf(cells, name);
+      return isBlank(value) ? [] : [[name, value] as const];
+    });
     const content = {
       input,
       output,

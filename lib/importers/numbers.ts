@@ -51,6 +51,7 @@ export function numberReader(decimalMark?: Mapping["decimalMark"]) {
 /** The two parts of a score that says what it is out of, as 90%, 4/5 and "4 out of 5" do. */
 export function splitScore(text: string) {
   if (text.length > 100) return undefined;
-  const [, amount, outOf = "100"] = /^([^%/]+?) ?(?:%|(?:\/|out of) ?([1-9]\d*))$/i.exec(text.normalize("NFKC").trim()) ?? [];
+  const [, amount, outOf = "100"] =
+    /^([^%/]+?) ?(?:%|(?:\/|out of) ?([1-9]\d*))$/i.exec(text.normalize("NFKC").trim()) ?? [];
   return amount ? { amount, outOf: Number(outOf) } : undefined;
 }

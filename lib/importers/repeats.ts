@@ -29,16 +29,24 @@ export function repeatChecker(mapping: Mapping, note: (message: string) => void)
 
   /** A case's first row stores it. Its other rows must agree with that one, and each adds a person's label. */
   function admitRaterRow(entry: Entry) {
-    const earlier = seen.meet(entry.id, fingerprint(canonicalJson(entry.case && sharedByRaters(entry.case))), entry.row);
+    const earlier = seen.meet(
+      entry.id,
+      fingerprint(canonicalJson(entry.case && sharedByRaters(entry.case))),
+      entry.row,
+    );
     if (earlier && !earlier.same) throw conflict(entry, earlier.row);
     if (earlier && entry.case) Object.assign(entry, { case: null, caseInFile: true });
     const isNew = (voice: string, column: string, answer: unknown, who: string) => {
       const said = seen.meet(`${entry.id}\0${voice}`, fingerprint(canonicalJson(answer)), entry.row);
       if (!said || said.same) return !said;
-      throw new FileFault(`Row ${said.row} has another answer from ${who} for this case. Keep one of them.`, { column });
+      throw new FileFault(`Row ${said.row} has another answer from ${who} for this case. Keep one of them.`, {
+        column,
+      });
     };
     entry.verdicts = entry.verdicts.filter(({ given, column }) => isNew(given.evaluator, column, given, "this judge"));
-    entry.labels = entry.labels.filter((it) => isNew(`${it.property}\0${it.rater}`, it.column, it.verdict, "this person"));
+    entry.labels = entry.labels.filter((it) =>
+      isNew(`${it.property}\0${it.rater}`, it.column, it.verdict, "this person"),
+    );
     return !earlier || entry.verdicts.length + entry.labels.length > 0;
   }
 

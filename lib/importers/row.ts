@@ -35,6 +35,8 @@ export type Row = {
   row: number;
   cells: Cells;
   answers?: Answer[];
+  /** Only in CSV, where a bare NA is a missing value: the columns whose "NA" is in quotes, and so a word. */
+  quotedNa?: string[];
   /** Fields of the case that the format itself settles. A mapped column overrides one. */
   facts?: Partial<Omit<NewCase, "occurredAt" | "verdicts">> & { occurredAt?: unknown };
   /** Set if the row only adds answers to the case `id`. `optional` if that case may well not have been exported. */

@@ -15,7 +15,11 @@ export function readTime(value: unknown, order?: Mapping["dateOrder"]): Date {
   // Date would take 30 February for a day in March.
   if (plain && plain.getUTCDate() === Number(given.slice(8, 10))) return plain;
   // Langfuse writes a time to CSV as JSON, quotes and all.
-  const text = given.slice(0, 100).normalize("NFKC").trim().replace(/^"(.*)"$/, "$1");
+  const text = given
+    .slice(0, 100)
+    .normalize("NFKC")
+    .trim()
+    .replace(/^"(.*)"$/, "$1");
   const time = fromNumber(text) ?? fromWords(text, order);
   if (time?.isValid && time.year >= 1000 && time.year < 9999) return time.toJSDate();
   if (/^\d{5}([.,]\d+)?$/.test(text)) {

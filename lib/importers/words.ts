@@ -32,7 +32,8 @@ export function judgementReader(
     ...given.map(([word, verdict]) => [usualSpelling(word), verdict] as const),
     ...given.map(([word, verdict]) => [plainWord(word), verdict] as const),
   ]);
-  const ownMeaning = (word: string) => (own.has(plainWord(word)) ? own.get(plainWord(word)) : own.get(usualSpelling(word)));
+  const ownMeaning = (word: string) =>
+    own.has(plainWord(word)) ? own.get(plainWord(word)) : own.get(usualSpelling(word));
   const isWord = (word: string) => ownMeaning(word) !== undefined || meaningOf(word);
   // Among words such as Minor and Major, None is one more of them.
   const noneIsWord = given.some(([word]) => /\p{L}/u.test(word) && !meaningOf(word) && !isMissingWord(word));
@@ -98,7 +99,9 @@ export function judgementReader(
 
   function unknownWord(word: string, isNumber: boolean, field?: string) {
     if (field !== undefined) {
-      return new FileFault(`This cell holds JSON. Add the field with the verdict to the column's name, as in ${quote(`.${field}`)}.`);
+      return new FileFault(
+        `This cell holds JSON. Add the field with the verdict to the column's name, as in ${quote(`.${field}`)}.`,
+      );
     }
     const advice = isNumber
       ? "Say what it means under values or, for a column of scores, set the lowest score that passes (passAt)."

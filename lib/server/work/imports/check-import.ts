@@ -9,6 +9,7 @@ import { DEFAULT_POLICY } from "@/lib/schemas/policy";
 import { loadTask, type Task } from "@/lib/server/core/tasks/find-task";
 import type { Db } from "@/lib/server/platform/db";
 import { checkEntries } from "./check-entries";
+import { joinByText } from "./join-by-text";
 
 /** A declaration may list this many evaluators, and this many scopes. */
 const MAX_DECLARED = 500;
@@ -43,7 +44,7 @@ export async function checkImport(
   for (const { technique, version, property = mapping.property } of mapping.verdicts ?? []) {
     expect({ property, technique, version });
   }
-  for await (const entries of readEntries(source, mapping, findings)) {
+  for await (const entries of joinByText(db, task.id, mapping, readEntries(source, mapping, findings), findings)) {
     for (const entry of entries) {
       for (const { judge, given } of entry.verdicts) if (judges.size <= MAX_DECLARED) expect(judge, given.evaluator);
       if (!existing && entry.case?.scope) scopes.add(entry.case.scope);

@@ -31,7 +31,11 @@ export async function* joinByText(
   if (mapping.id || !(await lastCaseId(db, taskId))) return yield* chunks;
   for await (const entries of chunks) {
     const unnamed = entries.filter(({ byText }) => byText);
-    const stored = await storedCases(db, taskId, unnamed.map(({ id }) => id));
+    const stored = await storedCases(
+      db,
+      taskId,
+      unnamed.map(({ id }) => id),
+    );
     const open = unnamed.filter(({ id }) => !stored.has(id));
     const twins = groupBy(open.length ? await findTwins(db, taskId, open) : [], ({ row }) => row);
     for (const entry of open) {
@@ -58,7 +62,10 @@ function agrees({ byText }: Entry, twin: Twin, mapping: Mapping) {
 }
 
 function findTwins(db: Db, taskId: number, entries: Entry[]) {
-  const digests = digestCases(entries.map(({ byText }) => byText!.case), new Date(0));
+  const digests = digestCases(
+    entries.map(({ byText }) => byText!.case),
+    new Date(0),
+  );
   const rows = entries.map(({ row, byText }, at) => ({ row, ...byText!.case, digest: digests[at]!.subjectDigest }));
   const wanted = unnest(rows, {
     place: ["int", (it) => it.row],
