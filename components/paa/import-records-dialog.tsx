@@ -8,7 +8,7 @@ import { Dialog, DialogCancel } from "@/components/ui/dialog";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Form, type FormValues } from "@/components/ui/form";
 import { formatCount, humanize, plural } from "@/lib/common/format";
-import { meaningOf } from "@/lib/importers/words";
+import { meaningOf } from "@/lib/importers/verdict-text";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { verdictValueSchema } from "@/lib/schemas/ingest";

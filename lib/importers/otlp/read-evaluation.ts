@@ -3,7 +3,7 @@ import { quote } from "@/lib/common/problem";
 import type { VerdictValue } from "@/lib/schemas/ingest";
 import { readNumber } from "../numbers";
 import { asText, FileFault } from "../row";
-import { meaningOf, plainWord } from "../words";
+import { meaningOf, plainWord } from "../verdict-text";
 import { settingOf, usableIds } from "./read-case";
 import type { Observation } from "./records";
 
