@@ -2,7 +2,7 @@ import { seededRandom } from "@/lib/common/random";
 import { designOf } from "@/lib/rules/calibration/design";
 import { replayDrift } from "@/lib/rules/calibration/drift";
 import { DEFAULT_POLICY } from "@/lib/schemas/policy";
-import { drawnCase, JUDGE, sampleFacts } from "./evidence";
+import { drawnCase, JUDGE, NEW_JUDGE, NOW, sampleFacts } from "./evidence";
 
 export const HISTORY = { days: 365, changeDay: 90, labelsADay: 20, failureRate: 0.2, tnr: 0.95 };
 
@@ -27,7 +27,10 @@ export function firstAlarm(seed: number, before: number, after: number) {
     gold!.state = fails ? "fail" : "pass";
     verdicts[JUDGE]!.outcome = fails === right ? "fail" : "pass";
   }
-  const [alarm] = replayDrift(designOf({ samples, drawn: [...year] }), JUDGE, DEFAULT_POLICY, []).newAlarms;
+  const [alarm] = replayDrift(
+    { design: designOf({ samples, drawn: [...year] }), judge: NEW_JUDGE, policy: DEFAULT_POLICY, now: NOW },
+    [],
+  ).newAlarms;
   if (!alarm) return null;
   const at = year.findIndex(({ order }) => order === alarm.order);
   const failures = year.slice(CHANGE_AT, at + 1).filter(({ gold }) => gold!.state === "fail").length;

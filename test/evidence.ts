@@ -5,6 +5,15 @@ import type { GoldState, Outcome } from "@/lib/schemas/ingest";
 export const JUDGE = "quality:llm_judge:a";
 export const NOW = new Date("2026-06-01T12:00:00Z");
 
+/** A judge that was registered before any label, and has never held authority. */
+export const NEW_JUDGE = {
+  key: JUDGE,
+  registeredAt: new Date(0),
+  importId: null,
+  olderLabelsFresh: false,
+  trustedAt: null,
+};
+
 type Fields = Partial<DrawnCase> & { daysAgo?: number };
 
 /** A drawn case as calibration reads it. */

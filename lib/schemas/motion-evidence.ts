@@ -65,6 +65,7 @@ const talliedSchema = z.array(
 
 const measureSchema = z.object({
   pairs: z.int(),
+  freshPairs: z.int().optional().describe("Set while they are too few. The figures are then on all labels"),
   counts: confusionSchema,
   setAside: calibrationFiguresSchema.shape.setAside,
   tpr: weighted,
@@ -72,6 +73,7 @@ const measureSchema = z.object({
   abstentionRate: weighted,
   errorRate: weighted,
   undecidedRate: weighted,
+  undecidedIn: perRate(weighted).optional(),
   logE: perRate(z.number()),
   asOf: z.number().nullable(),
   labelsNeeded: z.number().nullable(),
@@ -82,6 +84,7 @@ const measureSchema = z.object({
       abstained: talliedSchema,
       error: talliedSchema,
       undecided: talliedSchema,
+      undecidedIn: perRate(talliedSchema),
     })
     .optional()
     .describe("The counts by stratum behind the rates and e-values. Version 1 of the rules froze none"),
@@ -91,6 +94,7 @@ const judgeFactsSchema = z.object({
   key: z.string(),
   property: z.string(),
   alarmStands: z.boolean(),
+  canDraw: z.boolean().optional().describe("False if every case of the task has been drawn already"),
   overall: measureSchema,
   classes: z.array(z.object({ class: z.string(), measure: measureSchema })),
   uncounted: z
@@ -180,7 +184,15 @@ const escapeSchema = z.object({
 export type Escape = z.infer<typeof escapeSchema>;
 
 const factsSchema = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("succession"), candidate: judgeFactsSchema, incumbents: z.array(incumbentSchema) }),
+  z.object({
+    kind: z.literal("succession"),
+    candidate: judgeFactsSchema,
+    incumbents: z.array(incumbentSchema),
+    bestOf: z
+      .int()
+      .optional()
+      .describe("The advisory judges that were measured on the same labels, with the candidate"),
+  }),
   z.object({ kind: z.literal("lift"), candidate: judgeFactsSchema }),
   z.object({
     kind: z.literal("autonomy"),

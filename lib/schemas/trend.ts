@@ -21,13 +21,21 @@ export type Mark = z.infer<typeof markSchema>;
 const goldTrendSchema = z.object({
   status: statusSchema.describe("Over the calibration period, whatever the filters"),
   explanation: z.string(),
+  possiblyTuned: z.boolean().describe("True if the figures include labels that the judge may have been tuned to"),
+  canDraw: z.boolean().describe("False once every case has been drawn"),
   alarm: z.object({ day: z.iso.date(), rate: z.enum(["tpr", "tnr"]), stands: z.boolean() }).nullable(),
   watchedAfter: z.iso.date().nullable().describe("The day on which this period first passed the test"),
+  period: goldRatesSchema.describe("Over the calibration period, on the labels that the status rests on"),
   change: z
     .object({ day: z.iso.date(), atAlarm: z.boolean(), before: goldRatesSchema, after: goldRatesSchema })
-    .describe("Either side of the last alarm while it stands, and otherwise of the day two weeks ago"),
+    .describe(
+      "Either side of the last alarm while it stands, and otherwise of the day two weeks ago, within the calibration period",
+    ),
   rates: z.array(spanSchema.extend(goldRatesSchema.shape)),
-  threshold: z.number(),
+  threshold: z.number().describe("The lower of the two thresholds"),
+  thresholds: z
+    .object({ tpr: z.number(), tnr: z.number() })
+    .describe("Where each score alarms now. It grows with the labels"),
   cusum: z
     .array(spanSchema.extend({ tpr: z.number().nullable(), tnr: z.number().nullable() }))
     .describe("The highest score in each span. It reads all the gold, so only dates filter it"),

@@ -4,7 +4,7 @@ export * from "./cusum";
 export * from "./design-effect";
 export * from "./difference";
 export * from "./e-value";
-export { largest, NO_DATA, sum, type Interval } from "./interval";
+export { largest, NO_DATA, sum, Z, type Interval } from "./interval";
 export * from "./pass-rate";
 export * from "./strata";
 export * from "./trials";

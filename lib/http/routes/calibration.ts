@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { route } from "@/lib/http/route";
-import { calibrationQuerySchema, calibrationSchema } from "@/lib/schemas/calibration";
+import { attestationSchema, calibrationQuerySchema, calibrationSchema } from "@/lib/schemas/calibration";
 import { homeSchema } from "@/lib/schemas/home";
+import { attest } from "@/lib/server/evidence/calibration/attest";
 import { getCalibration } from "@/lib/server/evidence/calibration/get-calibration";
 import { hideDemo, showDemo } from "@/lib/server/features/demo/show-demo";
 import { getHome } from "@/lib/server/features/home/get-home";
@@ -12,6 +13,11 @@ export const calibrationRoutes = [
     summary: "Each grader against human gold",
     query: calibrationQuerySchema,
     response: calibrationSchema,
+  }),
+  route("POST /tasks/{task}/attestations", attest, {
+    id: "attest",
+    summary: "Attest that a judge which runs elsewhere never saw the task's earlier labels",
+    body: attestationSchema,
   }),
   route("GET /home", getHome, {
     id: "getHome",

@@ -1,13 +1,16 @@
 import { describe, expect, test } from "vitest";
+import { seededRandom } from "@/lib/common/random";
 import { DEFAULT_POLICY } from "@/lib/schemas/policy";
-import { drawnCase, JUDGE, NOW, randomCalibrationData, sampleFacts } from "@/test/evidence";
+import { drawnCase, JUDGE, NEW_JUDGE, NOW, randomCalibrationData, sampleFacts } from "@/test/evidence";
 import { calibrate } from "./calibrate";
 import { designOf } from "./design";
+import { freshFor } from "./freshness";
+import { labelsRange } from "./labels-range";
 import { statusOf } from "./status";
 
-function read(evidence, changes = {}) {
+function read(evidence, changes = {}, judge = {}) {
   const policy = { ...DEFAULT_POLICY, ...changes };
-  const { overall, drift } = calibrate(evidence, JUDGE, policy);
+  const { overall, drift } = calibrate(evidence, { ...NEW_JUDGE, ...judge }, policy, NOW);
   return { ...overall, drift, ...statusOf(overall, policy, NOW, drift.standingAlarm !== null) };
 }
 
@@ -68,6 +71,25 @@ describe("status", () => {
   });
 });
 
+test("the range of labels to settle a status holds the number that it takes in most runs", () => {
+  const random = seededRandom("range");
+  const runs = Array.from({ length: 40 }, () => {
+    const labels = Array.from({ length: 3_000 }, () => {
+      const gold = random() < 0.4 ? "fail" : "pass";
+      return [1, gold, random() < 0.9 === (gold === "fail") ? "fail" : "pass"];
+    });
+    const after = (count) => read(randomCalibrationData(...labels.slice(0, count)));
+    const start = after(100);
+    if (start.status !== "inconclusive") return [];
+    const { least, most } = labelsRange(start, DEFAULT_POLICY);
+    let needed = 10;
+    while (needed < 2_900 && after(100 + needed).status === "inconclusive") needed = Math.ceil(needed * 1.3);
+    return [needed >= least && needed <= (most ?? Infinity)];
+  }).flat();
+  expect(runs.length).toBeGreaterThan(30);
+  expect(runs.filter(Boolean).length / runs.length).toBeGreaterThan(0.75);
+});
+
 describe("calibration age", () => {
   const age = (...runs) => read(randomCalibrationData(...perfect(40, { daysAgo: 50 }), ...runs)).ageDays;
 
@@ -86,9 +108,9 @@ describe("drift", () => {
   const good = perfect(40, { daysAgo: 20 });
   const misses = (count, daysAgo) => [count, "fail", "pass", { daysAgo }];
 
-  test("the ninth miss in a row alarms, and the period restarts at the next pair", () => {
-    expect(read(randomCalibrationData(...good, misses(8, 10))).drift.newAlarms).toEqual([]);
-    const reading = read(randomCalibrationData(...good, misses(11, 10)));
+  test("the eighth miss in a row alarms, and the period restarts at the next pair", () => {
+    expect(read(randomCalibrationData(...good, misses(7, 10))).drift.newAlarms).toEqual([]);
+    const reading = read(randomCalibrationData(...good, misses(10, 10)));
     expect(reading).toMatchObject({ status: "below", pairs: 2, drift: { newAlarms: [{ rate: "tpr" }] } });
   });
 
@@ -99,8 +121,37 @@ describe("drift", () => {
 
   test("an alarm stands until the new period passes the test", () => {
     const after = (count) =>
-      read(randomCalibrationData(...good, misses(9, 10), ...perfect(count, { daysAgo: 2 }))).status;
+      read(randomCalibrationData(...good, misses(8, 10), ...perfect(count, { daysAgo: 2 }))).status;
     expect([after(18), after(40)]).toEqual(["below", "meets"]);
+  });
+
+  test("the threshold grows with the labels of the last year", () => {
+    const alarms = (hits, daysAgo) =>
+      read(randomCalibrationData(...perfect(40, { daysAgo: 500 }), [hits, "fail", "fail", { daysAgo }], misses(10, 5)))
+        .drift.newAlarms.length;
+    expect([alarms(100, 30), alarms(2_000, 30), alarms(2_000, 400)]).toEqual([1, 0, 1]);
+  });
+
+  test("the cases of one group share one step", () => {
+    const copies = [30, "fail", "pass", { daysAgo: 10, group: "one question" }];
+    expect(read(randomCalibrationData(...good, copies)).drift.newAlarms).toEqual([]);
+  });
+
+  test("an alarm waits three days for fails to be confirmed, unless the score is twice the threshold", () => {
+    const unconfirmed = (count, daysAgo) => {
+      const evidence = randomCalibrationData(...good, misses(count, daysAgo));
+      for (const { gold } of evidence.drawn.slice(80)) gold.awaitsConfirmation = true;
+      return read(evidence).drift;
+    };
+    expect(unconfirmed(10, 2)).toMatchObject({ newAlarms: [], waitsUntil: NOW.getTime() + 86_400_000 });
+    expect([unconfirmed(10, 3), unconfirmed(15, 2)].map((it) => it.newAlarms.length)).toEqual([1, 1]);
+  });
+
+  test("labels given after a handoff are watched whatever their case's day, and earlier ones cannot clear the alarm", () => {
+    const evidence = randomCalibrationData(...perfect(400, { daysAgo: 20 }), misses(9, 21));
+    for (const { gold } of evidence.drawn.slice(800)) gold.labelledAt = NOW.getTime();
+    const trustedAt = new Date(NOW.getTime() - 1_000);
+    expect([read(evidence).status, read(evidence, {}, { trustedAt }).status]).toEqual(["meets", "below"]);
   });
 
   test("a recorded alarm stays, though later labels of earlier cases would have hidden it", () => {
@@ -127,7 +178,7 @@ describe("strata with nothing left to draw", () => {
       ...Array.from({ length: small }, (_, id) => drawnCase(100 + id, state, {}, { stratum: 1, daysAgo: 9 })),
     ],
   });
-  const fresh = ({ gold }) => gold.labelledAt === NOW.getTime();
+  const fresh = freshFor({ ...NEW_JUDGE, registeredAt: NOW });
 
   test("keep their older labels while they hold under 1% of the cases", () => {
     expect(designOf(evidence(10, "fail"), { fresh }).cases).toHaveLength(60);

@@ -1,20 +1,24 @@
 import { entry } from "@/lib/common/collections";
 import type { Policy } from "@/lib/schemas/policy";
-import type { CalibrationData } from "./calibration-data";
-import { NO_CASES, type Cases } from "./cases";
+import { isSettled, type CalibrationData } from "./calibration-data";
+import { Cases, NO_CASES } from "./cases";
 import { designOf, type Design, type DesignOptions } from "./design";
 import { replayDrift, type Drift } from "./drift";
+import { freshFor, type JudgeHistory } from "./freshness";
 import { measureJudge, type Measure } from "./measure";
 
-/** Which gold counts. Dashboards take all of it; a decision takes ground truth, and may take only what is fresh. */
-export type GoldChoice = Omit<DesignOptions, "class">;
+type GoldChoice = Omit<DesignOptions, "class">;
 
 /** The design overall, and that of each class that has any drawn case. */
 export type Designs = { overall: Design; classes: Map<string, Design> };
 
 export type Calibration = {
   drift: Drift;
-  /** The counted cases of the calibration period, whether or not this judge judged them. */
+  /** The gold behind each measure: the fresh labels or, while they are too few, all of them. */
+  designs: Designs;
+  /** The gold that can make it meet the bar. */
+  fresh: Designs;
+  /** The cases of `designs.overall` in the calibration period, whether or not this judge judged them. */
   cases: Cases;
   overall: Measure;
   classes: Map<string, Measure>;
@@ -34,20 +38,79 @@ export function designsOf(data: CalibrationData, choice: GoldChoice = {}): Desig
 export const designOfClass = ({ overall, classes }: Designs, name?: string): Design =>
   name === undefined ? overall : (classes.get(name) ?? { ...overall, cases: NO_CASES });
 
-const dashboardDesigns = new WeakMap<CalibrationData, Designs>();
+const knownDesigns = new WeakMap<CalibrationData, Map<string, Designs>>();
+
+const cached = (data: CalibrationData, name: string, make: () => Designs) =>
+  entry(
+    entry(knownDesigns, data, () => new Map<string, Designs>()),
+    name,
+    make,
+  );
 
 /** The designs of all counted gold, cached for each revision of the calibration data. */
-export const allGold = (data: CalibrationData) => entry(dashboardDesigns, data, () => designsOf(data));
+export const allGold = (data: CalibrationData) => cached(data, "all", () => designsOf(data));
 
-/** A judge over its calibration period, overall and by class. Drift is always read from all the gold. */
-export function calibrate(data: CalibrationData, judge: string, policy: Policy, designs = allGold(data)): Calibration {
-  const drift = replayDrift(allGold(data).overall, judge, policy, data.alarms[judge] ?? []);
+/** How a decision reads the gold, where that differs from the dashboards. */
+export type DecisionChoice = Pick<GoldChoice, "accept"> & {
+  /** Count the labels that are fresh for this other judge, to measure an incumbent on its rival's cases. */
+  freshAs?: JudgeHistory;
+  /** Changes the cases that are measured. `fresh` says whether they are the fresh ones or all. */
+  reshape?: (cases: Cases, fresh: boolean) => Cases;
+};
+
+/**
+ * A judge over its calibration period, overall and by class. Every status comes from here. Drift is always read from
+ * all the gold.
+ */
+export function calibrate(
+  data: CalibrationData,
+  judge: JudgeHistory,
+  policy: Policy,
+  now: Date,
+  choice: DecisionChoice = {},
+): Calibration {
+  const { key } = judge;
+  const drift = replayDrift({ design: allGold(data).overall, judge, policy, now }, data.alarms[key] ?? []);
   const inPeriod = ({ cases }: Design) => cases.between(drift.periodAfter);
-  const measure = (design: Design) => measureJudge(design, inPeriod(design), judge, policy);
+  const { all, fresh } = goldFor(data, choice.freshAs ?? judge, policy, choice);
+  const read = (name?: string) => {
+    const freshPairs = inPeriod(designOfClass(fresh, name)).count((it) => key in it.verdicts && isSettled(it));
+    const isShort = policy.freshGold && freshPairs < policy.minLabels;
+    const design = designOfClass(isShort ? all : fresh, name);
+    return {
+      design,
+      measure: { ...measureJudge(design, inPeriod(design), key, policy), ...(isShort && { freshPairs }) },
+    };
+  };
+  const overall = read();
+  const classes = [...new Set([...all.classes.keys(), ...fresh.classes.keys()])].map((name) => ({
+    name,
+    ...read(name),
+  }));
   return {
     drift,
-    cases: inPeriod(designs.overall),
-    overall: measure(designs.overall),
-    classes: new Map([...designs.classes].map(([name, design]) => [name, measure(design)])),
+    designs: { overall: overall.design, classes: new Map(classes.map(({ name, design }) => [name, design])) },
+    fresh,
+    cases: inPeriod(overall.design),
+    overall: overall.measure,
+    classes: new Map(classes.map(({ name, measure }) => [name, measure])),
   };
+}
+
+function goldFor(data: CalibrationData, judge: JudgeHistory, policy: Policy, { accept, reshape }: DecisionChoice) {
+  const column = freshFor(judge);
+  const all = accept ? designsOf(data, { accept }) : allGold(data);
+  const onlyFresh = () => designsOf(data, { accept, fresh: column });
+  const hasOlder = policy.freshGold && Cases.of(data.drawn).values(column).includes(0);
+  const fresh = !hasOlder ? all : accept ? onlyFresh() : cached(data, column.name, onlyFresh);
+  if (!reshape) return { all, fresh };
+  return {
+    all: withCases(all, (cases) => reshape(cases, false)),
+    fresh: withCases(fresh, (cases) => reshape(cases, true)),
+  };
+}
+
+function withCases({ overall, classes }: Designs, change: (cases: Cases) => Cases): Designs {
+  const changed = (design: Design) => ({ ...design, cases: change(design.cases) });
+  return { overall: changed(overall), classes: new Map([...classes].map(([name, design]) => [name, changed(design)])) };
 }

@@ -15,7 +15,14 @@ export type SampleFacts = {
   strata: Stratum[];
 };
 
-export type GoldFacts = { state: GoldState; groundTruth: boolean; labelledAt: number; importId: string | null };
+export type GoldFacts = {
+  state: GoldState;
+  groundTruth: boolean;
+  labelledAt: number;
+  importId: string | null;
+  /** True for one reader's fail that a second reader has yet to confirm. */
+  awaitsConfirmation?: boolean;
+};
 
 export type DrawnCase = {
   sampleId: number;
@@ -48,7 +55,7 @@ export type DrawnCase = {
 export type GoldCase = DrawnCase & { gold: GoldFacts };
 
 type Shared = "sampleId" | "stratum" | "fromQueue" | "example" | "class" | "scope" | "worker";
-type GoldKindFacts = Omit<GoldFacts, "labelledAt">;
+type GoldKindFacts = Omit<GoldFacts, "labelledAt" | "awaitsConfirmation">;
 
 /**
  * The fields of a case that a tally reads. Cases that agree on all of them are one kind, and thousands of cases come
@@ -61,7 +68,8 @@ export type Kind = Pick<DrawnCase, Shared> & {
 export type GoldKind = Kind & { gold: GoldKindFacts };
 export type KindOf<It extends DrawnCase> = Kind & { gold: It extends GoldCase ? GoldKindFacts : unknown };
 
-export type Alarm = { order: string; rate: "tpr" | "tnr" };
+/** `raisedAt` is absent until the alarm is recorded. */
+export type Alarm = { order: string; rate: "tpr" | "tnr"; raisedAt?: number };
 
 export type CalibrationData = {
   samples: SampleFacts[];

@@ -139,6 +139,11 @@ export class Cases<It extends DrawnCase = GoldCase> {
     return shares;
   }
 
+  countGroups() {
+    const { groupAt } = this.repeatedGroups();
+    return groupAt.filter((group) => group === 0).length + new Set(groupAt.filter((group) => group > 0)).size;
+  }
+
   /** The last `count` in the order of the replay. */
   last(count: number) {
     return count >= this.length ? this : new Cases<It>(this.table, this.rows.subarray(this.length - count));

@@ -9,6 +9,7 @@ import {
   type KindOf,
   type SampleFacts,
 } from "./calibration-data";
+import type { Column } from "./case-table";
 import { Cases, NO_CASES } from "./cases";
 import { POSITION } from "./columns";
 import type { Stratum } from "./frame";
@@ -18,6 +19,8 @@ export type CountedStratum = Stratum & {
   /** Cases whose gold is a pass or a fail. */
   labelled: number;
   disputed: number;
+  /** Cases whose gold is anything else than a pass or a fail, the disputed among them. */
+  unsettled: number;
 };
 
 /**
@@ -37,8 +40,8 @@ export type DesignOptions = {
   class?: string;
   /** Gold that fails this is as if never given, as with proxy gold in a decision. */
   accept?: (it: GoldKind) => boolean;
-  /** Only gold that passes this counts. A small stratum with no case left to draw keeps its older gold. */
-  fresh?: (it: GoldCase) => boolean;
+  /** Only gold for which this is 1 counts. A small stratum with no case left to draw keeps its older gold. */
+  fresh?: Column;
 };
 
 /** The share of a sample's cases that may lie in strata which keep their older labels. */
@@ -72,11 +75,13 @@ function countSample(sample: SampleFacts, draws: Cases<DrawnCase>, { accept = ()
   const cases = fresh ? freshCases(sample, given, fresh, isDrawnOut) : given;
   const labelled = byStratum(sample, cases, isSettled);
   const disputed = byStratum(sample, cases, ({ gold }) => gold.state === "disputed");
+  const unsettled = byStratum(sample, cases, (it) => !isSettled(it));
   const strata = sample.strata.map((stratum, at): CountedStratum => ({
     ...stratum,
     drawn: drawn[at]!,
     labelled: labelled[at]!,
     disputed: disputed[at]!,
+    unsettled: unsettled[at]!,
   }));
   // If every case of a stratum was drawn and set aside, no label can ever come, so the sample does not wait for one.
   const isSpent = (at: number) => isDrawnOut(at) && setAside[at] === drawn[at];
@@ -107,17 +112,14 @@ function reached(draws: Cases<DrawnCase>): Cases {
   return labelled.whereValue(POSITION, (position) => position <= front);
 }
 
-function freshCases(
-  sample: SampleFacts,
-  cases: Cases,
-  fresh: (it: GoldCase) => boolean,
-  isDrawnOut: (at: number) => boolean,
-) {
-  const renewed = byStratum(sample, cases.filter(fresh), isSettled);
+function freshCases(sample: SampleFacts, cases: Cases, column: Column, isDrawnOut: (at: number) => boolean) {
+  const fresh = cases.whereValue(column, Boolean);
+  if (fresh.length === cases.length) return cases;
+  const renewed = byStratum(sample, fresh, isSettled);
   const isStuck = (at: number) => isDrawnOut(at) && !renewed[at];
   const stuck = sum([...sample.strata.keys()].filter(isStuck), (at) => sample.strata[at]!.size);
   const keepsOld = stuck < OLD_STRATA_SHARE * sum(sample.strata, ({ size }) => size);
-  return cases.filter((it) => fresh(it) || (keepsOld && isStuck(it.stratum)));
+  return keepsOld ? Cases.union([fresh, cases.where((it) => isStuck(it.stratum))]) : fresh;
 }
 
 /**

@@ -1,7 +1,7 @@
 import type { Policy } from "@/lib/schemas/policy";
 import type { GoldKind } from "./calibration-data";
 import type { Design } from "./design";
-import { Tally } from "./tally";
+import { Tally, type TallyOptions } from "./tally";
 
 /** A failure is the positive class: TPR is measured on gold fails, and TNR on gold passes. */
 export const GOLD_CLASS = { tpr: "fail", tnr: "pass" } as const;
@@ -11,6 +11,9 @@ export const RATES = ["tpr", "tnr"] as const;
 /** What each rate measures, as a phrase for messages. */
 export const DOES = { tpr: "catches failures", tnr: "passes good work" };
 export const DOING = { tpr: "catching failures", tnr: "passing good work" };
+
+/** The cases of each rate's gold class. */
+export const WORK = { tpr: "failures", tnr: "good work" };
 
 export const barOf = (policy: Pick<Policy, "minTpr" | "minTnr">, rate: RateName) =>
   rate === "tpr" ? policy.minTpr : policy.minTnr;
@@ -31,7 +34,7 @@ export function worstHitOf(it: GoldKind, judge: string, rate: RateName): number 
 }
 
 /** A stratum that this judge defined can hold only hits or only misses. Any other can hold both. */
-export function hitTally(design: Design, judge: string, rate: RateName, options?: { disputes: boolean }) {
+export function hitTally(design: Design, judge: string, rate: RateName, options?: TallyOptions) {
   return new Tally(
     design,
     ({ verdicts: { [judge]: side } }) => (!side ? [0, 1] : side === "none" ? [] : [Number(side === GOLD_CLASS[rate])]),

@@ -3,7 +3,7 @@ import { approves } from "@/lib/stats";
 import { barOf, RATES, type RateName } from "./hits";
 import { evidenceOver, rateOf, scaled, type Tallied } from "./tally";
 
-const MAX_LABELS = 100_000;
+export const MAX_LABELS = 100_000;
 
 /**
  * About how many more labels it would take for `isSettled` to hold, if they came out like the `labels` so far.

@@ -7,7 +7,7 @@ import { isSettled } from "./calibration-data";
 import type { Cases } from "./cases";
 import { pairedAt } from "./columns";
 import type { Design } from "./design";
-import { barOf, byRate, hitOf, hitTally, worstHitOf, type RateName } from "./hits";
+import { barOf, byRate, GOLD_CLASS, hitOf, hitTally, worstHitOf, type RateName } from "./hits";
 import { labelsToSettle } from "./labels-to-settle";
 import { evidenceOver, rateOf, Tally, type Tallied } from "./tally";
 
@@ -15,6 +15,8 @@ import { evidenceOver, rateOf, Tally, type Tallied } from "./tally";
 export type Measure = {
   /** Cases with both a verdict and gold of pass or fail. */
   pairs: number;
+  /** Set while there are too few fresh pairs: how many there are. The figures are then on all labels. */
+  freshPairs?: number;
   counts: Confusion;
   setAside: { disputed: number; ambiguous: number; cannotJudge: number };
   tpr: WeightedRate;
@@ -23,26 +25,29 @@ export type Measure = {
   errorRate: WeightedRate;
   /** Abstentions plus errors, which share one cap. */
   undecidedRate: WeightedRate;
+  /** The same within each gold class, where the cap holds too. Version 1 of the rules did not measure it. */
+  undecidedIn?: Record<RateName, WeightedRate>;
   /** The log of each rate's e-value against its bar, with open disputes settled against the judge. */
   logE: { tpr: number; tnr: number };
   /** The time from which calibration age is counted; null with fewer than `minLabels` pairs. */
   asOf: number | null;
-  /** About how many more labels would settle the status; null if no number in reach would. */
+  /** How many more labels would settle the status if they came out like these; null if none in reach would. */
   labelsNeeded: number | null;
   /** Missing only from evidence that was frozen under version 1 of the rules. */
   tallies?: Tallies;
 };
 
 /** The counts by stratum behind a judge's figures. In `tested`, open disputes count against the judge. */
-export type Tallies = Record<"shown" | "tested", Record<RateName, Tallied>> &
+export type Tallies = Record<"shown" | "tested" | "undecidedIn", Record<RateName, Tallied>> &
   Record<"abstained" | "error" | "undecided", Tallied>;
 
 /** Every rate and e-value follows from the tallies alone, so verifying a decision can compute them again. */
-export const figuresOf = ({ shown, tested, abstained, error, undecided }: Tallies, policy: Policy) => ({
+export const figuresOf = ({ shown, tested, abstained, error, undecided, undecidedIn }: Tallies, policy: Policy) => ({
   ...byRate((rate) => rateOf(shown[rate])),
   abstentionRate: rateOf(abstained),
   errorRate: rateOf(error),
   undecidedRate: rateOf(undecided),
+  undecidedIn: byRate((rate) => rateOf(undecidedIn[rate])),
   logE: byRate((rate) => evidenceOver(tested[rate], barOf(policy, rate))),
 });
 
@@ -55,16 +60,23 @@ export function measureJudge(design: Design, cases: Cases, judge: string, policy
     (rate) =>
       hitTally(design, judge, rate, { disputes: true }).addAll(judged, (it) => worstHitOf(it, judge, rate)).samples,
   );
-  const tallyOf = (...outcomes: Outcome[]) => {
+  const tallyOf = (own: Cases, ...outcomes: Outcome[]) => {
     const tally = new Tally(design, ({ verdicts }) => ((verdicts[judge] ?? "none") === "none" ? [0, 1] : [0]));
-    return tally.addAll(pairs, (it) => Number(outcomes.includes(it.verdicts[judge]!.outcome))).samples;
+    return tally.addAll(own, (it) => Number(outcomes.includes(it.verdicts[judge]!.outcome))).samples;
   };
   const tallies = {
     shown,
     tested,
-    abstained: tallyOf("abstained"),
-    error: tallyOf("error"),
-    undecided: tallyOf("abstained", "error"),
+    abstained: tallyOf(pairs, "abstained"),
+    error: tallyOf(pairs, "error"),
+    undecided: tallyOf(pairs, "abstained", "error"),
+    undecidedIn: byRate((rate) =>
+      tallyOf(
+        pairs.where(({ gold }) => gold.state === GOLD_CLASS[rate]),
+        "abstained",
+        "error",
+      ),
+    ),
   };
   const count = (state: string) => judged.count(({ gold }) => gold.state === state);
   return {

@@ -18,10 +18,17 @@ import { GroupCounter } from "./groups";
  */
 export type Tallied = { strata: CellStratum[]; groups?: GroupSums }[];
 
+export type TallyOptions = {
+  /** Count the cases still in dispute among the labelled, or with `unsettled` the ambiguous ones as well. */
+  disputes?: boolean;
+  unsettled?: boolean;
+  /** The values are differences of two hits, and not 1 and 0. */
+  paired?: boolean;
+};
+
 /**
  * Counts a value for each case by stratum, in the shape that the statistics take. `possible` lists the values that a
- * stratum could hold, seen or not. With `disputes`, the cases still in dispute count among the labelled. The values
- * are 1 and 0 or, with `paired`, the difference of two such.
+ * stratum could hold, seen or not.
  */
 export class Tally {
   private readonly bySample = new Map<number, CellStratum[]>();
@@ -30,7 +37,7 @@ export class Tally {
   constructor(
     private readonly design: Design,
     private readonly possible: (stratum: CountedStratum) => number[],
-    private readonly options: { disputes?: boolean; paired?: boolean } = {},
+    private readonly options: TallyOptions = {},
   ) {
     this.groups = new GroupCounter(options.paired ? -1 : 0);
   }
@@ -61,7 +68,8 @@ export class Tally {
 
   private emptyStrata(sampleId: number): CellStratum[] {
     return this.design.strata.get(sampleId)!.map((stratum) => {
-      const labelled = stratum.labelled + (this.options.disputes ? stratum.disputed : 0);
+      const { disputes, unsettled } = this.options;
+      const labelled = stratum.labelled + (unsettled ? stratum.unsettled : disputes ? stratum.disputed : 0);
       // A stratum with no label had all its cases set aside, or the sample would not count. So it gets no weight.
       const cells = this.possible(stratum).map((value) => ({ value, count: 0 }));
       return { size: labelled ? stratum.size : 0, labelled, cells };

@@ -20,7 +20,12 @@ const doesBoth = (rates: GoldRates, tense?: Tense) =>
  * What has changed for a judge, and how sure that is. Without an alarm, a change is reported only if the intervals do
  * not overlap.
  */
-export function describeChange({ alarm, change }: Pick<GoldTrend, "alarm" | "change">): string {
+export function describeChange({
+  status,
+  alarm,
+  period,
+  change,
+}: Pick<GoldTrend, "status" | "alarm" | "period" | "change">): string {
   const { before, after } = change;
   const day = formatDay(change.day);
   const against = (rate: RateName) =>
@@ -31,13 +36,17 @@ export function describeChange({ alarm, change }: Pick<GoldTrend, "alarm" | "cha
       ? `It has drifted: the alarm rose on ${day}. No later label here shows how it does now.`
       : `It has drifted. Since the alarm on ${day} it ${against(alarm.rate)}.`;
   }
+  const fallen = RATES.find((rate) => after[rate].upper < before[rate].lower);
+  if (status === "meets" && known(period).length) {
+    if (fallen) return `It still meets the bar, but it is slipping. Since ${day} it ${against(fallen)}.`;
+    if (alarm) return `It has recovered. Since the alarm on ${formatDay(alarm.day)} it ${doesBoth(period)}.`;
+  }
   if (!known(after).length) {
     return known(before).length
       ? `No case here since ${day} has a label, so a change would go unseen. On older labels it ${doesBoth(before, "then")}.`
       : "None of these cases has a counted label, so no one knows how often it is right.";
   }
   if (!known(before).length) return `It ${doesBoth(after)}. There are no older labels here to compare with.`;
-  const fallen = RATES.find((rate) => after[rate].upper < before[rate].lower);
   if (fallen) return `It has got worse. Since ${day} it ${against(fallen)}.`;
   const risen = RATES.find((rate) => after[rate].lower > before[rate].upper);
   if (risen) return `It has got better. Since ${day} it ${against(risen)}.`;

@@ -1,12 +1,13 @@
 import type { Slice } from "@/lib/schemas/dashboard";
 import type { GoldTrend, Span } from "@/lib/schemas/trend";
 import { largest } from "@/lib/stats";
-import { dayOf, type CalibrationData } from "../calibration/calibration-data";
+import { designOfClass, type Calibration } from "../calibration/calibrate";
+import { dayOf } from "../calibration/calibration-data";
 import { NO_CASES, type Cases } from "../calibration/cases";
 import { OCCURRED_AT } from "../calibration/columns";
-import { CUSUM, type Drift } from "../calibration/drift";
+import type { Drift } from "../calibration/drift";
 import { byRate, RATES } from "../calibration/hits";
-import { goldRates, judgedGold } from "./gold-rates";
+import { goldRates, settledIn } from "./gold-rates";
 import { TimeAxis } from "./time-axis";
 
 /** A point that rests on fewer cases of either gold class than this, on average, is mostly noise. */
@@ -15,22 +16,30 @@ const RATE_STEPS = [1, 7, 14, 28];
 
 type TrendOptions = { judge: string; slice: Slice; range: Span | null; recentFrom: string };
 
-export function goldTrend(data: CalibrationData, drift: Drift, { judge, slice, range, recentFrom }: TrendOptions) {
-  const design = judgedGold(data, slice, [judge]);
+/** It reads the same labels as the status, so that the two cannot disagree. */
+export function goldTrend({ designs, drift }: Calibration, { judge, slice, range, recentFrom }: TrendOptions) {
+  const whole = designOfClass(designs, slice.class);
+  const design = { ...whole, cases: settledIn(whole.cases, slice, [judge]) };
+  const period = design.cases.between(drift.periodAfter);
+  // Once an alarm has cleared, what came before it no longer describes the judge.
+  const compared = drift.standingAlarm ? design.cases : period;
+  const thresholds = byRate((rate) => drift.periods.at(-1)!.paths[rate].threshold);
   const ratesOf = (pairs: Cases) => goldRates(design, pairs, judge);
   const alarm = drift.periods.at(-2)?.alarm;
   const split = drift.standingAlarm?.order ?? recentFrom;
   return {
     alarm: alarm ? { day: dayOf(alarm.order), rate: alarm.rate, stands: drift.standingAlarm !== null } : null,
     watchedAfter: drift.periods.at(-1)!.provenOn,
+    period: ratesOf(period),
     change: {
       day: dayOf(split),
       atAlarm: drift.standingAlarm !== null,
-      before: ratesOf(design.cases.between("", split)),
-      after: ratesOf(design.cases.between(split)),
+      before: ratesOf(compared.between("", split)),
+      after: ratesOf(compared.between(split)),
     },
     rates: range ? rateSpans(range, design.cases).map(({ span, pairs }) => ({ ...span, ...ratesOf(pairs) })) : [],
-    threshold: CUSUM.threshold,
+    threshold: Math.min(thresholds.tpr, thresholds.tnr),
+    thresholds,
     cusum: range ? cusumPeaks(drift, range) : [],
   } satisfies Partial<GoldTrend>;
 }

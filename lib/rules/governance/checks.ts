@@ -23,7 +23,7 @@ export const standsAt = ({ positions }: Grounds["basis"], scope: string | null, 
   positions.some((it) => it.scope === scope && it.position === position);
 
 export const standingOf = ({ basis, at }: Grounds, judge: JudgeFacts) =>
-  statusOf(judge.overall, basis.policy, new Date(at), judge.alarmStands);
+  statusOf(judge.overall, basis.policy, new Date(at), judge.alarmStands, { forecast: true, canDraw: judge.canDraw });
 
 export const classStanding = ({ basis, at }: Grounds, measure: Measure) =>
   statusOf(measure, basis.policy, new Date(at));
@@ -37,8 +37,8 @@ export const countOf = (tally: Tallied, value?: number) =>
   sum(cellsOf(tally), (cell) => ((value ?? cell.value) === cell.value ? cell.count : 0));
 
 /** The anytime-valid test. It has nothing to bet on where no case could fall short of the bar, and then needs no bet. */
-export const isShownOver = (tally: Tallied, bar: number) =>
-  approves({ logE: evidenceOver(tally, bar) }) ||
+export const isShownOver = (tally: Tallied, bar: number, bestOf = 1) =>
+  approves({ logE: evidenceOver(tally, bar), bestOf }) ||
   (countOf(tally) > 0 && cellsOf(tally).every(({ value }) => value >= bar));
 
 /** A new judge and a new worker must not arrive together, or no one could tell which caused what. */

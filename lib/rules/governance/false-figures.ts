@@ -36,10 +36,21 @@ function countsMatch({ pairs, counts: { goldFail, goldPass }, setAside }: Measur
     Math.min(...disputes) >= 0 &&
     disputes[0] + disputes[1] <= setAside.disputed &&
     holds(tallies.abstained, abstained, pairs - abstained) &&
+    holds(tallies.undecidedIn.tpr, goldFail.abstained + goldFail.error, goldFail.fail + goldFail.pass) &&
+    holds(tallies.undecidedIn.tnr, goldPass.abstained + goldPass.error, goldPass.fail + goldPass.pass) &&
+    [shown.tpr, shown.tnr, tested.tpr, tested.tnr].every(groupsMatch) &&
     holds(tallies.error, errors, pairs - errors) &&
     holds(tallies.undecided, abstained + errors, pairs - abstained - errors)
   );
 }
+
+/** The sums over the groups are the same for each sample, and are of the very cases that were counted. */
+const groupsMatch = (tally: Tallied) =>
+  tally.every(({ groups }) =>
+    groups
+      ? groups.cases === countOf(tally) && groups.total === countOf(tally, 1) && isClose(groups, tally[0]!.groups)
+      : !tally[0]!.groups,
+  );
 
 /** Compares each number in `computed` with its frozen twin. The last digits may differ from one machine to another. */
 function isClose(computed: unknown, frozen: unknown): boolean {

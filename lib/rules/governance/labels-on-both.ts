@@ -57,7 +57,12 @@ function cellOf({ share, hit, gain, loss }: Outlook, rate: RateName, sides: read
  * About how many labels a sample on both judges' verdicts needs, on top of those so far, to show the candidate within
  * the margin. Null if no number in reach would.
  */
-export function labelsOnBoth(candidate: JudgeFacts, incumbent: IncumbentFacts, margin: number): number | null {
+export function labelsOnBoth(
+  candidate: JudgeFacts,
+  incumbent: IncumbentFacts,
+  margin: number,
+  bestOf = 1,
+): number | null {
   const outlook = outlookOf(candidate, incumbent);
   const groups = PATTERNS.map((sides) => {
     const cells = byRate((rate) => cellOf(outlook[rate], rate, sides));
@@ -73,6 +78,8 @@ export function labelsOnBoth(candidate: JudgeFacts, incumbent: IncumbentFacts, m
     return [{ strata, groups: incumbent.paired[rate][0]?.groups }];
   });
   return labelsUntil(UNIT, (factor) =>
-    RATES.every((rate) => isShownOver([...incumbent.paired[rate], ...scaled(expected[rate], factor - 1)], -margin)),
+    RATES.every((rate) =>
+      isShownOver([...incumbent.paired[rate], ...scaled(expected[rate], factor - 1)], -margin, bestOf),
+    ),
   );
 }

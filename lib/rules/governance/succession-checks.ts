@@ -1,8 +1,10 @@
-import { formatList, formatPercent, formatRate, plural } from "@/lib/common/format";
+import { formatCount, formatList, formatPercent, formatRate, plural } from "@/lib/common/format";
+import { withQuery } from "@/lib/common/paths";
 import type { Status } from "@/lib/schemas/calibration";
 import type { Check, FactsOf, JudgeFacts, Grounds, IncumbentFacts } from "@/lib/schemas/motion-evidence";
+import { APPROVE_AT_E, approves } from "@/lib/stats";
 import { keyOf } from "../../schemas/evaluator-key";
-import { barOf, DOES, DOING, RATES } from "../calibration/hits";
+import { barOf, DOES, DOING, RATES, WORK } from "../calibration/hits";
 import { labelsUntil } from "../calibration/labels-to-settle";
 import { scaled } from "../calibration/tally";
 import { drawStep, stepTo } from "../monitors/finding";
@@ -27,11 +29,14 @@ export function successionChecks(grounds: Handoff): Check[] {
     ...inForce(grounds),
     ...precondition("candidate", unfitness(grounds)),
     meetsBar(grounds, facts.candidate),
+    ...bestOfMany(grounds),
     noClassBelow(grounds, facts.candidate),
     ...(facts.kind === "succession" ? facts.incumbents.map((it) => withinMargin(grounds, it)) : []),
     attribution(grounds, basis.lastSwapAt, "worker swap"),
   ];
 }
+
+const triesOf = ({ facts }: Handoff) => (facts.kind === "succession" ? (facts.bestOf ?? 1) : 1);
 
 function unfitness({ facts: { kind, candidate }, basis }: Handoff) {
   const { key } = candidate;
@@ -43,11 +48,18 @@ function unfitness({ facts: { kind, candidate }, basis }: Handoff) {
 function meetsBar(grounds: Handoff, candidate: JudgeFacts): Check {
   const { key, overall, uncounted } = candidate;
   const { status, explanation } = standingOf(grounds, candidate);
+  // A handoff is stricter on proxy gold and missing verdicts. What it finds then is not the judge's status.
+  const opening =
+    uncounted.proxy || uncounted.missingVerdicts
+      ? `${key} does not meet the bar as a handoff counts it.`
+      : `${key} is ${status === "below" ? "below the bar" : status}.`;
   const notes = [
     uncounted.older &&
       `Not counted: ${plural(uncounted.older, "label")} from before this version was registered, which it could have been tuned to.`,
     uncounted.proxy && `Not counted: ${plural(uncounted.proxy, "label")} whose gold is a proxy, not ground truth.`,
-    uncounted.samples && `Left out until each stratum has a label that counts: ${plural(uncounted.samples, "sample")}.`,
+    uncounted.samples &&
+      overall.freshPairs === undefined &&
+      `Left out until each stratum has a label that counts: ${plural(uncounted.samples, "sample")}.`,
     uncounted.missingVerdicts &&
       `It has no verdict on ${plural(uncounted.missingVerdicts, "labelled case")}, and each counts as an error.`,
   ];
@@ -55,7 +67,7 @@ function meetsBar(grounds: Handoff, candidate: JudgeFacts): Check {
     "meets_bar",
     status === "meets",
     `${key} meets the bar: it catches ${formatRate(overall.tpr)} of failures and passes ${formatRate(overall.tnr)} of good work.`,
-    [`${key} is ${status === "below" ? "below the bar" : status}.`, explanation, ...notes].filter(Boolean).join(" "),
+    [opening, explanation, ...notes].filter(Boolean).join(" "),
     stepToMeet(grounds.task, candidate, status),
   );
 }
@@ -68,9 +80,32 @@ function stepToMeet(task: string, candidate: JudgeFacts, status: Status) {
     return stepTo("See what it gets wrong", task, "cases", { evaluator: key, counted: true });
   if (status === "inconclusive" && overall.setAside.disputed && !overall.labelsNeeded)
     return stepTo("Adjudicate the disputes", task, "agreement/disputes");
-  const size = drawSize(overall.labelsNeeded);
+  return stepToLabels(task, candidate, overall.labelsNeeded);
+}
+
+function stepToLabels(task: string, candidate: JudgeFacts, labels: number | null) {
+  if (candidate.canDraw === false) return { label: "Bring in more cases", href: withQuery("/import", { task }) };
+  const size = drawSize(labels);
   // At random, since a new judge has no verdict on the cases that came before it, and so cannot stratify them.
   return drawStep(`Draw ${plural(size, "case")} to label`, task, candidate, { size, by: null });
+}
+
+/** One of many judges may clear the bar by luck. It is asked only of one that meets the bar. */
+function bestOfMany(grounds: Handoff): Check[] {
+  const { candidate } = grounds.facts;
+  const bestOf = triesOf(grounds);
+  if (bestOf === 1 || standingOf(grounds, candidate).status !== "meets") return [];
+  const logE = Math.min(...RATES.map((rate) => candidate.overall.logE[rate]));
+  const needs = `the best of ${formatCount(bestOf)} judges measured on these labels needs an e-value of ${formatCount(APPROVE_AT_E * bestOf)}`;
+  return [
+    check(
+      "best_of_many",
+      approves({ logE, bestOf }),
+      `It did not come first by luck: ${needs}, and it has that.`,
+      `It could have come first by luck: ${needs}, and it has ${formatCount(Math.floor(Math.exp(logE)))}. More labels would tell.`,
+      stepToLabels(grounds.task, candidate, null),
+    ),
+  ];
 }
 
 function noClassBelow(grounds: Handoff, { key, classes }: JudgeFacts): Check {
@@ -81,7 +116,7 @@ function noClassBelow(grounds: Handoff, { key, classes }: JudgeFacts): Check {
       (rate) =>
         `${DOES[rate]} ${formatRate(measure[rate])} of the time, against a bar of ${formatPercent(barOf(policy, rate))}`,
     );
-    const how = short.length ? formatList(short) : `gives no verdict ${formatRate(measure.undecidedRate)} of the time`;
+    const how = short.length ? formatList(short) : undecided(measure, policy.maxAbstentionRate);
     return `In the class “${name}”, ${key} ${how}.`;
   });
   return check(
@@ -94,21 +129,34 @@ function noClassBelow(grounds: Handoff, { key, classes }: JudgeFacts): Check {
   );
 }
 
-function withinMargin({ task, basis, facts: { candidate } }: Handoff, incumbent: IncumbentFacts): Check {
+function undecided({ undecidedRate, undecidedIn }: JudgeFacts["overall"], cap: number) {
+  const worst = undecidedRate.lower > cap ? undefined : RATES.find((rate) => (undecidedIn?.[rate].lower ?? 0) > cap);
+  return worst && undecidedIn
+    ? `gives no verdict on ${formatRate(undecidedIn[worst])} of ${WORK[worst]}`
+    : `gives no verdict ${formatRate(undecidedRate)} of the time`;
+}
+
+function withinMargin(grounds: Handoff, incumbent: IncumbentFacts): Check {
+  const {
+    task,
+    basis,
+    facts: { candidate },
+  } = grounds;
+  const bestOf = triesOf(grounds);
   const { key, paired } = incumbent;
   const { margin } = basis.policy;
   const points = `${Number((margin * 100).toFixed(1))} points`;
-  const unshown = RATES.filter((rate) => !isShownOver(paired[rate], -margin));
+  const unshown = RATES.filter((rate) => !isShownOver(paired[rate], -margin, bestOf));
   // Between judges that never differ, a sample on both has nothing to bet on, and only a random one adds evidence.
-  const onBoth = labelsOnBoth(candidate, incumbent, margin);
+  const onBoth = labelsOnBoth(candidate, incumbent, margin, bestOf);
   const labels =
     onBoth ??
     labelsUntil(countOf(paired.tpr) + countOf(paired.tnr), (factor) =>
-      RATES.every((rate) => isShownOver(scaled(paired[rate], factor), -margin)),
+      RATES.every((rate) => isShownOver(scaled(paired[rate], factor), -margin, bestOf)),
     );
   const how = onBoth ? "on both judges' verdicts" : "at random";
   const outlook = labels
-    ? `About ${plural(labels, "more label")}, drawn ${how}, should show it.`
+    ? `About ${plural(labels, "more label")}, drawn ${how}, should show it if they come out like these. It can take several times as many.`
     : "On the labels so far it is not that close, so more are unlikely to help.";
   const draw = { size: drawSize(labels), by: onBoth ? `${candidate.key},${key}` : undefined };
   return check(
@@ -117,7 +165,9 @@ function withinMargin({ task, basis, facts: { candidate } }: Handoff, incumbent:
     `On the same cases, it is no more than ${points} worse than ${key} at catching failures or at passing good work.`,
     `It is not shown to be within ${points} of ${key} at ${formatList(unshown.map((rate) => DOING[rate]))}. ${outlook}`,
     labels
-      ? drawStep(`Draw ${plural(draw.size, "case")} ${how}`, task, candidate, draw)
+      ? candidate.canDraw === false
+        ? stepToLabels(task, candidate, labels)
+        : drawStep(`Draw ${plural(draw.size, "case")} ${how}`, task, candidate, draw)
       : stepTo("See what it gets wrong", task, "cases", { evaluator: candidate.key, counted: true }),
   );
 }

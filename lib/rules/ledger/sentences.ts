@@ -32,6 +32,7 @@ const SENTENCES: Sentences = {
   "endpoint.saved": ({ name, origin, secretChanged }) =>
     `Saved the model endpoint ${name}, at ${origin}${secretChanged ? ", with a new secret" : ""}`,
   "endpoint.removed": ({ name }) => `Removed the model endpoint ${name}`,
+  "judge.attested": ({ evaluator }) => `Attested that ${evaluator} never saw the task's earlier labels`,
   "drift.alarmed": ({ evaluator, rate, day }) =>
     `Raised a drift alarm at a case of ${formatDay(day)}: ${evaluator} ${rate === "tpr" ? "catches fewer failures" : "passes less good work"}`,
   "labels.voided": ({ labels, target, source }) => `Voided ${plural(labels, "label")} of one ${target.kind}: ${source}`,

@@ -13,6 +13,8 @@ export const calibrationEvents = [
   }),
   z.object({ type: z.literal("budget.set"), budget: z.int(), properties: z.array(z.string()), size: z.int() }),
   z.object({ type: z.literal("budget.stopped"), budget: z.int() }),
+  /** An owner's word that the judge never saw the task's earlier labels. */
+  z.object({ type: z.literal("judge.attested"), evaluator: z.string(), reason: z.string() }),
   z.object({
     type: z.literal("drift.alarmed"),
     evaluator: z.string(),

@@ -14,6 +14,8 @@ export type TaskEvaluator = Evaluator & {
   configDigest: string | null;
   importId: string | null;
   registeredAt: Date;
+  olderLabelsFresh: boolean;
+  trustedAt: Date | null;
 };
 
 export type Task = {
@@ -28,7 +30,10 @@ export type Task = {
 };
 
 type Reader = { db: Tx; actor: Actor };
-type EvaluatorRow = Pick<TaskEvaluator, "id" | "key" | "configDigest" | "importId"> & { registeredAt: string };
+type EvaluatorRow = Pick<TaskEvaluator, "id" | "key" | "configDigest" | "importId" | "olderLabelsFresh"> & {
+  registeredAt: string;
+  trustedAt: string | null;
+};
 type Row = Omit<Task, "state" | "evaluators"> & { state: string; evaluators: EvaluatorRow[] | null };
 
 /** Every request reads its task, so this is one round trip. */
@@ -36,7 +41,8 @@ function selectTasks(names: string[] | null): Statement<Task[]> {
   const rows = queryStatement<Row[]>`
     ${PREPARED} SELECT t.id, t.name, t.state::text, t.simulated, t.hidden, t.created_at AS "createdAt",
       (SELECT json_agg(json_build_object('id', e.id, 'key', e.key, 'configDigest', e.config_digest,
-         'importId', e.import_id, 'registeredAt', e.registered_at)) FROM evaluators e WHERE e.task_id = t.id) AS evaluators
+         'importId', e.import_id, 'registeredAt', e.registered_at, 'olderLabelsFresh', e.older_labels_fresh,
+         'trustedAt', e.trusted_at)) FROM evaluators e WHERE e.task_id = t.id) AS evaluators
     FROM tasks t WHERE ${names ? Prisma.sql`t.name = ANY(${arrayOf(names, "text")})` : Prisma.sql`true`} ORDER BY t.name`;
   return mapResult(rows, (found) => found.map(toTask));
 }
@@ -57,7 +63,8 @@ function toTask(row: Row): Task {
   const byKey = new Map(row.evaluators?.map((evaluator) => [evaluator.key, evaluator]));
   const evaluators = state.declaration.evaluators.map((identity) => {
     const stored = byKey.get(keyOf(identity))!;
-    return { ...identity, ...stored, registeredAt: new Date(stored.registeredAt) };
+    const trustedAt = stored.trustedAt === null ? null : new Date(stored.trustedAt);
+    return { ...identity, ...stored, registeredAt: new Date(stored.registeredAt), trustedAt };
   });
   return { ...row, state, evaluators };
 }

@@ -1,5 +1,4 @@
 import { groupBy } from "@/lib/common/collections";
-import { allGold } from "@/lib/rules/calibration/calibrate";
 import type { GoldCase } from "@/lib/rules/calibration/calibration-data";
 import { Cases } from "@/lib/rules/calibration/cases";
 import { measureJudge } from "@/lib/rules/calibration/measure";
@@ -22,7 +21,7 @@ export const calibrateCriteria = taskOperation(
   async ({ db, task, now }, { ref }: { ref: string }): Promise<CriteriaCalibration> => {
     const rubric = (await rubricsInForce(db, task)).get(ref);
     const judges = [];
-    for (const { judge, calibrationData, calibration } of await calibrateJudges(db, task, now)) {
+    for (const { judge, calibration } of await calibrateJudges(db, task, now)) {
       if (!rubric || judge.evaluation_basis.ref !== ref) continue;
       const labels = await db.query<Results<string>[]>`
       SELECT case_id AS "caseId", criteria FROM live_labels
@@ -44,7 +43,7 @@ export const calibrateCriteria = taskOperation(
           return [{ ...it, gold: { ...it.gold, state }, verdicts: { [CRITERION]: verdict } }];
         });
         const { pairs, tpr, tnr } = measureJudge(
-          allGold(calibrationData).overall,
+          calibration.designs.overall,
           Cases.of(cases),
           CRITERION,
           task.state.policy,

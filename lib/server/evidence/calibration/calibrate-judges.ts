@@ -5,12 +5,15 @@ import { statusOf, type Standing } from "@/lib/rules/calibration/status";
 import { isJudge } from "@/lib/rules/evaluators";
 import type { Task, TaskEvaluator } from "@/lib/server/core/tasks/find-task";
 import type { Tx } from "@/lib/server/platform/db";
+import { sum } from "@/lib/stats";
 import { loadCalibrationData } from "./load-calibration-data";
 
 export type CalibratedJudge = {
   judge: TaskEvaluator;
   calibrationData: CalibrationData & { revision: number };
   calibration: Calibration;
+  /** False once every case has been drawn, so that more labels need new cases. */
+  canDraw: boolean;
   standing: Standing;
   classStandings: Map<string, Standing>;
 };
@@ -24,24 +27,38 @@ const computed = new WeakMap<CalibrationData, Map<string, Calibration>>();
 export async function calibrateJudges(db: Tx, task: Task, now: Date): Promise<CalibratedJudge[]> {
   const { policy } = task.state;
   const loaded = new Map<string, Promise<CalibratedJudge["calibrationData"]>>();
+  const drawable = new Map<string, Promise<boolean>>();
   const results: CalibratedJudge[] = [];
   for (const judge of task.evaluators.filter(isJudge)) {
     const calibrationData = await entry(loaded, judge.property, () => loadCalibrationData(db, task, judge.property));
-    const known = entry(computed, calibrationData, () => new Map());
-    const calibration = entry(known, JSON.stringify([judge.key, policy]), () =>
-      calibrate(calibrationData, judge.key, policy),
-    );
+    const known = entry(computed, calibrationData, () => new Map<string, Calibration>());
+    const key = JSON.stringify([judge, policy]);
+    if ((known.get(key)?.drift.waitsUntil ?? Infinity) <= now.getTime()) known.delete(key);
+    const calibration = entry(known, key, () => calibrate(calibrationData, judge, policy, now));
+    const canDraw = await entry(drawable, judge.property, () => hasUndrawnCases(db, task, calibrationData));
     results.push({
       judge,
       calibrationData,
       calibration,
-      standing: statusOf(calibration.overall, policy, now, calibration.drift.standingAlarm !== null),
+      canDraw,
+      standing: statusOf(calibration.overall, policy, now, calibration.drift.standingAlarm !== null, {
+        forecast: true,
+        canDraw,
+      }),
       classStandings: new Map(
-        [...calibration.classes].map(([name, measure]) => [name, statusOf(measure, policy, now)]),
+        [...calibration.classes].map(([name, measure]) => [name, statusOf(measure, policy, now, false, { canDraw })]),
       ),
     });
   }
   return results;
+}
+
+/** The task's cases are counted only when its samples have none left. */
+export async function hasUndrawnCases(db: Tx, task: Task, { samples, drawn }: CalibrationData) {
+  const sizeOf = (own: typeof samples) => sum(own, ({ strata }) => sum(strata, ({ size }) => size));
+  if (sizeOf(samples) > drawn.length) return true;
+  const { _sum } = await db.orm.caseDay.aggregate({ where: { taskId: task.id }, _sum: { cases: true } });
+  return (_sum.cases ?? 0) > sizeOf(samples.filter((sample) => sample.class === null));
 }
 
 /** Calibrates one evaluator, without the cost of the rest. Undefined if it is not a judge. */

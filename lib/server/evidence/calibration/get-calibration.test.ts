@@ -64,12 +64,12 @@ test("a drift alarm shows at once, and the monitor, never a read, enters it in t
   await judged(task, 12, "fail", "pass", { occurredAt: app.daysAgo(2) });
   const readings = await Promise.all([task.read(), task.read(), task.read()]);
   for (const reading of [...readings, await task.read()])
-    expect(reading).toMatchObject({ status: "below", alarmStands: true, pairs: 3 });
+    expect(reading).toMatchObject({ status: "below", alarmStands: true, pairs: 4 });
   const entries = () => app.db.orm.ledgerEntry.count({ where: { task: task.name, type: "drift.alarmed" } });
   expect(await entries()).toBe(0);
   await Promise.all([1, 2, 3].map(() => owner.post(`${task.path}/monitor`)));
   expect(await entries()).toBe(1);
-  expect(await task.read()).toMatchObject({ status: "below", alarmStands: true, pairs: 3 });
+  expect(await task.read()).toMatchObject({ status: "below", alarmStands: true, pairs: 4 });
 });
 
 test("the forecast of a draw is close to what its labels then give", async () => {

@@ -1,30 +1,39 @@
 import { allGold, designOfClass } from "@/lib/rules/calibration/calibrate";
-import { dayOf, isSettled, type GoldCase, type GoldKind } from "@/lib/rules/calibration/calibration-data";
+import { dayOf, isSettled, type GoldKind } from "@/lib/rules/calibration/calibration-data";
 import { NO_CASES, type Cases } from "@/lib/rules/calibration/cases";
-import { LABELLED_AT, occurring } from "@/lib/rules/calibration/columns";
+import { newestRates, openRange } from "@/lib/rules/calibration/closer-look";
+import { occurring } from "@/lib/rules/calibration/columns";
+import { freshFor } from "@/lib/rules/calibration/freshness";
 import { byRate } from "@/lib/rules/calibration/hits";
+import { labelsRange } from "@/lib/rules/calibration/labels-range";
 import { measureJudge, type Measure } from "@/lib/rules/calibration/measure";
 import { statusOf, type Standing } from "@/lib/rules/calibration/status";
+import { designEffectIn } from "@/lib/rules/calibration/tally";
 import type {
   CalibrationQuery,
   CalibrationReport,
   JudgeCalibration,
   CalibrationFigures,
 } from "@/lib/schemas/calibration";
-import type { Task, TaskEvaluator } from "@/lib/server/core/tasks/find-task";
+import type { Policy } from "@/lib/schemas/policy";
+import type { Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
-import type { Interval } from "@/lib/stats";
+import { NO_DATA, type Interval } from "@/lib/stats";
+import { judgesBuiltHere } from "./attest";
 import { calibrateJudges, type CalibratedJudge } from "./calibrate-judges";
 
 export const getCalibration = taskOperation(
   "read",
-  async (context, query: CalibrationQuery): Promise<CalibrationReport> => ({
-    positive: "fail",
-    bars: barsOf(context.task),
-    evaluators: (await calibrateJudges(context.db, context.task, context.now)).map((calibrated) =>
-      describeJudge(context, calibrated, query),
-    ),
-  }),
+  async (context, query: CalibrationQuery): Promise<CalibrationReport> => {
+    const { db, task, now } = context;
+    const judges = (await calibrateJudges(db, task, now)).map((it) => describeJudge(context, it, query));
+    const builtHere = judges.some(({ olderGold }) => olderGold > 0) ? await judgesBuiltHere(db, task) : [];
+    const evaluators = judges.map((it) => ({
+      ...it,
+      canAttest: task.state.policy.freshGold && it.olderGold > 0 && !builtHere.includes(it.key),
+    }));
+    return { positive: "fail", bars: barsOf(task), evaluators };
+  },
 );
 
 export function barsOf({ state }: Task): CalibrationReport["bars"] {
@@ -32,42 +41,33 @@ export function barsOf({ state }: Task): CalibrationReport["bars"] {
   return { minTpr, minTnr, maxAbstentionRate, maxCalibrationAgeDays, minLabels };
 }
 
-/**
- * True for a label that came after the judge was registered, or in the same import. A judge could have been tuned to
- * an older one.
- */
-export const isFreshFor = (judge: TaskEvaluator, it: GoldCase) =>
-  it.gold.labelledAt >= judge.registeredAt.getTime() || cameWith(judge, it);
-
-const cameWith = ({ importId }: TaskEvaluator, { gold }: GoldKind) => importId !== null && gold.importId === importId;
-
-/** The cases whose labels the judge could have been tuned to. */
-function olderThan(judge: TaskEvaluator, cases: Cases) {
-  const registeredAt = judge.registeredAt.getTime();
-  return cases.where((it) => !cameWith(judge, it)).whereValue(LABELLED_AT, (at) => at < registeredAt);
-}
-
 function describeJudge(
   { task, now }: TaskContext,
-  calibrated: CalibratedJudge,
+  { judge, calibrationData, calibration, canDraw }: CalibratedJudge,
   query: CalibrationQuery,
-): JudgeCalibration {
-  const { judge, calibrationData, calibration } = calibrated;
+): Omit<JudgeCalibration, "canAttest"> {
   const { key, property, technique, version, authority } = judge;
   const { policy, suspended } = task.state;
-  const { periodAfter, standingAlarm } = calibration.drift;
-  const designs = allGold(calibrationData);
+  const { designs, drift } = calibration;
   const dated = Boolean(query.from ?? query.to);
-  const shown = (cases: Cases) => (dated ? occurring(cases, query) : cases.between(periodAfter));
+  const shown = (cases: Cases) => (dated ? occurring(cases, query) : cases.between(drift.periodAfter));
+  const periodOf = (name?: string) =>
+    (name === undefined ? calibration.overall : calibration.classes.get(name)) ??
+    measureJudge(designs.overall, NO_CASES, key, policy);
   const read = (name?: string) => {
-    const design = designOfClass(designs, name);
-    const known = name === undefined ? calibration.overall : calibration.classes.get(name);
-    const period = known ?? measureJudge(design, NO_CASES, key, policy);
-    const standing = name === undefined ? calibrated.standing : statusOf(period, policy, now);
-    return toFigures(dated ? measureJudge(design, shown(design.cases), key, policy) : period, period, standing);
+    const [design, period] = [designOfClass(designs, name), periodOf(name)];
+    const alarmStands = name === undefined && drift.standingAlarm !== null;
+    const standing = statusOf(period, policy, now, alarmStands, { forecast: name === query.class, canDraw });
+    return toFigures(dated ? measureJudge(design, shown(design.cases), key, policy) : period, period, standing, policy);
   };
+  const figures = read(query.class);
   const design = designOfClass(designs, query.class);
-  const pairs = shown(design.cases).where((it) => key in it.verdicts && isSettled(it));
+  const cases = shown(design.cases);
+  const isPair = (it: GoldKind) => key in it.verdicts && isSettled(it);
+  const pairs = cases.where(isPair);
+  const olderGold = shown(designOfClass(allGold(calibrationData), query.class).cases)
+    .whereValue(freshFor(judge), (fresh) => !fresh)
+    .count(isPair);
   return {
     key,
     property,
@@ -75,10 +75,17 @@ function describeJudge(
     version,
     authority,
     suspended: suspended.includes(key),
-    ...read(query.class),
-    periodFrom: dayOf(periodAfter) || null,
-    alarmStands: standingAlarm !== null,
-    olderGold: olderThan(judge, pairs).length,
+    ...figures,
+    periodFrom: dayOf(drift.periodAfter) || null,
+    alarmStands: drift.standingAlarm !== null,
+    alarmWaits: drift.waitsUntil !== null,
+    olderGold,
+    possiblyTuned: policy.freshGold && figures.basis === "all" && olderGold > 0,
+    groups: pairs.countGroups(),
+    newest: newestRates(design, cases, key),
+    openRange: openRange(design, cases, key),
+    labelsRange: figures.status === "inconclusive" ? labelsRange(periodOf(query.class), policy) : null,
+    canDraw,
     proxyGold: pairs.count(({ gold }) => !gold.groundTruth),
     leftOut: design.leftOut,
     classes:
@@ -92,15 +99,18 @@ export const toRate = ({ estimate, lower, upper }: Interval): Interval => ({ est
 const LARGEST_E = 1e12;
 
 /** `shown` gives the counts and rates. The status and what supports it always come from the calibration `period`. */
-export function toFigures(
+function toFigures(
   shown: Measure,
   period: Measure,
   { status, explanation, ageDays }: Standing,
+  { freshGold, minLabels }: Policy,
 ): CalibrationFigures {
   return {
     status,
     explanation,
     calibrationAgeDays: ageDays,
+    basis: freshGold && (period.freshPairs ?? period.pairs) >= minLabels ? "fresh" : "all",
+    designEffect: byRate((rate) => designEffectIn(shown.tallies?.shown[rate] ?? [])),
     pairs: shown.pairs,
     counts: shown.counts,
     setAside: shown.setAside,
@@ -109,6 +119,10 @@ export function toFigures(
     abstentionRate: toRate(shown.abstentionRate),
     errorRate: toRate(shown.errorRate),
     undecidedRate: toRate(shown.undecidedRate),
+    undecidedIn: {
+      goldFail: toRate(shown.undecidedIn?.tpr ?? NO_DATA),
+      goldPass: toRate(shown.undecidedIn?.tnr ?? NO_DATA),
+    },
     eValues: byRate((rate) => Math.min(Math.exp(period.logE[rate]), LARGEST_E)),
     labelsNeeded: status === "inconclusive" ? period.labelsNeeded || null : null,
   };

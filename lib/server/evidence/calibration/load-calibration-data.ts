@@ -71,7 +71,8 @@ async function readHead(db: Tx, task: Task, property: string): Promise<Head> {
           'revision', (SELECT max(revision) FROM draws WHERE sample_id = s.id)) ORDER BY s.id), '[]')
         FROM samples s WHERE s.task_id = r.task_id AND s.property = ${property}) AS samples,
       (SELECT json_agg(json_build_array(id, key)) FROM evaluators WHERE task_id = r.task_id) AS evaluators,
-      (SELECT coalesce(json_agg(json_build_object('key', e.key, 'order', a."order", 'rate', a.rate)
+      (SELECT coalesce(json_agg(json_build_object('key', e.key, 'order', a."order", 'rate', a.rate,
+            'raisedAt', round(date_part('epoch', a.raised_at) * 1000))
           ORDER BY a."order" COLLATE "C"), '[]')
         FROM drift_alarms a JOIN evaluators e ON e.id = a.evaluator_id WHERE e.task_id = r.task_id) AS alarms
     FROM task_revisions r WHERE r.task_id = ${task.id}`;

@@ -19,7 +19,9 @@ type Row = [
     occurredAt: number,
     grouping: [group: string | null, scenario: string | null, inputDigest: string | null, subjectDigest: string],
   ],
-  gold: [state: GoldState, groundTruth: boolean, labelledAt: number, importId: string | null] | null,
+  gold:
+    | [state: GoldState, groundTruth: boolean, labelledAt: number, importId: string | null, awaitsConfirmation: boolean]
+    | null,
   attempts: [evaluatorId: number, outcome: Outcome, at: number, score: number | null][] | null,
 ];
 
@@ -38,7 +40,8 @@ export async function* readDraws(db: Tx, sampleId: number, property: string, sin
         (SELECT json_build_array(c.external_id, c.class, c.scope, c.worker, date_part('epoch', c.occurred_at),
             json_build_array(c.group_name, c.scenario, encode(c.input_digest, 'hex'), encode(substr(c.subject_digest, 1, 8), 'hex')))
           FROM cases c WHERE c.id = d.case_id),
-        (SELECT json_build_array(g.state, g.ground_truth, date_part('epoch', g.labelled_at), g.import_id)
+        (SELECT json_build_array(g.state, g.ground_truth, date_part('epoch', g.labelled_at), g.import_id,
+            g.awaits_confirmation)
           FROM gold g WHERE g.case_id = d.case_id AND g.property = ${property} AND g.state <> 'pending'),
         (SELECT json_agg(json_build_array(v.evaluator_id, v.verdict, date_part('epoch', v.at), v.score) ORDER BY v.attempt)
           FROM verdicts v WHERE v.case_id = d.case_id AND (v.counted OR v.attempt = 1))
@@ -73,7 +76,13 @@ function toDrawnCase(sampleId: number, row: Row, { keys, byInput }: Reading): Dr
     occurredAt: ms(occurred),
     order: replayOrder(ms(occurred), externalId),
     example,
-    gold: gold && { state: gold[0], groundTruth: gold[1], labelledAt: ms(gold[2]), importId: gold[3] },
+    gold: gold && {
+      state: gold[0],
+      groundTruth: gold[1],
+      labelledAt: ms(gold[2]),
+      importId: gold[3],
+      awaitsConfirmation: gold[4],
+    },
     verdicts,
   };
 }

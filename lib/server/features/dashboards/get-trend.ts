@@ -37,8 +37,12 @@ export const getTrend = taskOperation("read", async (context, query: EvaluatorQu
   const gold = calibrated && {
     status: calibrated.standing.status,
     explanation: calibrated.standing.explanation,
-    ...cachedView(calibrated.calibrationData, ["trend", options, task.state.policy], () =>
-      goldTrend(calibrated.calibrationData, calibrated.calibration.drift, options),
+    possiblyTuned: (calibrated.calibration.overall.freshPairs ?? Infinity) < calibrated.calibration.overall.pairs,
+    canDraw: calibrated.canDraw,
+    ...cachedView(
+      calibrated.calibrationData,
+      ["trend", options, task.state.policy, evaluator, calibrated.calibration.drift.waitsUntil],
+      () => goldTrend(calibrated.calibration, options),
     ),
   };
   if (!range) return { evaluator: judge, gold: gold ?? null, traffic: [], classes: [], marks: [] };

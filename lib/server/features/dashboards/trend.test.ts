@@ -11,21 +11,21 @@ const on = (points, day) => points.find(({ from, to }) => from <= day && day <= 
 test("a fall shows in the rates, the drift score, the marks and the sentence", async () => {
   const task = await judgedTask(app);
   await task.labelled(20, ...flawless({ worker: "w1" }));
-  await task.labelled(12, [8, "fail", "pass", { worker: "w1" }]);
+  await task.labelled(12, [7, "fail", "pass", { worker: "w1" }]);
   await task.labelled(10, [1, "fail", "pass", { worker: "w2" }]);
   await task.labelled(5, [20, "fail", "pass"], [20, "fail", "fail"], [40, "pass", "pass"]);
   const { gold, marks } = await task.read("trend");
 
-  // Each miss adds ln(0.35 / 0.2), so the ninth in a row reaches 5.
+  // Each miss adds ln(0.35 / 0.2), so the eighth in a row reaches 4.
   const scores = ["2026-05-20", "2026-05-21", "2026-05-22"].map((day) => on(gold.cusum, day).tpr);
-  expect(scores).toEqual([expect.closeTo(8 * Math.log(1.75)), null, expect.closeTo(9 * Math.log(1.75))]);
+  expect(scores).toEqual([expect.closeTo(7 * Math.log(1.75)), null, expect.closeTo(8 * Math.log(1.75))]);
   expect(gold).toMatchObject({ status: "below", alarm: { day: "2026-05-22", rate: "tpr", stands: true } });
   expect(on(gold.rates, "2026-05-12").tpr).toEqual({ estimate: 1, lower: expect.closeTo(0.025 ** (1 / 40)), upper: 1 });
   expect(on(gold.rates, "2026-05-27")).toMatchObject({ goldFails: 40, goldPasses: 40, tpr: { estimate: 0.5 } });
   expect(on(gold.rates, "2026-06-01").tpr).toEqual(NO_DATA);
   expect(marks.map(({ day, kind }) => `${day} ${kind}`)).toEqual(["2026-05-22 worker", "2026-05-22 alarm"]);
   expect(describeChange(gold)).toBe(
-    "It has drifted. Since the alarm on 22 May 2026 it catches 50% (34 to 66) of failures, against 82% (68 to 91) before.",
+    "It has drifted. Since the alarm on 22 May 2026 it catches 50% (34 to 66) of failures, against 83% (70 to 93) before.",
   );
   expect((await task.read("trend", { worker: "w2" })).gold.rates[0]).toMatchObject({ goldFails: 1, goldPasses: 0 });
 });

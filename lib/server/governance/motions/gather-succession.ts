@@ -1,4 +1,5 @@
 import { invalid } from "@/lib/common/problem";
+import type { Cases } from "@/lib/rules/calibration/cases";
 import { isBlockingJudge, isJudge } from "@/lib/rules/evaluators";
 import { pairedTallies } from "@/lib/rules/governance/gold-tallies";
 import type { IncumbentFacts } from "@/lib/schemas/motion-evidence";
@@ -36,17 +37,27 @@ export async function gatherSuccession(
       agreement: await directAgreement(reader, candidate, rival),
     });
   }
-  return { ...shared, facts: { kind, candidate: facts, incumbents } };
+  return { ...shared, facts: { kind, candidate: facts, incumbents, bestOf: contendersOn(cases, task, candidate) } };
 }
+
+/** The advisory judges with a verdict on these cases, the candidate included. Retiring one does not take back its try. */
+function contendersOn(cases: Cases, task: Task, { key, property }: TaskEvaluator) {
+  const measured = new Set([key, ...cases.kindCounts().flatMap(({ kind }) => Object.keys(kind.verdicts))]);
+  for (const blocking of task.evaluators.filter(isBlockingJudge))
+    if (blocking.key !== key) measured.delete(blocking.key);
+  return [...measured].filter((it) => isJudgeOf(property, it)).length;
+}
+
+const isJudgeOf = (property: string, key: string) =>
+  ["llm_judge", "classifier"].some((technique) => key.startsWith(`${property}:${technique}:`));
 
 /** Every judge ever declared for a property, and every draft that was run and never declared. */
 async function judgesTried({ db, task }: TaskReader, property: string) {
-  const prefixes = ["llm_judge", "classifier"].map((technique) => `${property}:${technique}:`);
   const declared = await db.orm.evaluator.findMany({ where: { taskId: task.id }, select: { key: true } });
   const drafts = await db.orm.runnable.count({
     where: { taskId: task.id, status: { not: "registered" }, identity: { path: ["property"], equals: property } },
   });
-  return drafts + declared.filter(({ key }) => prefixes.some((prefix) => key.startsWith(prefix))).length;
+  return drafts + declared.filter(({ key }) => isJudgeOf(property, key)).length;
 }
 
 async function directAgreement({ db, task }: TaskReader, one: TaskEvaluator, other: TaskEvaluator) {

@@ -44,12 +44,14 @@ describe("succession", () => {
     });
     await task.label({ passes: 60, fails: 60, verdicts: verdictsOn });
     await task.trust("a");
-    const { message, step } = (await task.propose(succession("b"))).error.details.find(({ ok }) => !ok);
-    expect(message).toMatch(new RegExp(`About \\d+ more labels, drawn ${how}`));
+    const unmet = async () => (await task.propose(succession("b"))).error.details.find(({ ok }) => !ok);
+    expect((await unmet()).step.label).toBe("Bring in more cases");
 
     const truthOf = (id) => (id % 2 ? "pass" : "fail");
     const cases = Array.from({ length: 1_500 }, (_, id) => aCase(id, verdictsOn(truthOf(id), id)));
     await task.owner.post(`${task.path}/cases`, { cases });
+    const { message, step } = await unmet();
+    expect(message).toMatch(new RegExp(`About \\d+ more labels, drawn ${how}`));
     const asked = new URL(step.href, "http://localhost").searchParams;
     // It is a forecast of the middling draw, and this one must not be unlucky.
     const draw = { properties: [asked.get("property")], size: 3 * asked.get("size"), by: asked.get("by")?.split(",") };

@@ -20,6 +20,7 @@ import { queueStandings } from "@/lib/server/governance/suspension/suspend-judge
 import type { Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
 import { keepWeeklySample } from "./weekly-sample";
+import { noteTrust } from "./note-trust";
 
 // Each step runs under the ledger's lock, and writes its entry together with its row.
 
@@ -129,6 +130,7 @@ export async function carryOut(tx: Tx, context: Context, task: Task, { id, reaso
       task,
       facts.gold.map(({ property }) => property),
     );
+  await noteTrust(tx, task, evidence, context.now);
   await queueStandings(tx, { task: task.name });
   await queueAllHolds(tx, task);
   await closeStale(tx, context, (await loadTask(tx, task.name))!);

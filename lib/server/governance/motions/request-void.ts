@@ -63,7 +63,7 @@ export const previewVoid = taskOperation(
       if (!affected.length) continue;
       const left = calibrationDataWith(affected[0]!.calibrationData, changed);
       for (const { judge, calibration } of affected) {
-        const after = standing(calibrate(left, judge.key, policy));
+        const after = standing(calibrate(left, judge, policy, now));
         evaluators.push({ key: judge.key, before: standing(calibration), after });
       }
     }

@@ -37,7 +37,15 @@ export async function checkImport(
     if (judges.has(key)) return;
     judges.set(key, judge);
     if (task.evaluators.some((it) => it.key === key)) return;
-    const row = { id: -judges.size, key, configDigest: null, importId: null, registeredAt: now };
+    const row = {
+      id: -judges.size,
+      key,
+      configDigest: null,
+      importId: null,
+      olderLabelsFresh: false,
+      trustedAt: null,
+      registeredAt: now,
+    };
     task.evaluators.push({ ...advisoryEvaluator(judge), ...row });
   }
 
