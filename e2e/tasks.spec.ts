@@ -5,7 +5,7 @@ import { expect, expectAccessible, test, unique } from "./support";
 test("the short form makes a task with its bars, rubric and judge", async ({ person }) => {
   const { page, api } = await person(["owner"]);
   const task = unique("replies");
-  await page.goto("/tasks/new");
+  await page.goto("/new-task");
   await page.getByLabel("Name").fill(task.replace("_", " ").toUpperCase());
   await page.getByLabel("Property").fill("tone");
   await page.getByLabel("What must be true").fill("It is polite.\n\nIt promises nothing.");
@@ -30,7 +30,7 @@ test("YAML shows each fault with its line, and a file that has none becomes a ta
   const task = unique("declared");
   const yaml = stringify(starterDeclaration(task, "quality"));
   const line = yaml.split("\n").indexOf("    target: output") + 1;
-  await page.goto("/tasks/new?from=yaml");
+  await page.goto("/new-task?from=yaml");
   await page.getByLabel("Declaration").fill(yaml.replace("target: output", "target: result"));
   await expect(page.getByRole("button", { name: `line ${line} /evaluators/0/target` })).toBeVisible();
   await expect(page.getByRole("button", { name: "Create task" })).toBeDisabled();

@@ -27,7 +27,7 @@ export default function HomePage() {
   const actions = !!tasks?.length && can("tasks.edit") && (
     <>
       {tasks.some(({ simulated }) => simulated) && <HideDemoButton />}
-      <ButtonLink icon={Plus} href="/tasks/new">
+      <ButtonLink icon={Plus} href="/new-task">
         New task
       </ButtonLink>
       <ButtonLink variant="primary" icon={Upload} href="/import">

@@ -1,10 +1,9 @@
 import { evidenceAnchor } from "@/components/case-content/case-content";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
 import { citableRefs } from "@/lib/rules/derive-verdict";
-import type { CaseDetail, SettledCriterion } from "@/lib/schemas/case";
-import type { Rubric } from "@/lib/schemas/rubric";
+import type { CaseDetail, CaseVerdict, SettledCriterion } from "@/lib/schemas/case";
 
-type Props = { item: CaseDetail; criteria: SettledCriterion[]; rubric?: Rubric };
+type Props = { item: CaseDetail; criteria: SettledCriterion[]; rubric: CaseVerdict["rubric"] };
 
 /** Why the server's result is not the evaluator's own. */
 function overruling({ result, claimed }: SettledCriterion) {

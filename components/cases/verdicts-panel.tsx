@@ -6,7 +6,6 @@ import { Time } from "@/components/ui/time";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
 import { groupBy } from "@/lib/common/collections";
 import { formatDuration, formatMoney } from "@/lib/common/format";
-import { useRubrics } from "@/lib/queries/evaluation";
 import type { CaseDetail, CaseVerdict } from "@/lib/schemas/case";
 import type { NextAction } from "@/lib/schemas/next-action";
 import { CriteriaResults } from "./criteria-results";
@@ -14,13 +13,9 @@ import { CriteriaResults } from "./criteria-results";
 /** Every attempt of every evaluator, with the authority that it had at the time. */
 export function VerdictsPanel({ task, item }: { task: string; item: CaseDetail }) {
   const { verdicts } = item;
-  const rubrics = useRubrics(task).data?.rubrics;
   const regression = <RegressionButton key={item.id} task={task} item={item} />;
   if (!verdicts.length)
     return <Card title="Evaluators" description="No evaluator has judged this case." actions={regression} />;
-  // The wording of a later version is not what an earlier attempt answered.
-  const rubricOf = ({ identity, at }: CaseVerdict) =>
-    rubrics?.find((it) => it.ref === identity.evaluation_basis.ref && (it.version === 1 || it.createdAt <= at));
   return (
     <Card title="Evaluators" actions={regression} flush>
       <div className="divide-y">
@@ -30,7 +25,7 @@ export function VerdictsPanel({ task, item }: { task: string; item: CaseDetail }
             {attempts.map((attempt) => (
               <Attempt key={attempt.attempt} given={attempt} several={attempts.length > 1}>
                 {attempt.criteria && (
-                  <CriteriaResults item={item} criteria={attempt.criteria} rubric={rubricOf(attempt)} />
+                  <CriteriaResults item={item} criteria={attempt.criteria} rubric={attempt.rubric} />
                 )}
               </Attempt>
             ))}
@@ -60,6 +55,7 @@ function Attempt({ given, several, children }: { given: CaseVerdict; several: bo
   const { attempt, verdict, counted, reason, score, costUsd, latencyMs, authority } = given;
   const facts = [
     authority,
+    given.rubric && `rubric version ${given.rubric.version}`,
     score !== null && `score ${Number(score.toPrecision(4))}`,
     costUsd !== null && formatMoney(costUsd),
     latencyMs !== null && formatDuration(latencyMs),

@@ -9,6 +9,7 @@ import { linesOf } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { eraseCases } from "@/lib/queries/erasure";
 import { useCan } from "@/lib/queries/me";
+import { StoppedJudges } from "./stopped-judges";
 
 /** Erases one case or, with no `caseId`, those that the admin lists. Anyone else sees nothing. */
 export function EraseDialog({ task, caseId }: { task: string; caseId?: string }) {
@@ -32,7 +33,7 @@ export function EraseDialog({ task, caseId }: { task: string; caseId?: string })
       success="The text is erased."
     >
       <Notice tone="warn" title="This cannot be undone">
-        The input, output, reference, metadata and evidence go, and so do the reasons that judges and people gave. Ids,
+        The input, output, reference, metadata and evidence go, and so do the reasons that judges and people gave, and notes on rubric examples. Ids,
         verdicts, labels and every rate stay. Earlier backups still hold the text.
       </Notice>
       {!caseId && (
@@ -40,6 +41,7 @@ export function EraseDialog({ task, caseId }: { task: string; caseId?: string })
           <Textarea mono required rows={5} value={listed} onChange={(event) => setListed(event.target.value)} />
         </Field>
       )}
+      <StoppedJudges task={task} when={(example) => (cases.includes(example.case) ? "now" : null)} />
     </ConfirmDialog>
   );
 }

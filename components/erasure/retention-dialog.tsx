@@ -6,8 +6,12 @@ import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Field, Input } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { plural } from "@/lib/common/format";
+import { addDays } from "@/lib/common/time";
 import { setRetention } from "@/lib/queries/erasure";
 import type { Retention } from "@/lib/schemas/erasure";
+import { StoppedJudges } from "./stopped-judges";
+
+const onOrNow = (time: Date) => (time > new Date() ? `on ${time.toISOString().slice(0, 10)}` : "now");
 
 export function RetentionDialog({ task, days: current }: Retention) {
   const [typed, setTyped] = useState("");
@@ -33,6 +37,7 @@ export function RetentionDialog({ task, days: current }: Retention) {
           No one can label a case that has no text.
         </Notice>
       )}
+      {days !== null && days >= 1 && days <= 36_500 && <StoppedJudges task={task} when={({ receivedAt }) => onOrNow(addDays(new Date(receivedAt), days))} />}
     </ConfirmDialog>
   );
 }

@@ -46,7 +46,7 @@ export function Welcome() {
       <Way
         title="Send live traffic"
         action={
-          <ButtonLink icon={Plus} href="/tasks/new">
+          <ButtonLink icon={Plus} href="/new-task">
             Declare a task
           </ButtonLink>
         }

@@ -9,6 +9,7 @@ import { Checkbox } from "@/components/ui/choice";
 import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import { Form, type FormValues } from "@/components/ui/form";
 import { RowList } from "@/components/ui/row-list";
+import { StaleEdit, unlessStale, useEditBase } from "@/components/ui/stale-edit";
 import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
@@ -78,20 +79,20 @@ function ScaleFields({ scale }: Pick<NewRubric, "scale">) {
 type Props = { task: TaskDetail; rubrics: Rubric[]; current?: Rubric };
 
 /** Saves a rubric's next version or, where that takes a motion, goes on to propose it. */
-export function RubricForm({ task, rubrics, current }: Props) {
+export function RubricForm({ task, rubrics, current: latest }: Props) {
+  const edit = useEditBase(latest);
+  const { opened: current, basedOn } = edit;
   const router = useRouter();
   const exists = (ref: string) => rubrics.some((it) => it.ref === ref);
   const save = useApiMutation(
-    (rubric: NewRubric) => {
-      if (!current && exists(rubric.ref))
-        throw new Error(`There is already a rubric ${rubric.ref}. Edit it, or choose another name.`);
-      return api("POST /tasks/{task}/rubrics", { task: task.task, ...rubric });
-    },
+    (rubric: NewRubric) => api("POST /tasks/{task}/rubrics", { task: task.task, ...rubric, basedOn }),
     {
       success: ({ ref, version }) => `Version ${version} of ${ref} is in force`,
       onSuccess: ({ ref }) => router.push(taskPath(task.task, "evaluators", "rubrics", ref)),
     },
   );
+  const saving = save.isPending || save.isSuccess;
+  const stale = edit.stale && !saving;
   const proposed = save.error?.code === "motion_required" && save.variables;
   const awaited = task.evaluators
     .map(({ evaluation_basis: basis }) => basis)
@@ -101,8 +102,10 @@ export function RubricForm({ task, rubrics, current }: Props) {
   return (
     <Card>
       <Form
+        key={edit.resets}
         className="space-y-5"
-        mutation={{ error: proposed ? null : save.error, isPending: save.isPending || save.isSuccess }}
+        mutation={{ error: proposed ? null : unlessStale(save.error, basedOn), isPending: saving }}
+        submitProps={{ disabled: stale }}
         onSubmit={(values) => save.mutate(read(values, current?.ref ?? values.text("ref")))}
         submit={needsMotion ? "Review and propose" : "Save rubric"}
         secondary={<ButtonLink href={taskPath(task.task, "evaluators")}>Cancel</ButtonLink>}
@@ -185,10 +188,15 @@ export function RubricForm({ task, rubrics, current }: Props) {
             </>
           )}
         </RowList>
+        {stale && latest && (
+          <StaleEdit noun="rubric" onStartAgain={edit.startAgain} onKeepMine={edit.keepMine}>
+            <RubricDiff before={edit.base} after={latest} />
+          </StaleEdit>
+        )}
       </Form>
       {proposed && (
         <ProposeDialog task={task.task} proposal={{ kind: "rubric", rubric: proposed }} open onOpenChange={save.reset}>
-          <RubricDiff before={current} after={proposed} />
+          <RubricDiff before={latest} after={proposed} />
         </ProposeDialog>
       )}
     </Card>

@@ -44,7 +44,7 @@ function TaskLinks() {
       <div className="text-muted flex h-7 items-center justify-between pl-2.5 text-xs font-medium">
         Tasks
         {can("tasks.edit") && (
-          <ButtonLink href="/tasks/new" variant="ghost" size="sm" icon={Plus} aria-label="Add a task" />
+          <ButtonLink href="/new-task" variant="ghost" size="sm" icon={Plus} aria-label="Add a task" />
         )}
       </div>
       <Links

@@ -5,9 +5,11 @@ import { useState } from "react";
 import { toast } from "sonner";
 import { stringify } from "yaml";
 import { ProposeWaiting } from "@/components/governance/pending-declaration";
+import { TextDiff } from "@/components/governance/text-diff";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code";
+import { StaleEdit, useEditBase } from "@/components/ui/stale-edit";
 import { useCan } from "@/lib/queries/me";
 import { declarationSchema, type Declaration } from "@/lib/schemas/declaration";
 import type { Declared, TaskDetail } from "@/lib/schemas/task";
@@ -19,6 +21,30 @@ export const toYaml = (declaration: Declaration) =>
 
 export function announceDeclared({ task, version, status }: Declared) {
   toast.success(`Version ${version} of ${task} ${status === "active" ? "is in force" : "waits for a motion"}`);
+}
+
+type NextVersionProps = { task: TaskDetail; onCancel: () => void; onDeclared: (declared: Declared) => void };
+
+function NextVersion({ task, onCancel, onDeclared }: NextVersionProps) {
+  const edit = useEditBase({ version: task.latestVersion, declaration: task.declaration });
+  return (
+    <DeclarationEditor
+      key={edit.resets}
+      initial={toYaml({ ...edit.opened.declaration, version: edit.opened.version + 1 })}
+      basedOn={edit.basedOn}
+      stale={
+        edit.stale && (
+          <StaleEdit noun="declaration" onStartAgain={edit.startAgain} onKeepMine={edit.keepMine}>
+            {task.latestVersion > task.version && <p>Version {task.latestVersion} waits for a motion.</p>}
+            <TextDiff before={toYaml(edit.base.declaration)} after={toYaml(task.declaration)} />
+          </StaleEdit>
+        )
+      }
+      submit="Save version"
+      secondary={<Button onClick={onCancel}>Cancel</Button>}
+      onDeclared={onDeclared}
+    />
+  );
 }
 
 export function DeclarationCard({ task }: { task: TaskDetail }) {
@@ -40,10 +66,9 @@ export function DeclarationCard({ task }: { task: TaskDetail }) {
       }
     >
       {editing ? (
-        <DeclarationEditor
-          initial={toYaml({ ...task.declaration, version: next })}
-          submit="Save version"
-          secondary={<Button onClick={() => setEditing(false)}>Cancel</Button>}
+        <NextVersion
+          task={task}
+          onCancel={() => setEditing(false)}
           onDeclared={(declared) => {
             announceDeclared(declared);
             setSaved(declared);

@@ -9,6 +9,7 @@ import { ErrorNotice, faultsOf } from "@/components/ui/error-notice";
 import { Field, Textarea } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
+import { unlessStale } from "@/components/ui/stale-edit";
 import type { TouchstoneError } from "@/lib/client/error";
 import { plural } from "@/lib/common/format";
 import { LIMITS } from "@/lib/common/limits";
@@ -52,25 +53,29 @@ function Faults({ error, yaml, onShow }: { error: TouchstoneError; yaml: string;
 
 interface DeclarationEditorProps {
   initial: string;
+  /** The task's latest version when the edit began, or 0 for a new task. */
+  basedOn: number;
+  /** What has changed since then, if anything has. Nothing can be saved while it shows. */
+  stale?: ReactNode;
   submit: string;
   secondary?: ReactNode;
   onDeclared: (declared: Declared) => void;
 }
 
 /** A PAA declaration as YAML, checked by the server as it is typed. */
-export function DeclarationEditor({ initial, submit, secondary, onDeclared }: DeclarationEditorProps) {
+export function DeclarationEditor({ initial, basedOn, stale, submit, secondary, onDeclared }: DeclarationEditorProps) {
   const [yaml, setYaml] = useState(initial);
   const settled = useDebounced(yaml);
   const box = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
   const check = useQuery<Declared, TouchstoneError>({
-    queryKey: ["dry-run", settled],
-    queryFn: () => declare(settled, { dryRun: true }),
+    queryKey: ["dry-run", settled, basedOn],
+    queryFn: () => declare(settled, { dryRun: true, basedOn }),
     enabled: settled.trim() !== "",
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
-  const save = useApiMutation(() => declare(yaml), { onSuccess: onDeclared });
+  const save = useApiMutation(() => declare(yaml, { basedOn }), { onSuccess: onDeclared });
 
   function change(text: string) {
     setYaml(text);
@@ -90,10 +95,10 @@ export function DeclarationEditor({ initial, submit, secondary, onDeclared }: De
 
   return (
     <Form
-      mutation={save}
+      mutation={{ ...save, error: unlessStale(save.error, basedOn) }}
       onSubmit={() => save.mutate()}
       submit={submit}
-      submitProps={{ disabled: check.isError && check.error.status === 422 }}
+      submitProps={{ disabled: !save.isPending && (!!stale || (check.isError && [409, 422].includes(check.error.status))) }}
       secondary={
         <>
           <Button icon={FileUp} className="mr-auto" onClick={() => picker.current?.click()}>
@@ -128,8 +133,9 @@ export function DeclarationEditor({ initial, submit, secondary, onDeclared }: De
           }}
         />
       </Field>
-      {check.error && <Faults error={check.error} yaml={settled} onShow={show} />}
-      {check.data && check.isEnabled && !check.error && !save.error && (
+      {!save.isPending && stale}
+      {check.error && !save.isPending && !stale && <Faults error={check.error} yaml={settled} onShow={show} />}
+      {check.data && check.isEnabled && !stale && yaml === settled && !check.isPlaceholderData && !check.error && !save.error && (
         <Notice
           tone={check.data.waitsBecause ? "warn" : "good"}
           role="status"

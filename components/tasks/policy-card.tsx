@@ -8,6 +8,7 @@ import { Card } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/choice";
 import { Field, Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
+import { StaleEdit, unlessStale, useEditBase } from "@/components/ui/stale-edit";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
@@ -33,12 +34,16 @@ export function PolicyCard({ task }: { task: TaskDetail }) {
   const draft = { ...toDraft(task.policy), ...edits };
   const change = policyChange(task.policy, edits);
   const changed = Object.keys(change).length > 0;
+  const { base, basedOn, stale: moved, keepMine } = useEditBase({ version: task.policyVersion, policy: task.policy });
+  // Until something is typed, the form follows the policy.
+  if (moved && !changed) keepMine();
   const edit = (more: Partial<PolicyDraft>) => setEdits({ ...edits, ...more });
-  const save = useApiMutation(() => api("PATCH /tasks/{task}/policy", { task: task.task, ...change }), {
+  const save = useApiMutation(() => api("PATCH /tasks/{task}/policy", { task: task.task, ...change, basedOn }), {
     success: "Policy saved",
     onSuccess: () => setEdits({}),
     onError: ({ code }) => setProposing(code === "motion_required"),
   });
+  const stale = moved && changed && !save.isPending;
 
   const numbers = (group: PolicyGroup) =>
     fieldsOf(group).map(({ name, label, hint, unit, min = 0, max, optional }) => (
@@ -59,10 +64,10 @@ export function PolicyCard({ task }: { task: TaskDetail }) {
       description={`What a judge or a worker must prove here. ${task.governed ? "Power rests on it, so a change takes a motion." : "Each change is a new version in the ledger."}`}
     >
       <Form
-        mutation={save}
+        mutation={{ ...save, error: unlessStale(save.error, basedOn) }}
         onSubmit={() => (task.governed ? setProposing(true) : save.mutate())}
         submit={editable ? (task.governed ? "Propose the change" : "Save policy") : undefined}
-        submitProps={{ disabled: !changed }}
+        submitProps={{ disabled: !changed || stale }}
         secondary={changed && <Button onClick={() => setEdits({})}>Discard changes</Button>}
       >
         <fieldset disabled={!editable} className="min-w-0 space-y-5">
@@ -102,6 +107,16 @@ export function PolicyCard({ task }: { task: TaskDetail }) {
             </div>
           </Group>
         </fieldset>
+        {stale && (
+          <StaleEdit
+            noun="policy"
+            effect="If you keep them, they replace only the settings that you edited."
+            onStartAgain={() => setEdits({})}
+            onKeepMine={keepMine}
+          >
+            <PolicyChangeTable policy={base.policy} change={task.policy} />
+          </StaleEdit>
+        )}
       </Form>
       <ProposeDialog
         task={task.task}

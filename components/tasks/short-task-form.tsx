@@ -6,37 +6,21 @@ import { Form, linesOf, type FormValues } from "@/components/ui/form";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useTasks } from "@/lib/queries/task";
-import { advisoryEvaluator, goldEvaluator, starterDeclaration } from "@/lib/rules/declarations";
 import { fromDraft, toDraft } from "@/lib/rules/policy-fields";
 import { taskNameSchema } from "@/lib/schemas/common";
 import { DEFAULT_POLICY } from "@/lib/schemas/policy";
 import type { Declared } from "@/lib/schemas/task";
 import { BarPresets, type Bars } from "./bar-presets";
 
-async function create(task: string, bars: Bars, form: FormValues) {
-  const property = form.text("property");
-  const version = form.text("judge");
-  const starter = starterDeclaration(
-    task,
-    property,
-    version ? [advisoryEvaluator({ property, technique: "llm_judge", version })] : [],
-  );
-  const declared = await api("POST /tasks", {
-    ...starter,
-    description: form.text("description") || starter.description,
+const create = (name: string, bars: Bars, form: FormValues) =>
+  api("POST /starter-tasks", {
+    name,
+    property: form.text("property"),
+    description: form.text("description") || undefined,
+    criteria: linesOf(form.text("criteria")),
+    judge: form.text("judge") || undefined,
+    bars: { minTpr: fromDraft(bars).minTpr, minTnr: fromDraft(bars).minTnr },
   });
-  await api("PATCH /tasks/{task}/policy", { task, ...fromDraft(bars) });
-  const lines = linesOf(form.text("criteria"));
-  if (lines.length > 0) {
-    const criteria = lines.map((text, index) => ({ id: `c${index + 1}`, text, required: true }));
-    await api("POST /tasks/{task}/rubrics", {
-      task,
-      ref: goldEvaluator(property, "blocking").evaluation_basis.ref,
-      criteria,
-    });
-  }
-  return declared;
-}
 
 /** A task at hitl, with one property that people label. */
 export function ShortTaskForm({ onDeclared }: { onDeclared: (declared: Declared) => void }) {
@@ -44,7 +28,7 @@ export function ShortTaskForm({ onDeclared }: { onDeclared: (declared: Declared)
   const { minTpr, minTnr } = toDraft(DEFAULT_POLICY);
   const [bars, setBars] = useState<Bars>({ minTpr, minTnr });
   const save = useApiMutation((form: FormValues) => create(name, bars, form), { onSuccess: onDeclared });
-  const taken = useTasks().data?.some(({ task }) => task === name) && save.isIdle;
+  const taken = useTasks().data?.some(({ task }) => task === name) && !save.isPending && !save.isSuccess;
   const fault = taken
     ? "A task already has this name"
     : name && taskNameSchema.safeParse(name).error?.issues[0]?.message;

@@ -10,7 +10,11 @@ export function withQuery(path: string, query: Query = {}): string {
   return search ? `${path}${path.includes("?") ? "&" : "?"}${search}` : path;
 }
 
+/** A name as part of a path. Every client resolves `.` and `..`, even when percent-encoded, so those gain a `~`. */
+export const encodeSegment = (name: string | number) => encodeURIComponent(name).replace(/^~*\.\.?$/, "~$&");
+export const decodeSegment = (segment: string) => decodeURIComponent(segment).replace(/^~(~*\.\.?)$/, "$1");
+
 /** `/tasks/{task}/…` with each part encoded. Pages and the API share this shape. */
 export function taskPath(task: string, ...segments: (string | number)[]): string {
-  return `/tasks/${[task, ...segments].map(encodeURIComponent).join("/")}`;
+  return `/tasks/${[task, ...segments].map(encodeSegment).join("/")}`;
 }

@@ -1,3 +1,4 @@
+import { decodeSegment } from "@/lib/common/paths";
 import { notFound, Problem } from "@/lib/common/problem";
 import type { Route } from "./route";
 
@@ -5,7 +6,7 @@ export const API_ROOT = "/api/v1";
 
 /** Finds the route for a request. A literal segment wins over a parameter. */
 export function matchRoute(routes: Route[], method: string, pathname: string) {
-  const segments = pathname.slice(API_ROOT.length).split("/").map(decodeSegment);
+  const segments = pathname.slice(API_ROOT.length).split("/").map(readSegment);
   const matches = routes.flatMap((route) => {
     const params = paramsOf(route.segments, segments);
     return params ? { route, params } : [];
@@ -30,9 +31,9 @@ function paramsOf(pattern: string[], segments: string[]) {
   return params;
 }
 
-function decodeSegment(segment: string) {
+function readSegment(segment: string) {
   try {
-    if (!segment.includes("%00")) return decodeURIComponent(segment);
+    if (!segment.includes("%00")) return decodeSegment(segment);
   } catch {
     // Refused below, like a NUL, which no name can hold.
   }

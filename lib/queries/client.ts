@@ -1,7 +1,7 @@
 /** The console's one way to call its own API. Addresses are those of the route table, without `/api/v1`. */
 
 import { TouchstoneError } from "@/lib/client/error";
-import { withQuery, type Query } from "@/lib/common/paths";
+import { encodeSegment, withQuery, type Query } from "@/lib/common/paths";
 import { placeInWords } from "@/lib/schemas/plain-messages";
 import type { Address, Answer, Exactly, Input, InputThen, JsonAddress, UploadAddress, UrlInput } from "./api-types";
 import { randomKey, withRequestKey } from "./request-keys";
@@ -13,7 +13,7 @@ export function locate(address: Address, input: object = {}) {
   const path = pattern.replaceAll(/\{(\w+)\}/g, (_, name: string) => {
     const value = rest[name];
     delete rest[name];
-    return encodeURIComponent(String(value));
+    return encodeSegment(String(value));
   });
   return { method, path: `/api/v1${path}`, rest };
 }

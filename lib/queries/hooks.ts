@@ -118,7 +118,9 @@ export function useApiMutation<Input = void, Output = unknown>(
       if (success) toast.success(typeof success === "string" ? success : success(output, input));
       onSuccess?.(output, input);
     },
-    onError(error, input) {
+    async onError(error, input) {
+      // The editor shows what has changed, for which it needs the latest version.
+      if (error.code === "stale_version") await client.invalidateQueries();
       if (toastError) toast.error(error.message);
       onError?.(error, input);
     },

@@ -1,4 +1,5 @@
 import { useParams, useSearchParams } from "next/navigation";
+import { decodeSegment } from "@/lib/common/paths";
 
 /** Filters that live in the address, so that any view can be shared. An empty value removes its filter. */
 export function useUrlFilters<const Name extends string>(names: readonly Name[]) {
@@ -19,5 +20,5 @@ export function useUrlFilters<const Name extends string>(names: readonly Name[])
 
 /** A dynamic segment of the page's address. Next hands it over still percent-encoded. */
 export function useRouteParam(name: string): string {
-  return decodeURIComponent(String(useParams()[name]));
+  return decodeSegment(String(useParams()[name]));
 }

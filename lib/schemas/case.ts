@@ -3,6 +3,7 @@ import { timeSchema } from "./common";
 import { evaluatorSchema } from "./declaration";
 import { criterionResultSchema, evidencePacketSchema, goldStateSchema, verdictValueSchema } from "./ingest";
 import { nextActionSchema } from "./next-action";
+import { rubricSchema } from "./rubric";
 
 const settledCriterionSchema = criterionResultSchema.extend({
   result: verdictValueSchema.describe("As the server derived it"),
@@ -22,6 +23,10 @@ export const caseVerdictSchema = z.object({
   costUsd: z.number().nullable(),
   latencyMs: z.number().nullable(),
   criteria: z.array(settledCriterionSchema).nullable(),
+  rubric: rubricSchema
+    .pick({ ref: true, version: true, criteria: true })
+    .nullable()
+    .describe("The wording that `criteria` answer: what the console's judge was sent, or else what was in force"),
   nextAction: nextActionSchema.describe(
     "On a case's last attempt, as things stand now; on an earlier one, as they stood",
   ),

@@ -40,6 +40,12 @@ export const rowIdSchema = z.coerce
   .min(1)
   .max(2 ** 31 - 1);
 
+export const basedOnSchema = z
+  .int32()
+  .min(0)
+  .optional()
+  .describe("The version that this edit began from, or 0 for something new. If it is not the latest, the answer is 409");
+
 /** A time in an answer. */
 export const timeSchema = z.iso.datetime();
 

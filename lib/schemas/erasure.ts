@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { caseIdSchema, prose } from "./common";
+import { caseIdSchema, prose, timeSchema } from "./common";
 
 export const erasureSchema = z.strictObject({ cases: z.array(caseIdSchema).min(1).max(1_000), reason: prose() });
 export type Erasure = z.infer<typeof erasureSchema>;
@@ -19,3 +19,6 @@ export type RetentionChange = z.infer<typeof retentionChangeSchema>;
 
 export const retentionSchema = z.object({ task: z.string(), days: retentionDaysSchema });
 export type Retention = z.infer<typeof retentionSchema>;
+
+export const exampleJudgeSchema = z.object({ evaluator: z.string(), case: z.string(), receivedAt: timeSchema });
+export type ExampleJudge = z.infer<typeof exampleJudgeSchema>;

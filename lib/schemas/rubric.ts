@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { caseIdSchema, nameSchema, prose, rateSchema, timeSchema } from "./common";
+import { basedOnSchema, caseIdSchema, nameSchema, prose, rateSchema, timeSchema } from "./common";
 
 const criterionSchema = z.strictObject({ id: nameSchema, text: prose(), required: z.boolean().default(true) });
 
 const scaleSchema = z
   .strictObject({ min: z.int32(), max: z.int32(), passAt: z.number() })
-  .refine(({ min, max, passAt }) => min < passAt && passAt <= max, "passAt must be above min and at most max");
+  .refine(({ min, max, passAt }) => min < passAt && passAt <= max, { path: ["passAt"], error: "Must be above the lowest score, and at most the highest" });
 
 const rubricFields = {
   ref: nameSchema.describe("The name by which an evaluator's evaluation_basis.ref points to it"),
@@ -26,6 +26,9 @@ const rubricFields = {
 
 export const newRubricSchema = z.strictObject(rubricFields);
 export type NewRubric = z.infer<typeof newRubricSchema>;
+
+export const rubricEditSchema = newRubricSchema.extend({ basedOn: basedOnSchema });
+export type RubricEdit = z.infer<typeof rubricEditSchema>;
 
 export const rubricSchema = z.object({ ...rubricFields, version: z.int(), createdAt: timeSchema });
 export type Rubric = z.infer<typeof rubricSchema>;

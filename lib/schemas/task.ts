@@ -33,6 +33,7 @@ export type TaskSummary = z.infer<typeof taskSummarySchema>;
 
 export const taskDetailSchema = taskSummarySchema.extend({
   policy: policySchema,
+  policyVersion: z.int(),
   governed: z.boolean().describe("True when changes need a motion"),
   latestVersion: z.int().describe("Above `version` while a declaration waits for a motion"),
   declaration: declarationSchema,

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { route } from "@/lib/http/route";
-import { erasedSchema, erasureSchema, retentionChangeSchema, retentionSchema } from "@/lib/schemas/erasure";
+import { erasedSchema, erasureSchema, exampleJudgeSchema, retentionChangeSchema, retentionSchema } from "@/lib/schemas/erasure";
 import { getMetrics } from "@/lib/server/features/metrics/get-metrics";
 import { eraseCases } from "@/lib/server/work/erasure/erase-cases";
+import { listExampleJudges } from "@/lib/server/work/erasure/example-judges";
 import { listRetention, setRetention } from "@/lib/server/work/erasure/retention";
 
 export const operationRoutes = [
@@ -25,6 +26,11 @@ export const operationRoutes = [
     summary: "Set how long a task keeps the text of its cases",
     body: retentionChangeSchema,
     response: retentionSchema,
+  }),
+  route("GET /tasks/{task}/example-judges", listExampleJudges, {
+    id: "listExampleJudges",
+    summary: "Each registered judge with each case that its prompt shows. Erasing the case stops the judge",
+    response: z.object({ judges: z.array(exampleJudgeSchema) }),
   }),
   route("GET /retention", listRetention, {
     id: "listRetention",

@@ -1,4 +1,5 @@
 import { digestOf } from "@/lib/common/digest";
+import { quote } from "@/lib/common/problem";
 import type { NewRubric } from "@/lib/schemas/rubric";
 import { citableRefs } from "../derive-verdict";
 import { asText, type Subject } from "./judgement";
@@ -7,6 +8,10 @@ import { asText, type Subject } from "./judgement";
 export const PROMPT_FORMAT = 1;
 
 export type Example = { subject: Subject; verdict: string; note?: string };
+
+export const missingExample = (rubric: string, caseId: string) =>
+  `Its prompt shows case ${quote(caseId)}, whose text has been erased, so it cannot run as it was written. ` +
+  `Take that example out of the rubric ${rubric}, and make a new version of this judge.`;
 
 /** The tag is a hash of all that it fences, so no text inside can close its fence or open another. */
 function fenced({ input, output, reference, intent, evidence }: Subject) {

@@ -1,15 +1,25 @@
 import { canonicalJson } from "@/lib/common/json";
 import { conflict, invalid } from "@/lib/common/problem";
+import { refuseIfStale } from "@/lib/common/stale-version";
 import { isGoverned } from "@/lib/rules/declaration-change";
 import { quorumFault } from "@/lib/rules/governance/eligibility";
 import type { Policy, PolicyChange } from "@/lib/schemas/policy";
+import type { Context } from "@/lib/server/core/access/operation";
 import { governTask, record } from "@/lib/server/core/ledger/record";
 import { governorsOf } from "@/lib/server/core/people/voters";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
+import type { Tx } from "@/lib/server/platform/db";
 
-export const changePolicy = taskOperation("tasks.edit", (context, change: PolicyChange) =>
-  governTask(context, async (tx, task): Promise<Policy> => {
+export const changePolicy = taskOperation("tasks.edit", (context, { basedOn, ...change }: PolicyChange & { basedOn?: number }) =>
+  governTask(context, (tx, task) => {
+    refuseIfStale("The policy", basedOn, task.state.policyVersion);
+    return writePolicy(tx, context, task, change);
+  }),
+);
+
+/** `task` must have been read under the ledger's lock. */
+export async function writePolicy(tx: Tx, context: Context, task: Task, change: PolicyChange): Promise<Policy> {
     const policy = { ...task.state.policy, ...change };
     if (canonicalJson(policy) === canonicalJson(task.state.policy)) return policy;
     refuseIfGoverned(task, "its policy");
@@ -17,8 +27,7 @@ export const changePolicy = taskOperation("tasks.edit", (context, change: Policy
     if (fault) throw invalid("quorum_too_high", fault);
     await record(tx, context, task.name, { type: "policy.changed", version: task.state.policyVersion + 1, policy });
     return policy;
-  }),
-);
+}
 
 export function refuseIfGoverned(task: Task, what: string) {
   if (!isGoverned(task.state)) return;

@@ -1,5 +1,6 @@
 import { canonicalJson } from "@/lib/common/json";
 import { conflict, forbidden, quote } from "@/lib/common/problem";
+import { refuseIfStale } from "@/lib/common/stale-version";
 import { carriedPositions, whyMotionIsNeeded } from "@/lib/rules/declaration-change";
 import { reaches } from "@/lib/rules/permissions";
 import { storedDeclarationSchema, type Declaration, type Evaluator } from "@/lib/schemas/declaration";
@@ -13,15 +14,18 @@ import { loadTask, type Task } from "@/lib/server/core/tasks/find-task";
 import type { Tx } from "@/lib/server/platform/db";
 import { lockLedger } from "@/lib/server/platform/db/locks";
 
-/** Makes a task, or its next version. A dry run only validates, and says whether the declaration would wait. */
+type Declare = { declaration: Declaration; dryRun?: boolean; basedOn?: number };
+
+/** Makes a task, or its next version. A dry run refuses all that a real one would, and says whether the declaration would wait. */
 export const declareTask = operation(
   "tasks.edit",
-  async (context, { declaration, dryRun }: { declaration: Declaration; dryRun?: boolean }): Promise<Declared> => {
+  async (context, { declaration, dryRun, basedOn }: Declare): Promise<Declared> => {
     if (!reaches(context.actor, declaration.task)) {
       throw forbidden(`You are limited to tasks other than ${quote(declaration.task)}.`);
     }
-    if (!dryRun) return context.db.transaction((tx) => writeDeclaration(tx, context, declaration));
+    if (!dryRun) return context.db.transaction((tx) => writeDeclaration(tx, context, declaration, basedOn));
     const task = await loadTask(context.db, declaration.task);
+    await isRepeat(context.db, task, declaration, basedOn);
     return answer(declaration, whyMotionIsNeeded(task?.state ?? null, declaration));
   },
 );
@@ -34,14 +38,14 @@ const answer = ({ task, version }: Declaration, waitsBecause: string | null): De
 });
 
 /** Puts a declaration into effect or, if it needs a motion, stores it as offered. */
-export async function writeDeclaration(tx: Tx, context: Context, declaration: Declaration): Promise<Declared> {
+export async function writeDeclaration(tx: Tx, context: Context, declaration: Declaration, basedOn?: number): Promise<Declared> {
   await lockLedger(tx);
   const task = await loadTask(tx, declaration.task);
   const state = task?.state ?? null;
   const waitsBecause = whyMotionIsNeeded(state, declaration);
   // A version that was offered while it needed a motion takes effect if it is sent again once it needs none.
   const isFreed = !waitsBecause && declaration.version > (state?.declaration.version ?? 0);
-  if (task && (await isRepeat(tx, task, declaration)) && !isFreed) return answer(declaration, waitsBecause);
+  if ((await isRepeat(tx, task, declaration, basedOn)) && !isFreed) return answer(declaration, waitsBecause);
   const positions = carriedPositions(state, declaration, context.now.toISOString());
   const first = state ? {} : { policy: DEFAULT_POLICY };
   await record(
@@ -56,7 +60,9 @@ export async function writeDeclaration(tx: Tx, context: Context, declaration: De
 }
 
 /** True if this very declaration is already in force or waiting. Throws if it contradicts an earlier one. */
-async function isRepeat(tx: Tx, task: Task, declaration: Declaration) {
+async function isRepeat(tx: Tx, task: Task | null | undefined, declaration: Declaration, basedOn?: number) {
+  refuseIfStale(`The task ${declaration.task}`, basedOn, task?.state.latestVersion ?? 0);
+  if (!task) return false;
   const { latestVersion, declaration: inForce } = task.state;
   const rows = await tx.orm.declaration.findMany({ where: { taskId: task.id }, select: { body: true } });
   const earlier = rows.map(({ body }) => storedDeclarationSchema.parse(body));

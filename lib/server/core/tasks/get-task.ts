@@ -22,6 +22,7 @@ export const getTask = taskOperation("read", async ({ db, task }): Promise<TaskD
     ...summary!,
     ...seen,
     policy,
+    policyVersion: task.state.policyVersion,
     governed: isGoverned(task.state),
     latestVersion,
     declaration,

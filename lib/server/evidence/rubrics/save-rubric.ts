@@ -1,5 +1,6 @@
 import { digestOf } from "@/lib/common/digest";
-import type { NewRubric, Rubric } from "@/lib/schemas/rubric";
+import { refuseIfStale } from "@/lib/common/stale-version";
+import type { NewRubric, Rubric, RubricEdit } from "@/lib/schemas/rubric";
 import type { Context } from "@/lib/server/core/access/operation";
 import { refuseIfGoverned } from "@/lib/server/core/declarations/change-policy";
 import { record } from "@/lib/server/core/ledger/record";
@@ -7,20 +8,25 @@ import { loadTask, type Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
 import type { Tx } from "@/lib/server/platform/db";
 import { lockLedger } from "@/lib/server/platform/db/locks";
-import { rubricsInForce, toRubric } from "./find-rubrics";
+import { storeNotes, withNoteDigests } from "./example-notes";
+import { latestRubricVersion, readRubric } from "./find-rubrics";
 import { findExamples, setExamplesAside } from "./rubric-examples";
 
 /** Saves a rubric, or its next version. Sending the version in force again changes nothing. */
-export const saveRubric = taskOperation("tasks.edit", (context, rubric: NewRubric) =>
+export const saveRubric = taskOperation("tasks.edit", (context, { basedOn, ...rubric }: RubricEdit) =>
   governGold(context, async (tx, task) => {
-    const current = (await rubricsInForce(tx, task)).get(rubric.ref);
-    if (current && digestOf({ ...current, version: undefined, createdAt: undefined }) === digestOf(rubric))
-      return current;
+    const { ref } = rubric;
+    const version = latestRubricVersion(task, ref);
+    refuseIfStale(`The rubric ${ref}`, basedOn, version);
+    const stored = withNoteDigests(rubric);
+    const current = await tx.orm.rubric.findFirst({ where: { taskId: task.id, ref, version } });
+    if (current && digestOf(current.body) === digestOf(stored)) return readRubric(tx, current);
     await findExamples(tx, task, rubric);
     // A rubric that nothing is judged by yet changes nothing that is governed, as when a new adviser is prepared.
     // Its examples do, since they leave the rates.
     if (rubric.examples?.length || usersOf(task, rubric).length) refuseIfGoverned(task, "a rubric");
-    return writeRubric(tx, context, task, rubric);
+    await storeNotes(tx, task.id, rubric);
+    return writeRubric(tx, context, task, stored);
   }),
 );
 
@@ -38,12 +44,14 @@ const usersOf = (task: Task, { ref }: NewRubric) => task.evaluators.filter((it) 
 /** Writes a rubric's next version. The caller holds the task's gold lock, then the ledger's, as `governGold` does. */
 export async function writeRubric(tx: Tx, context: Context, task: Task, body: NewRubric): Promise<Rubric> {
   const { ref } = body;
-  const version = (task.state.rubrics.find((it) => it.ref === ref)?.version ?? 0) + 1;
+  const version = latestRubricVersion(task, ref) + 1;
   const users = usersOf(task, body);
   // While no evaluator names the rubric, any property may come to be judged by it.
   const properties = (users.length ? users : task.evaluators).map(({ property }) => property);
   await setExamplesAside(tx, task, body, properties);
-  const row = await tx.orm.rubric.create({ data: { taskId: task.id, ref, version, body, createdAt: context.now } });
+  await storeNotes(tx, task.id, body);
+  const data = { taskId: task.id, ref, version, body: withNoteDigests(body), createdAt: context.now };
+  const row = await tx.orm.rubric.create({ data });
   await record(tx, context, task.name, { type: "rubric.saved", ref, version, sha256: digestOf(body) });
-  return toRubric(row);
+  return readRubric(tx, row);
 }

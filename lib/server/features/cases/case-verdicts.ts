@@ -6,6 +6,7 @@ import { toVerdictValue, criterionResultSchema, type CriterionResult, type Verdi
 import { parseStoredText, storedString, criterionResultsSchema } from "@/lib/schemas/stored";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { nextActions } from "@/lib/server/evidence/attempts/next-actions";
+import { findRubrics } from "@/lib/server/evidence/rubrics/find-rubrics";
 import type { Tx } from "@/lib/server/platform/db";
 
 /** Every attempt on a case, each with its evaluator's identity as it then was. */
@@ -22,6 +23,7 @@ export async function caseVerdicts(db: Tx, task: Task, caseId: number): Promise<
   const declarations = new Map(rows.map(({ version, body }) => [version, storedDeclarationSchema.parse(body)]));
   const subject = await db.orm.case.findUniqueOrThrow({ where: { id: caseId }, select: { subjectDigest: true } });
   const actions = await nextActions(db, task, subject);
+  const wordingOf = verdicts.some((it) => it.criteria) ? await wordings(db, task) : undefined;
 
   let tally = NO_ATTEMPTS;
   return verdicts.map(
@@ -47,11 +49,28 @@ export async function caseVerdicts(db: Tx, task: Task, caseId: number): Promise<
         costUsd,
         latencyMs,
         criteria: settled(criterionResultsSchema.parse(criteria), parseStoredText(claimsSchema, text?.criteria) ?? []),
+        rubric: (criteria && wordingOf?.(key, identity.evaluation_basis.ref, at)) || null,
         nextAction: (isLast && actions.get(key)) || nextAction(tally, task.state.policy.maxAttempts),
         at: at.toISOString(),
       };
     },
   );
+}
+
+/** Finds the rubric that a verdict answered. The console's own judge is sent its own version, whatever is in force. */
+async function wordings(db: Tx, task: Task) {
+  const rubrics = await findRubrics(db, task, task.state.rubrics.map(({ ref }) => ({ ref })));
+  const pins = await db.query<{ key: string; version: number | null }[]>`
+    SELECT key, (method #>> '{rubric,version}')::int AS version FROM runnables
+    WHERE task_id = ${task.id} AND status <> 'draft'
+      AND config_digest = (SELECT e.config_digest FROM evaluators e WHERE e.task_id = ${task.id} AND e.key = runnables.key)`;
+  return (key: string, ref: string, at: Date): CaseVerdict["rubric"] => {
+    const pin = pins.find((it) => it.key === key);
+    const found = rubrics.find(
+      (it) => it.ref === ref && (pin ? it.version === pin.version : it.version === 1 || new Date(it.createdAt) <= at),
+    );
+    return found ? { ref, version: found.version, criteria: found.criteria } : null;
+  };
 }
 
 const claimsSchema = criterionResultSchema.array();

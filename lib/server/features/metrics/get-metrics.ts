@@ -71,7 +71,7 @@ async function measureQueues({ db, now }: Context, { id, name: task }: Task, set
       (SELECT count(*)::int FROM alerts WHERE task_id = ${id} AND closed_at IS NULL) AS open_alerts,
       count(DISTINCT case_id)::int AS review_queue_depth,
       count(DISTINCT case_id) FILTER (WHERE held_until > ${now})::int AS held_cases
-    FROM queue_items WHERE task_id = ${id} AND open`;
+    FROM queue_items WHERE task_id = ${id} AND open AND EXISTS (SELECT FROM case_texts WHERE case_id = queue_items.case_id)`;
   for (const [name, value] of Object.entries(counts)) set(name as keyof typeof counts, { task }, value);
 }
 

@@ -1,6 +1,8 @@
 import { Prisma, type Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
+import { forgetAnswersQuotingCases } from "@/lib/server/platform/idempotency/keyed-requests";
 import { eraseWaitingReasons } from "@/lib/server/work/telemetry/waiting-verdicts";
+import { markStoppedJudges } from "./example-judges";
 
 /** Every table of erasable text, and the column that ties it to a case. Its name ends in `_texts`. */
 export async function textTables(db: Tx) {
@@ -23,5 +25,7 @@ export async function deleteText(tx: Tx, caseIds: number[]): Promise<Set<number>
     }
   }
   await eraseWaitingReasons(tx, caseIds);
+  await forgetAnswersQuotingCases(tx);
+  await markStoppedJudges(tx, arrayOf(caseIds, "int"));
   return new Set(had.map(({ id }) => id));
 }

@@ -9,7 +9,7 @@ import { setExamplesAside } from "@/lib/server/evidence/rubrics/rubric-examples"
 import type { Tx } from "@/lib/server/platform/db";
 import { modelsOf } from "@/lib/server/work/endpoints/manage-endpoints";
 import { priceOf, spentThisMonth } from "@/lib/server/work/endpoints/spending";
-import { loadJudge, openJudge } from "./llm-judge";
+import { loadJudge, openJudge, promptExamples } from "./llm-judge";
 import { basisRef, methodFault, type MethodHandler } from "./method-handler";
 import { casesOf, TEXT_BYTES } from "./pending-cases";
 
@@ -30,6 +30,7 @@ export const judgeHandler: MethodHandler<JudgeMethod> = {
         `${key} was written for an older version of ${rubric.ref}. Make a new version of it.`,
       );
     }
+    await promptExamples(db, task, rubric);
     await setExamplesAside(db, task, rubric, [identity.property]);
   },
 

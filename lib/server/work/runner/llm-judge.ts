@@ -3,13 +3,13 @@ import { z } from "zod";
 import { entry } from "@/lib/common/collections";
 import { formatMoney } from "@/lib/common/format";
 import { conflict } from "@/lib/common/problem";
-import { systemPrompt, userPrompt } from "@/lib/rules/runner/judge-prompt";
+import { missingExample, systemPrompt, userPrompt } from "@/lib/rules/runner/judge-prompt";
 import { judgeError, readReply, replySchema } from "@/lib/rules/runner/judge-reply";
 import type { Subject } from "@/lib/rules/runner/judgement";
 import type { JudgeMethod } from "@/lib/schemas/method";
 import type { NewRubric } from "@/lib/schemas/rubric";
 import type { Task } from "@/lib/server/core/tasks/find-task";
-import { rubricsInForce, toRubric } from "@/lib/server/evidence/rubrics/find-rubrics";
+import { readRubric, rubricsInForce } from "@/lib/server/evidence/rubrics/find-rubrics";
 import { findExamples } from "@/lib/server/evidence/rubrics/rubric-examples";
 import type { Db, Tx } from "@/lib/server/platform/db";
 import { connect } from "@/lib/server/work/endpoints/connect";
@@ -37,18 +37,24 @@ export async function loadJudge(db: Tx, task: Task, { endpointId }: Runnable, me
   const model = modelsOf(endpoint).find(({ name }) => name === method.model);
   if (!model) throw conflict("unknown_model", `${endpoint.name} no longer offers ${method.model}.`);
   const rubric = method.rubric && (await pinnedRubric(db, task, method.rubric));
-  const caseIds = rubric ? await findExamples(db, task, rubric) : [];
-  const subjects = await readSubjects(db, caseIds);
-  const examples = (rubric?.examples ?? []).flatMap((example, at) => {
-    const subject = subjects.get(caseIds[at]!);
-    return subject ? { ...example, subject } : [];
-  });
+  const examples = rubric ? await promptExamples(db, task, rubric) : [];
   return { endpoint, model, rubric, system: systemPrompt(method.prompt, rubric, examples) };
+}
+
+/** It throws a problem if one has been erased: with fewer examples it would be another judge under the same version. */
+export async function promptExamples(db: Tx, task: Task, rubric: NewRubric) {
+  const caseIds = await findExamples(db, task, rubric);
+  const subjects = await readSubjects(db, caseIds);
+  return (rubric.examples ?? []).map((example, at) => {
+    const subject = subjects.get(caseIds[at]!);
+    if (!subject) throw conflict("example_erased", missingExample(rubric.ref, example.case));
+    return { ...example, subject };
+  });
 }
 
 /** A judge keeps the rubric that it was written for, as long as verdicts are still derived from the same criteria. */
 async function pinnedRubric(db: Tx, task: Task, pin: NonNullable<JudgeMethod["rubric"]>) {
-  const pinned = toRubric(await db.orm.rubric.findFirstOrThrow({ where: { taskId: task.id, ...pin } }));
+  const pinned = await readRubric(db, await db.orm.rubric.findFirstOrThrow({ where: { taskId: task.id, ...pin } }));
   const inForce = (await rubricsInForce(db, task)).get(pin.ref)!;
   const shape = ({ criteria }: NewRubric) => JSON.stringify(criteria.map(({ id, required }) => [id, required]).sort());
   if (shape(pinned) === shape(inForce)) return pinned;

@@ -50,6 +50,7 @@ export default function NewTaskPage() {
         {from === "yaml" ? (
           <DeclarationEditor
             initial={toYaml(starterDeclaration("my_task", "quality"))}
+            basedOn={0}
             submit="Create task"
             onDeclared={open}
           />
