@@ -1,12 +1,13 @@
 "use client";
 
 import { useRef, useState, type KeyboardEvent } from "react";
+import { useOutbox } from "@/components/outbox/outbox-provider";
 import { Button } from "@/components/ui/button";
 import { Field, Textarea } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { useKeys } from "@/components/ui/use-keys";
+import { TouchstoneError } from "@/lib/client/error";
 import { humanize } from "@/lib/common/format";
-import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import type { Adjudication } from "@/lib/schemas/agreement";
 import type { CaseLabel } from "@/lib/schemas/case";
@@ -32,10 +33,21 @@ interface RulingFormProps {
 export function RulingForm({ task, caseId, property, supersedes, invalidate, onRuled }: RulingFormProps) {
   const [verdict, setVerdict] = useState<Adjudication["verdict"]>();
   const reason = useRef<HTMLTextAreaElement>(null);
+  const outbox = useOutbox();
+  // A ruling that someone else makes meanwhile is not the one that this corrects.
+  const [replaced] = useState(supersedes);
   const rule = useApiMutation(
-    (body: Adjudication) => api("POST /tasks/{task}/cases/{id}/adjudication", { task, id: caseId, ...body }),
+    async (ruling: Adjudication) => {
+      const { kept } = await outbox.send({ action: "ruling", task, caseId, ruling });
+      if (!kept?.refusal) return !kept;
+      // The form is still open, so the refusal is shown there.
+      outbox.discard(kept);
+      const { status, code, message, details } = kept.refusal;
+      throw new TouchstoneError(status, code, message, details);
+    },
     {
-      success: (_, body) => `Case ${caseId} is ruled ${body.verdict}`,
+      success: (saved, body) =>
+        saved ? `Case ${caseId} is ruled ${body.verdict}` : `This browser is keeping your ruling on ${caseId} to send`,
       invalidate,
       onSuccess: onRuled,
     },
@@ -60,7 +72,7 @@ export function RulingForm({ task, caseId, property, supersedes, invalidate, onR
       mutation={rule}
       submit={verdict ? `Rule ${verdict}` : "Choose a ruling"}
       submitProps={{ disabled: !verdict, shortcut: "Enter" }}
-      onSubmit={(values) => verdict && rule.mutate({ property, verdict, reason: values.text("reason"), supersedes })}
+      onSubmit={(values) => verdict && rule.mutate({ property, verdict, reason: values.text("reason"), supersedes: replaced })}
     >
       <div role="group" aria-label="Ruling" className="flex flex-wrap gap-2">
         {Object.entries(RULINGS).map(([key, ruling]) => (

@@ -1,4 +1,4 @@
-import { impliedVerdict } from "@/lib/rules/review";
+import { impliedVerdict, isUnscored } from "@/lib/rules/review";
 import type { GivenLabel, AssignedCase, ReviewVerdict } from "@/lib/schemas/review";
 import type { Rubric } from "@/lib/schemas/rubric";
 
@@ -40,7 +40,6 @@ export function withAnswer(question: Question, label: GivenLabel, answer: Answer
 
 /** The label to send. With no score where one was asked for, only a failed criterion settles the verdict. */
 export function finished(rubric: Rubric | null, label: GivenLabel): GivenLabel {
-  const implied = impliedVerdict(rubric, label);
-  const unscored = rubric?.scale && label.score == null && implied === "pass" && label.verdict === "cannot-judge";
-  return unscored ? { ...label, criteria: null } : { ...label, verdict: implied ?? label.verdict };
+  const verdict = isUnscored(rubric, label) ? label.verdict : (impliedVerdict(rubric, label) ?? label.verdict);
+  return { ...label, verdict, rubricVersion: rubric?.version ?? null };
 }

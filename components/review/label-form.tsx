@@ -12,6 +12,7 @@ import { VerdictBadge } from "@/components/ui/verdict-badge";
 import { humanize } from "@/lib/common/format";
 import type { GivenLabel, AssignedCase } from "@/lib/schemas/review";
 import { AnswerButtons } from "./answer-buttons";
+import { swallowDoubleTap } from "./double-tap";
 import { answerOf, finished, questionsOf, withAnswer, type Answer } from "./draft";
 import { NoteFields } from "./note-fields";
 import { RubricView } from "./rubric-view";
@@ -78,7 +79,7 @@ export function LabelForm({ assigned, labels: earlier, onSave, onSkip, confirm, 
   });
 
   return (
-    <article aria-label={`Case ${assigned.case.id}`} data-ready={ready} className="flex flex-1 flex-col gap-3">
+    <article aria-label={`Case ${assigned.case.id}`} data-ready={ready} onClickCapture={swallowDoubleTap} className="flex flex-1 flex-col gap-3">
       <p className="text-muted flex flex-wrap items-center gap-2 text-xs wrap-anywhere">
         <span className="text-fg font-medium">{task}</span>
         <span className="font-mono">{assigned.case.id}</span>

@@ -3,7 +3,7 @@
 import { Undo2 } from "lucide-react";
 import Link from "next/link";
 import { Activity, useState, useSyncExternalStore } from "react";
-import { toast } from "sonner";
+import { useOutbox, warn } from "@/components/outbox/outbox-provider";
 import { Button } from "@/components/ui/button";
 import { ErrorNotice } from "@/components/ui/error-notice";
 import { Notice } from "@/components/ui/notice";
@@ -11,16 +11,15 @@ import { Progress } from "@/components/ui/progress";
 import { Skeleton } from "@/components/ui/query-view";
 import { useKeys } from "@/components/ui/use-keys";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
-import { formatCount, plural } from "@/lib/common/format";
+import { formatCount } from "@/lib/common/format";
 import { LabelForm } from "./label-form";
 import { QueueEnd } from "./queue-end";
 import { ReviewSession } from "./session";
 import { ShortcutsDialog } from "./shortcuts-dialog";
 
-const warn = (message: string) => toast.warning(message, { position: "top-center", duration: 10_000 });
-
-export function Labelling({ userId, task }: { userId: string; task: string | undefined }) {
-  const [session] = useState(() => new ReviewSession(userId, task, warn));
+export function Labelling({ task }: { task: string | undefined }) {
+  const outbox = useOutbox();
+  const [session] = useState(() => new ReviewSession(outbox, task, warn));
   const state = useSyncExternalStore(session.subscribe, () => session.state);
   const { hand, past, labelled, unsaved, exhausted, offline, error } = state;
   const previous = past.at(-1);
@@ -55,9 +54,9 @@ export function Labelling({ userId, task }: { userId: string; task: string | und
           <ShortcutsDialog />
         </div>
       </header>
-      {offline && (
+      {offline && !unsaved && (
         <Notice tone="warn" role="alert" title="The server cannot be reached">
-          {unsaved > 0 && `This browser is keeping ${plural(unsaved, "answer")} to send. `}Trying again by itself.
+          Trying again by itself.
         </Notice>
       )}
       <ErrorNotice

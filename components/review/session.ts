@@ -1,9 +1,9 @@
+import { isTransient, nameOf, patiently, type ReviewAnswer } from "@/components/outbox/errand";
+import type { Outbox } from "@/components/outbox/outbox";
 import { TouchstoneError } from "@/lib/client/error";
-import { formatList } from "@/lib/common/format";
 import { api, apiUrl } from "@/lib/queries/client";
 import { LEASE_MS } from "@/lib/rules/review";
 import type { Assignment, GivenLabel } from "@/lib/schemas/review";
-import { Outbox, type Errand } from "./outbox";
 
 /** A case in hand or just put down, with what the person said of it. */
 export type Turn = Assignment & { labels?: GivenLabel[] };
@@ -30,12 +30,9 @@ const RECOUNT_MS = 20_000;
 /** A screen that was left open stops holding its cases after this long. */
 const IDLE_MS = 45 * 60_000;
 
-const mayPass = ({ status }: TouchstoneError) => status === 0 || status === 401 || status === 429 || status >= 500;
-const patiently = () => ({ signal: AbortSignal.timeout(20_000) });
-
 /**
- * A person's run through the queue. The screen moves on at once; one loop then tells the server, in order and until it
- * has heard, and keeps the following case loaded.
+ * A person's run through the queue. The screen moves on at once; the outbox then tells the server, and one loop
+ * keeps the following case loaded.
  */
 export class ReviewSession {
   state: SessionState = {
@@ -48,27 +45,28 @@ export class ReviewSession {
     offline: false,
     error: null,
   };
-  private readonly outbox: Outbox;
+  /** The ids of the answers given here. */
+  private readonly sent = new Set<string>();
   private listener: (() => void) | null = null;
+  private unfollow?: () => void;
   private working = false;
   private failures = 0;
   private actedAt = Date.now();
   private countedAt = 0;
 
   constructor(
-    userId: string,
+    private readonly outbox: Outbox,
     private readonly task: string | undefined,
     private readonly warn: (message: string) => void,
-  ) {
-    this.outbox = new Outbox(userId);
-  }
+  ) {}
 
   subscribe = (listener: () => void) => {
     this.listener = listener;
     const timer = setInterval(() => void this.renew(), LEASE_MS / 3);
     addEventListener("online", this.work);
     addEventListener("pagehide", this.leave);
-    void this.work();
+    this.unfollow ??= this.outbox.subscribe(this.onOutbox);
+    this.onOutbox();
     return () => {
       this.listener = null;
       clearInterval(timer);
@@ -84,11 +82,11 @@ export class ReviewSession {
     const { hand, past, labelled, remaining } = this.state;
     const [turn, ...ahead] = hand;
     if (turn?.assignment !== assignment) return;
-    this.act(
-      { assignment, action: labels ? "label" : "skip", labels },
+    const lastAnswer = this.answer(turn, labels ? "label" : "skip", labels);
+    this.moveOn(
       {
         hand: ahead,
-        past: [...past.slice(1 - UNDO_DEPTH), { ...turn, labels }],
+        past: [...past.slice(1 - UNDO_DEPTH), { ...turn, labels, lastAnswer }],
         labelled: labelled + (labels ? 1 : 0),
         remaining: remaining - 1,
       },
@@ -97,7 +95,7 @@ export class ReviewSession {
 
   undo = () => {
     const turn = this.state.past.at(-1);
-    if (turn) this.act({ assignment: turn.assignment, action: "undo" }, this.takingBack(turn));
+    if (turn) this.moveOn(this.takingBack({ ...turn, lastAnswer: this.answer(turn, "undo") }));
   };
 
   lookAgain = () => {
@@ -115,21 +113,26 @@ export class ReviewSession {
     const { hand, past, labelled, remaining } = this.state;
     return {
       hand: [turn, ...hand.filter(({ assignment }) => assignment !== turn.assignment)],
-      past: past.filter((it) => it !== turn),
+      past: past.filter(({ assignment }) => assignment !== turn.assignment),
       labelled: labelled - (turn.labels ? 1 : 0),
       remaining: remaining + 1,
     };
   }
 
-  private act(errand: Omit<Errand, "id">, changes: Partial<SessionState>) {
+  private answer({ assignment, case: shown, lastAnswer }: Turn, action: ReviewAnswer["action"], labels?: GivenLabel[]) {
+    const id = this.outbox.add({ action, assignment, caseId: shown.id, labels, replaces: lastAnswer });
+    this.sent.add(id);
+    return id;
+  }
+
+  private moveOn(changes: Partial<SessionState>) {
     this.actedAt = Date.now();
-    this.outbox.add(errand);
     this.update(changes);
     this.lookAgain();
   }
 
   private update(changes: Partial<SessionState>) {
-    this.state = { ...this.state, ...changes, unsaved: this.outbox.errands.length };
+    this.state = { ...this.state, ...changes, unsaved: this.unsent().length };
     this.listener?.();
   }
 
@@ -142,7 +145,7 @@ export class ReviewSession {
         this.update({ offline: false });
       }
     } catch (error) {
-      if (error instanceof TouchstoneError && !mayPass(error)) return this.update({ error });
+      if (error instanceof TouchstoneError && !isTransient(error)) return this.update({ error });
       this.update({ offline: true });
       setTimeout(this.work, Math.min(500 * 2 ** this.failures++, 8_000));
     } finally {
@@ -151,32 +154,38 @@ export class ReviewSession {
   };
 
   private async step(): Promise<boolean> {
-    const [errand] = this.outbox.errands;
     const { hand, exhausted, error } = this.state;
-    if (errand) await this.deliver(errand);
-    else if (!this.listener && hand[0]) await this.release(hand[0].assignment);
+    // The queue depends on the answers, so they go first. The outbox calls again when they have.
+    if (this.unsent().length) return false;
+    if (!this.listener && hand[0]) await this.release(hand[0].assignment);
     else if (this.listener && hand.length < CASES_IN_HAND && !exhausted && !error) await this.take();
-    else return false;
+    else {
+      if (!this.listener) this.unfollow = void this.unfollow?.();
+      return false;
+    }
     return true;
   }
 
-  private async deliver({ assignment, action, labels = [] }: Errand) {
-    try {
-      if (action === "label") {
-        const { unneeded } = await api("POST /review/{assignment}/label", { assignment, labels }, patiently());
-        if (unneeded.length)
-          this.warn(`Others had taken ${formatList(unneeded)}, so only your other answers were saved.`);
-      } else await api(`POST /review/{assignment}/${action}`, { assignment }, patiently());
-    } catch (error) {
-      if (!(error instanceof TouchstoneError) || mayPass(error)) throw error;
-      const turn = this.state.past.findLast((it) => it.assignment === assignment);
-      this.warn(`Your ${action}${turn ? ` of ${turn.case.id}` : ""} was not saved. ${error.message}`);
-      if (action === "undo") this.drop(assignment);
-      else if (turn) this.update(this.takingBack(turn));
-      // A label that only needs mending goes back on screen; any other case is gone.
-      if (error.status !== 422) this.drop(assignment);
+  /** Follows the outbox. A label that only needs mending goes back on screen; any other refused case is gone. */
+  private onOutbox = () => {
+    for (const errand of this.outbox.state.errands) {
+      if (errand.action === "ruling" || !errand.refusal || !this.sent.delete(errand.id)) continue;
+      const turn = this.state.past.findLast((it) => it.assignment === errand.assignment);
+      if (turn) this.update(this.takingBack({ ...turn, lastAnswer: errand.replaces }));
+      if (turn && errand.refusal.status === 422) {
+        this.warn(`${nameOf(errand)} was not saved. ${errand.refusal.message}`);
+        this.outbox.discard(errand);
+      } else {
+        this.drop(errand.assignment);
+        this.update({ exhausted: false });
+      }
     }
-    this.outbox.removeFirst();
+    this.update({});
+    void this.work();
+  };
+
+  private unsent() {
+    return this.outbox.state.errands.flatMap((it) => (it.action === "ruling" || it.refusal ? [] : it.assignment));
   }
 
   private async take() {
@@ -187,9 +196,11 @@ export class ReviewSession {
     if (count) this.countedAt = Date.now();
     const { hand } = this.state;
     if (!next) return this.update({ exhausted: actedAt === this.actedAt, remaining: hand.length });
-    const known = [...hand, ...this.outbox.errands].some(({ assignment }) => assignment === next.assignment);
+    const known = [...hand.map(({ assignment }) => assignment), ...this.unsent()].includes(next.assignment);
     const remaining = next.remaining ? next.remaining - besides.length + hand.length : this.state.remaining;
-    if (!known) this.update({ hand: [...hand, next], remaining });
+    // An answer given meanwhile may have been sent already, and then `next` may be the case that it answered.
+    const answered = actedAt !== this.actedAt && this.state.past.some((it) => it.assignment === next.assignment);
+    if (!known && !answered) this.update({ hand: [...hand, next], remaining });
   }
 
   private async release(assignment: number) {
@@ -202,7 +213,7 @@ export class ReviewSession {
   }
 
   private async renew() {
-    if (Date.now() - this.actedAt > IDLE_MS || this.working) return;
+    if (Date.now() - this.actedAt > IDLE_MS || this.working || this.unsent().length) return;
     for (const { assignment } of this.state.hand) {
       await api("POST /review/{assignment}/renew", { assignment }).catch((error: TouchstoneError) => {
         if (error.code !== "not_needed") return;

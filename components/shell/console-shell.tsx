@@ -5,6 +5,7 @@ import { Menu, X } from "lucide-react";
 import Link from "next/link";
 import { redirect, usePathname } from "next/navigation";
 import { Suspense, useState, type ReactNode } from "react";
+import { OutboxProvider } from "@/components/outbox/outbox-provider";
 import { Button } from "@/components/ui/button";
 import { QueryView, Skeleton } from "@/components/ui/query-view";
 import { useCan, useMe } from "@/lib/queries/me";
@@ -56,7 +57,7 @@ export function ConsoleShell({ children }: { children: ReactNode }) {
       </aside>
       <main id="content" className="mx-auto max-w-[80rem] space-y-6 px-4 py-5 sm:px-8 sm:py-7 print:p-0">
         <Suspense fallback={<Skeleton />}>
-          {me.data ? children : <QueryView query={me}>{() => null}</QueryView>}
+          {me.data ? <OutboxProvider key={me.data.id} userId={me.data.id}>{children}</OutboxProvider> : <QueryView query={me}>{() => null}</QueryView>}
         </Suspense>
       </main>
     </div>

@@ -114,7 +114,8 @@ export function useApiMutation<Input = void, Output = unknown>(
     // Otherwise a write made offline waits unseen, and is lost with the page.
     networkMode: "always",
     async onSuccess(output, input) {
-      if (invalidate) await client.invalidateQueries();
+      // Offline, a read waits for the network, and the form would wait with it.
+      if (invalidate) await Promise.race([client.invalidateQueries(), ...(navigator.onLine ? [] : [null])]);
       if (success) toast.success(typeof success === "string" ? success : success(output, input));
       onSuccess?.(output, input);
     },

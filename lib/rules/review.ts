@@ -41,6 +41,10 @@ export function impliedVerdict(rubric: Rubric | null, { score, criteria }: Pick<
   return WORST_FIRST.find((verdict) => results.includes(verdict));
 }
 
+/** The criteria pass, but the person could not give the score that the rubric also asks for. */
+export const isUnscored = (rubric: Rubric | null, label: GivenLabel) =>
+  !!rubric?.scale && label.score == null && label.verdict === "cannot-judge" && impliedVerdict(rubric, label) === "pass";
+
 /** Why a label does not fit its rubric, as the field and the cause. */
 export function labelFault(rubric: Rubric | null, label: GivenLabel): [field: string, cause: string] | null {
   const { score, verdict } = label;
@@ -50,7 +54,7 @@ export function labelFault(rubric: Rubric | null, label: GivenLabel): [field: st
   if (unknown) return ["criteria", `The rubric has no criterion ${JSON.stringify(unknown)}.`];
   const implied = impliedVerdict(rubric, label);
   if (!verdict && !implied) return ["verdict", "Give a verdict: pass, fail or cannot-judge."];
-  if (verdict && implied && verdict !== implied)
+  if (verdict && implied && verdict !== implied && !isUnscored(rubric, label))
     return ["verdict", `By the rubric, this score and these criteria come to ${implied}, not ${verdict}.`];
   return null;
 }

@@ -24,6 +24,7 @@ export const reviewRoutes = [
   route("POST /review/{assignment}/undo", undoLabels, {
     id: "undoLabels",
     summary: "Take back your label or skip, and hold the case again",
+    body: schemas.answerNameSchema,
     response: schemas.leaseSchema,
   }),
   route("POST /review/{assignment}/renew", renewAssignment, {
@@ -31,7 +32,7 @@ export const reviewRoutes = [
     summary: "Keep holding a case",
     response: schemas.leaseSchema,
   }),
-  route("POST /review/{assignment}/skip", skipAssignment, { id: "skipAssignment", summary: "Leave a case to others" }),
+  route("POST /review/{assignment}/skip", skipAssignment, { id: "skipAssignment", body: schemas.answerNameSchema, summary: "Leave a case to others" }),
   route("POST /review/{assignment}/release", releaseAssignment, {
     id: "releaseAssignment",
     summary: "Put a case back in the queue",

@@ -26,6 +26,8 @@ export type NewLabel = {
   score?: number | null;
   criteria?: Record<string, string> | null;
   tags?: string[];
+  /** The version that the person saw, or null for none. By default, the one in force. */
+  rubricVersion?: number | null;
   supersedesId?: number | null;
   importId?: string | null;
 };
@@ -69,6 +71,7 @@ export async function appendLabels(tx: Tx, task: Task, property: string, labels:
     verdict: ["text", (it) => it.verdict],
     score: ["float8", (it) => it.score],
     criteria: ["jsonb", (it) => it.criteria && JSON.stringify(it.criteria)],
+    rubric_version: ["int", ({ rubricVersion = rubric?.version }) => rubricVersion],
     supersedes_id: ["int", (it) => it.supersedesId],
     import_id: ["text", (it) => it.importId],
     sighted: ["bool", (it) => it.sighted],
@@ -85,7 +88,7 @@ export async function appendLabels(tx: Tx, task: Task, property: string, labels:
     SELECT id, case_id, user_id, rater, adjudication, verdict, score, criteria, supersedes_id, import_id,
       self_ruled, by_majority, follow_up,
       sighted, text_digest, ARRAY(SELECT jsonb_array_elements_text(tags)), ${task.id}::int, ${property}::text,
-      ${evaluator.id}::int, ${rubric?.version ?? null}::int, ${now}::timestamptz
+      ${evaluator.id}::int, rubric_version, ${now}::timestamptz
     FROM given RETURNING id`;
   return written.map(({ id }) => id);
 }

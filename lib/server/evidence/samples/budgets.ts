@@ -64,16 +64,7 @@ export const spendBudgets = defineJob({
 /** Tops the queue up to the budget, so that a week in which no one labelled leaves no growing backlog. */
 async function drawForBudget(context: Context, task: string, { id, taskId, design: stored }: SampleBudget) {
   const design = budgetDesignSchema.parse(stored);
-  const waiting = await context.db.orm.queueItem.count({
-    where: {
-      taskId,
-      open: true,
-      followUp: false,
-      property: design.properties[0],
-      sampleId: { not: null },
-      class: design.class,
-    },
-  });
+  const waiting = await countWaiting(context.db, taskId, design.properties[0]!, design.class);
   const draw = async () => {
     if (waiting >= design.size) return `Drew nothing: the queue still held ${plural(waiting, "case")}.`;
     const { drawn } = await drawSample(context, { task, ...design, size: design.size - waiting, skipUnjudged: true });

@@ -7,6 +7,7 @@ import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-op
 import { loadCalibrationData } from "@/lib/server/evidence/calibration/load-calibration-data";
 import { sum } from "@/lib/stats";
 import { toBudget } from "./budgets";
+import { countWaiting } from "./count-waiting";
 
 export const listSamples = taskOperation("read", async (context): Promise<Samples> => {
   const { db, task } = context;
@@ -16,9 +17,7 @@ export const listSamples = taskOperation("read", async (context): Promise<Sample
   for (const property of new Set(task.evaluators.filter((it) => it.technique === "human").map((it) => it.property))) {
     const own = await samplesOf(context, property);
     const covered = sum(own, (it) => (it.class === null ? it.cases : 0));
-    const queued = await db.orm.queueItem.count({
-      where: { taskId: task.id, property, open: true, followUp: false, sampleId: { not: null } },
-    });
+    const queued = await countWaiting(db, task.id, property);
     samples.push(...own);
     properties.push({ property, uncovered: Math.max(0, summary!.caseCount - covered), queued });
   }

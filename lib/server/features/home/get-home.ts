@@ -18,7 +18,8 @@ export const getHome = operation("read", async (context): Promise<Home> => {
 async function stateOf({ db, now }: Context, task: Task) {
   const [waiting] = await db.query<[{ queued: number; disputed: number }]>`
     SELECT (SELECT count(DISTINCT case_id)::int FROM queue_items WHERE task_id = ${task.id} AND open AND NOT follow_up
-        AND (sample_id IS NOT NULL OR handpicked OR held_until > ${now})) AS queued,
+        AND (sample_id IS NOT NULL OR handpicked OR held_until > ${now})
+        AND EXISTS (SELECT FROM case_texts WHERE case_id = queue_items.case_id)) AS queued,
       (SELECT count(*)::int FROM gold WHERE task_id = ${task.id} AND state = 'disputed'
         AND property = ANY(${task.evaluators.map(({ property }) => property)}::text[])) AS disputed`;
   const judges = (await calibrateJudges(db, task, now)).map(({ judge, calibration, standing, classStandings }) => ({

@@ -1,19 +1,11 @@
-import { humanEvaluator } from "@/lib/rules/evaluators";
 import { ownLabelSchema, type BlindCase, type OwnLabel, type AssignedCase } from "@/lib/schemas/review";
 import type { Rubric } from "@/lib/schemas/rubric";
 import { storedString } from "@/lib/schemas/stored";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { caseContent, type StoredText } from "@/lib/server/evidence/cases/find-case";
-import { rubricsInForce } from "@/lib/server/evidence/rubrics/find-rubrics";
 import { PREPARED, type Tx } from "@/lib/server/platform/db";
 import type { AssignmentRow } from "./assignments";
-
-/** Finds the rubric by which people label a property. */
-export async function humanRubrics(db: Tx, task: Task): Promise<(property: string) => Rubric | null> {
-  const rubrics = await rubricsInForce(db, task);
-  return (property) =>
-    rubrics.get(humanEvaluator(task.state.declaration, property)?.evaluation_basis.ref ?? "") ?? null;
-}
+import { rubricsOf, seenIn } from "./seen-rubrics";
 
 /** The one place where a case is made ready for a reviewer. A field that is not named here does not reach them. */
 export async function blindCase(db: Tx, caseId: number): Promise<BlindCase> {
@@ -28,9 +20,11 @@ export async function blindCase(db: Tx, caseId: number): Promise<BlindCase> {
 export async function assignedCaseOf(
   db: Tx,
   task: Task,
-  { id, caseId, properties }: AssignmentRow,
+  assignment: AssignmentRow,
 ): Promise<AssignedCase> {
-  const [shown, rubricOf] = [await blindCase(db, caseId), await humanRubrics(db, task)];
+  const { id, caseId, properties, lastAnswer } = assignment;
+  const shown = await blindCase(db, caseId);
+  const rubrics = await rubricsOf(db, task, seenIn(task, assignment, properties));
   // Where the case is one of the rubric's own examples, its answer is left out.
   const blind = (rubric: Rubric | null) =>
     rubric && { ...rubric, examples: rubric.examples?.filter((example) => example.case !== shown.id) };
@@ -38,8 +32,9 @@ export async function assignedCaseOf(
     assignment: id,
     task: task.name,
     simulated: task.simulated,
+    lastAnswer,
     case: shown,
-    properties: properties.map((property) => ({ property, rubric: blind(rubricOf(property)) })),
+    properties: properties.map((property, at) => ({ property, rubric: blind(rubrics[at]!) })),
   };
 }
 

@@ -14,7 +14,7 @@ export const leaseFrom = (now: Date) => ({ state: "held" as const, expiresAt: ne
 
 const COLUMNS =
   Prisma.raw(`id, user_id AS "userId", task_id AS "taskId", case_id AS "caseId", properties, state, urgent,
-  follow_up AS "followUp", skipped_at AS "skippedAt", label_ids AS "labelIds", expires_at AS "expiresAt", labelled_at AS "labelledAt"`);
+  follow_up AS "followUp", skipped_at AS "skippedAt", label_ids AS "labelIds", expires_at AS "expiresAt", labelled_at AS "labelledAt", last_answer AS "lastAnswer", rubrics`);
 
 export const selectAssignments = (where: Prisma.Sql) =>
   queryStatement<AssignmentRow[]>`${PREPARED} SELECT ${COLUMNS} FROM assignments WHERE ${where} ORDER BY id`;
@@ -28,10 +28,10 @@ export async function lockAssignment(tx: Tx, { id, caseId }: Pick<AssignmentRow,
 /** Writes a whole assignment, as a new one if it has no id. Needs `caseLock`. */
 export async function saveAssignment(tx: Tx, { id, ...it }: Omit<AssignmentRow, "id" | "skippedAt"> & { id?: number }) {
   const columns = Prisma.raw(
-    "(user_id, task_id, case_id, properties, state, urgent, follow_up, label_ids, expires_at, labelled_at)",
+    "(user_id, task_id, case_id, properties, state, urgent, follow_up, label_ids, expires_at, labelled_at, last_answer, rubrics)",
   );
   const values = Prisma.sql`(${it.userId}, ${it.taskId}, ${it.caseId}, ${arrayOf(it.properties, "text")}, ${it.state},
-    ${it.urgent}, ${it.followUp}, ${arrayOf(it.labelIds, "int")}, ${it.expiresAt}, ${it.labelledAt})`;
+    ${it.urgent}, ${it.followUp}, ${arrayOf(it.labelIds, "int")}, ${it.expiresAt}, ${it.labelledAt}, ${it.lastAnswer}, ${JSON.stringify(it.rubrics)}::jsonb)`;
   const write = id
     ? Prisma.sql`UPDATE assignments SET ${columns} = ${values} WHERE id = ${id}`
     : Prisma.sql`INSERT INTO assignments ${columns} VALUES ${values}`;

@@ -1,9 +1,11 @@
 import { groupBy } from "@/lib/common/collections";
 import { conflict } from "@/lib/common/problem";
+import type { AnswerName } from "@/lib/schemas/review";
 import { operation, type Context } from "@/lib/server/core/access/operation";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { settleGold } from "@/lib/server/evidence/gold/settle-gold";
 import type { Tx } from "@/lib/server/platform/db";
+import { idOf, isRepeat, refuseIfOvertaken } from "./answer-order";
 import { changeAssignment, leaseFrom, saveAssignment, type AssignmentRow } from "./assignments";
 import { selectOpenProperties, tasksToReview } from "./queue";
 
@@ -37,10 +39,12 @@ export async function settleSkip(tx: Tx, task: Task, { caseId, properties }: Ass
 }
 
 /** Gives the case to another reviewer and then to the owners, and keeps it out of this person's queue. */
-export const skipAssignment = operation("review.label", (context, input: Named) =>
+export const skipAssignment = operation("review.label", (context, input: Named & AnswerName) =>
   changeAssignment(context, input.assignment, async (tx, assignment, task) => {
+    if (isRepeat(assignment, input)) return;
+    await refuseIfOvertaken(tx, assignment, input);
     if (assignment.state === "labelled") throw alreadyLabelled();
-    const data = { state: "skipped" as const, skippedAt: assignment.skippedAt ?? context.now };
+    const data = { state: "skipped" as const, skippedAt: assignment.skippedAt ?? context.now, lastAnswer: idOf(input) };
     await tx.orm.assignment.update({ where: { id: assignment.id }, data });
     await settleSkip(tx, task, assignment);
   }),

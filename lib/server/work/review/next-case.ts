@@ -9,6 +9,7 @@ import { assignedCaseOf } from "./assigned-case";
 import { leaseFrom, lockAssignment, selectAssignments, saveAssignment, type AssignmentRow } from "./assignments";
 import { renewLease } from "./leases";
 import { countQueues, firstInQueue, selectOpenProperties, tasksToReview, type Candidate } from "./queue";
+import { inForceFor } from "./seen-rubrics";
 
 /** The case that the person already holds or, if there is none, the next in their queue. */
 export const leaseNextCase = operation("review.label", async (context, input: NextCase): Promise<Assignment | null> => {
@@ -56,14 +57,16 @@ async function tryToLease(tx: Tx, context: Context, tasks: Task[], besides: numb
     own(Prisma.sql`case_id = ${locked} AND state <> 'labelled'`),
   ]);
   if (!properties.length) return "lost";
-  const assigned = earlier ?? { userId: actor.id, labelIds: [], labelledAt: null };
-  return saveAssignment(tx, { ...assigned, ...chosen, ...leaseFrom(now), properties });
+  const assigned = earlier ?? { userId: actor.id, labelIds: [], labelledAt: null, lastAnswer: null };
+  const rubrics = properties.map((property) => inForceFor(taskOf(tasks, chosen), property));
+  return saveAssignment(tx, { ...assigned, rubrics, ...chosen, ...leaseFrom(now), properties });
 }
 
 async function resume(tx: Tx, context: Context, task: Task, held: AssignmentRow) {
   const assignment = await lockAssignment(tx, held);
   if (assignment.state !== "held") return "lost";
-  const renewed = await renewLease(tx, context, task, assignment);
+  const rubrics = assignment.properties.map((property) => inForceFor(task, property));
+  const renewed = await renewLease(tx, context, task, { ...assignment, rubrics });
   if (!renewed) await saveAssignment(tx, { ...assignment, state: "released" });
   return renewed ?? "lost";
 }

@@ -2,18 +2,22 @@ import { canonicalJson } from "@/lib/common/json";
 import { conflict, invalid, quote } from "@/lib/common/problem";
 import { can } from "@/lib/rules/permissions";
 import { impliedVerdict, labelFault } from "@/lib/rules/review";
-import type { GivenLabel, OwnLabel, SavedLabels } from "@/lib/schemas/review";
+import { refuse } from "@/lib/schemas/faults";
+import type { AnswerName, GivenLabel, OwnLabel, SavedLabels } from "@/lib/schemas/review";
 import type { Rubric } from "@/lib/schemas/rubric";
 import { operation, type Context } from "@/lib/server/core/access/operation";
 import { raterOf } from "@/lib/server/evidence/gold/readers";
+import type { Task } from "@/lib/server/core/tasks/find-task";
 import { settleGold } from "@/lib/server/evidence/gold/settle-gold";
 import { appendLabels } from "@/lib/server/evidence/gold/write-labels";
 import { PREPARED, type Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
-import { humanRubrics, ownLabels } from "./assigned-case";
+import { idOf, isOvertaken, isRepeat, refuseIfOvertaken } from "./answer-order";
+import { ownLabels } from "./assigned-case";
 import { changeAssignment, saveAssignment, type AssignmentRow } from "./assignments";
 import { noLongerNeeded } from "./leases";
 import { FREE_SLOTS } from "./queue";
+import { inForceFor, rubricsOf, seenIn } from "./seen-rubrics";
 
 export const labelAuthor = ({ actor }: Context, caseId: number) => ({
   caseId,
@@ -28,25 +32,32 @@ export const labelVoided = () => conflict("voided", "An owner has voided this la
  * Saves an assignment's labels. The same again changes nothing, and a different one supersedes the person's earlier
  * one.
  */
-export const saveLabels = operation("review.label", (context, input: { assignment: string; labels: GivenLabel[] }) =>
+export const saveLabels = operation("review.label", (context, input: AnswerName & { assignment: string; labels: GivenLabel[] }) =>
   changeAssignment(context, input.assignment, async (tx, assignment, task): Promise<SavedLabels> => {
-    const rubricOf = await humanRubrics(tx, task);
+    const nothingNew = { created: 0, unchanged: input.labels.length, unneeded: [] };
+    if (isRepeat(assignment, input)) return nothingNew;
     const slots = await slotsOf(tx, context, assignment);
     refuseMismatch(assignment, [...slots.keys()], input.labels);
-    const labels = input.labels.map((label, at) => normaliseLabel(rubricOf(label.property), label, at));
+    const { seen, labels } = await readLabels(tx, task, assignment, input.labels);
     const before = await ownLabels(tx, assignment.labelIds);
+    const stands = (label: OwnLabel) => before.some(({ said }) => canonicalJson(said) === canonicalJson(label));
+    if (isOvertaken(assignment, input) && labels.every(stands)) return nothingNew;
+    await refuseIfOvertaken(tx, assignment, input);
     const newest = new Map(before.map(({ id, said }) => [said.property, id]));
     const standing = new Set(before.filter((it) => !it.withdrawn).map(({ said }) => said.property));
     const [created, unneeded]: [string[], string[]] = [[], []];
 
-    for (const label of labels) {
+    for (const [at, label] of labels.entries()) {
       const { property } = label;
       const earlier = before.find(({ said }) => said.property === property);
-      if (canonicalJson(earlier?.said) === canonicalJson(label)) continue;
+      if (stands(label)) continue;
       if (standing.has(property) || slots.get(property)?.free) {
         if (earlier?.voided && !earlier.withdrawn) throw labelVoided();
         const followUp = slots.get(property)?.followUp;
-        const row = { ...label, followUp, ...labelAuthor(context, assignment.caseId), supersedesId: earlier?.id };
+        const { ref, version } = seen[at]!;
+        // Under an evaluator that has since been given another rubric, the person saw no version of its rubric.
+        const rubricVersion = (ref === inForceFor(task, property).ref && version) || null;
+        const row = { ...label, rubricVersion, followUp, ...labelAuthor(context, assignment.caseId), supersedesId: earlier?.id };
         newest.set(property, (await appendLabels(tx, task, property, [row], context.now))[0]!);
         standing.add(property);
         created.push(property);
@@ -56,6 +67,8 @@ export const saveLabels = operation("review.label", (context, input: { assignmen
     await saveAssignment(tx, {
       ...assignment,
       state: "labelled",
+      lastAnswer: created.length || input.answer ? idOf(input) : assignment.lastAnswer,
+      rubrics: seenIn(task, { rubrics: [...seen, ...seenIn(task, assignment, assignment.properties)] }, [...standing]),
       properties: [...standing],
       labelIds: [...newest.values()],
       labelledAt: assignment.labelledAt ?? context.now,
@@ -88,6 +101,21 @@ function refuseMismatch({ properties, state }: AssignmentRow, queued: string[], 
   if (stray) throw invalid("unknown_property", `${asked} It takes no label of ${quote(stray.property)}.`);
   const missing = properties.find((property) => !labels.some((label) => label.property === property));
   if (missing && state !== "labelled") throw invalid("missing_label", `${asked} ${quote(missing)} has no label.`);
+}
+
+/** Checks each label against the rubric that its reviewer saw, whatever has been saved since. */
+async function readLabels(tx: Tx, task: Task, assignment: AssignmentRow, given: GivenLabel[]) {
+  const seen = seenIn(task, assignment, given.map(({ property }) => property)).map((sent, at) => {
+    const { rubricVersion = sent.version } = given[at]!;
+    return { ...sent, version: rubricVersion ?? 0 };
+  });
+  const rubrics = await rubricsOf(tx, task, seen);
+  const unknown = seen.findIndex(({ version }, at) => version && !rubrics[at]);
+  if (unknown !== -1) {
+    const message = `The rubric ${seen[unknown]!.ref} has no such version.`;
+    throw refuse("invalid_label", [{ code: "invalid_label", path: `/labels/${unknown}/rubricVersion`, message }]);
+  }
+  return { seen, labels: given.map((label, at) => normaliseLabel(rubrics[at]!, label, at)) };
 }
 
 /** A label as it is stored. Tags are matched in lower case, so that one failure mode is one tag. */
