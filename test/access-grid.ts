@@ -17,7 +17,8 @@ export const ACCESS = {
     GET …/runnables, GET …/runnables/{id}, GET …/runnables/{id}/preview,
     GET …/suites, GET …/suites/{name}/result, GET …/ladder, GET …/governance,
     POST …/motions/preview, GET /motions, GET /motions/{id}, GET /motions/{id}/evidence, GET …/cases/{id}/gate,
-    GET …/cases/{id}/operating-records, GET /ledger, GET /ledger/verify, GET /metrics, GET /retention`,
+    GET …/cases/{id}/operating-records, GET /ledger, GET /ledger/verify, GET /metrics, GET /retention,
+    GET …/example-judges`,
 
   [`${LOOKERS} key:pipeline key:evaluator`]: `GET …/cases, GET …/cases/{id}, GET …/case-count, GET …/export`,
 
@@ -35,6 +36,7 @@ export const ACCESS = {
   "owner key:pipeline key:import": `POST /imports, POST /imports/preview, POST …/paa`,
 
   owner: `POST /demo, DELETE /demo, POST /tasks, PATCH …/policy, POST …/evaluators, POST …/rubrics, POST …/next-step, POST …/suites,
+    POST /starter-tasks,
     POST …/suites/{name}/retirement, POST …/regressions, GET /models, POST …/runnables, PATCH …/runnables/{id},
     GET …/runnables/{id}/estimate, POST …/runnables/{id}/run, DELETE …/runnables/{id}/run,
     POST …/runnables/{id}/registration, POST …/motions, POST /motions/{id}/withdrawal, POST …/monitor,

@@ -72,7 +72,9 @@ export function RulingForm({ task, caseId, property, supersedes, invalidate, onR
       mutation={rule}
       submit={verdict ? `Rule ${verdict}` : "Choose a ruling"}
       submitProps={{ disabled: !verdict, shortcut: "Enter" }}
-      onSubmit={(values) => verdict && rule.mutate({ property, verdict, reason: values.text("reason"), supersedes: replaced })}
+      onSubmit={(values) =>
+        verdict && rule.mutate({ property, verdict, reason: values.text("reason"), supersedes: replaced })
+      }
     >
       <div role="group" aria-label="Ruling" className="flex flex-wrap gap-2">
         {Object.entries(RULINGS).map(([key, ruling]) => (

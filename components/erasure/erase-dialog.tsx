@@ -33,8 +33,8 @@ export function EraseDialog({ task, caseId }: { task: string; caseId?: string })
       success="The text is erased."
     >
       <Notice tone="warn" title="This cannot be undone">
-        The input, output, reference, metadata and evidence go, and so do the reasons that judges and people gave, and notes on rubric examples. Ids,
-        verdicts, labels and every rate stay. Earlier backups still hold the text.
+        The input, output, reference, metadata and evidence go, and so do the reasons that judges and people gave, and
+        notes on rubric examples. Ids, verdicts, labels and every rate stay. Earlier backups still hold the text.
       </Notice>
       {!caseId && (
         <Field label="Case ids" hint="One a line, up to 1,000.">

@@ -37,7 +37,9 @@ export function RetentionDialog({ task, days: current }: Retention) {
           No one can label a case that has no text.
         </Notice>
       )}
-      {days !== null && days >= 1 && days <= 36_500 && <StoppedJudges task={task} when={({ receivedAt }) => onOrNow(addDays(new Date(receivedAt), days))} />}
+      {days !== null && days >= 1 && days <= 36_500 && (
+        <StoppedJudges task={task} when={({ receivedAt }) => onOrNow(addDays(new Date(receivedAt), days))} />
+      )}
     </ConfirmDialog>
   );
 }

@@ -48,7 +48,8 @@ export async function deliver(errand: Errand): Promise<string[]> {
   // The answer's own id tells the server of a repeat, so these need no key.
   const { action, assignment, labels = [], id: answer, replaces = null } = errand;
   const named = { assignment, answer, replaces };
-  if (action === "label") return (await api("POST /review/{assignment}/label", { ...named, labels }, patiently())).unneeded;
+  if (action === "label")
+    return (await api("POST /review/{assignment}/label", { ...named, labels }, patiently())).unneeded;
   await api(`POST /review/{assignment}/${action}`, named, patiently());
   return [];
 }

@@ -15,7 +15,8 @@ export function Correction({ labelled }: { labelled: LabelledCase }) {
   const [{ assigned, unsent }] = useState(() => ({
     assigned: labelled,
     unsent: outbox.state.errands.findLast(
-      (it): it is Errand & ReviewAnswer => it.action === "label" && it.assignment === labelled.assignment && !it.refusal,
+      (it): it is Errand & ReviewAnswer =>
+        it.action === "label" && it.assignment === labelled.assignment && !it.refusal,
     ),
   }));
   const replaces = useRef(unsent?.id ?? assigned.lastAnswer);

@@ -79,7 +79,12 @@ export function LabelForm({ assigned, labels: earlier, onSave, onSkip, confirm, 
   });
 
   return (
-    <article aria-label={`Case ${assigned.case.id}`} data-ready={ready} onClickCapture={swallowDoubleTap} className="flex flex-1 flex-col gap-3">
+    <article
+      aria-label={`Case ${assigned.case.id}`}
+      data-ready={ready}
+      onClickCapture={swallowDoubleTap}
+      className="flex flex-1 flex-col gap-3"
+    >
       <p className="text-muted flex flex-wrap items-center gap-2 text-xs wrap-anywhere">
         <span className="text-fg font-medium">{task}</span>
         <span className="font-mono">{assigned.case.id}</span>

@@ -83,14 +83,12 @@ export class ReviewSession {
     const [turn, ...ahead] = hand;
     if (turn?.assignment !== assignment) return;
     const lastAnswer = this.answer(turn, labels ? "label" : "skip", labels);
-    this.moveOn(
-      {
-        hand: ahead,
-        past: [...past.slice(1 - UNDO_DEPTH), { ...turn, labels, lastAnswer }],
-        labelled: labelled + (labels ? 1 : 0),
-        remaining: remaining - 1,
-      },
-    );
+    this.moveOn({
+      hand: ahead,
+      past: [...past.slice(1 - UNDO_DEPTH), { ...turn, labels, lastAnswer }],
+      labelled: labelled + (labels ? 1 : 0),
+      remaining: remaining - 1,
+    });
   }
 
   undo = () => {

@@ -57,7 +57,13 @@ export function ConsoleShell({ children }: { children: ReactNode }) {
       </aside>
       <main id="content" className="mx-auto max-w-[80rem] space-y-6 px-4 py-5 sm:px-8 sm:py-7 print:p-0">
         <Suspense fallback={<Skeleton />}>
-          {me.data ? <OutboxProvider key={me.data.id} userId={me.data.id}>{children}</OutboxProvider> : <QueryView query={me}>{() => null}</QueryView>}
+          {me.data ? (
+            <OutboxProvider key={me.data.id} userId={me.data.id}>
+              {children}
+            </OutboxProvider>
+          ) : (
+            <QueryView query={me}>{() => null}</QueryView>
+          )}
         </Suspense>
       </main>
     </div>

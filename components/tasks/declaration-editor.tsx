@@ -98,7 +98,9 @@ export function DeclarationEditor({ initial, basedOn, stale, submit, secondary, 
       mutation={{ ...save, error: unlessStale(save.error, basedOn) }}
       onSubmit={() => save.mutate()}
       submit={submit}
-      submitProps={{ disabled: !save.isPending && (!!stale || (check.isError && [409, 422].includes(check.error.status))) }}
+      submitProps={{
+        disabled: !save.isPending && (!!stale || (check.isError && [409, 422].includes(check.error.status))),
+      }}
       secondary={
         <>
           <Button icon={FileUp} className="mr-auto" onClick={() => picker.current?.click()}>
@@ -135,17 +137,23 @@ export function DeclarationEditor({ initial, basedOn, stale, submit, secondary, 
       </Field>
       {!save.isPending && stale}
       {check.error && !save.isPending && !stale && <Faults error={check.error} yaml={settled} onShow={show} />}
-      {check.data && check.isEnabled && !stale && yaml === settled && !check.isPlaceholderData && !check.error && !save.error && (
-        <Notice
-          tone={check.data.waitsBecause ? "warn" : "good"}
-          role="status"
-          title={`Valid: ${check.data.task}, version ${check.data.version}`}
-        >
-          {check.data.waitsBecause
-            ? `It will wait for a motion. ${check.data.waitsBecause}`
-            : "It takes effect at once."}
-        </Notice>
-      )}
+      {check.data &&
+        check.isEnabled &&
+        !stale &&
+        yaml === settled &&
+        !check.isPlaceholderData &&
+        !check.error &&
+        !save.error && (
+          <Notice
+            tone={check.data.waitsBecause ? "warn" : "good"}
+            role="status"
+            title={`Valid: ${check.data.task}, version ${check.data.version}`}
+          >
+            {check.data.waitsBecause
+              ? `It will wait for a motion. ${check.data.waitsBecause}`
+              : "It takes effect at once."}
+          </Notice>
+        )}
     </Form>
   );
 }

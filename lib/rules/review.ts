@@ -43,7 +43,10 @@ export function impliedVerdict(rubric: Rubric | null, { score, criteria }: Pick<
 
 /** The criteria pass, but the person could not give the score that the rubric also asks for. */
 export const isUnscored = (rubric: Rubric | null, label: GivenLabel) =>
-  !!rubric?.scale && label.score == null && label.verdict === "cannot-judge" && impliedVerdict(rubric, label) === "pass";
+  !!rubric?.scale &&
+  label.score == null &&
+  label.verdict === "cannot-judge" &&
+  impliedVerdict(rubric, label) === "pass";
 
 /** Why a label does not fit its rubric, as the field and the cause. */
 export function labelFault(rubric: Rubric | null, label: GivenLabel): [field: string, cause: string] | null {

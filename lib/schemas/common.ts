@@ -44,7 +44,9 @@ export const basedOnSchema = z
   .int32()
   .min(0)
   .optional()
-  .describe("The version that this edit began from, or 0 for something new. If it is not the latest, the answer is 409");
+  .describe(
+    "The version that this edit began from, or 0 for something new. If it is not the latest, the answer is 409",
+  );
 
 /** A time in an answer. */
 export const timeSchema = z.iso.datetime();

@@ -15,7 +15,11 @@ const givenLabelSchema = z.strictObject({
   score: z.number().nullish(),
   criteria: z.record(nameSchema, reviewVerdictSchema).nullish().describe("A verdict on each criterion, by its id"),
   tags: z.array(prose(REVIEW_LIMITS.tagLength)).max(REVIEW_LIMITS.tags).nullish().describe("Failure modes"),
-  rubricVersion: z.int32().min(1).nullish().describe("The version that the reviewer read, or null for none. By default, the one sent with the case"),
+  rubricVersion: z
+    .int32()
+    .min(1)
+    .nullish()
+    .describe("The version that the reviewer read, or null for none. By default, the one sent with the case"),
 });
 export type GivenLabel = z.infer<typeof givenLabelSchema>;
 
@@ -23,7 +27,9 @@ const answerIdSchema = z.string().regex(/^[\w.-]{1,100}$/, "Use up to 100 letter
 
 export const answerNameSchema = z.object({
   answer: answerIdSchema.optional().describe("An id of your choosing for this answer. Sent again, it changes nothing"),
-  replaces: answerIdSchema.nullish().describe("The case's `lastAnswer` as you saw it. If it has changed, the answer is 409"),
+  replaces: answerIdSchema
+    .nullish()
+    .describe("The case's `lastAnswer` as you saw it. If it has changed, the answer is 409"),
 });
 export type AnswerName = z.infer<typeof answerNameSchema>;
 

@@ -5,7 +5,10 @@ const criterionSchema = z.strictObject({ id: nameSchema, text: prose(), required
 
 const scaleSchema = z
   .strictObject({ min: z.int32(), max: z.int32(), passAt: z.number() })
-  .refine(({ min, max, passAt }) => min < passAt && passAt <= max, { path: ["passAt"], error: "Must be above the lowest score, and at most the highest" });
+  .refine(({ min, max, passAt }) => min < passAt && passAt <= max, {
+    path: ["passAt"],
+    error: "Must be above the lowest score, and at most the highest",
+  });
 
 const rubricFields = {
   ref: nameSchema.describe("The name by which an evaluator's evaluation_basis.ref points to it"),

@@ -1,6 +1,12 @@
 import { z } from "zod";
 import { route } from "@/lib/http/route";
-import { erasedSchema, erasureSchema, exampleJudgeSchema, retentionChangeSchema, retentionSchema } from "@/lib/schemas/erasure";
+import {
+  erasedSchema,
+  erasureSchema,
+  exampleJudgeSchema,
+  retentionChangeSchema,
+  retentionSchema,
+} from "@/lib/schemas/erasure";
 import { getMetrics } from "@/lib/server/features/metrics/get-metrics";
 import { eraseCases } from "@/lib/server/work/erasure/erase-cases";
 import { listExampleJudges } from "@/lib/server/work/erasure/example-judges";

@@ -32,7 +32,11 @@ export const reviewRoutes = [
     summary: "Keep holding a case",
     response: schemas.leaseSchema,
   }),
-  route("POST /review/{assignment}/skip", skipAssignment, { id: "skipAssignment", body: schemas.answerNameSchema, summary: "Leave a case to others" }),
+  route("POST /review/{assignment}/skip", skipAssignment, {
+    id: "skipAssignment",
+    body: schemas.answerNameSchema,
+    summary: "Leave a case to others",
+  }),
   route("POST /review/{assignment}/release", releaseAssignment, {
     id: "releaseAssignment",
     summary: "Put a case back in the queue",

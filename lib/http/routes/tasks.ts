@@ -24,7 +24,10 @@ export const taskRoutes = [
   route("POST /tasks", declareTask, {
     id: "declareTask",
     summary: "Declare a task, or its next version",
-    query: z.object({ dryRun: z.stringbool().optional(), basedOn: z.coerce.number<number | string>().int().min(0).optional().describe(basedOnSchema.description!) }),
+    query: z.object({
+      dryRun: z.stringbool().optional(),
+      basedOn: z.coerce.number<number | string>().int().min(0).optional().describe(basedOnSchema.description!),
+    }),
     reader: declarationReader,
     response: declaredSchema,
   }),

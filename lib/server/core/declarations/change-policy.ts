@@ -11,22 +11,24 @@ import type { Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import type { Tx } from "@/lib/server/platform/db";
 
-export const changePolicy = taskOperation("tasks.edit", (context, { basedOn, ...change }: PolicyChange & { basedOn?: number }) =>
-  governTask(context, (tx, task) => {
-    refuseIfStale("The policy", basedOn, task.state.policyVersion);
-    return writePolicy(tx, context, task, change);
-  }),
+export const changePolicy = taskOperation(
+  "tasks.edit",
+  (context, { basedOn, ...change }: PolicyChange & { basedOn?: number }) =>
+    governTask(context, (tx, task) => {
+      refuseIfStale("The policy", basedOn, task.state.policyVersion);
+      return writePolicy(tx, context, task, change);
+    }),
 );
 
 /** `task` must have been read under the ledger's lock. */
 export async function writePolicy(tx: Tx, context: Context, task: Task, change: PolicyChange): Promise<Policy> {
-    const policy = { ...task.state.policy, ...change };
-    if (canonicalJson(policy) === canonicalJson(task.state.policy)) return policy;
-    refuseIfGoverned(task, "its policy");
-    const fault = quorumFault(task.state.policy, policy, (await governorsOf(tx, task.name)).length);
-    if (fault) throw invalid("quorum_too_high", fault);
-    await record(tx, context, task.name, { type: "policy.changed", version: task.state.policyVersion + 1, policy });
-    return policy;
+  const policy = { ...task.state.policy, ...change };
+  if (canonicalJson(policy) === canonicalJson(task.state.policy)) return policy;
+  refuseIfGoverned(task, "its policy");
+  const fault = quorumFault(task.state.policy, policy, (await governorsOf(tx, task.name)).length);
+  if (fault) throw invalid("quorum_too_high", fault);
+  await record(tx, context, task.name, { type: "policy.changed", version: task.state.policyVersion + 1, policy });
+  return policy;
 }
 
 export function refuseIfGoverned(task: Task, what: string) {

@@ -38,7 +38,12 @@ const answer = ({ task, version }: Declaration, waitsBecause: string | null): De
 });
 
 /** Puts a declaration into effect or, if it needs a motion, stores it as offered. */
-export async function writeDeclaration(tx: Tx, context: Context, declaration: Declaration, basedOn?: number): Promise<Declared> {
+export async function writeDeclaration(
+  tx: Tx,
+  context: Context,
+  declaration: Declaration,
+  basedOn?: number,
+): Promise<Declared> {
   await lockLedger(tx);
   const task = await loadTask(tx, declaration.task);
   const state = task?.state ?? null;

@@ -9,6 +9,7 @@ import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import type { SampleBudget } from "@/lib/server/platform/db/generated/client";
 import { findRow } from "@/lib/server/platform/db/row-page";
 import { defineJob, noPayload } from "@/lib/server/platform/jobs/define-job";
+import { countWaiting } from "./count-waiting";
 import { checkDesign, drawSample } from "./draw-sample";
 
 export const toBudget = ({ id, design, nextAt, lastNote }: SampleBudget): Budget => ({

@@ -59,7 +59,11 @@ export async function caseVerdicts(db: Tx, task: Task, caseId: number): Promise<
 
 /** Finds the rubric that a verdict answered. The console's own judge is sent its own version, whatever is in force. */
 async function wordings(db: Tx, task: Task) {
-  const rubrics = await findRubrics(db, task, task.state.rubrics.map(({ ref }) => ({ ref })));
+  const rubrics = await findRubrics(
+    db,
+    task,
+    task.state.rubrics.map(({ ref }) => ({ ref })),
+  );
   const pins = await db.query<{ key: string; version: number | null }[]>`
     SELECT key, (method #>> '{rubric,version}')::int AS version FROM runnables
     WHERE task_id = ${task.id} AND status <> 'draft'

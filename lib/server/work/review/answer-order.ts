@@ -23,7 +23,9 @@ export async function refuseIfOvertaken(tx: Tx, assignment: AssignmentRow, name:
   const labels = (await ownLabels(tx, labelIds)).filter((it) => !it.withdrawn);
   const standing = labels.length
     ? formatList(labels.map(({ said }) => `${said.verdict} on ${said.property}`))
-    : state === "skipped" ? "a skip" : "no label";
+    : state === "skipped"
+      ? "a skip"
+      : "no label";
   const message = `You have answered this case elsewhere, such as in another tab, and that stands: ${standing}.`;
   throw conflict("answered_elsewhere", message, { lastAnswer });
 }

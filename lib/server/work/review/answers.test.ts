@@ -18,7 +18,8 @@ async function holding(rubric = {}, ids = ["c0"]) {
   const reviewer = await app.person("reviewer", { tasks: [task.name] });
   const held = await reviewer.post("/review/next", {});
   const act = (action, body) => reviewer.try.post(`/review/${held.assignment}/${action}`, body);
-  const label = (verdict, name = {}, more = {}) => act("label", { ...name, labels: [{ property: "quality", verdict, ...more }] });
+  const label = (verdict, name = {}, more = {}) =>
+    act("label", { ...name, labels: [{ property: "quality", verdict, ...more }] });
   const labels = async () => (await owner.get(`${task.path}/cases/${held.case.id}`)).labels;
   const live = async () => (await labels()).filter(({ status }) => status === "live").map(({ verdict }) => verdict);
   return { ...task, ref, owner, reviewer, held, saveRubric, act, label, labels, live };
@@ -97,7 +98,11 @@ test("a rubric, a policy and a declaration refuse a save that began from an olde
   expect(await owner.get(path)).toMatchObject({ version: 2, policy: { minLabels: 40 } });
   expect((await owner.get(`${path}/rubrics`)).rubrics).toMatchObject([{ version: 2, instructions: "Edit 0" }]);
 
-  const changed = { ...declaration, version: 3, evaluators: declaration.evaluators.map((it) => ({ ...it, target: "input" })) };
+  const changed = {
+    ...declaration,
+    version: 3,
+    evaluators: declaration.evaluators.map((it) => ({ ...it, target: "input" })),
+  };
   for (const refused of [declaration, changed]) {
     const [dry, real] = [await owner.try.post("/tasks?dryRun=true", refused), await owner.try.post("/tasks", refused)];
     expect([dry.error, dry.status > 400]).toEqual([real.error, true]);

@@ -17,11 +17,7 @@ export async function blindCase(db: Tx, caseId: number): Promise<BlindCase> {
   return { id: found.externalId, input, output, reference, intent, evidence, class: found.class, erased };
 }
 
-export async function assignedCaseOf(
-  db: Tx,
-  task: Task,
-  assignment: AssignmentRow,
-): Promise<AssignedCase> {
+export async function assignedCaseOf(db: Tx, task: Task, assignment: AssignmentRow): Promise<AssignedCase> {
   const { id, caseId, properties, lastAnswer } = assignment;
   const shown = await blindCase(db, caseId);
   const rubrics = await rubricsOf(db, task, seenIn(task, assignment, properties));

@@ -32,50 +32,60 @@ export const labelVoided = () => conflict("voided", "An owner has voided this la
  * Saves an assignment's labels. The same again changes nothing, and a different one supersedes the person's earlier
  * one.
  */
-export const saveLabels = operation("review.label", (context, input: AnswerName & { assignment: string; labels: GivenLabel[] }) =>
-  changeAssignment(context, input.assignment, async (tx, assignment, task): Promise<SavedLabels> => {
-    const nothingNew = { created: 0, unchanged: input.labels.length, unneeded: [] };
-    if (isRepeat(assignment, input)) return nothingNew;
-    const slots = await slotsOf(tx, context, assignment);
-    refuseMismatch(assignment, [...slots.keys()], input.labels);
-    const { seen, labels } = await readLabels(tx, task, assignment, input.labels);
-    const before = await ownLabels(tx, assignment.labelIds);
-    const stands = (label: OwnLabel) => before.some(({ said }) => canonicalJson(said) === canonicalJson(label));
-    if (isOvertaken(assignment, input) && labels.every(stands)) return nothingNew;
-    await refuseIfOvertaken(tx, assignment, input);
-    const newest = new Map(before.map(({ id, said }) => [said.property, id]));
-    const standing = new Set(before.filter((it) => !it.withdrawn).map(({ said }) => said.property));
-    const [created, unneeded]: [string[], string[]] = [[], []];
+export const saveLabels = operation(
+  "review.label",
+  (context, input: AnswerName & { assignment: string; labels: GivenLabel[] }) =>
+    changeAssignment(context, input.assignment, async (tx, assignment, task): Promise<SavedLabels> => {
+      const nothingNew = { created: 0, unchanged: input.labels.length, unneeded: [] };
+      if (isRepeat(assignment, input)) return nothingNew;
+      const slots = await slotsOf(tx, context, assignment);
+      refuseMismatch(assignment, [...slots.keys()], input.labels);
+      const { seen, labels } = await readLabels(tx, task, assignment, input.labels);
+      const before = await ownLabels(tx, assignment.labelIds);
+      const stands = (label: OwnLabel) => before.some(({ said }) => canonicalJson(said) === canonicalJson(label));
+      if (isOvertaken(assignment, input) && labels.every(stands)) return nothingNew;
+      await refuseIfOvertaken(tx, assignment, input);
+      const newest = new Map(before.map(({ id, said }) => [said.property, id]));
+      const standing = new Set(before.filter((it) => !it.withdrawn).map(({ said }) => said.property));
+      const [created, unneeded]: [string[], string[]] = [[], []];
 
-    for (const [at, label] of labels.entries()) {
-      const { property } = label;
-      const earlier = before.find(({ said }) => said.property === property);
-      if (stands(label)) continue;
-      if (standing.has(property) || slots.get(property)?.free) {
-        if (earlier?.voided && !earlier.withdrawn) throw labelVoided();
-        const followUp = slots.get(property)?.followUp;
-        const { ref, version } = seen[at]!;
-        // Under an evaluator that has since been given another rubric, the person saw no version of its rubric.
-        const rubricVersion = (ref === inForceFor(task, property).ref && version) || null;
-        const row = { ...label, rubricVersion, followUp, ...labelAuthor(context, assignment.caseId), supersedesId: earlier?.id };
-        newest.set(property, (await appendLabels(tx, task, property, [row], context.now))[0]!);
-        standing.add(property);
-        created.push(property);
-      } else unneeded.push(property);
-    }
-    if (unneeded.length === labels.length) throw noLongerNeeded();
-    await saveAssignment(tx, {
-      ...assignment,
-      state: "labelled",
-      lastAnswer: created.length || input.answer ? idOf(input) : assignment.lastAnswer,
-      rubrics: seenIn(task, { rubrics: [...seen, ...seenIn(task, assignment, assignment.properties)] }, [...standing]),
-      properties: [...standing],
-      labelIds: [...newest.values()],
-      labelledAt: assignment.labelledAt ?? context.now,
-    });
-    for (const property of created) await settleGold(tx, task, property, [assignment.caseId]);
-    return { created: created.length, unchanged: labels.length - created.length - unneeded.length, unneeded };
-  }),
+      for (const [at, label] of labels.entries()) {
+        const { property } = label;
+        const earlier = before.find(({ said }) => said.property === property);
+        if (stands(label)) continue;
+        if (standing.has(property) || slots.get(property)?.free) {
+          if (earlier?.voided && !earlier.withdrawn) throw labelVoided();
+          const followUp = slots.get(property)?.followUp;
+          const { ref, version } = seen[at]!;
+          // Under an evaluator that has since been given another rubric, the person saw no version of its rubric.
+          const rubricVersion = (ref === inForceFor(task, property).ref && version) || null;
+          const row = {
+            ...label,
+            rubricVersion,
+            followUp,
+            ...labelAuthor(context, assignment.caseId),
+            supersedesId: earlier?.id,
+          };
+          newest.set(property, (await appendLabels(tx, task, property, [row], context.now))[0]!);
+          standing.add(property);
+          created.push(property);
+        } else unneeded.push(property);
+      }
+      if (unneeded.length === labels.length) throw noLongerNeeded();
+      await saveAssignment(tx, {
+        ...assignment,
+        state: "labelled",
+        lastAnswer: created.length || input.answer ? idOf(input) : assignment.lastAnswer,
+        rubrics: seenIn(task, { rubrics: [...seen, ...seenIn(task, assignment, assignment.properties)] }, [
+          ...standing,
+        ]),
+        properties: [...standing],
+        labelIds: [...newest.values()],
+        labelledAt: assignment.labelledAt ?? context.now,
+      });
+      for (const property of created) await settleGold(tx, task, property, [assignment.caseId]);
+      return { created: created.length, unchanged: labels.length - created.length - unneeded.length, unneeded };
+    }),
 );
 
 /** Each queued property of the case, and whether it has room for this person. A lease that has run out may still fit. */
@@ -105,7 +115,11 @@ function refuseMismatch({ properties, state }: AssignmentRow, queued: string[], 
 
 /** Checks each label against the rubric that its reviewer saw, whatever has been saved since. */
 async function readLabels(tx: Tx, task: Task, assignment: AssignmentRow, given: GivenLabel[]) {
-  const seen = seenIn(task, assignment, given.map(({ property }) => property)).map((sent, at) => {
+  const seen = seenIn(
+    task,
+    assignment,
+    given.map(({ property }) => property),
+  ).map((sent, at) => {
     const { rubricVersion = sent.version } = given[at]!;
     return { ...sent, version: rubricVersion ?? 0 };
   });

@@ -25,7 +25,10 @@ export const undoLabels = operation("review.label", (context, input: AnswerName 
     // Where the case would not come back to this person, as after a ruling on it, the label stays.
     const renewed = await renewLease(tx, context, task, assignment);
     if (!renewed) throw noLongerNeeded();
-    await tx.orm.assignment.update({ where: { id: assignment.id }, data: { labelIds, labelledAt: null, lastAnswer: idOf(input) } });
+    await tx.orm.assignment.update({
+      where: { id: assignment.id },
+      data: { labelIds, labelledAt: null, lastAnswer: idOf(input) },
+    });
     return { expiresAt: renewed.expiresAt.toISOString() };
   }),
 );

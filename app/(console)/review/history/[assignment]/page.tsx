@@ -16,9 +16,7 @@ export default function CorrectionPage() {
         description="The new label counts, and the earlier one stays on record."
         back={{ href: "/review", label: "Review" }}
       />
-      <QueryView query={query}>
-        {(labelled) => <Correction key={labelled.assignment} labelled={labelled} />}
-      </QueryView>
+      <QueryView query={query}>{(labelled) => <Correction key={labelled.assignment} labelled={labelled} />}</QueryView>
     </>
   );
 }
