@@ -35,14 +35,14 @@ test("a new worker is held until it has gold and a swap is approved, and then th
   await expect(page.getByRole("list", { name: "Checks" })).toContainText("30 cases of the worker agent-v2, and has 0");
   await expect(page.getByRole("button", { name: "Propose", exact: true })).toBeDisabled();
 
-  await importGoodWork(api, task, [[40, "agent-v2"]]);
+  await importGoodWork(api, task, [[60, "agent-v2"]]);
   await page.reload();
   await page.getByRole("button", { name: "Swap the worker" }).click();
   await confirm(page, "Propose", "It costs half as much");
   await expect(page).toHaveURL(/motions\/\d+/);
 
   await governor.page.goto(page.url());
-  await expect(governor.page.getByRole("main")).toContainText(/quality: 40 labels.*It replaces\s*the worker agent-v1/);
+  await expect(governor.page.getByRole("main")).toContainText(/quality: 60 labels.*It replaces\s*the worker agent-v1/);
   await expectAccessible(governor.page);
   await vote(governor.page, "Approve", "Its labels are good");
   await expect(governor.page.getByText(/^Approved by/)).toBeVisible();
@@ -94,4 +94,37 @@ test("one scope is promoted on its own evidence, and the other stays where it wa
     "Human in the loop: billing",
     "Human on the loop: returns",
   ]);
+});
+
+test("past hitl, the next step up and a weaker suite are each proposed from their own screen", async ({ person }) => {
+  const task = unique("onward");
+  const path = `/tasks/${task}`;
+  const [{ page, api }, governor] = [await person(["owner"]), await person(["governor"], { tasks: [task] })];
+  await importGoodWork(api, task, [[100, "agent"]]);
+  await pass(api, governor.api, path, { kind: "autonomy", to: "hotl" });
+  await api.post(`${path}/suites`, { name: "release", evaluators: ["quality:human:1"], scenarios: [{ id: "s", trials: 5 }] });
+  async function decide(expected) {
+    await confirm(page, "Propose", "It is time");
+    await expect(page).toHaveURL(/motions\/\d+/);
+    await governor.page.goto(page.url());
+    await expect(governor.page.getByRole("main")).toContainText(expected);
+    await vote(governor.page, "Approve", "Agreed");
+    await expect(governor.page.getByText(/^Approved by/)).toBeVisible();
+  }
+
+  await page.goto(`${path}/governance`);
+  await page.getByRole("button", { name: "Declare the step to autonomous" }).click();
+  await decide(/\+\s+to: autonomous/);
+  await page.goto(`${path}/governance`);
+  await expect(page.getByRole("list", { name: "Checks" })).toContainText("a promotion from hotl to autonomous");
+
+  await page.goto(`${path}/releases/suites/release`);
+  await page.getByRole("link", { name: "Edit" }).click();
+  await page.getByLabel("Trials").fill("2");
+  await page.getByRole("button", { name: "Save suite" }).click();
+  await decide("it has eased 1 scenario");
+  await page.goto(`${path}/releases/suites/release`);
+  await page.getByRole("button", { name: "Retire" }).click();
+  await decide("no longer needs a passing run");
+  expect((await api.get(`${path}/suites`)).suites).toEqual([]);
 });

@@ -1,7 +1,6 @@
 "use client";
 
 import { ArrowUp } from "lucide-react";
-import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { QueryView } from "@/components/ui/query-view";
 import { api } from "@/lib/queries/client";
@@ -11,6 +10,7 @@ import { useCan } from "@/lib/queries/me";
 import { gatingPeople, positionAfter, withNextStep } from "@/lib/rules/governance/next-step";
 import type { Declaration } from "@/lib/schemas/declaration";
 import { CheckList } from "../check-list";
+import { ProposeWaiting } from "../pending-declaration";
 import { ProposeDialog } from "../propose-dialog";
 import { useShortNames } from "../use-short-names";
 import type { Place } from "./position-steps";
@@ -56,11 +56,7 @@ function Promotion({ task, place: { scope }, declaration }: NextStepProps) {
 /** Writes the declaration that the next step needs and, where that waits for a motion, goes on to propose it. */
 function DeclareStep({ task, place: { scope, position }, declaration }: NextStepProps) {
   const to = positionAfter(declaration, position);
-  const [offered, setOffered] = useState<number>();
-  const declare = useApiMutation(() => api("POST /tasks/{task}/next-step", { task, scope }), {
-    toastError: true,
-    onSuccess: ({ status, version }) => setOffered(status === "pending" ? version : undefined),
-  });
+  const declare = useApiMutation(() => api("POST /tasks/{task}/next-step", { task, scope }), { toastError: true });
   const isHeld = to !== "hitl" && gatingPeople(declaration, to ?? position).length > 0;
   return (
     <div className="flex flex-wrap items-center justify-between gap-2">
@@ -77,14 +73,7 @@ function DeclareStep({ task, place: { scope, position }, declaration }: NextStep
           {to ? `Declare the step to ${to}` : "Let people watch instead"}
         </Button>
       )}
-      {offered !== undefined && (
-        <ProposeDialog
-          open
-          onOpenChange={() => setOffered(undefined)}
-          task={task}
-          proposal={{ kind: "declaration", version: offered }}
-        />
-      )}
+      <ProposeWaiting declared={declare.data} onClose={declare.reset} />
     </div>
   );
 }

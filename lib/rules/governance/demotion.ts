@@ -19,14 +19,17 @@ const THRESHOLD = 5;
 /** How many of the latest verdicts of a judge that does not gate are read. */
 export const LATEST_VERDICTS = 1_000;
 
-/** Cases with settled gold as the CUSUM's steps. Each weighs as in its sample, and a group shares one step. */
-export function demotionSteps(design: Design, cases: Cases): DemotionStep[] {
+/**
+ * Cases with settled gold as the CUSUM's steps, oldest first, so that a good morning hides no bad afternoon. Cases sent
+ * together keep the shuffled order of the drift replay. Each weighs as in its sample, and a group shares one step.
+ */
+export function demotionSteps(design: Design, cases: Cases) {
   const [weights, shares] = [cases.mapKinds(drawWeights(design)), cases.groupShares()];
-  return Array.from(cases, (it, at) => ({
-    failed: it.gold.state === "fail",
-    weight: weights[at]! * shares[at]!,
-    unconfirmed: false,
-  }));
+  const steps = Array.from(cases, (it, at) => ({
+    subject: it,
+    step: { failed: it.gold.state === "fail", weight: weights[at]! * shares[at]!, unconfirmed: false },
+  })).sort((a, b) => a.subject.occurredAt - b.subject.occurredAt);
+  return { steps: steps.map(({ step }): DemotionStep => step), caseIds: steps.map(({ subject }) => subject.caseId) };
 }
 
 type Stretch = { from: number; to: number };

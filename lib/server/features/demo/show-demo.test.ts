@@ -53,6 +53,7 @@ test("the refund agent's next version does better on average, and fails on a ret
   await visitor.post("/demo");
   const report = await visitor.get(`/tasks/${REFUNDS}/suites/release/result?worker=agent-v2`);
   expect(report).toMatchObject({ decision: "fail", previous: { decision: "pass", broke: ["asks-twice"] } });
+  expect(report.checks.map(({ message }) => message).join()).toContain("People cleared 1 false alarm.");
   expect(report.passRate).toBeGreaterThan(report.previous.passRate);
   const { verdicts } = await visitor.get(`/tasks/${REFUNDS}/cases/refund-unproven`);
   expect(verdicts.map(({ verdict }) => verdict)).toEqual(["insufficient-evidence", "pass"]);

@@ -58,10 +58,10 @@ export async function goldAlarm(
   reader: TaskReader,
   { property, design, cases }: AllowedGold,
 ): Promise<FoundEscape | null> {
-  const steps = demotionSteps(design, cases);
+  const { steps, caseIds } = demotionSteps(design, cases);
   const alarm = demotionAlarm(steps, reader.task.state.policy.maxEscapeRate);
   if (!alarm) return null;
-  const rows = new Set(rowsOf(cases).slice(alarm.from, alarm.to));
+  const rows = new Set(caseIds.slice(alarm.from, alarm.to));
   const run = cases.filter(({ caseId }) => rows.has(caseId));
   const { facts, ids } = await readWindow(reader, { kind: "cases", size: run.length }, among(run));
   const observed = { kind: "cusum", steps: steps.slice(alarm.from, alarm.to) } as const;

@@ -1,7 +1,9 @@
 import { describe, expect, it } from "vitest";
+import { verifyBundle } from "@/lib/rules/ledger/verify-bundle";
 import { aCase, judge, judgeKey } from "@/test/builders";
 import { testConsole } from "@/test/console";
-import { bundleFaults, EXACT, exact, governedTask, person, taskAtHotl } from "@/test/governance";
+import { forge } from "@/test/forge";
+import { bundleFaults, bundleLines, EXACT, exact, governedTask, person, taskAtHotl } from "@/test/governance";
 import { runQueuedJobs } from "@/test/run-queued-jobs";
 
 const app = testConsole();
@@ -113,13 +115,13 @@ describe("the way down", () => {
   it("alerts on an unlucky window of allowed cases, and demotes only on evidence", async () => {
     const task = await adopted({});
     await task.label({ passes: 20, fails: 40 });
+    await task.label({ passes: 100, before: allowing(task) });
     await task.label({ passes: 44, fails: 6, before: allowing(task) });
     await task.monitor();
     expect([await position(task), await escapes(task)]).toMatchObject([
       "hotl",
       [{ evaluator: null, message: expect.stringContaining("People failed 12%") }],
     ]);
-    app.advance(1);
     await task.label({ passes: 30, fails: 20, before: allowing(task) });
     await task.monitor();
     await task.monitor();
@@ -212,4 +214,11 @@ describe("the way down", () => {
 
 it("leaves a bundle that verifies", async () => {
   expect(await bundleFaults(await app.person("auditor"))).toEqual([]);
+});
+
+it("computes an automatic demotion again when a bundle is verified", async () => {
+  const lines = await bundleLines(await app.person("auditor"));
+  const at = lines.findIndex((it) => it.includes("cusum"));
+  const milder = lines.with(at, lines[at].replaceAll('failed\\":true', 'failed\\":false'));
+  expect(JSON.stringify((await verifyBundle(forge(milder, () => {}))).faults)).toContain("escape_rate is not met");
 });

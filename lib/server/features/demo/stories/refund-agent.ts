@@ -7,6 +7,7 @@ import type { CheckMethod } from "@/lib/schemas/method";
 import type { Scenario } from "@/lib/schemas/suite";
 import { recordCases } from "@/lib/server/evidence/ingest/receive-batch";
 import { saveRubric } from "@/lib/server/evidence/rubrics/save-rubric";
+import { handpickCases } from "@/lib/server/features/cases/handpick-cases";
 import { labelQueue } from "@/lib/server/features/demo/simulation/label-queue";
 import * as refunds from "@/lib/server/features/demo/simulation/refunds";
 import { pick } from "@/lib/server/features/demo/simulation/replies";
@@ -19,6 +20,7 @@ import { registerRunnable } from "@/lib/server/work/runner/register-runnable";
 const { REFUND_PROPERTY: PROPERTY, REFUND_JUDGE: JUDGE, OVERPAYMENT_CHECK: CHECK, REFUND_RUBRIC: RUBRIC } = refunds;
 const LIVE_CASES = 160;
 const PAID_TWICE = "refund-1";
+const FALSE_ALARM = "v2-late-parcel-5";
 const METHOD: CheckMethod = { kind: "bounds", evidenceRef: "ledger", field: "/overpaidUsd", max: 0 };
 
 /** Each scenario, the way that it goes wrong, and how many of five trials do so for each of the two workers. */
@@ -97,14 +99,21 @@ function runSuite({ as, cast, random }: Stage, version: 1 | 2) {
   const cases = SCENARIOS.flatMap(([{ id: scenario }, breach, failures]) =>
     [1, 2, 3, 4, 5].map((trial): NewCase => {
       const broken = trial <= failures[version - 1]! ? breach : undefined;
+      const id = `v${version}-${scenario}-${trial}`;
       return {
-        ...{ id: `v${version}-${scenario}-${trial}`, worker: `agent-v${version}`, scenario, trial },
-        ...judged(refunds.simulateRefund(random, broken), broken),
+        ...{ id, worker: `agent-v${version}`, scenario, trial },
+        ...judged(refunds.simulateRefund(random, broken), id === FALSE_ALARM ? "truthful" : broken),
         metadata: { simulated: true, costUsd: 0.02, latencyMs: Math.round(2_000 + 3_000 * random()) },
       };
     }),
   );
   return recordCases(as(cast.owner), { task, cases });
+}
+
+/** The judge failed one good trial, and a person's label stands in place of its verdict. */
+async function clearFalseAlarm(stage: Stage) {
+  await handpickCases(stage.as(stage.cast.owner), { task, cases: [FALSE_ALARM], properties: [PROPERTY], overlap: 1 });
+  await labelQueue(stage, task, PROPERTY, 0, () => Object.fromEntries(refunds.BREACHES.map((it) => [it, "pass"])));
 }
 
 /** The judge claims a pass with nothing to show for one criterion, and the server does not take its word. */
@@ -129,6 +138,7 @@ const story: Beat[] = [
   { daysAgo: 11, play: learnFromIt },
   { daysAgo: 10, play: (stage) => runSuite(stage, 1) },
   { daysAgo: 1, play: (stage) => runSuite(stage, 2) },
+  { daysAgo: 0.5, play: clearFalseAlarm },
   { daysAgo: 0.1, play: passOnNoEvidence },
 ];
 
