@@ -26,7 +26,7 @@ beforeAll(async () => {
   const { owner, path } = task;
   const fields = { scope: "eu" };
   const promotion = { kind: "autonomy", to: "hotl", scope: "eu" };
-  await owner.patch(`${path}/policy`, { minPassRate: 0.5, margin: 0.2 });
+  await owner.patch(`${path}/policy`, { minPassRate: 0.5, margin: 0.2, maxEscapeRate: 0 });
   const verdicts = [{ evaluator: judgeKey(), verdict: "pass", costUsd: 0.002, latencyMs: 900 }];
   await task.label({ passes: 120, fails: 40, fields });
   await task.trust("a");
@@ -39,10 +39,10 @@ beforeAll(async () => {
   const allowAll = async (ids) => {
     for (const id of ids) await task.ask(id);
   };
-  await task.label({ fails: 8, verdicts: () => ({ a: "pass" }), fields, before: allowAll });
+  await task.label({ fails: 1, verdicts: () => ({ a: "pass" }), fields, before: allowAll });
   await task.monitor();
   await owner.post(`${path}/demotions`, { scope: "us", reason: "An incident" });
-  await task.label({ passes: 50, fails: 90, fields });
+  await task.label({ passes: 50, fails: 30, fields });
   await task.label({ passes: 50, fields });
   await task.propose(promotion);
   await owner.post(`${path}/cases`, { cases: [aCase("costed", {}, { ...fields, verdicts })] });
@@ -87,7 +87,7 @@ test("each event follows an edge of the version that it names, and refers to an 
 test("an artifact includes each record once, and every record is of an evaluator as its version declared it", () => {
   const evidence = hashesOf("evidence-records");
   const included = records("decision-artifacts").map((it) => it.included_evidence.map((ref) => ref.evidence_sha256));
-  expect(included.slice(0, 5).map(({ length }) => length)).toEqual([160, 160, 160, 8, 0]);
+  expect(included.slice(0, 5).map(({ length }) => length)).toEqual([160, 160, 160, 1, 0]);
   for (const hashes of included) expect([...new Set(hashes)].filter((it) => evidence.has(it))).toEqual(hashes);
 
   const declared = new Map(records("declarations").map(({ version, evaluators }) => [version, evaluators]));

@@ -102,7 +102,11 @@ test("past hitl, the next step up and a weaker suite are each proposed from thei
   const [{ page, api }, governor] = [await person(["owner"]), await person(["governor"], { tasks: [task] })];
   await importGoodWork(api, task, [[100, "agent"]]);
   await pass(api, governor.api, path, { kind: "autonomy", to: "hotl" });
-  await api.post(`${path}/suites`, { name: "release", evaluators: ["quality:human:1"], scenarios: [{ id: "s", trials: 5 }] });
+  await api.post(`${path}/suites`, {
+    name: "release",
+    evaluators: ["quality:human:1"],
+    scenarios: [{ id: "s", trials: 5 }],
+  });
   async function decide(expected) {
     await confirm(page, "Propose", "It is time");
     await expect(page).toHaveURL(/motions\/\d+/);

@@ -42,7 +42,14 @@ export async function governedTask(app, options = {}, people = {}) {
     trust: (version = "a") => steps.pass({ kind: "succession", candidate: judgeKey(version) }),
 
     /** Sends cases, draws them all, and labels them. Each judge agrees with gold unless `verdicts` says otherwise. */
-    async label({ passes = 0, fails = 0, verdicts = () => ({}), fields = {}, before = async () => {} }) {
+    async label({
+      passes = 0,
+      fails = 0,
+      verdicts = () => ({}),
+      fields = {},
+      before = async () => {},
+      confirmFails = false,
+    }) {
       app.advance(0.0001);
       const batch = ++batches;
       const gold = Array.from({ length: passes + fails }, (_, at) => [`b${batch}-${at}`, at < fails ? "fail" : "pass"]);
@@ -55,7 +62,11 @@ export async function governedTask(app, options = {}, people = {}) {
       const waiting = await app.db.orm.case.findMany({
         where: { taskId: (await app.db.orm.task.findUnique({ where: { name } })).id },
       });
-      await owner.post(`${path}/samples`, { properties: ["quality"], size: Math.min(5_000, waiting.length) });
+      await owner.post(`${path}/samples`, {
+        properties: ["quality"],
+        size: Math.min(5_000, waiting.length),
+        confirmFails,
+      });
       await putLabels(app, owner, name, Object.fromEntries(gold));
       return cases.map(({ id }) => id);
     },

@@ -225,8 +225,8 @@ const factsSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("rubric"), rubric: newRubricSchema, current: newRubricSchema.nullable() }),
   z.object({
     kind: z.literal("suite"),
-    current: newSuiteSchema,
-    version: z.int().describe("That of `current`"),
+    inForce: newSuiteSchema,
+    version: z.int().describe("That of `inForce`"),
     next: newSuiteSchema.nullable().describe("Null if it is to be retired"),
   }),
   z.object({

@@ -70,7 +70,7 @@ export function Evidence(decision: Decision) {
     case "suite":
       return (
         <Card title="The suite">
-          <TextDiff before={suiteYaml(facts.current)} after={suiteYaml(facts.next)} />
+          <TextDiff before={suiteYaml(facts.inForce)} after={suiteYaml(facts.next)} />
         </Card>
       );
     case "void":

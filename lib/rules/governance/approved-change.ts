@@ -14,8 +14,8 @@ function expectedEntry(grounds: Grounds, motion: number): object | null {
   const { facts } = grounds;
   if (facts.kind === "rubric") return { type: "rubric.saved", sha256: digestOf(facts.rubric) };
   if (facts.kind === "suite") {
-    const { current, next, version } = facts;
-    const { name } = current;
+    const { inForce, next, version } = facts;
+    const { name } = inForce;
     return next
       ? { type: "suite.saved", name, version: version + 1, sha256: digestOf(next) }
       : { type: "suite.retired", name };

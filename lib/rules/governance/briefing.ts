@@ -68,11 +68,11 @@ export function consequencesOf(grounds: Grounds): string[] {
         `Reviewers and judges work from ${facts.current ? "a new version of " : ""}the rubric ${facts.rubric.ref}.`,
       ];
     case "suite": {
-      const { current, next, version } = facts;
-      if (!next) return [`A promotion or a worker swap no longer needs a passing run of the suite “${current.name}”.`];
-      const eased = weakeningsOf(current, next);
+      const { inForce, next, version } = facts;
+      if (!next) return [`A promotion or a worker swap no longer needs a passing run of the suite “${inForce.name}”.`];
+      const eased = weakeningsOf(inForce, next);
       return [
-        `Version ${version + 1} of the suite “${current.name}” takes effect.`,
+        `Version ${version + 1} of the suite “${inForce.name}” takes effect.`,
         eased.length ? `It asks less of a worker: it has ${formatList(eased)}.` : "It asks no less of a worker.",
       ];
     }

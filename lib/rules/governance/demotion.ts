@@ -5,9 +5,11 @@ import type { DemotionStep, Escape, JudgedCounts } from "@/lib/schemas/motion-ev
 import type { Policy } from "@/lib/schemas/policy";
 import { clopperPearson, cusumPath, NO_DATA, roganGladen } from "@/lib/stats";
 import { keyOf } from "../../schemas/evaluator-key";
+import type { GoldCase } from "../calibration/calibration-data";
 import type { Cases } from "../calibration/cases";
 import type { Design } from "../calibration/design";
 import { drawWeights } from "../calibration/drift";
+import { CONFIRM_BY } from "../calibration/drift-score";
 import { rateOf } from "../calibration/tally";
 import { isJudge } from "../evaluators";
 import type { TaskState } from "../task-state";
@@ -19,15 +21,18 @@ const THRESHOLD = 5;
 /** How many of the latest verdicts of a judge that does not gate are read. */
 export const LATEST_VERDICTS = 1_000;
 
+/** True for a fail whose confirming read a demotion still waits for. */
+export const awaitsRead = (it: GoldCase, now: Date) => CONFIRM_BY.of(it) > now.getTime();
+
 /**
  * Cases with settled gold as the CUSUM's steps, oldest first, so that a good morning hides no bad afternoon. Cases sent
  * together keep the shuffled order of the drift replay. Each weighs as in its sample, and a group shares one step.
  */
-export function demotionSteps(design: Design, cases: Cases) {
+export function demotionSteps(design: Design, cases: Cases, now: Date) {
   const [weights, shares] = [cases.mapKinds(drawWeights(design)), cases.groupShares()];
   const steps = Array.from(cases, (it, at) => ({
     subject: it,
-    step: { failed: it.gold.state === "fail", weight: weights[at]! * shares[at]!, unconfirmed: false },
+    step: { failed: it.gold.state === "fail", weight: weights[at]! * shares[at]!, unconfirmed: awaitsRead(it, now) },
   })).sort((a, b) => a.subject.occurredAt - b.subject.occurredAt);
   return { steps: steps.map(({ step }): DemotionStep => step), caseIds: steps.map(({ subject }) => subject.caseId) };
 }

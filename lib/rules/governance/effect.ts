@@ -115,7 +115,7 @@ export function summaryOf(grounds: Grounds): string {
     case "rubric":
       return `${facts.current ? "Change" : "Adopt"} the rubric ${facts.rubric.ref}`;
     case "suite":
-      return `${facts.next ? "Change" : "Retire"} the suite “${facts.current.name}”`;
+      return `${facts.next ? "Change" : "Retire"} the suite “${facts.inForce.name}”`;
     case "void":
       return `Void the labels of ${facts.source}`;
     case "demotion":

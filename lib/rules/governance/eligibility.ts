@@ -33,7 +33,7 @@ export function checksOf(grounds: Grounds): Check[] {
     case "rubric":
       return changes("rubric", facts.current, facts.rubric);
     case "suite":
-      return changes("suite", facts.current, facts.next);
+      return changes("suite", facts.inForce, facts.next);
     case "void":
       return precondition("labels", !facts.labels && "None of these labels counts, so there is nothing to void.");
     case "demotion":

@@ -1,6 +1,6 @@
 import { isPastHitl } from "@/lib/rules/declaration-change";
 import { isJudge } from "@/lib/rules/evaluators";
-import { demotes, describeEscape, isOverLimit, isStrict } from "@/lib/rules/governance/demotion";
+import { awaitsRead, demotes, describeEscape, isOverLimit, isStrict } from "@/lib/rules/governance/demotion";
 import { isGating } from "@/lib/rules/governance/gate";
 import { inScope } from "@/lib/rules/governance/wording";
 import { stepTo, type Finding } from "@/lib/rules/monitors/finding";
@@ -20,7 +20,7 @@ async function* groundsToDemote(reader: TaskReader, at: ScopePosition) {
   const strict = isStrict(reader.task.state.declaration);
   for (const gold of await allowedGold(reader, at)) {
     yield goldAlarm(reader, gold);
-    if (strict) yield goldWindow(reader, gold);
+    if (strict) yield goldWindow(reader, { ...gold, cases: gold.cases.filter((it) => !awaitsRead(it, reader.now)) });
   }
   for (const evaluator of watchersAt(reader.task, at).filter(({ authority }) => authority === "blocking")) {
     if (isJudge(evaluator)) yield judgedCases(reader, at, evaluator, "latest_verdicts");

@@ -58,7 +58,7 @@ export async function goldAlarm(
   reader: TaskReader,
   { property, design, cases }: AllowedGold,
 ): Promise<FoundEscape | null> {
-  const { steps, caseIds } = demotionSteps(design, cases);
+  const { steps, caseIds } = demotionSteps(design, cases, reader.now);
   const alarm = demotionAlarm(steps, reader.task.state.policy.maxEscapeRate);
   if (!alarm) return null;
   const rows = new Set(caseIds.slice(alarm.from, alarm.to));

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { verifyBundle } from "@/lib/rules/ledger/verify-bundle";
-import { aCase, judge, judgeKey } from "@/test/builders";
+import { aCase, judge, judgeKey, putLabels } from "@/test/builders";
 import { testConsole } from "@/test/console";
 import { forge } from "@/test/forge";
 import { bundleFaults, bundleLines, EXACT, exact, governedTask, person, taskAtHotl } from "@/test/governance";
@@ -128,6 +128,23 @@ describe("the way down", () => {
     expect([await position(task), await escapes(task)]).toEqual(["hitl", []]);
     const [{ id }] = (await task.owner.get(`/motions?task=${task.name}`)).motions;
     expect((await task.owner.get(`/motions/${id}`)).evidence.facts.escape.observed.kind).toBe("cusum");
+  });
+
+  it.each([
+    ["three days pass", () => app.advance(3.01)],
+    [
+      "a second reader agrees",
+      (task, ids, reader) => putLabels(app, reader, task.name, Object.fromEntries(ids.map((id) => [id, "fail"]))),
+    ],
+    ["the score doubles", (task) => task.label({ fails: 5, confirmFails: true, before: allowing(task) })],
+  ])("waits for fails to be confirmed, until %s", async (_, next) => {
+    const [task, reader] = [await adopted({}), await app.person("reviewer")];
+    const ids = await task.label({ fails: 10, confirmFails: true, before: allowing(task) });
+    await task.monitor();
+    expect(await position(task)).toBe("hotl");
+    await next(task, ids, reader);
+    await task.monitor();
+    expect(await position(task)).toBe("hitl");
   });
 
   it.each([

@@ -12,6 +12,6 @@ export async function gatherSuite({ db, task }: TaskReader, { suite, retire }: S
   if (name === undefined || (suite && retire))
     throw invalid("invalid_input", "Give either `suite`, its next version, or `retire`, the name of one to retire.");
   if (suite) refuseUnknownEvaluators(task, suite);
-  const { body: current, version } = await findSuite(db, task, name);
-  return { facts: { kind: "suite", current, version, next: suite ?? null } };
+  const { body: inForce, version } = await findSuite(db, task, name);
+  return { facts: { kind: "suite", inForce, version, next: suite ?? null } };
 }

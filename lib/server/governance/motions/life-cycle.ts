@@ -120,7 +120,7 @@ export async function carryOut(tx: Tx, context: Context, task: Task, { id, reaso
   const { facts } = evidence;
   if (facts.kind === "rubric") await writeRubric(tx, context, task, facts.rubric);
   else if (facts.kind === "suite" && facts.next) await writeSuite(tx, context, task, facts.next);
-  else if (facts.kind === "suite") await writeRetirement(tx, context, task, facts.current.name, reason);
+  else if (facts.kind === "suite") await writeRetirement(tx, context, task, facts.inForce.name, reason);
   else if (facts.kind === "void") await applyVoid(tx, context, task, { target: facts.target, reason });
   else await record(tx, context, task.name, effectOf(evidence, id)!);
   if (facts.kind === "autonomy" && isPastHitl(facts.to))

@@ -147,7 +147,7 @@ describe("promotion", () => {
     await task.owner.post(`${task.path}/verdicts`, { verdicts });
     expect(await task.unmet(promotion)).toEqual([]);
     app.advance(31);
-    expect(await task.unmet(promotion)).toEqual(["graders_meet"]);
+    expect(await task.unmet(promotion)).toEqual(["pass_rate", "graders_meet"]);
   });
 
   it("moves one scope, over a window of time, and lands by itself where that is declared", async () => {

@@ -6,10 +6,22 @@ import { migrate, readMigrations } from "@/lib/server/platform/db/migrate";
 import { unusedPlace } from "@/test/database";
 
 const STORED = [
-  [{ costUsd: 0.25, latencyMs: 900 }, { costUsd: 0.25, latencyMs: 900 }],
-  [{ costUsd: "0.50", latencyMs: " 1e3 " }, { costUsd: 0.5, latencyMs: 1000 }],
-  [{ costUsd: 1e-7, note: 'NUL \0, half \ud800, \\u0000 and "costUsd": 9 \\' }, { costUsd: 1e-7, latencyMs: null }],
-  [{ costUsd: 0, latencyMs: -1 }, { costUsd: 0, latencyMs: null }],
+  [
+    { costUsd: 0.25, latencyMs: 900 },
+    { costUsd: 0.25, latencyMs: 900 },
+  ],
+  [
+    { costUsd: "0.50", latencyMs: " 1e3 " },
+    { costUsd: 0.5, latencyMs: 1000 },
+  ],
+  [
+    { costUsd: 1e-7, note: 'NUL \0, half \ud800, \\u0000 and "costUsd": 9 \\' },
+    { costUsd: 1e-7, latencyMs: null },
+  ],
+  [
+    { costUsd: 0, latencyMs: -1 },
+    { costUsd: 0, latencyMs: null },
+  ],
   [{ costUsd: "free", latencyMs: "1e999", inner: { costUsd: 1 } }, NO_USAGE],
   [[{ costUsd: 1 }], NO_USAGE],
   ['{"costUsd": 1}', NO_USAGE],

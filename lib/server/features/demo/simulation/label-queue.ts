@@ -19,7 +19,7 @@ export async function labelQueue(
   const items = await context.db.query<{ caseId: number; id: string; needed: number }[]>`
     SELECT q.case_id AS "caseId", c.external_id AS id, q.needed FROM queue_items q JOIN cases c ON c.id = q.case_id
     WHERE q.task_id = ${task.id} AND q.property = ${property} AND q.open AND NOT q.follow_up
-      AND q.sample_id IS NOT NULL ORDER BY q.place`;
+      AND (q.sample_id IS NOT NULL OR q.handpicked) ORDER BY q.place`;
   const labels = items.slice(0, items.length - leave).flatMap(({ caseId, id, needed }) => {
     const fault = faults.get(id);
     const label = (person: Person, fails: boolean): NewLabel => ({
