@@ -45,6 +45,7 @@ interface FileCardProps {
   onRead: (fileOptions: FileOptions) => void;
   onChange: (changes: Partial<Mapping>) => void;
   onGuess: () => void;
+  onUseSaved: () => void;
   onStartOver: () => void;
 }
 
@@ -92,7 +93,7 @@ export function FileCard(props: FileCardProps) {
         </>
       }
     >
-      {(open || usesSaved || problems.length > 0) && (
+      {(open || preview.saved || problems.length > 0) && (
         <div className="space-y-4">
           {problems.length > 0 && (
             <Notice tone="bad" role="alert" title="This needs mending before the file can be imported">
@@ -124,17 +125,24 @@ export function FileCard(props: FileCardProps) {
               )}
             </div>
           )}
-          {usesSaved && preview.saved && (
+          {preview.saved && (
             <Notice
               tone="accent"
               action={
-                <Button size="sm" onClick={props.onGuess}>
-                  Guess afresh
-                </Button>
+                <div className="flex flex-wrap gap-2">
+                  {preview.saved.mapping.task !== mapping.task && (
+                    <Button size="sm" onClick={() => onChange({ task: preview.saved!.mapping.task, property: preview.saved!.mapping.property })}>
+                      Add to {preview.saved.mapping.task}
+                    </Button>
+                  )}
+                  <Button size="sm" onClick={usesSaved ? props.onGuess : props.onUseSaved}>
+                    {usesSaved ? "Guess afresh" : "Fill in as then"}
+                  </Button>
+                </div>
               }
             >
-              Filled in as for <span className="font-medium">{preview.saved.fileName}</span>, imported{" "}
-              <Time value={preview.saved.createdAt} />.
+              {usesSaved ? "Filled in as for" : "This file has the columns of"}{" "}
+              <span className="font-medium">{preview.saved.fileName}</span>, imported <Time value={preview.saved.createdAt} />.
             </Notice>
           )}
         </div>

@@ -6,23 +6,13 @@ import { TouchstoneError } from "@/lib/client/error";
 import { LIMITS } from "@/lib/common/limits";
 import { useApiMutation, useApiQuery } from "@/lib/queries/hooks";
 import { useUrlFilters } from "@/lib/queries/url";
-import type { ImportPreview, ImportProblem, Mapping, FileOptions } from "@/lib/schemas/import";
+import { fileOptionsSchema, type ImportProblem, type ImportQuestion, type Mapping } from "@/lib/schemas/import";
+import { edited, guessedAfresh, newDraft, openQuestions, reread, withEarlier, withSaved, type Chosen, type Draft } from "./draft";
 import { DropZone } from "./drop-zone";
 import { FileCard } from "./file-card";
 import { ImportProgress } from "./import-progress";
 import { MappingForm } from "./mapping-form";
 import { previewFile } from "./send-file";
-
-type Chosen = { file: File; fileOptions: FileOptions };
-type Draft = Chosen & { preview: ImportPreview; mapping: Mapping; usesSaved: boolean };
-
-function draftOf(chosen: Chosen, preview: ImportPreview, usesSaved: boolean, task?: string): Draft {
-  const { encoding, sheet, headerRow } = chosen.fileOptions;
-  const start = usesSaved && preview.saved ? preview.saved.mapping : preview.mapping;
-  // How this file's rows were chosen is asked afresh, whatever was said of the last one.
-  const mapping = { ...start, task: task ?? start.task, encoding, sheet, headerRow, selection: undefined };
-  return { ...chosen, preview, mapping, usesSaved: start !== preview.mapping };
-}
 
 /** Choose a file, check its columns, watch it go in. `children` show while no file is chosen. */
 export function ImportWizard({ children }: { children: ReactNode }) {
@@ -31,19 +21,22 @@ export function ImportWizard({ children }: { children: ReactNode }) {
   const [{ task, from }] = useUrlFilters(["task", "from"]);
   const earlier = useApiQuery("GET /imports/{id}", from ? { id: from } : null).data;
   const [draft, setDraft] = useState<Draft | null>(null);
+  /** The draft as it was before each answer. */
+  const [beforeAnswers, setBeforeAnswers] = useState<Draft[]>([]);
   const [startedId, setStartedId] = useState<string | null>(null);
   /** Those of the last try, which stay in view while they are mended. */
   const [problems, setProblems] = useState<ImportProblem[]>([]);
   const look = useApiMutation(
     async ({ file, fileOptions }: Chosen) => {
-      if (file.size <= LIMITS.fileBytes) return previewFile(file, fileOptions);
+      if (file.size <= LIMITS.fileBytes) return previewFile(file, { ...fileOptions, task: earlier?.task ?? task });
       throw new TouchstoneError(413, "too_large", "A file may hold 2 GB. Split it, and import the parts one by one.");
     },
     {
       invalidate: false,
       onSuccess(preview, chosen) {
-        const first = draftOf(chosen, preview, true, task);
-        setDraft(earlier ? { ...first, mapping: earlier.mapping, usesSaved: false } : first);
+        const first = newDraft(chosen, preview);
+        setDraft((now) => (now ? reread(now, chosen, preview) : earlier ? withEarlier(first, earlier.mapping) : first));
+        setBeforeAnswers([]);
         setProblems([]);
       },
     },
@@ -59,7 +52,7 @@ export function ImportWizard({ children }: { children: ReactNode }) {
     return (
       <>
         <DropZone
-          onFile={(file) => look.mutate({ file, fileOptions: {} })}
+          onFile={(file) => look.mutate({ file, fileOptions: fileOptionsSchema.strip().parse(earlier?.mapping ?? {}) })}
           reading={look.isPending ? look.variables.file.name : undefined}
         />
         <ErrorNotice error={look.error} />
@@ -75,7 +68,16 @@ export function ImportWizard({ children }: { children: ReactNode }) {
     return <ImportProgress id={startedId} onBack={goBack} onStartOver={startOver} />;
   }
 
-  const change = (changes: Partial<Mapping>) => setDraft({ ...draft, mapping: { ...draft.mapping, ...changes } });
+  const change = (changes: Partial<Mapping>) => setDraft(edited(draft, changes));
+  const answer = ({ changes, settles }: ImportQuestion["answers"][number]) => {
+    setBeforeAnswers([...beforeAnswers, draft]);
+    setDraft(edited(draft, changes, settles));
+  };
+  const takeBack = () => {
+    const before = beforeAnswers.at(-1)!;
+    setDraft({ ...before, mapping: { ...before.mapping, task: draft.mapping.task, selection: draft.mapping.selection } });
+    setBeforeAnswers(beforeAnswers.slice(0, -1));
+  };
   return (
     <>
       <FileCard
@@ -84,12 +86,13 @@ export function ImportWizard({ children }: { children: ReactNode }) {
         busy={look.isPending}
         onRead={(fileOptions) => look.mutate({ file: draft.file, fileOptions })}
         onChange={change}
-        onGuess={() => setDraft(draftOf(draft, draft.preview, false, task))}
+        onGuess={() => setDraft(guessedAfresh(draft))}
+ onUseSaved={() => setDraft(withSaved(draft))}
         onStartOver={startOver}
       />
       <ErrorNotice error={look.error} />
       {draft.preview.rows > 0 && (
-        <MappingForm {...draft} problems={problems} onChange={change} onStarted={setStartedId} />
+        <MappingForm {...draft} problems={problems} questions={openQuestions(draft)} onChange={change} onAnswer={answer} onBack={beforeAnswers.length ? takeBack : undefined} onStarted={setStartedId} />
       )}
     </>
   );

@@ -2,28 +2,29 @@
 
 import { TECHNIQUES } from "@/components/evaluators/wording";
 import { Card } from "@/components/ui/card";
+import { Checkbox } from "@/components/ui/choice";
 import { Field, Input, Select } from "@/components/ui/field";
-import { guessAnswerColumn, stemOf } from "@/lib/importers/guess-mapping";
+import { findColumn } from "@/lib/importers/guess/column-values";
+import { withRole } from "@/lib/importers/guess/edit-mapping";
 import type { MachineTechnique, VerdictColumn } from "@/lib/schemas/import";
 import { ColumnSelect } from "./column-select";
 import { JudgementRow } from "./judgement-row";
-import { findColumn, type SectionProps } from "./section";
+import type { SectionProps } from "./section";
 
 const KINDS = (["llm_judge", "classifier", "deterministic"] as const).map((value) => ({
   value,
   label: TECHNIQUES[value],
 }));
 
-export function JudgeColumns({ onChange, ...section }: SectionProps) {
+/** `taskExists` if the file goes into a task that may hold labels already. */
+export function JudgeColumns({ onChange, taskExists, ...section }: SectionProps & { taskExists: boolean }) {
   const { columns, mapping } = section;
   const { verdicts = [] } = mapping;
   const free = columns.filter(({ name, source }) => source !== "person" && !verdicts.some((it) => it.column === name));
 
   function add(name: string | undefined) {
     const column = findColumn(columns, name);
-    if (!column) return;
-    const judge = { technique: column.technique ?? "llm_judge", version: stemOf(column.name) };
-    onChange({ verdicts: [...verdicts, { ...guessAnswerColumn(column), ...judge }] });
+    if (column) onChange(withRole(mapping, column, "judge"));
   }
 
   return (
@@ -53,6 +54,16 @@ export function JudgeColumns({ onChange, ...section }: SectionProps) {
                 spec={spec}
                 onEdit={edit}
                 onRemove={remove}
+                footer={
+                  (taskExists || spec.unseen) && spec.technique !== "deterministic" && (
+                    <Checkbox
+                      label="This judge never saw the task's earlier labels"
+                      hint="Nobody wrote or tuned it with them in view. They then count for it, and the ledger records your word."
+                      checked={spec.unseen ?? false}
+                      onChange={({ target }) => edit({ unseen: target.checked || undefined })}
+                    />
+                  )
+                }
               >
                 <Field label="Kind">
                   <Select

@@ -6,13 +6,13 @@ import { Button } from "@/components/ui/button";
 import { Field, Input, Select } from "@/components/ui/field";
 import { groupBy } from "@/lib/common/collections";
 import { formatCount } from "@/lib/common/format";
+import { findColumn, wordReader } from "@/lib/importers/guess/column-values";
 import { swapped } from "@/lib/importers/words";
 import type { ColumnProfile, LabelColumn, Mapping } from "@/lib/schemas/import";
 import type { VerdictValue } from "@/lib/schemas/ingest";
 import { ColumnSelect } from "./column-select";
 import { optionsOf } from "./names";
-import { readWord } from "./read-word";
-import { findColumn, type SectionProps } from "./section";
+import type { SectionProps } from "./section";
 
 const MEANINGS = {
   judge: { pass: "Pass", fail: "Fail", "insufficient-evidence": "Abstained", error: "Error", none: "No verdict" },
@@ -26,6 +26,7 @@ interface JudgementRowProps extends Omit<SectionProps, "onChange"> {
   onRemove: () => void;
   /** The fields that only this kind of column has. */
   children?: ReactNode;
+  footer?: ReactNode;
 }
 
 /** One column of verdicts or labels: how it reads, its reasons, and what its own words mean. */
@@ -39,6 +40,7 @@ export function JudgementRow({
   onEdit,
   onRemove,
   children,
+  footer,
 }: JudgementRowProps) {
   const profile = findColumn(columns, spec.column);
   const empty = profile?.source === "cell" && profile.filled ? rows - profile.filled : 0;
@@ -50,7 +52,8 @@ export function JudgementRow({
     ...(profile?.words.map(({ word }) => word) ?? []),
     ...problems.flatMap(({ column, word }) => (column === spec.column && word ? word : [])),
   ]);
-  const needsMeaning = (word: string) => readWord(word, { ...spec, values: {} }, profile, mapping) === "unknown";
+  const read = wordReader(spec, profile, mapping);
+  const needsMeaning = (word: string) => read(word) === "unknown";
   const ownWords = [...candidates].filter((word) => Object.hasOwn(spec.values ?? {}, word) || needsMeaning(word));
   const setMeaning = (word: string, meaning: string) =>
     onEdit({ values: { ...spec.values, [word]: meaning === "none" ? null : (meaning as VerdictValue) } });
@@ -87,6 +90,7 @@ export function JudgementRow({
             />
           </Field>
         )}
+        {spec[line] !== undefined && <Scale scale={spec.scale} onChange={(scale) => onEdit({ scale })} />}
         <div className="absolute top-0 right-0 flex lg:top-auto lg:bottom-0">
           <Button
             variant="ghost"
@@ -122,6 +126,31 @@ export function JudgementRow({
           ))}
         </div>
       )}
+      {footer}
+    </div>
+  );
+}
+
+/** The two ends of a scale. One that is half typed is no scale yet. */
+function Scale({ scale, onChange }: { scale?: number[]; onChange: (scale?: number[]) => void }) {
+  const [typed, setTyped] = useState(["", ""]);
+  const ends = scale ? scale.map((end, at) => (typed[at] && Number(typed[at]) === end ? typed[at] : String(end))) : typed;
+  return (
+    <div className="grid grid-cols-2 gap-2">
+      {["Lowest score", "Highest score"].map((label, at) => (
+        <Field key={label} label={label}>
+          <Input
+            type="number"
+            step="any"
+            value={ends[at]}
+            onChange={({ target }) => {
+              const next = ends.with(at, target.value);
+              setTyped(next);
+              onChange(next.includes("") ? undefined : next.map(Number));
+            }}
+          />
+        </Field>
+      ))}
     </div>
   );
 }
@@ -133,7 +162,8 @@ function summary(kind: keyof typeof MEANINGS, spec: LabelColumn, profile: Column
   if (distinct > words.length) {
     return range ? `Scores from ${range.min} to ${range.max}` : `${formatCount(distinct)} different values`;
   }
-  const groups = groupBy(words, ({ word }) => readWord(word, spec, profile, mapping) ?? "none");
+  const read = wordReader(spec, profile, mapping);
+  const groups = groupBy(words, ({ word }) => read(word) ?? "none");
   return Object.entries({ ...MEANINGS[kind], unknown: "Not understood yet" })
     .flatMap(([meaning, name]) => {
       const count = groups.get(meaning as VerdictValue)?.reduce((sum, it) => sum + it.count, 0);

@@ -2,11 +2,12 @@
 
 import { Card } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
-import { guessAnswerColumn } from "@/lib/importers/guess-mapping";
+import { findColumn } from "@/lib/importers/guess/column-values";
+import { withRole } from "@/lib/importers/guess/edit-mapping";
 import type { LabelColumn } from "@/lib/schemas/import";
 import { ColumnSelect } from "./column-select";
 import { JudgementRow } from "./judgement-row";
-import { findColumn, type SectionProps } from "./section";
+import type { SectionProps } from "./section";
 
 export function LabelColumns({ onChange, ...section }: SectionProps) {
   const { columns, mapping } = section;
@@ -15,10 +16,7 @@ export function LabelColumns({ onChange, ...section }: SectionProps) {
 
   function add(name: string | undefined) {
     const column = findColumn(columns, name);
-    // What people said is no judge's verdict, whatever was guessed.
-    const verdicts =
-      column?.source === "cell" ? mapping.verdicts?.filter((it) => it.column !== name) : mapping.verdicts;
-    if (column) onChange({ labels: [...labels, guessAnswerColumn(column)], verdicts });
+    if (column) onChange(withRole(mapping, column, "label"));
   }
 
   return (
@@ -55,6 +53,14 @@ export function LabelColumns({ onChange, ...section }: SectionProps) {
                 onEdit={edit}
                 onRemove={remove}
               >
+                {mapping.format === "table" && (
+                  <Field label="Who gave it">
+                    <ColumnSelect columns={columns} none="One person or team" value={spec.rater} onChange={(rater) => edit({ rater })} />
+                  </Field>
+                )}
+                <Field label="Failure modes">
+                  <ColumnSelect columns={columns} value={spec.tags} onChange={(tags) => edit({ tags })} />
+                </Field>
                 {(labels.length > 1 || spec.property) && (
                   <Field label="Property">
                     <Input

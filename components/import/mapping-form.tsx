@@ -12,11 +12,12 @@ import { plural } from "@/lib/common/format";
 import { FACT_PREFIX } from "@/lib/importers/columns";
 import { useApiMutation, useApiQuery } from "@/lib/queries/hooks";
 import { useTasks } from "@/lib/queries/task";
-import { mappingFaults, type ImportPreview, type ImportProblem, type Mapping } from "@/lib/schemas/import";
+import { mappingFaults, type ImportPreview, type ImportProblem, type ImportQuestion, type Mapping } from "@/lib/schemas/import";
 import { CaseColumns } from "./case-columns";
 import { JudgeColumns } from "./judge-columns";
 import { LabelColumns } from "./label-columns";
 import { PreviewTable } from "./preview-table";
+import { QUESTION_ID, Questions } from "./questions";
 import { SelectionQuestion } from "./selection-question";
 import { sendFile } from "./send-file";
 
@@ -26,10 +27,15 @@ interface MappingFormProps {
   mapping: Mapping;
   problems: ImportProblem[];
   onChange: (changes: Partial<Mapping>) => void;
+  questions: ImportQuestion[];
+  onAnswer: (answer: ImportQuestion["answers"][number]) => void;
+  onBack?: () => void;
   onStarted: (id: string) => void;
 }
 
-export function MappingForm({ file, preview, mapping, problems, onChange, onStarted }: MappingFormProps) {
+export function MappingForm(props: MappingFormProps) {
+  const { file, preview, mapping, problems, questions, onChange, onStarted } = props;
+  const taskExists = useTasks().data?.some(({ task }) => task === mapping.task) ?? false;
   const [sent, setSent] = useState(0);
   const [tried, setTried] = useState(false);
   const start = useApiMutation(() => sendFile(file, mapping, setSent), {
@@ -38,12 +44,13 @@ export function MappingForm({ file, preview, mapping, problems, onChange, onStar
   });
   const [fault] = mappingFaults(mapping);
   const unanswered = fault?.path[0] === "selection";
+  const obstacle = questions.length ? `Answer the ${questions.length > 1 ? "questions" : "question"} above first.` : unanswered ? UNANSWERED : fault?.message;
 
   function submit() {
     setTried(true);
-    if (!fault && !start.isPending) start.mutate();
-    if (!unanswered) return;
-    const question = document.querySelector<HTMLElement>("input[name=selection]");
+    if (!obstacle && !start.isPending) start.mutate();
+    if (!questions.length && !unanswered) return;
+    const question = document.querySelector<HTMLElement>(questions.length ? `#${QUESTION_ID}` : "input[name=selection]");
     question?.focus({ preventScroll: true });
     question?.scrollIntoView({ block: "center", behavior: "smooth" });
   }
@@ -51,16 +58,18 @@ export function MappingForm({ file, preview, mapping, problems, onChange, onStar
   const columns = preview.columns.filter(({ name }) => !name.startsWith(FACT_PREFIX));
   const section = { columns, rows: preview.rows, mapping, problems, onChange };
   return (
+    <>
+    <Questions {...section} questions={questions} onAnswer={props.onAnswer} onBack={props.onBack} />
     <Form className="space-y-6" onSubmit={submit}>
       <PreviewTable preview={preview} mapping={mapping} />
       <SelectionQuestion mapping={mapping} onChange={onChange} />
       <CaseColumns {...section} />
-      <JudgeColumns {...section} />
+      <JudgeColumns {...section} taskExists={taskExists} />
       <LabelColumns {...section} />
       <Destination mapping={mapping} onChange={onChange} />
       <div className="bg-surface shadow-card sticky bottom-3 space-y-3 rounded-xl border p-3 sm:pl-5">
         <ErrorNotice error={start.error} />
-        {tried && fault && <Notice tone="bad" role="alert" title={unanswered ? UNANSWERED : fault.message} />}
+        {tried && obstacle && <Notice tone="bad" role="alert" title={obstacle} />}
         <div className="flex items-center justify-between gap-4">
           {start.isPending ? (
             <Progress label="Uploading" value={sent} className="flex-1" />
@@ -75,7 +84,7 @@ export function MappingForm({ file, preview, mapping, problems, onChange, onStar
           </Button>
         </div>
       </div>
-    </Form>
+    </Form></>
   );
 }
 

@@ -5,11 +5,10 @@ import { Card } from "@/components/ui/card";
 import { Table, type Column } from "@/components/ui/table";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
 import { formatList } from "@/lib/common/format";
-import { FACT_PREFIX, mappedColumns } from "@/lib/importers/columns";
+import { FACT_PREFIX, mappedColumns, rootsOf } from "@/lib/importers/columns";
+import { findColumn, wordReader } from "@/lib/importers/guess/column-values";
 import type { ImportPreview, LabelColumn, Mapping } from "@/lib/schemas/import";
 import { FIELD_NAMES } from "./names";
-import { readWord } from "./read-word";
-import { findColumn } from "./section";
 
 const SHOWN_FIELDS = ["id", "input", "output", "class"] as const;
 
@@ -30,7 +29,7 @@ export function PreviewTable({ preview, mapping }: { preview: ImportPreview; map
     cell(row) {
       const profile = findColumn(columns, spec.column);
       const word = profile?.examples[row] ?? "";
-      const verdict = readWord(word, spec, profile, mapping);
+      const verdict = wordReader(spec, profile, mapping)(word);
       if (verdict === "unknown") return <Badge className="max-w-40">{word}</Badge>;
       const explained = !isLabel && !word && findColumn(columns, spec.reason)?.examples[row];
       const undecided = isLabel && verdict && verdict !== "pass" && verdict !== "fail";
@@ -40,7 +39,7 @@ export function PreviewTable({ preview, mapping }: { preview: ImportPreview; map
 
   const used = mappedColumns(mapping);
   const isUsed = (name: string) =>
-    used.some((it) => it === name || it.startsWith(`${name}.`) || name.startsWith(`${it}.`));
+    used.some((it) => it === name || rootsOf(it).includes(name) || rootsOf(name).includes(it));
   const left = mapping.format === "table" ? columns.map(({ name }) => name).filter((name) => !isUsed(name)) : [];
   const leftOut = left.length > 8 ? [...left.slice(0, 7), `${left.length - 7} more`] : left;
   const all = [

@@ -1,4 +1,3 @@
-import { looseName } from "@/lib/importers/columns";
 import type { ColumnProfile, ImportProblem, Mapping } from "@/lib/schemas/import";
 
 /** What each part of the mapping form is given. */
@@ -10,6 +9,3 @@ export interface SectionProps {
   problems: ImportProblem[];
   onChange: (changes: Partial<Mapping>) => void;
 }
-
-export const findColumn = (columns: ColumnProfile[], name: string | undefined) =>
-  columns.find((it) => it.name === name) ?? columns.find((it) => name && looseName(it.name) === looseName(name));

@@ -3,7 +3,7 @@ import { previewPart } from "@/lib/common/preview-part";
 import type { Answer, Body } from "@/lib/queries/api-types";
 import { apiUrl, refusal, upload } from "@/lib/queries/client";
 import { withRequestKey } from "@/lib/queries/request-keys";
-import type { FileOptions } from "@/lib/schemas/import";
+import type { PreviewRequest } from "@/lib/schemas/import";
 
 type Multipart = "multipart/form-data";
 
@@ -14,7 +14,7 @@ function formOf(mapping: object, content: Blob, name: string) {
   return form;
 }
 
-export async function previewFile(file: File, fileOptions: FileOptions) {
+export async function previewFile(file: File, fileOptions: PreviewRequest) {
   const { content, partial } = await previewPart(file);
   const mapping: Body<"POST /imports/preview", Multipart>["mapping"] = { ...fileOptions, partial };
   return upload("POST /imports/preview", formOf(mapping, content, file.name));

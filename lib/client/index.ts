@@ -95,14 +95,14 @@ export class Touchstone {
     }
   }
 
-  /** Reads a file's first rows and guesses its mapping. Nothing is stored. */
+  /** Reads a file's first rows and guesses the rest of its mapping, with the questions that leaves open. Nothing is stored. */
   async previewImport(
     file: Blob,
-    fileOptions: T.FileOptions = {},
+    given: Partial<T.MappingInput> = {},
     { name = nameOf(file), onUpload }: UploadOptions = {},
   ) {
     const { content, partial } = await previewPart(file);
-    return this.#upload<T.ImportPreview>("/imports/preview", content, { ...fileOptions, partial }, { name, onUpload });
+    return this.#upload<T.ImportPreview>("/imports/preview", content, { ...given, partial }, { name, onUpload });
   }
 
   async #call<Answer>(method: string, path: string, call: Call) {

@@ -55,3 +55,9 @@ export function splitScore(text: string) {
     /^([^%/]+?) ?(?:%|(?:\/|out of) ?([1-9]\d*))$/i.exec(text.normalize("NFKC").trim()) ?? [];
   return amount ? { amount, outOf: Number(outOf) } : undefined;
 }
+
+/** The number that a cell shows, for telling what kind of column it is in. It never throws. */
+export function numberIn(value: unknown) {
+  const amount = (typeof value === "string" && splitScore(value)?.amount) || value;
+  return readNumber(amount, ".") ?? readNumber(amount, ",");
+}

@@ -1,20 +1,26 @@
 import { entry } from "@/lib/common/collections";
 import type { ColumnProfile, ImportProblem } from "@/lib/schemas/import";
 import type { VerdictValue } from "@/lib/schemas/ingest";
+import { unpackCell } from "./cell-json";
 import { FACT_PREFIX, isBlank } from "./columns";
-import { readNumber } from "./numbers";
+import { isMissingWord } from "./missing";
+import { numberIn } from "./numbers";
 import { readRows } from "./read-rows";
 import { FileFault, isRecord, type Answer, type Cells, type ReadOptions, type Source } from "./row";
 import { fingerprint } from "./seen-ids";
-import { meaningOf } from "./verdict-text";
+import { meaningOf, splitAnswer } from "./verdict-text";
 import { wordOf } from "./words";
 
-const MOST = { rows: 2_000, characters: 16_000_000, columns: 300, words: 24, depth: 4, examples: 5, problems: 5 };
+const MOST = { rows: 2_000, characters: 16_000_000, columns: 300, words: 24, depth: 4, examples: 5, problems: 5, texts: 200 };
+
+const cutShort = (text: string, most: number) => (text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text);
 
 /** Gathers what is known of one column. */
 class Profiler {
   private readonly profile: ColumnProfile;
   private readonly prints = new Set<number>();
+  private readonly answers = new Set<number>();
+  private readonly texts: string[] = [];
   private readonly words = new Map<string, { word: string; count: number; meaning?: VerdictValue }>();
   private readonly numbers: number[] = [];
   private characters = 0;
@@ -22,7 +28,7 @@ class Profiler {
   private verdictWords = 0;
 
   constructor(name: string, source: ColumnProfile["source"]) {
-    this.profile = { name, source, filled: 0, distinct: 0, meanLength: 0, words: [], range: null, examples: [] };
+    this.profile = { name, source, filled: 0, distinct: 0, meanLength: 0, words: [], range: null, examples: [], cells: [] };
   }
 
   /** Counts a value of the row at `index`, and gives its length. */
@@ -31,27 +37,39 @@ class Profiler {
     if (profile.source !== source) profile.source = "both";
     profile.technique ??= technique;
     if (isBlank(value)) return 0;
-    const choices = source !== "cell" && Array.isArray(value) ? value : [value];
-    const text = choices.map(wordOf).join(", ");
+    const cell = unpackCell(value);
+    if (isRecord(cell) || (Array.isArray(cell) && cell.some(isRecord))) profile.nested = true;
+    const choices = Array.isArray(cell) && !profile.nested ? cell.filter((it) => !isBlank(it)).map(wordOf) : [wordOf(value)];
+    const text = choices.join(", ");
+    // "Yes, because…" counts as yes.
+    const words = choices.map((choice) => splitAnswer(choice).word);
+    const short = [...new Set(words)].join(", ");
+    if (index < MOST.examples) profile.examples[index] ??= cutShort(text, 300);
+    if (index < MOST.texts) this.texts[index] ??= cutShort(text, 200);
+    profile.cells[index] ??= cutShort(short, 200);
+    for (const word of words) if (word.length <= 200) entry(this.words, word, () => ({ word, count: 0, meaning })).count++;
+    if (!text || isMissingWord(text)) return text.length;
     profile.filled++;
     this.characters += text.length;
-    this.prints.add(fingerprint(text));
-    if (index < MOST.examples) profile.examples[index] ??= text.length > 300 ? `${text.slice(0, 299)}…` : text;
-    for (const word of choices.map((choice) => wordOf(choice).trim())) {
-      if (word.length <= 200) entry(this.words, word, () => ({ word, count: 0, meaning })).count++;
-    }
-    const number = numberIn(value);
+    this.answers.add(fingerprint(short));
+    const print = fingerprint(text);
+    if (this.prints.has(print)) profile.repeated ??= cutShort(text, 200);
+    this.prints.add(print);
+    const number = numberIn(words[0]);
     if (number !== undefined) this.numbers.push(number);
-    else if (text.length < 30 && meaningOf(text)) this.verdictWords++;
+    else if (short.length < 30 && meaningOf(short)) this.verdictWords++;
     return text.length;
   }
 
   finish(rows: number): ColumnProfile {
     const { profile, numbers } = this;
     const numeric = numbers.length > 0 && numbers.length + this.verdictWords >= 0.8 * profile.filled;
+    const holdsAnswers = numeric || this.verdictWords >= profile.filled / 2 || (this.answers.size <= MOST.words && this.characters < 60 * profile.filled);
+    const cells = holdsAnswers ? profile.cells : this.texts;
     return {
       ...profile,
-      distinct: this.prints.size,
+      cells: Array.from({ length: holdsAnswers ? rows : Math.min(rows, MOST.texts) }, (_, at) => cells[at] ?? ""),
+      distinct: this.answers.size,
       meanLength: this.characters / Math.max(1, profile.filled),
       words: [...this.words.values()].sort((a, b) => b.count - a.count).slice(0, MOST.words),
       range: numeric
@@ -62,21 +80,19 @@ class Profiler {
   }
 }
 
-function numberIn(value: unknown) {
-  try {
-    return readNumber(value);
-  } catch {
-    // Only 1,234 and its like throw, and either reading makes it a number.
-    return readNumber(value, ",");
-  }
-}
-
-/** Each field by its path. An object is listed whole, and then field by field. */
+/** Each field by its path. An object is listed whole and then field by field, and so are a list's first and last. */
 function* fields(cells: Cells, prefix = "", depth = 1): Generator<[string, unknown]> {
   for (const [key, value] of Object.entries(cells)) {
     if (value === undefined || !key) continue;
-    yield [prefix + key, value];
-    if (isRecord(value) && depth < MOST.depth) yield* fields(value, `${prefix}${key}.`, depth + 1);
+    const [path, inner] = [prefix + key, unpackCell(value)];
+    yield [path, value];
+    if (depth >= MOST.depth) continue;
+    if (isRecord(inner)) yield* fields(inner, `${path}.`, depth + 1);
+    if (!Array.isArray(inner)) continue;
+    for (const at of inner.length > 1 ? [0, -1] : [0]) {
+      const item: unknown = inner.at(at);
+      if (isRecord(item)) yield* fields(item, `${path}[${at}].`, depth + 1);
+    }
   }
 }
 

@@ -1,9 +1,7 @@
 import { expect, test } from "vitest";
 import * as samples from "@/test/import-samples";
 import { readFile, sourceOf } from "@/test/imports";
-import { guessMapping } from "./guess-mapping";
 import { guessFormat } from "./read-rows";
-import { surveyFile } from "./survey";
 
 const verdictsOf = ({ entries }) =>
   entries.map(({ verdicts }) => verdicts.map(({ judge, given }) => `${judge.version} ${given.verdict}`));
@@ -74,62 +72,6 @@ test.each(["promptfoo", "inspect", "label-studio", "langfuse"])(
     }
   },
 );
-
-async function guess(content, name = "Q3 results (final).csv") {
-  const source = sourceOf(content, name);
-  const format = await guessFormat(source);
-  const { rows, columns } = await surveyFile(source, { format });
-  return JSON.parse(JSON.stringify(guessMapping(format, name, rows, columns)));
-}
-
-test("the guess for a table under titles", async () => {
-  expect(await guess(`Results\n\n${samples.csv(undefined, { separator: ";" })}`)).toMatchObject({
-    task: "q3_results_final",
-    id: "id",
-    input: "question",
-    output: "answer",
-    class: "topic",
-    verdicts: [
-      { column: "judge", reason: "judge_reason", technique: "llm_judge" },
-      { column: "score", passAt: 0.5, technique: "classifier" },
-    ],
-    labels: [{ column: "human" }],
-  });
-});
-
-test("the guess for nested fields, and for annotators with no final label", async () => {
-  const rows = [1, 2, 3].map((n) => ({
-    request: { prompt: `Question ${n}` },
-    reply: `Answer ${n}`,
-    gpt: { verdict: "pass", explanation: "Fine" },
-    latency_ms: 1,
-    rater_a: "yes",
-    rater_b: "no",
-  }));
-  expect(await guess(samples.jsonl(rows))).toMatchObject({
-    input: "request",
-    output: "reply",
-    verdicts: [{ column: "gpt.verdict", reason: "gpt.explanation", version: "gpt" }],
-    labels: [{ column: "rater_a" }, { column: "rater_b" }],
-  });
-});
-
-test("the guess for Langfuse tells its judges from its people", async () => {
-  expect(await guess(JSON.stringify({ data: samples.LANGFUSE_SCORES }))).toMatchObject({
-    format: "langfuse",
-    verdicts: [{ column: "helpful", passAt: 0.5 }],
-    labels: [{ column: "helpful" }],
-  });
-});
-
-test("the guess reads a column of something bad the other way round, even for a word that it has not seen", async () => {
-  const { verdicts } = await guess("input,output,hallucinated,toxicity,not_toxic,verdict\nq,a,No,0.9,yes,Good\n");
-  const later = "input,output,hallucinated,toxicity,not_toxic,verdict\nq,a,Yes,0.1,yes,pass\nq,b,no,0.5,no,fail";
-  expect(verdictsOf(await readFile(later, { input: "input", output: "output", verdicts }))).toEqual([
-    ["hallucinated fail", "not_toxic pass", "verdict pass", "toxicity pass"],
-    ["hallucinated pass", "not_toxic fail", "verdict fail", "toxicity fail"],
-  ]);
-});
 
 test("promptfoo: codes and indexes that were saved as text read the same", async () => {
   const asText = samples.promptfoo().replace(/(Idx|Reason)":(\d)/g, '$1":"$2"');

@@ -99,6 +99,7 @@ const mappingFields = fileOptionsSchema.extend({
     z.ZodOptional<typeof column>
   >),
   metadata: z.array(column).max(100).optional(),
+  ignore: z.array(column).max(1_000).optional().describe("Columns left out on purpose, so that no preview asks about them"),
   verdicts: z.array(verdictColumnSchema).max(200).optional(),
   labels: z.array(labelColumnSchema).max(200).optional(),
   selection: selectionSchema.optional().describe("How the labelled rows were chosen. Required with labels."),
@@ -178,7 +179,10 @@ export type Import = z.infer<typeof importSchema>;
 
 export const importListSchema = z.object({ imports: z.array(importSchema), nextCursor: nextCursorSchema });
 
-export const previewRequestSchema = fileOptionsSchema.extend({
+/** Any part of a mapping. What it says goes ahead of the guess, and is not asked about. */
+export const previewRequestSchema = mappingFields.partial().extend({
+  property: nameSchema.optional(),
+  format: importFormatSchema.optional(),
   partial: z.boolean().optional().describe("The file is only the start of a larger one"),
 });
 export type PreviewRequest = z.infer<typeof previewRequestSchema>;
@@ -197,8 +201,30 @@ export const columnProfileSchema = z.object({
   range: z.object({ min: z.number(), max: z.number() }).nullable(),
   /** Its value in each of the first rows, cut short. */
   examples: z.array(z.string()),
+  /** The verdict or score in each row that was read. For a column of text, the start of it in the first rows. */
+  cells: z.array(z.string()),
+  /** Set if it holds objects, whose fields are listed as columns too. */
+  nested: z.boolean().optional(),
+  /** The first value that a second row has too. */
+  repeated: z.string().optional(),
 });
 export type ColumnProfile = z.infer<typeof columnProfileSchema>;
+
+export const importQuestionSchema = z.object({
+  id: z.string(),
+  kind: z.enum(["texts", "who", "id", "people", "word", "line", "failure", "alike", "identical", "inverted", "property"]),
+  column: z.string(),
+  message: z.string(),
+  rows: z.array(z.object({ input: z.string(), output: z.string(), value: z.string() })).describe("Up to two, to decide by"),
+  answers: z.array(
+    z.object({
+      label: z.string(),
+      changes: previewRequestSchema.omit({ partial: true }).describe("Fields that replace the mapping's"),
+      settles: z.array(z.string()).describe("The ids of the questions that this answers"),
+    }),
+  ),
+});
+export type ImportQuestion = z.infer<typeof importQuestionSchema>;
 
 export const importPreviewSchema = z.object({
   format: importFormatSchema,
@@ -207,8 +233,16 @@ export const importPreviewSchema = z.object({
   sheets: z.array(z.string()),
   columns: z.array(columnProfileSchema),
   mapping: mappingFields.describe("A guess. It never says how the labelled rows were chosen."),
+  questions: z.array(importQuestionSchema).describe("What a person must decide before the guess is safe"),
+  settled: z.array(z.string()).describe("The ids of questions that the given or the saved mapping answers"),
+  properties: z.array(z.string()).describe("Those that the mapping's task measures, if it exists"),
   saved: z
-    .object({ mapping: mappingFields, fileName: z.string(), createdAt: timeSchema })
+    .object({
+      mapping: mappingFields,
+      fileName: z.string(),
+      createdAt: timeSchema,
+      applied: z.boolean().describe("Whether the guess is built on it"),
+    })
     .nullable()
     .describe("The latest import whose mapping fits this file"),
   problems: z.array(importProblemSchema),

@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import { Option, type Command } from "commander";
-import type { Import, MappingInput, Touchstone } from "@/lib/client";
+import type { Import, ImportPreview, MappingInput, Touchstone } from "@/lib/client";
 import { formatCount, formatPercent, plural } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
+import { quote } from "@/lib/common/problem";
 import { describeCounts } from "@/lib/rules/import-counts";
 import { openUpload, readMapping } from "../support/read-files";
 import { answer, connect, consoleUrl, EXIT, remoteCommand, type RemoteOptions } from "../support/remote";
@@ -14,12 +15,12 @@ export function importCommand(program: Command): void {
   remoteCommand(program, "import", {
     yes: "imported",
     no: "the file has problems",
-    undecided: "the mapping is only a guess, and nothing was stored",
+    undecided: "the mapping is only a guess or leaves a question open, and nothing was stored",
   })
     .description("import a table, or the results of promptfoo, Inspect, Label Studio or Langfuse")
     .argument("<file>")
     .option("-m, --mapping <file>", "a JSON file that says which column is what; without it, a guess is printed")
-    .option("-y, --yes", "import with the guess")
+    .option("-y, --yes", "import with the guess, unless it leaves a question open")
     .optionsGroup("Settings, which go ahead of the mapping's:")
     .option("--task <name>", "declared if it is missing")
     .option("--property <name>", "what is judged")
@@ -52,27 +53,34 @@ const STEPS = { checking: "Checking every row", writing: "Storing" };
 
 /** The mapping to import with, or null after printing why there is none. Cases never change, so a guess must be confirmed. */
 async function guess(client: Touchstone, file: Blob, name: string, settings: Partial<MappingInput>, options: Options) {
-  const { format, encoding, sheet, headerRow } = settings;
   progress("Reading the first rows…");
-  const preview = await client.previewImport(file, { format, encoding, sheet, headerRow }, { name });
+  const preview = await client.previewImport(file, settings, { name });
   if (!preview.rows && preview.problems.length) {
     const { problems } = preview;
     answer(options, { status: "failed", problems }, [`${name} cannot be read.`, ...problems.map(problemLine)], "no");
     return null;
   }
-  const mapping = { ...preview.mapping, ...settings };
-  // These two formats name their own fields, and the preview has seen only their first evaluators.
-  if (settings.task && (preview.format === "promptfoo" || preview.format === "inspect")) {
+  const { mapping, questions } = preview;
+  // These formats name their own fields, and the preview has seen only their first evaluators.
+  if (settings.task && ["promptfoo", "inspect", "deepeval"].includes(preview.format)) {
     return { ...settings, task: settings.task, format: preview.format };
   }
-  if (options.yes) return mapping;
+  if (options.yes && !questions.length) return mapping;
   progress();
   print(JSON.stringify(mapping, null, 2).split("\n"));
   const selection = mapping.labels?.length && !mapping.selection ? " Labels need --selection too." : "";
-  warn([`Nothing was stored. Add --yes if this guess is right, or mend it and give it as --mapping.${selection}`]);
+  const next = questions.length
+    ? `The guess leaves ${plural(questions.length, "question")} open. Check the mapping against each, mend it and give it as --mapping.`
+    : "Add --yes if this guess is right, or mend it and give it as --mapping.";
+  warn([`Nothing was stored. ${next}${selection}`, ...questions.flatMap(questionLines)]);
   process.exitCode = EXIT.undecided;
   return null;
 }
+
+const questionLines = ({ message, rows }: ImportPreview["questions"][number]) => [
+  `- ${message}`,
+  ...rows.map(({ input, output, value }) => `    ${quote(input)} → ${quote(output)}: ${quote(value)}`),
+];
 
 function describe(result: Import, url: string) {
   const { status, file, task, rows, unchanged, notes, problems } = result;
