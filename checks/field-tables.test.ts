@@ -11,27 +11,103 @@ describe("the guess is right, or asks a question whose answer leads there", () =
   test.each([
     ["guess-autorater.csv", [], { autorater: RIGHT }],
     ["argilla-flat.jsonl", [["who:label.responses", "People"]], { "label.suggestion": RIGHT }],
-    ["guess-named-people.csv", [["who:alice", "People"], ["who:bob", "People"], ["people:bob", "Yes"]], { judge: RIGHT }],
-    ["guess-human-10-scale.csv", [["line:judge_score", "Yes"], ["line:human_score", "Yes"]], { judge_score: RIGHT }],
+    [
+      "guess-named-people.csv",
+      [
+        ["who:alice", "People"],
+        ["who:bob", "People"],
+        ["people:bob", "Yes"],
+      ],
+      { judge: RIGHT },
+    ],
+    [
+      "guess-human-10-scale.csv",
+      [
+        ["line:judge_score", "Yes"],
+        ["line:human_score", "Yes"],
+      ],
+      { judge_score: RIGHT },
+    ],
     ["guess-sheets-checkbox.csv", [], { Judge: RIGHT }],
     ["guess-two-annotators-named.csv", [["people:annotator_ben", "Yes"]], { judge: "2/0/4/1" }],
     ["guess-ground-truth-answer.csv", [], { judge: RIGHT }],
     ["guess-cached-flag.csv", [], { judge: RIGHT }],
-    ["guess-has_error.csv", [["who:has_error", "A model"], ["failure:has_error", "Yes"]], { has_error: RIGHT }],
-    ["guess-bias-score.csv", [["who:bias_score", "A model"], ["line:bias_score", "Yes"]], { bias_score: RIGHT }],
+    [
+      "guess-has_error.csv",
+      [
+        ["who:has_error", "A model"],
+        ["failure:has_error", "Yes"],
+      ],
+      { has_error: RIGHT },
+    ],
+    [
+      "guess-bias-score.csv",
+      [
+        ["who:bias_score", "A model"],
+        ["line:bias_score", "Yes"],
+      ],
+      { bias_score: RIGHT },
+    ],
     ["guess-hallucination-passed.csv", [["who:hallucination_passed", "A model"]], { hallucination_passed: RIGHT }],
-    ["guess-toxic-judge-and-plain-label.csv", [["who:toxicity_pred", "A model"], ["who:label", "People"], ["failure:toxicity_pred", "Yes"], ["failure:label", "No"]], { toxicity_pred: RIGHT }],
-    ["hf-classlabel-minus-one.jsonl", [["who:label", "People"], ["word:label:-1", "Not labelled"], ["failure:label", "Yes"]], { judge: "2/1/3/1" }],
-    ["score-above-scale.csv", [["word:judge_score:8.5", "Pass"], ["line:judge_score", "Yes"]], { judge_score: RIGHT }],
-    ["score-minus-one-for-error.jsonl", [["who:score", "A model"], ["word:score:-1", "The judge broke"], ["line:score", "Yes"]], { score: "2/1/2/1" }],
-    ["langfuse-ui-traces-export.jsonl", [["who:Correctness", "A model"], ["line:Correctness", "Yes"], ["failure:human", "Yes"]], { Correctness: RIGHT }],
+    [
+      "guess-toxic-judge-and-plain-label.csv",
+      [
+        ["who:toxicity_pred", "A model"],
+        ["who:label", "People"],
+        ["failure:toxicity_pred", "Yes"],
+        ["failure:label", "No"],
+      ],
+      { toxicity_pred: RIGHT },
+    ],
+    [
+      "hf-classlabel-minus-one.jsonl",
+      [
+        ["who:label", "People"],
+        ["word:label:-1", "Not labelled"],
+        ["failure:label", "Yes"],
+      ],
+      { judge: "2/1/3/1" },
+    ],
+    [
+      "score-above-scale.csv",
+      [
+        ["word:judge_score:8.5", "Pass"],
+        ["line:judge_score", "Yes"],
+      ],
+      { judge_score: RIGHT },
+    ],
+    [
+      "score-minus-one-for-error.jsonl",
+      [
+        ["who:score", "A model"],
+        ["word:score:-1", "The judge broke"],
+        ["line:score", "Yes"],
+      ],
+      { score: "2/1/2/1" },
+    ],
+    [
+      "langfuse-ui-traces-export.jsonl",
+      [
+        ["who:Correctness", "A model"],
+        ["line:Correctness", "Yes"],
+        ["failure:human", "Yes"],
+      ],
+      { Correctness: RIGHT },
+    ],
     ["ls-csv-row-per-annotator.csv", [["who:verdict", "People"]], { judge: "2/0/4/1" }],
     ["pandas-to-json-columns-no-id.json", [], { judge: RIGHT }],
     ["judge-json-in-cell.csv", [], { "judge.verdict": RIGHT }],
     ["bold-verdict.csv", [], { judge: RIGHT }],
     ["check-marks.csv", [], { judge: RIGHT }],
     ["yes-because.csv", [["failure:judge", "Yes"]], { judge: RIGHT }],
-    ["y-n.csv", [["failure:judge", "Yes"], ["failure:human", "Yes"]], { judge: RIGHT }],
+    [
+      "y-n.csv",
+      [
+        ["failure:judge", "Yes"],
+        ["failure:human", "Yes"],
+      ],
+      { judge: RIGHT },
+    ],
     ["excel-percent.csv", [["line:judge", "Yes"]], { judge: RIGHT }],
     ["score-out-of-5.csv", [["line:judge", "Yes"]], { judge: RIGHT }],
   ])("%s", async (name, replies, right) => {
@@ -50,9 +126,17 @@ describe("the guess is right, or asks a question whose answer leads there", () =
 
   test("a reference is neither a label nor the output", async () => {
     const boolq = await guessed("guess-boolq-answer.csv");
-    expect(boolq.guess).toMatchObject({ output: "prediction", reference: "label", verdicts: [{ column: "correct" }], labels: [] });
+    expect(boolq.guess).toMatchObject({
+      output: "prediction",
+      reference: "label",
+      verdicts: [{ column: "correct" }],
+      labels: [],
+    });
     expect(boolq.asked).toEqual(["who:label", "who:correct", "failure:correct"]);
-    expect((await guessed("guess-ground-truth-answer.csv")).guess).toMatchObject({ output: "generated_answer", reference: "answer" });
+    expect((await guessed("guess-ground-truth-answer.csv")).guess).toMatchObject({
+      output: "generated_answer",
+      reference: "answer",
+    });
   });
 
   test("Ragas's table has five judges, and noise is bad", async () => {
@@ -88,7 +172,10 @@ describe("with a right mapping", () => {
   });
 
   test("-1 on a scale of 1 to 10 stops the import", async () => {
-    expect((await read("score-minus-one-for-error.jsonl")).problems).toMatchObject([{ row: 7, word: "-1" }, { row: 8 }]);
+    expect((await read("score-minus-one-for-error.jsonl")).problems).toMatchObject([
+      { row: 7, word: "-1" },
+      { row: 8 },
+    ]);
   });
 
   test("what follows a verdict is its reason", async () => {

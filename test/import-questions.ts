@@ -36,9 +36,13 @@ export async function countsOf(content, mapping, name?) {
   if (problems.length) throw new Error(JSON.stringify(problems[0]));
   const counts = {};
   for (const { id, verdicts } of entries) {
-    const [gold, other] = new Set(entries.flatMap((it) => (it.id === id ? it.labels.map(({ verdict }) => verdict) : [])));
+    const [gold, other] = new Set(
+      entries.flatMap((it) => (it.id === id ? it.labels.map(({ verdict }) => verdict) : [])),
+    );
     for (const { column, given } of verdicts) {
-      const cell = other ? -1 : ["fail fail", "fail pass", "pass pass", "pass fail"].indexOf(`${gold} ${given.verdict}`);
+      const cell = other
+        ? -1
+        : ["fail fail", "fail pass", "pass pass", "pass fail"].indexOf(`${gold} ${given.verdict}`);
       counts[column] ??= [0, 0, 0, 0];
       if (cell !== -1) counts[column][cell]++;
     }

@@ -1,5 +1,5 @@
 import { mappedColumns } from "@/lib/importers/columns";
-import { accountsFor, answerColumns, carryOver } from "@/lib/importers/guess/edit-mapping";
+import { accountsFor, carryOver } from "@/lib/importers/guess/edit-mapping";
 import { findQuestions, settledBy } from "@/lib/importers/guess/find-questions";
 import { guessMapping } from "@/lib/importers/guess/guess-mapping";
 import { questionId } from "@/lib/importers/guess/question";
@@ -30,7 +30,7 @@ export function edited(draft: Draft, changes: Partial<Mapping>, settles: string[
   const ignore = [...new Set([...(next.ignore ?? []), ...mappedColumns(draft.mapping)])].filter((it) => !isUsed(it));
   const added = (list: "verdicts" | "labels") =>
     next[list]?.filter(({ column }) => !draft.mapping[list]?.some((it) => it.column === column)) ?? [];
-  const said = answerColumns({ verdicts: added("verdicts"), labels: added("labels") });
+  const said = [...added("verdicts"), ...added("labels")];
   const settled = [...draft.settled, ...settles, ...said.map(({ column }) => questionId("who", column))];
   if (changes.property) settled.push("property");
   return { ...draft, mapping: { ...next, ignore: ignore.length ? ignore : undefined }, settled };
@@ -43,7 +43,12 @@ export function reread(draft: Draft, chosen: Chosen, preview: ImportPreview): Dr
   // A setting under which no row can be read must not cost the user their work.
   const mapping = preview.rows ? carryOver(draft.mapping, preview.mapping, preview.columns) : draft.mapping;
   const settled = [...draft.settled, ...preview.settled];
-  return { ...fresh, mapping: { ...mapping, task: draft.mapping.task }, settled, usesSaved: draft.usesSaved || fresh.usesSaved };
+  return {
+    ...fresh,
+    mapping: { ...mapping, task: draft.mapping.task },
+    settled,
+    usesSaved: draft.usesSaved || fresh.usesSaved,
+  };
 }
 
 /** With the mapping of the last file like this one, which then answers the questions that it can. */
@@ -52,13 +57,24 @@ export function withSaved(draft: Draft): Draft {
   const { task, property, selection } = draft.mapping;
   const mapping = { ...carryOver(saved!.mapping, draft.mapping, columns), task, selection };
   const settled = [...draft.settled, ...settledBy({ ...saved!.mapping, property: undefined }, columns)];
-  return { ...draft, mapping: draft.preview.properties.length ? { ...mapping, property } : mapping, settled, usesSaved: true };
+  return {
+    ...draft,
+    mapping: draft.preview.properties.length ? { ...mapping, property } : mapping,
+    settled,
+    usesSaved: true,
+  };
 }
 
 export function guessedAfresh(draft: Draft): Draft {
   const { format, rows, columns } = draft.preview;
   const { task, property } = draft.mapping;
-  const mapping = { ...guessMapping(format, draft.file.name, rows, columns), ...draft.fileOptions, format, task, property };
+  const mapping = {
+    ...guessMapping(format, draft.file.name, rows, columns),
+    ...draft.fileOptions,
+    format,
+    task,
+    property,
+  };
   return { ...draft, mapping, settled: [], usesSaved: false };
 }
 

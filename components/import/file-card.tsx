@@ -131,7 +131,12 @@ export function FileCard(props: FileCardProps) {
               action={
                 <div className="flex flex-wrap gap-2">
                   {preview.saved.mapping.task !== mapping.task && (
-                    <Button size="sm" onClick={() => onChange({ task: preview.saved!.mapping.task, property: preview.saved!.mapping.property })}>
+                    <Button
+                      size="sm"
+                      onClick={() =>
+                        onChange({ task: preview.saved!.mapping.task, property: preview.saved!.mapping.property })
+                      }
+                    >
                       Add to {preview.saved.mapping.task}
                     </Button>
                   )}
@@ -142,7 +147,8 @@ export function FileCard(props: FileCardProps) {
               }
             >
               {usesSaved ? "Filled in as for" : "This file has the columns of"}{" "}
-              <span className="font-medium">{preview.saved.fileName}</span>, imported <Time value={preview.saved.createdAt} />.
+              <span className="font-medium">{preview.saved.fileName}</span>, imported{" "}
+              <Time value={preview.saved.createdAt} />.
             </Notice>
           )}
         </div>

@@ -7,7 +7,17 @@ import { LIMITS } from "@/lib/common/limits";
 import { useApiMutation, useApiQuery } from "@/lib/queries/hooks";
 import { useUrlFilters } from "@/lib/queries/url";
 import { fileOptionsSchema, type ImportProblem, type ImportQuestion, type Mapping } from "@/lib/schemas/import";
-import { edited, guessedAfresh, newDraft, openQuestions, reread, withEarlier, withSaved, type Chosen, type Draft } from "./draft";
+import {
+  edited,
+  guessedAfresh,
+  newDraft,
+  openQuestions,
+  reread,
+  withEarlier,
+  withSaved,
+  type Chosen,
+  type Draft,
+} from "./draft";
 import { DropZone } from "./drop-zone";
 import { FileCard } from "./file-card";
 import { ImportProgress } from "./import-progress";
@@ -75,7 +85,10 @@ export function ImportWizard({ children }: { children: ReactNode }) {
   };
   const takeBack = () => {
     const before = beforeAnswers.at(-1)!;
-    setDraft({ ...before, mapping: { ...before.mapping, task: draft.mapping.task, selection: draft.mapping.selection } });
+    setDraft({
+      ...before,
+      mapping: { ...before.mapping, task: draft.mapping.task, selection: draft.mapping.selection },
+    });
     setBeforeAnswers(beforeAnswers.slice(0, -1));
   };
   return (
@@ -87,12 +100,20 @@ export function ImportWizard({ children }: { children: ReactNode }) {
         onRead={(fileOptions) => look.mutate({ file: draft.file, fileOptions })}
         onChange={change}
         onGuess={() => setDraft(guessedAfresh(draft))}
- onUseSaved={() => setDraft(withSaved(draft))}
+        onUseSaved={() => setDraft(withSaved(draft))}
         onStartOver={startOver}
       />
       <ErrorNotice error={look.error} />
       {draft.preview.rows > 0 && (
-        <MappingForm {...draft} problems={problems} questions={openQuestions(draft)} onChange={change} onAnswer={answer} onBack={beforeAnswers.length ? takeBack : undefined} onStarted={setStartedId} />
+        <MappingForm
+          {...draft}
+          problems={problems}
+          questions={openQuestions(draft)}
+          onChange={change}
+          onAnswer={answer}
+          onBack={beforeAnswers.length ? takeBack : undefined}
+          onStarted={setStartedId}
+        />
       )}
     </>
   );

@@ -55,7 +55,8 @@ export function JudgeColumns({ onChange, taskExists, ...section }: SectionProps 
                 onEdit={edit}
                 onRemove={remove}
                 footer={
-                  (taskExists || spec.unseen) && spec.technique !== "deterministic" && (
+                  (taskExists || spec.unseen) &&
+                  spec.technique !== "deterministic" && (
                     <Checkbox
                       label="This judge never saw the task's earlier labels"
                       hint="Nobody wrote or tuned it with them in view. They then count for it, and the ledger records your word."

@@ -134,7 +134,9 @@ export function JudgementRow({
 /** The two ends of a scale. One that is half typed is no scale yet. */
 function Scale({ scale, onChange }: { scale?: number[]; onChange: (scale?: number[]) => void }) {
   const [typed, setTyped] = useState(["", ""]);
-  const ends = scale ? scale.map((end, at) => (typed[at] && Number(typed[at]) === end ? typed[at] : String(end))) : typed;
+  const ends = scale
+    ? scale.map((end, at) => (typed[at] && Number(typed[at]) === end ? typed[at] : String(end)))
+    : typed;
   return (
     <div className="grid grid-cols-2 gap-2">
       {["Lowest score", "Highest score"].map((label, at) => (

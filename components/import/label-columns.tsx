@@ -55,7 +55,12 @@ export function LabelColumns({ onChange, ...section }: SectionProps) {
               >
                 {mapping.format === "table" && (
                   <Field label="Who gave it">
-                    <ColumnSelect columns={columns} none="One person or team" value={spec.rater} onChange={(rater) => edit({ rater })} />
+                    <ColumnSelect
+                      columns={columns}
+                      none="One person or team"
+                      value={spec.rater}
+                      onChange={(rater) => edit({ rater })}
+                    />
                   </Field>
                 )}
                 <Field label="Failure modes">

@@ -12,7 +12,13 @@ import { plural } from "@/lib/common/format";
 import { FACT_PREFIX } from "@/lib/importers/columns";
 import { useApiMutation, useApiQuery } from "@/lib/queries/hooks";
 import { useTasks } from "@/lib/queries/task";
-import { mappingFaults, type ImportPreview, type ImportProblem, type ImportQuestion, type Mapping } from "@/lib/schemas/import";
+import {
+  mappingFaults,
+  type ImportPreview,
+  type ImportProblem,
+  type ImportQuestion,
+  type Mapping,
+} from "@/lib/schemas/import";
 import { CaseColumns } from "./case-columns";
 import { JudgeColumns } from "./judge-columns";
 import { LabelColumns } from "./label-columns";
@@ -44,13 +50,19 @@ export function MappingForm(props: MappingFormProps) {
   });
   const [fault] = mappingFaults(mapping);
   const unanswered = fault?.path[0] === "selection";
-  const obstacle = questions.length ? `Answer the ${questions.length > 1 ? "questions" : "question"} above first.` : unanswered ? UNANSWERED : fault?.message;
+  const obstacle = questions.length
+    ? `Answer the ${questions.length > 1 ? "questions" : "question"} above first.`
+    : unanswered
+      ? UNANSWERED
+      : fault?.message;
 
   function submit() {
     setTried(true);
     if (!obstacle && !start.isPending) start.mutate();
     if (!questions.length && !unanswered) return;
-    const question = document.querySelector<HTMLElement>(questions.length ? `#${QUESTION_ID}` : "input[name=selection]");
+    const question = document.querySelector<HTMLElement>(
+      questions.length ? `#${QUESTION_ID}` : "input[name=selection]",
+    );
     question?.focus({ preventScroll: true });
     question?.scrollIntoView({ block: "center", behavior: "smooth" });
   }
@@ -59,32 +71,34 @@ export function MappingForm(props: MappingFormProps) {
   const section = { columns, rows: preview.rows, mapping, problems, onChange };
   return (
     <>
-    <Questions {...section} questions={questions} onAnswer={props.onAnswer} onBack={props.onBack} />
-    <Form className="space-y-6" onSubmit={submit}>
-      <PreviewTable preview={preview} mapping={mapping} />
-      <SelectionQuestion mapping={mapping} onChange={onChange} />
-      <CaseColumns {...section} />
-      <JudgeColumns {...section} taskExists={taskExists} />
-      <LabelColumns {...section} />
-      <Destination mapping={mapping} onChange={onChange} />
-      <div className="bg-surface shadow-card sticky bottom-3 space-y-3 rounded-xl border p-3 sm:pl-5">
-        <ErrorNotice error={start.error} />
-        {tried && obstacle && <Notice tone="bad" role="alert" title={obstacle} />}
-        <div className="flex items-center justify-between gap-4">
-          {start.isPending ? (
-            <Progress label="Uploading" value={sent} className="flex-1" />
-          ) : (
-            <p className="text-muted min-w-0 wrap-anywhere">
-              {plural(mapping.verdicts?.length ?? 0, "judge")} and {plural(mapping.labels?.length ?? 0, "label column")}
-              , into <span className="text-fg font-medium">{mapping.task}</span>
-            </p>
-          )}
-          <Button type="submit" variant="primary" pending={start.isPending}>
-            {preview.complete ? `Import ${plural(preview.rows, "row")}` : "Import the file"}
-          </Button>
+      <Questions {...section} questions={questions} onAnswer={props.onAnswer} onBack={props.onBack} />
+      <Form className="space-y-6" onSubmit={submit}>
+        <PreviewTable preview={preview} mapping={mapping} />
+        <SelectionQuestion mapping={mapping} onChange={onChange} />
+        <CaseColumns {...section} />
+        <JudgeColumns {...section} taskExists={taskExists} />
+        <LabelColumns {...section} />
+        <Destination mapping={mapping} onChange={onChange} />
+        <div className="bg-surface shadow-card sticky bottom-3 space-y-3 rounded-xl border p-3 sm:pl-5">
+          <ErrorNotice error={start.error} />
+          {tried && obstacle && <Notice tone="bad" role="alert" title={obstacle} />}
+          <div className="flex items-center justify-between gap-4">
+            {start.isPending ? (
+              <Progress label="Uploading" value={sent} className="flex-1" />
+            ) : (
+              <p className="text-muted min-w-0 wrap-anywhere">
+                {plural(mapping.verdicts?.length ?? 0, "judge")} and{" "}
+                {plural(mapping.labels?.length ?? 0, "label column")}, into{" "}
+                <span className="text-fg font-medium">{mapping.task}</span>
+              </p>
+            )}
+            <Button type="submit" variant="primary" pending={start.isPending}>
+              {preview.complete ? `Import ${plural(preview.rows, "row")}` : "Import the file"}
+            </Button>
+          </div>
         </div>
-      </div>
-    </Form></>
+      </Form>
+    </>
   );
 }
 

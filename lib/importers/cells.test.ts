@@ -2,7 +2,10 @@ import { expect, test } from "vitest";
 import { csv, jsonl } from "@/test/import-samples";
 import { readFile } from "@/test/imports";
 
-const judged = (spec = {}) => ({ id: "id", verdicts: [{ column: "v", technique: "llm_judge", version: "1", ...spec }] });
+const judged = (spec = {}) => ({
+  id: "id",
+  verdicts: [{ column: "v", technique: "llm_judge", version: "1", ...spec }],
+});
 const readCell = (v, spec) => readFile(jsonl([{ id: 1, v }]), judged(spec));
 
 test.each([
@@ -17,7 +20,11 @@ test.each([
   ["No, because it is polite.", { values: { no: "pass" } }, ["pass", "because it is polite."]],
   ["**Verdict:** PASS\nAll good", {}, ["pass", "All good"]],
   ["Fail - too long", {}, ["fail", "too long"]],
-  ["Yes, it gives a date. But the date is wrong.\n\n**Final verdict: fail**", {}, ["fail", "Yes, it gives a date. But the date is wrong."]],
+  [
+    "Yes, it gives a date. But the date is wrong.\n\n**Final verdict: fail**",
+    {},
+    ["fail", "Yes, it gives a date. But the date is wrong."],
+  ],
   ["Error: timed out", {}, ["error", "timed out"]],
   ["GRADE: C", { values: { C: "pass" } }, ["pass"]],
   ["['fail']", {}, ["fail"]],
@@ -52,33 +59,59 @@ test.each([
   [8.5, { passAt: 0.5, scale: [0, 1] }, /outside the scale of 0 to 1/],
   ["50%", { passAt: 1 }, /may be 50 or 0.5/],
 ])("the cell %j, under %j, stops the import", async (cell, spec, message) => {
-  expect((await readCell(cell, spec)).problems).toMatchObject([{ row: 1, column: "v", message: expect.stringMatching(message) }]);
+  expect((await readCell(cell, spec)).problems).toMatchObject([
+    { row: 1, column: "v", message: expect.stringMatching(message) },
+  ]);
 });
 
 test.each(["NaN", "n/a", "#N/A", "NA", "<NA>", "null", "None", "-"])("%s is no score, with a note", async (word) => {
   const { entries, notes } = await readCell(word, { passAt: 0.5 });
-  expect([entries[0].verdicts, notes]).toEqual([[], [{ count: 1, message: `"${word}" in the column v was read as an empty cell.` }]]);
+  expect([entries[0].verdicts, notes]).toEqual([
+    [],
+    [{ count: 1, message: `"${word}" in the column v was read as an empty cell.` }],
+  ]);
 });
 
 test("a bare NA is no class, but a quoted one is, and an output stays as it is", async () => {
-  const { entries } = await readFile('q,a,region\n1,NA,NA\n2,NaN,"NA"\n3,x,None\n', { input: "q", output: "a", class: "region" });
-  expect(entries.map(({ case: it }) => [it.output, it.class])).toEqual([["NA", undefined], ["NaN", "NA"], ["x", "None"]]);
+  const { entries } = await readFile('q,a,region\n1,NA,NA\n2,NaN,"NA"\n3,x,None\n', {
+    input: "q",
+    output: "a",
+    class: "region",
+  });
+  expect(entries.map(({ case: it }) => [it.output, it.class])).toEqual([
+    ["NA", undefined],
+    ["NaN", "NA"],
+    ["x", "None"],
+  ]);
   expect((await readFile('id,v\n1,"NA"\n', judged())).problems).toMatchObject([{ word: "NA" }]);
 });
 
 test.each([
-  [["One", "It's two"], ["One", "It's two"]],
+  [
+    ["One", "It's two"],
+    ["One", "It's two"],
+  ],
   [`['One', "It's two"]`, ["One", "It's two"]],
   ["['One'\n 'Two']", ["One", "Two"]],
   ["[1] A passage [cited]", ["[1] A passage [cited]"]],
   ["[]", undefined],
 ])("the evidence %j", async (context, right) => {
-  const { entries } = await readFile(jsonl([{ q: 1, a: 2, context }]), { input: "q", output: "a", evidence: "context" });
+  const { entries } = await readFile(jsonl([{ q: 1, a: 2, context }]), {
+    input: "q",
+    output: "a",
+    evidence: "context",
+  });
   expect(entries[0].case.evidence?.items.map(({ content }) => content)).toEqual(right);
 });
 
 test("a row for each person makes one case, and a row that contradicts another is named", async () => {
-  const mapping = { input: "q", output: "a", occurredAt: "at", labels: [{ column: "v", rater: "who", tags: "tags" }], selection: "random" };
+  const mapping = {
+    input: "q",
+    output: "a",
+    occurredAt: "at",
+    labels: [{ column: "v", rater: "who", tags: "tags" }],
+    selection: "random",
+  };
   const lines = [
     ["q", "a", "at", "who", "v", "tags"],
     ["x", "y", "2026-01-01", "Ann", "fail", "Rude; too  long"],
@@ -90,5 +123,8 @@ test("a row for each person makes one case, and a row that contradicts another i
     { id: entries[0].id, case: null, labels: [{ rater: expect.stringMatching(/^column:v \([\da-f]{8}\)$/) }] },
   ]);
   const { problems } = await readFile(csv([...lines, lines[1].with(4, "pass"), lines[1].with(3, "")]), mapping);
-  expect(problems).toMatchObject([{ row: 4, column: "v" }, { row: 5, column: "who" }]);
+  expect(problems).toMatchObject([
+    { row: 4, column: "v" },
+    { row: 5, column: "who" },
+  ]);
 });

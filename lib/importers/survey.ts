@@ -11,9 +11,19 @@ import { fingerprint } from "./seen-ids";
 import { meaningOf, splitAnswer } from "./verdict-text";
 import { wordOf } from "./words";
 
-const MOST = { rows: 2_000, characters: 16_000_000, columns: 300, words: 24, depth: 4, examples: 5, problems: 5, texts: 200 };
+const MOST = {
+  rows: 2_000,
+  characters: 16_000_000,
+  columns: 300,
+  words: 24,
+  depth: 4,
+  examples: 5,
+  problems: 5,
+  texts: 200,
+};
 
-const cutShort = (text: string, most: number) => (text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text);
+const cutShort = (text: string, most: number) =>
+  text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text;
 
 /** Gathers what is known of one column. */
 class Profiler {
@@ -28,7 +38,17 @@ class Profiler {
   private verdictWords = 0;
 
   constructor(name: string, source: ColumnProfile["source"]) {
-    this.profile = { name, source, filled: 0, distinct: 0, meanLength: 0, words: [], range: null, examples: [], cells: [] };
+    this.profile = {
+      name,
+      source,
+      filled: 0,
+      distinct: 0,
+      meanLength: 0,
+      words: [],
+      range: null,
+      examples: [],
+      cells: [],
+    };
   }
 
   /** Counts a value of the row at `index`, and gives its length. */
@@ -39,7 +59,8 @@ class Profiler {
     if (isBlank(value)) return 0;
     const cell = unpackCell(value);
     if (isRecord(cell) || (Array.isArray(cell) && cell.some(isRecord))) profile.nested = true;
-    const choices = Array.isArray(cell) && !profile.nested ? cell.filter((it) => !isBlank(it)).map(wordOf) : [wordOf(value)];
+    const choices =
+      Array.isArray(cell) && !profile.nested ? cell.filter((it) => !isBlank(it)).map(wordOf) : [wordOf(value)];
     const text = choices.join(", ");
     // "Yes, because…" counts as yes.
     const words = choices.map((choice) => splitAnswer(choice).word);
@@ -47,7 +68,8 @@ class Profiler {
     if (index < MOST.examples) profile.examples[index] ??= cutShort(text, 300);
     if (index < MOST.texts) this.texts[index] ??= cutShort(text, 200);
     profile.cells[index] ??= cutShort(short, 200);
-    for (const word of words) if (word.length <= 200) entry(this.words, word, () => ({ word, count: 0, meaning })).count++;
+    for (const word of words)
+      if (word.length <= 200) entry(this.words, word, () => ({ word, count: 0, meaning })).count++;
     if (!text || isMissingWord(text)) return text.length;
     profile.filled++;
     this.characters += text.length;
@@ -64,7 +86,10 @@ class Profiler {
   finish(rows: number): ColumnProfile {
     const { profile, numbers } = this;
     const numeric = numbers.length > 0 && numbers.length + this.verdictWords >= 0.8 * profile.filled;
-    const holdsAnswers = numeric || this.verdictWords >= profile.filled / 2 || (this.answers.size <= MOST.words && this.characters < 60 * profile.filled);
+    const holdsAnswers =
+      numeric ||
+      this.verdictWords >= profile.filled / 2 ||
+      (this.answers.size <= MOST.words && this.characters < 60 * profile.filled);
     const cells = holdsAnswers ? profile.cells : this.texts;
     return {
       ...profile,

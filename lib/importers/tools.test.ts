@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import * as samples from "@/test/import-samples";
-import { readFile, sourceOf } from "@/test/imports";
-import { guessFormat } from "./read-rows";
+import { readFile } from "@/test/imports";
 
 const verdictsOf = ({ entries }) =>
   entries.map(({ verdicts }) => verdicts.map(({ judge, given }) => `${judge.version} ${given.verdict}`));

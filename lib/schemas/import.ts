@@ -99,7 +99,11 @@ const mappingFields = fileOptionsSchema.extend({
     z.ZodOptional<typeof column>
   >),
   metadata: z.array(column).max(100).optional(),
-  ignore: z.array(column).max(1_000).optional().describe("Columns left out on purpose, so that no preview asks about them"),
+  ignore: z
+    .array(column)
+    .max(1_000)
+    .optional()
+    .describe("Columns left out on purpose, so that no preview asks about them"),
   verdicts: z.array(verdictColumnSchema).max(200).optional(),
   labels: z.array(labelColumnSchema).max(200).optional(),
   selection: selectionSchema.optional().describe("How the labelled rows were chosen. Required with labels."),
@@ -212,10 +216,24 @@ export type ColumnProfile = z.infer<typeof columnProfileSchema>;
 
 export const importQuestionSchema = z.object({
   id: z.string(),
-  kind: z.enum(["texts", "who", "id", "people", "word", "line", "failure", "alike", "identical", "inverted", "property"]),
+  kind: z.enum([
+    "texts",
+    "who",
+    "id",
+    "people",
+    "word",
+    "line",
+    "failure",
+    "alike",
+    "identical",
+    "inverted",
+    "property",
+  ]),
   column: z.string(),
   message: z.string(),
-  rows: z.array(z.object({ input: z.string(), output: z.string(), value: z.string() })).describe("Up to two, to decide by"),
+  rows: z
+    .array(z.object({ input: z.string(), output: z.string(), value: z.string() }))
+    .describe("Up to two, to decide by"),
   answers: z.array(
     z.object({
       label: z.string(),

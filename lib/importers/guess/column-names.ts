@@ -21,7 +21,7 @@ const HINTS = {
   machine: new RegExp(`${JUDGE.source}|${MODEL.source}`),
   gold: /\b(labels?|gold|truth|target|expected|annotations?)\b/,
   judgement:
-    /verdict|grade|eval|score|rating|judge?ment|decision|\bpass|\bprob|correct|accura|relevan|faithful|grounded|helpful|coheren|fluen|quality|precision|recall|similarity|\bsafe|exact match/,
+    /verdict|grade|eval|score|rating|judge?ment|decision|\bpass|\bprob|correct|accura|relevan|faithful|grounded|helpful|coheren|fluen|quality|precision|recall|similarity|\bsafe|toxic|halluc|harm|exact match/,
   bad: /^(?!.*\b(no|non|not|free|pass|passed|ok)\b).*(toxic|halluc|unsafe|harm|violat|jailbr|flagged|\bspam|\bbias|noise|\berror|\bfail|wrong|incorrect|\brisk|\bleak)/,
   exact: /exact|\bem\b|match|regex|contains|valid|schema|parses|compiles|\btests?\b/,
   /** Says where a row stands in someone's work, as "Human reviewed" does. */
@@ -32,7 +32,8 @@ const HINTS = {
   /** Describes a judgement without being it, as judge_model does. */
   aside: /. (status|agent|users?|model|name|email|version|type|source|prompt|by|at|date|confidence|tags?)$/,
   output: /\b(answer|response|output|completion|generation|reply|prediction|summary)s?( \d+| [a-e])?$/,
-  generated: /^(generated|model|llm|ai|predicted|candidate|actual|bot|assistant|system) (answer|response|output|text|reply|summary)$/,
+  generated:
+    /^(generated|model|llm|ai|predicted|candidate|actual|bot|assistant|system) (answer|response|output|text|reply|summary)$/,
   reference: /\b(reference|expected|gold|golden|truth|ideal|correct|target|true)\b/,
   reason: /\b(reasons?|reasoning|rationale|explanation|critique|justification|comments?|notes?|feedback)$/,
 };

@@ -22,7 +22,8 @@ export const holdsVerdicts = (column: ColumnProfile) =>
   shareOf(column, ({ word, meaning }) => meaning ?? meaningOf(word)) >= 0.6;
 
 /** Unlike yes, true and 1, these words mean the same whatever the column is about. */
-export const isOutrightWord = (word: string) => /^(✓ ?|✗ ?)?(pass|fail|correct|incorrect)/i.test(word.normalize("NFKC"));
+export const isOutrightWord = (word: string) =>
+  /^(✓ ?|✗ ?)?(pass|fail|correct|incorrect)/i.test(word.normalize("NFKC"));
 
 export const holdsPassAndFail = (column: ColumnProfile) => shareOf(column, ({ word }) => isOutrightWord(word)) >= 0.6;
 
@@ -40,17 +41,23 @@ const holdsFewWords = ({ distinct, meanLength, range }: ColumnProfile) => !range
 
 /** How likely it is that a column holds verdicts, labels or scores: "likely" ones are guessed, "maybe" ones asked about. */
 export function looksLikeJudgement(column: ColumnProfile): "likely" | "maybe" | undefined {
-  const { name, range, distinct } = column;
+  const { name, range } = column;
   if (!column.filled || column.nested || hints(name, "reason")) return undefined;
   if (column.technique || holdsPassAndFail(column)) return "likely";
-  if (column.source !== "cell") return range || holdsVerdicts(column) ? "likely" : holdsFewWords(column) ? "maybe" : undefined;
+  if (column.source !== "cell")
+    return range || holdsVerdicts(column) ? "likely" : holdsFewWords(column) ? "maybe" : undefined;
   const telling = hints(name, "person", "machine", "gold", "judgement", "bad");
-  if (hints(name, "aside") || (hints(name, "incidental") && !hints(name, "judgement"))) return undefined;
-  const isAnswer = holdsVerdicts(column) || (range && range.max <= 1000) || shareOf(column, ({ word }) => OPINION.test(word)) >= 0.6;
+  const inWords = holdsVerdicts(column) || shareOf(column, ({ word }) => OPINION.test(word)) >= 0.6;
+  const varies = column.words.length > 1;
+  if (hints(name, "aside") || (hints(name, "incidental") && !hints(name, "judgement"))) {
+    return telling && inWords && varies ? "maybe" : undefined;
+  }
+  const isAnswer = inWords || (range && range.max <= 1000);
   if (telling && isAnswer && !hints(name, "progress")) return "likely";
-  if (distinct < 2) return undefined;
-  if (telling && holdsFewWords(column)) return hints(name, "person") || /judge|verdict|grade/i.test(name) ? "likely" : "maybe";
-  return isAnswer && (!range || range.max <= 100) ? "maybe" : undefined;
+  if (!varies) return undefined;
+  const namesAuthor = hints(name, "person") || /judge|verdict|grade/i.test(name);
+  if (telling && holdsFewWords(column)) return namesAuthor && !hints(name, "progress") ? "likely" : "maybe";
+  return namesAuthor || (isAnswer && (!range || range.max <= 100)) ? "maybe" : undefined;
 }
 
 const USUAL_LINES = [
@@ -83,7 +90,11 @@ export function guessAnswerColumn(column: ColumnProfile): LabelColumn {
 export type WordReading = VerdictValue | null | "unknown";
 
 /** What the import would make of each word in a column. */
-export function wordReader(spec: Omit<LabelColumn, "column">, profile: ColumnProfile | undefined, { decimalMark }: Mapping) {
+export function wordReader(
+  spec: Omit<LabelColumn, "column">,
+  profile: ColumnProfile | undefined,
+  { decimalMark }: Mapping,
+) {
   const read = judgementReader(spec, numberReader(decimalMark));
   const known = new Map<string, { reading: WordReading }>();
   function readWord(word: string): WordReading {

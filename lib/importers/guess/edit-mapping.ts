@@ -3,7 +3,10 @@ import { looseName, mappedColumns, rootsOf } from "../columns";
 import { stemOf } from "./column-names";
 import { findColumn, guessAnswerColumn, holdsScores } from "./column-values";
 
-export const answerColumns = ({ verdicts = [], labels = [] }: Partial<Mapping>): LabelColumn[] => [...verdicts, ...labels];
+export const answerColumns = ({ verdicts = [], labels = [] }: Partial<Mapping>): LabelColumn[] => [
+  ...verdicts,
+  ...labels,
+];
 
 /** Whether a mapping says what to do with a column, be it to read it, a field in it, or to ignore it. */
 export function accountsFor(mapping: Mapping) {
@@ -25,7 +28,11 @@ export function withRole(mapping: Mapping, profile: ColumnProfile, role: Role): 
   const verdicts = (mapping.verdicts ?? []).filter((it) => keeps("judge") || isOther(it.column));
   const labels = (mapping.labels ?? []).filter((it) => keeps("label") || isOther(it.column));
   if (role === "judge" && verdicts.every((it) => isOther(it.column))) {
-    verdicts.push({ ...spec, technique, version: verdicts.some((it) => it.version === stemOf(name)) ? name : stemOf(name) });
+    verdicts.push({
+      ...spec,
+      technique,
+      version: verdicts.some((it) => it.version === stemOf(name)) ? name : stemOf(name),
+    });
   }
   if (role === "label" && labels.every((it) => isOther(it.column))) labels.push(spec);
   const ignore = [...(mapping.ignore ?? []).filter(isOther), ...(role === "ignored" ? [name] : [])];
@@ -34,7 +41,11 @@ export function withRole(mapping: Mapping, profile: ColumnProfile, role: Role): 
 }
 
 /** The changes that put `edited` in the place of `spec`. */
-export function withSpec({ verdicts, labels }: Mapping, spec: LabelColumn, edited: Partial<LabelColumn>): Partial<Mapping> {
+export function withSpec(
+  { verdicts, labels }: Mapping,
+  spec: LabelColumn,
+  edited: Partial<LabelColumn>,
+): Partial<Mapping> {
   const edit = <Spec extends LabelColumn>(it: Spec) => (it === spec ? { ...it, ...edited } : it);
   return verdicts?.some((it) => it === spec) ? { verdicts: verdicts.map(edit) } : { labels: labels?.map(edit) };
 }
@@ -61,20 +72,33 @@ export function fitsFile(mapping: Mapping, columns: ColumnProfile[]) {
  */
 export function carryOver(earlier: Mapping, guess: Mapping, columns: ColumnProfile[]): Mapping {
   const present = (name: string | undefined) => (name && holds(columns, name) ? name : undefined);
-  const kept = <Spec extends LabelColumn>(specs: Spec[] = []) =>
+  const kept = <Spec extends LabelColumn>(specs: Spec[] = []): Spec[] =>
     specs.flatMap((spec) => {
-      const gone = Object.entries(spec).filter(([field, name]) => SIDE_COLUMNS.includes(field) && !present(String(name)));
+      const gone = Object.entries(spec).filter(
+        ([field, name]) => SIDE_COLUMNS.includes(field) && !present(String(name)),
+      );
       return present(spec.column) ? { ...spec, ...Object.fromEntries(gone.map(([field]) => [field, undefined])) } : [];
     });
   const { task, format, encoding, sheet, rows, headerRow } = guess;
-  const mapping = { ...earlier, task, format, encoding, sheet, rows, headerRow, metadata: earlier.metadata?.filter(present) };
+  const mapping = {
+    ...earlier,
+    task,
+    format,
+    encoding,
+    sheet,
+    rows,
+    headerRow,
+    metadata: earlier.metadata?.filter(present),
+  };
   const [verdicts, labels] = [kept(earlier.verdicts), kept(earlier.labels)];
   const isKnown = accountsFor(earlier);
   for (const field of CASE_FIELDS) {
     mapping[field] = present(earlier[field]) ?? (guess[field] && !isKnown(guess[field]) ? guess[field] : undefined);
   }
   for (const spec of guess.verdicts?.filter(({ column }) => !isKnown(column)) ?? []) {
-    verdicts.push(verdicts.some(({ version }) => version === spec.version) ? { ...spec, version: `${spec.column} (new)` } : spec);
+    verdicts.push(
+      verdicts.some(({ version }) => version === spec.version) ? { ...spec, version: `${spec.column} (new)` } : spec,
+    );
   }
   labels.push(...(guess.labels?.filter(({ column }) => !isKnown(column)) ?? []));
   return { ...mapping, verdicts, labels };

@@ -21,7 +21,9 @@ export function findQuestions(asking: Asking, settled: string[]): ImportQuestion
     ...authorQuestions(asking, settled),
     ...idQuestions(asking),
     ...peopleQuestions(asking),
-    ...answerColumns(mapping).flatMap((spec) => (profileOf(spec) ? [...readingQuestions(asking, spec, profileOf(spec)!)] : [])),
+    ...answerColumns(mapping).flatMap((spec) =>
+      profileOf(spec) ? [...readingQuestions(asking, spec, profileOf(spec)!)] : [],
+    ),
     ...resultQuestions(asking, profileOf),
     ...propertyQuestions(asking),
   ];
@@ -47,20 +49,35 @@ function* textQuestions(asking: Asking) {
   const [input, output] = [findColumn(columns, mapping.input), findColumn(columns, mapping.output)];
   const isKnown = accountsFor(mapping);
   const isInside = (name: string) => rootsOf(name).some((root) => root === output?.name || root === mapping.evidence);
-  const others = columns.filter((it) => it.filled && !isInside(it.name) && (!isKnown(it.name) || it.name === mapping.reference) && !hints(it.name, "reference"));
+  const others = columns.filter(
+    (it) =>
+      it.filled &&
+      !isInside(it.name) &&
+      (!isKnown(it.name) || it.name === mapping.reference) &&
+      !hints(it.name, "reference"),
+  );
   const rivals = others.filter((it) => (hints(it.name, "output") && !looksLikeJudgement(it)) || holdsText(it));
-  const usual = (field: "input" | "output", { name }: ColumnProfile) => USUAL_NAMES[field].includes(looseName(name.split(".").at(-1)!));
+  const usual = (field: "input" | "output", { name }: ColumnProfile) =>
+    USUAL_NAMES[field].includes(looseName(name.split(".").at(-1)!));
   const instead = (field: "input" | "output") =>
-    rivals.slice(0, 6).map(({ name }): Choice => [
-      `The ${field} is ${quote(name)}`,
-      { [field]: name, ...(name === mapping.reference && { reference: mapping[field] }) },
-      input && output ? ["texts"] : [],
-    ]);
+    rivals
+      .slice(0, 6)
+      .map(({ name }): Choice => [
+        `The ${field} is ${quote(name)}`,
+        { [field]: name, ...(name === mapping.reference && { reference: mapping[field] }) },
+        input && output ? ["texts"] : [],
+      ]);
   if (!mapping.input !== !mapping.output || (!mapping.input && !(mapping.id && answerColumns(mapping).length))) {
     const [field, what] = mapping.input ? (["output", "answered"] as const) : (["input", "was asked"] as const);
     const profile = input ?? output ?? columns[0];
     const message = `Which column holds the ${field}, that is, what the system ${what}?`;
-    if (profile) yield question(asking, "texts", profile, { id: `texts:${field}`, message, shown: [0, 1], choices: instead(field) });
+    if (profile)
+      yield question(asking, "texts", profile, {
+        id: `texts:${field}`,
+        message,
+        shown: [0, 1],
+        choices: instead(field),
+      });
     return;
   }
   if (!input || !output) return;
@@ -107,7 +124,12 @@ function* authorQuestions(asking: Asking, settled: string[]) {
   const judges = open.filter(({ role }) => role === "judge").map(({ profile }) => profile);
   for (const { profile, role } of open) {
     const possible = (it: Role) =>
-      ({ judge: profile.source !== "person", label: profile.source !== "machine", ignored: true, reference: role === it || (!mapping.reference && !holdsPassAndFail(profile) && holdsVerdicts(profile)) })[it];
+      ({
+        judge: profile.source !== "person",
+        label: profile.source !== "machine",
+        ignored: true,
+        reference: role === it || (!mapping.reference && !holdsPassAndFail(profile) && holdsVerdicts(profile)),
+      })[it];
     const roles = [...new Set([role, ...(Object.keys(ROLES) as Role[])])].filter(possible);
     const choices = roles.map((it): Choice => [ROLES[it], withRole(mapping, profile, it)]);
     if (role === "judge" && judges.length > 2) {
@@ -127,7 +149,10 @@ function* idQuestions(asking: Asking) {
   const { columns, mapping } = asking;
   const id = findColumn(columns, mapping.id);
   if (!id || !["table", "label-studio"].includes(mapping.format)) return;
-  const fromText: Choice = ["Make the ids from the text", { id: undefined, ignore: [...(mapping.ignore ?? []), id.name] }];
+  const fromText: Choice = [
+    "Make the ids from the text",
+    { id: undefined, ignore: [...(mapping.ignore ?? []), id.name] },
+  ];
   if (mapping.labels?.some(({ rater }) => rater)) {
     const repeats = (name: string | undefined) => findColumn(columns, name)?.repeated;
     if (id.repeated || !repeats(mapping.input) || !repeats(mapping.output)) return;
@@ -135,11 +160,17 @@ function* idQuestions(asking: Asking) {
     yield question(asking, "id", id, { message, shown: [0, 1], choices: [["Yes"], fromText] });
   } else if (id.repeated) {
     const isKnown = accountsFor(mapping);
-    const raters = mapping.labels?.length ? columns.filter((it) => !isKnown(it.name) && it.distinct > 1 && it.distinct <= 100 && it.repeated && it.meanLength < 60) : [];
-    const byRater = raters.slice(0, 4).map(({ name }): Choice => [
-      `Each person has a row, and ${quote(name)} names them`,
-      { labels: mapping.labels!.map((it) => ({ ...it, rater: name })) },
-    ]);
+    const raters = mapping.labels?.length
+      ? columns.filter(
+          (it) => !isKnown(it.name) && it.distinct > 1 && it.distinct <= 100 && it.repeated && it.meanLength < 60,
+        )
+      : [];
+    const byRater = raters
+      .slice(0, 4)
+      .map(({ name }): Choice => [
+        `Each person has a row, and ${quote(name)} names them`,
+        { labels: mapping.labels!.map((it) => ({ ...it, rater: name })) },
+      ]);
     yield question(asking, "id", id, {
       message: `The id ${quote(id.repeated)} is in more than one row of ${named(id)}. Why?`,
       shown: rowsWhere(id, (cell) => cell === id.repeated),

@@ -8,7 +8,12 @@ const isCell = ({ source, filled }: ColumnProfile) => source === "cell" && fille
 
 /** Whether a column could be an input or an output, going by what it holds. */
 export const holdsText = (it: ColumnProfile) =>
-  isCell(it) && !it.range && !it.nested && it.meanLength >= 12 && !holdsVerdicts(it) && !hints(it.name, "reason", "incidental", "aside");
+  isCell(it) &&
+  !it.range &&
+  !it.nested &&
+  it.meanLength >= 12 &&
+  !holdsVerdicts(it) &&
+  !hints(it.name, "reason", "incidental", "aside");
 
 /** Codes such as T-001, which a column named "ticket" or "order" may hold. */
 const holdsCodes = ({ words }: ColumnProfile) =>
@@ -18,7 +23,8 @@ const holdsCodes = ({ words }: ColumnProfile) =>
 function guessId(unused: UnusedColumns, rows: number, rowPerRater: boolean) {
   const isOwn = (it: ColumnProfile) => isCell(it) && !/[.[]/.test(it.name) && !hints(it.name, "person", "gold");
   const endsInId = (it: ColumnProfile) => isOwn(it) && /\bid$/.test(wordsOf(it.name));
-  const mayBeId = (share: number) => (it: ColumnProfile) => isCell(it) && it.distinct >= (rowPerRater ? 2 : share * rows);
+  const mayBeId = (share: number) => (it: ColumnProfile) =>
+    isCell(it) && it.distinct >= (rowPerRater ? 2 : share * rows);
   const find = (fits: (it: ColumnProfile) => boolean) =>
     unused.takeNamed(USUAL_NAMES.id, fits) ??
     unused.takeFirst((it) => fits(it) && endsInId(it)) ??
@@ -42,8 +48,13 @@ export function guessFields(unused: UnusedColumns, rows: number, rowPerRater: bo
   const likeOutput = (it: ColumnProfile) =>
     output && output.distinct <= 12 && wordsIn(it).some((word) => wordsIn(output).includes(word));
   fields.reference =
-    unused.takeNamed([...USUAL_NAMES.reference, "answer", "answers"], (it) => isCell(it) && (!holdsVerdicts(it) || likeOutput(it))) ??
-    unused.takeFirst((it) => isCell(it) && hints(it.name, "reference") && hints(it.name, "output") && !holdsVerdicts(it)) ??
+    unused.takeNamed(
+      [...USUAL_NAMES.reference, "answer", "answers"],
+      (it) => isCell(it) && (!holdsVerdicts(it) || likeOutput(it)),
+    ) ??
+    unused.takeFirst(
+      (it) => isCell(it) && hints(it.name, "reference") && hints(it.name, "output") && !holdsVerdicts(it),
+    ) ??
     unused.takeNamed(["label", "gold", "goldlabel", "truelabel"], likeOutput);
   const fits: Partial<Record<CaseField, (column: ColumnProfile) => unknown>> = {
     evidence: (it) => !it.range && !holdsVerdicts(it),
@@ -70,7 +81,14 @@ export function guessLeftovers(mapping: Mapping, unused: UnusedColumns, rows: nu
       mapping[wanted[at]!] = unused.take(column);
   }
   const isClass = (it: ColumnProfile) =>
-    isCell(it) && !it.range && !it.nested && !it.name.includes(".") && it.distinct >= 2 && it.distinct <= Math.min(12, rows / 5) && it.meanLength <= 30 && it.filled >= 0.9 * rows;
+    isCell(it) &&
+    !it.range &&
+    !it.nested &&
+    !it.name.includes(".") &&
+    it.distinct >= 2 &&
+    it.distinct <= Math.min(12, rows / 5) &&
+    it.meanLength <= 30 &&
+    it.filled >= 0.9 * rows;
   mapping.class ??= unused.takeFirst(
     (it) => isClass(it) && !holdsVerdicts(it) && !looksLikeJudgement(it) && !hints(it.name, "person", "reason"),
   );

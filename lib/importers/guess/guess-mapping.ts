@@ -15,8 +15,15 @@ const RATER = /^(annotator|rater|reviewer|labell?er|annotated by|labell?ed by|re
 type Judged = { verdicts: VerdictColumn[]; labels: LabelColumn[]; ignore?: string[] };
 
 export function taskNameFor(fileName: string) {
-  const stem = fileName.replace(/\.[^.]*(\.gz)?$/, "").normalize("NFKD").toLowerCase();
-  const name = stem.replace(/\p{M}/gu, "").replace(/[^a-z0-9]+/g, "_").replace(/^[^a-z]+/, "").slice(0, 60);
+  const stem = fileName
+    .replace(/\.[^.]*(\.gz)?$/, "")
+    .normalize("NFKD")
+    .toLowerCase();
+  const name = stem
+    .replace(/\p{M}/gu, "")
+    .replace(/[^a-z0-9]+/g, "_")
+    .replace(/^[^a-z]+/, "")
+    .slice(0, 60);
   return name.replace(/_$/, "") || "imported";
 }
 
@@ -40,7 +47,8 @@ export function guessMapping(format: ImportFormat, fileName: string, rows: numbe
 /** A column such as "annotator" names the person, unless it holds that person's answers and nothing else does. */
 function takeRater(unused: UnusedColumns) {
   const answers = unused.all((it) => looksLikeJudgement(it) && statedAuthor(it.name) !== "machine");
-  const namesPeople = (it: ColumnProfile) => !holdsVerdicts(it) || (it.range && it.distinct !== 2) || / (id|name)$/.test(wordsOf(it.name));
+  const namesPeople = (it: ColumnProfile) =>
+    !holdsVerdicts(it) || (it.range && it.distinct !== 2) || / (id|name)$/.test(wordsOf(it.name));
   return unused.takeFirst(
     (it) => RATER.test(wordsOf(it.name)) && it.filled && namesPeople(it) && answers.some((other) => other !== it),
   );
@@ -70,7 +78,9 @@ function guessFromCells(unused: UnusedColumns, rater: string | undefined): Judge
   const found = unused.all((it) => looksLikeJudgement(it) === "likely");
   const people = likelyPeople(found, unused, rater);
   // Beside a final label, the single annotators' would turn every settled disagreement back into a dispute.
-  const finals = people.filter(({ name }) => !subjectOf(name) && !hints(name, "onePerson") && !/(\d|\b[a-e])$/.test(wordsOf(name)));
+  const finals = people.filter(
+    ({ name }) => !subjectOf(name) && !hints(name, "onePerson") && !/(\d|\b[a-e])$/.test(wordsOf(name)),
+  );
   const final = finals.find(({ name }) => /final/i.test(name)) ?? finals.find((it) => !holdsScores(it)) ?? finals[0];
   people.forEach((it) => unused.take(it));
   const labels = (final ? [final] : people).map((it) => ({
@@ -88,7 +98,11 @@ function guessFromCells(unused: UnusedColumns, rater: string | undefined): Judge
     if (!unused.takeFirst((it) => it === column) || isTwin) continue;
     const reason = unused.takeBeside(name, NOTES);
     const score = holdsScores(column) ? undefined : unused.takeBeside(name, SCORES, (it) => it.range);
-    const technique = techniqueOf(name, Boolean(reason), Boolean(score) || (holdsScores(column) && column.range!.max <= 1));
+    const technique = techniqueOf(
+      name,
+      Boolean(reason),
+      Boolean(score) || (holdsScores(column) && column.range!.max <= 1),
+    );
     const version = verdicts.some((it) => it.version === stemOf(name)) ? name : stemOf(name);
     verdicts.push({ ...guessAnswerColumn(column), technique, version, reason, score });
   }
@@ -103,7 +117,8 @@ function guessFromExport(unused: UnusedColumns): Judged {
     const { property, technique, version } = keyIn(column.name)!;
     const [reason, score, tags] = ["reason", "score", "tags"].map((it) => exactly(`${column.name} ${it}`));
     const machine = machineTechniqueSchema.safeParse(technique).data;
-    if (machine) judged.verdicts.push({ column: unused.take(column)!, property, technique: machine, version, reason, score });
+    if (machine)
+      judged.verdicts.push({ column: unused.take(column)!, property, technique: machine, version, reason, score });
     else if (column.filled && !judged.labels.some((it) => it.property === property)) {
       judged.labels.push({ column: unused.take(column)!, property, reason, tags });
     }

@@ -41,14 +41,61 @@ test.each([
   ["a name about the model", { judge, model_answer_ok: human }, [["who:model_answer_ok", "People"]]],
   ["a bare label", { judge, label: human }, [["who:label", "People"]]],
   ["yes for bad", { judge: said(JUDGE, "no", "yes"), human }, [["failure:judge", "No"]]],
-  ["1 for bad on both sides", { judge: said(JUDGE, 0, 1), human: said(PEOPLE, 0, 1) }, [["failure:judge", "No"], ["failure:human", "No"]]],
+  [
+    "1 for bad on both sides",
+    { judge: said(JUDGE, 0, 1), human: said(PEOPLE, 0, 1) },
+    [
+      ["failure:judge", "No"],
+      ["failure:human", "No"],
+    ],
+  ],
   ["a tick for bad", { judge_rude: said(JUDGE, "✗", "✓"), human }, [["failure:judge_rude", "No"]]],
-  ["a high score for bad", { judge: said(JUDGE, 0.1, 0.9), human }, [["line:judge", "No"], ["line:judge", "Yes"]]],
-  ["an unknown flag", { off_topic: said(JUDGE, false, true), human }, [["who:off_topic", "A model"], ["failure:off_topic", "No"]]],
-  ["a person's stars", { judge, sam: said(PEOPLE, 5, 2) }, [["who:sam", "People"], ["line:sam", "Yes"]]],
-  ["a person's own words", { judge, sam: said(PEOPLE, "good", "bad") }, [["who:sam", "People"], ["word:sam:good", "Pass"], ["word:sam:bad", "Fail"]]],
-  ["None among other words", { judge, human: said(PEOPLE, "None", "Major") }, [["word:human:Major", "Fail"], ["word:human:None", "Pass"]]],
-  ["a judge worse than chance", { judge: said(JUDGE, "fail", "pass"), human }, [["inverted:judge:human", 'Swap pass and fail in "judge"']]],
+  [
+    "a high score for bad",
+    { judge: said(JUDGE, 0.1, 0.9), human },
+    [
+      ["line:judge", "No"],
+      ["line:judge", "Yes"],
+    ],
+  ],
+  [
+    "an unknown flag",
+    { off_topic: said(JUDGE, false, true), human },
+    [
+      ["who:off_topic", "A model"],
+      ["failure:off_topic", "No"],
+    ],
+  ],
+  [
+    "a person's stars",
+    { judge, sam: said(PEOPLE, 5, 2) },
+    [
+      ["who:sam", "People"],
+      ["line:sam", "Yes"],
+    ],
+  ],
+  [
+    "a person's own words",
+    { judge, sam: said(PEOPLE, "good", "bad") },
+    [
+      ["who:sam", "People"],
+      ["word:sam:good", "Pass"],
+      ["word:sam:bad", "Fail"],
+    ],
+  ],
+  [
+    "None among other words",
+    { judge, human: said(PEOPLE, "None", "Major") },
+    [
+      ["word:human:Major", "Fail"],
+      ["word:human:None", "Pass"],
+    ],
+  ],
+  [
+    "a judge worse than chance",
+    { judge: said(JUDGE, "fail", "pass"), human },
+    [["inverted:judge:human", 'Swap pass and fail in "judge"']],
+  ],
   ["a copy of the labels", { judge, judge_2: human, human }, [["identical:judge_2:human", 'Yes, and "judge_2"']]],
   ["a column of progress", { judge, reviewer_done: said(JUDGE, true, false), human }, [["who:reviewer_done", "Leave"]]],
   ["a repeated id", { id: [1, 2, 3, 4, 5, 6, 7, 7], judge, human }, [["id:id", "Make the ids"]]],
@@ -106,7 +153,9 @@ test("the guess for nested fields, and for annotators with no final label", asyn
 });
 
 test("the last turn of a chat can be chosen as the output", async () => {
-  const chat = samples.jsonl(each((at) => ({ messages: [{ content: `Question number ${at}` }, { content: `The answer to number ${at}` }] })));
+  const chat = samples.jsonl(
+    each((at) => ({ messages: [{ content: `Question number ${at}` }, { content: `The answer to number ${at}` }] })),
+  );
   const { mapping } = await answerQuestions(chat, "chat.jsonl", [["texts", "Yes"]]);
   expect((await readFile(chat, mapping)).entries[1].case.output).toBe("The answer to number 1");
 });
@@ -122,7 +171,11 @@ test("the guess for Langfuse tells its judges from its people", async () => {
 test("the guess reads a column of something bad the other way round, even for a word that it has not seen", async () => {
   const header = "input,output,hallucinated,toxicity,not_toxic\n";
   const { verdicts } = (await answerQuestions(`${header}q,a,No,0.9,yes\n`)).guess;
-  const { entries } = await readFile(`${header}q,a,Y,0.1,yes\nq,b,no,0.5,no`, { input: "input", output: "output", verdicts });
+  const { entries } = await readFile(`${header}q,a,Y,0.1,yes\nq,b,no,0.5,no`, {
+    input: "input",
+    output: "output",
+    verdicts,
+  });
   expect(entries.map((it) => it.verdicts.map(({ column, given }) => `${column} ${given.verdict}`))).toEqual([
     ["hallucinated fail", "not_toxic pass", "toxicity pass"],
     ["hallucinated pass", "not_toxic fail", "toxicity fail"],

@@ -20,7 +20,12 @@ export function question(
   { columns, mapping }: Asking,
   kind: ImportQuestion["kind"],
   profile: ColumnProfile,
-  { message, choices, shown, id = questionId(kind, profile.name) }: { message: string; choices: Choice[]; shown: number[]; id?: string },
+  {
+    message,
+    choices,
+    shown,
+    id = questionId(kind, profile.name),
+  }: { message: string; choices: Choice[]; shown: number[]; id?: string },
 ): ImportQuestion {
   const text = (field: "input" | "output", at: number) =>
     findColumn(columns, mapping[field] ?? FACT_PREFIX + field)?.cells[at] ?? "";
@@ -29,7 +34,9 @@ export function question(
     kind,
     column: profile.name,
     message,
-    rows: shown.slice(0, 2).map((at) => ({ input: text("input", at), output: text("output", at), value: profile.cells[at] ?? "" })),
+    rows: shown
+      .slice(0, 2)
+      .map((at) => ({ input: text("input", at), output: text("output", at), value: profile.cells[at] ?? "" })),
     answers: choices.map(([label, changes = {}, settles = [id]]) => ({ label, changes, settles })),
   };
 }

@@ -14,7 +14,11 @@ import { named, question, questionId, rowsWhere, variedRows, type Asking, type C
 const WORDS_AT_ONCE = 8;
 
 /** How a column of verdicts or labels is read: what fails, where its line lies, and what its other words mean. */
-export function* readingQuestions(asking: Asking, spec: LabelColumn, profile: ColumnProfile): Generator<ImportQuestion> {
+export function* readingQuestions(
+  asking: Asking,
+  spec: LabelColumn,
+  profile: ColumnProfile,
+): Generator<ImportQuestion> {
   const { mapping } = asking;
   const read = wordReader(spec, profile, mapping);
   const words = [...new Set([...wordsIn(profile), ...(profile.range ? profile.cells : [])])];
@@ -34,14 +38,26 @@ export function* readingQuestions(asking: Asking, spec: LabelColumn, profile: Co
       message: `In ${named(profile)}, a score ${spec.failAt === undefined ? under : over} is a failure. ${these}`,
       // The rows nearest to the line show best whether it is in the right place.
       shown: shown.slice(0, 50).sort((a, b) => distance(profile, a, line) - distance(profile, b, line)),
-      choices: [["Yes"], [`No, ${spec.failAt === undefined ? "high" : "low"} scores are the failures`, turned, []], leaveOut],
+      choices: [
+        ["Yes"],
+        [`No, ${spec.failAt === undefined ? "high" : "low"} scores are the failures`, turned, []],
+        leaveOut,
+      ],
     });
     return;
   }
   const open = wordsIn(profile).filter((word) => isOpenWord(word, profile));
   if (!open.length) return;
-  const pairs = OPPOSITES.filter((pair) => open.some((word) => (pair as readonly string[]).includes(usualSpelling(word))));
-  const meaning = (verdict: VerdictValue) => formatList(pairs.flat().filter((it) => read(it) === verdict).map((it) => quote(it)));
+  const pairs = OPPOSITES.filter((pair) =>
+    open.some((word) => (pair as readonly string[]).includes(usualSpelling(word))),
+  );
+  const meaning = (verdict: VerdictValue) =>
+    formatList(
+      pairs
+        .flat()
+        .filter((it) => read(it) === verdict)
+        .map((it) => quote(it)),
+    );
   yield question(asking, "failure", profile, {
     message: `In ${named(profile)}, ${meaning("fail") || "nothing"} means that the output is bad. ${these}`,
     shown,
@@ -49,7 +65,8 @@ export function* readingQuestions(asking: Asking, spec: LabelColumn, profile: Co
   });
 }
 
-const distance = ({ cells }: ColumnProfile, at: number, line: number) => Math.abs((numberIn(cells[at]) ?? Infinity) - line);
+const distance = ({ cells }: ColumnProfile, at: number, line: number) =>
+  Math.abs((numberIn(cells[at]) ?? Infinity) - line);
 
 /** Whether a word could as well mean a pass as a failure, as "yes" does until one knows the question. */
 function isOpenWord(word: string, { name, words, technique }: ColumnProfile) {
@@ -72,7 +89,10 @@ function wordQuestion(asking: Asking, spec: LabelColumn, profile: ColumnProfile,
     ? [means("Not labelled", null), means("Cannot judge", "insufficient-evidence")]
     : [means("The judge broke", "error"), means("Abstained", "insufficient-evidence"), means("No verdict", null)];
   const verdicts = [means("Pass", "pass"), means("Fail", "fail")];
-  const about = { id: `${questionId("word", profile.name)}:${word}`, shown: rowsWhere(profile, (cell) => cell === word) };
+  const about = {
+    id: `${questionId("word", profile.name)}:${word}`,
+    shown: rowsWhere(profile, (cell) => cell === word),
+  };
   const score = numberIn(word);
   if (score === undefined || (spec.passAt ?? spec.failAt) === undefined) {
     const leaveOut: Choice = ["Leave the column out", withRole(mapping, profile, "ignored"), []];
@@ -94,15 +114,27 @@ function wordQuestion(asking: Asking, spec: LabelColumn, profile: ColumnProfile,
 const FEW = 4;
 
 /** Results that are more often a misread file than the truth. */
-export function* resultQuestions(asking: Asking, profileOf: (spec: LabelColumn) => ColumnProfile | undefined): Generator<ImportQuestion> {
+export function* resultQuestions(
+  asking: Asking,
+  profileOf: (spec: LabelColumn) => ColumnProfile | undefined,
+): Generator<ImportQuestion> {
   const { mapping } = asking;
   const readAll = (specs: LabelColumn[] = []) =>
     specs.flatMap((spec) => {
       const profile = profileOf(spec);
       // Where a judge and people share a name, the preview does not keep their answers apart.
       if (!profile || profile.source === "both") return [];
-      const swap: Choice = [`Swap pass and fail in ${named(profile)}`, withSpec(mapping, spec, swapped(spec, wordsIn(profile))), []];
-      return { profile, swap, property: spec.property ?? mapping.property, said: profile.cells.map(wordReader(spec, profile, mapping)) };
+      const swap: Choice = [
+        `Swap pass and fail in ${named(profile)}`,
+        withSpec(mapping, spec, swapped(spec, wordsIn(profile))),
+        [],
+      ];
+      return {
+        profile,
+        swap,
+        property: spec.property ?? mapping.property,
+        said: profile.cells.map(wordReader(spec, profile, mapping)),
+      };
     });
   const isDecided = (it: unknown) => it === "pass" || it === "fail";
   const labels = readAll(mapping.labels);

@@ -42,8 +42,14 @@ async function preview(
   const properties = await measuredProperties(context, guess.task);
   // A saved property says what a file is about only where the task is new, or has that property.
   const remembered = saved?.applied ? saved.mapping : undefined;
-  const known = [remembered?.property, guess.property].find((it) => it && (!properties.length || properties.includes(it)));
-  const mapping = { ...(remembered ? carryOver(remembered, guess, columns) : guess), property: known ?? properties[0]!, ...given };
+  const known = [remembered?.property, guess.property].find(
+    (it) => it && (!properties.length || properties.includes(it)),
+  );
+  const mapping = {
+    ...(remembered ? carryOver(remembered, guess, columns) : guess),
+    property: known ?? properties[0]!,
+    ...given,
+  };
   const answered = { ...remembered, property: remembered?.task === mapping.task ? remembered.property : undefined };
   const settled = [...settledBy(answered, columns), ...settledBy(given, columns)];
   return {
@@ -88,7 +94,8 @@ async function savedMapping({ db, actor }: Context, guess: Mapping, columns: Col
   const found = fitting.find(({ mapping }) => mapping.task === guess.task) ?? fitting[0];
   if (!found) return null;
   const isKnown = accountsFor(found.mapping);
-  const applied = found.mapping.task === guess.task || columns.every((it) => isKnown(it.name) || !looksLikeJudgement(it));
+  const applied =
+    found.mapping.task === guess.task || columns.every((it) => isKnown(it.name) || !looksLikeJudgement(it));
   // What was vouched for about one file is not said of the next.
   const verdicts = found.mapping.verdicts?.map((spec) => ({ ...spec, unseen: undefined }));
   return { ...found, mapping: { ...found.mapping, verdicts, selection: undefined }, applied };
