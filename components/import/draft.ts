@@ -4,8 +4,9 @@ import { findQuestions, settledBy } from "@/lib/importers/guess/find-questions";
 import { guessMapping } from "@/lib/importers/guess/guess-mapping";
 import { questionId } from "@/lib/importers/guess/question";
 import type { FileOptions, ImportPreview, Mapping } from "@/lib/schemas/import";
+import type { ChosenFiles } from "./choose-files";
 
-export type Chosen = { file: File; fileOptions: FileOptions };
+export type Chosen = { file: ChosenFiles; fileOptions: FileOptions };
 
 /** An import as the user has set it up so far. `settled` are the ids of the questions that have an answer. */
 export type Draft = Chosen & { preview: ImportPreview; mapping: Mapping; settled: string[]; usesSaved: boolean };

@@ -9,6 +9,7 @@ import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { plural } from "@/lib/common/format";
 import type { ImportPreview, ImportProblem, Mapping, FileOptions } from "@/lib/schemas/import";
+import type { ChosenFiles } from "./choose-files";
 import { FORMAT_NAMES, optionsOf } from "./names";
 import { placeOf } from "./problem-table";
 
@@ -34,7 +35,7 @@ const DATE_ORDERS = optionsOf({
 const DECIMAL_MARKS = optionsOf({ "": "Stop if unclear", ".": "Point (0.5)", ",": "Comma (0,5)" });
 
 interface FileCardProps {
-  file: File;
+  file: ChosenFiles;
   fileOptions: FileOptions;
   preview: ImportPreview;
   mapping: Mapping;

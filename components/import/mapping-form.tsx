@@ -25,10 +25,11 @@ import { LabelColumns } from "./label-columns";
 import { PreviewTable } from "./preview-table";
 import { QUESTION_ID, Questions } from "./questions";
 import { SelectionQuestion } from "./selection-question";
+import type { ChosenFiles } from "./choose-files";
 import { sendFile } from "./send-file";
 
 interface MappingFormProps {
-  file: File;
+  file: ChosenFiles;
   preview: ImportPreview;
   mapping: Mapping;
   problems: ImportProblem[];

@@ -1,23 +1,24 @@
 import { TouchstoneError } from "@/lib/client/error";
-import { previewPart } from "@/lib/common/preview-part";
+import { previewPart, type NamedFile } from "@/lib/common/preview-part";
 import type { Answer, Body } from "@/lib/queries/api-types";
 import { apiUrl, refusal, upload } from "@/lib/queries/client";
 import { withRequestKey } from "@/lib/queries/request-keys";
 import type { PreviewRequest } from "@/lib/schemas/import";
+import type { ChosenFiles } from "./choose-files";
 
 type Multipart = "multipart/form-data";
 
-function formOf(mapping: object, content: Blob, name: string) {
+function formOf(mapping: object, files: NamedFile[]) {
   const form = new FormData();
   form.set("mapping", JSON.stringify(mapping));
-  form.set("file", content, name);
+  for (const { name, content } of files) form.append("file", content, name);
   return form;
 }
 
-export async function previewFile(file: File, fileOptions: PreviewRequest) {
-  const { content, partial } = await previewPart(file);
+export async function previewFile(file: ChosenFiles, fileOptions: PreviewRequest) {
+  const { files, partial } = await previewPart(file.files);
   const mapping: Body<"POST /imports/preview", Multipart>["mapping"] = { ...fileOptions, partial };
-  return upload("POST /imports/preview", formOf(mapping, content, file.name));
+  return upload("POST /imports/preview", formOf(mapping, files));
 }
 
 const BROKE_OFF =
@@ -25,7 +26,7 @@ const BROKE_OFF =
 
 /** Starts an import. Unlike `fetch`, this tells how much of the file has gone. */
 export function sendFile(
-  file: File,
+  file: ChosenFiles,
   mapping: Body<"POST /imports", Multipart>["mapping"],
   onProgress: (share: number) => void,
 ): Promise<Answer<"POST /imports">> {
@@ -42,7 +43,7 @@ export function sendFile(
         request.onerror = () => reject(new TouchstoneError(0, "unreachable", BROKE_OFF));
         request.onload = () =>
           request.status === 202 ? resolve(request.response) : reject(refusal(request.status, request.response));
-        request.send(formOf(mapping, file, file.name));
+        request.send(formOf(mapping, file.files));
       }),
   );
 }

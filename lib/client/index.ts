@@ -1,7 +1,7 @@
 import { parseJson, stringifyJson } from "@/lib/common/json";
 import { LIMITS } from "@/lib/common/limits";
 import { taskPath, type Query } from "@/lib/common/paths";
-import { previewPart } from "@/lib/common/preview-part";
+import { previewPart, type NamedFile } from "@/lib/common/preview-part";
 import { inBatches, type Items } from "./batches";
 import { TouchstoneError } from "./error";
 import { pause, send, type Call, type ClientOptions } from "./transport";
@@ -14,7 +14,12 @@ const LONGEST_GATE_WAIT = 30;
 const IMPORT_POLL_MS = 250;
 
 const casePath = (task: string, id: T.CaseId) => taskPath(task, "cases", String(id));
-const nameOf = (file: Blob) => (file as Partial<File>).name ?? "upload";
+const named = (file: Blob | Blob[], name?: string): NamedFile[] =>
+  [file].flat().map((content, at, all) => ({
+    name:
+      (all.length > 1 ? undefined : name) ?? (content as Partial<File>).name ?? (at ? `upload ${at + 1}` : "upload"),
+    content,
+  }));
 
 /** Calls a console with an API key. A refusal is thrown as a TouchstoneError. */
 export class Touchstone {
@@ -80,13 +85,13 @@ export class Touchstone {
     return (await send(this.#options, "GET", taskPath(task, "export"), { query: { ...filter, format } })).body!;
   }
 
-  /** Uploads a file and follows its import to the end. One that failed is returned too, with its `problems`. */
+  /** Uploads a file, or several as one, and follows the import to the end. One that failed is returned too, with its `problems`. */
   async import(
-    file: Blob,
+    file: Blob | Blob[],
     mapping: T.MappingInput,
     { name, onUpload, onProgress }: UploadOptions & { onProgress?: (state: T.Import) => void } = {},
   ) {
-    const { id } = await this.#upload<{ id: string }>("/imports", file, mapping, { name, onUpload });
+    const { id } = await this.#upload<{ id: string }>("/imports", named(file, name), mapping, onUpload);
     for (;;) {
       const state = await this.get<T.Import>(`/imports/${id}`);
       if (state.status !== "running") return state;
@@ -97,12 +102,12 @@ export class Touchstone {
 
   /** Reads a file's first rows and guesses the rest of its mapping, with the questions that leaves open. Nothing is stored. */
   async previewImport(
-    file: Blob,
+    file: Blob | Blob[],
     given: Partial<T.MappingInput> = {},
-    { name = nameOf(file), onUpload }: UploadOptions = {},
+    { name, onUpload }: UploadOptions = {},
   ) {
-    const { content, partial } = await previewPart(file);
-    return this.#upload<T.ImportPreview>("/imports/preview", content, { ...given, partial }, { name, onUpload });
+    const { files, partial } = await previewPart(named(file, name));
+    return this.#upload<T.ImportPreview>("/imports/preview", files, { ...given, partial }, onUpload);
   }
 
   async #call<Answer>(method: string, path: string, call: Call) {
@@ -129,19 +134,20 @@ export class Touchstone {
     return total;
   }
 
-  async #upload<Answer>(path: string, file: Blob, mapping: object, { name, onUpload }: UploadOptions) {
-    if (file.size > LIMITS.fileBytes) {
+  async #upload<Answer>(path: string, files: NamedFile[], mapping: object, onUpload: UploadOptions["onUpload"]) {
+    const size = files.reduce((sum, { content }) => sum + content.size, 0);
+    if (size > LIMITS.fileBytes) {
       throw new TouchstoneError(413, "too_large", `A file may hold ${LIMITS.fileBytes / 2 ** 30} GB. Split it.`);
     }
     const form = new FormData();
     form.set("mapping", stringifyJson(mapping));
-    form.set("file", file, name ?? nameOf(file));
+    for (const { name, content } of files) form.append("file", content, name);
     function body() {
       const encoded = new Response(form);
       let sent = 0;
       const counter = new TransformStream<Uint8Array, Uint8Array>({
         transform(chunk, controller) {
-          onUpload?.(Math.min((sent += chunk.length), file.size));
+          onUpload?.(Math.min((sent += chunk.length), size));
           controller.enqueue(chunk);
         },
       });

@@ -17,6 +17,9 @@ export const LIMITS = {
   /** Telemetry declares no further evaluator in a task that has this many. */
   telemetryEvaluators: 50,
   fileBytes: 2048 * MB,
+  filesPerImport: 10_000,
+  /** A JSON object of columns is held in memory. */
+  jsonColumnsBytes: 128 * MB,
   idLength: 500,
   nameLength: 200,
   clockSkewMs: 5 * 60_000,

@@ -10,7 +10,9 @@ import { parseInput } from "@/lib/schemas/faults";
 import { fileTooLarge, type IncomingFile } from "@/lib/server/work/imports/upload";
 
 const MAPPING_BYTES = LIMITS.declarationBytes;
-const SHAPE = "Send multipart/form-data with a part named mapping, in JSON, and then a part named file.";
+/** The mapping, and the headers of every part. */
+const FORM_BYTES = 2 * MAPPING_BYTES + LIMITS.filesPerImport * 512;
+const SHAPE = "Send multipart/form-data with a part named mapping, in JSON, and then a part named file for each file.";
 
 const malformed = (cause: string) => new Problem(400, "invalid_upload", `${cause} ${SHAPE}`);
 const unreadable = (error: unknown) =>
@@ -18,20 +20,24 @@ const unreadable = (error: unknown) =>
 
 type Part = { field: string; fileName?: string; bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array> };
 
-/** Reads a JSON `mapping`, and hands on the `file` after it as a stream, so that a refusal need not wait for the file. */
+/** Reads a JSON `mapping`, and hands on each `file` after it as a stream, so that a refusal need not wait for them. */
 export function uploadReader<Mapping, Sent>(schema: z.ZodType<Mapping, Sent>) {
   return {
-    content: { "multipart/form-data": z.object({ mapping: schema, file: z.file() }) },
+    content: {
+      "multipart/form-data": z.object({
+        mapping: schema,
+        file: z.file().describe("Repeat it to import several files as one"),
+      }),
+    },
     async read(request: Request): Promise<{ mapping: Mapping; file: IncomingFile }> {
-      if (Number(request.headers.get("content-length")) > LIMITS.fileBytes + 2 * MAPPING_BYTES) throw fileTooLarge();
+      if (Number(request.headers.get("content-length")) > LIMITS.fileBytes + FORM_BYTES) throw fileTooLarge();
       const parts = readParts(request);
       const first = (await parts.next()).value;
       if (first?.field !== "mapping") throw malformed("The mapping must come first.");
       const mapping = parseInput(schema, parseJson(await textOf(first)), "invalid_mapping");
       const second = (await parts.next()).value;
       if (second?.field !== "file") throw malformed("There is no file after the mapping.");
-      const name = prose(200).catch("upload").parse(second.fileName?.slice(-200));
-      return { mapping, file: { name, bytes: lastPart(second, parts) } };
+      return { mapping, file: { ...fileOf(second), others: otherFiles(parts) } };
     },
   };
 }
@@ -39,7 +45,12 @@ export function uploadReader<Mapping, Sent>(schema: z.ZodType<Mapping, Sent>) {
 async function* readParts(request: Request): AsyncGenerator<Part, undefined> {
   try {
     const headers = { "content-type": request.headers.get("content-type") ?? "" };
-    const form: Busboy = busboy({ headers, defParamCharset: "utf8", limits: { fieldSize: MAPPING_BYTES + 1 } });
+    const form: Busboy = busboy({
+      headers,
+      defParamCharset: "utf8",
+      preservePath: true,
+      limits: { fieldSize: MAPPING_BYTES + 1 },
+    });
     form.on("field", (field, text) => form.emit("part", { field, bytes: fieldBytes(text) }));
     form.on("file", (field, bytes, { filename }) => {
       // The stream's reader gets its error. Without this listener, an error on an unread stream would end the process.
@@ -80,12 +91,21 @@ async function textOf({ bytes }: Part) {
   return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
-/** The file's bytes. They end only once the form has, so that a file that was cut short is never taken for whole. */
-async function* lastPart({ bytes }: Part, rest: AsyncGenerator<Part, undefined>) {
-  try {
-    yield* bytes;
-  } catch (error) {
-    throw unreadable(error);
+function fileOf({ fileName, bytes }: Part): IncomingFile {
+  async function* read() {
+    try {
+      yield* bytes;
+    } catch (error) {
+      throw unreadable(error);
+    }
   }
-  if (!(await rest.next()).done) throw malformed("An import takes one file, and nothing after it.");
+  return { name: prose(200).catch("upload").parse(fileName?.replaceAll("\\", "/").slice(-200)), bytes: read() };
+}
+
+/** They end only once the form has, so that a file that was cut short is never taken for whole. */
+async function* otherFiles(parts: AsyncGenerator<Part, undefined>) {
+  for await (const part of parts) {
+    if (part.field !== "file") throw malformed("An import takes nothing after its files.");
+    yield fileOf(part);
+  }
 }

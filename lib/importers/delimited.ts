@@ -18,16 +18,21 @@ const LENIENT = {
 } satisfies Options;
 
 /** CSV and its kin. `head` is the start of the text. */
-export function delimitedRows(pieces: AsyncIterable<string>, head: string, options: ReadOptions) {
-  return gridRows(readLines(pieces, findDialect(head, options), /^"|"NA"/.test(head)), options, {
+export function delimitedRows(
+  pieces: AsyncIterable<string>,
+  head: string,
+  options: ReadOptions,
+  separators = SEPARATORS,
+) {
+  return gridRows(readLines(pieces, findDialect(head, options, separators), /^"|"NA"/.test(head)), options, {
     fullRows: true,
     cleaner,
   });
 }
 
 /** The separator is the one under which the header reads best. */
-function findDialect(head: string, options: ReadOptions): Options {
-  const tried = SEPARATORS.map((delimiter) => {
+function findDialect(head: string, options: ReadOptions, separators: string[]): Options {
+  const tried = separators.map((delimiter) => {
     const to = (options.headerRow ?? 0) + HEADER_SEARCH;
     const records = parseAtOnce(head, { ...LENIENT, delimiter, to, skip_records_with_error: true });
     const lines = records.map((values, at) => ({ row: at + 1, values }));

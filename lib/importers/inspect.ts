@@ -1,6 +1,7 @@
 import { stringifyJson } from "@/lib/common/json";
 import { LIMITS } from "@/lib/common/limits";
 import { JsonStream } from "./json-stream";
+import { pseudonymOf } from "./person";
 import { asNumber, asRecord, asRecords, asText, FileFault, isRecord } from "./row";
 import type { Answer, Cells, ReadOptions, Row, Source } from "./row";
 import { readHead, readText } from "./text";
@@ -51,6 +52,9 @@ async function* archivedRows(source: Source) {
 function toRow(row: number, sample: Cells, spec: Cells): Row {
   const [id, epoch] = [asText(sample.id), asNumber(sample.epoch) ?? 1];
   if (id === undefined) return { row, cells: {}, fault: "This is not an Inspect sample: it has no id." };
+  if (sample.invalidation) {
+    return { row, cells: {}, skipped: true, note: "Samples that a person invalidated were left out." };
+  }
   const resolve = resolver(asRecord(sample.attachments));
   const output = asRecord(sample.output);
   const completion = output.completion || contentOf(asRecord(asRecords(output.choices)[0]?.message).content, resolve);
@@ -78,12 +82,9 @@ function toRow(row: number, sample: Cells, spec: Cells): Row {
         error,
       },
     },
-    answers: Object.entries(asRecord(sample.scores)).flatMap(([scorer, score]) => {
-      const { value, explanation } = asRecord(score);
-      const reason = asText(resolve(explanation));
-      if (typeof value !== "object" || value === null) return toAnswer(scorer, scorer, value, reason);
-      return Object.entries(value).map(([key, part]) => toAnswer(scorer, `${scorer}.${key}`, part, reason));
-    }),
+    answers: Object.entries(asRecord(sample.scores)).flatMap(([scorer, score]) =>
+      answersOf(scorer, asRecord(score), resolve),
+    ),
     note: error ? "Samples that failed to run were stored with their error." : undefined,
   };
 }
@@ -120,6 +121,39 @@ function inputOf(sample: Cells, resolve: Resolve) {
   return Array.isArray(sample.input) && sample.input.every(isRecord)
     ? plain(sample.input)
     : (resolve(sample.input) ?? "");
+}
+
+/** What an edit holds for a field that it leaves alone. */
+const UNCHANGED = "UNCHANGED";
+
+/** An edited score shows its last edit. The scorer's own is the first of its history, unless an edit added the score. */
+function answersOf(scorer: string, score: Cells, resolve: Resolve): Answer[] {
+  const history = asRecords(score.history);
+  const [first = score] = history;
+  const added = history.length > 0 && Boolean(first.provenance || first.metadata === UNCHANGED);
+  const edit = history.slice(added ? 0 : 1).findLast(({ value }) => value !== undefined && value !== UNCHANGED);
+  const textOf = (text: unknown) => (text === UNCHANGED ? undefined : asText(resolve(text)));
+  const parts = (value: unknown, reason: string | undefined) =>
+    typeof value === "object" && value !== null
+      ? Object.entries(value).map(([key, part]) => toAnswer(scorer, `${scorer}.${key}`, part, reason))
+      : [toAnswer(scorer, scorer, value, reason)];
+
+  const reason = textOf(first.explanation);
+  // Older versions score a judge's reply that holds no grade as incorrect.
+  const own = added ? [] : parts(reason?.startsWith("Grade not found in model output") ? null : first.value, reason);
+  if (!edit) return own;
+  const { author, reason: why } = asRecord(edit.provenance);
+  const edited = parts(edit.value, asText(why) ?? textOf(edit.explanation))
+    // An edit of one key repeats the others, which are still the scorer's word.
+    .filter(
+      (it) => !isRecord(edit.value) || !own.some(({ column, value }) => column === it.column && value === it.value),
+    )
+    .map(({ technique, column, ...answer }) => ({
+      ...answer,
+      column: `${column.slice(0, 190)}.edited`,
+      person: pseudonymOf(asText(author)) ?? "",
+    }));
+  return [...own, ...edited];
 }
 
 const LETTERS = new Map(Object.entries({ C: 1, P: 0.5, I: 0, N: 0 }));

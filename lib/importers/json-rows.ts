@@ -1,7 +1,7 @@
-import { JsonStream, parseRecord } from "./json-stream";
-import { FileFault, isRecord, ROW_BYTES, ROW_TOO_LARGE, type Cells, type Row } from "./row";
+import { parseRecord } from "./json-stream";
+import { FileFault, isRecord, ROW_BYTES, ROW_TOO_LARGE, type Row } from "./row";
 
-const toRow = (row: number, value: unknown): Row =>
+export const toRow = (row: number, value: unknown): Row =>
   isRecord(value)
     ? { row, cells: value }
     : { row, cells: {}, fault: "A row must be a JSON object, with named fields." };
@@ -36,34 +36,4 @@ async function* splitLines(pieces: AsyncIterable<string>): AsyncGenerator<string
     if (rest.length > ROW_BYTES) throw new FileFault(ROW_TOO_LARGE, { row: count + 1 });
   }
   yield [rest];
-}
-
-/** The keys under which an API's answer, or an export, usually keeps its rows. */
-const WRAPPERS = new Set(["data", "rows", "records", "items", "results", "cases", "examples", "traces", "scores"]);
-
-/** A list of objects, an object that holds such a list, or several of either, as in pages saved one after another. */
-export async function* jsonDocument(pieces: AsyncIterator<string>): AsyncGenerator<Row> {
-  const json = new JsonStream(pieces);
-  let rows = 0;
-  async function* list() {
-    for await (const { row, value } of json.items(rows)) yield toRow((rows = row), value);
-  }
-  for (let next; (next = await json.peek());) {
-    if (next === "[") {
-      yield* list();
-      continue;
-    }
-    const cells: Cells = Object.create(null);
-    let wraps = false;
-    for await (const key of json.keys()) {
-      // An object with an id or an input is itself a row, whatever lists it holds.
-      const isRow = "id" in cells || "input" in cells;
-      if (!isRow && WRAPPERS.has(key) && (await json.peek()) === "[") {
-        wraps = true;
-        yield* list();
-      } else if (wraps) await json.skip();
-      else cells[key] = await json.value();
-    }
-    if (!wraps) yield { row: ++rows, cells };
-  }
 }

@@ -19,16 +19,33 @@ export function parseRecord(text: string, row?: number): unknown {
   }
 }
 
+/** What a text holds if it is a JSON object, list or string. Anything else is left as it is. */
+export function parseJsonText(value: unknown): unknown {
+  if (typeof value !== "string" || !/^\s*[{["]/.test(value)) return value;
+  try {
+    return parseRecord(value);
+  } catch (error) {
+    if (error instanceof FileFault) return value;
+    throw error;
+  }
+}
+
 const CUT_OFF = "The file ends in the middle of its JSON. It may have been cut off.";
 
 /** Moves through a JSON document that need not fit in memory. */
 export class JsonStream {
   private text = "";
   private at = 0;
+  private passed = 0;
   /** The row that a fault is laid to. */
   row: number | undefined;
 
   constructor(private readonly pieces: AsyncIterator<string>) {}
+
+  /** How many characters have been read. */
+  get position() {
+    return this.passed + this.at;
+  }
 
   /** The next character that is not white space, or "" at the end of the file. */
   async peek(): Promise<string> {
@@ -64,6 +81,12 @@ export class JsonStream {
       await this.expect(":");
       yield key;
     }
+  }
+
+  /** The place of each value in the list that comes next. The caller reads or skips each. */
+  async *places(): AsyncGenerator<number> {
+    const members = this.members("[", "]");
+    for (let at = 0; !(await members.next()).done; at++) yield at;
   }
 
   /** Each value of the list that comes next, numbered on from `after`. */
@@ -125,6 +148,7 @@ export class JsonStream {
 
   private async refill() {
     const { done, value } = await this.pieces.next();
+    this.passed += this.text.length;
     [this.text, this.at] = [done ? "" : value, 0];
     return !done;
   }

@@ -30,6 +30,7 @@ export type EntryLabel = {
 /** What one row asks to be stored. Without `case`, it adds to a case that is stored or earlier in the file. */
 export type Entry = {
   row: number;
+  file?: string;
   id: string;
   case: NewCase | null;
   verdicts: EntryVerdict[];
@@ -278,6 +279,7 @@ export function rowMapper(mapping: Mapping, note: (message: string) => void) {
     const found = readCase(row);
     return {
       row: row.row,
+      file: row.file,
       id: found?.id ?? inColumn(mapping.id, () => readId(row.joins?.id ?? cellOf(row.cells, mapping.id!))),
       case: found,
       verdicts: verdictColumns ? verdictColumns.flatMap((read) => read(row)) : toolVerdicts(row),

@@ -5,6 +5,7 @@ import { quote } from "@/lib/common/problem";
 import type { ImportProblem, Mapping } from "@/lib/schemas/import";
 import type { NewCase } from "@/lib/schemas/ingest";
 import { cellOf, isBlank, listColumns, looseName, mappedColumns } from "./columns";
+import { inFile } from "./each-file";
 import { rowMapper, type Entry } from "./map-row";
 import { readRows } from "./read-rows";
 import { repeatChecker } from "./repeats";
@@ -60,7 +61,7 @@ export async function* readEntries(source: Source, mapping: Mapping, findings: F
         if (admit(entry, content, row)) chunk.push(entry);
         characters += content.length;
       } catch (error) {
-        report(error, row.row);
+        report(inFile(row.file, error), row.row);
       }
       if (chunk.length < CHUNK.entries && characters < CHUNK.characters) continue;
       yield chunk;

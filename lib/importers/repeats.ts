@@ -7,6 +7,8 @@ import { fingerprint, SeenIds } from "./seen-ids";
 
 const REPEATED = "Rows that repeat an earlier row were read once.";
 
+const rowNamed = ({ file }: Entry, row: number) => `Row ${row}${file ? " of this or an earlier file" : ""}`;
+
 /** Tells whether an entry is new to the file, and throws if it contradicts an earlier one, however far back. */
 export function repeatChecker(mapping: Mapping, note: (message: string) => void) {
   const seen = new SeenIds();
@@ -14,7 +16,7 @@ export function repeatChecker(mapping: Mapping, note: (message: string) => void)
 
   function conflict(entry: Entry, row: number) {
     const advice = rowPerRater ? "" : " If each person has a row, name the column that tells them apart (rater).";
-    const message = `Row ${row} has the id ${quote(entry.id)} too, with other content. Give each case its own id.`;
+    const message = `${rowNamed(entry, row)} has the id ${quote(entry.id)} too, with other content. Give each case its own id.`;
     return new FileFault(message + (entry.labels.length ? advice : ""), { column: mapping.id ?? null });
   }
 
@@ -39,9 +41,12 @@ export function repeatChecker(mapping: Mapping, note: (message: string) => void)
     const isNew = (voice: string, column: string, answer: unknown, who: string) => {
       const said = seen.meet(`${entry.id}\0${voice}`, fingerprint(canonicalJson(answer)), entry.row);
       if (!said || said.same) return !said;
-      throw new FileFault(`Row ${said.row} has another answer from ${who} for this case. Keep one of them.`, {
-        column,
-      });
+      throw new FileFault(
+        `${rowNamed(entry, said.row)} has another answer from ${who} for this case. Keep one of them.`,
+        {
+          column,
+        },
+      );
     };
     entry.verdicts = entry.verdicts.filter(({ given, column }) => isNew(given.evaluator, column, given, "this judge"));
     entry.labels = entry.labels.filter((it) =>

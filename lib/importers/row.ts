@@ -1,4 +1,4 @@
-import type { ImportProblem, MachineTechnique, FileOptions } from "@/lib/schemas/import";
+import type { ImportProblem, LabelColumn, MachineTechnique, FileOptions } from "@/lib/schemas/import";
 import type { NewCase, VerdictValue } from "@/lib/schemas/ingest";
 
 /** A file that can be read more than once, and from any place. */
@@ -11,6 +11,7 @@ export type Source = {
 export type ReadOptions = FileOptions & {
   /** The columns that the mapping names. They tell a table's header from the titles above it. */
   columns?: string[];
+  labels?: LabelColumn[];
 };
 
 export type Cells = Record<string, unknown>;
@@ -33,12 +34,14 @@ export type Answer = {
 /** What every format is turned into. */
 export type Row = {
   row: number;
+  /** Its file, if the import has several. */
+  file?: string;
   cells: Cells;
   answers?: Answer[];
   /** Only in CSV, where a bare NA is a missing value: the columns whose "NA" is in quotes, and so a word. */
   quotedNa?: string[];
   /** Fields of the case that the format itself settles. A mapped column overrides one. */
-  facts?: Partial<Omit<NewCase, "occurredAt" | "verdicts">> & { occurredAt?: unknown };
+  facts?: Partial<Omit<NewCase, "occurredAt" | "evidence" | "verdicts">> & { occurredAt?: unknown; evidence?: unknown };
   /** Set if the row only adds answers to the case `id`. `optional` if that case may well not have been exported. */
   joins?: { id: string; optional: boolean };
   /** Why this row cannot be read. The rows after it still can. */
@@ -54,6 +57,7 @@ export type Reader = (source: Source, options: ReadOptions) => AsyncIterable<Row
 /** The most that one row, JSON record or archive member may hold, mapped or not. */
 export const ROW_BYTES = 32 * 1024 * 1024;
 export const ROW_TOO_LARGE = "This row holds more than 32 MB.";
+export const UNPACKS_TOO_LARGE = "This unpacks to more than 2 GB, which is the limit. Split it.";
 
 /** Something wrong with the file or with one of its cells, in words for the person who sent it. */
 export class FileFault extends Error {

@@ -3,6 +3,7 @@ import type { ColumnProfile, ImportProblem } from "@/lib/schemas/import";
 import type { VerdictValue } from "@/lib/schemas/ingest";
 import { unpackCell } from "./cell-json";
 import { FACT_PREFIX, isBlank } from "./columns";
+import { aboutFile } from "./each-file";
 import { isMissingWord } from "./missing";
 import { numberIn } from "./numbers";
 import { readRows } from "./read-rows";
@@ -78,7 +79,8 @@ class Profiler {
     if (this.prints.has(print)) profile.repeated ??= cutShort(text, 200);
     this.prints.add(print);
     const number = numberIn(words[0]);
-    if (number !== undefined) this.numbers.push(number);
+    // A number too long to be exact is an id, not a score.
+    if (number !== undefined && Math.abs(number) <= Number.MAX_SAFE_INTEGER) this.numbers.push(number);
     else if (short.length < 30 && meaningOf(short)) this.verdictWords++;
     return text.length;
   }
@@ -131,13 +133,13 @@ export async function surveyFile(source: Source, options: ReadOptions) {
     characters += entry(profilers, name, () => new Profiler(name, from)).add(rows, from, answer);
   }
   try {
-    for await (const { row, cells, facts, answers = [], fault } of readRows(source, options)) {
+    for await (const { row, file, cells, facts, answers = [], fault } of readRows(source, options)) {
       if (rows >= MOST.rows || characters > MOST.characters || problems.length >= MOST.problems) {
         complete = false;
         break;
       }
       if (fault) {
-        problems.push({ row, column: null, message: fault });
+        problems.push({ row, column: null, message: aboutFile(file, fault) });
         continue;
       }
       for (const name of facts ? (["id", "input", "output"] as const) : []) {

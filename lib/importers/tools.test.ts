@@ -16,7 +16,7 @@ test("promptfoo: repeats are told apart, a broken judge is an error, and a perso
   ]);
   expect(read.entries[2].case).toMatchObject({ output: { error: "Timed out" }, worker: "model-a", class: "tea" });
   expect(labelsOf(read)).toEqual([]);
-  expect(read.notes[0].message).toContain('"human" were left out');
+  expect(read.notes.at(-1).message).toContain('"human" were left out');
 
   const labels = [{ column: "human" }];
   const labelled = await readFile(samples.promptfoo(), { format: "promptfoo", labels, selection: "handpicked" });
@@ -62,7 +62,7 @@ test("Label Studio: each annotator is a voice, and a skipped task has no label",
   ]);
 });
 
-test.each(["promptfoo", "inspect", "label-studio", "langfuse"])(
+test.each(["promptfoo", "inspect", "deepeval", "label-studio", "langfuse"])(
   "%s says so when a file is not its own",
   async (format) => {
     for (const content of [samples.csv(), samples.jsonl(), JSON.stringify(samples.records())]) {

@@ -5,7 +5,7 @@ import { ROW_BYTES } from "./row";
 export function unpackZstd(packed: Buffer, size: number): Uint8Array[] {
   const blocks: Uint8Array[] = [];
   let total = 0;
-  for (const frame of frames(packed)) {
+  for (const frame of frames(packed, Math.max(size, ROW_BYTES))) {
     new Decompress((block) => {
       if ((total += block.length) > size) throw new Error("a member unpacks to more than it declares");
       blocks.push(block);
@@ -17,7 +17,7 @@ export function unpackZstd(packed: Buffer, size: number): Uint8Array[] {
 const MAGIC = 0xfd2fb528;
 
 /** The decoder allocates whatever window a frame asks for, so each frame's header is read first (RFC 8878, 3.1.1). */
-function* frames(data: Buffer): Generator<Buffer> {
+function* frames(data: Buffer, mostWindow: number): Generator<Buffer> {
   for (let start = 0; start < data.length;) {
     if (data.readUInt32LE(start) !== MAGIC) throw new Error("a member is not zstd");
     const flags = data.readUInt8(start + 4);
@@ -26,7 +26,7 @@ function* frames(data: Buffer): Generator<Buffer> {
     const sizeBytes = [single ? 1 : 0, 2, 4, 8][flags >> 6]!;
     const declared = data.subarray(sizeAt, sizeAt + sizeBytes).reduceRight((sum, byte) => sum * 256 + byte, 0);
     const window = single ? declared : 2 ** (10 + (data.readUInt8(start + 5) >> 3));
-    if (window > ROW_BYTES) throw new Error("a member asks for more than 32 MB to unpack");
+    if (window > mostWindow) throw new Error("a member asks for more than 32 MB to unpack");
     let at = sizeAt + sizeBytes;
     for (let last = false; !last;) {
       const header = data.readUIntLE(at, 3);

@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import { Option, type Command } from "commander";
 import type { Import, ImportPreview, MappingInput, Touchstone } from "@/lib/client";
 import { formatCount, formatPercent, plural } from "@/lib/common/format";
@@ -17,30 +16,30 @@ export function importCommand(program: Command): void {
     no: "the file has problems",
     undecided: "the mapping is only a guess or leaves a question open, and nothing was stored",
   })
-    .description("import a table, or the results of promptfoo, Inspect, Label Studio or Langfuse")
-    .argument("<file>")
+    .description("import a table, or the results of promptfoo, Inspect, DeepEval, Label Studio or Langfuse")
+    .argument("<files...>", "a file, or several files and folders as one import")
     .option("-m, --mapping <file>", "a JSON file that says which column is what; without it, a guess is printed")
     .option("-y, --yes", "import with the guess, unless it leaves a question open")
     .optionsGroup("Settings, which go ahead of the mapping's:")
     .option("--task <name>", "declared if it is missing")
     .option("--property <name>", "what is judged")
-    .option("--format <format>", "table, promptfoo, inspect, label-studio or langfuse")
+    .option("--format <format>", "table, promptfoo, inspect, deepeval, label-studio or langfuse")
     .addOption(new Option("--selection <how>", "how the labelled rows were chosen").choices(["random", "handpicked"]))
     .option("--encoding <name>", "such as windows-1252")
     .addOption(new Option("--date-order <order>").choices(["day-first", "month-first"]))
     .addOption(new Option("--decimal-mark <mark>").choices([".", ","]))
     .option("--sheet <name>", "of a workbook")
+    .option("--rows <path>", "to the list of rows in a JSON file")
     .option("--header-row <number>", "the row that names the columns", Number)
-    .action(async (path: string, options: Options) => {
+    .action(async (paths: string[], options: Options) => {
       const { url, json, mapping: mappingPath, yes, ...settings } = options;
-      const [client, name, file] = [connect(options), basename(path), await openUpload(path)];
+      const [client, { files, name, size }] = [connect(options), await openUpload(paths)];
       const mapping = mappingPath
         ? ({ ...(await readMapping(mappingPath)), ...settings } as MappingInput)
-        : await guess(client, file, name, settings, options);
+        : await guess(client, files, name, settings, options);
       if (!mapping) return;
-      const result = await client.import(file, mapping, {
-        name,
-        onUpload: (sent) => progress(`Uploading: ${megabytes(sent)} of ${megabytes(file.size)}`),
+      const result = await client.import(files, mapping, {
+        onUpload: (sent) => progress(`Uploading: ${megabytes(sent)} of ${megabytes(size)}`),
         onProgress: ({ step, progress: share }) =>
           progress(step === "waiting" ? "Waiting to start…" : `${STEPS[step!]}: ${formatPercent(share)}`),
       });
@@ -52,9 +51,15 @@ export function importCommand(program: Command): void {
 const STEPS = { checking: "Checking every row", writing: "Storing" };
 
 /** The mapping to import with, or null after printing why there is none. Cases never change, so a guess must be confirmed. */
-async function guess(client: Touchstone, file: Blob, name: string, settings: Partial<MappingInput>, options: Options) {
+async function guess(
+  client: Touchstone,
+  files: File[],
+  name: string,
+  settings: Partial<MappingInput>,
+  options: Options,
+) {
   progress("Reading the first rows…");
-  const preview = await client.previewImport(file, settings, { name });
+  const preview = await client.previewImport(files, settings);
   if (!preview.rows && preview.problems.length) {
     const { problems } = preview;
     answer(options, { status: "failed", problems }, [`${name} cannot be read.`, ...problems.map(problemLine)], "no");

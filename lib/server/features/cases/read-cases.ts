@@ -9,6 +9,7 @@ const { sql } = Prisma;
 export type CaseRow = {
   id: string;
   class: string | null;
+  group: string | null;
   scope: string | null;
   worker: string | null;
   occurredAt: Date;
@@ -16,24 +17,27 @@ export type CaseRow = {
   input: string | null;
   output: string | null;
   reference: string | null;
+  /** Null in a clipped list. */
+  evidence: string | null;
   metadata: string | null;
   verdicts: { evaluatorId: number; verdict: Outcome; score: number | null; reason: string | null }[];
   gold: { property: string; state: GoldState; labels: LabelRow[] }[];
 };
-type LabelRow = { rater: string; userName: string; reason: string | null; tags: string[] };
+type LabelRow = { rater: string; userName: string; reason: string | null; score: number | null; tags: string[] };
 
 /** Reads cases in the order given, with only what `visibility` allows. With `clip`, the text is cut to that length. */
 export function readCases(db: Tx, ids: number[], visibility: Visibility, clip?: number) {
   const text = (column: string) => Prisma.raw(clip ? `left(t.${column}, ${clip})` : `t.${column}`);
   const gold = sql`(SELECT json_agg(json_build_object('property', g.property, 'state', g.state, 'labels',
-      (SELECT coalesce(json_agg(json_build_object('rater', l.rater, 'tags', l.tags,
+      (SELECT coalesce(json_agg(json_build_object('rater', l.rater, 'tags', l.tags, 'score', l.score,
           'userName', (SELECT name FROM users WHERE id = l.user_id),
           'reason', (SELECT reason FROM label_texts WHERE label_id = l.id)) ORDER BY l.adjudication DESC, l.id), '[]')
         FROM live_labels l WHERE l.case_id = g.case_id AND l.property = g.property)) ORDER BY g.property)
     FROM gold g WHERE g.case_id = c.id AND NOT c.blind)`;
   return db.query<CaseRow[]>`
-    SELECT c.external_id AS id, c.class, c.scope, c.worker, c.occurred_at AS "occurredAt", c.blind,
+    SELECT c.external_id AS id, c.class, c.group_name AS "group", c.scope, c.worker, c.occurred_at AS "occurredAt", c.blind,
       ${text("input")} AS input, ${text("output")} AS output, ${text("reference")} AS reference,
+      ${clip ? sql`NULL::text` : sql`t.evidence`} AS evidence,
       CASE WHEN NOT c.blind THEN ${text("metadata")} END AS metadata,
       (SELECT coalesce(json_agg(json_build_object('evaluatorId', v.evaluator_id, 'verdict', v.verdict, 'score', v.score,
           'reason', (SELECT reason FROM verdict_texts r

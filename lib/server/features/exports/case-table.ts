@@ -1,5 +1,6 @@
 import { fromStoredText } from "@/lib/common/json";
 import { toVerdictValue } from "@/lib/schemas/ingest";
+import { storedString } from "@/lib/schemas/stored";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import type { Selection } from "@/lib/server/features/cases/filter-cases";
 import { tagsOf, type CaseRow } from "@/lib/server/features/cases/read-cases";
@@ -14,12 +15,25 @@ function settled(row: CaseRow, property: string | undefined) {
   return state === "pass" || state === "fail" ? state : null;
 }
 
+const labelsOf = (row: CaseRow, property: string | undefined) => goldOf(row, property)?.labels ?? [];
+
+/** People's notes, a paragraph each. */
+function notesOf(row: CaseRow, property: string | undefined) {
+  const notes = labelsOf(row, property).flatMap(({ reason }) => storedString(reason) || []);
+  return [...new Set(notes)].join("\n\n") || null;
+}
+
+function meanScore(row: CaseRow, property: string | undefined) {
+  const scores = labelsOf(row, property).flatMap(({ score }) => score ?? []);
+  return scores.length ? scores.reduce((sum, score) => sum + score) / scores.length : null;
+}
+
 /** The columns of an export. `gold` is that of the selection's property, and a person's evaluator gives its own. */
 export function caseColumns(task: Task, { visibility }: Selection, property: string | undefined): Column[] {
   const gold: Column[] = [
     ["gold", (row) => settled(row, property)],
     ["gold_state", (row) => goldOf(row, property)?.state],
-    ["tags", (row) => tagsOf(goldOf(row, property)?.labels ?? []).join(", ") || null],
+    ["tags", (row) => tagsOf(labelsOf(row, property)).join(", ") || null],
   ];
   return [
     ["id", (row) => row.id],
@@ -29,7 +43,14 @@ export function caseColumns(task: Task, { visibility }: Selection, property: str
     ["metadata", (row) => fromStoredText(row.metadata)],
     ...(visibility.gold ? gold : []),
     ...task.evaluators.flatMap(({ id, key, technique, property: judged }): Column[] => {
-      if (technique === "human") return visibility.gold ? [[key, (row) => settled(row, judged)]] : [];
+      if (technique === "human") {
+        if (!visibility.gold) return [];
+        return [
+          [key, (row) => settled(row, judged)],
+          [`${key} reason`, (row) => notesOf(row, judged)],
+          [`${key} score`, (row) => meanScore(row, judged)],
+        ];
+      }
       const part = (read: (given: CaseRow["verdicts"][number]) => unknown) => (row: CaseRow) => {
         const given = row.verdicts.find(({ evaluatorId }) => evaluatorId === id);
         return given && read(given);
@@ -40,5 +61,7 @@ export function caseColumns(task: Task, { visibility }: Selection, property: str
         [`${key} score`, part(({ score }) => score)],
       ];
     }),
+    ["evidence", (row) => fromStoredText(row.evidence)],
+    ["group", (row) => row.group],
   ];
 }

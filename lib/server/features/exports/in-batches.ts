@@ -13,6 +13,7 @@ export async function* inBatches(db: Tx, ids: number[]) {
       db,
       Prisma.sql`SELECT coalesce((SELECT octet_length(input) + octet_length(output)
           + coalesce(octet_length(reference), 0) + coalesce(octet_length(metadata), 0)
+          + coalesce(octet_length(evidence), 0)
         FROM case_texts WHERE case_id = wanted.id), 0)
       FROM unnest(${arrayOf(part, "int")}) WITH ORDINALITY AS wanted(id, place) ORDER BY place`,
     );

@@ -1,7 +1,9 @@
+import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
 import { testConsole } from "@/test/console";
 import * as samples from "@/test/import-samples";
+import * as shapes from "@/test/import-shapes";
 import { readFile, tryImport, uploadForm } from "@/test/imports";
 
 const app = testConsole();
@@ -32,6 +34,16 @@ const FILES = [
   ["JSON", JSON.stringify({ data: samples.records() }), TABLE_MAPPING],
   ["xlsx", workbookOf(SHEET), TABLE_MAPPING],
   ["an xlsx sheet", SHEET, TABLE_MAPPING, workbookOf],
+  ["Parquet", shapes.parquet(samples.records()), TABLE_MAPPING],
+  ["Parquet, not compressed", shapes.parquet(samples.records(), { codec: "UNCOMPRESSED" }), TABLE_MAPPING],
+  ["gzip", gzipSync(samples.jsonl()), TABLE_MAPPING],
+  ["a gzipped CSV", samples.csv(), TABLE_MAPPING, gzipSync],
+  ["an object of columns", JSON.stringify(shapes.LAYOUTS.columns(samples.records())), TABLE_MAPPING],
+  ["pandas's split", JSON.stringify(shapes.LAYOUTS.split(samples.records())), TABLE_MAPPING],
+  ["a nested list", JSON.stringify(shapes.LAYOUTS.nested(samples.records())), TABLE_MAPPING],
+  ["R's table", shapes.rTable([samples.HEADER, ...samples.ROWS]), TABLE_MAPPING],
+  ["several files", shapes.joined({ "a.csv": samples.csv(), "b.jsonl": samples.jsonl() }), TABLE_MAPPING],
+  ["DeepEval", JSON.stringify(shapes.DEEPEVAL), { format: "deepeval" }],
   ["promptfoo", samples.promptfoo(), { format: "promptfoo" }],
   ["Inspect JSON", samples.inspectJson(), { format: "inspect" }],
   ["Inspect zstd", samples.inspectArchive({ zstd: true }), { format: "inspect" }],

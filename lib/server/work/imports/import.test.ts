@@ -300,7 +300,7 @@ test("an upload of the wrong shape, or one that breaks off, is refused and leave
     [form(file, mapping)],
     [form(mapping)],
     [form(["mapping", "{"], file)],
-    [form(mapping, file, file)],
+    [form(mapping, file, mapping)],
     [bytes.subarray(0, -9000), headers],
     [bytes.subarray(0, 150), headers],
     [dropped, headers],

@@ -2,8 +2,10 @@ import { createHash, randomUUID } from "node:crypto";
 import { promisify } from "node:util";
 import { deflateRaw, inflateRaw } from "node:zlib";
 import { LRUCache } from "lru-cache";
+import { nameOfFiles } from "@/lib/common/import-files";
 import { LIMITS } from "@/lib/common/limits";
 import { tooLarge } from "@/lib/common/problem";
+import { listOfFiles, type FileList } from "@/lib/importers/joined-files";
 import type { Source } from "@/lib/importers/row";
 import type { OpenContext } from "@/lib/server/core/access/operation";
 import type { Tx } from "@/lib/server/platform/db";
@@ -11,16 +13,31 @@ import type { Tx } from "@/lib/server/platform/db";
 const PART_BYTES = 1024 * 1024;
 const [deflate, inflate] = [promisify(deflateRaw), promisify(inflateRaw)];
 
-export type IncomingFile = { name: string; bytes: AsyncIterable<Uint8Array> };
+/** `others` are the files that follow it in the same import. */
+export type IncomingFile = { name: string; bytes: AsyncIterable<Uint8Array>; others?: AsyncIterable<IncomingFile> };
 export type Upload = { id: string; name: string; size: number };
 
 export const fileTooLarge = () => tooLarge("A file may hold 2 GB. Split it, and import the parts one by one.");
 
+/** The bytes of all the files, as `splitFiles` takes them apart again. Each file is added to `list`. */
+async function* joinFiles(first: IncomingFile, list: FileList) {
+  async function* add({ name, bytes }: IncomingFile) {
+    const listed = { name, size: 0 };
+    if (list.push(listed) > LIMITS.filesPerImport)
+      throw tooLarge("An import may have 10,000 files. Send them in parts.");
+    for await (const chunk of bytes) {
+      listed.size += chunk.length;
+      yield chunk;
+    }
+  }
+  yield* add(first);
+  for await (const other of first.others ?? []) yield* add(other);
+  if (list.length > 1) yield listOfFiles(list);
+}
+
 /** Stores a file as it arrives, a part at a time. If it does not arrive whole, nothing of it is kept. */
-export async function storeUpload(
-  { db, now }: OpenContext,
-  { name, bytes }: IncomingFile,
-): Promise<Upload & { sha256: string }> {
+export async function storeUpload({ db, now }: OpenContext, file: IncomingFile): Promise<Upload & { sha256: string }> {
+  const list: FileList = [];
   const [id, digest, buffer] = [randomUUID(), createHash("sha256"), Buffer.allocUnsafe(PART_BYTES)];
   let [size, part] = [0, 0];
   async function store(length: number) {
@@ -29,7 +46,7 @@ export async function storeUpload(
       INSERT INTO upload_parts (upload_id, part, bytes, created_at) VALUES (${id}, ${part++}, ${packed}, ${now})`;
   }
   try {
-    for await (const chunk of bytes) {
+    for await (const chunk of joinFiles(file, list)) {
       if (size + chunk.length > LIMITS.fileBytes) throw fileTooLarge();
       digest.update(chunk);
       for (let at = 0; at < chunk.length;) {
@@ -45,7 +62,7 @@ export async function storeUpload(
     await deleteUpload(db, id);
     throw error;
   }
-  return { id, name, size, sha256: digest.digest("hex") };
+  return { id, name: nameOfFiles(list.map(({ name }) => name)), size, sha256: digest.digest("hex") };
 }
 
 /** A stored file, for the importers. `position` is where it was last read. */
