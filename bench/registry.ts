@@ -10,6 +10,7 @@ import { nextCase } from "./scenarios/next-case";
 import { nq301 } from "./scenarios/nq301";
 import { reviewers } from "./scenarios/reviewers";
 import { runner } from "./scenarios/runner";
+import { undo } from "./scenarios/undo";
 
 /** In the order in which they run. */
 export const scenarios: Scenario[] = [
@@ -17,6 +18,7 @@ export const scenarios: Scenario[] = [
   ingest,
   limits,
   largeImport,
+  undo,
   cases,
   nextCase,
   dashboards,

@@ -11,7 +11,8 @@ export const ACCESS = {
   "reviewer owner governor auditor admin": `GET /me, PATCH /me, POST /me/password, DELETE /me/sessions, GET /inbox,
     POST /inbox/read`,
 
-  [`${LOOKERS} key:pipeline`]: `GET /home, GET /tasks, GET …, GET …/calibration, GET …/agreement, GET …/samples,
+  [`${LOOKERS} key:pipeline`]: `GET /archived-tasks, POST …/mendings/preview,
+    GET /home, GET /tasks, GET …, GET …/calibration, GET …/agreement, GET …/samples,
     GET …/samples/forecast, GET /alerts, GET …/alerts, GET …/traffic, GET …/pass-rate, GET …/trend, GET …/comparison,
     GET …/health, GET /overview, GET …/rubrics, GET …/rubrics/{ref}/versions, GET …/rubrics/{ref}/calibration,
     GET …/runnables, GET …/runnables/{id}, GET …/runnables/{id}/preview,
@@ -22,7 +23,7 @@ export const ACCESS = {
 
   [`${LOOKERS} key:pipeline key:evaluator`]: `GET …/cases, GET …/cases/{id}, GET …/case-count, GET …/export`,
 
-  [`${LOOKERS} key:pipeline key:import`]: `GET /imports, GET /imports/{id}`,
+  [`${LOOKERS} key:pipeline key:import`]: `GET /imports, GET /imports/{id}, GET /imports/{id}/undo`,
 
   [LOOKERS]: `GET …/mistakes, GET …/label-sources, POST …/voids/preview, GET …/runnables/{id}/comparison, GET …/paa,
     GET /ledger/bundle`,
@@ -33,9 +34,10 @@ export const ACCESS = {
 
   "owner key:worker key:evaluator key:pipeline": `POST …/otlp/v1/traces, POST …/otlp/v1/logs`,
 
-  "owner key:pipeline key:import": `POST /imports, POST /imports/preview, POST …/paa`,
+  "owner key:pipeline key:import": `POST /imports, POST /imports/{id}/undo, POST /imports/preview, POST …/paa`,
 
-  owner: `POST /demo, DELETE /demo, POST /tasks, PATCH …/policy, POST …/evaluators, POST …/rubrics, POST …/next-step, POST …/suites,
+  owner: `POST …/archive, DELETE …/archive, POST …/deletion, POST …/retirements, POST …/class-merges,
+    POST …/samples/{id}/take-back, POST /demo, DELETE /demo, POST /tasks, PATCH …/policy, POST …/evaluators, POST …/rubrics, POST …/next-step, POST …/suites,
     POST /starter-tasks,
     POST …/suites/{name}/retirement, POST …/regressions, GET /models, POST …/runnables, PATCH …/runnables/{id},
     GET …/runnables/{id}/estimate, POST …/runnables/{id}/run, DELETE …/runnables/{id}/run,

@@ -99,6 +99,9 @@ async function decideOnVotesAlone(task) {
     await task.pass({ kind: "rubric", rubric: { ref: "quality_rubric", criteria: [{ id: "true", text }] } });
   }
 
+  await owner.post(`${path}/cases`, { cases: ["Long", "long"].map((name) => aCase(name, {}, { class: name })) });
+  await task.pass({ kind: "mend", act: { kind: "merge", from: "Long", into: "long" } });
+
   await task.vote(await proposePolicy({ minTpr: 0.5 }), governor, "reject");
   await owner.post(`/motions/${(await proposePolicy({ minTnr: 0.5 })).id}/withdrawal`, { reason });
   // The next decision makes this one stale.

@@ -6,6 +6,7 @@ import { byUrgency, needsOf } from "@/components/home/attention";
 import { HideDemoButton } from "@/components/home/demo-buttons";
 import { TaskCard } from "@/components/home/task-card";
 import { Welcome } from "@/components/home/welcome";
+import { PutAway } from "@/components/mending/task-actions";
 import { ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
@@ -52,6 +53,7 @@ export default function HomePage() {
           )
         }
       </QueryView>
+      <PutAway hasTasks={!!tasks?.length} />
     </>
   );
 }

@@ -3,15 +3,13 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { setTimeout as sleep } from "node:timers/promises";
-import { addPerson, type Caller, unique } from "@/test/http";
-import { declareSimulatedTask, finishImport, PROPERTY, simulatedCases, startImport } from "@/test/simulated";
+import { unique } from "@/test/http";
+import { finishImport, startImport } from "@/test/simulated";
+import { label, seatReviewers } from "../labelling";
 import { percentile, type Scenario, timed } from "../scenario";
 
 const MB = 1024 * 1024;
 const FULL_SIZE = { cases: 100_000, bytes: 1024 * MB };
-const REVIEWERS = 2;
-const QUEUED = 5_000;
 
 export const largeImport: Scenario = {
   name: "large-import",
@@ -75,28 +73,4 @@ function* lines(bytes: number) {
     written += line.length;
     yield line;
   }
-}
-
-/** Gives the task a queue, and people to work through it. */
-async function seatReviewers(admin: Caller, task: string): Promise<Caller[]> {
-  await declareSimulatedTask(admin, task);
-  await admin.post(`/tasks/${task}/cases`, { cases: simulatedCases(0, QUEUED, QUEUED) });
-  await admin.post(`/tasks/${task}/samples`, { properties: [PROPERTY], size: QUEUED });
-  const people = await Promise.all(Array.from({ length: REVIEWERS }, () => addPerson(admin, ["reviewer"])));
-  return people.map(({ api }) => api);
-}
-
-/** Labels a case a second, and gives the wait for each in milliseconds. */
-async function label(reviewer: Caller, task: string, goOn: () => boolean) {
-  const waits: number[] = [];
-  let next = await reviewer.post("/review/next", { task });
-  while (next && goOn()) {
-    const step = async () => {
-      await reviewer.post(`/review/${next.assignment}/label`, { labels: [{ property: PROPERTY, verdict: "pass" }] });
-      next = await reviewer.post("/review/next", { task });
-    };
-    waits.push(await timed(step));
-    await sleep(1_000);
-  }
-  return waits;
 }

@@ -19,6 +19,7 @@ export const KIND_NAMES: Record<MotionSummary["kind"], string> = {
   policy: "Change of policy",
   rubric: "Change of rubric",
   suite: "Change of suite",
+  mend: "Mending",
   void: "Voiding labels",
   demotion: "Demotion",
   fallback: "Fallback",

@@ -26,6 +26,7 @@ const TITLES: Record<Proposal["kind"], string> = {
   policy: "Propose this policy",
   rubric: "Propose this rubric",
   suite: "Propose this change to the suite",
+  mend: "Propose this change",
   void: "Propose voiding these labels",
 };
 

@@ -7,7 +7,7 @@ import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 
-export function ShowDemoButton() {
+export function ShowDemoButton({ label = "Explore the demo" }: { label?: string }) {
   const router = useRouter();
   const show = useApiMutation(() => api("POST /demo"), {
     toastError: true,
@@ -15,7 +15,7 @@ export function ShowDemoButton() {
   });
   return (
     <Button icon={FlaskConical} pending={show.isPending} onClick={() => show.mutate()}>
-      {show.isPending ? "Simulating ten weeks…" : "Explore the demo"}
+      {show.isPending ? "Simulating ten weeks…" : label}
     </Button>
   );
 }

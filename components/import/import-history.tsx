@@ -1,7 +1,8 @@
 "use client";
 
-import { Check, LoaderCircle, X } from "lucide-react";
+import { Check, LoaderCircle, Undo2, X } from "lucide-react";
 import Link from "next/link";
+import { UndoButton } from "@/components/mending/undo-import";
 import { Badge, type BadgeProps } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { LoadMore } from "@/components/ui/load-more";
@@ -12,11 +13,14 @@ import { formatCount } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
 import { useCursorList } from "@/lib/queries/hooks";
 import type { Import } from "@/lib/schemas/import";
+import { isUnderWay } from "./import-outcome";
 
 const STATUSES: Record<Import["status"], BadgeProps> = {
   running: { tone: "accent", icon: LoaderCircle, children: "Running" },
   done: { tone: "good", icon: Check, children: "Done" },
   failed: { tone: "bad", icon: X, children: "Failed" },
+  undoing: { tone: "accent", icon: LoaderCircle, children: "Undoing" },
+  undone: { tone: "neutral", icon: Undo2, children: "Undone" },
 };
 
 const link = (href: string, text: string) => (
@@ -34,15 +38,11 @@ const COLUMNS: Column<Import>[] = [
   { header: "Labels", align: "right", cell: ({ labels }) => formatCount(labels) },
   { header: "By", className: "whitespace-nowrap", cell: ({ by }) => by },
   { header: "When", className: "whitespace-nowrap", cell: ({ createdAt }) => <Time value={createdAt} /> },
+  { header: "Undo", hideHeader: true, align: "right", cell: (found) => <UndoButton found={found} /> },
 ];
 
 export function ImportHistory() {
-  const list = useCursorList(
-    "GET /imports",
-    "imports",
-    { limit: 20 },
-    (imports) => imports.some(({ status }) => status === "running") && 2_000,
-  );
+  const list = useCursorList("GET /imports", "imports", { limit: 20 }, (imports) => imports.some(isUnderWay) && 2_000);
 
   return (
     <QueryView query={list}>

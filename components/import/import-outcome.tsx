@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { Undone } from "@/components/mending/undo-import";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
@@ -13,13 +14,15 @@ import { describeCounts, KINDS } from "@/lib/rules/import-counts";
 import type { Import } from "@/lib/schemas/import";
 import { ProblemTable } from "./problem-table";
 
+export const isUnderWay = (found?: Import) => found?.status === "running" || found?.status === "undoing";
+
 /** An import, read again and again while it runs. */
 export const useImport = (id: string) =>
   useApiQuery(
     "GET /imports/{id}",
     { id },
     {
-      refetchInterval: ({ state }) => state.data?.status === "running" && (state.dataUpdateCount < 20 ? 250 : 1_000),
+      refetchInterval: ({ state }) => isUnderWay(state.data) && (state.dataUpdateCount < 20 ? 250 : 1_000),
     },
   );
 
@@ -30,6 +33,7 @@ const STEPS = {
 };
 
 export function ImportOutcome({ found, actions }: { found: Import; actions?: ReactNode }) {
+  if (found.status === "undoing" || found.status === "undone") return <Undone found={found} />;
   return (
     <>
       {found.step ? (

@@ -4,6 +4,7 @@ import { useQueryClient } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import { useEffect } from "react";
 import { toast } from "sonner";
+import { UndoActions } from "@/components/mending/undo-import";
 import { Button } from "@/components/ui/button";
 import { QueryView } from "@/components/ui/query-view";
 import { taskPath } from "@/lib/common/paths";
@@ -25,7 +26,10 @@ export function ImportProgress({ id, onBack, onStartOver }: ImportProgressProps)
     if (!done) return;
     void client.invalidateQueries();
     if (done.notes.length || done.problems.length || !(done.cases + done.verdicts + done.labels)) return;
-    toast.success(`Imported ${describeCounts(done)}`, { id: done.id });
+    toast.success(`Imported ${describeCounts(done)}`, {
+      id: done.id,
+      action: { label: "Undo…", onClick: () => router.push(`/import/${done.id}`) },
+    });
     router.push(taskPath(done.task));
   }, [done, client, router]);
 
@@ -37,6 +41,7 @@ export function ImportProgress({ id, onBack, onStartOver }: ImportProgressProps)
           actions={
             <>
               <Button onClick={onStartOver}>Choose another file</Button>
+              <UndoActions found={found} onFix={() => onBack([])} />
               {found.status === "failed" && (
                 <Button variant="primary" onClick={() => onBack(found.problems)}>
                   Back to the columns

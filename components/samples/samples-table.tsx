@@ -1,6 +1,7 @@
 "use client";
 
 import { Shuffle } from "lucide-react";
+import { TakeBackButton } from "@/components/mending/take-back-button";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -85,12 +86,16 @@ export function SamplesTable({ samples, onExtend }: { samples: Sample[]; onExten
     header: "Extend",
     hideHeader: true,
     align: "right",
-    cell: (sample) =>
-      sample.drawn < sample.cases && (
-        <Button size="sm" aria-label={`Extend sample ${sample.id}`} onClick={() => onExtend?.(sample)}>
-          Extend
-        </Button>
-      ),
+    cell: (sample) => (
+      <div className="flex justify-end gap-2">
+        <TakeBackButton sample={sample} />
+        {sample.drawn < sample.cases && (
+          <Button size="sm" aria-label={`Extend sample ${sample.id}`} onClick={() => onExtend?.(sample)}>
+            Extend
+          </Button>
+        )}
+      </div>
+    ),
   };
   const empty = (
     <EmptyState icon={Shuffle} title="No sample yet">

@@ -1,7 +1,10 @@
 "use client";
 
 import { Hourglass } from "lucide-react";
+import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
+import { RetirementOffers } from "@/components/mending/retire-dialog";
+import { ArchivedNotice } from "@/components/mending/task-actions";
 import { Badge, SimulatedBadge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/page-header";
 import { PositionBadges } from "@/components/ui/position-badge";
@@ -13,9 +16,13 @@ import { useCan } from "@/lib/queries/me";
 import { useTask, useTaskName } from "@/lib/queries/task";
 import { TASK_TABS } from "./navigation";
 
+/** The tabs on which an evaluator that has been taken over from is in the way. */
+const OFFER_RETIREMENT = ["/drift", "/evaluators", "/governance", "/settings"];
+
 export function TaskShell({ children }: { children: ReactNode }) {
   const name = useTaskName();
   const can = useCan();
+  const path = usePathname();
   const tabs = TASK_TABS.filter((tab) => can(tab.permission)).map((tab) => ({
     ...tab,
     href: taskPath(name) + tab.href,
@@ -48,6 +55,8 @@ export function TaskShell({ children }: { children: ReactNode }) {
             />
             <Tabs label="Task" tabs={tabs} />
           </div>
+          {task.archived && <ArchivedNotice task={task.task} />}
+          {OFFER_RETIREMENT.some((tab) => path === taskPath(name) + tab) && <RetirementOffers task={task} />}
           {children}
         </>
       )}

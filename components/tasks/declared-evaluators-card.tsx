@@ -1,5 +1,6 @@
 "use client";
 
+import { RetireButton } from "@/components/mending/retire-dialog";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Table, type Column } from "@/components/ui/table";
@@ -36,14 +37,25 @@ const COLUMNS: Column<TaskDetail["evaluators"][number]>[] = [
 
 export function DeclaredEvaluatorsCard({ task }: { task: TaskDetail }) {
   const editable = useCan()("tasks.edit");
+  const retire: (typeof COLUMNS)[number] = {
+    header: "Retire",
+    hideHeader: true,
+    align: "right",
+    cell: (evaluator) => <RetireButton task={task} evaluator={evaluator} />,
+  };
   return (
     <Card
       flush
       title="Declared evaluators"
-      description="Adding an advisory evaluator never takes a motion."
+      description="Adding or retiring an advisory evaluator never takes a motion."
       actions={editable && <AddEvaluatorDialog task={task} />}
     >
-      <Table label="Declared evaluators" columns={COLUMNS} rows={task.evaluators} rowKey={({ key }) => key} />
+      <Table
+        label="Declared evaluators"
+        columns={[...COLUMNS, retire]}
+        rows={task.evaluators}
+        rowKey={({ key }) => key}
+      />
     </Card>
   );
 }

@@ -9,6 +9,7 @@ export type { CaseSummary } from "@/lib/schemas/case-list";
 export type { Rate, Written } from "@/lib/schemas/common";
 export type { GateAnswer } from "@/lib/schemas/gate";
 export type { Import, ImportPreview, FileOptions } from "@/lib/schemas/import";
+export type { MendingPreview } from "@/lib/schemas/mending";
 export type { ReleaseReport } from "@/lib/schemas/suite";
 export type { LabelColumn, VerdictColumn };
 

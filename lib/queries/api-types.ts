@@ -46,8 +46,8 @@ type PathOf<A> = { [Name in PathParam<A>]: string | number };
  */
 export type UrlInput<A extends Address> = A extends unknown ? PathOf<A> & QueryOf<A> : never;
 
-/** The path's parameters in one object with the query of a GET or a DELETE, or with the body of any other call. */
-export type Input<A extends Address> = A extends `${"GET" | "DELETE"} ${string}` ? UrlInput<A> : PathOf<A> & Body<A>;
+/** The path's parameters in one object with the query of a GET, or with the body of any other call. */
+export type Input<A extends Address> = A extends `GET ${string}` ? UrlInput<A> : PathOf<A> & Body<A>;
 
 type NameIn<Union> = Union extends object ? keyof Union : never;
 type FieldOf<Union, Name> = Union extends object ? Union[Name & keyof Union] : never;

@@ -55,7 +55,7 @@ async function fetchAnswer<A extends JsonAddress>(address: A, input: object, opt
   const { method, path, rest } = locate(address, input);
   const headers: Record<string, string> = idempotencyKey ? { "idempotency-key": idempotencyKey } : {};
   const request =
-    method === "GET" || method === "DELETE" || content
+    method === "GET" || (method === "DELETE" && !Object.keys(rest).length) || content
       ? fetch(withQuery(path, rest), { method, signal, headers, body: content })
       : fetch(path, {
           method,

@@ -3,6 +3,7 @@ import type { LedgerEvent, LedgerRecord } from "@/lib/schemas/ledger";
 import type { TaskState } from "@/lib/schemas/task-state";
 import { keyOf } from "../schemas/evaluator-key";
 import { isBlockingJudge } from "./evaluators";
+import { applyMending } from "./mending";
 
 export type { TaskState };
 
@@ -23,6 +24,8 @@ function firstState({ policy }: Declaring) {
     withPeople: [],
     predecessors: [],
     workers: [],
+    archived: false,
+    mergedClasses: [],
     lastHandoffAt: null,
     lastSwapAt: null,
   };
@@ -70,7 +73,7 @@ export function applyEntry(state: TaskState | null, { event, at }: Pick<LedgerRe
     case "worker.approved":
       return { ...approving(state, event.scopes, event.worker), lastSwapAt: at };
     default:
-      return state;
+      return applyMending(state, event);
   }
 }
 

@@ -12,6 +12,7 @@ export const gateReasonSchema = z.object({
     "hold_expired",
     "manual",
     "disabled",
+    "archived",
     "hitl",
     "person_gates",
     "no_verdict",

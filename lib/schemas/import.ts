@@ -165,7 +165,8 @@ export type ImportCounts = z.infer<typeof importCountsSchema>;
 
 export const importSchema = z.object({
   id: z.string(),
-  status: z.enum(["running", "done", "failed"]),
+  status: z.enum(["running", "done", "failed", "undoing", "undone"]),
+  undoable: z.boolean().describe("False for an import made by 0.1.0, which did not record its cases"),
   step: z.enum(["waiting", "checking", "writing"]).nullable(),
   progress: z.number().describe("The share of that step that is done"),
   task: z.string(),

@@ -3,6 +3,7 @@ import { confusionSchema, calibrationFiguresSchema } from "./calibration";
 import { evaluatorKeySchema, nameSchema, rateSchema, timeSchema } from "./common";
 import { verdictCountsSchema } from "./dashboard";
 import { storedDeclarationSchema, positionSchema } from "./declaration";
+import { governedActSchema, mendingPreviewSchema } from "./mending";
 import { policyChangeSchema } from "./policy";
 import { newRubricSchema } from "./rubric";
 import { newSuiteSchema } from "./suite";
@@ -33,6 +34,7 @@ export const proposalWith = <Shared extends z.ZodRawShape>(shared: Shared) =>
       ...shared,
     }),
     z.strictObject({ kind: z.literal("void"), labels: voidTargetSchema, ...shared }),
+    z.strictObject({ kind: z.literal("mend"), act: governedActSchema, ...shared }),
   ]);
 export const proposalSchema = proposalWith({});
 export type Proposal = z.infer<typeof proposalSchema>;
@@ -237,6 +239,11 @@ const factsSchema = z.discriminatedUnion("kind", [
     decisions: z.array(z.int()).describe("The decisions that cited them"),
   }),
   z.object({ kind: z.literal("demotion"), ...move, escape: escapeSchema.nullable() }),
+  mendingPreviewSchema.omit({ motionBecause: true }).extend({
+    kind: z.literal("mend"),
+    act: governedActSchema,
+    refusal: z.string().nullable(),
+  }),
   z.object({ kind: z.literal("fallback"), evaluator: z.string(), predecessor: judgeFactsSchema.nullable() }),
 ]);
 export type Facts = z.infer<typeof factsSchema>;
@@ -252,6 +259,10 @@ const influencesSchema = z.object({
   imported: z.int(),
   sighted: z.int().describe("Given by someone who could see verdicts"),
   versionsTried: z.int().nullable().describe("Judges ever declared for the property, or workers ever seen"),
+  mendings: z
+    .array(changeSchema.extend({ what: z.string(), reason: z.string() }))
+    .optional()
+    .describe("Each undo, retirement, merge, archiving and draw taken back. Version 1 of the rules knew none"),
   policyChanges: z.array(changeSchema.extend({ fields: z.array(z.string()) })),
   suiteChanges: z
     .array(suiteChangeSchema)

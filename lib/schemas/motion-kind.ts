@@ -11,6 +11,7 @@ export const motionKindSchema = z.enum([
   "rubric",
   "suite",
   "void",
+  "mend",
   "demotion",
   "fallback",
 ]);

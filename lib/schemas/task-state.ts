@@ -27,6 +27,10 @@ export const taskStateSchema = z.object({
   workers: z
     .array(z.object({ scope, worker: z.string().nullable() }))
     .describe("The approved worker of each scope that has one. A null worker is the unnamed one."),
+  archived: z.boolean(),
+  mergedClasses: z
+    .array(z.object({ from: z.string(), into: z.string() }))
+    .describe("Classes that are shown as another"),
   lastHandoffAt: timeSchema.nullable(),
   lastSwapAt: timeSchema.nullable(),
 });

@@ -34,6 +34,8 @@ export type TaskSummary = z.infer<typeof taskSummarySchema>;
 export const taskDetailSchema = taskSummarySchema.extend({
   policy: policySchema,
   policyVersion: z.int(),
+  archived: z.boolean(),
+  replaced: z.array(z.string()).describe("The keys of the judges that have handed their authority to another"),
   governed: z.boolean().describe("True when changes need a motion"),
   latestVersion: z.int().describe("Above `version` while a declaration waits for a motion"),
   declaration: declarationSchema,

@@ -56,6 +56,14 @@ function Influences({ motion: { evidence, votes, waitingFor, proposer }, short }
           on {formatDay(at)}.
         </Influence>
       ))}
+      {evidence.influences.mendings?.map(({ seq, at, by, what, reason }) => (
+        <Influence key={seq} found>
+          <Link className="link" href={`/ledger?seq=${seq}`}>
+            {short(what)}
+          </Link>{" "}
+          ({by}, {formatDay(at)}): “{reason}”
+        </Influence>
+      ))}
       {invited.length > 0 && (
         <Influence found>The proposer invited {formatList(invited.map(({ name }) => name))} to the team.</Influence>
       )}

@@ -1,5 +1,6 @@
 import Link from "next/link";
 import { stringify } from "yaml";
+import { MendingEvidence } from "@/components/mending/mending-evidence";
 import { toYaml } from "@/components/tasks/declaration-card";
 import { Card } from "@/components/ui/card";
 import { stateAfter } from "@/lib/rules/governance/briefing";
@@ -73,6 +74,8 @@ export function Evidence(decision: Decision) {
           <TextDiff before={suiteYaml(facts.inForce)} after={suiteYaml(facts.next)} />
         </Card>
       );
+    case "mend":
+      return <MendingEvidence facts={facts} />;
     case "void":
       return (
         facts.decisions.length > 0 && (

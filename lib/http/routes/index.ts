@@ -11,6 +11,7 @@ import { evidenceRoutes } from "./evidence";
 import { governanceRoutes } from "./governance";
 import { importRoutes } from "./imports";
 import { ledgerRoutes } from "./ledger";
+import { mendingRoutes } from "./mending";
 import { notificationRoutes } from "./notifications";
 import { operationRoutes } from "./operations";
 import { paaRoutes } from "./paa";
@@ -29,6 +30,7 @@ const groups = {
   Tasks: taskRoutes,
   Evidence: evidenceRoutes,
   Imports: importRoutes,
+  Mending: mendingRoutes,
   Telemetry: telemetryRoutes,
   Cases: caseRoutes,
   Samples: sampleRoutes,

@@ -1,8 +1,11 @@
 import { digestOf } from "@/lib/common/digest";
+import { keyOf } from "@/lib/schemas/evaluator-key";
 import type { LedgerEvent, LedgerRecord } from "@/lib/schemas/ledger";
 import type { Grounds } from "@/lib/schemas/motion-evidence";
 import type { TaskState } from "@/lib/schemas/task-state";
 import { carriedPositions, isGoverned, whyMotionIsNeeded } from "../declaration-change";
+import { isBlockingJudge } from "../evaluators";
+import { mendingEntry } from "../mending";
 import { effectOf } from "./effect";
 
 // How an entry is tied to the motion behind it: by facts, never by the words on a screen.
@@ -21,6 +24,7 @@ function expectedEntry(grounds: Grounds, motion: number): object | null {
       : { type: "suite.retired", name };
   }
   if (facts.kind === "void") return { type: "labels.voided", target: facts.target };
+  if (facts.kind === "mend") return mendingEntry(facts.act, motion);
   return effectOf(grounds, motion);
 }
 
@@ -47,6 +51,15 @@ export function needsMotion({ event, at }: LedgerRecord, state: TaskState | null
       return isGoverned(state!);
     case "rubric.saved":
       return isGoverned(state!) && state!.declaration.evaluators.some((it) => it.evaluation_basis.ref === event.ref);
+    case "evaluator.retired":
+      return "motion" in event || (event.successor !== null && isGoverned(state!));
+    case "classes.merged":
+      return "motion" in event || isGoverned(state!);
+    case "import.undone":
+      return (
+        "motion" in event ||
+        state!.declaration.evaluators.some((it) => isBlockingJudge(it) && event.affected.includes(keyOf(it)))
+      );
     default:
       return "motion" in event;
   }

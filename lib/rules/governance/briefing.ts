@@ -76,6 +76,8 @@ export function consequencesOf(grounds: Grounds): string[] {
         eased.length ? `It asks less of a worker: it has ${formatList(eased)}.` : "It asks no less of a worker.",
       ];
     }
+    case "mend":
+      return facts.effects;
     case "void":
       return [
         `${plural(facts.labels, "label")} of ${facts.source} stop counting, for good. They stay stored.`,

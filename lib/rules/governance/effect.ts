@@ -33,7 +33,7 @@ export const landsByItself = ({ facts, basis }: Grounds) =>
 export const needsVotes = (grounds: Grounds) =>
   !landsByItself(grounds) && grounds.facts.kind !== "demotion" && grounds.facts.kind !== "fallback";
 
-/** The ledger entry that carries out an approved motion. A rubric, a suite and a voiding write rows too, and make their own. */
+/** The ledger entry that carries out an approved motion. Kinds that write rows too make their own. */
 export function effectOf(grounds: Grounds, motion: number): LedgerEvent | null {
   const { facts, basis, at } = grounds;
   const { version } = basis.declaration;
@@ -67,6 +67,7 @@ export function effectOf(grounds: Grounds, motion: number): LedgerEvent | null {
     case "rubric":
     case "suite":
     case "void":
+    case "mend":
       return null;
   }
 }
@@ -116,6 +117,8 @@ export function summaryOf(grounds: Grounds): string {
       return `${facts.current ? "Change" : "Adopt"} the rubric ${facts.rubric.ref}`;
     case "suite":
       return `${facts.next ? "Change" : "Retire"} the suite “${facts.inForce.name}”`;
+    case "mend":
+      return facts.summary;
     case "void":
       return `Void the labels of ${facts.source}`;
     case "demotion":

@@ -34,6 +34,8 @@ export function checksOf(grounds: Grounds): Check[] {
       return changes("rubric", facts.current, facts.rubric);
     case "suite":
       return changes("suite", facts.inForce, facts.next);
+    case "mend":
+      return precondition("possible", facts.refusal ?? false);
     case "void":
       return precondition("labels", !facts.labels && "None of these labels counts, so there is nothing to void.");
     case "demotion":

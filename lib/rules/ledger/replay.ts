@@ -1,5 +1,6 @@
 import { digestOf } from "@/lib/common/digest";
 import type { LedgerFault } from "@/lib/schemas/ledger/audit";
+import { endsTask } from "../mending";
 import { GENESIS, linkFault, type Link } from "./chain";
 import { TaskHistory, whyUnreadable, type Step } from "./task-history";
 import { upgradeState } from "./upgrade";
@@ -133,6 +134,7 @@ export class LedgerReplay {
   private fold(task: string, step: Step, seq: number) {
     const { event } = step.record;
     const [before, state] = [step.state, this.history.apply(step)!];
+    if (endsTask(event)) return this.forget(task);
     if (state !== before) this.states.set(task, { state, seq });
     if (state !== before && "declaration" in event && event.declaration) {
       this.expect(rowDigests.declaration(task, event.declaration.version, event.declaration), seq);
@@ -141,6 +143,12 @@ export class LedgerReplay {
       this.expect(rowDigests.rubric(task, event.ref, event.version, event.sha256), seq);
     if (event.type === "labels.voided") this.expect(rowDigests.voided(task, seq, event.labels), seq);
     for (const row of motionRows(task, step, state)) this.expect(row, seq);
+  }
+
+  /** A deleted task has no rows, and another may take its name. */
+  private forget(task: string) {
+    this.states.delete(task);
+    for (const [where, row] of this.expected) if (row.task === task) this.expected.delete(where);
   }
 
   /** A version is stored as it was first recorded. */

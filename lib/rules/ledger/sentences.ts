@@ -1,6 +1,7 @@
 import { formatDay, formatList, plural } from "@/lib/common/format";
 import type { LedgerEvent } from "@/lib/schemas/ledger";
 import { describeGovernanceEvent, type GovernanceEvent } from "../governance/describe-event";
+import { MENDING_SENTENCES } from "../mending";
 
 type Other = Exclude<LedgerEvent, GovernanceEvent>;
 type Sentences = { [Type in Other["type"]]: (event: Extract<Other, { type: Type }>) => string };
@@ -11,6 +12,7 @@ const brought = ({ cases, verdicts, labels }: Record<"cases" | "verdicts" | "lab
   formatList([plural(cases, "case"), plural(verdicts, "verdict"), plural(labels, "label")]);
 
 const SENTENCES: Sentences = {
+  ...MENDING_SENTENCES,
   "task.declared": ({ declaration }) => `Put version ${declaration.version} of the declaration into effect`,
   "task.offered": ({ declaration }) =>
     `Offered version ${declaration.version} of the declaration, which needs a motion`,

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ledgerRecordSchema, type LedgerEvent, type LedgerRecord } from "@/lib/schemas/ledger";
+import { endsTask } from "../mending";
 import { VERSIONS, type AnyState, type Rules } from "./versions";
 
 /** The event stays as it was written, since only its own version of the rules knows its shape. 0.1.0 named no version. */
@@ -21,6 +22,8 @@ export type Step = { record: LedgerRecord; rules: Rules; state: AnyState | null 
 export class TaskHistory {
   private version = 1;
   private readonly tasks = new Map<string, { state: AnyState; rules: Rules }>();
+  /** The tasks that a motion has touched, which are kept for good. */
+  private readonly kept = new Set<string>();
 
   read(body: string): Step {
     const record = writtenRecordSchema.parse(JSON.parse(body));
@@ -42,7 +45,10 @@ export class TaskHistory {
   apply({ record, rules, state }: Step): AnyState | null {
     if (record.task === null) return null;
     const next = rules.applyEntry(state, record);
-    this.tasks.set(record.task, { state: next, rules });
+    if (record.event.type === "motion.proposed") this.kept.add(record.task);
+    if (!endsTask(record.event)) this.tasks.set(record.task, { state: next, rules });
+    else if (this.kept.has(record.task)) throw new Error("A task that a motion has touched is deleted.");
+    else this.tasks.delete(record.task);
     return next;
   }
 }

@@ -12,7 +12,7 @@ import * as v1 from "./v1/shapes";
 const ADDED_TO_POLICY: Omit<Policy, keyof v1.Policy> = { groupBy: "input" };
 
 /** Each field of a task's state added since version 1, with its value for older tasks. */
-const ADDED_TO_STATE: Omit<TaskState, keyof v1.State> = {};
+const ADDED_TO_STATE: Omit<TaskState, keyof v1.State> = { archived: false, mergedClasses: [] };
 
 const fieldsOf = (stored: unknown) => z.looseObject({}).parse(stored);
 

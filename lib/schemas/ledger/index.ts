@@ -4,6 +4,7 @@ import { calibrationEvents } from "./calibration-events";
 import { evaluationEvents } from "./evaluation-events";
 import { goldEvents } from "./gold-events";
 import { importEvents } from "./import-events";
+import { mendingEvents } from "./mending-events";
 import { monitoringEvents } from "./monitoring-events";
 import { paaEvents } from "./paa-events";
 import { peopleEvents } from "./people-events";
@@ -23,6 +24,7 @@ export const ledgerEventSchema = z.discriminatedUnion("type", [
   ...monitoringEvents,
   ...erasureEvents,
   ...governanceEvents,
+  ...mendingEvents,
 ]);
 export type LedgerEvent = z.infer<typeof ledgerEventSchema>;
 

@@ -12,6 +12,7 @@ import { maintainDatabase } from "@/lib/server/platform/maintenance/maintain-dat
 import { expireText } from "@/lib/server/work/erasure/expire-text";
 import { runImport } from "@/lib/server/work/imports/run-import";
 import { sweepImports } from "@/lib/server/work/imports/sweep-imports";
+import { runMending, sweepMendings } from "@/lib/server/work/mending/finish-mending";
 import { runEvaluator, sweepEvaluators, sweepOfflineEvaluators } from "@/lib/server/work/runner/run-evaluator";
 import { sweepWaitingVerdicts } from "@/lib/server/work/telemetry/waiting-verdicts";
 
@@ -24,6 +25,8 @@ export const jobs: Job[] = [
   sweepOfflineEvaluators,
   runImport,
   sweepImports,
+  runMending,
+  sweepMendings,
   sweepWaitingVerdicts,
   monitorTasks,
   maintainDatabase,

@@ -2,6 +2,7 @@
 
 import { ImportOutcome, useImport } from "@/components/import/import-outcome";
 import { FORMAT_NAMES } from "@/components/import/names";
+import { UndoActions } from "@/components/mending/undo-import";
 import { Card } from "@/components/ui/card";
 import { Code, CodeBlock } from "@/components/ui/code";
 import { DescriptionList } from "@/components/ui/description-list";
@@ -18,7 +19,7 @@ export default function ImportDetailPage() {
       <QueryView query={query}>
         {(found) => (
           <>
-            <ImportOutcome found={found} />
+            <ImportOutcome found={found} actions={<UndoActions found={found} />} />
             <div className="grid items-start gap-4 lg:grid-cols-2">
               <Card title="File">
                 <DescriptionList

@@ -7,7 +7,7 @@ import { applyEntry } from "@/lib/rules/task-state";
 import type { Declaration } from "@/lib/schemas/declaration";
 import { keyOf } from "@/lib/schemas/evaluator-key";
 import type { LedgerEvent, LedgerRecord } from "@/lib/schemas/ledger";
-import { loadTask, type Task } from "@/lib/server/core/tasks/find-task";
+import { loadTask, refuseIfArchived, type Task } from "@/lib/server/core/tasks/find-task";
 import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
 import type { Tx } from "@/lib/server/platform/db";
 import { lockLedger } from "@/lib/server/platform/db/locks";
@@ -51,15 +51,20 @@ export function governTask<T>(context: TaskContext, decide: (tx: Tx, task: Task)
   });
 }
 
+/** What a person may still do to an archived task. */
+const WHILE_ARCHIVED: LedgerEvent["type"][] = ["task.restored", "task.deleted", "text.erased", "retention.set"];
+
 async function foldIntoTask(tx: Tx, name: string, entry: LedgerRecord, now: Date) {
-  const row = await tx.orm.task.findUnique({ where: { name }, select: { id: true, state: true } });
+  const row = await tx.orm.task.findUnique({ where: { name, deleted: false }, select: { id: true, state: true } });
   const before = row && readState(row.state);
+  if (before && entry.actor.kind !== "system" && !WHILE_ARCHIVED.includes(entry.event.type))
+    refuseIfArchived({ name, state: before });
   const state = applyEntry(before, entry);
   if (state === before) return;
   const { id } = row
     ? await tx.orm.task.update({ where: { name }, data: { state }, select: { id: true } })
     : await tx.orm.task.create({
-        data: { name, state, createdAt: now, revision: { create: {} } },
+        data: { name, state, createdAt: now, firstSeq: entry.seq, revision: { create: {} } },
         select: { id: true },
       });
   const declaration = "declaration" in entry.event && entry.event.declaration;

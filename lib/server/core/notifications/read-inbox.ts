@@ -2,17 +2,23 @@ import { can, type Actor } from "@/lib/rules/permissions";
 import type { Inbox, InboxQuery, MarkRead } from "@/lib/schemas/notification";
 import { PERMISSIONS, type Permission } from "@/lib/schemas/roles";
 import { operation } from "@/lib/server/core/access/operation";
+import type { Tx } from "@/lib/server/platform/db";
 import { newestRows } from "@/lib/server/platform/db/row-page";
 
-/** Someone who loses a role or a task loses its items with it. */
-const itemsOf = (actor: Actor) => ({
+async function tasksPutAway(db: Tx) {
+  const rows = await db.query<{ name: string }[]>`SELECT name FROM tasks WHERE hidden OR state @> '{"archived": true}'`;
+  return rows.map(({ name }) => name);
+}
+
+/** Someone who loses a role or a task loses its items with it. Those of a hidden or archived task return with it. */
+const itemsOf = async (db: Tx, actor: Actor) => ({
   userId: actor.id,
-  task: actor.tasks ? { in: actor.tasks } : undefined,
+  task: { in: actor.tasks ?? undefined, notIn: await tasksPutAway(db) },
   permission: { in: Object.keys(PERMISSIONS).filter((permission) => can(actor, permission as Permission)) },
 });
 
 export const readInbox = operation("self", async ({ db, actor }, query: InboxQuery): Promise<Inbox> => {
-  const where = { ...itemsOf(actor), readAt: query.unread ? null : undefined };
+  const where = { ...(await itemsOf(db, actor)), readAt: query.unread ? null : undefined };
   const { rows, nextCursor } = await newestRows(query, (id, order) =>
     db.orm.inboxItem.findMany({ where: { ...where, id }, ...order }),
   );
@@ -29,5 +35,8 @@ export const readInbox = operation("self", async ({ db, actor }, query: InboxQue
 
 export const markRead = operation("self", async ({ db, actor, now }, which: MarkRead) => {
   const id = "id" in which ? which.id : { lte: which.upTo };
-  await db.orm.inboxItem.updateMany({ where: { ...itemsOf(actor), id, readAt: null }, data: { readAt: now } });
+  await db.orm.inboxItem.updateMany({
+    where: { ...(await itemsOf(db, actor)), id, readAt: null },
+    data: { readAt: now },
+  });
 });

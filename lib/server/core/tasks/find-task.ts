@@ -1,4 +1,4 @@
-import { invalid, notFound, quote } from "@/lib/common/problem";
+import { conflict, invalid, notFound, quote } from "@/lib/common/problem";
 import { readState } from "@/lib/rules/ledger/upgrade";
 import { reaches, type Actor } from "@/lib/rules/permissions";
 import type { TaskState } from "@/lib/rules/task-state";
@@ -77,15 +77,23 @@ export const loadTask = (db: Tx, name: string) => db.run(selectTask(name));
 /** The same answer whether a task is missing or beyond the asker's reach. */
 export const noSuchTask = (name: string) => notFound(`There is no task named ${quote(name)}.`);
 
+export const archivedTask = (name: string) =>
+  conflict("task_archived", `${name} is archived, and takes no changes. An owner can bring it back.`);
+
+export function refuseIfArchived({ name, state }: Pick<Task, "name" | "state">) {
+  if (state.archived) throw archivedTask(name);
+}
+
 export async function findTask({ db, actor }: Reader, name: string): Promise<Task> {
   const task = reaches(actor, name) ? await loadTask(db, name) : null;
-  if (!task) throw noSuchTask(name);
+  // A deleted task is hidden, under a name that no other can have, until its rows are gone.
+  if (!task || (task.hidden && !task.simulated)) throw noSuchTask(name);
   return task;
 }
 
 /** The tasks that belong in this actor's lists. */
-export async function visibleTasks({ db, actor }: Reader): Promise<Task[]> {
-  return (await db.run(selectTasks(actor.tasks))).filter((task) => !task.hidden);
+export async function visibleTasks({ db, actor }: Reader, { archived = false } = {}): Promise<Task[]> {
+  return (await db.run(selectTasks(actor.tasks))).filter((task) => !task.hidden && task.state.archived === archived);
 }
 
 export function findEvaluator(task: Task, key: string): TaskEvaluator {

@@ -23,6 +23,8 @@ export const getTask = taskOperation("read", async ({ db, task }): Promise<TaskD
     ...seen,
     policy,
     policyVersion: task.state.policyVersion,
+    archived: task.state.archived,
+    replaced: task.state.predecessors.map(({ predecessor }) => predecessor),
     governed: isGoverned(task.state),
     latestVersion,
     declaration,

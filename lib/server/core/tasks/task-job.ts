@@ -7,12 +7,12 @@ type TaskJob<Payload> = Pick<Job<Payload>, "name" | "payload"> & {
   run(context: TaskContext & { signal: AbortSignal }, payload: Payload): Promise<unknown>;
 };
 
-/** A job that Touchstone does on one task. It leaves alone a hidden one, whose history is still being written. */
+/** A job that Touchstone does on one task. It leaves alone one that is hidden or archived. */
 export const defineTaskJob = <Payload extends { task: string }>(job: TaskJob<Payload>) =>
   defineJob({
     ...job,
     async run(context, payload) {
       const task = await loadTask(context.db, payload.task);
-      if (task && !task.hidden) await job.run({ ...context, actor: SYSTEM, task }, payload);
+      if (task && !task.hidden && !task.state.archived) await job.run({ ...context, actor: SYSTEM, task }, payload);
     },
   });

@@ -8,6 +8,7 @@ import { readDraws } from "./read-draws";
 
 type Head = {
   revision: number;
+  mended: number;
   /** True if cases with the same input are one group. */
   byInput: boolean;
   samples: (SampleFacts & { rounds: number; revision: number })[];
@@ -40,7 +41,8 @@ export async function loadCalibrationData(db: Tx, task: Task, property: string):
 
 async function refresh(db: Tx, task: Task, property: string, cached: Loaded | undefined): Promise<Loaded> {
   const head = await readHead(db, task, property);
-  const before = cached?.head.byInput === head.byInput ? cached : undefined;
+  // Revisions tell only of draws that were added or changed, not of those that a mending removed.
+  const before = cached?.head.byInput === head.byInput && cached.head.mended === head.mended ? cached : undefined;
   const reading = { keys: new Map(head.evaluators), byInput: head.byInput };
   if (before?.head.revision === head.revision && before.head.alarms.length === head.alarms.length) return before;
   let table = CaseTable.of(before?.calibrationData.drawn ?? []);
@@ -58,13 +60,14 @@ async function refresh(db: Tx, task: Task, property: string, cached: Loaded | un
     calibrationData: { revision: head.revision, samples: head.samples, drawn: table.with(waiting).cases, alarms },
   };
   // An extension in the meantime may have renumbered the strata under the cases that were read.
-  const shape = ({ samples, evaluators }: Head) => `${samples.map(({ rounds }) => rounds).join()} ${evaluators.length}`;
+  const shape = ({ samples, evaluators, mended }: Head) =>
+    `${mended} ${samples.map(({ rounds }) => rounds).join()} ${evaluators.length}`;
   return shape(await readHead(db, task, property)) === shape(head) ? loaded : refresh(db, task, property, loaded);
 }
 
 async function readHead(db: Tx, task: Task, property: string): Promise<Head> {
   const [head] = await db.query<[Head]>`
-    ${PREPARED} SELECT r.gold AS revision, r.varied_inputs AND ${task.state.policy.groupBy === "input"} AS "byInput",
+    ${PREPARED} SELECT r.gold AS revision, r.mended, r.varied_inputs AND ${task.state.policy.groupBy === "input"} AS "byInput",
       (SELECT coalesce(json_agg(json_build_object('id', s.id, 'class', s.class, 'strata', s.strata,
           'from', date_part('epoch', s."from") * 1000, 'to', date_part('epoch', s."to") * 1000,
           'lastCaseId', s.last_case_id, 'rounds', jsonb_array_length(s.rounds),

@@ -3,7 +3,7 @@ import { toStoredText } from "@/lib/common/json";
 import { invalid, quote } from "@/lib/common/problem";
 import { humanEvaluator } from "@/lib/rules/evaluators";
 import { keyOf } from "@/lib/schemas/evaluator-key";
-import { findEvaluator, type Task, type TaskEvaluator } from "@/lib/server/core/tasks/find-task";
+import { findEvaluator, refuseIfArchived, type Task, type TaskEvaluator } from "@/lib/server/core/tasks/find-task";
 import { PREPARED, type Tx } from "@/lib/server/platform/db";
 import { unnest } from "@/lib/server/platform/db/unnest";
 import { settleGold } from "./settle-gold";
@@ -57,6 +57,7 @@ export async function writeLabels(tx: Tx, task: Task, property: string, labels: 
 
 /** The first half of `writeLabels`, for a caller that has more to do before it takes the task's gold lock. */
 export async function appendLabels(tx: Tx, task: Task, property: string, labels: NewLabel[], now: Date) {
+  refuseIfArchived(task);
   const evaluator = findHumanEvaluator(task, property);
   const rubric = task.state.rubrics.find(({ ref }) => ref === evaluator.evaluation_basis.ref);
   const rows = labels.map((label) => ({ ...label, text: toStoredText(label.reason || null) }));

@@ -6,24 +6,33 @@ import type { PlannedCase } from "./plan-cases";
 import type { PlannedVerdict } from "./plan-verdicts";
 import { rollUpCases, rollUpVerdicts } from "./roll-up";
 
+type Arrival = { receivedAt: Date; importSeq?: number };
+
 /** Writes new cases and verdicts with all that is derived from them. */
-export async function insertBatch(tx: Tx, task: Task, cases: PlannedCase[], verdicts: PlannedVerdict[], now: Date) {
-  await pipeline(tx, statements(task, cases, verdicts, now));
-  await updateTallyCache(tx, task.id, cases, verdicts, now);
+export async function insertBatch(
+  tx: Tx,
+  task: Task,
+  cases: PlannedCase[],
+  verdicts: PlannedVerdict[],
+  arrival: Arrival,
+) {
+  await pipeline(tx, statements(task, cases, verdicts, arrival));
+  await updateTallyCache(tx, task.id, cases, verdicts, arrival.receivedAt);
 }
 
 /** A generator, so that the database works on one statement while the next is being made. */
-function* statements(task: Task, cases: PlannedCase[], verdicts: PlannedVerdict[], receivedAt: Date) {
-  if (cases.length) for (const sql of caseStatements(task, cases, receivedAt)) yield executeStatement(sql);
-  if (verdicts.length) for (const sql of verdictStatements(task, verdicts, receivedAt)) yield executeStatement(sql);
+function* statements(task: Task, cases: PlannedCase[], verdicts: PlannedVerdict[], arrival: Arrival) {
+  if (cases.length) for (const sql of caseStatements(task, cases, arrival)) yield executeStatement(sql);
+  if (verdicts.length) for (const sql of verdictStatements(task, verdicts, arrival)) yield executeStatement(sql);
 }
 
-function* caseStatements(task: Task, cases: PlannedCase[], receivedAt: Date) {
+function* caseStatements(task: Task, cases: PlannedCase[], { receivedAt, importSeq }: Arrival) {
   yield insertRows("cases", cases, {
     id: ["int", (it) => it.id],
     task_id: ["int", () => task.id],
     external_id: ["text", (it) => it.externalId],
     class: ["text", (it) => it.class],
+    sent_class: ["text", (it) => it.sentClass],
     group_name: ["text", (it) => it.group],
     scope: ["text", (it) => it.scope],
     worker: ["text", (it) => it.worker],
@@ -37,6 +46,7 @@ function* caseStatements(task: Task, cases: PlannedCase[], receivedAt: Date) {
     received_at: ["timestamptz", () => receivedAt],
     cost_usd: ["float8", (it) => it.usage.costUsd],
     latency_ms: ["float8", (it) => it.usage.latencyMs],
+    import_seq: ["int", () => importSeq],
   });
   yield insertRows("case_texts", cases, {
     case_id: ["int", (it) => it.id],
@@ -50,7 +60,7 @@ function* caseStatements(task: Task, cases: PlannedCase[], receivedAt: Date) {
   yield rollUpCases(task.id, cases);
 }
 
-function* verdictStatements(task: Task, verdicts: PlannedVerdict[], receivedAt: Date) {
+function* verdictStatements(task: Task, verdicts: PlannedVerdict[], { receivedAt, importSeq }: Arrival) {
   const key = {
     case_id: ["int", (it) => it.subject.id],
     evaluator_id: ["int", (it) => it.evaluator.id],
@@ -68,6 +78,7 @@ function* verdictStatements(task: Task, verdicts: PlannedVerdict[], receivedAt: 
     text_digest: ["bytea", (it) => it.textDigest],
     at: ["timestamptz", (it) => it.at],
     received_at: ["timestamptz", () => receivedAt],
+    import_seq: ["int", () => importSeq],
   });
   const explained = verdicts.filter(({ textDigest }) => textDigest);
   if (explained.length) {

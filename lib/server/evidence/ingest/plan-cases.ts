@@ -2,6 +2,7 @@ import { sha256 } from "@/lib/common/digest";
 import { canonicalJson, stringifyJson, toStoredText } from "@/lib/common/json";
 import { LIMITS } from "@/lib/common/limits";
 import { quote } from "@/lib/common/problem";
+import { shownClass } from "@/lib/rules/mending";
 import { NO_USAGE, readUsage, type Usage } from "@/lib/rules/release/usage";
 import type { NewCase } from "@/lib/schemas/ingest";
 import type { Task } from "@/lib/server/core/tasks/find-task";
@@ -11,7 +12,13 @@ import { futureTime, isFuture, type BatchFault } from "./batch-faults";
 
 const EXTRAS = ["reference", "metadata", "intent", "evidence"] as const;
 type Text = { input: string; output: string } & Record<(typeof EXTRAS)[number], string | null>;
-export type PlannedCase = CaseFacts & { inputDigest: string; text: Text; usage: Usage; size: number };
+export type PlannedCase = CaseFacts & {
+  inputDigest: string;
+  text: Text;
+  usage: Usage;
+  size: number;
+  sentClass?: string | null;
+};
 
 /** The part of planning that needs no database: each case's stored text and digests. */
 export const digestCases = (cases: NewCase[] | undefined, now: Date) => (cases ?? []).map((given) => plan(given, now));
@@ -26,14 +33,24 @@ export function planCases(
 ) {
   const created: PlannedCase[] = [];
   const faults: BatchFault[] = [];
-  digested.forEach((planned, index) => {
+  digested.forEach((sent, index) => {
+    const planned = underShownClass(task, sent);
     const earlier = known.get(planned.externalId);
-    if (earlier) return faults.push(...changedCaseFaults(earlier, planned, cases[index]!, `/cases/${index}`));
+    if (earlier)
+      return faults.push(
+        ...changedCaseFaults(underShownClass(task, earlier), planned, cases[index]!, `/cases/${index}`),
+      );
     faults.push(...newCaseFaults(task, planned, now, `/cases/${index}`));
     known.set(planned.externalId, planned);
     created.push(planned);
   });
   return { created, unchanged: cases.length - created.length, faults };
+}
+
+/** A case of a class that was merged into another is stored under that one, with the class that it was sent with. */
+function underShownClass<Case extends CaseFacts>({ state }: Task, sent: Case): Case {
+  const shown = shownClass(state, sent.class);
+  return shown === sent.class ? sent : { ...sent, class: shown, sentClass: sent.class };
 }
 
 function plan(given: NewCase, now: Date): PlannedCase {

@@ -1,6 +1,6 @@
 import type { NewCase, NewVerdict } from "@/lib/schemas/ingest";
 import { emit } from "@/lib/server/core/events/events";
-import { selectTask, type Task } from "@/lib/server/core/tasks/find-task";
+import { noSuchTask, refuseIfArchived, selectTask, type Task } from "@/lib/server/core/tasks/find-task";
 import { lookUpCases, storedCases, type CaseFacts } from "@/lib/server/evidence/cases/stored-cases";
 import { bumpGoldRevision } from "@/lib/server/evidence/revisions/gold-revision";
 import { noteNewInputs, selectSharedInput } from "@/lib/server/evidence/revisions/varied-inputs";
@@ -11,12 +11,15 @@ import { refuseBatch } from "./batch-faults";
 import { insertBatch } from "./insert-batch";
 import { digestCases, planCases, type PlannedCase } from "./plan-cases";
 import { planVerdicts, type SentVerdict } from "./plan-verdicts";
+import { recordResentCases, recordResentVerdicts } from "./record-resends";
 
 export type Batch = {
   cases?: NewCase[];
   verdicts?: NewVerdict[];
   /** `digestCases` of the cases, from a caller that made it before taking the connection and the task's lock. */
   digested?: PlannedCase[];
+  /** The import that sends it. */
+  importSeq?: number;
 };
 
 function verdictsOf({ cases = [], verdicts = [] }: Batch): SentVerdict[] {
@@ -49,12 +52,17 @@ export async function writeBatch(tx: Tx, { id, name }: Pick<Task, "id" | "name">
     lookUpCases(id, caseIdsIn(batch), batch.cases?.length ?? 0),
     selectSharedInput(id),
   ]);
-  const task = current!;
+  if (current?.id !== id) throw noSuchTask(name);
+  const task = current;
+  refuseIfArchived(task);
   const { cases, verdicts, faults } = await plan(tx, task, batch, known, now);
   if (faults.length) throw refuseBatch(faults);
   const judgedLate = [...new Set(verdicts.created.map(({ subject }) => subject.id).filter(Boolean))];
+  const { importSeq } = batch;
+  if (cases.unchanged) await recordResentCases(tx, importSeq ?? 0, batch.cases!, known);
+  if (verdicts.unchanged) await recordResentVerdicts(tx, task, importSeq ?? 0, verdictsOf(batch), known);
   cases.created.forEach((it, at) => (it.id = rowIds[at]!));
-  await insertBatch(tx, task, cases.created, verdicts.created, now);
+  await insertBatch(tx, task, cases.created, verdicts.created, { receivedAt: now, importSeq });
   for (const [id, configDigest] of verdicts.pins)
     await tx.orm.evaluator.update({ where: { id }, data: { configDigest } });
   await noteNewInputs(

@@ -10,7 +10,14 @@ import { largest } from "@/lib/stats";
 import { queueDraws } from "./queue-draws";
 import { loadSamples, planThenSave, rankKeyOf, saveRound, type StoredSample } from "./store";
 
-type Imported = { property: string; importId: string; caseIds: ArrayLike<number>; labelledIds: ArrayLike<number> };
+type Imported = {
+  property: string;
+  importId: string;
+  caseIds: ArrayLike<number>;
+  labelledIds: ArrayLike<number>;
+  /** True when an undo draws a later import's labels again. The undo's ledger entry then covers it. */
+  replayed?: boolean;
+};
 
 const ascending = (ids: ArrayLike<number>) => new Int32Array(ids).sort().filter((id, at, all) => id !== all[at - 1]);
 
@@ -21,7 +28,7 @@ const ascending = (ids: ArrayLike<number>) => new Int32Array(ids).sort().filter(
 export async function drawImported(
   context: Context,
   task: Task,
-  { property, importId, caseIds, labelledIds }: Imported,
+  { property, importId, caseIds, labelledIds, replayed }: Imported,
 ) {
   const { db, now } = context;
   const [inFile, labelled] = [ascending(caseIds), ascending(labelledIds)];
@@ -72,10 +79,11 @@ export async function drawImported(
         { ...design, at: now.toISOString(), imported: true },
         draws,
         revision,
+        importId,
       );
       await queueDraws(tx, task, { id, property }, added, { overlap: 1, overlapShare: 1 });
       const what = { sample: id, property, class: null, extended: sample.id !== 0 };
-      await record(tx, context, task.name, { type: "sample.drawn", ...what, ...design });
+      if (!replayed) await record(tx, context, task.name, { type: "sample.drawn", ...what, ...design });
     }
   });
 }

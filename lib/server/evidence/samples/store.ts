@@ -9,7 +9,7 @@ import type { Task } from "@/lib/server/core/tasks/find-task";
 import { markDrawsChanged, bumpGoldRevision } from "@/lib/server/evidence/revisions/gold-revision";
 import type { Tx } from "@/lib/server/platform/db";
 import { lockIngest } from "@/lib/server/platform/db/locks";
-import { insertRows, unnest } from "@/lib/server/platform/db/unnest";
+import { arrayOf, insertRows, unnest } from "@/lib/server/platform/db/unnest";
 
 const strataSchema = stratumSchema.array();
 
@@ -28,14 +28,14 @@ export type StoredSample = {
 };
 
 /** The gaps between ids, then the strata, as little-endian 32-bit integers, deflated: under a byte for each case. */
-function pack({ ids, stratumOf }: Frame) {
+export function pack({ ids, stratumOf }: Frame) {
   const words = new Int32Array(2 * ids.length);
   for (let at = 0; at < ids.length; at++) words[at] = ids[at]! - (ids[at - 1] ?? 0);
   words.set(stratumOf, ids.length);
   return new Uint8Array(deflateSync(words, { level: 3 }));
 }
 
-function unpack(packed: Uint8Array, strata: Stratum[]): Frame {
+export function unpack(packed: Uint8Array, strata: Stratum[]): Frame {
   const words = new Int32Array(new Uint8Array(inflateSync(packed)).buffer);
   const ids = words.subarray(0, words.length / 2);
   for (let at = 1; at < ids.length; at++) ids[at]! += ids[at - 1]!;
@@ -76,8 +76,9 @@ export async function planThenSave<Plan, Result>(
   save: (tx: Tx, plan: Plan, revision: number) => Promise<Result>,
 ): Promise<Result> {
   const roundsSoFar = async (reader: Tx) => {
-    const [{ rounds }] = await reader.query<[{ rounds: number }]>`
-      SELECT coalesce(sum(jsonb_array_length(rounds)), 0)::int AS rounds FROM samples WHERE task_id = ${task.id}`;
+    const [{ rounds }] = await reader.query<[{ rounds: string }]>`
+      SELECT concat(sum(jsonb_array_length(rounds)), ' ', (SELECT mended FROM task_revisions WHERE task_id = ${task.id}))
+        AS rounds FROM samples WHERE task_id = ${task.id}`;
     return rounds;
   };
   for (;;) {
@@ -106,10 +107,15 @@ export async function saveRound(
   round: Round,
   draws: NewDraw[],
   revision: number,
+  /** The import that this round is of. */
+  roundImportId: string | null = null,
 ) {
   const { id: known, frame, rounds, property, from, to, siblingOf, importId, rankKey } = sample;
   const data = { frame: pack(frame), strata: frame.strata, rounds: [...rounds, round] };
   const first = { taskId: task.id, property, class: sample.class, from, to, siblingOf, importId, rankKey };
+  const before = known
+    ? await tx.orm.sample.findUnique({ where: { id: known }, select: { frame: true, strata: true } })
+    : null;
   const { id } = known
     ? await tx.orm.sample.update({ where: { id: known }, data, select: { id: true } })
     : await tx.orm.sample.create({
@@ -117,7 +123,23 @@ export async function saveRound(
         select: { id: true },
       });
 
-  const earlier = await tx.orm.draw.findMany({ where: { sampleId: id }, select: { caseId: true, stratum: true } });
+  const earlier = await tx.orm.draw.findMany({
+    where: { sampleId: id },
+    select: { caseId: true, stratum: true, position: true },
+  });
+  const positions = new Map(earlier.map(({ caseId, position }) => [caseId, position]));
+  const caseIds = arrayOf(
+    draws.map(({ caseId }) => caseId),
+    "int",
+  );
+  const positionsBefore = arrayOf(
+    draws.map(({ caseId }) => positions.get(caseId) ?? -1),
+    "int",
+  );
+  await tx.execute`
+    INSERT INTO sample_rounds (sample_id, round, import_id, case_ids, positions_before, frame_before, strata_before)
+    VALUES (${id}, ${rounds.length}, ${roundImportId}, ${caseIds}, ${positionsBefore},
+      ${before && Buffer.from(before.frame)}, ${before && JSON.stringify(before.strata)}::jsonb)`;
   const moved = earlier.filter(({ caseId, stratum }) => stratumOfCase(frame, caseId) !== stratum);
   for (const part of chunks(moved, CHUNK)) {
     const rows = unnest(part, {

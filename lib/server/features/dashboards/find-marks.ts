@@ -5,6 +5,7 @@ import type { Drift } from "@/lib/rules/calibration/drift";
 import { DECISION_EVENTS, describeGovernanceEvent, type GovernanceEvent } from "@/lib/rules/governance/describe-event";
 import { readRecord } from "@/lib/rules/ledger/upgrade";
 import type { Mark, Span } from "@/lib/schemas/trend";
+import { entriesOf } from "@/lib/server/core/ledger/read-records";
 import type { TaskEvaluator } from "@/lib/server/core/tasks/find-task";
 import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { machineEvaluators } from "@/lib/server/evidence/traffic/get-traffic";
@@ -41,7 +42,11 @@ export async function findMarks({ db, task }: TaskContext, evaluator: TaskEvalua
     ORDER BY 2 DESC LIMIT ${MAX_PER_KIND}`;
 
   const entries = await db.orm.ledgerEntry.findMany({
-    where: { task: task.name, type: { in: [...DECISION_EVENTS] }, at: { gte: from, lt: addDays(to, 1) } },
+    where: {
+      ...(await entriesOf(db, task.name)),
+      type: { in: [...DECISION_EVENTS] },
+      at: { gte: from, lt: addDays(to, 1) },
+    },
     orderBy: { seq: "desc" },
     take: MAX_PER_KIND,
   });

@@ -32,7 +32,7 @@ export const showDemo = operation("tasks.edit", async (context) => {
   return { task: REPLIES };
 });
 
-/** Evidence is append-only, so the demo can leave every list but cannot be deleted. */
+/** The demo has decisions, so it can leave every list but cannot be deleted. */
 export const hideDemo = operation("tasks.edit", async (context) => {
   refuseIfLimited(context);
   await context.db.orm.task.updateMany({ where: { simulated: true }, data: { hidden: true } });

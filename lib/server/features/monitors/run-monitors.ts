@@ -66,7 +66,7 @@ export const monitorTasks = defineJob({
   async run({ db, now, signal }) {
     const due = await db.query<{ name: string }[]>`
       SELECT t.name FROM tasks t JOIN task_revisions r ON r.task_id = t.id LEFT JOIN monitor_runs m ON m.task_id = t.id
-      WHERE NOT t.hidden AND (m.at IS NULL OR m.revision <> r.gold
+      WHERE NOT t.hidden AND NOT t.state @> '{"archived": true}' AND (m.at IS NULL OR m.revision <> r.gold
         OR m.at NOT BETWEEN ${now}::timestamptz - interval '270 seconds' AND ${now}::timestamptz + interval '1 hour')
       ORDER BY m.at NULLS FIRST`;
     for (const { name: task } of due) {

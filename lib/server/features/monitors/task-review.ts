@@ -1,5 +1,6 @@
 import { reviewDueAt } from "@/lib/rules/monitors/people-findings";
 import type { NewReview } from "@/lib/schemas/alert";
+import { entriesOf } from "@/lib/server/core/ledger/read-records";
 import { record } from "@/lib/server/core/ledger/record";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
@@ -7,7 +8,7 @@ import type { Tx } from "@/lib/server/platform/db";
 
 export async function reviewSchedule(db: Tx, task: Task) {
   const last = await db.orm.ledgerEntry.findFirst({
-    where: { task: task.name, type: "task.reviewed" },
+    where: { ...(await entriesOf(db, task.name)), type: "task.reviewed" },
     orderBy: { seq: "desc" },
     select: { at: true },
   });

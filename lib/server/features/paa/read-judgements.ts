@@ -3,6 +3,7 @@ import { storedDeclarationSchema, type Declaration } from "@/lib/schemas/declara
 import { keyOf } from "@/lib/schemas/evaluator-key";
 import { toVerdictValue, type Outcome } from "@/lib/schemas/ingest";
 import { readRecord } from "@/lib/rules/ledger/upgrade";
+import { entriesOf } from "@/lib/server/core/ledger/read-records";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { Prisma, type Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
@@ -95,7 +96,11 @@ export type JudgementReader = Awaited<ReturnType<typeof judgementReader>>;
 /** The declarations that took effect, each with its time. One that was only offered is not among them. */
 async function declarationHistory(db: Tx, task: Task) {
   const entries = await db.orm.ledgerEntry.findMany({
-    where: { task: task.name, type: { not: "task.offered" }, body: { contains: '"declaration":{' } },
+    where: {
+      ...(await entriesOf(db, task.name)),
+      type: { not: "task.offered" },
+      body: { contains: '"declaration":{' },
+    },
     orderBy: { seq: "asc" },
   });
   return entries.flatMap(({ at, body }) => {

@@ -54,10 +54,15 @@ function asSeenBy(actor: Actor, fault: LedgerFault): LedgerFault {
 }
 
 async function storedRows(db: Tx): Promise<RowDigest[]> {
-  const tasks = await db.orm.task.findMany({ select: { name: true, state: true, declarations: true, rubrics: true } });
+  const tasks = await db.orm.task.findMany({
+    where: { deleted: false },
+    select: { name: true, state: true, declarations: true, rubrics: true },
+  });
   const voids = await db.query<{ task: string; seq: number; labels: number }[]>`
     SELECT t.name AS task, v.ledger_seq AS seq, count(*) FILTER (WHERE NOT v.implied)::int AS labels
-    FROM label_voids v JOIN labels l ON l.id = v.label_id JOIN tasks t ON t.id = l.task_id GROUP BY 1, 2`;
+    FROM (SELECT l.task_id, v.ledger_seq, v.implied FROM label_voids v JOIN labels l ON l.id = v.label_id
+      UNION ALL SELECT task_id, ledger_seq, false FROM removed_voids r WHERE NOT EXISTS (SELECT FROM labels WHERE id = r.label_id)) v
+    JOIN tasks t ON t.id = v.task_id AND NOT t.deleted GROUP BY 1, 2`;
   return [
     ...tasks.flatMap(({ name, state, declarations, rubrics }) => [
       rowDigests.state(name, state),

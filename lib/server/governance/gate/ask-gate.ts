@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { recordedAnswerSchema, type GateAnswer, type GateHistory } from "@/lib/schemas/gate";
-import { findTask } from "@/lib/server/core/tasks/find-task";
+import { findTask, type Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import { findCase } from "@/lib/server/evidence/cases/find-case";
 import { visibilityOf } from "@/lib/server/evidence/cases/visibility";
@@ -8,10 +8,19 @@ import { answerGate } from "./answer-gate";
 
 const POLL_MS = 500;
 
+/** An archived task takes no writes, so this answer is not recorded, and queues the case for no one. */
+const archivedAnswer = ({ state }: Task): GateAnswer => ({
+  decision: "hold",
+  enforced: state.declaration.deployment !== "shadow",
+  reasons: [{ code: "archived", message: "The task is archived." }],
+  expiresAt: null,
+});
+
 /** With `wait`, a case that is held for a person is asked about again until it is decided or the time is up. */
 export const askGate = taskOperation(
   "gate.ask",
   async (context, { id, wait = 0 }: { id: string; wait?: number }): Promise<GateAnswer> => {
+    if (context.task.state.archived) return archivedAnswer(context.task);
     const started = performance.now();
     const elapsed = () => performance.now() - started;
     let answer = await answerGate(context, id);

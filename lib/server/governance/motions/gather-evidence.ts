@@ -12,6 +12,7 @@ import { labelsToVoid } from "@/lib/server/evidence/gold/void-labels";
 import { findExamples } from "@/lib/server/evidence/rubrics/rubric-examples";
 import { unnest } from "@/lib/server/platform/db/unnest";
 import { decisionsCiting } from "./citations";
+import { earlierMendings, gatherMending } from "./gather-mending";
 import { gatherSuccession } from "./gather-succession";
 import { gatherSuite } from "./gather-suite";
 import { gatherPromotion, gatherSwap } from "./gather-worker";
@@ -60,6 +61,8 @@ export async function gather(reader: TaskReader, proposal: Proposal): Promise<Ga
     }
     case "suite":
       return gatherSuite(reader, proposal);
+    case "mend":
+      return gatherMending(reader, proposal.act);
     case "void":
       return gatherVoid(reader, proposal.labels);
   }
@@ -99,6 +102,7 @@ export async function freeze(
       imported,
       sighted,
       versionsTried,
+      mendings: await earlierMendings(reader),
       policyChanges: await policyChanges(reader),
       suiteChanges,
     },

@@ -19,6 +19,7 @@ import { writeRetirement, writeSuite } from "@/lib/server/governance/suites/save
 import { queueStandings } from "@/lib/server/governance/suspension/suspend-judges";
 import type { Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
+import { carryOutMending } from "./gather-mending";
 import { keepWeeklySample } from "./weekly-sample";
 import { noteTrust } from "./note-trust";
 
@@ -121,6 +122,7 @@ export async function carryOut(tx: Tx, context: Context, task: Task, { id, reaso
   if (facts.kind === "rubric") await writeRubric(tx, context, task, facts.rubric);
   else if (facts.kind === "suite" && facts.next) await writeSuite(tx, context, task, facts.next);
   else if (facts.kind === "suite") await writeRetirement(tx, context, task, facts.inForce.name, reason);
+  else if (facts.kind === "mend") await carryOutMending(tx, context, task, facts.act, { reason, motion: id });
   else if (facts.kind === "void") await applyVoid(tx, context, task, { target: facts.target, reason });
   else await record(tx, context, task.name, effectOf(evidence, id)!);
   if (facts.kind === "autonomy" && isPastHitl(facts.to))

@@ -31,6 +31,13 @@ export const reviewerLock = (userId: string) =>
 export const caseLock = (caseId: number) =>
   executeStatement`${PREPARED} SELECT pg_advisory_xact_lock(31, ${caseId}::int)`;
 
+/** Takes the `caseLock` of those of these cases that a reviewer could be handed, or could still label. */
+export async function lockCasesInReview(tx: Tx, caseIds: number[]) {
+  await tx.execute`SELECT pg_advisory_xact_lock(31, case_id) FROM (
+    SELECT case_id FROM queue_items WHERE case_id = ANY(${caseIds}::int[])
+    UNION SELECT case_id FROM assignments WHERE case_id = ANY(${caseIds}::int[]) ORDER BY 1) in_review`;
+}
+
 /** Takes the `caseLock` of the first of these cases that is free, or else waits for the first. */
 export async function lockFirstFreeCase(tx: Tx, caseIds: number[]): Promise<number> {
   const [free] = await tx.query<{ id: number }[]>`

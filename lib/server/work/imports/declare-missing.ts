@@ -41,4 +41,6 @@ export async function declareMissing(tx: Tx, context: Context, importId: string,
     where: { task: { name: mapping.task }, id: { notIn: earlier.map(({ id }) => id) } },
     data: { importId },
   });
+  const declaredVersion = (task?.state.latestVersion ?? 0) + 1;
+  await tx.orm.import.updateMany({ where: { id: importId }, data: { declaredVersion } });
 }

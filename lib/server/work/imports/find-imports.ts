@@ -22,6 +22,7 @@ function present(row: ImportRow): Import {
     step: running ? (row.step as Import["step"]) : null,
     progress: running ? row.progress : 1,
     task: row.task,
+    undoable: row.undoable,
     file: { name: row.fileName, bytes: Number(row.fileBytes), sha256: row.sha256 },
     rows: row.rows,
     cases: row.cases,

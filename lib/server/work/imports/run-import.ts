@@ -30,8 +30,8 @@ export const runImport = defineJob({
     const { db, now } = job;
     // Imports into one task take turns, so that each is checked against all that the earlier ones stored.
     const ahead = await db.query<unknown[]>`
-      SELECT 1 FROM imports own JOIN imports other ON other.task = own.task AND other.seq < own.seq
-      WHERE own.id = ${id} AND other.status = 'running' LIMIT 1`;
+      SELECT 1 FROM imports own JOIN imports other ON other.task = own.task
+      WHERE own.id = ${id} AND (other.status = 'undoing' OR (other.status = 'running' AND other.seq < own.seq)) LIMIT 1`;
     if (ahead.length) return queueImport(db, id, new Date(now.getTime() + 1_000));
     if (await runInChildProcess(job, id)) return;
     const run = await claimImport(job, id);

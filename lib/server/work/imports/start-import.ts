@@ -3,6 +3,7 @@ import { forbidden, quote } from "@/lib/common/problem";
 import { reaches } from "@/lib/rules/permissions";
 import type { Mapping } from "@/lib/schemas/import";
 import { demand, operation } from "@/lib/server/core/access/operation";
+import { loadTask, refuseIfArchived } from "@/lib/server/core/tasks/find-task";
 import { queueImport } from "./run-import";
 import { storeUpload, type IncomingFile } from "./upload";
 
@@ -12,6 +13,8 @@ export const startImport = operation(
   async (context, { mapping, file }: { mapping: Mapping; file: IncomingFile }) => {
     const { db, actor, now } = context;
     if (!reaches(actor, mapping.task)) throw forbidden(`You are limited to tasks other than ${quote(mapping.task)}.`);
+    const task = await loadTask(db, mapping.task);
+    if (task) refuseIfArchived(task);
     if (mapping.labels?.length) demand(actor, "imports.labels");
     const { id, name, size, sha256 } = await storeUpload(context, file);
     await db.transaction(async (tx) => {

@@ -64,7 +64,7 @@ async function storeChunk(run: ImportRun, task: Task, entries: Entry[], place: {
   const { context, mapping } = run;
   const write = (kept: Entry[], problems?: string) =>
     context.db.transaction(async (tx) => {
-      const { rowIds, cases, verdicts, labels } = await writeEntries(tx, context, task, run.row.id, kept);
+      const { rowIds, cases, verdicts, labels } = await writeEntries(tx, context, task, run.row, kept);
       await run.save(tx, {
         ...place,
         problems,

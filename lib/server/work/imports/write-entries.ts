@@ -9,22 +9,36 @@ import { writeBatch } from "@/lib/server/evidence/ingest/write-batch";
 import type { Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
 import { joinEntries, toBatch } from "./check-entries";
+import type { ImportRow } from "./find-imports";
 
 /** The owner who answers for an import's labels. An import key acts for its maker. */
 export const answeringOwner = (actor: Actor) => (actor.kind === "key" ? actor.createdById : actor.id);
 
 /** Stores one chunk of a file, and counts what was new. `rowIds` gives the row of each of its cases, by id. */
-export async function writeEntries(tx: Tx, context: Context, task: Task, importId: string, entries: Entry[]) {
+export async function writeEntries(tx: Tx, context: Context, task: Task, own: ImportRow, entries: Entry[]) {
+  const { id: importId, seq: importSeq } = own;
   const { stored, joined } = await joinEntries(tx, task, entries);
-  const { known, cases, verdicts } = await writeBatch(tx, task, toBatch(joined), context.now);
+  const { known, cases, verdicts } = await writeBatch(tx, task, { ...toBatch(joined), importSeq }, context.now);
   const rowIds = new Map([...stored, ...known].map(([externalId, { id }]) => [externalId, id]));
+  const caseIds = arrayOf(
+    [...new Set(rowIds.values())].sort((a, b) => a - b),
+    "int",
+  );
+  await tx.execute`INSERT INTO import_chunks (import_seq, position, task_id, case_ids)
+    VALUES (${importSeq}, ${own.written}, ${task.id}, ${caseIds})`;
   const given = joined.flatMap(({ id, labels }) =>
     rowIds.has(id) ? labels.map((label) => ({ ...label, caseId: rowIds.get(id)! })) : [],
   );
   let created = 0;
   for (const [property, labels] of groupBy(given, (label) => label.property)) {
     const author = { userId: answeringOwner(context.actor), sighted: false, importId };
-    const news = (await newLabels(tx, property, labels)).map((label) => ({ ...label, ...author }));
+    const repeated: number[] = [];
+    const news = (await newLabels(tx, property, labels, repeated)).map((label) => ({ ...label, ...author }));
+    if (repeated.length) {
+      await tx.execute`INSERT INTO label_resends (label_id, import_id, user_id, created_at)
+        SELECT id, ${importId}::text, ${author.userId}::text, ${context.now}::timestamptz FROM labels
+        WHERE id = ANY(${arrayOf(repeated, "int")}) AND import_id IS DISTINCT FROM ${importId} ON CONFLICT DO NOTHING`;
+    }
     await writeLabels(tx, task, property, news, context.now);
     created += news.length;
   }
@@ -33,8 +47,14 @@ export async function writeEntries(tx: Tx, context: Context, task: Task, importI
 
 /**
  * A column counts as one rater: a label that it already gave is dropped, and a changed one supersedes the earlier one.
+ * The ids of those that it already gave are added to `repeated`.
  */
-export async function newLabels(tx: Tx, property: string, labels: (EntryLabel & { caseId: number })[]) {
+export async function newLabels(
+  tx: Tx,
+  property: string,
+  labels: (EntryLabel & { caseId: number })[],
+  repeated: number[] = [],
+) {
   const caseIds = [...new Set(labels.map(({ caseId }) => caseId))];
   const live = await tx.query<{ id: number; caseId: number; rater: string; verdict: string }[]>`
     SELECT l.id, l.case_id AS "caseId", l.rater, l.verdict FROM unnest(${arrayOf(caseIds, "int")}) AS wanted(id),
@@ -43,7 +63,10 @@ export async function newLabels(tx: Tx, property: string, labels: (EntryLabel & 
   const said = new Map(live.map((label) => [raterKey(label), label]));
   return [...new Map(labels.map((label) => [raterKey(label), label]))].flatMap(([key, label]) => {
     const earlier = said.get(key);
-    if (earlier?.verdict === label.verdict) return [];
+    if (earlier?.verdict === label.verdict) {
+      repeated.push(earlier.id);
+      return [];
+    }
     return { ...label, rater: earlier?.rater ?? label.rater, supersedesId: earlier?.id };
   });
 }

@@ -8,7 +8,7 @@ import { arrayOf } from "@/lib/server/platform/db/unnest";
 
 /** The one task that was named, or all that the person may see. */
 export const tasksToReview = async (context: Context, task?: string | null) =>
-  task ? [await findTask(context, task)] : visibleTasks(context);
+  task ? [await findTask(context, task)].filter(({ state }) => !state.archived) : visibleTasks(context);
 
 export const labelledProperties = ({ evaluators, state }: Task) => [
   ...new Set(evaluators.map((it) => it.property).filter((it) => humanEvaluator(state.declaration, it))),

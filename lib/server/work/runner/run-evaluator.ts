@@ -18,9 +18,9 @@ async function load(db: Db, runnableId: number): Promise<[Task, Runnable]> {
   return [task, await findRunnable(db, task, runnableId)];
 }
 
-async function hasWork(db: Db, runnable: Runnable, daily?: boolean) {
+async function hasWork(db: Db, [task, runnable]: [Task, Runnable], daily?: boolean) {
   const { paused, declared, status, run, cursor, drawsSeen, taskId } = runnable;
-  if (paused || !(declared || status === "draft")) return false;
+  if (paused || task.state.archived || !(declared || status === "draft")) return false;
   if (run?.status === "running") return true;
   if (takesNewCases(runnable, daily) && cursor < (await lastCaseId(db, taskId))) return true;
   return !!declared && drawsSeen !== (await countDraws(db, runnable));
@@ -39,13 +39,15 @@ export const runEvaluator = defineJob({
   // `daily` is true on the daily pass, in which offline evaluators take new cases.
   payload: z.object({ runnableId: z.int(), daily: z.boolean().optional() }),
   async run({ db, now, signal }, { runnableId, daily }) {
+    // Its task may have been deleted since it was queued.
+    if (!(await db.orm.runnable.count({ where: { id: runnableId } }))) return;
     const lease = new RunnerLease(runnableId, now, signal);
     // Another job has the lease and will do this work, unless its process has died. So look again later.
     if (!(await lease.acquire(db)))
       return queueEvaluator(db, runnableId, { daily, startAfter: new Date(now.getTime() + LEASE_MS / 4) });
     try {
       const [task, runnable] = await load(db, runnableId);
-      if (await hasWork(db, runnable, daily)) {
+      if (await hasWork(db, [task, runnable], daily)) {
         const evaluation = await handlerOf(runnable.method).open(runnable.method, { db, task, runnable, lease });
         await judgePending({
           db,
@@ -62,7 +64,7 @@ export const runEvaluator = defineJob({
     } finally {
       await lease.release(db);
     }
-    if (!lease.problem && (await hasWork(db, (await load(db, runnableId))[1], daily)))
+    if (!lease.problem && (await hasWork(db, await load(db, runnableId), daily)))
       await queueEvaluator(db, runnableId, { daily });
   },
 });
@@ -70,7 +72,7 @@ export const runEvaluator = defineJob({
 async function sweep(db: Db, daily: boolean) {
   const where = { paused: false, OR: [{ status: "registered" }, { runs: { some: { status: "running" } } }] };
   for (const { id } of await db.orm.runnable.findMany({ where, select: { id: true } })) {
-    if (await hasWork(db, (await load(db, id))[1], daily)) await queueEvaluator(db, id, { daily });
+    if (await hasWork(db, await load(db, id), daily)) await queueEvaluator(db, id, { daily });
   }
 }
 

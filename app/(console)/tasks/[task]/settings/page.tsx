@@ -1,6 +1,7 @@
 "use client";
 
 import { PendingDeclaration } from "@/components/governance/pending-declaration";
+import { TidyUpCard } from "@/components/mending/task-actions";
 import { InterchangeCard } from "@/components/paa/interchange-card";
 import { DeclarationCard } from "@/components/tasks/declaration-card";
 import { DeclaredEvaluatorsCard } from "@/components/tasks/declared-evaluators-card";
@@ -18,6 +19,7 @@ export default function TaskSettingsPage() {
           <DeclaredEvaluatorsCard task={task} />
           <DeclarationCard task={task} />
           <InterchangeCard task={task.task} />
+          <TidyUpCard task={task} />
         </>
       )}
     </QueryView>

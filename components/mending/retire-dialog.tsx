@@ -1,0 +1,76 @@
+"use client";
+
+import Link from "next/link";
+import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+import { taskPath } from "@/lib/common/paths";
+import { shortName } from "@/lib/queries/case-filters";
+import { api } from "@/lib/queries/client";
+import { useCan } from "@/lib/queries/me";
+import type { TaskDetail } from "@/lib/schemas/task";
+import { MendingDialog } from "./mending-dialog";
+
+type Declared = TaskDetail["evaluators"][number];
+
+/** The latest version of a blocking exact check that was declared after it. */
+const nextVersionOf = ({ evaluators }: TaskDetail, check: Declared) =>
+  check.technique === "deterministic" && check.authority === "blocking"
+    ? evaluators
+        .slice(evaluators.indexOf(check) + 1)
+        .findLast((it) => it.technique === check.technique && it.property === check.property)
+    : undefined;
+
+/** Retires an advisory evaluator, or replaces a blocking exact check by its next version. Nothing for any other. */
+export function RetireButton({ task, evaluator }: { task: TaskDetail; evaluator: Declared }) {
+  const next = nextVersionOf(task, evaluator);
+  if (!useCan()("tasks.edit") || task.status !== "active" || task.archived) return null;
+  if (!next && evaluator.authority !== "advisory") return null;
+  const name = shortName(task, evaluator.key);
+  const fields = { evaluator: evaluator.key, successor: next?.key };
+  const [act, done] = next
+    ? [`Replace ${name} by ${shortName(task, next.key)}`, `Replaced ${name}`]
+    : [`Retire ${name}`, `Retired ${name}`];
+  return (
+    <MendingDialog
+      title={`${act}?`}
+      trigger={
+        <Button size="sm" aria-label={act}>
+          {next ? "Replace" : "Retire"}
+        </Button>
+      }
+      task={task.task}
+      act={{ kind: "retire", ...fields }}
+      confirm={next ? "Replace it" : "Retire it"}
+      success={done}
+      send={(reason) => api("POST /tasks/{task}/retirements", { task: task.task, ...fields, reason })}
+    />
+  );
+}
+
+/** Offers to retire each judge that a handoff has replaced, and to replace each exact check that has a newer version. */
+export function RetirementOffers({ task }: { task: TaskDetail }) {
+  if (!useCan()("tasks.edit") || task.archived) return null;
+  return task.evaluators.map((evaluator) => {
+    const [name, next] = [shortName(task, evaluator.key), nextVersionOf(task, evaluator)];
+    const action = <RetireButton task={task} evaluator={evaluator} />;
+    if (next) {
+      return (
+        <Notice key={evaluator.key} title={`${name} still blocks`} action={action}>
+          A newer version, {shortName(task, next.key)}, is declared. Replace the old one when you are ready.
+        </Notice>
+      );
+    }
+    return (
+      evaluator.authority === "advisory" &&
+      task.replaced.includes(evaluator.key) && (
+        <Notice key={evaluator.key} title={`Another judge has taken over from ${name}`} action={action}>
+          Keep it to{" "}
+          <Link className="link" href={taskPath(task.task, "governance")}>
+            fall back
+          </Link>{" "}
+          on, or retire it to close its alerts.
+        </Notice>
+      )
+    );
+  });
+}

@@ -1,0 +1,55 @@
+import { formatList } from "@/lib/common/format";
+import { isGoverned } from "@/lib/rules/declaration-change";
+import { isBlockingJudge } from "@/lib/rules/evaluators";
+import { whyNotRetired, withoutEvaluators } from "@/lib/rules/mending";
+import type { ActOf } from "@/lib/schemas/mending";
+import { findEvaluator } from "@/lib/server/core/tasks/find-task";
+import { NO_OBSTACLE, refused, type Plan, type Planner } from "./plan";
+
+export async function planRetirement({ db, task }: Planner, act: ActOf<"retire">): Promise<Plan> {
+  const { evaluator, successor = null } = act;
+  const { state, evaluators } = task;
+  const { technique, property } = findEvaluator(task, evaluator);
+  const summary = successor ? `Replace ${evaluator} by ${successor}` : `Retire ${evaluator}`;
+  const peers = evaluators.filter((it) => it.property === property && it.key !== evaluator);
+  const leavesNoGold =
+    technique === "human" && peers.some(isBlockingJudge) && !peers.some((it) => it.technique === "human");
+  const why = leavesNoGold
+    ? `A blocking judge of ${property} is measured against these people's labels.`
+    : whyNotRetired(state, evaluator, successor);
+  if (why) return refused(summary, "cannot_retire", why);
+
+  const heirs = state.predecessors.filter((it) => it.predecessor === evaluator).map((it) => it.evaluator);
+  const suites = await db.query<{ name: string }[]>`
+    SELECT name FROM (SELECT DISTINCT ON (name) * FROM suites WHERE task_id = ${task.id} ORDER BY name, version DESC) s
+    WHERE NOT retired AND strpos(body::text, ${JSON.stringify(evaluator)}) > 0`;
+  return {
+    ...NO_OBSTACLE,
+    summary,
+    effects: [
+      successor !== null && `${successor} becomes blocking, and runs wherever ${evaluator} did.`,
+      `${evaluator} leaves the declaration and the dashboards, and its alerts close.`,
+      technique === "human"
+        ? "The labels given under it stay stored."
+        : "Its verdicts stay stored. New ones are refused, so stop sending them first.",
+      heirs.length > 0 && `A fallback from ${formatList(heirs)} will go to people, not to it.`,
+      suites.length > 0 &&
+        `The suite ${formatList(suites.map(({ name }) => name))} names it, and will need a new version.`,
+    ].filter((it) => it !== false),
+    motionBecause:
+      successor && isGoverned(state)
+        ? "The task has a blocking judge or runs without a person's approval, so what blocks changes only by a vote."
+        : null,
+    event: {
+      type: "evaluator.retired",
+      evaluator,
+      successor,
+      declaration: withoutEvaluators(state, [evaluator], successor),
+    },
+    apply: (tx, { now }) =>
+      tx.orm.alert.updateMany({
+        where: { taskId: task.id, evaluator, closedAt: null },
+        data: { openKey: null, closedAt: now },
+      }),
+  };
+}
