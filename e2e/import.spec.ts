@@ -9,6 +9,8 @@ const choose = (page, name, content) =>
     .getByLabel("File to import")
     .setInputFiles({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
 
+const answer = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
 /** An owner who can see only one new task, and so no mapping that another test saved. */
 async function ownerOf(person, task) {
   const owner = await person(["owner"], { tasks: [task] });
@@ -27,6 +29,7 @@ test("a table goes from the drop to its calibration, and its mapping is kept", a
   await expect(page.getByRole("group", { name: "human", exact: true })).toContainText("1 pass, 1 fail");
   await page.getByRole("group", { name: "score", exact: true }).getByLabel("Passes at or above").fill("0.6");
   await expectAccessible(page);
+  for (const name of ["A model or a check: it is a judge", "Yes", "Yes"]) await answer(page, name);
 
   await page.getByRole("button", { name: "Import 3 rows" }).click();
   await expect(page.getByText("Say how the labelled rows were chosen")).toBeVisible();
@@ -46,7 +49,48 @@ test("a table goes from the drop to its calibration, and its mapping is kept", a
   await choose(page, "next week.csv", csv());
   await expect(page.getByText(`Filled in as for ${task}.csv`)).toBeVisible();
   await expect(page.getByLabel("Passes at or above")).toHaveValue("0.6");
+  await expect(page.getByText("to answer")).toBeHidden();
+  await expect(page.getByLabel("Task", { exact: true })).toHaveValue("next_week");
+  await page.getByRole("button", { name: `Add to ${task}` }).click();
   await expect(page.getByLabel("Task", { exact: true })).toHaveValue(task);
+});
+
+test("what a file does not say is asked with its rows, and the answers outlast a file setting", async ({ person }) => {
+  const task = unique("asked");
+  const { page, api } = await ownerOf(person, task);
+  const [scores, rude] = [[0.9, 0.8, 0.2, 0.7, 0.1, 0.3, 0.2, 8.5], "yyynnnnn"];
+  const rows = scores.map((score, n) => [`c${n}`, `Question ${n}?`, `Reply number ${n}.`, String(score), rude[n]]);
+  await choose(page, `${task}.csv`, csv([["id", "question", "answer", "judge", "maria"], ...rows]));
+  const asked = (name) => page.getByRole("group", { name });
+
+  await page.getByRole("button", { name: "Import 8 rows" }).click();
+  await expect(page.getByText("Answer the questions above first.")).toBeVisible();
+  await expect(asked('"maria" looks like a judgement')).toContainText("Reply number 3.");
+  await expectAccessible(page);
+  // The second click must not answer the next question.
+  await page.getByRole("button", { name: "People: these are labels" }).dblclick();
+  await expect(asked('"8.5" is outside the scale of 0 to 1')).toContainText("Reply number 7.");
+  await answer(page, "Pass");
+  await page.getByRole("button", { name: "Take back the last answer" }).click();
+  await answer(page, "The judge broke");
+  await answer(page, "No, high scores are the failures");
+  await page.getByLabel("Move the line for judge").fill("0.65");
+  await expect(asked("a score of 0.65 or more is a failure")).toContainText("Reply number 3.");
+  await answer(page, "Yes");
+  await answer(page, 'No, "yes" means bad');
+  await expect(page.getByText("Every question is answered")).toBeVisible();
+
+  await page.getByRole("button", { name: "File settings" }).click();
+  await page.getByLabel("Encoding").selectOption("windows-1252");
+  await expect(page.getByText("Every question is answered")).toBeHidden();
+  await expect(page.getByLabel("Fails at or above")).toHaveValue("0.65");
+  await page.getByLabel("All of them, or at random").check();
+  await page.getByRole("button", { name: "Import 8 rows" }).click();
+  await expect(page).toHaveURL(`/tasks/${task}`);
+  expect((await api.get(`/tasks/${task}/calibration`)).evaluators[0].counts).toMatchObject({
+    goldFail: { fail: 2, pass: 1 },
+    goldPass: { pass: 3, fail: 1, error: 1 },
+  });
 });
 
 test("another encoding, and a word far down the file, are mended without leaving the wizard", async ({ person }) => {
@@ -62,6 +106,8 @@ test("another encoding, and a word far down the file, are mended without leaving
   await expect(page.getByText("Line 2 is not utf-8 text")).toBeVisible();
   await page.getByLabel("Encoding").selectOption("windows-1252");
   await expect(page.getByRole("table", { name: "Preview" })).toContainText("Où est le café ?");
+
+  await answer(page, "Leave it out");
 
   await page.getByRole("button", { name: "Import the file" }).click();
   await expect(page.getByRole("table", { name: "Problems" })).toContainText('2,052judge"Tie" is not a verdict');

@@ -49,6 +49,8 @@ test.each([
 test.each([
   ["No errors found", {}, /not a verdict/],
   ["Yes and no", {}, /not a verdict/],
+  ["Yes, but it is rude", {}, /not a verdict/],
+  [["Yes, accurate and unhelpful"], {}, /not a verdict/],
   ["pass, fail", {}, /not a verdict/],
   ["pass/fail", {}, /not a verdict/],
   ["✅ Fail", {}, /not a verdict/],

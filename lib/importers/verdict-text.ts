@@ -46,6 +46,7 @@ const LEADING = new RegExp(
   "iu",
 );
 const CLOSING = new RegExp(`(?<=^|[\\n.!] ?)${DRESS}${AFTER_HEADING}${DRESS}(${ANSWER})${DRESS}[.!]?${DRESS}$`, "iu");
+const HEDGE = /^\s*(but|however|although|though|except|partly|partially|mostly)\b/i;
 /** A closing verdict is looked for this far from the end. */
 const TAIL = 80;
 
@@ -72,7 +73,7 @@ export function splitAnswer(cell: string, isWord: (word: string) => unknown = me
 
   const [start = "", heading, word = ""] = LEADING.exec(text.slice(0, 200)) ?? [];
   const reason = text.slice(start.length);
-  // "1. The answer…" begins a list, and "Yes, no" is two answers.
-  const doubtful = (reason && !heading && /^[\d.,-]+$/.test(word)) || (reason.length < 30 && isWord(reason));
+  // "1. The answer…" begins a list, "Yes, no" is two answers, and "Yes, but…" is half of one.
+  const doubtful = HEDGE.test(reason) || (reason && !heading && /^[\d.,-]+$/.test(word)) || (reason.length < 30 && isWord(reason));
   return word && isAnswer(word) && !doubtful ? found(word, reason) : whole;
 }

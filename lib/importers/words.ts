@@ -12,7 +12,11 @@ import { meaningOf, OPPOSITES, plainWord, splitAnswer, usualSpelling } from "./v
 export const wordOf = (value: unknown) => (typeof value === "string" ? value : stringifyJson(value));
 
 export type Judgement = { verdict: VerdictValue; score?: number; caveat?: string; reason?: string };
-type Given = Pick<Answer, "value" | "score" | "meaning" | "caveat"> & { quoted?: boolean };
+type Given = Pick<Answer, "value" | "score" | "meaning" | "caveat"> & {
+/** Set for "NA" in quotes, which is a word. */
+quoted?: boolean;
+/** Set for a choice on a form. "Yes, accurate" is then one word, and no verdict with its reason. */
+chosen?: boolean };
 
 /** What scripts write in place of a score when the judge broke or no one labelled the row. */
 export const isPlaceholder = (score: number) => [-1, -9, -99, -100, -999, -9999].includes(score);
@@ -39,11 +43,11 @@ export function judgementReader(
   const noneIsWord = given.some(([word]) => /\p{L}/u.test(word) && !meaningOf(word) && !isMissingWord(word));
   let firstOutOf: { text: string; outOf: number } | undefined;
 
-  function read({ value, score, meaning, caveat, quoted }: Given): Judgement | null {
+  function read({ value, score, meaning, caveat, quoted, chosen }: Given): Judgement | null {
     if (isBlank(value)) return null;
     const cell = typeof value === "string" && ownMeaning(value) === undefined ? unpackCell(value) : value;
     if (Array.isArray(cell)) return readChoices(cell);
-    const { word, reason } = splitAnswer(wordOf(value), isWord);
+    const { word, reason } = chosen ? { word: wordOf(value).trim(), reason: undefined } : splitAnswer(wordOf(value), isWord);
     const mapped = ownMeaning(word);
     if (mapped !== undefined) return mapped && { verdict: mapped, score, reason };
     const known = meaningOf(word);
@@ -92,7 +96,7 @@ export function judgementReader(
 
   /** Several choices on one question make a verdict only if they agree. */
   function readChoices(choices: unknown[]) {
-    const [first, ...others] = choices.flatMap((value) => read({ value }) ?? []);
+    const [first, ...others] = choices.flatMap((value) => read({ value, chosen: true }) ?? []);
     if (others.every(({ verdict }) => verdict === first!.verdict)) return first ?? null;
     throw new FileFault(`The choices ${quote(wordOf(choices))} mean different verdicts.`);
   }

@@ -99,7 +99,9 @@ export function wordReader(
   const known = new Map<string, { reading: WordReading }>();
   function readWord(word: string): WordReading {
     try {
-      return read({ value: word, meaning: profile?.words.find((it) => it.word === word)?.meaning })?.verdict ?? null;
+      const found = profile?.words.find((it) => it.word === word);
+      // The preview has already taken the reason off any word that has one.
+      return read({ value: word, meaning: found?.meaning, chosen: Boolean(found) })?.verdict ?? null;
     } catch (error) {
       if (error instanceof FileFault) return "unknown";
       throw error;
