@@ -64,7 +64,9 @@ class Profiler {
       Array.isArray(cell) && !profile.nested ? cell.filter((it) => !isBlank(it)).map(wordOf) : [wordOf(value)];
     const text = choices.join(", ");
     // "Yes, because…" counts as yes.
-    const words = choices.map((choice) => (Array.isArray(cell) && !/^\[\[/.test(wordOf(value)) ? choice.trim() : splitAnswer(choice).word));
+    const words = choices.map((choice) =>
+      Array.isArray(cell) && !/^\[\[/.test(wordOf(value)) ? choice.trim() : splitAnswer(choice).word,
+    );
     const short = [...new Set(words)].join(", ");
     if (index < MOST.examples) profile.examples[index] ??= cutShort(text, 300);
     if (index < MOST.texts) this.texts[index] ??= cutShort(text, 200);

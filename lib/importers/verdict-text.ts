@@ -74,6 +74,7 @@ export function splitAnswer(cell: string, isWord: (word: string) => unknown = me
   const [start = "", heading, word = ""] = LEADING.exec(text.slice(0, 200)) ?? [];
   const reason = text.slice(start.length);
   // "1. The answer…" begins a list, "Yes, no" is two answers, and "Yes, but…" is half of one.
-  const doubtful = HEDGE.test(reason) || (reason && !heading && /^[\d.,-]+$/.test(word)) || (reason.length < 30 && isWord(reason));
+  const doubtful =
+    HEDGE.test(reason) || (reason && !heading && /^[\d.,-]+$/.test(word)) || (reason.length < 30 && isWord(reason));
   return word && isAnswer(word) && !doubtful ? found(word, reason) : whole;
 }

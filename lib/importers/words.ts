@@ -13,10 +13,11 @@ export const wordOf = (value: unknown) => (typeof value === "string" ? value : s
 
 export type Judgement = { verdict: VerdictValue; score?: number; caveat?: string; reason?: string };
 type Given = Pick<Answer, "value" | "score" | "meaning" | "caveat"> & {
-/** Set for "NA" in quotes, which is a word. */
-quoted?: boolean;
-/** Set for a choice on a form. "Yes, accurate" is then one word, and no verdict with its reason. */
-chosen?: boolean };
+  /** Set for "NA" in quotes, which is a word. */
+  quoted?: boolean;
+  /** Set for a choice on a form. "Yes, accurate" is then one word, and no verdict with its reason. */
+  chosen?: boolean;
+};
 
 /** What scripts write in place of a score when the judge broke or no one labelled the row. */
 export const isPlaceholder = (score: number) => [-1, -9, -99, -100, -999, -9999].includes(score);
@@ -47,7 +48,9 @@ export function judgementReader(
     if (isBlank(value)) return null;
     const cell = typeof value === "string" && ownMeaning(value) === undefined ? unpackCell(value) : value;
     if (Array.isArray(cell)) return readChoices(cell);
-    const { word, reason } = chosen ? { word: wordOf(value).trim(), reason: undefined } : splitAnswer(wordOf(value), isWord);
+    const { word, reason } = chosen
+      ? { word: wordOf(value).trim(), reason: undefined }
+      : splitAnswer(wordOf(value), isWord);
     const mapped = ownMeaning(word);
     if (mapped !== undefined) return mapped && { verdict: mapped, score, reason };
     const known = meaningOf(word);

@@ -70,7 +70,9 @@ function* textQuestions(asking: Asking) {
   if (!mapping.input !== !mapping.output || (!mapping.input && !(mapping.id && answerColumns(mapping).length))) {
     const [field, what] = mapping.input ? (["output", "answered"] as const) : (["input", "was asked"] as const);
     const profile = input ?? output ?? columns[0];
-    const advice = rivals.length ? "" : " No column looks like it. Name it yourself, or check the sheet and the header row.";
+    const advice = rivals.length
+      ? ""
+      : " No column looks like it. Name it yourself, or check the sheet and the header row.";
     const message = `Which column holds the ${field}, that is, what the system ${what}?${advice}`;
     if (profile)
       yield question(asking, "texts", profile, {

@@ -75,7 +75,8 @@ function likelyPeople(found: ColumnProfile[], unused: UnusedColumns, rater: stri
 }
 
 function guessFromCells(unused: UnusedColumns, rater: string | undefined): Judged {
-  const hasScore = ({ name }: ColumnProfile) => unused.all((it) => it.name !== name && stemOf(it.name) === name && it.range).length;
+  const hasScore = ({ name }: ColumnProfile) =>
+    unused.all((it) => it.name !== name && stemOf(it.name) === name && it.range).length;
   const found = unused.all((it) => looksLikeJudgement(it) === "likely" || (holdsVerdicts(it) && hasScore(it)));
   const people = likelyPeople(found, unused, rater);
   // Beside a final label, the single annotators' would turn every settled disagreement back into a dispute.

@@ -6,7 +6,7 @@ import type { Context } from "@/lib/server/core/access/operation";
 import { record } from "@/lib/server/core/ledger/record";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { loadCalibrationData } from "@/lib/server/evidence/calibration/load-calibration-data";
-import { largest } from "@/lib/stats";
+import { largest, sum } from "@/lib/stats";
 import { queueDraws } from "./queue-draws";
 import { loadSamples, planThenSave, rankKeyOf, saveRound, type StoredSample } from "./store";
 
@@ -23,7 +23,7 @@ const ascending = (ids: ArrayLike<number>) => new Int32Array(ids).sort().filter(
 
 /**
  * Counts an import's randomly chosen labels as a random draw from its file's cases: it extends the samples that cover
- * those cases, and is a new sample of the rest. Doing it again changes nothing.
+ * those cases, and is a new sample of the rest. Doing it again changes nothing. It gives how many labelled cases it drew.
  */
 export async function drawImported(
   context: Context,
@@ -68,7 +68,7 @@ export async function drawImported(
     });
   };
 
-  await planThenSave(context, task, plan, async (tx, rounds, revision) => {
+  return planThenSave(context, task, plan, async (tx, rounds, revision) => {
     for (const { sample, imported, added } of rounds) {
       const draws = [...imported.map((caseId) => ({ caseId, position: 0 })), ...added];
       const design = { by: [], drawn: draws.length, overlap: 1 };
@@ -85,5 +85,6 @@ export async function drawImported(
       const what = { sample: id, property, class: null, extended: sample.id !== 0 };
       if (!replayed) await record(tx, context, task.name, { type: "sample.drawn", ...what, ...design });
     }
+    return sum(rounds, ({ imported }) => imported.length);
   });
 }

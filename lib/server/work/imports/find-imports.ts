@@ -8,6 +8,8 @@ import { storedActorSchema } from "./stored-actor";
 export type ImportRow = Prisma.ImportGetPayload<object>;
 
 export const mappingOf = (row: Pick<ImportRow, "mapping">) => importSchema.shape.mapping.parse(JSON.parse(row.mapping));
+export const notesOf = (row: Pick<ImportRow, "notes">) => importSchema.shape.notes.parse(JSON.parse(row.notes));
+
 export const problemsOf = (row: Pick<ImportRow, "problems">) =>
   importSchema.shape.problems.parse(JSON.parse(row.problems));
 
@@ -30,7 +32,7 @@ function present(row: ImportRow): Import {
     labels: row.labels,
     unchanged: { cases: row.unchangedCases, verdicts: row.unchangedVerdicts, labels: row.unchangedLabels },
     problems: problemsOf(row),
-    notes: importSchema.shape.notes.parse(JSON.parse(row.notes)),
+    notes: notesOf(row),
     mapping: mappingOf(row),
     by: storedActorSchema.parse(row.actor).name,
     createdAt: row.createdAt.toISOString(),

@@ -4,6 +4,7 @@ import { stringifyJson } from "@/lib/common/json";
 import { isProblem } from "@/lib/common/problem";
 import type { Entry } from "@/lib/importers/map-row";
 import { Findings, MOST_PROBLEMS, readEntries } from "@/lib/importers/read-entries";
+import { NOW_COUNTED } from "@/lib/rules/import-counts";
 import { loadTask, type Task } from "@/lib/server/core/tasks/find-task";
 import { refreshStandings, throttleStandings } from "@/lib/server/evidence/calibration/standings";
 import { storedCases } from "@/lib/server/evidence/cases/stored-cases";
@@ -11,8 +12,9 @@ import { drawImported } from "@/lib/server/evidence/samples/draw-imported";
 import { analyze } from "@/lib/server/platform/maintenance/maintain-database";
 import { sum } from "@/lib/stats";
 import { checkEntries } from "./check-entries";
-import { problemsOf } from "./find-imports";
+import { notesOf, problemsOf } from "./find-imports";
 import type { ImportRun } from "./import-run";
+import { joinByText } from "./join-by-text";
 import { writeEntries } from "./write-entries";
 
 /** Writes a checked file, from where an earlier run stopped. Random labels then become a sample of its cases. */
@@ -24,7 +26,9 @@ export async function storeImport(run: ImportRun) {
   let position = 0;
   // A stream reads the next chunk while the database writes this one.
   const readAhead = (): AsyncIterable<Entry[]> =>
-    Readable.from(readEntries(run.source, mapping, findings), { highWaterMark: 1 });
+    Readable.from(joinByText(context.db, task.id, mapping, readEntries(run.source, mapping, findings), findings), {
+      highWaterMark: 1,
+    });
   for await (const entries of run.chunks ?? readAhead()) {
     run.signal.throwIfAborted();
     position += entries.length;
@@ -47,15 +51,21 @@ export async function storeImport(run: ImportRun) {
 }
 
 /** An import is not done until its labels are in the samples, and the gate has the statuses that follow. */
-async function addLabelsToSamples({ context, mapping, row, clock }: ImportRun, { all, labelled }: DrawnCases) {
+async function addLabelsToSamples({ context, mapping, row, clock, save }: ImportRun, { all, labelled }: DrawnCases) {
   const current = async () => ({ ...context, now: clock(), task: (await loadTask(context.db, mapping.task))! });
   const before = await current();
   await throttleStandings(
     before,
     sum([...labelled.values()], ({ length }) => length),
   );
+  let drawn = 0;
   for (const [property, labelledIds] of labelled) {
-    await drawImported(context, before.task, { property, importId: row.id, caseIds: all, labelledIds });
+    drawn += await drawImported(context, before.task, { property, importId: row.id, caseIds: all, labelledIds });
+  }
+  if (drawn > row.labels) {
+    await save(context.db, {
+      notes: stringifyJson([...notesOf(row), { message: NOW_COUNTED, count: drawn - row.labels }]),
+    });
   }
   await refreshStandings(await current());
 }
