@@ -81,10 +81,12 @@ BEGIN
   RAISE EXCEPTION '% is append-only: % is refused', TG_TABLE_NAME, TG_OP;
 END $$;
 
+-- These two narrow a mending. Outside one, append_only refuses, unless a migration has switched it off.
+
 -- A mending may change only the columns that the trigger names.
 CREATE FUNCTION refuse_other_columns() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-  IF to_jsonb(OLD) - TG_ARGV = to_jsonb(NEW) - TG_ARGV THEN RETURN NEW; END IF;
+  IF to_jsonb(OLD) - TG_ARGV = to_jsonb(NEW) - TG_ARGV OR (current_mending()).type IS NULL THEN RETURN NEW; END IF;
   RAISE EXCEPTION '% is append-only: a mending may change only %', TG_TABLE_NAME, TG_ARGV;
 END $$;
 
@@ -99,6 +101,7 @@ DECLARE
   own INTEGER := (current_mending()).task_id;
   strays BOOLEAN;
 BEGIN
+  IF own IS NULL THEN RETURN NULL; END IF;
   IF TG_TABLE_NAME = 'verdicts' THEN
     strays := EXISTS (SELECT FROM changed WHERE evaluator_id NOT IN (SELECT id FROM evaluators WHERE task_id = own));
   ELSE
