@@ -8,6 +8,7 @@ import { releaseCommand } from "./commands/release";
 import { restoreCommand } from "./commands/restore";
 import { resetPasswordCommand } from "./commands/reset-password";
 import { serveCommand } from "./commands/serve";
+import { undoCommand } from "./commands/undo";
 import { verifyCommand } from "./commands/verify";
 
 /**
@@ -17,6 +18,7 @@ import { verifyCommand } from "./commands/verify";
 export const commands: ((program: Command) => void)[] = [
   serveCommand,
   importCommand,
+  undoCommand,
   exportCommand,
   calibrationCommand,
   gateCommand,

@@ -100,6 +100,26 @@ export class Touchstone {
     }
   }
 
+  /** What undoing an import would do. Nothing changes. */
+  previewUndo(id: string) {
+    return this.get<T.MendingPreview>(`/imports/${encodeURIComponent(id)}/undo`);
+  }
+
+  /** Undoes an import, and follows that to its end. */
+  async undoImport(id: string, request: { reason: string; discardWork?: boolean }) {
+    const path = `/imports/${encodeURIComponent(id)}`;
+    const body = () => ({ type: "application/json", content: stringifyJson(request) });
+    // A repeat of the request, after its answer was lost, finds the undo begun.
+    await this.#call("POST", `${path}/undo`, { body }).catch((error: unknown) => {
+      if (!(error instanceof TouchstoneError && error.code === "already_undone")) throw error;
+    });
+    for (;;) {
+      const state = await this.get<T.Import>(path);
+      if (state.status === "undone") return state;
+      await pause(IMPORT_POLL_MS, this.#options.signal);
+    }
+  }
+
   /** Reads a file's first rows and guesses the rest of its mapping, with the questions that leaves open. Nothing is stored. */
   async previewImport(
     file: Blob | Blob[],

@@ -99,6 +99,7 @@ function describe(result: Import, url: string) {
     ...(known ? [`Already stored: ${describeCounts(unchanged)}.`] : []),
     ...notes.map(({ message, count }) => `Note (${plural(count, "time")}): ${message}`),
     ...(problems.length ? ["These were left out:", ...problems.map(problemLine)] : []),
+    `To take it back: touchstone undo ${result.id}`,
     url + taskPath(task),
   ];
 }

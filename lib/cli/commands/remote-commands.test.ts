@@ -31,7 +31,9 @@ describe("import", () => {
     const args = ["import", await saved("rows.csv", csv()), "--mapping", mapping, "--task", "mapped"];
     expect(await touchstone(...args)).toEqual({
       code: 0,
-      stdout: `Read 3 rows, and imported 3 cases, 6 verdicts and 2 labels into mapped.\n${address.url}/tasks/mapped\n`,
+      stdout: expect.stringMatching(
+        `^Read 3 rows, and imported 3 cases, 6 verdicts and 2 labels into mapped.\nTo take it back: touchstone undo [\\w-]{36}\n${address.url}/tasks/mapped\n$`,
+      ),
       stderr: "",
     });
     const again = JSON.parse((await touchstone(...args, "--json")).stdout);
