@@ -14,6 +14,10 @@ import { shortName } from "@/lib/queries/case-filters";
 import { useCan } from "@/lib/queries/me";
 import type { Agreement } from "@/lib/schemas/agreement";
 import type { TaskDetail } from "@/lib/schemas/task";
+import { AltTestCard } from "./alt-test-card";
+import { MajorityDialog } from "./majority-dialog";
+import { ReviewerTable } from "./reviewer-table";
+import { UnconfirmedFails } from "./unconfirmed-fails";
 
 const coefficient = (value: number | null) => value?.toFixed(2) ?? <span className="text-muted">undefined</span>;
 
@@ -31,19 +35,41 @@ export function AgreementReport({ task, report }: { task: TaskDetail; report: Ag
   const disputes = (name?: string | null) =>
     withQuery(taskPath(task.task, "agreement", "disputes"), { property, class: name });
 
+  const unconfirmed = property && <UnconfirmedFails task={task.task} property={property} />;
+  const openDisputes = disputed ? `${plural(disputed, "dispute is", "disputes are")} still open.` : "No dispute is open.";
+  const settle = property && disputed > 0 && (
+    <div className="flex flex-wrap gap-2">
+      {can("gold.manage") && differed > 0 && <MajorityDialog task={task} property={property} />}
+      <ButtonLink variant="primary" icon={Gavel} href={disputes()}>
+        {can("gold.manage") ? "Rule on disputes" : "Read the disputes"}
+      </ButtonLink>
+    </div>
+  );
+
   if (!overlapped) {
     const draw = withQuery(taskPath(task.task, "samples"), { draw: 1, property });
     return (
+      <>
+      {settle && (
+        <Card>
+          <div className="flex flex-wrap items-center justify-between gap-3">
+            <p className="text-lg">{openDisputes}</p>
+            {settle}
+          </div>
+        </Card>
+      )}
+      <ReviewerTable reviewers={report.reviewers} />
       <Card>
         <EmptyState
           icon={Users}
-          title="No case has two labels yet"
+          title="No random case has two labels yet"
           action={can("samples.draw") && <ButtonLink href={draw}>Draw a sample</ButtonLink>}
         >
           Agreement among people shows how well the question can be answered at all. Draw a sample that asks two people
           for each case, or import a file with a column for each person.
         </EmptyState>
-      </Card>
+{unconfirmed}
+      </Card></>
     );
   }
 
@@ -58,7 +84,7 @@ export function AgreementReport({ task, report }: { task: TaskDetail; report: Ag
       ),
     },
     { header: "Cases", align: "right", cell: (row) => formatCount(row.overlapped) },
-    { header: "People differed", align: "right", cell: (row) => formatPercent(row.differed / row.overlapped) },
+    { header: "People differed", align: "right", cell: (row) => formatPercent(row.overlapped ? row.differed / row.overlapped : null) },
     {
       header: "Open disputes",
       align: "right",
@@ -85,13 +111,9 @@ export function AgreementReport({ task, report }: { task: TaskDetail; report: Ag
         <div className="mb-4 flex flex-wrap items-start justify-between gap-3">
           <p className="min-w-0 flex-1 basis-72 text-lg">
             Two people give the same answer {formatPercent(agreement)} of the time, on {plural(overlapped, "case")}.{" "}
-            {disputed ? `${plural(disputed, "dispute is", "disputes are")} still open.` : "No dispute is open."}
+            {openDisputes}
           </p>
-          {disputed > 0 && (
-            <ButtonLink variant="primary" icon={Gavel} href={disputes()}>
-              {can("gold.manage") ? "Rule on disputes" : "Read the disputes"}
-            </ButtonLink>
-          )}
+          {settle}
         </div>
         <StatRow>
           <Stat label="Krippendorff's alpha" value={coefficient(alpha)} hint="1 is full agreement, and 0 is chance" />
@@ -99,11 +121,14 @@ export function AgreementReport({ task, report }: { task: TaskDetail; report: Ag
           <Stat
             label="Open disputes"
             value={formatCount(disputed)}
-            hint="Outside the rates until an owner rules"
+            hint="Outside the rates until they are settled"
             href={withQuery(taskPath(task.task, "cases"), { property, gold: "disputed" })}
           />
         </StatRow>
+{unconfirmed}
       </Card>
+<AltTestCard task={task} report={report} />
+<ReviewerTable reviewers={report.reviewers} />
       <div className="grid items-start gap-4 lg:grid-cols-2">
         <Card flush title="People with each other" description="Each pair, on the cases that both labelled.">
           <Table

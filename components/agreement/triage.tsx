@@ -5,6 +5,7 @@ import { CircleCheck } from "lucide-react";
 import { useState } from "react";
 import { CaseContent } from "@/components/case-content/case-content";
 import { useCases } from "@/components/cases/case-list";
+import { GoldNote } from "@/components/cases/gold-note";
 import { LabelEntry } from "@/components/cases/label-entry";
 import { Badge } from "@/components/ui/badge";
 import { Button, ButtonLink } from "@/components/ui/button";
@@ -21,7 +22,7 @@ import { useApiQuery, useMorePages } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import { humanEvaluator } from "@/lib/rules/evaluators";
 import type { TaskDetail } from "@/lib/schemas/task";
-import { rulingBar, RulingForm } from "../cases/ruling-form";
+import { RulingForm } from "../cases/ruling-form";
 
 type Subject = { task: TaskDetail; property: string };
 
@@ -88,7 +89,7 @@ export function Triage({ task, property, className }: Subject & { className?: st
                 title="No dispute is open"
                 action={<ButtonLink href={back}>See the agreement</ButtonLink>}
               >
-                A case comes here when the people who labelled it differ.
+                A case comes here when the people who labelled it differ, when it is skipped or cannot be judged, or when its gold is challenged.
               </EmptyState>
             )
           )
@@ -104,7 +105,7 @@ function Dispute({ task, property, id, onRuled }: Subject & { id: string; onRule
     <QueryView query={useApiQuery("GET /tasks/{task}/cases/{id}", { task: task.task, id })}>
       {(item) => {
         const labels = item.labels?.filter((it) => it.property === property) ?? [];
-        const bar = mayRule ? rulingBar(labels) : "An owner rules on disputes.";
+        const gold = item.gold?.find((it) => it.property === property);
         return (
           <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_24rem]">
             <div className="min-w-0 space-y-3">
@@ -120,9 +121,10 @@ function Dispute({ task, property, id, onRuled }: Subject & { id: string; onRule
               <CaseContent content={item} />
             </div>
             <div className="space-y-3 lg:sticky lg:top-4">
-              {bar ? (
-                <Notice>{bar}</Notice>
-              ) : (
+              <GoldNote gold={gold} />
+              {!mayRule && <Notice>An owner rules on disputes.</Notice>}
+              {item.blind && <Notice>You hold this case for review, so you cannot also rule on it.</Notice>}
+              {gold?.ruling && gold.ruling !== "barred" && (
                 <Card title="Your ruling">
                   <RulingForm task={task.task} caseId={id} property={property} invalidate={false} onRuled={onRuled} />
                 </Card>

@@ -3,6 +3,7 @@
 import { ArrowRight, Shuffle } from "lucide-react";
 import Link from "next/link";
 import { RateBar } from "@/components/charts/rate-bar";
+import { UnconfirmedFails } from "@/components/agreement/unconfirmed-fails";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Stat } from "@/components/ui/stat";
@@ -61,6 +62,7 @@ export function JudgeCard({ view, linked }: { view: View; linked?: boolean }) {
         </p>
       </div>
       <Caveats view={view} />
+      <UnconfirmedFails task={view.task.task} property={judge.property} />
 
       <div className="mt-4 grid gap-x-8 gap-y-3 sm:grid-cols-2 xl:grid-cols-[1fr_1fr_auto]">
         <RateBar

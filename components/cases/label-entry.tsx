@@ -11,6 +11,7 @@ export function LabelEntry({ label }: { label: CaseLabel }) {
   const { verdict, status, adjudication, by, imported, sighted, reason, score, criteria, tags, rubricVersion } = label;
   const provenance = [
     imported ? `imported by ${imported.by}` : sighted ? "could see verdicts" : "blind",
+    label.followUp && "follow-up read",
     rubricVersion && `rubric version ${rubricVersion}`,
     score !== null && `score ${score}`,
   ];
@@ -19,7 +20,8 @@ export function LabelEntry({ label }: { label: CaseLabel }) {
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
         <VerdictBadge verdict={verdict} />
         <span className={clsx("font-medium wrap-anywhere", status !== "live" && "text-muted line-through")}>{by}</span>
-        {adjudication && <Badge icon={Gavel}>Ruling</Badge>}
+        {adjudication && <Badge icon={Gavel}>{label.byMajority ? "Ruling for the majority" : "Ruling"}</Badge>}
+{label.selfRuled && <Badge tone="warn">Also labelled it</Badge>}
         {status !== "live" && <Badge tone="warn">{humanize(status)}</Badge>}
         {tags.map((tag) => (
           <Badge key={tag} tone="accent">

@@ -10,14 +10,9 @@ import { TouchstoneError } from "@/lib/client/error";
 import { humanize } from "@/lib/common/format";
 import { useApiMutation } from "@/lib/queries/hooks";
 import type { Adjudication } from "@/lib/schemas/agreement";
-import type { CaseLabel } from "@/lib/schemas/case";
 
 const RULINGS = { p: "pass", f: "fail", a: "ambiguous" } as const;
 const LOOK = { pass: "good", fail: "bad", ambiguous: "primary" } as const;
-
-/** Why this owner may not rule on a case with these labels, if there is a reason. */
-export const rulingBar = (labels: CaseLabel[]) =>
-  labels.some((it) => it.own && !it.adjudication) ? "You labelled this case, so another owner must rule on it." : null;
 
 interface RulingFormProps {
   task: string;

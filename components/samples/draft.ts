@@ -12,6 +12,7 @@ export type Draft = {
   failPercent: string;
   overlap: string;
   overlapPercent: string;
+  confirmFails: boolean;
   class: string;
   from: string;
   to: string;
@@ -30,6 +31,7 @@ export function draftOf(task: TaskDetail, params: DraftParams): Draft {
     failPercent: "25",
     overlap: "1",
     overlapPercent: "100",
+    confirmFails: true,
     class: params.class ?? "",
     from: params.from?.slice(0, 10) ?? "",
     to: params.to?.slice(0, 10) ?? "",
@@ -48,6 +50,7 @@ export function designOf(draft: Draft) {
     failShare: draft.by.length === 1 ? Number(draft.failPercent) / 100 : undefined,
     overlap: Number(draft.overlap),
     overlapShare: Number(draft.overlapPercent) / 100,
+    confirmFails: draft.confirmFails,
     class: draft.class || undefined,
   };
 }

@@ -74,6 +74,12 @@ export function DrawForm({ task, params, onDone }: { task: TaskDetail; params: D
           </Field>
         )}
       </div>
+      <Checkbox
+        label="Have a second reviewer read each fail"
+        hint="Where failures are rare, a few slips are enough to make a good judge look bad."
+        checked={draft.confirmFails}
+        onChange={(event) => change({ confirmFails: event.target.checked })}
+      />
       <StrategyFields task={task} draft={draft} change={change} />
       {!draft.extend && (
         <div className="grid gap-4 sm:grid-cols-3">

@@ -1,11 +1,10 @@
 import { entry } from "@/lib/common/collections";
 import type { AgreementSummary } from "@/lib/schemas/agreement";
-import { cohenKappa, krippendorffNominal, sum } from "@/lib/stats";
+import { altTest, cohenKappa, krippendorffNominal, sum } from "@/lib/stats";
 
 /** So many overlapped cases on which the same people and judges gave the same answers. */
 export type Pattern = {
   class: string | null;
-  disputed: boolean;
   /** In the order of the raters' ids. */
   labels: [rater: string, verdict: string][];
   /** Passes and fails only, by the judge's id. */
@@ -47,7 +46,7 @@ export function agreementOfPairs(patterns: Pattern[]) {
   return [...tables.values()].map(({ a, b, table }) => ({ a, b, ...table.match })).sort((x, y) => y.cases - x.cases);
 }
 
-export function summariseAgreement(patterns: Pattern[], judges: { id: number; key: string }[]): AgreementSummary {
+export function summariseAgreement(patterns: Pattern[], judges: { id: number; key: string }[]): Omit<AgreementSummary, "disputed"> {
   const count = (test: (it: Pattern) => boolean) => sum(patterns.filter(test), ({ cases }) => cases);
   const people = new Crosstab();
   for (const it of patterns) for (const [[, a], [, b]] of pairsOf(it)) people.add(a, b, it.cases);
@@ -57,7 +56,6 @@ export function summariseAgreement(patterns: Pattern[], judges: { id: number; ke
   return {
     overlapped: count(() => true),
     differed: count(({ labels }) => labels.some(([, verdict]) => verdict !== labels[0]![1])),
-    disputed: count(({ disputed }) => disputed),
     ...krippendorffNominal({ ratingsByCase }),
     agreement: people.match.agreement,
     judges: judges.map(({ id, key }) => ({ key, ...againstEachLabel(patterns, id) })),
@@ -77,4 +75,16 @@ function againstEachLabel(patterns: Pattern[], judge: number) {
     table.cases += cases;
   }
   return table.match;
+}
+
+/** Whether each judge could stand in for one of the people, on their passes and fails. */
+export function altTestsOf(patterns: Pattern[], judges: { id: number; key: string }[], epsilon: number) {
+  return judges.flatMap(({ id, key }) => {
+    const cells = patterns.flatMap(({ labels, verdicts, cases }) => {
+      const people = labels.filter(([, verdict]) => verdict !== "cannot-judge");
+      return verdicts?.[id] ? { judge: verdicts[id], people, count: cases } : [];
+    });
+    const result = altTest({ cells, epsilon });
+    return result ? { key, ...result } : [];
+  });
 }

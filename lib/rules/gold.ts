@@ -1,3 +1,4 @@
+import type { DisputeCause } from "@/lib/schemas/case";
 import type { GoldState } from "@/lib/schemas/ingest";
 
 /** How long a drift alarm or a demotion waits for the second read of a fail. */
@@ -109,6 +110,12 @@ function afterChallenge(live: LiveLabel[], asked: Asked): Outcome {
     { needed: 1 },
   );
   return closed(answers.every(({ verdict }) => verdict === state) ? state : "disputed");
+}
+
+/** Why a case that is in dispute is so. */
+export function disputeCause(live: LiveLabel[], { challenge }: Asked): DisputeCause {
+  if (isOpenChallenge(live, challenge)) return "challenge";
+  return differ(live.filter((label) => !handsOn(label)).map(answerOf)) ? "split" : "hard-case";
 }
 
 /** The verdict that more than half of a case's labels gave, if there is one. */

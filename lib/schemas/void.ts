@@ -25,10 +25,14 @@ export type LabelSource = z.infer<typeof labelSourceSchema>;
 
 const standingSchema = z.object({ status: statusSchema, pairs: z.int(), tpr: rateSchema, tnr: rateSchema });
 
+/** A judge now, and as it would be after a change to the gold. */
+export const rateChangeSchema = z.object({ key: z.string(), before: standingSchema, after: standingSchema });
+export type RateChange = z.infer<typeof rateChangeSchema>;
+
 export const voidPreviewSchema = z.object({
   labels: z.int(),
   cases: z.int(),
   motionRequired: z.boolean().describe("True once a decision has cited any of these labels"),
-  evaluators: z.array(z.object({ key: z.string(), before: standingSchema, after: standingSchema })),
+  evaluators: z.array(rateChangeSchema),
 });
 export type VoidPreview = z.infer<typeof voidPreviewSchema>;

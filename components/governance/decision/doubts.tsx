@@ -21,6 +21,7 @@ function Influence({ found, children }: { found: boolean; children: ReactNode })
 
 function Influences({ motion: { evidence, votes, waitingFor, proposer }, short }: Decision) {
   const { labels, imported, sighted, versionsTried, policyChanges, suiteChanges } = evidence.influences;
+  const { rulings, challenges } = evidence.influences;
   const share = (count: number) => `${count ? formatCount(count) : "None"} of its ${plural(labels, "label")}`;
   const tried = "candidate" in evidence.facts ? "grader" : "worker";
   const invited = [...votes.map(({ voter }) => voter), ...waitingFor].filter((it) => it.invitedBy === proposer.name);
@@ -30,6 +31,23 @@ function Influences({ motion: { evidence, votes, waitingFor, proposer }, short }
         {share(imported)} came from an import{imported > 0 && ", where no one can check that they were given blind"}.
       </Influence>
       <Influence found={sighted > 0}>{share(sighted)} came from a reviewer who could see verdicts.</Influence>
+      {!!rulings?.own && (
+        <Influence found>
+          {plural(rulings.own, "dispute was", "disputes were")} ruled by an owner who had labelled the case, since the
+          task had no other.
+        </Influence>
+      )}
+      {!!rulings?.majority && (
+        <Influence found>
+          {plural(rulings.majority, "dispute was", "disputes were")} settled for the majority, all at once.
+        </Influence>
+      )}
+      {!!challenges?.cases && (
+        <Influence found={challenges.inFavour > 0}>
+          After {plural(challenges.cases, "challenge")}, {plural(challenges.inFavour, "label")} changed in the {tried}’s
+          favour and {formatCount(challenges.against)} against it. Reading only its mistakes again flatters it.
+        </Influence>
+      )}
       {versionsTried !== null && (
         <Influence found={versionsTried > 1}>
           {versionsTried > 1

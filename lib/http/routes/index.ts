@@ -8,6 +8,7 @@ import { caseRoutes } from "./cases";
 import { dashboardRoutes } from "./dashboards";
 import { evaluationRoutes } from "./evaluation";
 import { evidenceRoutes } from "./evidence";
+import { goldRoutes } from "./gold";
 import { governanceRoutes } from "./governance";
 import { importRoutes } from "./imports";
 import { ledgerRoutes } from "./ledger";
@@ -35,6 +36,7 @@ const groups = {
   Cases: caseRoutes,
   Samples: sampleRoutes,
   Review: reviewRoutes,
+  Gold: goldRoutes,
   Calibration: calibrationRoutes,
   Dashboards: dashboardRoutes,
   Evaluators: evaluationRoutes,

@@ -11,4 +11,18 @@ export const goldEvents = [
     cases: z.int(),
     reason: z.string(),
   }),
+  z.object({
+    type: z.literal("gold.challenged"),
+    case: z.string(),
+    property: z.string(),
+    reason: z.string(),
+  }),
+  z.object({
+    type: z.literal("majority.ruled"),
+    property: z.string(),
+    settled: z.int(),
+    fails: z.int(),
+    left: z.int(),
+    reason: z.string(),
+  }),
 ] as const;

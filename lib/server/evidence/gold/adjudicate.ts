@@ -6,6 +6,8 @@ import { findCase } from "@/lib/server/evidence/cases/find-case";
 import { visibilityOf } from "@/lib/server/evidence/cases/visibility";
 import { bumpGoldRevision } from "@/lib/server/evidence/revisions/gold-revision";
 import { caseLabels } from "./case-labels";
+import { raterOf } from "./readers";
+import { rulingRights } from "./who-may-rule";
 import { findHumanEvaluator, writeLabels } from "./write-labels";
 
 /** Settles a disputed case, or marks it ambiguous. Sending the same ruling again changes nothing. */
@@ -23,10 +25,12 @@ export const adjudicate = taskOperation(
     return db.transaction(async (tx) => {
       await bumpGoldRevision(tx, task.id, []);
       const labels = (await caseLabels(tx, owner, caseId)).filter((it) => it.property === property);
-      if (labels.some((it) => it.own && !it.adjudication)) {
-        throw forbidden("You labelled this case, so another owner must rule on it.");
-      }
-      const ruling = labels.findLast((it) => it.adjudication && it.status === "live");
+      const right = (await rulingRights(tx, task, owner.id, property, [caseId]))(caseId);
+      if (right === "barred") throw forbidden("You labelled this case, so another owner must rule on it.");
+      const gold = await tx.orm.gold.findUnique({ where: { caseId_property: { caseId, property } } });
+      const latest = labels.findLast((it) => it.adjudication && it.status === "live");
+      // A challenge sets a ruling aside, and the case is then ruled on like any other dispute.
+      const ruling = gold?.state === "disputed" ? undefined : latest;
       if (ruling?.own && ruling.verdict === verdict && ruling.reason === reason) {
         return { property, verdict, label: ruling.id };
       }
@@ -34,12 +38,11 @@ export const adjudicate = taskOperation(
         const message = `${ruling.by} has already ruled ${ruling.verdict}. To correct that, send supersedes: ${ruling.id}.`;
         throw conflict("already_ruled", message);
       }
-      const gold = await tx.orm.gold.findUnique({ where: { caseId_property: { caseId, property } } });
       if (!ruling && gold?.state !== "disputed") {
         throw conflict("not_disputed", `People do not disagree on the ${property} of case ${quote(id)}.`);
       }
-      const author = { userId: owner.id, rater: `user:${owner.id}`, sighted: true, adjudication: true };
-      const given = { ...author, caseId, verdict, reason, supersedesId: ruling?.id };
+      const author = { userId: owner.id, rater: raterOf(owner.id), sighted: true, adjudication: true };
+      const given = { ...author, caseId, verdict, reason, selfRuled: right === "own", supersedesId: latest?.id };
       const [label] = await writeLabels(tx, task, property, [given], now);
       return { property, verdict, label: label! };
     });

@@ -2,16 +2,18 @@ import type { Actor } from "@/lib/rules/permissions";
 import { caseLabelSchema, type CaseLabel } from "@/lib/schemas/case";
 import { storedString } from "@/lib/schemas/stored";
 import type { Tx } from "@/lib/server/platform/db";
-import { raterName } from "./label-sources";
+import { raterNames } from "./rater-names";
+import { raterOf } from "./readers";
 
 /** Every label that a case was given, oldest first. An undo shows as the label that it superseded. */
 export async function caseLabels(db: Tx, actor: Actor, caseId: number): Promise<CaseLabel[]> {
   const labels = await db.orm.label.findMany({
     where: { caseId },
-    include: { user: { select: { name: true } }, text: true, void: true },
+    include: { text: true, void: true },
     orderBy: { id: "asc" },
   });
   const live = await db.query<{ id: number }[]>`SELECT id FROM live_labels WHERE case_id = ${caseId}`;
+  const nameOf = await raterNames(db);
   return labels
     .filter(({ verdict }) => verdict !== "withdrawn")
     .map((label) => ({
@@ -20,9 +22,12 @@ export async function caseLabels(db: Tx, actor: Actor, caseId: number): Promise<
       verdict: label.verdict as CaseLabel["verdict"],
       status: label.void ? "voided" : live.some(({ id }) => id === label.id) ? "live" : "superseded",
       adjudication: label.adjudication,
-      by: raterName(label.rater, label.user.name),
-      own: label.rater === `user:${actor.id}`,
-      imported: label.importId ? { id: label.importId, by: label.user.name } : null,
+      selfRuled: label.selfRuled,
+      byMajority: label.byMajority,
+      followUp: label.followUp,
+      by: nameOf(label.rater),
+      own: label.rater === raterOf(actor.id),
+      imported: label.importId ? { id: label.importId, by: nameOf(raterOf(label.userId)) } : null,
       sighted: label.sighted,
       reason: storedString(label.text?.reason),
       score: label.score,

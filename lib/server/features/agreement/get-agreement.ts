@@ -1,38 +1,57 @@
 import { chunks, entry, groupBy } from "@/lib/common/collections";
-import { agreementOfPairs, summariseAgreement, type Pattern } from "@/lib/rules/agreement";
+import { agreementOfPairs, altTestsOf, summariseAgreement, type Pattern } from "@/lib/rules/agreement";
 import { isJudge } from "@/lib/rules/evaluators";
 import type { Agreement, AgreementQuery } from "@/lib/schemas/agreement";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
-import { mainProperty, raterName } from "@/lib/server/evidence/gold/label-sources";
+import { mainProperty } from "@/lib/server/evidence/gold/label-sources";
+import { isColumn, raterNames } from "@/lib/server/evidence/gold/rater-names";
 import { propertyOf, queryNumbers } from "@/lib/server/features/cases/filter-cases";
 import { Prisma, type Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
+import { ALT_TEST, sum } from "@/lib/stats";
+import { reviewerProgress } from "./reviewer-progress";
 
 const STEP = 2_000;
 
 /** How well people agree on the cases that several of them labelled, beside how well each judge agrees with them. */
-export const getAgreement = taskOperation("read", async ({ db, task }, query: AgreementQuery): Promise<Agreement> => {
+export const getAgreement = taskOperation("read", async (context, query: AgreementQuery): Promise<Agreement> => {
+  const { db, task } = context;
+  const { epsilon = ALT_TEST.epsilon } = query;
   const property = propertyOf(task, query) ?? (await mainProperty(db, task)) ?? null;
   const judges = task.evaluators.filter((it) => isJudge(it) && it.property === property);
   const everyClass = property === null ? [] : await readPatterns(db, task, property, judges);
-  const patterns = everyClass.filter((it) => !query.class || it.class === query.class);
+  const inClass = (it: { class: string | null }) => !query.class || it.class === query.class;
+  const patterns = everyClass.filter(inClass);
+  const byClass = groupBy(patterns, (it) => it.class);
+  const disputes = (await disputesByClass(db, task, property ?? "")).filter(inClass);
+  const reviewers = await reviewerProgress(context, property ?? "", query.class);
   const pairs = agreementOfPairs(patterns);
-  const nameOf = await namesOf(db, new Set(pairs.flatMap(({ a, b }) => [a, b])));
+  const nameOf = await raterNames(db);
   const held = await db.orm.disagreement.findMany({
     where: { taskId: task.id, property: property ?? "", persistent: true },
   });
   return {
     property,
     ...summariseAgreement(patterns, judges),
+    disputed: sum(disputes, ({ cases }) => cases),
     pairs: pairs.map((pair) => ({ ...pair, a: nameOf(pair.a), b: nameOf(pair.b) })),
-    classes: [...groupBy(patterns, (it) => it.class)]
-      .map(([name, own]) => ({
+    classes: [...new Set([...byClass.keys(), ...disputes.map((it) => it.class)])]
+      .map((name) => ({
         class: name,
         persistent: held.some((it) => it.class === (name ?? "")),
-        ...summariseAgreement(own, judges),
+        ...summariseAgreement(byClass.get(name) ?? [], judges),
+        disputed: disputes.find((it) => it.class === name)?.cases ?? 0,
       }))
       .sort((a, b) => b.overlapped - a.overlapped),
+    reviewers: reviewers.map(({ rater, lastAt, ...progress }) => ({
+      name: nameOf(rater),
+      imported: isColumn(rater),
+      ...progress,
+      lastAt: lastAt?.toISOString() ?? null,
+    })),
+    epsilon,
+    altTest: altTestsOf(patterns, judges, epsilon),
   };
 });
 
@@ -49,13 +68,12 @@ async function readPatterns(db: Tx, task: Task, property: string, judges: { id: 
   for (const ids of chunks(overlapped, STEP)) {
     const rows = await db.query<Pattern[]>`
       SELECT (SELECT class FROM cases WHERE id = wanted.id) AS class,
-        (SELECT state = 'disputed' FROM gold WHERE case_id = wanted.id AND property = ${property}) AS disputed,
         (SELECT coalesce(jsonb_agg(jsonb_build_array(rater, verdict) ORDER BY rater), '[]') FROM live_labels
           WHERE case_id = wanted.id AND property = ${property} AND NOT adjudication AND NOT follow_up) AS labels,
         (SELECT jsonb_object_agg(evaluator_id, verdict) FROM verdicts WHERE case_id = wanted.id
           AND evaluator_id = ANY(${judgeIds}) AND counted AND verdict <> 'abstained') AS verdicts,
         count(*)::int AS cases
-      FROM unnest(${arrayOf(ids, "int")}) AS wanted(id) GROUP BY 1, 2, 3, 4`;
+      FROM unnest(${arrayOf(ids, "int")}) AS wanted(id) GROUP BY 1, 2, 3`;
     for (const { cases, ...row } of rows.filter(({ labels }) => labels.length > 1)) {
       entry(patterns, JSON.stringify(row), () => ({ ...row, cases: 0 })).cases += cases;
     }
@@ -63,9 +81,9 @@ async function readPatterns(db: Tx, task: Task, property: string, judges: { id: 
   return [...patterns.values()];
 }
 
-async function namesOf(db: Tx, raters: Set<string>) {
-  const ids = [...raters].map((rater) => rater.replace(/^user:/, ""));
-  const users = await db.orm.user.findMany({ where: { id: { in: ids } }, select: { id: true, name: true } });
-  const names = new Map(users.map(({ id, name }) => [`user:${id}`, name]));
-  return (rater: string) => raterName(rater, names.get(rater) ?? rater);
+/** Every open dispute, whether or not its case has several labels. */
+async function disputesByClass(db: Tx, task: Task, property: string) {
+  return db.query<{ class: string | null; cases: number }[]>`
+    SELECT (SELECT class FROM cases WHERE id = g.case_id) AS class, count(*)::int AS cases FROM gold g
+    WHERE g.task_id = ${task.id} AND g.property = ${property} AND g.state = 'disputed' GROUP BY 1`;
 }

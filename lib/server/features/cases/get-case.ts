@@ -1,11 +1,10 @@
 import { toHex } from "@/lib/common/digest";
 import type { CaseDetail } from "@/lib/schemas/case";
-import type { GoldState } from "@/lib/schemas/ingest";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import { caseContent, findCase } from "@/lib/server/evidence/cases/find-case";
 import { visibilityOf } from "@/lib/server/evidence/cases/visibility";
+import { caseGold } from "@/lib/server/evidence/gold/case-gold";
 import { caseLabels } from "@/lib/server/evidence/gold/case-labels";
-import type { Tx } from "@/lib/server/platform/db";
 import { caseVerdicts } from "./case-verdicts";
 
 export const getCase = taskOperation("cases.read", async (context, { id }: { id: string }): Promise<CaseDetail> => {
@@ -28,16 +27,7 @@ export const getCase = taskOperation("cases.read", async (context, { id }: { id:
     occurredAt: found.occurredAt.toISOString(),
     subjectDigest: toHex(found.subjectDigest),
     verdicts: blind ? [] : await caseVerdicts(db, task, found.id),
-    gold: seesGold ? await caseGold(db, found.id) : undefined,
+    gold: seesGold ? await caseGold(context, found.id) : undefined,
     labels: seesGold ? await caseLabels(db, actor, found.id) : undefined,
   };
 });
-
-async function caseGold(db: Tx, caseId: number) {
-  const rows = await db.orm.gold.findMany({ where: { caseId }, orderBy: { property: "asc" } });
-  return rows.map(({ property, state, settledAt }) => ({
-    property,
-    verdict: state as GoldState,
-    settledAt: settledAt.toISOString(),
-  }));
-}

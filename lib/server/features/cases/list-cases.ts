@@ -2,7 +2,7 @@ import type { CaseCount, CaseFilter, CaseQuery, CaseSummary } from "@/lib/schema
 import { findEvaluator, type Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { preview } from "@/lib/server/evidence/cases/preview";
-import { raterName } from "@/lib/server/evidence/gold/label-sources";
+import { raterNames } from "@/lib/server/evidence/gold/rater-names";
 import { sumVerdicts } from "@/lib/server/evidence/traffic/sum-verdicts";
 import { sum } from "@/lib/stats";
 import { selectCases } from "./filter-cases";
@@ -23,8 +23,9 @@ export const listCases = taskOperation("cases.read", async (context, { cursor, l
     if (found.length > limit || step.scanned >= MAX_SCANNED) break;
   }
   const rows = await readCases(context.db, found.slice(0, limit), selection.visibility, PREVIEW_LENGTH);
+  const nameOf = await raterNames(context.db);
   return {
-    cases: rows.map((row) => summarise(context.task, row, selection.visibility.gold)),
+    cases: rows.map((row) => summarise(context.task, row, selection.visibility.gold, nameOf)),
     nextCursor: next === null ? null : String(next),
   };
 });
@@ -54,7 +55,7 @@ async function countFromRollups({ db, task }: TaskContext, filter: CaseFilter) {
   return (await db.orm.caseDay.aggregate({ where, _sum: { cases: true } }))._sum.cases ?? 0;
 }
 
-function summarise(task: Task, row: CaseRow, seesGold: boolean): CaseSummary {
+function summarise(task: Task, row: CaseRow, seesGold: boolean, nameOf: (rater: string) => string): CaseSummary {
   const { id, blind, scope, worker, input, output, occurredAt, verdicts, gold } = row;
   return {
     id,
@@ -74,8 +75,8 @@ function summarise(task: Task, row: CaseRow, seesGold: boolean): CaseSummary {
       ? gold.map(({ property, state, labels }) => ({
           property,
           verdict: state,
-          reasons: labels.flatMap(({ rater, userName, reason }) =>
-            reason ? { by: raterName(rater, userName), reason: shorten(reason) } : [],
+          reasons: labels.flatMap(({ rater, reason }) =>
+            reason ? { by: nameOf(rater), reason: shorten(reason) } : [],
           ),
           tags: tagsOf(labels),
         }))

@@ -17,6 +17,7 @@ import { gatherSuccession } from "./gather-succession";
 import { gatherSuite } from "./gather-suite";
 import { gatherPromotion, gatherSwap } from "./gather-worker";
 import type { Gathered, TaskReader } from "./gathered";
+import { countChallenges, countRulings } from "./gold-influences";
 import { policyChanges } from "./rule-changes";
 
 /** The evidence for a proposal as of now, with its checks. */
@@ -101,6 +102,8 @@ export async function freeze(
       labels: ids.length,
       imported,
       sighted,
+      rulings: await countRulings(reader, ids),
+      challenges: await countChallenges(reader, gathered),
       versionsTried,
       mendings: await earlierMendings(reader),
       policyChanges: await policyChanges(reader),

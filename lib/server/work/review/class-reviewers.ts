@@ -1,12 +1,15 @@
 import { invalid, quote } from "@/lib/common/problem";
 import type { ClassReviewers } from "@/lib/schemas/review";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
-import { mayReview } from "@/lib/server/evidence/gold/readers";
+import { raterNames } from "@/lib/server/evidence/gold/rater-names";
+import { mayReview, raterOf } from "@/lib/server/evidence/gold/readers";
 import { Prisma } from "@/lib/server/platform/db";
 
 async function classReviewers({ db, task }: TaskContext): Promise<ClassReviewers> {
-  const reviewers = await db.query<ClassReviewers["reviewers"]>`
-    SELECT u.id, u.name FROM users u WHERE ${mayReview(Prisma.sql`${task.name}`)} ORDER BY u.name, u.id`;
+  const nameOf = await raterNames(db);
+  const people = await db.query<{ id: string }[]>`
+    SELECT u.id FROM users u WHERE ${mayReview(Prisma.sql`${task.name}`)} ORDER BY u.name, u.id`;
+  const reviewers = people.map(({ id }) => ({ id, name: nameOf(raterOf(id)) }));
   const rows = await db.orm.classReviewer.findMany({
     where: { taskId: task.id, userId: { in: reviewers.map((it) => it.id) } },
   });
