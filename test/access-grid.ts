@@ -12,7 +12,7 @@ export const ACCESS = {
     POST /inbox/read`,
 
   [`${LOOKERS} key:pipeline`]: `GET /archived-tasks, POST …/mendings/preview,
-    GET /home, GET /tasks, GET …, GET …/calibration, GET …/agreement, GET …/samples,
+    GET /home, GET /tasks, GET …, GET …/calibration, GET …/agreement, GET …/unconfirmed-fails, GET …/samples,
     GET …/samples/forecast, GET /alerts, GET …/alerts, GET …/traffic, GET …/pass-rate, GET …/trend, GET …/comparison,
     GET …/health, GET /overview, GET …/rubrics, GET …/rubrics/{ref}/versions, GET …/rubrics/{ref}/calibration,
     GET …/runnables, GET …/runnables/{id}, GET …/runnables/{id}/preview,
@@ -44,7 +44,8 @@ export const ACCESS = {
     POST …/runnables/{id}/registration, POST …/motions, POST /motions/{id}/withdrawal, POST …/monitor,
     POST …/attestations,
     POST …/alerts/{alert}/acknowledgement, POST …/reviews, POST …/samples, POST …/handpicks, POST …/budgets,
-    DELETE …/budgets/{id}, GET …/review/classes, PUT …/review/classes, POST …/cases/{id}/adjudication, POST …/voids`,
+    DELETE …/budgets/{id}, GET …/review/classes, PUT …/review/classes, POST …/cases/{id}/adjudication,
+    POST …/cases/{id}/challenge, POST …/majority-ruling, POST …/majority-ruling/preview, POST …/voids`,
 
   "owner governor": `POST …/demotions, POST …/fallbacks`,
 

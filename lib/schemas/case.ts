@@ -36,12 +36,24 @@ export type CaseVerdict = z.infer<typeof caseVerdictSchema>;
 
 export const caseGoldSchema = z.object({ property: z.string(), verdict: goldStateSchema, settledAt: timeSchema });
 
+const caseGoldDetailSchema = caseGoldSchema.extend({
+  dispute: z.enum(["split", "hard-case", "challenge"]).nullable().describe("Why it is disputed: people differ, it was skipped or could not be judged, or an owner challenged it"),
+  unconfirmed: z.boolean().describe("True for a single fail that is due a second read"),
+  ruling: z.enum(["independent", "own", "barred"]).optional().describe("For an owner. `own`: they labelled it and may rule, as there is no other. `barred`: another must"),
+});
+export type CaseGold = z.infer<typeof caseGoldDetailSchema>;
+export type DisputeCause = NonNullable<CaseGold["dispute"]>;
+export type RulingRight = NonNullable<CaseGold["ruling"]>;
+
 export const caseLabelSchema = z.object({
   id: z.int(),
   property: z.string(),
   verdict: z.enum(["pass", "fail", "cannot-judge", "ambiguous"]),
   status: z.enum(["live", "superseded", "voided"]).describe("Only a live label counts"),
   adjudication: z.boolean().describe("True for an owner's ruling on a dispute"),
+  selfRuled: z.boolean().describe("True for a ruling by an owner who had labelled the case"),
+  byMajority: z.boolean().describe("True for one of many rulings for the majority"),
+  followUp: z.boolean().describe("True for a read that was asked for because of an earlier answer"),
   by: z.string().describe("The person, or the column of an imported file"),
   own: z.boolean().describe("True if the caller gave it"),
   imported: z.object({ id: z.string(), by: z.string() }).nullable().describe("The import, and who answers for it"),
@@ -73,7 +85,7 @@ export const caseDetailSchema = z.object({
   occurredAt: timeSchema,
   subjectDigest: z.string().describe('SHA-256 of {"input":…,"output":…} as JSON with sorted keys and no spaces'),
   verdicts: z.array(caseVerdictSchema),
-  gold: z.array(caseGoldSchema).optional().describe("Absent for a caller who may not read gold"),
+  gold: z.array(caseGoldDetailSchema).optional().describe("Absent for a caller who may not read gold"),
   labels: z.array(caseLabelSchema).optional().describe("Absent for a caller who may not read gold"),
   blind: z.boolean().describe("True while the caller holds it for review: verdicts, gold and metadata are withheld"),
 });

@@ -1,4 +1,5 @@
 export * from "./agreement";
+export * from "./alt-test";
 export * from "./clopper-pearson";
 export * from "./cusum";
 export * from "./design-effect";

@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { loadTask } from "@/lib/server/core/tasks/find-task";
+import { gatherEvidence } from "@/lib/server/governance/motions/gather-evidence";
 import { aCase, judgeKey, newTask, putLabels } from "@/test/builders";
 import { testConsole } from "@/test/console";
 import { importFile } from "@/test/imports";
@@ -151,9 +153,10 @@ describe("a single fail", () => {
   });
 });
 
-const influences = async ({ owner, path }) => {
-  const { evidence } = await owner.post(`${path}/motions/preview`, { kind: "succession", candidate: judgeKey() });
-  return evidence.influences;
+/** No judge here is eligible, so this reads the evidence that a motion would freeze. */
+const influences = async ({ name }) => {
+  const reader = { ...app.context(), task: await loadTask(app.db, name) };
+  return (await gatherEvidence(reader, { kind: "succession", candidate: judgeKey() })).influences;
 };
 
 test("an owner who labelled a case rules on it only where there is no other, and a motion counts that", async () => {
@@ -164,7 +167,7 @@ test("an owner who labelled a case rules on it only where there is no other, and
   await app.db.orm.user.update({ where: { id: task.owner.id }, data: { removedAt: app.now } });
   expect((await task.rule("pass", 0, both)).status).toBe(200);
   expect((await both.get(`${task.path}/cases/0`)).labels.at(-1)).toMatchObject({ adjudication: true, selfRuled: true });
-  expect((await influences({ ...task, owner: both })).rulings).toEqual({ own: 1, majority: 0 });
+  expect((await influences(task)).rulings).toEqual({ own: 1, majority: 0 });
 });
 
 describe("a challenge", () => {

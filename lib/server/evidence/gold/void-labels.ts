@@ -9,6 +9,7 @@ import type { Task } from "@/lib/server/core/tasks/find-task";
 import { bumpGoldRevision } from "@/lib/server/evidence/revisions/gold-revision";
 import { Prisma, type Tx } from "@/lib/server/platform/db";
 import { arrayOf, insertRows } from "@/lib/server/platform/db/unnest";
+import { dropImportedDraws, randomDrawTest } from "./imported-draws";
 import { labelSources } from "./label-sources";
 import { selectUnvoidedLabels, type LabelRow } from "./read-gold-inputs";
 import { raterOf } from "./readers";
@@ -34,7 +35,9 @@ export function labelsToVoid(db: Tx, task: Task, target: VoidTarget) {
 export const countCases = (labels: VoidableLabel[]) => new Set(labels.map(({ caseId }) => caseId)).size;
 
 /** Some cases of one property, with the labels and rulings that a void takes and those that count afterwards. */
-export type VoidStep = { property: string; voided: LabelRow[]; left: Map<number, LabelRow[]> };
+export type VoidStep = { property: string; voided: LabelRow[]; left: Map<number, LabelRow[]>;
+/** Those that are no longer a random draw of an import. */
+undrawn: number[] };
 
 /**
  * What a void does, a few thousand cases at a time. It takes the source's superseded labels too, so that they cannot
@@ -44,17 +47,21 @@ export async function* planVoid(db: Tx, task: Task, target: VoidTarget): AsyncGe
   const own = await db.query<VoidableLabel[]>`
     SELECT id, case_id AS "caseId", property FROM labels
     WHERE task_id = ${task.id} AND ${targetCondition(task, target)} AND verdict <> 'withdrawn'`;
+  const losesDraw = await randomDrawTest(db, task);
   const ids = new Set(own.map(({ id }) => id));
   for (const [property, labels] of groupBy(own, (it) => it.property)) {
     for (const caseIds of chunks([...new Set(labels.map(({ caseId }) => caseId))], 2_000)) {
-      const step: VoidStep = { property, voided: [], left: new Map() };
+      const step: VoidStep = { property, voided: [], left: new Map(), undrawn: [] };
       for (const [caseId, stored] of groupBy(
         await db.run(selectUnvoidedLabels(property, caseIds)),
         (it) => it.caseId,
       )) {
         const voided = [...stored.filter(({ id }) => ids.has(id)), ...lapsedRulings(stored, ids)];
+        if (!voided.length) continue;
+        const left = liveOf(stored.filter((it) => !voided.includes(it)));
         step.voided.push(...voided);
-        if (voided.length) step.left.set(caseId, liveOf(stored.filter((it) => !voided.includes(it))));
+        step.left.set(caseId, left);
+        if (losesDraw(voided, left)) step.undrawn.push(caseId);
       }
       yield step;
     }
@@ -73,7 +80,7 @@ export async function applyVoid(tx: Tx, context: Context, task: Task, { target, 
   const event = { type: "labels.voided", target, source: source.name, reason, ...counts } as const;
   const { seq } = await record(tx, context, task.name, event);
   const counted = new Set(labels.map(({ id }) => id));
-  for await (const { property, voided, left } of planVoid(tx, task, target)) {
+  for await (const { property, voided, left, undrawn } of planVoid(tx, task, target)) {
     await tx.execute(
       insertRows("label_voids", voided, {
         label_id: ["int", (it) => it.id],
@@ -82,6 +89,7 @@ export async function applyVoid(tx: Tx, context: Context, task: Task, { target, 
       }),
     );
     await settleGold(tx, task, property, [...left.keys()]);
+    await dropImportedDraws(tx, task, property, undrawn);
   }
   return { ...counts, ledgerSeq: seq };
 }

@@ -1,14 +1,12 @@
 import { entry } from "@/lib/common/collections";
 import { formatList } from "@/lib/common/format";
 import { conflict } from "@/lib/common/problem";
-import { calibrate, type Calibration } from "@/lib/rules/calibration/calibrate";
-import type { CalibrationData, GoldFacts } from "@/lib/rules/calibration/calibration-data";
-import { statusOf } from "@/lib/rules/calibration/status";
+import type { DrawnCase, GoldFacts } from "@/lib/rules/calibration/calibration-data";
 import { goldOf } from "@/lib/rules/gold";
 import type { NewVoid, VoidPreview, VoidTarget } from "@/lib/schemas/void";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
-import { calibrateJudges } from "@/lib/server/evidence/calibration/calibrate-judges";
+import { previewRates } from "@/lib/server/evidence/calibration/preview-rates";
 import { selectAsked } from "@/lib/server/evidence/gold/read-gold-inputs";
 import {
   applyVoid,
@@ -47,53 +45,38 @@ export const voidLabels = taskOperation("gold.manage", (context, request: NewVoi
 /** What voiding would do to each judge's rates and status. It only reads. */
 export const previewVoid = taskOperation(
   "gold.read",
-  async ({ db, task, now }, { target }: { target: VoidTarget }): Promise<VoidPreview> => {
-    const { policy } = task.state;
+  async (context, { target }: { target: VoidTarget }): Promise<VoidPreview> => {
+    const { db, task } = context;
     const labels = await labelsToVoid(db, task, target);
-    const judges = await calibrateJudges(db, task, now);
-    const standing = ({ overall, drift }: Calibration) => ({
-      status: statusOf(overall, policy, now, drift.standingAlarm !== null).status,
-      pairs: overall.pairs,
-      tpr: overall.tpr,
-      tnr: overall.tnr,
-    });
     const evaluators: VoidPreview["evaluators"] = [];
-    for (const [property, changed] of await goldAfterVoid(db, task, target)) {
-      const affected = judges.filter(({ judge }) => judge.property === property);
-      if (!affected.length) continue;
-      const left = calibrationDataWith(affected[0]!.calibrationData, changed);
-      for (const { judge, calibration } of affected) {
-        const after = standing(calibrate(left, judge, policy, now));
-        evaluators.push({ key: judge.key, before: standing(calibration), after });
-      }
+    for (const [property, changes] of await goldAfterVoid(db, task, target)) {
+      const goldAfter = ({ caseId, position, gold }: DrawnCase) => {
+        const after = changes.get(caseId);
+        if (!after) return gold;
+        return after.gold && gold && !(after.undrawn && position === 0) ? { ...gold, ...after.gold } : null;
+      };
+      evaluators.push(...(await previewRates(context, property, goldAfter)));
     }
     const motionRequired = (await citing(db, task, labels)).length > 0;
     return { labels: labels.length, cases: countCases(labels), motionRequired, evaluators };
   },
 );
 
-type GoldAfter = Pick<GoldFacts, "state" | "labelledAt" | "importId"> | null;
+type GoldAfter = { gold: Pick<GoldFacts, "state" | "labelledAt" | "importId"> | null; undrawn: boolean };
 
 /** The gold of each case that the void changes, by property. */
 async function goldAfterVoid(db: Tx, task: Task, target: VoidTarget) {
   const changes = new Map<string, Map<number, GoldAfter>>();
-  for await (const { property, left } of planVoid(db, task, target)) {
+  for await (const { property, left, undrawn } of planVoid(db, task, target)) {
     const after = entry(changes, property, () => new Map<number, GoldAfter>());
+    const dropped = new Set(undrawn);
     const askedOf = await db.run(selectAsked(task, property, [...left.keys()]));
     for (const [caseId, live] of left) {
       const asked = askedOf(caseId);
       const state = goldOf(live, asked)?.state ?? "pending";
       const [labelledAt, importId] = [Number(live[0]?.createdAt ?? asked.skippedAt), live[0]?.importId ?? null];
-      after.set(caseId, state === "pending" ? null : { state, labelledAt, importId });
+      after.set(caseId, { gold: state === "pending" ? null : { state, labelledAt, importId }, undrawn: dropped.has(caseId) });
     }
   }
   return changes;
-}
-
-function calibrationDataWith(calibrationData: CalibrationData, after: Map<number, GoldAfter>) {
-  const drawn = calibrationData.drawn.map((it) => {
-    const gold = after.get(it.caseId);
-    return gold === undefined ? it : { ...it, gold: gold && it.gold && { ...it.gold, ...gold } };
-  });
-  return { ...calibrationData, drawn };
 }
