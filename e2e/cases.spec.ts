@@ -84,6 +84,35 @@ test("an owner rules on each dispute by keyboard alone", async ({ person }) => {
   ]);
 });
 
+test("an owner rules for the majority after seeing its effect, and challenges one of those rulings", async ({ person }) => {
+  const { page, api } = await person(["owner"]);
+  const task = unique("votes");
+  const votes = ["pass,pass,pass,pass", "fail,fail,fail,fail", "pass,pass,fail,pass", "fail,pass,fail,fail"];
+  const rows = Array.from({ length: 40 }, (_, at) => `${at},Question ${at},Answer,${votes[at % 4]}`);
+  const mapping = {
+    ...{ task, id: "id", input: "question", output: "answer", selection: "random" },
+    verdicts: [{ column: "judge" }],
+    labels: ["first", "second", "third"].map((column) => ({ column })),
+  };
+  await importTable(api, mapping, ["id,question,answer,judge,first,second,third", ...rows].join("\n"));
+  await page.goto(`/tasks/${task}/agreement`);
+  await expect(page.getByText(/could stand in for a reviewer/)).toBeVisible();
+  await page.getByRole("button", { name: "Rule for the majority" }).click();
+  await expect(page.getByRole("dialog")).toContainText(/10 as pass and 10 as fail.*2040/);
+  await expectAccessible(page);
+  await page.getByLabel("Reason").fill("Two of three is enough");
+  await page.getByRole("button", { name: "Settle 20 disputes" }).click();
+  await expect(page.getByText("No dispute is open.")).toBeVisible();
+  await expect(page.getByRole("row", { name: /^first Imported/ })).toContainText(/67% of 30.*100% of 10/);
+
+  await page.goto(`/tasks/${task}/cases/2`);
+  await page.getByRole("button", { name: "Challenge" }).click();
+  await page.getByLabel("Reason").fill("The second rater has a point");
+  await page.getByRole("dialog").getByRole("button", { name: "Challenge" }).click();
+  await expect(page.getByText("An owner challenged its gold.")).toBeVisible();
+  await expect(page.getByRole("button", { name: "Rule on this dispute" })).toBeVisible();
+});
+
 test("an owner voids an import after seeing its effect, and an auditor verifies that entry", async ({ person }) => {
   const [{ page, api }, auditor] = [await person(["owner"]), await person(["auditor"])];
   const path = await importedTask(api);

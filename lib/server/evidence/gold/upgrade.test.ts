@@ -40,13 +40,13 @@ const STORED = vi.hoisted(
 );
 
 vi.mock("@/lib/server/platform/db/migrate", async (original) => {
-  const migrate = await original();
-  const firstAfterRelease = migrate.readMigrations()[2].name;
-  async function applyMigration(client, migration) {
-    if (migration.name === firstAfterRelease) await client.query(STORED);
-    return migrate.applyMigration(client, migration);
+  const actual = await original();
+  async function migrate(pool, migrations) {
+    const { rowCount } = await pool.query("SELECT FROM _prisma_migrations");
+    if (rowCount < migrations.length) await pool.query(STORED);
+    return actual.migrate(pool, migrations);
   }
-  return { ...migrate, applyMigration };
+  return { ...actual, migrate };
 });
 
 const app = testConsole(async () => {
