@@ -91,7 +91,7 @@ test("an owner rules for the majority after seeing its effect, and challenges on
   const rows = Array.from({ length: 40 }, (_, at) => `${at},Question ${at},Answer,${votes[at % 4]}`);
   const mapping = {
     ...{ task, id: "id", input: "question", output: "answer", selection: "random" },
-    verdicts: [{ column: "judge" }],
+    verdicts: [{ column: "judge", technique: "llm_judge", version: "judge-a" }],
     labels: ["first", "second", "third"].map((column) => ({ column })),
   };
   await importTable(api, mapping, ["id,question,answer,judge,first,second,third", ...rows].join("\n"));

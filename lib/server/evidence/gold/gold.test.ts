@@ -6,7 +6,7 @@ import { importFile } from "@/test/imports";
 const app = testConsole();
 let owner, first, second;
 beforeAll(async () => {
-  owner = await app.person("owner");
+  owner = await app.person("owner", { name: "Olive" });
   first = await app.person(["reviewer", "owner"], { name: "First reviewer" });
   second = await app.person("reviewer", { name: "Second reviewer" });
 });
@@ -102,13 +102,13 @@ describe("adjudication", () => {
       "id,q,a,x,y\n1,q,a,yes,no\n",
     );
     expect((await owner.get("/tasks/columns/cases/1")).labels).toMatchObject([
-      { by: "x", own: false, imported: { by: "owner" } },
+      { by: "x", own: false, imported: { by: "Olive" } },
       { by: "y" },
     ]);
     expect((await rule(owner, "/tasks/columns", 1)).status).toBe(200);
     const { sources } = await owner.get("/tasks/columns/label-sources");
     const { target, name } = sources.find((it) => it.target.kind === "import");
-    expect(name).toBe("x and y, imported by owner");
+    expect(name).toBe("x and y, imported by Olive");
     expect(await owner.post("/tasks/columns/voids", { target, reason: "Wrong file" })).toMatchObject({ labels: 2 });
     expect((await owner.get("/tasks/columns/cases/1")).gold).toEqual([]);
   });

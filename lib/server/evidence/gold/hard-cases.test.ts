@@ -208,7 +208,7 @@ async function imported(task, rows, selection = "random") {
   const lines = rows.map((row, at) => [at, `q${at}`, "a", ...[...row].map((it) => words[it])].join());
   const mapping = { task, id: "id", input: "q", output: "a", selection, labels: columns.map((column) => ({ column })) };
   const text = [["id,q,a,j", ...columns].join(), ...lines].join("\n");
-  const { id, status } = await importFile(app, owner, { ...mapping, verdicts: [{ column: "j" }] }, text);
+  const { id, status } = await importFile(app, owner, { ...mapping, verdicts: [{ column: "j", technique: "llm_judge", version: "a" }] }, text);
   expect(status).toBe("done");
   const path = `/tasks/${task}`;
   const { property } = await owner.get(`${path}/agreement`);
