@@ -23,14 +23,13 @@ export type CaseRow = {
   verdicts: { evaluatorId: number; verdict: Outcome; score: number | null; reason: string | null }[];
   gold: { property: string; state: GoldState; labels: LabelRow[] }[];
 };
-type LabelRow = { rater: string; userName: string; reason: string | null; score: number | null; tags: string[] };
+type LabelRow = { rater: string; reason: string | null; score: number | null; tags: string[] };
 
 /** Reads cases in the order given, with only what `visibility` allows. With `clip`, the text is cut to that length. */
 export function readCases(db: Tx, ids: number[], visibility: Visibility, clip?: number) {
   const text = (column: string) => Prisma.raw(clip ? `left(t.${column}, ${clip})` : `t.${column}`);
   const gold = sql`(SELECT json_agg(json_build_object('property', g.property, 'state', g.state, 'labels',
       (SELECT coalesce(json_agg(json_build_object('rater', l.rater, 'tags', l.tags, 'score', l.score,
-          'userName', (SELECT name FROM users WHERE id = l.user_id),
           'reason', (SELECT reason FROM label_texts WHERE label_id = l.id)) ORDER BY l.adjudication DESC, l.id), '[]')
         FROM live_labels l WHERE l.case_id = g.case_id AND l.property = g.property)) ORDER BY g.property)
     FROM gold g WHERE g.case_id = c.id AND NOT c.blind)`;
