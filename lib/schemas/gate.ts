@@ -9,6 +9,7 @@ export const gateReasonSchema = z.object({
   code: z.enum([
     "failed",
     "person_failed",
+    "ambiguous",
     "hold_expired",
     "manual",
     "disabled",

@@ -22,7 +22,7 @@ export type GateFacts = {
   /** The properties on which people persistently disagree in that class. */
   disagreements: string[];
   /** Settled gold, by property. */
-  gold: Map<string, { verdict: "pass" | "fail"; at: Date }>;
+  gold: Map<string, { verdict: "pass" | "fail" | "ambiguous"; at: Date }>;
   /** What people have been asked about it and, unless that hold has ended, by when. */
   hold: { properties: string[]; deadline: Date | null } | null;
 };
@@ -109,10 +109,13 @@ function* machineFailures(
   }
 }
 
-const peopleFailures = ({ gold }: GateFacts, asked: string[]): GateReason[] =>
-  asked
-    .filter((property) => gold.get(property)?.verdict === "fail")
-    .map((property) => ({ code: "person_failed", message: `A person failed it on ${property}.` }));
+/** No one is asked again about an ambiguous case, so holding it would only wait for the hold to run out. */
+const peopleFailures = ({ gold }: GateFacts, asked: string[]) =>
+  asked.flatMap((property): GateReason[] => {
+    const verdict = gold.get(property)?.verdict;
+    if (verdict === "ambiguous") return [{ code: "ambiguous", message: `People found it ambiguous on ${property}.` }];
+    return verdict === "fail" ? [{ code: "person_failed", message: `A person failed it on ${property}.` }] : [];
+  });
 
 /** What a person judges when the whole case is in question: the nearest thing to an approval that is declared. */
 function approvalProperties(declaration: Declaration): string[] {

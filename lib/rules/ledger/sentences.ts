@@ -38,6 +38,8 @@ const SENTENCES: Sentences = {
   "drift.alarmed": ({ evaluator, rate, day }) =>
     `Raised a drift alarm at a case of ${formatDay(day)}: ${evaluator} ${rate === "tpr" ? "catches fewer failures" : "passes less good work"}`,
   "labels.voided": ({ labels, target, source }) => `Voided ${plural(labels, "label")} of one ${target.kind}: ${source}`,
+  "gold.challenged": (it) => `Challenged the gold for ${it.property} of case ${it.case}`,
+  "majority.ruled": ({ settled, property }) => `Ruled for the majority on ${plural(settled, "dispute")} of ${property}`,
   "import.finished": (it) => `Imported ${brought(it)} from ${it.file}`,
   "paa.imported": (it) => `Imported ${plural(it.records, "PAA record")}, which brought ${brought(it)}`,
   "text.erased": ({ cases }) => `Erased the text of ${plural(cases.length, "case")}`,

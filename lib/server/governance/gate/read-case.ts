@@ -18,7 +18,7 @@ export type GatedCase = {
   verdicts: { evaluatorId: number; attempt: number; outcome: Outcome }[] | null;
   /** False if no blocking evaluator can have failed its input and output, on this case or another. */
   mayHaveFailed: boolean;
-  gold: { property: string; verdict: "pass" | "fail"; at: string }[] | null;
+  gold: { property: string; verdict: "pass" | "fail" | "ambiguous"; at: string }[] | null;
   standings: StoredStanding[];
   /** The properties on which people persistently disagree in its class. */
   disagreements: string[];
@@ -43,7 +43,7 @@ export async function readGatedCase(context: TaskContext, externalId: string): P
           WHERE twin.task_id = c.task_id AND twin.subject_digest = c.subject_digest
             AND v.verdict = 'fail' AND v.evaluator_id = ANY(${arrayOf(blocking, "int")}))) AS "mayHaveFailed",
       (SELECT json_agg(json_build_object('property', property, 'verdict', state, 'at', settled_at))
-        FROM gold WHERE case_id = c.id AND state IN ('pass', 'fail')) AS gold,
+        FROM gold WHERE case_id = c.id AND state IN ('pass', 'fail', 'ambiguous')) AS gold,
       ${storedStandings(context, { className: Prisma.sql`c.class` })} AS standings,
       ARRAY(SELECT property FROM disagreements
         WHERE task_id = c.task_id AND class = coalesce(c.class, '') AND persistent ORDER BY property) AS disagreements,

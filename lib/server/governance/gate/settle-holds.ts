@@ -26,7 +26,7 @@ const dueHolds = (db: Tx, taskId: number, now: Date) => db.query<Held>`
   SELECT c.external_id AS id FROM holds h JOIN cases c ON c.id = h.case_id,
     LATERAL (SELECT at FROM gate_answers WHERE case_id = h.case_id ORDER BY number DESC LIMIT 1) last
   WHERE h.task_id = ${taskId} AND h.state = 'open' AND (h.expires_at <= ${now}
-    OR EXISTS (SELECT FROM gold WHERE case_id = h.case_id AND state IN ('pass', 'fail') AND settled_at >= last.at)
+    OR EXISTS (SELECT FROM gold WHERE case_id = h.case_id AND state IN ('pass', 'fail', 'ambiguous') AND settled_at >= last.at)
     OR EXISTS (SELECT FROM verdicts WHERE case_id = h.case_id AND received_at > last.at))`;
 
 export const settleHolds = async (context: TaskContext) =>
