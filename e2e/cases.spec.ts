@@ -84,7 +84,9 @@ test("an owner rules on each dispute by keyboard alone", async ({ person }) => {
   ]);
 });
 
-test("an owner rules for the majority after seeing its effect, and challenges one of those rulings", async ({ person }) => {
+test("an owner rules for the majority after seeing its effect, and challenges one of those rulings", async ({
+  person,
+}) => {
   const { page, api } = await person(["owner"]);
   const task = unique("votes");
   const votes = ["pass,pass,pass,pass", "fail,fail,fail,fail", "pass,pass,fail,pass", "fail,pass,fail,fail"];

@@ -36,7 +36,9 @@ export function AgreementReport({ task, report }: { task: TaskDetail; report: Ag
     withQuery(taskPath(task.task, "agreement", "disputes"), { property, class: name });
 
   const unconfirmed = property && <UnconfirmedFails task={task.task} property={property} />;
-  const openDisputes = disputed ? `${plural(disputed, "dispute is", "disputes are")} still open.` : "No dispute is open.";
+  const openDisputes = disputed
+    ? `${plural(disputed, "dispute is", "disputes are")} still open.`
+    : "No dispute is open.";
   const settle = property && disputed > 0 && (
     <div className="flex flex-wrap gap-2">
       {can("gold.manage") && differed > 0 && <MajorityDialog task={task} property={property} />}
@@ -50,26 +52,27 @@ export function AgreementReport({ task, report }: { task: TaskDetail; report: Ag
     const draw = withQuery(taskPath(task.task, "samples"), { draw: 1, property });
     return (
       <>
-      {settle && (
+        {settle && (
+          <Card>
+            <div className="flex flex-wrap items-center justify-between gap-3">
+              <p className="text-lg">{openDisputes}</p>
+              {settle}
+            </div>
+          </Card>
+        )}
+        <ReviewerTable reviewers={report.reviewers} />
         <Card>
-          <div className="flex flex-wrap items-center justify-between gap-3">
-            <p className="text-lg">{openDisputes}</p>
-            {settle}
-          </div>
+          <EmptyState
+            icon={Users}
+            title="No random case has two labels yet"
+            action={can("samples.draw") && <ButtonLink href={draw}>Draw a sample</ButtonLink>}
+          >
+            Agreement among people shows how well the question can be answered at all. Draw a sample that asks two
+            people for each case, or import a file with a column for each person.
+          </EmptyState>
+          {unconfirmed}
         </Card>
-      )}
-      <ReviewerTable reviewers={report.reviewers} />
-      <Card>
-        <EmptyState
-          icon={Users}
-          title="No random case has two labels yet"
-          action={can("samples.draw") && <ButtonLink href={draw}>Draw a sample</ButtonLink>}
-        >
-          Agreement among people shows how well the question can be answered at all. Draw a sample that asks two people
-          for each case, or import a file with a column for each person.
-        </EmptyState>
-{unconfirmed}
-      </Card></>
+      </>
     );
   }
 
@@ -84,7 +87,11 @@ export function AgreementReport({ task, report }: { task: TaskDetail; report: Ag
       ),
     },
     { header: "Cases", align: "right", cell: (row) => formatCount(row.overlapped) },
-    { header: "People differed", align: "right", cell: (row) => formatPercent(row.overlapped ? row.differed / row.overlapped : null) },
+    {
+      header: "People differed",
+      align: "right",
+      cell: (row) => formatPercent(row.overlapped ? row.differed / row.overlapped : null),
+    },
     {
       header: "Open disputes",
       align: "right",
@@ -125,10 +132,10 @@ export function AgreementReport({ task, report }: { task: TaskDetail; report: Ag
             href={withQuery(taskPath(task.task, "cases"), { property, gold: "disputed" })}
           />
         </StatRow>
-{unconfirmed}
+        {unconfirmed}
       </Card>
-<AltTestCard task={task} report={report} />
-<ReviewerTable reviewers={report.reviewers} />
+      <AltTestCard task={task} report={report} />
+      <ReviewerTable reviewers={report.reviewers} />
       <div className="grid items-start gap-4 lg:grid-cols-2">
         <Card flush title="People with each other" description="Each pair, on the cases that both labelled.">
           <Table

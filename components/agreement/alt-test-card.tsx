@@ -15,7 +15,8 @@ export function AltTestCard({ task, report: { altTest, epsilon } }: { task: Task
         {altTest.map(({ key, winningRate, advantage, people }) => (
           <li key={key}>
             <span className="font-medium">
-              {shortName(task, key)} {winningRate >= 0.5 ? "could stand in" : "is not shown to stand in"} for a reviewer.
+              {shortName(task, key)} {winningRate >= 0.5 ? "could stand in" : "is not shown to stand in"} for a
+              reviewer.
             </span>{" "}
             It passes the test against {Math.round(winningRate * people)} of {plural(people, "person", "people")}, and
             does at least as well as a person on {formatPercent(advantage)} of cases.

@@ -89,7 +89,8 @@ export function Triage({ task, property, className }: Subject & { className?: st
                 title="No dispute is open"
                 action={<ButtonLink href={back}>See the agreement</ButtonLink>}
               >
-                A case comes here when the people who labelled it differ, when it is skipped or cannot be judged, or when its gold is challenged.
+                A case comes here when the people who labelled it differ, when it is skipped or cannot be judged, or
+                when its gold is challenged.
               </EmptyState>
             )
           )

@@ -13,7 +13,9 @@ export function UnconfirmedFails({ task, property }: { task: string; property: s
   const counts = useApiQuery("GET /tasks/{task}/unconfirmed-fails", { task }).data?.properties;
   const { waiting = 0, noReader = 0 } = counts?.find((it) => it.property === property) ?? {};
   if (!noReader) {
-    return waiting > 0 && <p className="text-muted mt-2">{plural(waiting, "fail waits", "fails wait")} for a second read.</p>;
+    return (
+      waiting > 0 && <p className="text-muted mt-2">{plural(waiting, "fail waits", "fails wait")} for a second read.</p>
+    );
   }
   const invite = (
     <ButtonLink size="sm" icon={UserPlus} href="/settings/people">
@@ -21,9 +23,13 @@ export function UnconfirmedFails({ task, property }: { task: string; property: s
     </ButtonLink>
   );
   return (
-    <Notice className="mt-3" title={`${plural(noReader, "fail has", "fails have")} no second reader`} action={mayInvite && invite}>
-      When one person fails good work by mistake, it counts as a failure that the judge missed, so a judge may catch more
-      than is shown. A second reviewer gets these cases to confirm.{!mayInvite && " Ask an admin to invite one."}
+    <Notice
+      className="mt-3"
+      title={`${plural(noReader, "fail has", "fails have")} no second reader`}
+      action={mayInvite && invite}
+    >
+      When one person fails good work by mistake, it counts as a failure that the judge missed, so a judge may catch
+      more than is shown. A second reviewer gets these cases to confirm.{!mayInvite && " Ask an admin to invite one."}
     </Notice>
   );
 }

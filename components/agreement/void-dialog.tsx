@@ -33,8 +33,8 @@ export function VoidDialog({ task, source, onClose }: { task: TaskDetail; source
         {({ labels, cases, evaluators, motionRequired }) => (
           <div className="space-y-4">
             <p>
-              {plural(labels, "label")} on {plural(cases, "case")} would stop counting, and any label that they replaced would count again. They stay stored, and this
-              cannot be undone.
+              {plural(labels, "label")} on {plural(cases, "case")} would stop counting, and any label that they replaced
+              would count again. They stay stored, and this cannot be undone.
             </p>
             <RateChanges task={task} evaluators={evaluators} />
             {motionRequired ? (

@@ -62,7 +62,7 @@ export function JudgeCard({ view, linked }: { view: View; linked?: boolean }) {
         </p>
       </div>
       <Caveats view={view} />
-      <UnconfirmedFails task={view.task.task} property={judge.property} />
+      <UnconfirmedFails task={view.task} property={judge.property} />
 
       <div className="mt-4 grid gap-x-8 gap-y-3 sm:grid-cols-2 xl:grid-cols-[1fr_1fr_auto]">
         <RateBar

@@ -31,7 +31,10 @@ export function ChallengeDialog({ task, caseId, property }: { task: string; case
         secondary={<DialogCancel />}
         onSubmit={(values) => challenge.mutate(values.text("reason"))}
       >
-        <Field label="Reason" hint="Kept in the ledger for good, so do not quote the case. The reviewer does not see it.">
+        <Field
+          label="Reason"
+          hint="Kept in the ledger for good, so do not quote the case. The reviewer does not see it."
+        >
           <Textarea name="reason" required />
         </Field>
       </Form>

@@ -2,7 +2,8 @@ import type { CaseGold } from "@/lib/schemas/case";
 
 const CAUSES = {
   split: "The people who labelled it differ.",
-  "hard-case": "A reviewer skipped it, or could not judge it. Another reviewer's label or an owner's ruling settles it.",
+  "hard-case":
+    "A reviewer skipped it, or could not judge it. Another reviewer's label or an owner's ruling settles it.",
   challenge: "An owner challenged its gold. A blind read that agrees with the gold, or an owner's ruling, settles it.",
 };
 
@@ -14,7 +15,8 @@ const RIGHTS = {
 
 /** What a case's gold still waits for. */
 export function GoldNote({ gold }: { gold: CaseGold | undefined }) {
-  if (gold?.unconfirmed) return <p className="text-muted">This fail counts, but no second reviewer has confirmed it.</p>;
+  if (gold?.unconfirmed)
+    return <p className="text-muted">This fail counts, but no second reviewer has confirmed it.</p>;
   if (!gold?.dispute) return null;
   return <p className="text-muted">{CAUSES[gold.dispute] + RIGHTS[gold.ruling ?? "independent"]}</p>;
 }

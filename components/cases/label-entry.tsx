@@ -21,7 +21,7 @@ export function LabelEntry({ label }: { label: CaseLabel }) {
         <VerdictBadge verdict={verdict} />
         <span className={clsx("font-medium wrap-anywhere", status !== "live" && "text-muted line-through")}>{by}</span>
         {adjudication && <Badge icon={Gavel}>{label.byMajority ? "Ruling for the majority" : "Ruling"}</Badge>}
-{label.selfRuled && <Badge tone="warn">Also labelled it</Badge>}
+        {label.selfRuled && <Badge tone="warn">Also labelled it</Badge>}
         {status !== "live" && <Badge tone="warn">{humanize(status)}</Badge>}
         {tags.map((tag) => (
           <Badge key={tag} tone="accent">

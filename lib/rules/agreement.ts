@@ -46,7 +46,10 @@ export function agreementOfPairs(patterns: Pattern[]) {
   return [...tables.values()].map(({ a, b, table }) => ({ a, b, ...table.match })).sort((x, y) => y.cases - x.cases);
 }
 
-export function summariseAgreement(patterns: Pattern[], judges: { id: number; key: string }[]): Omit<AgreementSummary, "disputed"> {
+export function summariseAgreement(
+  patterns: Pattern[],
+  judges: { id: number; key: string }[],
+): Omit<AgreementSummary, "disputed"> {
   const count = (test: (it: Pattern) => boolean) => sum(patterns.filter(test), ({ cases }) => cases);
   const people = new Crosstab();
   for (const it of patterns) for (const [[, a], [, b]] of pairsOf(it)) people.add(a, b, it.cases);

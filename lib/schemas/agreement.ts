@@ -48,7 +48,9 @@ export type ReviewerProgress = z.infer<typeof reviewerProgressSchema>;
 
 const altTestSchema = z.object({
   key: z.string(),
-  winningRate: z.number().describe("The share of people that it passes the test against. At 0.5 it can stand in for one"),
+  winningRate: z
+    .number()
+    .describe("The share of people that it passes the test against. At 0.5 it can stand in for one"),
   advantage: z.number().describe("How often it matches the other people at least as well as the one left out"),
   people: z.int().describe("Those tested: each has 30 or more cases that the judge and someone else decided too"),
 });
@@ -59,7 +61,9 @@ export const agreementSchema = summarySchema.extend({
   classes: z.array(summarySchema.extend({ class: z.string().nullable(), persistent: z.boolean() })),
   reviewers: z.array(reviewerProgressSchema),
   epsilon: z.number(),
-  altTest: z.array(altTestSchema).describe("The alternative annotator test of each judge; empty with under three people"),
+  altTest: z
+    .array(altTestSchema)
+    .describe("The alternative annotator test of each judge; empty with under three people"),
 });
 export type Agreement = z.infer<typeof agreementSchema>;
 

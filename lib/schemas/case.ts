@@ -37,9 +37,15 @@ export type CaseVerdict = z.infer<typeof caseVerdictSchema>;
 export const caseGoldSchema = z.object({ property: z.string(), verdict: goldStateSchema, settledAt: timeSchema });
 
 const caseGoldDetailSchema = caseGoldSchema.extend({
-  dispute: z.enum(["split", "hard-case", "challenge"]).nullable().describe("Why it is disputed: people differ, it was skipped or could not be judged, or an owner challenged it"),
+  dispute: z
+    .enum(["split", "hard-case", "challenge"])
+    .nullable()
+    .describe("Why it is disputed: people differ, it was skipped or could not be judged, or an owner challenged it"),
   unconfirmed: z.boolean().describe("True for a single fail that is due a second read"),
-  ruling: z.enum(["independent", "own", "barred"]).optional().describe("For an owner. `own`: they labelled it and may rule, as there is no other. `barred`: another must"),
+  ruling: z
+    .enum(["independent", "own", "barred"])
+    .optional()
+    .describe("For an owner. `own`: they labelled it and may rule, as there is no other. `barred`: another must"),
 });
 export type CaseGold = z.infer<typeof caseGoldDetailSchema>;
 export type DisputeCause = NonNullable<CaseGold["dispute"]>;

@@ -258,8 +258,14 @@ const influencesSchema = z.object({
   labels: z.int(),
   imported: z.int(),
   sighted: z.int().describe("Given by someone who could see verdicts"),
-  rulings: z.object({ own: z.int(), majority: z.int() }).optional().describe("Rulings by an owner who had labelled the case, and rulings for the majority"),
-  challenges: z.object({ cases: z.int(), inFavour: z.int(), against: z.int() }).optional().describe("Challenged cases, and those whose gold then changed for or against the candidate"),
+  rulings: z
+    .object({ own: z.int(), majority: z.int() })
+    .optional()
+    .describe("Rulings by an owner who had labelled the case, and rulings for the majority"),
+  challenges: z
+    .object({ cases: z.int(), inFavour: z.int(), against: z.int() })
+    .optional()
+    .describe("Challenged cases, and those whose gold then changed for or against the candidate"),
   versionsTried: z.int().nullable().describe("Judges ever declared for the property, or workers ever seen"),
   mendings: z
     .array(changeSchema.extend({ what: z.string(), reason: z.string() }))

@@ -22,7 +22,16 @@ test("it needs three people, and tests those with 30 cases that someone else ans
 });
 
 // The winning rates are those of SciPy's ttest_1samp and false_discovery_control(method="by").
-test.each([[0.127, 0], [0.128, 1], [0.129, 1], [0.13, 2], [0.136, 2], [0.137, 3], [0.16, 3], [0.161, 4]])("at epsilon %d the judge wins against %d of four people", (epsilon, wins) => {
+test.each([
+  [0.127, 0],
+  [0.128, 1],
+  [0.129, 1],
+  [0.13, 2],
+  [0.136, 2],
+  [0.137, 3],
+  [0.16, 3],
+  [0.161, 4],
+])("at epsilon %d the judge wins against %d of four people", (epsilon, wins) => {
   const mixed = cells({ ppppp: 60, fffff: 20, fpppp: 9, pfppp: 8, ppfpp: 4, "ffpf-": 3, pffpf: 2, "pp-ff": 5 });
   expect(altTest({ cells: mixed, epsilon }).winningRate).toBe(wins / 4);
 });

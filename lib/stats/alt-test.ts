@@ -23,7 +23,13 @@ const casesOf = ({ won, tied, lost }: Duel) => won + tied + lost;
  * The alternative annotator test of Calderon, Reichart and Dror (ACL 2025): could the judge stand in for one of the
  * people, given a handicap of `epsilon`? Null with too few people, or if none of them has enough cases.
  */
-export function altTest({ cells, epsilon = ALT_TEST.epsilon }: { cells: AltTestCell[]; epsilon?: number }): AltTest | null {
+export function altTest({
+  cells,
+  epsilon = ALT_TEST.epsilon,
+}: {
+  cells: AltTestCell[];
+  epsilon?: number;
+}): AltTest | null {
   const duels = new Map<string, Duel>();
   for (const { judge, people, count } of cells.filter((it) => it.people.length > 1)) {
     const giving = (answer: string) => people.filter(([, given]) => given === answer).length;

@@ -38,7 +38,8 @@ async function sampled(verdicts, draw = {}) {
     gold: async (id = 0) => (await founder.get(`${path}/cases/${id}`)).gold[0],
     judge: async () => (await founder.get(`${path}/calibration`)).evaluators[0],
     agreement: (query = "") => founder.get(`${path}/agreement${query}`),
-    rule: (verdict, id = 0, who = founder) => who.try.post(`${path}/cases/${id}/adjudication`, { property, verdict, reason }),
+    rule: (verdict, id = 0, who = founder) =>
+      who.try.post(`${path}/cases/${id}/adjudication`, { property, verdict, reason }),
     challenge: (id = 0) => founder.try.post(`${path}/cases/${id}/challenge`, { property, reason }),
   };
 }
@@ -127,7 +128,12 @@ describe("a single fail", () => {
   test("is read early among other cases, and holds up an alarm only where someone can read it", async () => {
     const task = await sampled(Array(24).fill("pass"));
     const awaited = async () =>
-      app.db.orm.gold.count({ where: { awaitsConfirmation: true, taskId: (await app.db.orm.task.findFirst({ where: { name: task.name } })).id } });
+      app.db.orm.gold.count({
+        where: {
+          awaitsConfirmation: true,
+          taskId: (await app.db.orm.task.findFirst({ where: { name: task.name } })).id,
+        },
+      });
     const first = await task.join();
     const failed = await first.answer("fail", 1);
     expect(await awaited()).toBe(0);
@@ -208,7 +214,12 @@ async function imported(task, rows, selection = "random") {
   const lines = rows.map((row, at) => [at, `q${at}`, "a", ...[...row].map((it) => words[it])].join());
   const mapping = { task, id: "id", input: "q", output: "a", selection, labels: columns.map((column) => ({ column })) };
   const text = [["id,q,a,j", ...columns].join(), ...lines].join("\n");
-  const { id, status } = await importFile(app, owner, { ...mapping, verdicts: [{ column: "j", technique: "llm_judge", version: "a" }] }, text);
+  const { id, status } = await importFile(
+    app,
+    owner,
+    { ...mapping, verdicts: [{ column: "j", technique: "llm_judge", version: "a" }] },
+    text,
+  );
   expect(status).toBe("done");
   const path = `/tasks/${task}`;
   const { property } = await owner.get(`${path}/agreement`);
@@ -224,12 +235,24 @@ async function imported(task, rows, selection = "random") {
 }
 
 test("the majority settles all but ties in one entry, as its preview said, until one of its labels is void", async () => {
-  const { owner, path, property, gold, pairs } = await imported("votes", ["pppf", "fffp", "ppf-", "pppp", "pc--", "pppc"]);
+  const { owner, path, property, gold, pairs } = await imported("votes", [
+    "pppf",
+    "fffp",
+    "ppf-",
+    "pppp",
+    "pc--",
+    "pppc",
+  ]);
   expect(await gold()).toEqual(["disputed", "disputed", "disputed", "pass", "ambiguous", "disputed"]);
   const entries = async () => (await owner.get("/ledger/verify")).entries;
   const before = await entries();
   const preview = await owner.post(`${path}/majority-ruling/preview`, { property });
-  expect(preview).toMatchObject({ settled: 3, fails: 1, left: 1, evaluators: [{ before: { pairs: 1 }, after: { pairs: 4 } }] });
+  expect(preview).toMatchObject({
+    settled: 3,
+    fails: 1,
+    left: 1,
+    evaluators: [{ before: { pairs: 1 }, after: { pairs: 4 } }],
+  });
   for (const settled of [3, 0])
     expect(await owner.post(`${path}/majority-ruling`, { property, reason })).toMatchObject({ settled, left: 1 });
   expect(await gold()).toEqual(["pass", "fail", "disputed", "pass", "ambiguous", "pass"]);
@@ -252,7 +275,14 @@ test("the alternative annotator test needs three people, and its handicap decide
   expect(await altTest(three)).toMatchObject([{ winningRate: 1, advantage: expect.closeTo(56 / 60), people: 3 }]);
   expect(await altTest(three, "?epsilon=0.1")).toMatchObject([{ winningRate: 0 }]);
   expect((await three.owner.try.get(`${three.path}/agreement?epsilon=much`)).status).toBe(422);
-  expect(await altTest(await imported("two", rows.map((row) => row.slice(0, 3))))).toEqual([]);
+  expect(
+    await altTest(
+      await imported(
+        "two",
+        rows.map((row) => row.slice(0, 3)),
+      ),
+    ),
+  ).toEqual([]);
 });
 
 describe("voiding", () => {
@@ -277,7 +307,11 @@ describe("voiding", () => {
     expect(await picked.pairs()).toBe(2);
     const preview = await picked.owner.post(`${picked.path}/voids/preview`, { target: overwriting.target });
     await overwriting.void();
-    expect([await picked.gold(), await picked.pairs(), preview.evaluators[0].after.pairs]).toEqual([["pass", "fail"], 0, 0]);
+    expect([await picked.gold(), await picked.pairs(), preview.evaluators[0].after.pairs]).toEqual([
+      ["pass", "fail"],
+      0,
+      0,
+    ]);
   });
 
   test("takes a ruling with the last of its labels, for good", async () => {
@@ -297,6 +331,10 @@ describe("voiding", () => {
     const { sources } = await task.owner.get(`${task.path}/label-sources`);
     expect(sources.map(({ name }) => name).sort()).toEqual(twins.map(({ email }) => `Sam (${email})`).sort());
     await task.owner.post(`${task.path}/voids`, { target: { kind: "person", id: twins[0].id }, reason });
-    expect((await task.owner.get(`${task.path}/cases/0`)).labels.map(({ status }) => status)).toEqual(["voided", "live", "voided"]);
+    expect((await task.owner.get(`${task.path}/cases/0`)).labels.map(({ status }) => status)).toEqual([
+      "voided",
+      "live",
+      "voided",
+    ]);
   });
 });

@@ -27,7 +27,10 @@ export async function planMajority(db: Tx, context: TaskContext, property: strin
   const disputes = await db.orm.gold.findMany({ where, select: { caseId: true }, orderBy: { caseId: "asc" } });
   const { held } = await visibilityOf({ ...context, db });
   const rulings: Ruling[] = [];
-  for (const caseIds of chunks(disputes.map(({ caseId }) => caseId), STEP)) {
+  for (const caseIds of chunks(
+    disputes.map(({ caseId }) => caseId),
+    STEP,
+  )) {
     const askedOf = await db.run(selectAsked(task, property, caseIds));
     const rightOf = await rulingRights(db, task, actor.id, property, caseIds);
     for (const [caseId, live] of groupBy(await db.run(selectLiveLabels(property, caseIds)), (it) => it.caseId)) {
@@ -50,7 +53,11 @@ export const ruleForMajority = taskOperation("gold.manage", (context, { property
     if (!rulings.length) return counts;
     const author = { userId: owner.id, rater: raterOf(owner.id), sighted: true, adjudication: true, byMajority: true };
     for (const part of chunks(rulings, STEP)) {
-      const labels = part.map(({ votes, of, ...ruling }) => ({ ...author, ...ruling, reason: `${votes} of ${of} said so.` }));
+      const labels = part.map(({ votes, of, ...ruling }) => ({
+        ...author,
+        ...ruling,
+        reason: `${votes} of ${of} said so.`,
+      }));
       await writeLabels(tx, task, property, labels, now);
     }
     await record(tx, context, task.name, { type: "majority.ruled", property, reason, ...counts });

@@ -34,5 +34,7 @@ async function voidedDraws(tx: Tx, task: Task, property: string, caseIds: number
     where: { caseId: { in: caseIds }, property, void: { isNot: null } },
     select: { caseId: true, importId: true },
   });
-  return [...groupBy(voided, (it) => it.caseId)].flatMap(([id, gone]) => (losesDraw(gone, live.get(id) ?? []) ? id : []));
+  return [...groupBy(voided, (it) => it.caseId)].flatMap(([id, gone]) =>
+    losesDraw(gone, live.get(id) ?? []) ? id : [],
+  );
 }

@@ -73,7 +73,9 @@ test("gold that 0.1.0 stored is settled by today's rule as the server starts", a
   };
   for (const [id, gold] of Object.entries(expected))
     expect((await owner.get(`/tasks/task_4/cases/${id}`)).gold, id).toMatchObject(gold);
-  const followUps = await app.db.orm.queueItem.findMany({ where: { caseId: { gt: 9000 }, open: true, followUp: true } });
+  const followUps = await app.db.orm.queueItem.findMany({
+    where: { caseId: { gt: 9000 }, open: true, followUp: true },
+  });
   expect(followUps.map(({ caseId }) => caseId).sort()).toEqual([9001, 9002, 9004]);
   expect([await isDrawn(), await app.db.orm.unsettledGold.count()]).toEqual([0, 0]);
 });

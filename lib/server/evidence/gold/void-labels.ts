@@ -35,9 +35,13 @@ export function labelsToVoid(db: Tx, task: Task, target: VoidTarget) {
 export const countCases = (labels: VoidableLabel[]) => new Set(labels.map(({ caseId }) => caseId)).size;
 
 /** Some cases of one property, with the labels and rulings that a void takes and those that count afterwards. */
-export type VoidStep = { property: string; voided: LabelRow[]; left: Map<number, LabelRow[]>;
-/** Those that are no longer a random draw of an import. */
-undrawn: number[] };
+export type VoidStep = {
+  property: string;
+  voided: LabelRow[];
+  left: Map<number, LabelRow[]>;
+  /** Those that are no longer a random draw of an import. */
+  undrawn: number[];
+};
 
 /**
  * What a void does, a few thousand cases at a time. It takes the source's superseded labels too, so that they cannot

@@ -10,7 +10,10 @@ import { raterOf } from "./readers";
  * so that a small team can always settle a dispute. An imported label is its column's, not the importing owner's.
  */
 export async function rulingRights(db: Tx, task: Task, ownerId: string, property: string, caseIds: number[]) {
-  const owners = await db.orm.user.findMany({ where: usersWithPermission("gold.manage", task.name), select: { id: true } });
+  const owners = await db.orm.user.findMany({
+    where: usersWithPermission("gold.manage", task.name),
+    select: { id: true },
+  });
   const raters = owners.map(({ id }) => raterOf(id));
   const labelled = await db.query<{ caseId: number; owners: number }[]>`
     SELECT case_id AS "caseId", count(DISTINCT rater)::int AS owners FROM labels

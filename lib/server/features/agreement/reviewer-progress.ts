@@ -11,7 +11,9 @@ type Row = Omit<ReviewerProgress, "name" | "imported" | "lastAt"> & { rater: str
  * not a random one, so it is in neither figure.
  */
 export function reviewerProgress({ db, task, now }: TaskContext, property: string, className: string | undefined) {
-  const inClass = className ? Prisma.sql`(SELECT class FROM cases WHERE id = case_id) = ${className}` : Prisma.sql`true`;
+  const inClass = className
+    ? Prisma.sql`(SELECT class FROM cases WHERE id = case_id) = ${className}`
+    : Prisma.sql`true`;
   const record = (verdict: string) => Prisma.sql`json_build_object(
     'checked', count(*) FILTER (WHERE verdict = ${verdict} AND gold IN ('pass', 'fail', 'ambiguous')),
     'stood', count(*) FILTER (WHERE verdict = ${verdict} AND gold = verdict))`;

@@ -16,7 +16,10 @@ export async function countRulings({ db }: TaskReader, labelIds: number[]): Prom
  * The challenged cases behind a motion, and how their gold has changed. A judge gains where gold that it contradicted is
  * gone, or where new gold agrees with it; a worker, likewise, with a pass. An open dispute is no change yet.
  */
-export async function countChallenges({ db, task }: TaskReader, { facts, gold = [] }: Gathered): Promise<Influences["challenges"]> {
+export async function countChallenges(
+  { db, task }: TaskReader,
+  { facts, gold = [] }: Gathered,
+): Promise<Influences["challenges"]> {
   const wanted =
     "candidate" in facts
       ? Prisma.sql`(SELECT verdict::text FROM verdicts WHERE case_id = c.case_id AND counted AND verdict <> 'abstained'
@@ -28,7 +31,9 @@ export async function countChallenges({ db, task }: TaskReader, { facts, gold = 
     SELECT c.case_id AS "caseId", c.property, CASE WHEN g.state IN ('pass', 'fail', 'ambiguous')
       THEN ${score(Prisma.sql`g.state`)} - ${score(Prisma.sql`c.gold_before`)} END AS gain
     FROM challenges c JOIN gold g USING (case_id, property) WHERE c.task_id = ${task.id}`;
-  const cited = new Set(rows.length ? gold.flatMap((it) => it.cases.map(({ caseId }) => `${caseId} ${it.property}`)) : []);
+  const cited = new Set(
+    rows.length ? gold.flatMap((it) => it.cases.map(({ caseId }) => `${caseId} ${it.property}`)) : [],
+  );
   const gains = rows.filter((it) => cited.has(`${it.caseId} ${it.property}`)).map(({ gain }) => gain ?? 0);
   return {
     cases: gains.length,

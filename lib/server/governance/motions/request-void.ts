@@ -75,7 +75,10 @@ async function goldAfterVoid(db: Tx, task: Task, target: VoidTarget) {
       const asked = askedOf(caseId);
       const state = goldOf(live, asked)?.state ?? "pending";
       const [labelledAt, importId] = [Number(live[0]?.createdAt ?? asked.skippedAt), live[0]?.importId ?? null];
-      after.set(caseId, { gold: state === "pending" ? null : { state, labelledAt, importId }, undrawn: dropped.has(caseId) });
+      after.set(caseId, {
+        gold: state === "pending" ? null : { state, labelledAt, importId },
+        undrawn: dropped.has(caseId),
+      });
     }
   }
   return changes;
