@@ -8,7 +8,7 @@ import { keyOf } from "../../schemas/evaluator-key";
 import type { GoldCase } from "../calibration/calibration-data";
 import type { Cases } from "../calibration/cases";
 import type { Design } from "../calibration/design";
-import { drawWeights } from "../calibration/drift";
+import { cusumWeights } from "../calibration/drift";
 import { CONFIRM_BY } from "../calibration/drift-score";
 import { rateOf } from "../calibration/tally";
 import { isJudge } from "../evaluators";
@@ -29,10 +29,10 @@ export const awaitsRead = (it: GoldCase, now: Date) => CONFIRM_BY.of(it) > now.g
  * together keep the shuffled order of the drift replay. Each weighs as in its sample, and a group shares one step.
  */
 export function demotionSteps(design: Design, cases: Cases, now: Date) {
-  const [weights, shares] = [cases.mapKinds(drawWeights(design)), cases.groupShares()];
+  const weights = cusumWeights(design, cases);
   const steps = Array.from(cases, (it, at) => ({
     subject: it,
-    step: { failed: it.gold.state === "fail", weight: weights[at]! * shares[at]!, unconfirmed: awaitsRead(it, now) },
+    step: { failed: it.gold.state === "fail", weight: weights[at]!, unconfirmed: awaitsRead(it, now) },
   })).sort((a, b) => a.subject.occurredAt - b.subject.occurredAt);
   return { steps: steps.map(({ step }): DemotionStep => step), caseIds: steps.map(({ subject }) => subject.caseId) };
 }
