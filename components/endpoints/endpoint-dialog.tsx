@@ -29,10 +29,11 @@ const read = (values: FormValues) => ({
 });
 
 function EndpointForm({ endpoint, onDone }: { endpoint?: EndpointView; onDone: () => void }) {
+  const [was] = useState(endpoint && { ...endpoint, spentUsd: undefined });
   const save = useApiMutation(
     (values: FormValues) =>
       endpoint
-        ? api("PUT /endpoints/{id}", { id: endpoint.id, ...read(values) })
+        ? api("PUT /endpoints/{id}", { id: endpoint.id, ...read(values), was })
         : api("POST /endpoints", { name: values.text("name"), ...read(values) }),
     { success: "Endpoint saved", onSuccess: onDone },
   );

@@ -15,17 +15,21 @@ const onOrNow = (time: Date) => (time > new Date() ? `on ${time.toISOString().sl
 
 export function RetentionDialog({ task, days: current }: Retention) {
   const [typed, setTyped] = useState("");
+  const [was, setWas] = useState({ days: current });
   const days = typed === "" ? null : Number(typed);
   const shortens = days !== null && days < (current ?? Infinity);
   return (
     <ConfirmDialog
       title={`How long ${task} keeps text`}
       trigger={<Button size="sm">Change limit</Button>}
-      onOpenChange={() => setTyped(String(current ?? ""))}
+      onOpenChange={() => {
+        setTyped(String(current ?? ""));
+        setWas({ days: current });
+      }}
       confirm={shortens ? "Save and erase older text" : "Save"}
       danger={shortens}
       reason
-      onConfirm={(reason) => setRetention(task, { days, reason })}
+      onConfirm={(reason) => setRetention(task, { days, reason, was })}
       success="The limit is saved."
     >
       <Field label="Days after a case arrives" hint="Leave it empty to keep text for ever." optional>

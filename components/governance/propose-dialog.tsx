@@ -33,26 +33,31 @@ const TITLES: Record<Proposal["kind"], string> = {
 interface ProposeProps {
   task: string;
   proposal: Proposal;
+  /** For an edit of the policy, a rubric or a suite: the version that it began from. */
+  basedOn?: number;
 }
 
 /** A motion's checks as they stand now and, once all are met, the way to propose it. It leads to the motion's page. */
-export function ProposeForm({ task, proposal }: ProposeProps) {
+export function ProposeForm({ task, proposal, basedOn }: ProposeProps) {
   const router = useRouter();
   const client = useQueryClient();
   const allowed = useCan()("motions.propose");
   const short = useShortNames(task);
   const preview = usePreview(task, proposal);
   const twin = useMotions({ task, open: true }).data?.find(({ summary }) => summary === preview.data?.summary);
-  const propose = useApiMutation((reason: string) => api("POST /tasks/{task}/motions", { task, ...proposal, reason }), {
-    success: ({ id, status }) => `Motion ${id} ${status === "open" ? "is with the governors" : "is in force"}`,
-    // Reading this screen again first would only run the checks once more, on the way out of it.
-    invalidate: false,
-    onSuccess({ id }) {
-      void client.invalidateQueries({ refetchType: "none" });
-      router.push(`/motions/${id}`);
+  const propose = useApiMutation(
+    (reason: string) => api("POST /tasks/{task}/motions", { task, ...proposal, reason, basedOn }),
+    {
+      success: ({ id, status }) => `Motion ${id} ${status === "open" ? "is with the governors" : "is in force"}`,
+      // Reading this screen again first would only run the checks once more, on the way out of it.
+      invalidate: false,
+      onSuccess({ id }) {
+        void client.invalidateQueries({ refetchType: "none" });
+        router.push(`/motions/${id}`);
+      },
+      onError: () => void preview.refetch(),
     },
-    onError: () => void preview.refetch(),
-  });
+  );
 
   return (
     <QueryView query={preview}>
@@ -93,12 +98,12 @@ export function ProposeForm({ task, proposal }: ProposeProps) {
 }
 
 /** `children` go above the checks: the choices that make up the proposal, or what it would change. */
-export function ProposeDialog({ task, proposal, children, ...dialog }: ProposeProps & Partial<DialogProps>) {
+export function ProposeDialog({ task, proposal, basedOn, children, ...dialog }: ProposeProps & Partial<DialogProps>) {
   return (
     <Dialog size="lg" title={TITLES[proposal.kind]} {...dialog}>
       <div className="space-y-4">
         {children}
-        <ProposeForm task={task} proposal={proposal} />
+        <ProposeForm task={task} proposal={proposal} basedOn={basedOn} />
       </div>
     </Dialog>
   );

@@ -14,10 +14,14 @@ import { readAccess, RoleFields, TaskLimitFields } from "./access-fields";
 import { ShownOnce } from "./shown-once";
 
 function AccessForm({ member, onDone }: { member: Member; onDone: () => void }) {
-  const save = useApiMutation((form: FormValues) => api("PATCH /people/{id}", { id: member.id, ...readAccess(form) }), {
-    success: "Access changed",
-    onSuccess: onDone,
-  });
+  const [was] = useState({ roles: member.roles, tasks: member.tasks });
+  const save = useApiMutation(
+    (form: FormValues) => api("PATCH /people/{id}", { id: member.id, ...readAccess(form), was }),
+    {
+      success: "Access changed",
+      onSuccess: onDone,
+    },
+  );
   return (
     <Form mutation={save} onSubmit={save.mutate} submit="Save" secondary={<DialogCancel />}>
       <RoleFields roles={member.roles} />

@@ -8,6 +8,7 @@ import { Checkbox, Fieldset } from "@/components/ui/choice";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Form, type FormValues } from "@/components/ui/form";
 import { RowList } from "@/components/ui/row-list";
+import { StaleEdit, unlessStale, useEditBase } from "@/components/ui/stale-edit";
 import { humanize } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
@@ -16,6 +17,7 @@ import { isJudge } from "@/lib/rules/evaluators";
 import { levelSchema, type Scenario, type Suite } from "@/lib/schemas/suite";
 import type { TaskDetail } from "@/lib/schemas/task";
 import { reportHref } from "./links";
+import { SuiteDiff } from "./suite-diff";
 
 const FLAGS = { irreversible: "Cannot be undone", regression: "Regression", sandboxed: "Runs in a sandbox" } as const;
 const LEVELS = [
@@ -118,27 +120,31 @@ function ScenarioFields({ row, scenario }: { row: string; scenario?: Scenario })
   );
 }
 
-export function SuiteForm({ task, suites, current }: { task: TaskDetail; suites: Suite[]; current?: Suite }) {
+export function SuiteForm({ task, suites, current: latest }: { task: TaskDetail; suites: Suite[]; current?: Suite }) {
+  const edit = useEditBase(latest);
+  const { opened: current, basedOn } = edit;
   const router = useRouter();
   const save = useApiMutation(
     (values: FormValues) => {
       const name = current?.name ?? values.text("name");
-      if (!current && suites.some((it) => it.name === name))
-        throw new Error(`There is already a suite ${name}. Edit it, or choose another name.`);
       if (!values.checked("evaluators")) throw new Error("Choose at least one evaluator.");
-      return api("POST /tasks/{task}/suites", { task: task.task, name, ...read(values) });
+      return api("POST /tasks/{task}/suites", { task: task.task, name, ...read(values), basedOn });
     },
     {
       success: ({ name, version }) => `Version ${version} of ${name} is in force`,
       onSuccess: ({ name }) => router.push(reportHref(task.task, name)),
     },
   );
+  const saving = save.isPending || save.isSuccess;
+  const stale = edit.stale && !saving;
   const proposed = save.error?.code === "motion_required" && save.variables;
   return (
     <Card>
       <Form
+        key={edit.resets}
         className="space-y-5"
-        mutation={{ error: proposed ? null : save.error, isPending: save.isPending || save.isSuccess }}
+        mutation={{ error: proposed ? null : unlessStale(save.error, basedOn), isPending: saving }}
+        submitProps={{ disabled: stale }}
         onSubmit={save.mutate}
         submit="Save suite"
         secondary={<ButtonLink href={taskPath(task.task, "releases")}>Cancel</ButtonLink>}
@@ -172,6 +178,11 @@ export function SuiteForm({ task, suites, current }: { task: TaskDetail; suites:
         >
           {(row, scenario) => <ScenarioFields row={row} scenario={scenario} />}
         </RowList>
+        {stale && (
+          <StaleEdit noun="suite" onStartAgain={edit.startAgain} onKeepMine={edit.keepMine}>
+            {latest ? <SuiteDiff before={edit.base} after={latest} /> : "It has been retired."}
+          </StaleEdit>
+        )}
       </Form>
       {current && proposed && (
         <ProposeDialog
@@ -179,6 +190,7 @@ export function SuiteForm({ task, suites, current }: { task: TaskDetail; suites:
           onOpenChange={save.reset}
           description="This version asks less of a worker, so governors decide on it."
           task={task.task}
+          basedOn={basedOn}
           proposal={{ kind: "suite", suite: { name: current.name, ...read(proposed) } }}
         />
       )}

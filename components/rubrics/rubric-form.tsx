@@ -195,7 +195,13 @@ export function RubricForm({ task, rubrics, current: latest }: Props) {
         )}
       </Form>
       {proposed && (
-        <ProposeDialog task={task.task} proposal={{ kind: "rubric", rubric: proposed }} open onOpenChange={save.reset}>
+        <ProposeDialog
+          task={task.task}
+          basedOn={basedOn}
+          proposal={{ kind: "rubric", rubric: proposed }}
+          open
+          onOpenChange={save.reset}
+        >
           <RubricDiff before={latest} after={proposed} />
         </ProposeDialog>
       )}

@@ -121,6 +121,7 @@ export function PolicyCard({ task }: { task: TaskDetail }) {
       <ProposeDialog
         task={task.task}
         proposal={{ kind: "policy", policy: change }}
+        basedOn={basedOn}
         open={proposing}
         onOpenChange={setProposing}
       >

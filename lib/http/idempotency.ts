@@ -26,13 +26,23 @@ export function idempotencyKeyOf(route: Route, request: Request): string | null 
 /** Describes a request for `actOnce`. The use case must get the `input` given back, whose file is digested as it is read. */
 export function keyedRequest(route: Route, key: string, actor: string | undefined, given: object) {
   const { file, ...fields } = given as { file?: IncomingFile };
-  const digest = createHash("sha256").update(canonicalJson([route.id, fields, file?.name]));
-  const bytes = (async function* () {
-    for await (const chunk of file?.bytes ?? []) {
-      digest.update(chunk);
-      yield chunk;
-    }
-  })();
+  const digest = createHash("sha256").update(canonicalJson([route.id, fields]));
+  const digested = ({ name, bytes, others }: IncomingFile): IncomingFile => ({
+    name,
+    bytes: (async function* () {
+      digest.update(canonicalJson(name));
+      for await (const chunk of bytes) {
+        digest.update(chunk);
+        yield chunk;
+      }
+    })(),
+    others:
+      others &&
+      (async function* () {
+        for await (const other of others) yield digested(other);
+      })(),
+  });
+  const upload = file && digested(file);
   const request: KeyedRequest = {
     key,
     // With no sign-in, a sender is known only by what it sends, such as an invitation's token.
@@ -40,9 +50,14 @@ export function keyedRequest(route: Route, key: string, actor: string | undefine
     repeatable: REPEATABLE.includes(route.id),
     quotesCases: QUOTING_CASES.includes(route.id),
     async fingerprint() {
-      while (!(await bytes.next()).done);
+      if (upload) await drain(upload);
       return digest.digest("hex");
     },
   };
-  return { request, input: file ? { ...fields, file: { ...file, bytes } } : given };
+  return { request, input: upload ? { ...fields, file: upload } : given };
+}
+
+async function drain({ bytes, others }: IncomingFile) {
+  for await (const chunk of bytes) void chunk;
+  for await (const other of others ?? []) await drain(other);
 }

@@ -44,12 +44,13 @@ describe("an Idempotency-Key", () => {
     expect((await declare()).body.version).toBe(1);
   });
 
-  test("knows an upload by its bytes", async () => {
+  test("knows an upload by the bytes of all its files", async () => {
     const owner = await app.person("owner");
     const send = (rows) => {
       const form = new FormData();
       form.set("mapping", JSON.stringify({ task: "uploaded", property: "tone", input: "q", output: "a" }));
-      form.set("file", new Blob([`q,a\n${rows}\n`]), "rows.csv");
+      form.append("file", new Blob(["q,a\n0,0\n"]), "first.csv");
+      form.append("file", new Blob([`q,a\n${rows}\n`]), "rows.csv");
       return owner.try.post("/imports", form, keyed("u"));
     };
     const first = await send("1,2");

@@ -48,6 +48,12 @@ export const basedOnSchema = z
     "The version that this edit began from, or 0 for something new. If it is not the latest, the answer is 409",
   );
 
+export const wasSchema = z
+  .record(z.string(), z.unknown())
+  .optional()
+  .describe("Fields as they were when this edit began. If one has changed since, the answer is 409");
+export type Was = { was?: z.infer<typeof wasSchema> };
+
 /** A time in an answer. */
 export const timeSchema = z.iso.datetime();
 

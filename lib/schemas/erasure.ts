@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { caseIdSchema, prose, timeSchema } from "./common";
+import { caseIdSchema, prose, timeSchema, wasSchema } from "./common";
 
 export const erasureSchema = z.strictObject({ cases: z.array(caseIdSchema).min(1).max(1_000), reason: prose() });
 export type Erasure = z.infer<typeof erasureSchema>;
@@ -14,7 +14,7 @@ export const retentionDaysSchema = z
   .nullable()
   .describe("How many days after its arrival a case's text is erased. Null keeps it for ever.");
 
-export const retentionChangeSchema = z.strictObject({ days: retentionDaysSchema, reason: prose() });
+export const retentionChangeSchema = z.strictObject({ days: retentionDaysSchema, reason: prose(), was: wasSchema });
 export type RetentionChange = z.infer<typeof retentionChangeSchema>;
 
 export const retentionSchema = z.object({ task: z.string(), days: retentionDaysSchema });

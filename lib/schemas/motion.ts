@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { evaluatorKeySchema, nameSchema, prose, timeSchema } from "./common";
+import { basedOnSchema, evaluatorKeySchema, nameSchema, prose, timeSchema } from "./common";
 import { positionSchema } from "./declaration";
 import { checkSchema, motionEvidenceSchema, proposalWith } from "./motion-evidence";
 import { motionKindSchema, motionOutcomeSchema, voteDecisionSchema } from "./motion-kind";
@@ -7,7 +7,7 @@ import { motionKindSchema, motionOutcomeSchema, voteDecisionSchema } from "./mot
 export const motionStatusSchema = z.enum(["open", ...motionOutcomeSchema.options]);
 export type MotionStatus = z.infer<typeof motionStatusSchema>;
 
-export const newMotionSchema = proposalWith({ reason: prose() });
+export const newMotionSchema = proposalWith({ reason: prose(), basedOn: basedOnSchema });
 export type NewMotion = z.infer<typeof newMotionSchema>;
 
 export const proposedSchema = z.object({

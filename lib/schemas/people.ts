@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { PERMISSIONS, ROLES, type Permission } from "@/lib/schemas/roles";
-import { prose, taskNameSchema, timeSchema } from "./common";
+import { prose, taskNameSchema, timeSchema, wasSchema } from "./common";
 
 export const MIN_PASSWORD_LENGTH = 8;
 
@@ -37,7 +37,7 @@ export const taskLimitSchema = z
 
 export const accessSchema = z.object({ roles: rolesSchema, tasks: taskLimitSchema });
 export type Access = z.infer<typeof accessSchema>;
-export const accessChangeSchema = z.strictObject(accessSchema.shape).partial();
+export const accessChangeSchema = z.strictObject({ ...accessSchema.shape, was: wasSchema }).partial();
 
 export const personSchema = accessSchema.extend({ id: z.string(), name: z.string(), email: z.string() });
 

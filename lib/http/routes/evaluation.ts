@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { route } from "@/lib/http/route";
-import { evaluatorKeySchema } from "@/lib/schemas/common";
+import { evaluatorKeySchema, wasSchema } from "@/lib/schemas/common";
 import {
   endpointChangeSchema,
   endpointChoiceSchema,
@@ -116,7 +116,7 @@ export const evaluationRoutes = [
   route("PUT /endpoints/{id}", changeEndpoint, {
     id: "changeEndpoint",
     summary: "Change a model endpoint",
-    body: endpointChangeSchema,
+    body: endpointChangeSchema.extend({ was: wasSchema }),
     response: endpointSchema,
   }),
   route("DELETE /endpoints/{id}", removeEndpoint, { id: "removeEndpoint", summary: "Remove a model endpoint" }),

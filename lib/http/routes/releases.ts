@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { route } from "@/lib/http/route";
-import { nameSchema, prose } from "@/lib/schemas/common";
+import { basedOnSchema, nameSchema, prose } from "@/lib/schemas/common";
 import { ladderSchema } from "@/lib/schemas/ladder";
 import {
   newRegressionSchema,
@@ -25,7 +25,7 @@ export const releaseRoutes = [
   route("POST /tasks/{task}/suites", saveSuite, {
     id: "saveSuite",
     summary: "Save a suite, or its next version",
-    body: newSuiteSchema,
+    body: newSuiteSchema.safeExtend({ basedOn: basedOnSchema }),
     response: suiteSchema,
   }),
   route("POST /tasks/{task}/suites/{name}/retirement", retireSuite, {

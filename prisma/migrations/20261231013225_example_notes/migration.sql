@@ -16,7 +16,7 @@ FROM rubrics r CROSS JOIN jsonb_array_elements(r.body -> 'examples') e
 JOIN cases c ON c.task_id = r.task_id AND c.external_id = e ->> 'case'
 WHERE e ->> 'note' IS NOT NULL AND EXISTS (SELECT FROM case_texts WHERE case_id = c.id);
 
-ALTER TABLE rubrics DISABLE TRIGGER append_only;
+ALTER TABLE rubrics DISABLE TRIGGER USER;
 
 UPDATE rubrics SET body = jsonb_set(body, '{examples}', (
   SELECT jsonb_agg(CASE WHEN e ->> 'note' IS NULL THEN e ELSE
@@ -24,4 +24,4 @@ UPDATE rubrics SET body = jsonb_set(body, '{examples}', (
   FROM jsonb_array_elements(body -> 'examples') WITH ORDINALITY AS examples(e, place)))
 WHERE jsonb_path_exists(body, '$.examples[*].note');
 
-ALTER TABLE rubrics ENABLE TRIGGER append_only;
+ALTER TABLE rubrics ENABLE TRIGGER USER;

@@ -1,4 +1,6 @@
 import { conflict } from "@/lib/common/problem";
+import { refuseIfChanged } from "@/lib/common/stale-version";
+import type { Was } from "@/lib/schemas/common";
 import type { Access, Member } from "@/lib/schemas/people";
 import { operation } from "@/lib/server/core/access/operation";
 import { record } from "@/lib/server/core/ledger/record";
@@ -30,25 +32,31 @@ async function refuseIfNoAdminIsLeft(tx: Tx) {
   throw conflict("last_admin", "This would leave no admin for all tasks. Make someone else an admin first.");
 }
 
-export const changeAccess = operation("people.manage", (context, { id, ...change }: Partial<Access> & { id: string }) =>
-  context.db.transaction(async (tx) => {
-    await lockLedger(tx);
-    const before = await findMember(tx, context.actor, id);
-    const roles = change.roles ?? before.roles;
-    const tasks = change.tasks === undefined ? before.tasks : grantable(context.actor, change.tasks);
-    if (roles.join() === before.roles.join() && tasks.join() === before.tasks.join()) return toProfile(before);
-    // An open reset link would give its holder the new access, so it is revoked.
-    const user = await tx.orm.user.update({ where: { id }, data: { roles, tasks, passwordLinks: { deleteMany: {} } } });
-    await refuseIfNoAdminIsLeft(tx);
-    await record(tx, context, null, {
-      type: "person.changed",
-      person: id,
-      email: user.email,
-      roles,
-      tasks: toTaskLimit(tasks),
-    });
-    return toProfile(user);
-  }),
+export const changeAccess = operation(
+  "people.manage",
+  (context, { id, was, ...change }: Partial<Access> & Was & { id: string }) =>
+    context.db.transaction(async (tx) => {
+      await lockLedger(tx);
+      const before = await findMember(tx, context.actor, id);
+      refuseIfChanged("Their access", was, { roles: before.roles, tasks: toTaskLimit(before.tasks) });
+      const roles = change.roles ?? before.roles;
+      const tasks = change.tasks === undefined ? before.tasks : grantable(context.actor, change.tasks);
+      if (roles.join() === before.roles.join() && tasks.join() === before.tasks.join()) return toProfile(before);
+      // An open reset link would give its holder the new access, so it is revoked.
+      const user = await tx.orm.user.update({
+        where: { id },
+        data: { roles, tasks, passwordLinks: { deleteMany: {} } },
+      });
+      await refuseIfNoAdminIsLeft(tx);
+      await record(tx, context, null, {
+        type: "person.changed",
+        person: id,
+        email: user.email,
+        roles,
+        tasks: toTaskLimit(tasks),
+      });
+      return toProfile(user);
+    }),
 );
 
 /** Ends a person's access. Their labels and votes stay, under their name. */

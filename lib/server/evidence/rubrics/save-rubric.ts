@@ -49,8 +49,9 @@ export async function writeRubric(tx: Tx, context: Context, task: Task, body: Ne
   // While no evaluator names the rubric, any property may come to be judged by it.
   const properties = (users.length ? users : task.evaluators).map(({ property }) => property);
   await setExamplesAside(tx, task, body, properties);
+  // Its notes are digests by now, unless it comes from a motion that 0.1.0 froze.
   await storeNotes(tx, task.id, body);
-  const data = { taskId: task.id, ref, version, body: withNoteDigests(body), createdAt: context.now };
+  const data = { taskId: task.id, ref, version, body, createdAt: context.now };
   const row = await tx.orm.rubric.create({ data });
   await record(tx, context, task.name, { type: "rubric.saved", ref, version, sha256: digestOf(body) });
   return readRubric(tx, row);

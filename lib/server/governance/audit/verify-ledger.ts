@@ -1,4 +1,3 @@
-import { digestOf } from "@/lib/common/digest";
 import { GENESIS } from "@/lib/rules/ledger/chain";
 import { rowDigests, LedgerReplay, type RowDigest } from "@/lib/rules/ledger/replay";
 import { reaches, type Actor } from "@/lib/rules/permissions";
@@ -7,6 +6,7 @@ import { operation } from "@/lib/server/core/access/operation";
 import { alteredEvidence, storedMotions } from "@/lib/server/governance/motions/stored-motions";
 import type { Tx } from "@/lib/server/platform/db";
 import { lockLedger } from "@/lib/server/platform/db/locks";
+import { storedRubrics } from "./stored-rubrics";
 
 const PAGE = 500;
 const MOST_FAULTS = 100;
@@ -56,7 +56,7 @@ function asSeenBy(actor: Actor, fault: LedgerFault): LedgerFault {
 async function storedRows(db: Tx): Promise<RowDigest[]> {
   const tasks = await db.orm.task.findMany({
     where: { deleted: false },
-    select: { name: true, state: true, declarations: true, rubrics: true },
+    select: { name: true, state: true, declarations: true },
   });
   const voids = await db.query<{ task: string; seq: number; labels: number }[]>`
     SELECT t.name AS task, v.ledger_seq AS seq, count(*) FILTER (WHERE NOT v.implied)::int AS labels
@@ -64,11 +64,11 @@ async function storedRows(db: Tx): Promise<RowDigest[]> {
       UNION ALL SELECT task_id, ledger_seq, false FROM removed_voids r WHERE NOT EXISTS (SELECT FROM labels WHERE id = r.label_id)) v
     JOIN tasks t ON t.id = v.task_id AND NOT t.deleted GROUP BY 1, 2`;
   return [
-    ...tasks.flatMap(({ name, state, declarations, rubrics }) => [
+    ...tasks.flatMap(({ name, state, declarations }) => [
       rowDigests.state(name, state),
       ...declarations.map(({ version, body }) => rowDigests.declaration(name, version, body)),
-      ...rubrics.map(({ ref, version, body }) => rowDigests.rubric(name, ref, version, digestOf(body))),
     ]),
+    ...(await storedRubrics(db)),
     ...voids.map(({ task, seq, labels }) => rowDigests.voided(task, seq, labels)),
   ];
 }

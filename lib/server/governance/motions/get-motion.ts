@@ -7,6 +7,7 @@ import type { RowPage } from "@/lib/schemas/notification";
 import { operation } from "@/lib/server/core/access/operation";
 import { governorsOf, mayJudge, toVoter, VOTER } from "@/lib/server/core/people/voters";
 import { findTask, visibleTasks, type Task } from "@/lib/server/core/tasks/find-task";
+import { withNoteTexts } from "@/lib/server/evidence/rubrics/example-notes";
 import type { Prisma } from "@/lib/server/platform/db";
 import { newestRows } from "@/lib/server/platform/db/row-page";
 import type { Download } from "@/lib/server/platform/downloads/formats";
@@ -76,6 +77,11 @@ export const getMotion = operation("read", async (context, { id }: { id: string 
     orderBy: { at: "asc" },
   });
   const { cited, checks, ...evidence } = await loadEvidence(db, motion.evidenceSha256);
+  if (evidence.facts.kind === "rubric") {
+    const { facts } = evidence;
+    facts.rubric = await withNoteTexts(db, task.id, facts.rubric);
+    facts.current &&= await withNoteTexts(db, task.id, facts.current);
+  }
   const summary = summarise({ ...motion, votes }, task, actor);
   const governors = summary.status === "open" ? await governorsOf(db, task.name) : [];
   // The entry that carries out a motion comes straight after its approval.

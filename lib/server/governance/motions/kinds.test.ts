@@ -121,6 +121,29 @@ describe("motions that need votes alone", () => {
     expect((await task.owner.get(`${task.path}/rubrics`)).rubrics).toMatchObject([rubric]);
   });
 
+  it("freeze no note of a rubric's example, so that it can be erased", async () => {
+    const task = await governedTask(app);
+    const [example] = await task.label(enough);
+    await task.trust();
+    const examples = [{ case: example, verdict: "fail", note: "It names Ada Secret" }];
+    await task.pass({
+      kind: "rubric",
+      rubric: { ref: "quality_rubric", criteria: [{ id: "a", text: "A" }], examples },
+    });
+    const { id } = (await task.owner.get(`/motions?task=${task.name}`)).motions.find(({ kind }) => kind === "rubric");
+    const quoted = () =>
+      Promise.all(
+        [`/motions/${id}`, `${task.path}/rubrics`, "/ledger/bundle"].map(async (path) =>
+          (await task.owner.try.get(path)).text.includes("Ada Secret"),
+        ),
+      );
+    expect(await quoted()).toEqual([true, true, false]);
+    await (await app.person("admin")).post(`${task.path}/erasures`, { cases: [example], reason: "Asked for" });
+    expect(await quoted()).toEqual([false, false, false]);
+    expect(await app.db.orm.motionEvidence.count({ where: { body: { contains: "Ada Secret" } } })).toBe(0);
+    expect((await task.owner.get("/ledger/verify")).ok).toBe(true);
+  });
+
   it("weaken or retire a governed task's suite, which its owner may only make stricter", async () => {
     const task = await governedTask(app);
     const { owner, path } = task;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { notFound, quote } from "@/lib/common/problem";
+import { refuseIfStale } from "@/lib/common/stale-version";
 import { openedRegressionSchema } from "@/lib/schemas/stored";
 import { newSuiteSchema, type Suite } from "@/lib/schemas/suite";
 import type { Task } from "@/lib/server/core/tasks/find-task";
@@ -35,4 +36,10 @@ export async function findSuite(db: Tx, task: Task, name: string): Promise<Store
   if (found) return found;
   const known = suites.length ? ` It has ${suites.map(({ body }) => body.name).join(", ")}.` : "";
   throw notFound(`${task.name} has no suite ${quote(name)}.${known}`);
+}
+
+export async function refuseStaleSuite(db: Tx, task: Task, name: string, basedOn: number | undefined) {
+  if (basedOn === undefined) return;
+  const current = (await suitesInForce(db, task)).find(({ body }) => body.name === name);
+  refuseIfStale(`The suite ${name}`, basedOn, current?.version ?? 0);
 }

@@ -10,14 +10,17 @@ import { governTask, record } from "@/lib/server/core/ledger/record";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import type { Tx } from "@/lib/server/platform/db";
-import { findSuite, suitesInForce, toSuite, type StoredSuite } from "./find-suites";
+import { findSuite, refuseStaleSuite, suitesInForce, toSuite, type StoredSuite } from "./find-suites";
 
 /** Saves a suite, or its next version. Sending the version in force again changes nothing. */
-export const saveSuite = taskOperation("tasks.edit", (context, suite: NewSuite) =>
-  governTask(context, (tx, task) => {
-    refuseUnknownEvaluators(task, suite);
-    return changeSuite(tx, context, task, suite);
-  }),
+export const saveSuite = taskOperation(
+  "tasks.edit",
+  (context, { basedOn, ...suite }: NewSuite & { basedOn?: number }) =>
+    governTask(context, async (tx, task) => {
+      await refuseStaleSuite(tx, task, suite.name, basedOn);
+      refuseUnknownEvaluators(task, suite);
+      return changeSuite(tx, context, task, suite);
+    }),
 );
 
 export function refuseUnknownEvaluators(task: Task, suite: NewSuite) {

@@ -1,5 +1,7 @@
 import { formatDuration } from "@/lib/common/format";
 import { conflict, forbidden, invalid, quote } from "@/lib/common/problem";
+import { refuseIfChanged } from "@/lib/common/stale-version";
+import type { Was } from "@/lib/schemas/common";
 import {
   newEndpointSchema,
   type EndpointChange,
@@ -75,10 +77,11 @@ export const addEndpoint = endpointOperation((context, { secret, ...settings }: 
 );
 
 export const changeEndpoint = endpointOperation(
-  (context, { id, secret, ...settings }: EndpointChange & { id: string }) =>
+  (context, { id, secret, was, ...settings }: EndpointChange & Was & { id: string }) =>
     context.db.transaction(async (tx) => {
       await lockLedger(tx);
       const before = await findEndpoint(tx, id);
+      refuseIfChanged(before.name, was, await toView(tx, before, context.now));
       if (secret === undefined && before.sealedSecret && before.url !== settings.url) {
         throw invalid("secret_needed", "A stored secret is never sent to a new address. Enter it again, or remove it.");
       }

@@ -1,3 +1,4 @@
+import { refuseIfChanged } from "@/lib/common/stale-version";
 import type { Retention, RetentionChange } from "@/lib/schemas/erasure";
 import { operation } from "@/lib/server/core/access/operation";
 import { governTask, record } from "@/lib/server/core/ledger/record";
@@ -13,9 +14,10 @@ export const listRetention = operation("read", async (context): Promise<{ retent
   };
 });
 
-export const setRetention = taskOperation("settings.manage", (context, { days, reason }: RetentionChange) =>
+export const setRetention = taskOperation("settings.manage", (context, { days, reason, was }: RetentionChange) =>
   governTask(context, async (tx, { id: taskId, name }): Promise<Retention> => {
     const before = await tx.orm.retention.findUnique({ where: { taskId } });
+    refuseIfChanged("The limit", was, { days: before?.days ?? null });
     if (days !== (before?.days ?? null)) {
       if (days === null) await tx.orm.retention.delete({ where: { taskId } });
       else await tx.orm.retention.upsert({ where: { taskId }, create: { taskId, days }, update: { days } });

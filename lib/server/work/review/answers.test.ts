@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { encodeSegment } from "@/lib/common/paths";
 import { starterDeclaration } from "@/lib/rules/declarations";
-import { aCase, newTask } from "@/test/builders";
+import { aCase, judgeKey, newTask } from "@/test/builders";
 import { testConsole } from "@/test/console";
 
 const app = testConsole();
@@ -82,10 +82,13 @@ describe("a label's rubric", () => {
   });
 });
 
-test("a rubric, a policy and a declaration refuse a save that began from an older version", async () => {
-  const { owner, path, saveRubric } = await holding();
+test("a rubric, a policy, a suite and a declaration refuse a save that began from an older version", async () => {
+  const { owner, path, ref, saveRubric } = await holding();
   const { declaration, policyVersion } = await owner.get(path);
+  const suite = (id) => ({ name: "release", evaluators: [judgeKey()], scenarios: [{ id, trials: 1 }] });
+  await owner.post(`${path}/suites`, { ...suite("first"), basedOn: 0 });
   const saves = [
+    (at) => owner.try.post(`${path}/suites`, { ...suite(`s${at}`), basedOn: 1 }),
     (at) => saveRubric({ instructions: `Edit ${at}`, basedOn: 1 }),
     (at) => owner.try.patch(`${path}/policy`, { minLabels: 40 + at, basedOn: policyVersion }),
     (at) => owner.try.post("/tasks?basedOn=1", { ...declaration, version: 2 + at, description: `Edit ${at}` }),
@@ -93,6 +96,11 @@ test("a rubric, a policy and a declaration refuse a save that began from an olde
   for (const save of saves) {
     expect((await save(0)).status).toBe(200);
     expect((await save(1)).error).toMatchObject({ code: "stale_version", details: { basedOn: 1, latest: 2 } });
+  }
+  const rubric = { ref, criteria: [criterion("new")] };
+  for (const edit of [{ rubric }, { suite: suite("s") }, { policy: { minLabels: 5 } }]) {
+    const motion = { kind: Object.keys(edit)[0], ...edit, reason: "From an old tab", basedOn: 1 };
+    expect((await owner.try.post(`${path}/motions`, motion)).error.code).toBe("stale_version");
   }
   expect((await saveRubric({ basedOn: 0 })).error.message).toContain("already exists");
   expect(await owner.get(path)).toMatchObject({ version: 2, policy: { minLabels: 40 } });
@@ -107,6 +115,22 @@ test("a rubric, a policy and a declaration refuse a save that began from an olde
     const [dry, real] = [await owner.try.post("/tasks?dryRun=true", refused), await owner.try.post("/tasks", refused)];
     expect([dry.error, dry.status > 400]).toEqual([real.error, true]);
   }
+});
+
+test("a setting with no versions refuses a save that began from other values", async () => {
+  const { owner, path, reviewer, name } = await holding();
+  const endpoint = { url: "http://127.0.0.1:9/v1", models: [{ name: "m" }] };
+  const { id, retries } = await owner.post("/endpoints", { name: "edited", ...endpoint });
+  const saves = [
+    () =>
+      owner.try.patch(`/people/${reviewer.id}`, {
+        roles: ["reviewer", "auditor"],
+        was: { roles: ["reviewer"], tasks: [name] },
+      }),
+    () => owner.try.put(`/endpoints/${id}`, { ...endpoint, retries: 1, was: { retries } }),
+    () => owner.try.put(`${path}/retention`, { days: 900, reason: "Policy", was: { days: null } }),
+  ];
+  for (const save of saves) expect([(await save()).status, (await save()).error?.code]).toEqual([200, "stale_version"]);
 });
 
 test("a starter task is made whole or not at all", async () => {

@@ -39,6 +39,33 @@ describe("a judge", () => {
     );
   });
 
+  test("is shown beside the wording that it was sent, and stops once one of its examples is erased", async () => {
+    const { path, send, verdictsOn, draft } = await setUp({ rubric: { criteria: [{ id: "a", text: "First" }] } });
+    await send([aCase("shown")]);
+    const examples = [{ case: "shown", verdict: "pass", note: "A good one" }];
+    const reword = (text) =>
+      rig.owner.post(`${path}/rubrics`, { ref: "quality_rubric", criteria: [{ id: "a", text }], examples });
+    await reword("As sent");
+    const { id } = await rig.owner.post(`${path}/runnables`, { ...draft, version: "with:new" });
+    await rig.owner.post(`${path}/runnables/${id}/registration`, {});
+    await reword("Never sent");
+    app.advance(1);
+    await send([aCase(1)]);
+    await work();
+    expect(JSON.stringify(rig.mock.requests[0].body)).toMatch(/As sent.*A good one/);
+    expect(await verdictsOn(1)).toMatchObject([{ rubric: { version: 2, criteria: [{ text: "As sent" }] } }]);
+
+    expect((await rig.admin.get(`${path}/example-judges`)).judges).toMatchObject([{ case: "shown" }]);
+    await rig.admin.post(`${path}/erasures`, { cases: ["shown"], reason: "Asked for" });
+    const problem = async () => (await rig.owner.get(`${path}/runnables/${id}`)).problem;
+    expect(await problem()).toContain("has been erased");
+    await send([aCase(2)]);
+    await work();
+    expect([await verdictsOn(2), rig.mock.requests.length]).toEqual([[], 1]);
+    expect(await problem()).toContain("has been erased");
+    await rig.owner.patch(`${path}/runnables/${id}`, { paused: true });
+  });
+
   const pass = { reason: "fine", verdict: "pass" };
   test.each([
     ["a time-out", () => sleep(600, completion(pass)), "did not answer"],
