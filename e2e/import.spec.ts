@@ -63,8 +63,6 @@ test("what a file does not say is asked with its rows, and the answers outlast a
   await choose(page, `${task}.csv`, csv([["id", "question", "answer", "judge", "maria"], ...rows]));
   const asked = (name) => page.getByRole("group", { name });
 
-  await page.getByRole("button", { name: "Import 8 rows" }).click();
-  await expect(page.getByText("Answer the questions above first.")).toBeVisible();
   await expect(asked('"maria" looks like a judgement')).toContainText("Reply number 3.");
   await expectAccessible(page);
   // The second click must not answer the next question.
@@ -73,6 +71,8 @@ test("what a file does not say is asked with its rows, and the answers outlast a
   await answer(page, "Pass");
   await page.getByRole("button", { name: "Take back the last answer" }).click();
   await answer(page, "The judge broke");
+  await page.getByRole("button", { name: "Import 8 rows" }).click();
+  await expect(page.getByText("Answer the questions above first.")).toBeVisible();
   await answer(page, "No, high scores are the failures");
   await page.getByLabel("Move the line for judge").fill("0.65");
   await expect(asked("a score of 0.65 or more is a failure")).toContainText("Reply number 3.");

@@ -93,7 +93,13 @@ export function MappingForm(props: MappingFormProps) {
                 <span className="text-fg font-medium">{mapping.task}</span>
               </p>
             )}
-            <Button type="submit" variant="primary" pending={start.isPending}>
+            {/* An open question goes ahead of the browser's own check of the fields, so the button does not submit yet. */}
+            <Button
+              type={questions.length ? "button" : "submit"}
+              onClick={questions.length ? submit : undefined}
+              variant="primary"
+              pending={start.isPending}
+            >
               {preview.complete ? `Import ${plural(preview.rows, "row")}` : "Import the file"}
             </Button>
           </div>
