@@ -2,16 +2,21 @@ import Link from "next/link";
 import { Notice } from "@/components/ui/notice";
 import { formatDay, formatRate, plural } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
+import { barOf, RATES } from "@/lib/rules/calibration/hits";
+import { describeNewest } from "@/lib/rules/calibration/describe-labels";
 import type { CalibrationFigures } from "@/lib/schemas/calibration";
+import { FreshLabelsNotice } from "./fresh-labels-notice";
 import { judgeHref, type View } from "./view";
 
 const MOST_CLASSES = 3;
 
-function failing({ tpr, tnr, undecidedRate }: CalibrationFigures, { minTpr, minTnr }: View["bars"]) {
+function failing({ tpr, tnr, undecidedIn, undecidedRate }: CalibrationFigures, { minTpr, minTnr, maxAbstentionRate }: View["bars"]) {
   if (tpr.upper < minTpr) return `catches ${formatRate(tpr)} of failures`;
-  return tnr.upper < minTnr
-    ? `passes ${formatRate(tnr)} of good work`
-    : `abstains or errs on ${formatRate(undecidedRate)}`;
+  if (tnr.upper < minTnr) return `passes ${formatRate(tnr)} of good work`;
+  if (undecidedRate.lower > maxAbstentionRate) return `abstains or errs on ${formatRate(undecidedRate)}`;
+  return undecidedIn.goldFail.lower > maxAbstentionRate
+    ? `abstains or errs on ${formatRate(undecidedIn.goldFail)} of failures`
+    : `abstains or errs on ${formatRate(undecidedIn.goldPass)} of good work`;
 }
 
 /** What the headline hides, or rests on. */
@@ -20,8 +25,16 @@ export function Caveats({ view }: { view: View }) {
   const dated = Boolean(filters.from ?? filters.to);
   const below = dated || judge.status === "below" ? [] : judge.classes.filter(({ status }) => status === "below");
   const waiting = judge.leftOut.filter(({ labelled }) => labelled > 0);
+  const slips = judge.status !== "below" && RATES.some((rate) => judge.newest[rate].upper < barOf(bars, rate));
   return (
     <div className="mt-3 space-y-2 empty:hidden">
+      {judge.possiblyTuned && <FreshLabelsNotice view={view} />}
+      {slips && <Notice tone="warn">Its newest labels are under the bar. {describeNewest(judge)}</Notice>}
+      {judge.alarmWaits && (
+        <Notice tone="warn">
+          It may have drifted. The alarm waits up to three days for a second person to read the failures that it missed.
+        </Notice>
+      )}
       {below.slice(0, MOST_CLASSES).map((figures) => (
         <Notice key={figures.class} tone="bad">
           Below the bar in the class{" "}

@@ -5,8 +5,8 @@ import type { View } from "./view";
 
 const NEEDED = 20;
 
-function Evidence({ claim, e }: { claim: string; e: number }) {
-  const shown = e >= NEEDED;
+function Evidence({ claim, e, tuned }: { claim: string; e: number; tuned: boolean }) {
+  const shown = e >= NEEDED && !tuned;
   return (
     <div>
       <div className="mb-1.5 flex flex-wrap justify-between gap-x-4">
@@ -17,7 +17,7 @@ function Evidence({ claim, e }: { claim: string; e: number }) {
             ? "over 1,000"
             : e < 0.1
               ? "under 0.1"
-              : shown
+              : e >= NEEDED
                 ? formatCount(e)
                 : (Math.floor(e * 10) / 10).toFixed(1)}
         </span>
@@ -37,13 +37,14 @@ export function EvidenceCard({ view: { judge, bars } }: { view: View }) {
   return (
     <Card title="Is it shown to meet the bar?" description={`Each claim needs an e-value of ${NEEDED}.`}>
       <div className="space-y-4">
-        <Evidence claim={`Catches over ${formatPercent(bars.minTpr)} of failures`} e={judge.eValues.tpr} />
-        <Evidence claim={`Passes over ${formatPercent(bars.minTnr)} of good work`} e={judge.eValues.tnr} />
+        <Evidence claim={`Catches over ${formatPercent(bars.minTpr)} of failures`} e={judge.eValues.tpr} tuned={judge.possiblyTuned} />
+        <Evidence claim={`Passes over ${formatPercent(bars.minTnr)} of good work`} e={judge.eValues.tnr} tuned={judge.possiblyTuned} />
         <p className="text-muted text-xs">
           This test is stricter than the interval, so that looking every day is safe. Open disputes count against the
           judge. A low e-value means “not shown yet”, not “bad”.
-          {judge.olderGold > 0 &&
-            ` ${plural(judge.olderGold, "label")} came before this version was registered. It may have been tuned to those, so a succession that asks for fresh gold leaves them out.`}
+          {judge.possiblyTuned && " These e-values are on labels that it may have been tuned to, and so show nothing yet."}
+          {judge.olderGold > 0 && judge.basis === "fresh" &&
+            ` ${plural(judge.olderGold, "label")} came before this version was registered. It may have been tuned to those, so they are left out.`}
         </p>
       </div>
     </Card>

@@ -70,7 +70,8 @@ function watchNote({ alarm, watchedAfter }: GoldTrend) {
 }
 
 export function CusumChart({ look, gold }: Props) {
-  const { cusum, threshold } = gold;
+  const { cusum, thresholds } = gold;
+  const top = Math.ceil(Math.max(thresholds.tpr, thresholds.tnr, ...cusum.flatMap(({ tpr, tnr }) => [tpr ?? 0, tnr ?? 0])) / 2) * 2 + 2;
   // The score reads all the gold, so a class, scope or worker does not narrow its cases.
   const href = (peak: Peak, rate?: RateName) =>
     casesHref({ ...look, filters: {} }, peak, { gold: rate && GOLD_CLASS[rate], counted: true });
@@ -89,7 +90,7 @@ export function CusumChart({ look, gold }: Props) {
         }),
       )}
       href={href}
-      y={{ domain: [0, threshold + 1], ticks: [0, threshold / 2, threshold] }}
+      y={{ domain: [0, top], ticks: [0, top / 2, top] }}
       legend={
         <>
           {RATES.map((rate, at) => (
@@ -98,12 +99,12 @@ export function CusumChart({ look, gold }: Props) {
             </LegendKey>
           ))}
           <LegendKey color={THRESHOLD.stroke} dash={THRESHOLD.strokeDasharray}>
-            Alarm at {threshold}
+            Alarm at {thresholds.tpr.toFixed(1)} for failures, {thresholds.tnr.toFixed(1)} for good work
           </LegendKey>
         </>
       }
     >
-      <ReferenceLine y={threshold} {...THRESHOLD} />
+      {RATES.map((rate, at) => (<ReferenceLine key={rate} y={thresholds[rate]} {...THRESHOLD} stroke={seriesColor(at)} />))}
       {RATES.map((rate, at) => (
         <Line key={rate} dataKey={rate} {...lineStyle(at)} dot={dotStyle(at, cusum.length)} />
       ))}

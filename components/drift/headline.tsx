@@ -1,8 +1,9 @@
 "use client";
 
-import { Gauge, Shuffle } from "lucide-react";
+import { Gauge, Shuffle, Upload } from "lucide-react";
 import { AlertList } from "@/components/alerts/alert-list";
 import { AuthorityBadge } from "@/components/calibration/authority-badge";
+import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { StatusBadge } from "@/components/ui/status-badge";
@@ -11,7 +12,7 @@ import { taskPath } from "@/lib/common/paths";
 import { useCan } from "@/lib/queries/me";
 import { describeChange } from "@/lib/rules/dashboards/describe-change";
 import { verdictCount } from "@/lib/rules/dashboards/verdict-rates";
-import { drawStep, worstFirst } from "@/lib/rules/monitors/finding";
+import { drawStep, importStep, worstFirst } from "@/lib/rules/monitors/finding";
 import type { Alert } from "@/lib/schemas/alert";
 import type { TaskDetail } from "@/lib/schemas/task";
 import type { Look } from "./look";
@@ -36,7 +37,7 @@ export function Headline({ look, evaluator, alerts }: Props) {
   const { gold } = trend;
   const can = useCan();
   const wantsLabels = !alerts.length && gold && gold.status !== "meets" && trend.traffic.length > 0;
-  const draw = drawStep("Draw a sample", task, evaluator);
+  const draw = gold?.canDraw ? drawStep("Draw a sample", task, evaluator) : importStep(task);
   return (
     <Card flush aria-label={`What changed for ${name}`}>
       <div className="p-4 sm:p-5">
@@ -44,11 +45,12 @@ export function Headline({ look, evaluator, alerts }: Props) {
           <div className="flex min-w-0 flex-wrap items-center gap-x-2.5 gap-y-1">
             <h2 className="min-w-0 text-base font-semibold wrap-anywhere">{name}</h2>
             {gold && <StatusBadge status={gold.status} />}
+            {gold?.possiblyTuned && <Badge tone="warn">Possibly tuned</Badge>}
             <AuthorityBadge judge={evaluator} />
           </div>
           <div className="flex flex-wrap gap-2">
             {wantsLabels && can("samples.draw") && (
-              <ButtonLink size="sm" icon={Shuffle} href={draw.href}>
+              <ButtonLink size="sm" icon={gold.canDraw ? Shuffle : Upload} href={draw.href}>
                 {draw.label}
               </ButtonLink>
             )}

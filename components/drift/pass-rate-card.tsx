@@ -12,11 +12,12 @@ import { useApiQuery } from "@/lib/queries/hooks";
 import { LIVE, type SliceFilters } from "@/lib/queries/monitoring";
 import type { PassRate } from "@/lib/schemas/dashboard";
 
-const METHODS = { stratified: "Stratified estimate", "rogan-gladen": "Rogan-Gladen correction" };
+const METHODS = { stratified: "From labels", "rogan-gladen": "Projection" };
 
-function sentenceOf({ raw, corrected }: PassRate) {
+function sentenceOf({ raw, corrected, through, uncovered }: PassRate) {
   if (raw === null) return "There is no pass rate.";
   if (!corrected) return `It passes ${formatPercent(raw)} of cases. That figure is unvalidated.`;
+  if (through && uncovered) return `${formatRate(corrected)} of the work through ${formatDay(through)} is good.`;
   const bias =
     raw > corrected.upper ? ", which flatters the work" : raw < corrected.lower ? ", which is too harsh" : "";
   return `${formatRate(corrected)} of the work is good. Its own verdicts say ${formatPercent(raw)}${bias}.`;
@@ -36,7 +37,15 @@ export function PassRateCard({ task, evaluator, filters, onChange }: Props) {
           <div className="grid gap-x-8 gap-y-4 lg:grid-cols-2">
             <div>
               <p className="text-lg text-pretty">{sentenceOf(rate)}</p>
-              <p className="text-muted mt-0.5 text-pretty">{rate.explanation}</p>
+              <p className="text-muted mt-0.5 text-pretty">{rate.explanation}{rate.through && !rate.uncovered && ` It runs through ${formatDay(rate.through)}.`}{rate.uncovered > 0 && ` It leaves out ${plural(rate.uncovered, "case")} that no labelled sample covers yet.`}</p>
+              {rate.projection && (
+                <>
+                  <p className="mt-3 text-pretty">
+                    {rate.projection.rate ? `Projected for the ${plural(rate.projection.cases, "case")} since: ${formatRate(rate.projection.rate)}.` : `There is no projection for the ${plural(rate.projection.cases, "case")} since.`}
+                  </p>
+                  <p className="text-muted mt-0.5 text-pretty">{rate.projection.explanation}</p>
+                </>
+              )}
               {rate.driftedOn && (
                 <Button size="sm" className="mt-2" onClick={() => onChange({ from: rate.driftedOn! })}>
                   Look from {formatDay(rate.driftedOn)}

@@ -6,6 +6,7 @@ export const alertKindSchema = z.enum([
   "drift",
   "below",
   "class_below",
+  "under_bar",
   "stale",
   "stale_soon",
   "abstention",

@@ -65,10 +65,15 @@ export const sampleSchema = z.object({
 });
 export type Sample = z.infer<typeof sampleSchema>;
 
-export const budgetDesignSchema = z.strictObject(sampleDesignFields);
+export const budgetDesignSchema = z.strictObject({
+  ...sampleDesignFields,
+  by: sampleDesignFields.by.unwrap().optional().describe("If absent, each draw is stratified on the blocking judge of that week"),
+});
 export type BudgetDesign = z.infer<typeof budgetDesignSchema>;
 
 export const budgetSchema = budgetDesignSchema.extend({
+  by: z.array(z.string()),
+  followsBlockingJudge: z.boolean().describe("True if it was set with no `by`"),
   id: z.int(),
   nextAt: timeSchema,
   lastNote: z.string().nullable().describe("What came of its last draw"),

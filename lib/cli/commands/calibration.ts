@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { JudgeCalibration } from "@/lib/client";
 import { formatAge, formatCount, formatPercent, formatRate } from "@/lib/common/format";
 import { quote } from "@/lib/common/problem";
+import { describeGroups, describeNewest, describeOpenRange } from "@/lib/rules/calibration/describe-labels";
 import { answer, connect, remoteCommand, type RemoteOptions } from "../support/remote";
 import { table } from "../support/terminal";
 
@@ -11,7 +12,7 @@ export function calibrationCommand(program: Command): void {
   remoteCommand(program, "calibration", {
     yes: "done; with --check, every grader shown meets the bar",
     no: "with --check, a grader is below the bar or stale",
-    undecided: "with --check, a grader needs more labels, or there is none",
+    undecided: "with --check, a grader needs more labels or fresh ones, or there is none",
   })
     .description("show how each grader does against people's labels")
     .argument("<task>")
@@ -34,16 +35,24 @@ export function calibrationCommand(program: Command): void {
         "",
         ...table([["Grader", "Status", "Catches failures", "Passes good work", "Pairs", "Age"], ...graders.map(row)]),
         "",
-        ...graders.map(({ key, explanation }) => `${key}: ${explanation}`),
+        ...graders.map(account),
       ];
       const shown = graders.length ? lines : [`${task} has no grader yet.`];
       answer(options, { ...report, evaluators: graders }, shown, options.check ? outcomeOf(graders) : "yes");
     });
 }
 
-const row = ({ key, status, suspended, tpr, tnr, pairs, calibrationAgeDays }: JudgeCalibration) => [
+const account = (judge: JudgeCalibration) =>
+  [
+    `${judge.key}: ${judge.explanation}`,
+    judge.possiblyTuned &&
+      `Label fresh cases${judge.canAttest ? ", or attest on its page that it never saw the older labels" : ""}.`,
+    ...[describeOpenRange, describeNewest, describeGroups].map((describe) => describe(judge)),
+  ].filter(Boolean).join(" ");
+
+const row = ({ key, status, suspended, possiblyTuned, tpr, tnr, pairs, calibrationAgeDays }: JudgeCalibration) => [
   key,
-  suspended ? `${status}, suspended` : status,
+  [status, suspended && "suspended", possiblyTuned && "possibly tuned"].filter(Boolean).join(", "),
   formatRate(tpr),
   formatRate(tnr),
   formatCount(pairs),

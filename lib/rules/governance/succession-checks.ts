@@ -1,5 +1,4 @@
 import { formatCount, formatList, formatPercent, formatRate, plural } from "@/lib/common/format";
-import { withQuery } from "@/lib/common/paths";
 import type { Status } from "@/lib/schemas/calibration";
 import type { Check, FactsOf, JudgeFacts, Grounds, IncumbentFacts } from "@/lib/schemas/motion-evidence";
 import { APPROVE_AT_E, approves } from "@/lib/stats";
@@ -7,7 +6,7 @@ import { keyOf } from "../../schemas/evaluator-key";
 import { barOf, DOES, DOING, RATES, WORK } from "../calibration/hits";
 import { labelsUntil } from "../calibration/labels-to-settle";
 import { scaled } from "../calibration/tally";
-import { drawStep, stepTo } from "../monitors/finding";
+import { drawStep, importStep, stepTo } from "../monitors/finding";
 import {
   attribution,
   check,
@@ -84,7 +83,7 @@ function stepToMeet(task: string, candidate: JudgeFacts, status: Status) {
 }
 
 function stepToLabels(task: string, candidate: JudgeFacts, labels: number | null) {
-  if (candidate.canDraw === false) return { label: "Bring in more cases", href: withQuery("/import", { task }) };
+  if (candidate.canDraw === false) return importStep(task);
   const size = drawSize(labels);
   // At random, since a new judge has no verdict on the cases that came before it, and so cannot stratify them.
   return drawStep(`Draw ${plural(size, "case")} to label`, task, candidate, { size, by: null });

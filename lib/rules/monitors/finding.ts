@@ -25,4 +25,6 @@ export const stepTo = (label: string, task: string, page: string, query?: Query)
 export const drawStep = (label: string, task: string, judge: { key: string; property: string }, query?: Query) =>
   stepTo(label, task, "samples", { draw: 1, property: judge.property, by: judge.key, size: 200, ...query });
 
+export const importStep = (task: string) => ({ label: "Bring in more cases", href: withQuery("/import", { task }) });
+
 export const inClass = (name: string | null) => (name === null ? "" : ` in the class “${name}”`);

@@ -1,17 +1,20 @@
-import { formatAge, formatDay, formatRate, plural } from "@/lib/common/format";
+import { formatAge, formatDay, formatPercent, formatRate, plural } from "@/lib/common/format";
+import type { Query } from "@/lib/common/paths";
 import { DAY_MS } from "@/lib/common/time";
 import type { Evaluator } from "@/lib/schemas/declaration";
 import type { Policy } from "@/lib/schemas/policy";
 import type { Calibration } from "../calibration/calibrate";
 import { dayOf } from "../calibration/calibration-data";
+import { barOf, DOES, RATES } from "../calibration/hits";
 import type { Measure } from "../calibration/measure";
 import type { Standing } from "../calibration/status";
 import { dayBefore } from "../dashboards/verdict-rates";
-import { drawStep, inClass, stepTo, type Finding } from "./finding";
+import { drawStep, importStep, inClass, stepTo, type Finding } from "./finding";
 
 export type WatchedJudge = {
   judge: Evaluator & { key: string };
   calibration: Calibration;
+  canDraw: boolean;
   standing: Standing;
   classStandings: Map<string, Standing>;
 };
@@ -19,16 +22,21 @@ export type WatchedJudge = {
 type Watch = { task: string; policy: Policy; now: Date };
 
 export const judgeFindings = (watch: Watch, watched: WatchedJudge): Finding[] =>
-  [drift, belowTheBar, ageing].flatMap((monitor) =>
+  [drift, belowTheBar, underTheBar, ageing].flatMap((monitor) =>
     monitor(watch, watched).map((finding) => ({ ...finding, evaluator: watched.judge.key })),
   );
 
 type Monitor = (watch: Watch, watched: WatchedJudge) => Omit<Finding, "evaluator">[];
 
+/** With no case left to draw, labels need new cases first. */
+const labelStep = (label: string, task: string, { judge, canDraw }: WatchedJudge, query?: Query) =>
+  canDraw ? drawStep(label, task, judge, query) : importStep(task);
+
 const figures = ({ tpr, tnr, pairs }: Measure) =>
   `${plural(pairs, "labelled case")}: failures caught, ${formatRate(tpr)}; good work passed, ${formatRate(tnr)}.`;
 
-const drift: Monitor = ({ task }, { judge, calibration }) => {
+const drift: Monitor = ({ task }, watched) => {
+  const { judge, calibration } = watched;
   const alarm = calibration.drift.standingAlarm;
   if (!alarm) return [];
   const day = dayOf(alarm.order);
@@ -45,7 +53,7 @@ const drift: Monitor = ({ task }, { judge, calibration }) => {
         (calibration.overall.pairs
           ? `Since then, on ${figures(calibration.overall)}`
           : "No later case has a label yet."),
-      nextStep: drawStep("Sample the cases since", task, judge, { from: day }),
+      nextStep: labelStep("Sample the cases since", task, watched, { from: day }),
     },
   ];
 };
@@ -63,6 +71,26 @@ const belowTheBar: Monitor = ({ task }, { judge, calibration, standing, classSta
       nextStep: stepTo("Read its mistakes", task, "cases", mistakesOf(judge, name, calibration)),
     }));
 
+/** A blocking judge keeps its authority until it is shown to be below the bar. Its owner should hear sooner. */
+const underTheBar: Monitor = ({ task, policy }, watched) => {
+  const { judge, calibration, standing } = watched;
+  if (judge.authority !== "blocking" || standing.status === "below") return [];
+  const rate = RATES.find((it) => (calibration.overall[it].estimate ?? 1) < barOf(policy, it));
+  if (!rate) return [];
+  return [
+    {
+      kind: "under_bar",
+      severity: "warning",
+      class: null,
+      title: `${judge.key} may be under the bar`,
+      message:
+        `It ${DOES[rate]} ${formatRate(calibration.overall[rate])} of the time, against a bar of ${formatPercent(barOf(policy, rate))}. ` +
+        "That could still be chance, and more labels would tell.",
+      nextStep: labelStep("Draw a sample", task, watched),
+    },
+  ];
+};
+
 /** The counted cases on which it went wrong in the way that it most often does. */
 function mistakesOf({ key, property }: WatchedJudge["judge"], name: string | null, calibration: Calibration) {
   const { tpr, tnr, undecidedRate, counts } = name === null ? calibration.overall : calibration.classes.get(name)!;
@@ -79,9 +107,10 @@ function mistakesOf({ key, property }: WatchedJudge["judge"], name: string | nul
 /** The warning comes a week ahead, or in the last quarter of a shorter limit. */
 const warningDays = ({ maxCalibrationAgeDays }: Policy) => Math.min(7, maxCalibrationAgeDays / 4);
 
-const ageing: Monitor = ({ task, policy, now }, { judge, standing: { status, explanation, expiresAt } }) => {
+const ageing: Monitor = ({ task, policy, now }, watched) => {
+  const { judge, standing: { status, explanation, expiresAt } } = watched;
   const from = dayBefore(now, policy.maxCalibrationAgeDays / 2);
-  const shared = { class: null, nextStep: drawStep("Sample recent cases", task, judge, { from }) };
+  const shared = { class: null, nextStep: labelStep("Sample recent cases", task, watched, { from }) };
   const blocking = judge.authority === "blocking";
   if (status === "stale") {
     const message = `${explanation} No one knows how it does on today's work.`;

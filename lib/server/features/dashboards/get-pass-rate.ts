@@ -1,20 +1,21 @@
 import { entry } from "@/lib/common/collections";
-import { utcDay } from "@/lib/common/time";
+import { addDays, utcDay } from "@/lib/common/time";
 import { allGold } from "@/lib/rules/calibration/calibrate";
+import { dayOf } from "@/lib/rules/calibration/calibration-data";
 import type { Design } from "@/lib/rules/calibration/design";
 import { indexOf } from "@/lib/rules/calibration/frame";
 import {
   chooseCorrection,
-  fromErrorRates,
   fromOwnLabels,
   unvalidated,
   type Correction,
   type WindowPart,
 } from "@/lib/rules/dashboards/correct-pass-rate";
-import { judgedGold, settledIn } from "@/lib/rules/dashboards/gold-rates";
+import { settledIn } from "@/lib/rules/dashboards/gold-rates";
+import { projectPassRate } from "@/lib/rules/dashboards/project-pass-rate";
 import { addSums, verdictCount } from "@/lib/rules/dashboards/verdict-rates";
 import type { EvaluatorQuery, PassRate, Slice } from "@/lib/schemas/dashboard";
-import { findEvaluator } from "@/lib/server/core/tasks/find-task";
+import { findEvaluator, type TaskEvaluator } from "@/lib/server/core/tasks/find-task";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { calibrateJudge } from "@/lib/server/evidence/calibration/calibrate-judges";
 import { loadCalibrationData } from "@/lib/server/evidence/calibration/load-calibration-data";
@@ -28,50 +29,64 @@ import { cachedView } from "./view-cache";
 /** Finding the strata of a slice means reading the cases of its days. A slice with more than this many is not tried. */
 const MAX_PLACED = 50_000;
 
+/** Labels give the pass rate of the cases that their samples cover. For the rest there is only a projection. */
 export const getPassRate = taskOperation("read", async (context, query: EvaluatorQuery): Promise<PassRate> => {
-  const { db, task, now } = context;
+  const { db, task } = context;
   const { evaluator: key, ...slice } = query;
   const evaluator = findEvaluator(task, key);
-  const { id, property } = evaluator;
-  const days = await sumVerdicts(db, [id], slice, ["day"]);
+  const days = await sumVerdicts(db, [evaluator.id], slice, ["day"]);
   const counts = addSums(days);
   const decided = counts.pass + counts.fail;
+  const shared = { raw: decided ? counts.pass / decided : null, decided, through: null, uncovered: 0, projection: null };
+  if (!decided) {
+    return { ...shared, ...unvalidated(days.length ? "It decided none of these cases." : "It judged no case in this range.") };
+  }
 
-  const correct = async (): Promise<Correction> => {
-    if (!decided)
-      return unvalidated(days.length ? "It decided none of these cases." : "It judged no case in this range.");
-    const data = await loadCalibrationData(db, task, property);
-    const { overall } = allGold(data);
-    const parts = await placeWindow(context, property, overall, slice, verdictCount(counts));
-    const calibrated = await calibrateJudge(db, task, evaluator, now);
-    const span = { from: days[0]!.day, to: days.at(-1)!.day };
-    const { policy } = task.state;
-    const correction = cachedView(data, ["pass rate", query, counts, span, parts, policy], () => {
-      const labels = settledIn(overall.cases, slice);
-      return chooseCorrection(parts && fromOwnLabels(parts, labels, key, counts), policy, () => {
-        if (!calibrated) return unvalidated("It is no grader, and no labelled sample covers all these cases.");
-        const design = judgedGold(data, { class: slice.class }, [key]);
-        return fromErrorRates({ design, drift: calibrated.calibration.drift, judge: key, policy }, span, counts);
-      });
-    });
-    if (correction.method !== "rogan-gladen" || calibrated?.standing.status !== "stale") return correction;
-    return { ...correction, explanation: `Its calibration is stale, so take care. ${correction.explanation}` };
-  };
-  return { raw: decided ? counts.pass / decided : null, ...(await correct()), decided };
+  const data = await loadCalibrationData(db, task, evaluator.property);
+  const { overall } = allGold(data);
+  const labels = cachedView(data, ["labels", slice], () => settledIn(overall.cases, slice));
+  const placed = labels.length ? await placeWindow(context, evaluator.property, overall, slice, verdictCount(counts)) : null;
+  const { own } = cachedView(data, ["pass rate", query, counts, placed], () => ({
+    own: placed && fromOwnLabels(overall, placed.parts, labels, key, placed.uncovered ? null : counts),
+  }));
+  const correction = await chooseCorrection(own, task.state.policy, () => project(context, evaluator, slice, days));
+  if (correction.method !== "stratified") return { ...shared, ...correction };
+
+  const through = dayOf(labels.at(-1)!.order);
+  const { uncovered } = placed!;
+  const later = uncovered ? days.filter(({ day }) => day > through) : [];
+  if (!later.length) return { ...shared, ...correction, through, uncovered };
+  const { corrected, explanation } = await project(context, evaluator, { ...slice, from: addDays(new Date(through), 1) }, later);
+  const projection = { cases: verdictCount(addSums(later)), rate: corrected, explanation };
+  return { ...shared, ...correction, through, uncovered, projection };
 });
 
-/** Where the window's cases lie among the samples that count. Null unless those samples cover every one. */
+/** `days` are those of the slice on which the evaluator judged. */
+async function project({ db, task, now }: TaskContext, evaluator: TaskEvaluator, slice: Slice, days: { day: string }[]): Promise<Correction> {
+  const calibrated = await calibrateJudge(db, task, evaluator, now);
+  if (!calibrated) return unvalidated("It is not a judge, and no labelled sample covers these cases.");
+  const { calibrationData, calibration, standing } = calibrated;
+  const span = { from: days[0]!.day, to: days.at(-1)!.day };
+  const classes = await sumVerdicts(db, [evaluator.id], slice, ["class"]);
+  const key = ["projection", evaluator, span, classes, task.state.policy, calibration.drift.waitsUntil];
+  const correction = cachedView(calibrationData, key, () => projectPassRate({ calibration, judge: evaluator.key }, span, classes));
+  const isTuned = (calibration.overall.freshPairs ?? Infinity) < calibration.overall.pairs;
+  const warning = standing.status === "stale" ? "Its calibration is stale" : isTuned && "It may have been tuned to its labels";
+  if (!correction.corrected || !warning) return correction;
+  return { ...correction, explanation: `${warning}, so take care. ${correction.explanation}` };
+}
+
+/** Where the window's cases lie among the samples that count, and how many lie in none. Null if they are too many to place. */
 async function placeWindow({ db, task }: TaskContext, property: string, design: Design, slice: Slice, judged: number) {
   const whole: WindowPart[] = [...design.strata].flatMap(([sampleId, strata]) =>
     strata.map((stratum, index) => ({ sampleId, index, stratum, size: stratum.size })),
   );
   const covered = sum(whole, ({ size }) => size);
-  if (covered < judged) return null;
   const casesOn = async (day?: { gte?: Date; lte?: Date }) =>
     (await db.orm.caseDay.aggregate({ where: { taskId: task.id, day }, _sum: { cases: true } }))._sum.cases ?? 0;
   const total = await casesOn();
   const isWholeTask = judged === total || Object.values(slice).every((value) => value === undefined);
-  if (isWholeTask) return covered === total ? whole : null;
+  if (isWholeTask) return { parts: whole, uncovered: total - covered };
   const [gte, lte] = [slice.from, slice.to && slice.to.getTime() - 1].map((time) =>
     time === undefined ? undefined : new Date(utcDay(time)),
   );
@@ -90,5 +105,5 @@ async function placeWindow({ db, task }: TaskContext, property: string, design: 
     }
     parts.push(...own.values());
   }
-  return sum(parts, ({ size }) => size) === ids.length ? parts : null;
+  return { parts, uncovered: ids.length - sum(parts, ({ size }) => size) };
 }

@@ -18,6 +18,38 @@ const CALIBRATION = [
   [10, "pass", "fail"],
 ];
 
+test("one new case does not move the pass rate under a judge that abstains on most failures", async () => {
+  const task = await judgedTask(app);
+  const runs = [[70, "fail", "insufficient-evidence"], [29, "fail", "fail"], [1, "fail", "pass"], [900, "pass", "pass"]];
+  await task.labelled(10, ...runs);
+  const [judge] = (await task.read("calibration")).evaluators;
+  expect(judge).toMatchObject({ status: "below", explanation: expect.stringMatching(/abstains or errs on failures/) });
+  expect([judge.undecidedRate.estimate, judge.undecidedIn.goldFail.estimate]).toEqual([expect.closeTo(0.07), expect.closeTo(0.7)]);
+  const ninety = { estimate: expect.closeTo(0.9, 3) };
+  await task.send(1, [1, null, "pass"]);
+  expect(await task.read("pass-rate")).toMatchObject({ corrected: ninety, through: "2026-05-22", uncovered: 1 });
+  await task.send(1, ...runs);
+  expect((await task.read("pass-rate")).projection).toMatchObject({ cases: 1001, rate: ninety });
+});
+
+test("a projection follows a change in the mix of classes", async () => {
+  const task = await judgedTask(app);
+  const long = [[20, "fail", "fail", { class: "long" }], [20, "fail", "pass", { class: "long" }], [60, "pass", "pass", { class: "long" }]];
+  await task.labelled(10, ...long, ...flawless({ class: "short" }));
+  await task.send(1, ...long, ...long, ...long, [100, null, "pass", { class: "short" }]);
+  expect((await task.read("pass-rate")).projection.rate.estimate).toBeCloseTo((300 * 0.6 + 100) / 400);
+});
+
+test("copies of the same cases do not narrow the pass rate", async () => {
+  const widthWith = async (copies) => {
+    const task = await judgedTask(app);
+    await task.labelled(1, ...Array.from({ length: 40 }, (_, at) => [copies, at < 8 ? "fail" : "pass", "pass", { group: `g${at}` }]));
+    const { lower, upper } = (await task.read("pass-rate")).corrected;
+    return upper - lower;
+  };
+  expect(await widthWith(10)).toBeCloseTo(await widthWith(1), 6);
+});
+
 test("a window's own labels give the stratified estimate, and a later window is corrected by the error rates", async () => {
   const task = await judgedTask(app);
   await task.labelled(10, ...CALIBRATION);
@@ -29,11 +61,11 @@ test("a window's own labels give the stratified estimate, and a later window is 
   };
   expect(await task.read("pass-rate")).toMatchObject(own);
 
-  await task.send(1, [760, null, "pass"], [240, null, "fail"], [30, null, "insufficient-evidence"]);
+  await task.send(1, [760, null, "pass"], [210, null, "fail"], [30, null, "insufficient-evidence"]);
   // The fail rate is (0.24 + 0.9 - 1) / (0.8 + 0.9 - 1) = 0.2.
   expect(await task.read("pass-rate", { from: "2026-05-31" })).toMatchObject({
-    raw: 0.76,
-    decided: 1000,
+    raw: 760 / 970,
+    decided: 970,
     method: "rogan-gladen",
     corrected: near(0.8, 0.71825, 0.8925),
   });
@@ -44,7 +76,7 @@ test("a correction by stale error rates says so", async () => {
   const task = await judgedTask(app);
   await task.labelled(40, ...CALIBRATION);
   await task.send(1, [1, null, "pass"]);
-  expect((await task.read("pass-rate")).explanation).toMatch(/^Its calibration is stale/);
+  expect((await task.read("pass-rate")).projection.explanation).toMatch(/^Its calibration is stale/);
 });
 
 test("labels that were drawn mostly from its failures are weighted back", async () => {
@@ -107,10 +139,12 @@ test("an empty range, or one of abstentions alone, has no rate at all", async ()
 test("error rates from one side of a drift are never applied to the other", async () => {
   const task = await judgedTask(app);
   await task.labelled(20, ...flawless());
-  await task.labelled(10, [9, "fail", "pass"]);
+  await task.labelled(10, [8, "fail", "pass"]);
   await task.labelled(5, [20, "fail", "pass"], [20, "fail", "fail"], [40, "pass", "pass"]);
   await task.send(1, [90, null, "pass"], [10, null, "fail"]);
-  expect(await task.read("pass-rate")).toMatchObject({ corrected: null, driftedOn: "2026-05-22" });
+  const otherCases = { class: "unsampled" };
+  for (const daysAgo of [15, 3]) await task.send(daysAgo, [1, null, "pass", otherCases]);
+  expect(await task.read("pass-rate", otherCases)).toMatchObject({ corrected: null, driftedOn: "2026-05-22" });
   // It has caught half of the failures since, so a tenth flagged means a fifth bad.
   const since = await task.read("pass-rate", { from: "2026-05-31" });
   expect(since).toMatchObject({ raw: 0.9, corrected: { estimate: expect.closeTo(0.8) } });
