@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { sha256 } from "@/lib/common/digest";
+import { canonicalJson, parseJson } from "@/lib/common/json";
 import { routes } from "@/lib/http/routes";
 import { openApiDocument } from "@/lib/http/openapi";
 import { verifyBundle } from "@/lib/rules/ledger/verify-bundle";
@@ -86,6 +88,19 @@ describe.each(versions.flatMap((version) => [version, `${version}/motions`]))("t
 
   test("restores with the same counts and the same ledger head", async () => {
     expect(countsOf(await standingOf(await app.person("owner")))).toEqual(countsOf(standing));
+  });
+
+  test("gives each case the group that it would get today, and leaves no blocking judge uncalibrated", async () => {
+    const cases = await app.db.query`
+      SELECT encode(c.input_digest, 'hex') AS digest, t.input FROM cases c LEFT JOIN case_texts t ON t.case_id = c.id`;
+    const digestOf = (input) => input && sha256(canonicalJson(parseJson(input))).slice(0, 16);
+    expect(cases.map(({ digest }) => digest)).toEqual(cases.map(({ input }) => digestOf(input)));
+    const owner = await app.person("owner");
+    for (const task of Object.keys(standing.tasks)) {
+      const { evaluators } = await owner.get(`/tasks/${task}/calibration`);
+      const trusted = evaluators.filter(({ authority, suspended }) => authority === "blocking" && !suspended);
+      expect(trusted.map(({ status }) => status)).not.toContain("uncalibrated");
+    }
   });
 
   test("has entries that can all be read, and decisions that still verify", async () => {
