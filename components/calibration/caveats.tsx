@@ -10,7 +10,10 @@ import { judgeHref, type View } from "./view";
 
 const MOST_CLASSES = 3;
 
-function failing({ tpr, tnr, undecidedIn, undecidedRate }: CalibrationFigures, { minTpr, minTnr, maxAbstentionRate }: View["bars"]) {
+function failing(
+  { tpr, tnr, undecidedIn, undecidedRate }: CalibrationFigures,
+  { minTpr, minTnr, maxAbstentionRate }: View["bars"],
+) {
   if (tpr.upper < minTpr) return `catches ${formatRate(tpr)} of failures`;
   if (tnr.upper < minTnr) return `passes ${formatRate(tnr)} of good work`;
   if (undecidedRate.lower > maxAbstentionRate) return `abstains or errs on ${formatRate(undecidedRate)}`;

@@ -37,13 +37,23 @@ export function EvidenceCard({ view: { judge, bars } }: { view: View }) {
   return (
     <Card title="Is it shown to meet the bar?" description={`Each claim needs an e-value of ${NEEDED}.`}>
       <div className="space-y-4">
-        <Evidence claim={`Catches over ${formatPercent(bars.minTpr)} of failures`} e={judge.eValues.tpr} tuned={judge.possiblyTuned} />
-        <Evidence claim={`Passes over ${formatPercent(bars.minTnr)} of good work`} e={judge.eValues.tnr} tuned={judge.possiblyTuned} />
+        <Evidence
+          claim={`Catches over ${formatPercent(bars.minTpr)} of failures`}
+          e={judge.eValues.tpr}
+          tuned={judge.possiblyTuned}
+        />
+        <Evidence
+          claim={`Passes over ${formatPercent(bars.minTnr)} of good work`}
+          e={judge.eValues.tnr}
+          tuned={judge.possiblyTuned}
+        />
         <p className="text-muted text-xs">
           This test is stricter than the interval, so that looking every day is safe. Open disputes count against the
           judge. A low e-value means “not shown yet”, not “bad”.
-          {judge.possiblyTuned && " These e-values are on labels that it may have been tuned to, and so show nothing yet."}
-          {judge.olderGold > 0 && judge.basis === "fresh" &&
+          {judge.possiblyTuned &&
+            " These e-values are on labels that it may have been tuned to, and so show nothing yet."}
+          {judge.olderGold > 0 &&
+            judge.basis === "fresh" &&
             ` ${plural(judge.olderGold, "label")} came before this version was registered. It may have been tuned to those, so they are left out.`}
         </p>
       </div>

@@ -34,8 +34,9 @@ export function FreshLabelsNotice({ view }: { view: View }) {
         </div>
       }
     >
-      {plural(judge.olderGold, "label")} came before this judge did, and a judge can look far better than it is on labels
-      that it was built from. To meet the bar it needs at least {bars.minLabels} new ones, on cases that it has judged.
+      {plural(judge.olderGold, "label")} came before this judge did, and a judge can look far better than it is on
+      labels that it was built from. To meet the bar it needs at least {bars.minLabels} new ones, on cases that it has
+      judged.
     </Notice>
   );
 }

@@ -71,7 +71,10 @@ function watchNote({ alarm, watchedAfter }: GoldTrend) {
 
 export function CusumChart({ look, gold }: Props) {
   const { cusum, thresholds } = gold;
-  const top = Math.ceil(Math.max(thresholds.tpr, thresholds.tnr, ...cusum.flatMap(({ tpr, tnr }) => [tpr ?? 0, tnr ?? 0])) / 2) * 2 + 2;
+  const top =
+    Math.ceil(Math.max(thresholds.tpr, thresholds.tnr, ...cusum.flatMap(({ tpr, tnr }) => [tpr ?? 0, tnr ?? 0])) / 2) *
+      2 +
+    2;
   // The score reads all the gold, so a class, scope or worker does not narrow its cases.
   const href = (peak: Peak, rate?: RateName) =>
     casesHref({ ...look, filters: {} }, peak, { gold: rate && GOLD_CLASS[rate], counted: true });
@@ -104,7 +107,9 @@ export function CusumChart({ look, gold }: Props) {
         </>
       }
     >
-      {RATES.map((rate, at) => (<ReferenceLine key={rate} y={thresholds[rate]} {...THRESHOLD} stroke={seriesColor(at)} />))}
+      {RATES.map((rate, at) => (
+        <ReferenceLine key={rate} y={thresholds[rate]} {...THRESHOLD} stroke={seriesColor(at)} />
+      ))}
       {RATES.map((rate, at) => (
         <Line key={rate} dataKey={rate} {...lineStyle(at)} dot={dotStyle(at, cusum.length)} />
       ))}

@@ -37,11 +37,18 @@ export function PassRateCard({ task, evaluator, filters, onChange }: Props) {
           <div className="grid gap-x-8 gap-y-4 lg:grid-cols-2">
             <div>
               <p className="text-lg text-pretty">{sentenceOf(rate)}</p>
-              <p className="text-muted mt-0.5 text-pretty">{rate.explanation}{rate.through && !rate.uncovered && ` It runs through ${formatDay(rate.through)}.`}{rate.uncovered > 0 && ` It leaves out ${plural(rate.uncovered, "case")} that no labelled sample covers yet.`}</p>
+              <p className="text-muted mt-0.5 text-pretty">
+                {rate.explanation}
+                {rate.through && !rate.uncovered && ` It runs through ${formatDay(rate.through)}.`}
+                {rate.uncovered > 0 &&
+                  ` It leaves out ${plural(rate.uncovered, "case")} that no labelled sample covers yet.`}
+              </p>
               {rate.projection && (
                 <>
                   <p className="mt-3 text-pretty">
-                    {rate.projection.rate ? `Projected for the ${plural(rate.projection.cases, "case")} since: ${formatRate(rate.projection.rate)}.` : `There is no projection for the ${plural(rate.projection.cases, "case")} since.`}
+                    {rate.projection.rate
+                      ? `Projected for the ${plural(rate.projection.cases, "case")} since: ${formatRate(rate.projection.rate)}.`
+                      : `There is no projection for the ${plural(rate.projection.cases, "case")} since.`}
                   </p>
                   <p className="text-muted mt-0.5 text-pretty">{rate.projection.explanation}</p>
                 </>

@@ -24,7 +24,8 @@ export function BudgetsCard({ task, budgets }: { task: string; budgets: Budget[]
           <li key={budget.id} className="flex items-center justify-between gap-4 px-4 py-3 sm:px-5">
             <div className="min-w-0 break-words">
               {plural(budget.size, "case")} {budget.class && `of the class ${budget.class} `}for{" "}
-              {formatList(budget.properties)}, {budget.followsBlockingJudge ? "stratified on the blocking judge if there is one" : strategyOf(budget)}
+              {formatList(budget.properties)},{" "}
+              {budget.followsBlockingJudge ? "stratified on the blocking judge if there is one" : strategyOf(budget)}
               <div className="text-muted text-xs">
                 {budget.lastNote} The next draw is <Time value={budget.nextAt} />.
               </div>

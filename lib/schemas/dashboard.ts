@@ -52,11 +52,15 @@ export const passRateSchema = z.object({
   explanation: z.string().describe("What the corrected rate rests on, or why there is none"),
   decided: z.int(),
   through: z.iso.date().nullable().describe("With `stratified`: the day of the last labelled case"),
-  uncovered: z.int().describe("With `stratified`: the cases that no labelled sample covers, which `corrected` leaves out"),
+  uncovered: z
+    .int()
+    .describe("With `stratified`: the cases that no labelled sample covers, which `corrected` leaves out"),
   projection: z
     .object({ cases: z.int(), rate: rateSchema.nullable(), explanation: z.string() })
     .nullable()
-    .describe("For the days after `through`, while some cases are uncovered. It assumes that the judge has not changed"),
+    .describe(
+      "For the days after `through`, while some cases are uncovered. It assumes that the judge has not changed",
+    ),
   driftedOn: z.iso.date().nullable().describe("The day of a drift alarm that keeps this range from being corrected"),
 });
 export type PassRate = z.infer<typeof passRateSchema>;

@@ -67,7 +67,10 @@ export type Sample = z.infer<typeof sampleSchema>;
 
 export const budgetDesignSchema = z.strictObject({
   ...sampleDesignFields,
-  by: sampleDesignFields.by.unwrap().optional().describe("If absent, each draw is stratified on the blocking judge of that week"),
+  by: sampleDesignFields.by
+    .unwrap()
+    .optional()
+    .describe("If absent, each draw is stratified on the blocking judge of that week"),
 });
 export type BudgetDesign = z.infer<typeof budgetDesignSchema>;
 

@@ -48,7 +48,9 @@ const account = (judge: JudgeCalibration) =>
     judge.possiblyTuned &&
       `Label fresh cases${judge.canAttest ? ", or attest on its page that it never saw the older labels" : ""}.`,
     ...[describeOpenRange, describeNewest, describeGroups].map((describe) => describe(judge)),
-  ].filter(Boolean).join(" ");
+  ]
+    .filter(Boolean)
+    .join(" ");
 
 const row = ({ key, status, suspended, possiblyTuned, tpr, tnr, pairs, calibrationAgeDays }: JudgeCalibration) => [
   key,

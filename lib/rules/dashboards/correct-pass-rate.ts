@@ -27,7 +27,11 @@ type OwnCorrection = { correction: Correction; worth: number };
  * Prefers the estimate from the window's own labels, which assumes nothing. While those are worth fewer than
  * `minLabels`, the estimate from the judge's error rates is used if its interval is narrower.
  */
-export async function chooseCorrection(own: OwnCorrection | null, { minLabels }: Policy, fallback: () => Promise<Correction>) {
+export async function chooseCorrection(
+  own: OwnCorrection | null,
+  { minLabels }: Policy,
+  fallback: () => Promise<Correction>,
+) {
   if (own && own.worth >= minLabels) return own.correction;
   const other = await fallback();
   const width = ({ corrected }: Correction) => (corrected ? corrected.upper - corrected.lower : Infinity);

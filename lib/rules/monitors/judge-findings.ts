@@ -108,7 +108,10 @@ function mistakesOf({ key, property }: WatchedJudge["judge"], name: string | nul
 const warningDays = ({ maxCalibrationAgeDays }: Policy) => Math.min(7, maxCalibrationAgeDays / 4);
 
 const ageing: Monitor = ({ task, policy, now }, watched) => {
-  const { judge, standing: { status, explanation, expiresAt } } = watched;
+  const {
+    judge,
+    standing: { status, explanation, expiresAt },
+  } = watched;
   const from = dayBefore(now, policy.maxCalibrationAgeDays / 2);
   const shared = { class: null, nextStep: labelStep("Sample recent cases", task, watched, { from }) };
   const blocking = judge.authority === "blocking";

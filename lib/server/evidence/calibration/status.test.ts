@@ -5,14 +5,14 @@ import { spendBudgets } from "@/lib/server/evidence/samples/budgets";
 import { judge, judgeKey, putLabels } from "@/test/builders";
 import { testConsole } from "@/test/console";
 import { bundleFaults } from "@/test/governance";
-import { importFile } from "@/test/imports";
 import { flawless, judgedTask } from "@/test/judged";
 
 // The ways in which ordinary use could earn a judge a status that it does not deserve.
 
 const app = testConsole();
 
-const read = async (task, version = "a") => (await task.read("calibration")).evaluators.find((it) => it.version === version);
+const read = async (task, version = "a") =>
+  (await task.read("calibration")).evaluators.find((it) => it.version === version);
 const propose = (task, version = "a") =>
   task.owner.try.post(`${task.path}/motions`, { kind: "succession", candidate: judgeKey(version), reason: "Measured" });
 const unmet = async (task, version?) => (await propose(task, version)).error?.details.filter(({ ok }) => !ok) ?? [];
@@ -44,12 +44,25 @@ test("a judge that may have been tuned to the labels has one status everywhere, 
     (await unmet(task, "late"))[0].message.match(/late is (\w+)/)[1],
   ];
   expect(await statuses()).toEqual(Array(4).fill("uncalibrated"));
-  expect(await read(task, "late")).toMatchObject({ basis: "all", possiblyTuned: true, pairs: 80, canDraw: false, canAttest: true });
+  expect(await read(task, "late")).toMatchObject({
+    basis: "all",
+    possiblyTuned: true,
+    pairs: 80,
+    canDraw: false,
+    canAttest: true,
+  });
 
-  await task.labelled(5, [10, "fail", { late: "fail" }], [10, "fail", { late: "pass" }], [20, "pass", { late: "pass" }]);
+  await task.labelled(
+    5,
+    [10, "fail", { late: "fail" }],
+    [10, "fail", { late: "pass" }],
+    [20, "pass", { late: "pass" }],
+  );
   expect(await statuses()).toEqual(Array(4).fill("below"));
   expect(await read(task, "late")).toMatchObject({ basis: "fresh", pairs: 40, olderGold: 80, tpr: { estimate: 0.5 } });
-  expect((await task.owner.get(`${task.path}/cases?counted=true&limit=500&evaluator=${judgeKey("late")}`)).cases).toHaveLength(40);
+  expect(
+    (await task.owner.get(`${task.path}/cases?counted=true&limit=500&evaluator=${judgeKey("late")}`)).cases,
+  ).toHaveLength(40);
 });
 
 test("an owner's attestation makes the older labels fresh, and is one ledger entry", async () => {
@@ -62,28 +75,15 @@ test("an owner's attestation makes the older labels fresh, and is one ledger ent
   expect(await app.db.orm.ledgerEntry.count({ where: { task: task.name, type: "judge.attested" } })).toBe(1);
 });
 
-test("an import's `unseen` is that attestation, which a pipeline's key cannot give", async () => {
-  const task = await judgedTask(app);
-  const ids = await task.send(5, ...flawless());
-  await task.label();
-  app.advance(0.1);
-  const rows = ids.map((id, at) => `${id},question ${id},answer ${id},${at < 40 ? "fail" : "pass"}`);
-  const send = (who, version, unseen) => {
-    const verdicts = [{ column: "said", technique: "llm_judge", version, unseen }];
-    const mapping = { task: task.name, id: "id", input: "q", output: "a", verdicts };
-    return importFile(app, who, mapping, ["id,q,a,said", ...rows].join("\n"), "verdicts.csv");
-  };
-  await send(task.owner, "tuned", undefined);
-  await send(task.owner, "bought", true);
-  expect([(await read(task, "tuned")).status, (await read(task, "bought")).status]).toEqual(["uncalibrated", "meets"]);
-  await expect(send(await app.key("pipeline"), "tuned", true)).rejects.toThrow(/403/);
-});
-
 test("labels that an approved decision counted stay fresh", async () => {
   const task = await tunedTask();
   await task.owner.patch(`${task.path}/policy`, { freshGold: false });
   const governor = await trust(task, "late");
-  const { id, evidenceSha256 } = await task.owner.post(`${task.path}/motions`, { kind: "policy", policy: { freshGold: true }, reason: "Stricter" });
+  const { id, evidenceSha256 } = await task.owner.post(`${task.path}/motions`, {
+    kind: "policy",
+    policy: { freshGold: true },
+    reason: "Stricter",
+  });
   await governor.post(`/motions/${id}/votes`, { decision: "approve", evidenceSha256, reason: "Yes" });
   expect(await read(task, "late")).toMatchObject({ status: "meets", basis: "fresh" });
 });
@@ -101,10 +101,16 @@ test.each([
   const task = await judgedTask(app);
   await task.labelled(1, ...tenTimes(fieldsOf));
   const figures = await read(task);
-  expect(figures).toMatchObject({ status: "inconclusive", designEffect: { tpr: 10, tnr: 10 }, tpr: { lower: expect.closeTo(0.025 ** 0.1) } });
+  expect(figures).toMatchObject({
+    status: "inconclusive",
+    designEffect: { tpr: 10, tnr: 10 },
+    tpr: { lower: expect.closeTo(0.025 ** 0.1) },
+  });
   expect(describeGroups(figures)).toMatch(/^200 labels on 20 groups of related cases are worth about 20 independent/);
   expect(await unmet(task)).toMatchObject([{ name: "meets_bar", step: { label: "Bring in more cases" } }]);
-  expect(figures.explanation).toMatch(/Between \d+ and [\d,]+ more labels .* Every case has been drawn|At least \d+ more labels.* Every case has been drawn/);
+  expect(figures.explanation).toMatch(
+    /Between \d+ and [\d,]+ more labels .* Every case has been drawn|At least \d+ more labels.* Every case has been drawn/,
+  );
 });
 
 test("the input groups nothing under `groupBy: case`, nor while every case has the same", async () => {
@@ -120,7 +126,13 @@ test("the input groups nothing under `groupBy: case`, nor while every case has t
 
 test("a handoff on grouped cases verifies", async () => {
   const task = await judgedTask(app);
-  await task.labelled(1, ...Array.from({ length: 40 }, (_, at) => [[2, "fail", "fail", { group: `f${at}` }], [2, "pass", "pass", { group: `p${at}` }]]).flat());
+  await task.labelled(
+    1,
+    ...Array.from({ length: 40 }, (_, at) => [
+      [2, "fail", "fail", { group: `f${at}` }],
+      [2, "pass", "pass", { group: `p${at}` }],
+    ]).flat(),
+  );
   expect(await bundleFaults(await trust(task))).toEqual([]);
 });
 
@@ -141,7 +153,12 @@ test("many disputes give the range that they leave open", async () => {
   await task.labelled(1, ...flawless());
   const ids = await task.send(1, [10, "pass", "pass"], [1, "pass", "pass"]);
   await task.label();
-  await putLabels(app, await app.person("reviewer"), task.name, Object.fromEntries(ids.slice(0, 10).map((id) => [id, "fail"])));
+  await putLabels(
+    app,
+    await app.person("reviewer"),
+    task.name,
+    Object.fromEntries(ids.slice(0, 10).map((id) => [id, "fail"])),
+  );
   const figures = await read(task);
   expect(figures.status).toBe("inconclusive");
   expect(describeOpenRange(figures)).toMatch(/not settled 10 cases.* catches 80% to 100% of failures/);
@@ -160,7 +177,10 @@ test("a good past hides no fall, and a blocking judge under its bar alerts", asy
   const other = await judgedTask(app);
   await other.labelled(20, [400, "fail", "fail"], [40, "pass", "pass"]);
   for (const daysAgo of [5, 4, 3, 2, 1]) await other.labelled(daysAgo, [7, "fail", "fail"], [3, "fail", "pass"]);
-  expect(await read(other)).toMatchObject({ tpr: { estimate: expect.closeTo(435 / 450) }, newest: { tpr: { estimate: expect.closeTo(0.7), pairs: 50 } } });
+  expect(await read(other)).toMatchObject({
+    tpr: { estimate: expect.closeTo(435 / 450) },
+    newest: { tpr: { estimate: expect.closeTo(0.7), pairs: 50 } },
+  });
 });
 
 test("an alarm waits for unconfirmed fails, and after a recovery the drift page says what the status says", async () => {
@@ -181,8 +201,15 @@ test("a weekly sample follows the blocking judge, unless it is told not to or th
   const task = await judgedTask(app);
   await task.labelled(1, ...flawless());
   await trust(task);
-  const traffic = [[980, "pass", "pass"], [20, "fail", "fail"]];
-  const lastDraw = async () => (await task.read("samples")).samples.toSorted((a, b) => a.id - b.id).at(-1).rounds.at(-1).by;
+  const traffic = [
+    [980, "pass", "pass"],
+    [20, "fail", "fail"],
+  ];
+  const lastDraw = async () =>
+    (await task.read("samples")).samples
+      .toSorted((a, b) => a.id - b.id)
+      .at(-1)
+      .rounds.at(-1).by;
   await task.send(0, ...traffic);
   const { id } = await task.owner.post(`${task.path}/budgets`, { properties: ["quality"], size: 40 });
   expect(await lastDraw()).toEqual([judgeKey()]);

@@ -70,9 +70,11 @@ async function drawForBudget(context: Context, task: string, { id, taskId, desig
   const waiting = await countWaiting(context.db, taskId, design.properties[0]!, design.class);
   const draw = async () => {
     if (waiting >= design.size) return `Drew nothing: the queue still held ${plural(waiting, "case")}.`;
-    const drawBy = (by: string[]) => drawSample(context, { task, ...design, by, size: design.size - waiting, skipUnjudged: true });
-    const { drawn } = await drawBy(design.by ?? (await blockingJudgeOf(context, task, design))).catch((error: unknown) =>
-      !design.by && isProblem(error) && error.code === "judge_incomplete" ? drawBy([]) : Promise.reject(error),
+    const drawBy = (by: string[]) =>
+      drawSample(context, { task, ...design, by, size: design.size - waiting, skipUnjudged: true });
+    const { drawn } = await drawBy(design.by ?? (await blockingJudgeOf(context, task, design))).catch(
+      (error: unknown) =>
+        !design.by && isProblem(error) && error.code === "judge_incomplete" ? drawBy([]) : Promise.reject(error),
     );
     return `Drew ${plural(drawn, "case")}.`;
   };
@@ -91,6 +93,9 @@ async function blockingJudgeOf({ db, now }: Context, name: string, { properties 
   if (!judge) return [];
   const from = new Date(dayBefore(now, 7));
   const [verdicts] = await sumVerdicts(db, [judge.id], { from });
-  const { _sum } = await db.orm.caseDay.aggregate({ where: { taskId: task.id, day: { gte: from } }, _sum: { cases: true } });
+  const { _sum } = await db.orm.caseDay.aggregate({
+    where: { taskId: task.id, day: { gte: from } },
+    _sum: { cases: true },
+  });
   return (verdicts ? verdictCount(verdicts) : 0) >= (1 - MOST_UNJUDGED) * (_sum.cases ?? 0) ? [judge.key] : [];
 }

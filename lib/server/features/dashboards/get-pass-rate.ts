@@ -37,15 +37,26 @@ export const getPassRate = taskOperation("read", async (context, query: Evaluato
   const days = await sumVerdicts(db, [evaluator.id], slice, ["day"]);
   const counts = addSums(days);
   const decided = counts.pass + counts.fail;
-  const shared = { raw: decided ? counts.pass / decided : null, decided, through: null, uncovered: 0, projection: null };
+  const shared = {
+    raw: decided ? counts.pass / decided : null,
+    decided,
+    through: null,
+    uncovered: 0,
+    projection: null,
+  };
   if (!decided) {
-    return { ...shared, ...unvalidated(days.length ? "It decided none of these cases." : "It judged no case in this range.") };
+    return {
+      ...shared,
+      ...unvalidated(days.length ? "It decided none of these cases." : "It judged no case in this range."),
+    };
   }
 
   const data = await loadCalibrationData(db, task, evaluator.property);
   const { overall } = allGold(data);
   const labels = cachedView(data, ["labels", slice], () => settledIn(overall.cases, slice));
-  const placed = labels.length ? await placeWindow(context, evaluator.property, overall, slice, verdictCount(counts)) : null;
+  const placed = labels.length
+    ? await placeWindow(context, evaluator.property, overall, slice, verdictCount(counts))
+    : null;
   const { own } = cachedView(data, ["pass rate", query, counts, placed], () => ({
     own: placed && fromOwnLabels(overall, placed.parts, labels, key, placed.uncovered ? null : counts),
   }));
@@ -56,22 +67,35 @@ export const getPassRate = taskOperation("read", async (context, query: Evaluato
   const { uncovered } = placed!;
   const later = uncovered ? days.filter(({ day }) => day > through) : [];
   if (!later.length) return { ...shared, ...correction, through, uncovered };
-  const { corrected, explanation } = await project(context, evaluator, { ...slice, from: addDays(new Date(through), 1) }, later);
+  const { corrected, explanation } = await project(
+    context,
+    evaluator,
+    { ...slice, from: addDays(new Date(through), 1) },
+    later,
+  );
   const projection = { cases: verdictCount(addSums(later)), rate: corrected, explanation };
   return { ...shared, ...correction, through, uncovered, projection };
 });
 
 /** `days` are those of the slice on which the evaluator judged. */
-async function project({ db, task, now }: TaskContext, evaluator: TaskEvaluator, slice: Slice, days: { day: string }[]): Promise<Correction> {
+async function project(
+  { db, task, now }: TaskContext,
+  evaluator: TaskEvaluator,
+  slice: Slice,
+  days: { day: string }[],
+): Promise<Correction> {
   const calibrated = await calibrateJudge(db, task, evaluator, now);
   if (!calibrated) return unvalidated("It is not a judge, and no labelled sample covers these cases.");
   const { calibrationData, calibration, standing } = calibrated;
   const span = { from: days[0]!.day, to: days.at(-1)!.day };
   const classes = await sumVerdicts(db, [evaluator.id], slice, ["class"]);
   const key = ["projection", evaluator, span, classes, task.state.policy, calibration.drift.waitsUntil];
-  const correction = cachedView(calibrationData, key, () => projectPassRate({ calibration, judge: evaluator.key }, span, classes));
+  const correction = cachedView(calibrationData, key, () =>
+    projectPassRate({ calibration, judge: evaluator.key }, span, classes),
+  );
   const isTuned = (calibration.overall.freshPairs ?? Infinity) < calibration.overall.pairs;
-  const warning = standing.status === "stale" ? "Its calibration is stale" : isTuned && "It may have been tuned to its labels";
+  const warning =
+    standing.status === "stale" ? "Its calibration is stale" : isTuned && "It may have been tuned to its labels";
   if (!correction.corrected || !warning) return correction;
   return { ...correction, explanation: `${warning}, so take care. ${correction.explanation}` };
 }

@@ -20,11 +20,19 @@ const CALIBRATION = [
 
 test("one new case does not move the pass rate under a judge that abstains on most failures", async () => {
   const task = await judgedTask(app);
-  const runs = [[70, "fail", "insufficient-evidence"], [29, "fail", "fail"], [1, "fail", "pass"], [900, "pass", "pass"]];
+  const runs = [
+    [70, "fail", "insufficient-evidence"],
+    [29, "fail", "fail"],
+    [1, "fail", "pass"],
+    [900, "pass", "pass"],
+  ];
   await task.labelled(10, ...runs);
   const [judge] = (await task.read("calibration")).evaluators;
   expect(judge).toMatchObject({ status: "below", explanation: expect.stringMatching(/abstains or errs on failures/) });
-  expect([judge.undecidedRate.estimate, judge.undecidedIn.goldFail.estimate]).toEqual([expect.closeTo(0.07), expect.closeTo(0.7)]);
+  expect([judge.undecidedRate.estimate, judge.undecidedIn.goldFail.estimate]).toEqual([
+    expect.closeTo(0.07),
+    expect.closeTo(0.7),
+  ]);
   const ninety = { estimate: expect.closeTo(0.9, 3) };
   await task.send(1, [1, null, "pass"]);
   expect(await task.read("pass-rate")).toMatchObject({ corrected: ninety, through: "2026-05-22", uncovered: 1 });
@@ -34,7 +42,11 @@ test("one new case does not move the pass rate under a judge that abstains on mo
 
 test("a projection follows a change in the mix of classes", async () => {
   const task = await judgedTask(app);
-  const long = [[20, "fail", "fail", { class: "long" }], [20, "fail", "pass", { class: "long" }], [60, "pass", "pass", { class: "long" }]];
+  const long = [
+    [20, "fail", "fail", { class: "long" }],
+    [20, "fail", "pass", { class: "long" }],
+    [60, "pass", "pass", { class: "long" }],
+  ];
   await task.labelled(10, ...long, ...flawless({ class: "short" }));
   await task.send(1, ...long, ...long, ...long, [100, null, "pass", { class: "short" }]);
   expect((await task.read("pass-rate")).projection.rate.estimate).toBeCloseTo((300 * 0.6 + 100) / 400);
@@ -43,7 +55,10 @@ test("a projection follows a change in the mix of classes", async () => {
 test("copies of the same cases do not narrow the pass rate", async () => {
   const widthWith = async (copies) => {
     const task = await judgedTask(app);
-    await task.labelled(1, ...Array.from({ length: 40 }, (_, at) => [copies, at < 8 ? "fail" : "pass", "pass", { group: `g${at}` }]));
+    await task.labelled(
+      1,
+      ...Array.from({ length: 40 }, (_, at) => [copies, at < 8 ? "fail" : "pass", "pass", { group: `g${at}` }]),
+    );
     const { lower, upper } = (await task.read("pass-rate")).corrected;
     return upper - lower;
   };

@@ -23,7 +23,7 @@ const STORIES = {
   drift: {
     async almost(task) {
       await task.labelled(20, ...flawless());
-      await task.labelled(10, [8, "fail", "pass"]);
+      await task.labelled(10, [7, "fail", "pass"]);
     },
     async cause(task) {
       await task.labelled(9, [1, "fail", "pass"]);
@@ -37,6 +37,22 @@ const STORIES = {
     cause: (task) => task.labelled(1, [1, "fail", "pass"]),
     cure: (task) => task.labelled(1, ...flawless()),
     says: /less often than the bar of 80%.*3 labelled cases/,
+  },
+  under_bar: {
+    async almost(task) {
+      await task.labelled(1, ...flawless());
+      const motion = { kind: "succession", candidate: judgeKey(), reason: "It meets the bar" };
+      const { id, evidenceSha256 } = await task.owner.post(`${task.path}/motions`, motion);
+      const governor = await app.person("governor");
+      await governor.post(`/motions/${id}/votes`, { decision: "approve", evidenceSha256, reason: "It does" });
+      await task.labelled(1, [9, "fail", "pass"]);
+    },
+    async cause(task) {
+      await task.labelled(1, [2, "fail", "pass"]);
+      await task.send(1, ...flawless());
+    },
+    cure: (task) => task.label(),
+    says: /catches failures 78%.*against a bar of 80%/,
   },
   class_below: {
     almost: (task) => task.labelled(1, ...flawless(), [2, "fail", "pass", { class: "long" }]),
