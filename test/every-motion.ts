@@ -24,7 +24,7 @@ async function handOverAndFallBack(app, task) {
     a: at % 25 === 1 ? opposite[truth] : truth,
     b: at % 50 === 2 ? opposite[truth] : at % 100 === 3 ? "insufficient-evidence" : truth,
   });
-  await task.label({ passes: 150, fails: 150, verdicts, fields: { class: "short" } });
+  await task.label({ passes: 500, fails: 500, verdicts, fields: { class: "short" } });
   await task.trust("a");
 
   app.advance(0.01);

@@ -5,8 +5,7 @@ import { stratifiedPassRate, sum } from "@/lib/stats";
 import { NO_CASES, type Cases } from "../calibration/cases";
 import type { CountedStratum, Design } from "../calibration/design";
 import type { Side } from "../calibration/frame";
-import { designEffectIn } from "../calibration/tally";
-import { goldTally } from "../governance/gold-tallies";
+import { designEffectIn, Tally } from "../calibration/tally";
 
 export type Correction = Pick<PassRate, "corrected" | "method" | "explanation" | "driftedOn">;
 
@@ -52,7 +51,8 @@ export function fromOwnLabels(
   judge: string,
   counts: VerdictCounts | null,
 ): OwnCorrection | null {
-  const designEffect = designEffectIn(goldTally(design, labels, "pass"));
+  const passes = new Tally(design, () => [0, 1]).addAll(labels, ({ gold }) => Number(gold.state === "pass"));
+  const designEffect = designEffectIn(passes.samples);
   const stratum = (size: number, own = NO_CASES) => ({
     size: size / designEffect,
     labelled: own.length / designEffect,
