@@ -1,6 +1,6 @@
 "use client";
 
-import { ArrowRight, Shuffle } from "lucide-react";
+import { ArrowRight } from "lucide-react";
 import Link from "next/link";
 import { RateBar } from "@/components/charts/rate-bar";
 import { UnconfirmedFails } from "@/components/agreement/unconfirmed-fails";
@@ -9,18 +9,20 @@ import { Card } from "@/components/ui/card";
 import { Stat } from "@/components/ui/stat";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { formatAge, formatCount, formatPercent, formatRate } from "@/lib/common/format";
-import { useCan } from "@/lib/queries/me";
+import { describeGroups, describeNewest, describeOpenRange } from "@/lib/rules/calibration/describe-labels";
 import { AuthorityBadge } from "./authority-badge";
 import { Caveats } from "./caveats";
+import { MoreLabelsButton } from "./more-labels-button";
 import { VerdictSentence } from "./verdict-sentence";
-import { casesHref, drawHref, formatCalibrationAge, judgeHref, type View } from "./view";
+import { casesHref, formatCalibrationAge, judgeHref, type View } from "./view";
 
 /** A grader's status in a sentence, then its two rates against their bars. `linked` leads on to its own page. */
 export function JudgeCard({ view, linked }: { view: View; linked?: boolean }) {
   const { judge, bars, filters } = view;
-  const can = useCan();
   const dated = Boolean(filters.from ?? filters.to);
-  const wantsLabels = judge.status !== "meets" && (judge.status !== "below" || judge.alarmStands);
+  const wantsLabels =
+    judge.status !== "meets" && (judge.status !== "below" || judge.alarmStands) && !judge.possiblyTuned;
+  const notes = [describeNewest(judge), describeGroups(judge)].filter(Boolean);
   return (
     <Card aria-label={judge.key}>
       <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2">
@@ -41,11 +43,7 @@ export function JudgeCard({ view, linked }: { view: View; linked?: boolean }) {
           <AuthorityBadge judge={judge} />
         </div>
         <div className="flex flex-wrap gap-2">
-          {wantsLabels && can("samples.draw") && (
-            <ButtonLink size="sm" icon={Shuffle} href={drawHref(view)}>
-              Draw a sample
-            </ButtonLink>
-          )}
+          {wantsLabels && <MoreLabelsButton view={view} label="Draw a sample" />}
           {linked && (
             <ButtonLink size="sm" icon={ArrowRight} href={judgeHref(view)} aria-label={`Details of ${judge.version}`}>
               Details
@@ -56,6 +54,7 @@ export function JudgeCard({ view, linked }: { view: View; linked?: boolean }) {
 
       <div className="mt-3">
         <VerdictSentence figures={judge} dated={dated} />
+        {judge.openRange && <p className="mt-0.5 font-medium text-pretty">{describeOpenRange(judge)}</p>}
         <p className="text-muted mt-0.5">
           {dated && "Over its whole calibration period: "}
           {judge.explanation}
@@ -85,7 +84,13 @@ export function JudgeCard({ view, linked }: { view: View; linked?: boolean }) {
             label="Abstains"
             value={formatPercent(judge.abstentionRate.estimate, 1)}
             hint={`cap ${formatPercent(bars.maxAbstentionRate)}, with errors`}
-            tone={judge.undecidedRate.lower > bars.maxAbstentionRate ? "bad" : undefined}
+            tone={
+              [judge.undecidedRate, ...Object.values(judge.undecidedIn)].some(
+                ({ lower }) => lower > bars.maxAbstentionRate,
+              )
+                ? "bad"
+                : undefined
+            }
             href={casesHref(view, { verdict: "abstained" })}
           />
           <Stat
@@ -96,10 +101,12 @@ export function JudgeCard({ view, linked }: { view: View; linked?: boolean }) {
           />
         </div>
       </div>
+      {notes.length > 0 && <p className="text-muted mt-3 text-xs">{notes.join(" ")}</p>}
       {!linked && judge.pairs > 0 && (
         <p className="text-muted mt-3 text-xs">
           Abstentions {formatRate(judge.abstentionRate, 1)}, errors {formatRate(judge.errorRate, 1)}. Both are outside
-          the two rates.
+          the two rates. Together they are {formatPercent(judge.undecidedIn.goldFail.estimate, 1)} on failures and{" "}
+          {formatPercent(judge.undecidedIn.goldPass.estimate, 1)} on good work.
         </p>
       )}
     </Card>

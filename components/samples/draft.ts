@@ -1,4 +1,5 @@
 import { labelledProperties } from "@/lib/queries/case-filters";
+import { isBlockingJudge } from "@/lib/rules/evaluators";
 import type { TaskDetail } from "@/lib/schemas/task";
 
 /** The draw form's fields, which the page's address can fill in. */
@@ -39,6 +40,16 @@ export function draftOf(task: TaskDetail, params: DraftParams): Draft {
     weekly: false,
     skipUnjudged: false,
   };
+}
+
+/** The judge that a weekly sample is stratified on unless told otherwise. */
+export const blockingJudgeFor = ({ evaluators }: TaskDetail, { properties }: Draft) =>
+  evaluators.find((it) => isBlockingJudge(it) && properties.includes(it.property))?.key;
+
+/** A weekly sample on the blocking judge names none, so that it follows a handoff. */
+export function budgetOf(task: TaskDetail, draft: Draft) {
+  const follows = draft.by.length < 2 && draft.by[0] === blockingJudgeFor(task, draft);
+  return { ...designOf(draft), by: follows ? undefined : draft.by };
 }
 
 /** What a weekly draw and a single one have in common. */

@@ -11,7 +11,7 @@ import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import type { Budget, Drawn } from "@/lib/schemas/sample";
 import type { TaskDetail } from "@/lib/schemas/task";
-import { designOf, draftOf, requestOf, type Draft, type DraftParams } from "./draft";
+import { blockingJudgeFor, budgetOf, draftOf, requestOf, type Draft, type DraftParams } from "./draft";
 import { ForecastTable } from "./forecast-table";
 import { StrategyFields } from "./strategy-fields";
 
@@ -34,7 +34,7 @@ export function DrawForm({ task, params, onDone }: { task: TaskDetail; params: D
   const draw = useApiMutation(
     (): Promise<Drawn | Budget> =>
       draft.weekly
-        ? api("POST /tasks/{task}/budgets", { task: task.task, ...designOf(draft) })
+        ? api("POST /tasks/{task}/budgets", { task: task.task, ...budgetOf(task, draft) })
         : api("POST /tasks/{task}/samples", { task: task.task, ...requestOf(draft) }),
     { success: outcome, onSuccess: onDone },
   );
@@ -100,7 +100,10 @@ export function DrawForm({ task, params, onDone }: { task: TaskDetail; params: D
           label="Repeat every week"
           hint="Each week the queue is topped up to this many, from the cases that came since."
           checked={draft.weekly}
-          onChange={({ target }) => change({ weekly: target.checked })}
+          onChange={({ target: { checked } }) => {
+            const judge = checked && !draft.by.length && blockingJudgeFor(task, draft);
+            change({ weekly: checked, ...(judge && { by: [judge] }) });
+          }}
         />
       )}
       {!draft.extend && (draft.skipUnjudged || draw.error?.code === "judge_incomplete") && (

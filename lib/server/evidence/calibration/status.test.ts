@@ -5,6 +5,7 @@ import { spendBudgets } from "@/lib/server/evidence/samples/budgets";
 import { judge, judgeKey, putLabels } from "@/test/builders";
 import { testConsole } from "@/test/console";
 import { bundleFaults } from "@/test/governance";
+import { importFile } from "@/test/imports";
 import { flawless, judgedTask } from "@/test/judged";
 
 // The ways in which ordinary use could earn a judge a status that it does not deserve.
@@ -73,6 +74,25 @@ test("an owner's attestation makes the older labels fresh, and is one ledger ent
   await attest(judgeKey("late"));
   expect(await read(task, "late")).toMatchObject({ status: "meets", basis: "fresh", canAttest: false });
   expect(await app.db.orm.ledgerEntry.count({ where: { task: task.name, type: "judge.attested" } })).toBe(1);
+});
+
+test("an import's `unseen` is that attestation, which a pipeline's key cannot give", async () => {
+  const task = await judgedTask(app);
+  const ids = await task.send(5, ...flawless());
+  await task.label();
+  app.advance(0.1);
+  const rows = ids.map((id, at) => `${id},question ${id},answer ${id},${at < 40 ? "fail" : "pass"}`);
+  const send = (who, version, unseen) => {
+    const verdicts = [{ column: "said", technique: "llm_judge", version, unseen }];
+    const mapping = { task: task.name, id: "id", input: "q", output: "a", verdicts };
+    return importFile(app, who, mapping, ["id,q,a,said", ...rows].join("\n"), "verdicts.csv");
+  };
+  await send(task.owner, "tuned", undefined);
+  await send(task.owner, "bought", true);
+  expect([(await read(task, "tuned")).status, (await read(task, "bought")).status]).toEqual(["uncalibrated", "meets"]);
+  await expect(send(await app.key("pipeline"), "tuned", true)).rejects.toThrow();
+  expect((await send(await app.key("pipeline"), "tuned", false)).status).toBe("done");
+  expect((await read(task, "tuned")).status).toBe("uncalibrated");
 });
 
 test("labels that an approved decision counted stay fresh", async () => {

@@ -15,7 +15,8 @@ export const startImport = operation(
     if (!reaches(actor, mapping.task)) throw forbidden(`You are limited to tasks other than ${quote(mapping.task)}.`);
     const task = await loadTask(db, mapping.task);
     if (task) refuseIfArchived(task);
-    if (mapping.labels?.length) demand(actor, "imports.labels");
+    // Labels and an attestation are both an owner's word.
+    if (mapping.labels?.length || mapping.verdicts?.some(({ unseen }) => unseen)) demand(actor, "imports.labels");
     const { id, name, size, sha256 } = await storeUpload(context, file);
     await db.transaction(async (tx) => {
       const data = { id, task: mapping.task, fileName: name, fileBytes: size, sha256, actor, createdAt: now };

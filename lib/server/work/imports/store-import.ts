@@ -11,6 +11,7 @@ import { storedCases } from "@/lib/server/evidence/cases/stored-cases";
 import { drawImported } from "@/lib/server/evidence/samples/draw-imported";
 import { analyze } from "@/lib/server/platform/maintenance/maintain-database";
 import { sum } from "@/lib/stats";
+import { attestColumns } from "./attest-columns";
 import { checkEntries } from "./check-entries";
 import { notesOf, problemsOf } from "./find-imports";
 import type { ImportRun } from "./import-run";
@@ -47,6 +48,7 @@ export async function storeImport(run: ImportRun) {
   if (findings.problems.length) throw new Error("A file that passed its check read differently the second time.");
   // Tables under 1 MB keep their old statistics, since no plan is slow on so little.
   await analyze(context.db, 1);
+  await attestColumns(run, task);
   if (drawn) await addLabelsToSamples(run, drawn);
 }
 
