@@ -19,9 +19,12 @@ type Row = ClassReviewers["classes"][number];
 export function ClassReviewersCard({ task }: { task: string }) {
   const { data } = useApiQuery("GET /tasks/{task}/review/classes", useCan()("samples.draw") ? { task } : null);
   const [editing, setEditing] = useState<Row | null>(null);
-  const assign = useApiMutation((row: Row) => api("PUT /tasks/{task}/review/classes", { task, ...row }), {
-    onSuccess: () => setEditing(null),
-  });
+  const assign = useApiMutation(
+    (row: Row) => api("PUT /tasks/{task}/review/classes", { task, ...row, was: editing! }),
+    {
+      onSuccess: () => setEditing(null),
+    },
+  );
   if (!data?.classes.length) return null;
   const names = ({ reviewers }: Row) => data.reviewers.filter(({ id }) => reviewers.includes(id)).map((it) => it.name);
 

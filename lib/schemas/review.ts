@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { caseDetailSchema } from "./case";
-import { nameSchema, nextCursorSchema, pageFields, prose, rowIdSchema, timeSchema } from "./common";
+import { nameSchema, nextCursorSchema, pageFields, prose, rowIdSchema, timeSchema, wasSchema } from "./common";
 import { rubricSchema } from "./rubric";
 
 export const reviewVerdictSchema = z.enum(["pass", "fail", "cannot-judge"]);
@@ -151,6 +151,7 @@ export const tagsSchema = z.object({ tags: z.array(z.string()) });
 export const newClassReviewersSchema = z.strictObject({
   class: nameSchema,
   reviewers: z.array(nameSchema).max(200).describe("People's ids. An empty list opens the class to everyone"),
+  was: wasSchema,
 });
 
 export const classReviewersSchema = z.object({

@@ -129,6 +129,7 @@ test("a setting with no versions refuses a save that began from other values", a
       }),
     () => owner.try.put(`/endpoints/${id}`, { ...endpoint, retries: 1, was: { retries } }),
     () => owner.try.put(`${path}/retention`, { days: 900, reason: "Policy", was: { days: null } }),
+    () => owner.try.put(`${path}/review/classes`, { class: "legal", reviewers: [reviewer.id], was: { reviewers: [] } }),
   ];
   for (const save of saves) expect([(await save()).status, (await save()).error?.code]).toEqual([200, "stale_version"]);
 });

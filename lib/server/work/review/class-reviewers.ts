@@ -1,4 +1,6 @@
 import { invalid, quote } from "@/lib/common/problem";
+import { refuseIfChanged } from "@/lib/common/stale-version";
+import type { Was } from "@/lib/schemas/common";
 import type { ClassReviewers } from "@/lib/schemas/review";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { raterNames } from "@/lib/server/evidence/gold/rater-names";
@@ -12,6 +14,7 @@ async function classReviewers({ db, task }: TaskContext): Promise<ClassReviewers
   const reviewers = people.map(({ id }) => ({ id, name: nameOf(raterOf(id)) }));
   const rows = await db.orm.classReviewer.findMany({
     where: { taskId: task.id, userId: { in: reviewers.map((it) => it.id) } },
+    orderBy: { userId: "asc" },
   });
   const seen = await db.orm.caseDay.groupBy({ by: ["class"], where: { taskId: task.id, class: { not: "" } } });
   const classes = [...new Set([...seen, ...rows].map((it) => it.class))].sort();
@@ -23,9 +26,11 @@ export const getClassReviewers = taskOperation("samples.draw", classReviewers);
 
 export const assignClass = taskOperation(
   "samples.draw",
-  async (context, input: { class: string; reviewers: string[] }) => {
+  async (context, input: Was & { class: string; reviewers: string[] }) => {
     const { db, task } = context;
-    const { reviewers } = await classReviewers(context);
+    const { reviewers, classes } = await classReviewers(context);
+    const assigned = classes.find((it) => it.class === input.class)?.reviewers ?? [];
+    refuseIfChanged(`The class ${input.class}`, input.was, { reviewers: assigned });
     const stranger = input.reviewers.find((id) => !reviewers.some((it) => it.id === id));
     if (stranger) throw invalid("not_a_reviewer", `${quote(stranger)} is not the id of a reviewer of ${task.name}.`);
     const where = { taskId: task.id, class: input.class };
