@@ -14,7 +14,7 @@ export const ACCESS = {
   [`${LOOKERS} key:pipeline`]: `GET /archived-tasks, POST …/mendings/preview,
     GET /home, GET /tasks, GET …, GET …/calibration, GET …/agreement, GET …/unconfirmed-fails, GET …/samples,
     GET …/samples/forecast, GET /alerts, GET …/alerts, GET …/traffic, GET …/pass-rate, GET …/trend, GET …/comparison,
-    GET …/health, GET /overview, GET …/rubrics, GET …/rubrics/{ref}/versions, GET …/rubrics/{ref}/calibration,
+    GET …/health, GET …/telemetry, GET /overview, GET …/rubrics, GET …/rubrics/{ref}/versions, GET …/rubrics/{ref}/calibration,
     GET …/runnables, GET …/runnables/{id}, GET …/runnables/{id}/preview,
     GET …/suites, GET …/suites/{name}/result, GET …/ladder, GET …/governance,
     POST …/motions/preview, GET /motions, GET /motions/{id}, GET /motions/{id}/evidence, GET …/cases/{id}/gate,

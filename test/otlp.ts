@@ -51,8 +51,8 @@ export const result = (n, evaluation, fields = {}) => ({
   ...fields,
 });
 
-export const traces = (spans, resource = {}) => ({
-  resourceSpans: [{ resource: { attributes: keyValues(resource) }, scopeSpans: [{ spans }] }],
+export const traces = (spans, resource = {}, name = "test") => ({
+  resourceSpans: [{ resource: { attributes: keyValues(resource) }, scopeSpans: [{ scope: { name }, spans }] }],
 });
 export const logs = (logRecords, resource = {}) => ({
   resourceLogs: [{ resource: { attributes: keyValues(resource) }, scopeLogs: [{ logRecords }] }],

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { caseFilterSchema } from "@/lib/schemas/case-list";
 import type { LabelColumn, Mapping, VerdictColumn } from "@/lib/schemas/import";
-import type { InlineVerdict, NewCase } from "@/lib/schemas/ingest";
+import type { NewCase, SentVerdict } from "@/lib/schemas/ingest";
 
 export type { CalibrationReport, JudgeCalibration } from "@/lib/schemas/calibration";
 export type { CaseDetail } from "@/lib/schemas/case";
@@ -16,7 +16,7 @@ export type { LabelColumn, VerdictColumn };
 export type CaseId = string | number | bigint;
 type Time = string | Date | null;
 
-export type InlineVerdictInput = Omit<InlineVerdict, "at"> & { at?: Time };
+export type InlineVerdictInput = Omit<SentVerdict, "case" | "at"> & { at?: Time };
 export type VerdictInput = InlineVerdictInput & { case: CaseId };
 export type CaseInput = Omit<NewCase, "id" | "occurredAt" | "verdicts"> & {
   id: CaseId;

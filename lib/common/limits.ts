@@ -14,7 +14,7 @@ export const LIMITS = {
   /** Evaluations from telemetry that wait for their spans, for each task. The time is within the shortest retention. */
   waitingVerdicts: 10_000,
   waitingVerdictMs: 12 * 3_600_000,
-  /** Telemetry declares no further evaluator in a task that has this many. */
+  /** Sending verdicts declares no further evaluator in a task that has this many. */
   telemetryEvaluators: 50,
   fileBytes: 2048 * MB,
   filesPerImport: 10_000,

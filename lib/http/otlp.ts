@@ -3,9 +3,10 @@ import { gunzip } from "node:zlib";
 import { z } from "zod";
 import { parseJson } from "@/lib/common/json";
 import { LIMITS } from "@/lib/common/limits";
-import { Problem, quote, tooLarge } from "@/lib/common/problem";
+import { isProblem, Problem, quote, tooLarge } from "@/lib/common/problem";
 import { decodeRequest, encode } from "@/lib/importers/otlp/protobuf";
-import { readTelemetry, type Receipt } from "@/lib/importers/otlp/read-telemetry";
+import { readTelemetry } from "@/lib/importers/otlp/read-telemetry";
+import type { Receipt } from "@/lib/importers/otlp/receipt";
 import type { Signal } from "@/lib/importers/otlp/records";
 import { readBytes } from "./read-body";
 
@@ -20,13 +21,13 @@ const isProtobuf = ({ headers }: Request) => headers.get("content-type")?.toLowe
 export const otlp = (signal: Signal) => ({
   reader: {
     content: { [PROTOBUF]: z.file(), [JSON_TYPE]: z.record(z.string(), z.unknown()) },
-    async read(request: Request) {
-      const bytes = await unpack(request);
-      const decoded = isProtobuf(request)
-        ? decodeRequest(signal, bytes)
-        : parseJson(new TextDecoder().decode(bytes) || "{}", JSON_DEPTH);
-      return readTelemetry(signal, decoded);
-    },
+    // A body that cannot be read is refused by the use case, which first notes why for the task's page.
+    read: async (request: Request) => ({
+      read: await readRequest(signal, request).catch((error: unknown) => {
+        if (isProblem(error)) return error;
+        throw error;
+      }),
+    }),
   },
   writer: {
     mediaTypes: [PROTOBUF, JSON_TYPE],
@@ -44,6 +45,14 @@ export const otlp = (signal: Signal) => ({
         : Response.json({ message: error.message, error }, init),
   },
 });
+
+async function readRequest(signal: Signal, request: Request) {
+  const bytes = await unpack(request);
+  const decoded = isProtobuf(request)
+    ? decodeRequest(signal, bytes)
+    : parseJson(new TextDecoder().decode(bytes) || "{}", JSON_DEPTH);
+  return readTelemetry(signal, decoded);
+}
 
 const asProtobuf = (bytes: Uint8Array<ArrayBuffer>, init: ResponseInit = {}) =>
   new Response(bytes, { ...init, headers: { ...init.headers, "content-type": PROTOBUF } });

@@ -87,7 +87,19 @@ export const newCaseSchema = z.strictObject({
 });
 export type NewCase = z.infer<typeof newCaseSchema>;
 
-export const newCasesSchema = z.strictObject({ cases: batch(newCaseSchema, LIMITS.casesPerRequest, "cases") });
+// A program may send a score alone. What is stored always has a verdict.
+const sentVerdictField = {
+  verdict: verdictValueSchema.nullish().describe("May be left out beside a score, if the evaluator has a pass line"),
+};
+const sentVerdictSchema = newVerdictSchema.extend(sentVerdictField);
+export type SentVerdict = z.infer<typeof sentVerdictSchema>;
+
+const sentCaseSchema = newCaseSchema.extend({
+  verdicts: z.array(inlineVerdictSchema.extend(sentVerdictField)).max(1_000).nullish(),
+});
+export type SentCase = z.infer<typeof sentCaseSchema>;
+
+export const newCasesSchema = z.strictObject({ cases: batch(sentCaseSchema, LIMITS.casesPerRequest, "cases") });
 export const newVerdictsSchema = z.strictObject({
-  verdicts: batch(newVerdictSchema, LIMITS.verdictsPerRequest, "verdicts"),
+  verdicts: batch(sentVerdictSchema, LIMITS.verdictsPerRequest, "verdicts"),
 });

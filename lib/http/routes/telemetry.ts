@@ -1,6 +1,8 @@
 import { otlp } from "@/lib/http/otlp";
 import { route } from "@/lib/http/route";
+import { telemetryReportSchema } from "@/lib/schemas/telemetry";
 import { receiveTelemetry } from "@/lib/server/work/telemetry/receive-telemetry";
+import { getTelemetry } from "@/lib/server/work/telemetry/telemetry-counts";
 
 export const telemetryRoutes = [
   route("POST /tasks/{task}/otlp/v1/traces", receiveTelemetry, {
@@ -12,5 +14,10 @@ export const telemetryRoutes = [
     id: "receiveLogs",
     summary: "Receive OTLP/HTTP log records: gen_ai.evaluation.result events become verdicts",
     ...otlp("logs"),
+  }),
+  route("GET /tasks/{task}/telemetry", getTelemetry, {
+    id: "getTelemetry",
+    summary: "See what OpenTelemetry has brought, what was refused and why, and what waits",
+    response: telemetryReportSchema,
   }),
 ];

@@ -10,7 +10,7 @@ const many = (id: number, type: string) => ({ id, type, rule: "repeated" });
 const MESSAGES = {
   traces: { resourceSpans: many(1, "ResourceSpans") },
   ResourceSpans: { resource: one(1, "Resource"), scopeSpans: many(2, "ScopeSpans") },
-  ScopeSpans: { spans: many(2, "Span") },
+  ScopeSpans: { scope: one(1, "Scope"), spans: many(2, "Span") },
   Span: {
     traceId: one(1, "bytes"),
     spanId: one(2, "bytes"),
@@ -19,17 +19,21 @@ const MESSAGES = {
     startTimeUnixNano: one(7, "fixed64"),
     endTimeUnixNano: one(8, "fixed64"),
     attributes: many(9, "KeyValue"),
+    droppedAttributesCount: one(10, "uint32"),
     events: many(11, "Event"),
     links: many(13, "Link"),
+    status: one(15, "SpanStatus"),
   },
+  SpanStatus: { code: one(3, "int32") },
   Event: { timeUnixNano: one(1, "fixed64"), name: one(2, "string"), attributes: many(3, "KeyValue") },
   Link: { traceId: one(1, "bytes"), spanId: one(2, "bytes") },
 
   logs: { resourceLogs: many(1, "ResourceLogs") },
   ResourceLogs: { resource: one(1, "Resource"), scopeLogs: many(2, "ScopeLogs") },
-  ScopeLogs: { logRecords: many(2, "LogRecord") },
+  ScopeLogs: { scope: one(1, "Scope"), logRecords: many(2, "LogRecord") },
   LogRecord: {
     timeUnixNano: one(1, "fixed64"),
+    body: one(5, "AnyValue"),
     attributes: many(6, "KeyValue"),
     traceId: one(9, "bytes"),
     spanId: one(10, "bytes"),
@@ -38,6 +42,7 @@ const MESSAGES = {
   },
 
   Resource: { attributes: many(1, "KeyValue") },
+  Scope: { name: one(1, "string") },
   KeyValue: { key: one(1, "string"), value: one(2, "AnyValue") },
   AnyValue: {
     stringValue: one(1, "string"),

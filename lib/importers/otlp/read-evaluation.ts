@@ -14,7 +14,8 @@ export type TracedEvaluation = {
   evaluator?: string;
   /** What may name its case, the surest first. */
   subjects: string[];
-  verdict: VerdictValue;
+  /** Null for a score alone, which only the evaluator's own pass line can decide. */
+  verdict: VerdictValue | null;
   score: number | null;
   reason: string | null;
   at: Date | null;
@@ -44,10 +45,13 @@ export function readEvaluation(seen: Observation, isCase: boolean): TracedEvalua
   const score = readNumber(attributes["gen_ai.evaluation.score.value"], ".") ?? null;
   const label = asText(attributes["gen_ai.evaluation.score.label"]);
   const verdict = failure ? "error" : decide(name, score, label, setting);
-  return { item, name, evaluator: asText(setting("evaluator")), subjects, verdict, score, reason, at };
+  // Pydantic Evals says which version of the evaluator ran. Each is calibrated by itself.
+  const version = asText(attributes["gen_ai.evaluation.evaluator.version"]);
+  const evaluator = asText(setting("evaluator"));
+  return { item, name: version ? `${name}-${version}` : name, evaluator, subjects, verdict, score, reason, at };
 }
 
-/** The conventions fix no scale, so a score decides only against a line that the sender has drawn. */
+/** The conventions fix no scale, so a score decides only against a line that someone has drawn. */
 function decide(name: string, score: number | null, label: string | undefined, setting: (field: string) => unknown) {
   const [passAt, failAt] = ["pass_at", "fail_at"].map((field) => {
     const line = readNumber(setting(field), ".");
@@ -61,7 +65,7 @@ function decide(name: string, score: number | null, label: string | undefined, s
   if (score !== null && failAt !== undefined) return score >= failAt ? "fail" : "pass";
   if (!label) {
     if (score === null) throw new FileFault(`${quote(name)} has no label, no score and no error.type.`);
-    throw new FileFault(`${quote(name)} has only a score. Set touchstone.pass_at to the lowest score that passes.`);
+    return null;
   }
   const listed = (verdict: string) => asText(setting(`${verdict}_labels`))?.split("|") ?? [];
   const own = (["fail", "pass"] as const).find((it) => listed(it).map(plainWord).includes(plainWord(label)));

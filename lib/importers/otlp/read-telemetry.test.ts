@@ -5,7 +5,7 @@ import { readTelemetry } from "./read-telemetry";
 const caseOf = (given) => readTelemetry("traces", traces([given])).cases[0].case;
 function judge(evaluation, resource?) {
   const { evaluations, receipt } = readTelemetry("logs", logs([result(1, evaluation)], resource));
-  return evaluations[0]?.verdict ?? receipt.partialSuccess.errorMessage;
+  return evaluations.length ? (evaluations[0].verdict ?? "undecided") : receipt.partialSuccess.errorMessage;
 }
 
 test.each([
@@ -19,7 +19,7 @@ test.each([
   [{ label: "yes" }, { "touchstone.fail_labels.a": "yes" }, "fail"],
   [{ label: "fail", score: 0, "error.type": "timeout" }, { "touchstone.pass_at": 1 }, "error"],
   // On a scale of 1 to 5 this is the worst score, so it must not read as "true".
-  [{ score: 1 }, {}, "Set touchstone.pass_at"],
+  [{ score: 1 }, {}, "undecided"],
   [{ score: { doubleValue: "NaN" } }, { "touchstone.pass_at": 1 }, "no label, no score"],
   [{ label: "relevant" }, {}, 'The label "relevant" of "a" is not a verdict'],
   [{ score: 1 }, { "touchstone.pass_at": "high" }, "must be a number"],

@@ -1,66 +1,99 @@
+import { groupBy } from "@/lib/common/collections";
 import { LIMITS } from "@/lib/common/limits";
-import { isProblem, tooLarge } from "@/lib/common/problem";
-import { FileFault } from "../row";
-import { isGeneration, readCase, type TracedCase } from "./read-case";
+import { tooLarge } from "@/lib/common/problem";
+import type { Call } from "./dialects/call";
+import { mergeFragments, readMessageEvent, spanFragment, type TracedFragment } from "./fragments";
+import { callsTool } from "./messages";
+import { ownAttribute, readCall, toCase, usableIds, type TracedCase } from "./read-case";
 import { isEvaluation, readEvaluation, type TracedEvaluation } from "./read-evaluation";
-import { observations, type Signal } from "./records";
+import { NO_MESSAGES, Receipt } from "./receipt";
+import { observations, type Observation, type Signal } from "./records";
 
-const MOST_MESSAGES = 5;
-const NO_MESSAGES =
-  "Some GenAI spans hold no input and output messages. Unless an event brings those, they make no case: turn on content capture.";
+/** `name`, a span or a response id, stands for whichever case `parent` turns out to stand for. */
+export type SpanLink = { name: string; parent: string };
 
-/** What the sender is told: which of its spans or log records were refused, wholly or in part, and why. */
-export class Receipt {
-  private readonly items = new Set<number>();
-  private readonly messages = new Set<string>();
+export type Telemetry = {
+  signal: Signal;
+  /** How many spans or log records the request held. */
+  items: number;
+  cases: TracedCase[];
+  evaluations: TracedEvaluation[];
+  fragments: TracedFragment[];
+  links: SpanLink[];
+  receipt: Receipt;
+};
 
-  warn(message: string) {
-    if (this.messages.size < MOST_MESSAGES) this.messages.add(message);
-  }
+type SeenCall = { item: number; seen: Observation; call: Call };
 
-  reject(item: number, message: string) {
-    this.items.add(item);
-    this.warn(message);
-  }
+/** These send a call's messages as log records, so a span without them is no sign of trouble. */
+const LOGS_ITS_MESSAGES = /^@?opentelemetry[/.]instrumentation[-.]openai/;
+/** How far above a model call its run is looked for. */
+const MOST_ANCESTORS = 32;
 
-  /** The items for which `take` gives a value. One for which it throws a refusal is rejected. */
-  sift<Item extends { item: number }, Taken>(items: Item[], take: (item: Item) => Taken): Taken[] {
-    return items.flatMap((item) => {
-      try {
-        return [take(item)];
-      } catch (error) {
-        if (!(error instanceof FileFault) && !isProblem(error)) throw error;
-        this.reject(item.item, error.message);
-        return [];
-      }
-    });
-  }
-
-  /** Null if there is nothing to tell. */
-  get partialSuccess() {
-    const errorMessage = [...this.messages].join(" ").toWellFormed();
-    return errorMessage ? { rejected: this.items.size, errorMessage } : null;
-  }
-}
-
-export type Telemetry = { cases: TracedCase[]; evaluations: TracedEvaluation[]; receipt: Receipt };
+const isRecorded = ({ input, output }: Call) => input !== null && output !== null;
 
 /** The cases and evaluations in an export request. Whatever is not about GenAI is passed over. */
 export function readTelemetry(signal: Signal, request: unknown): Telemetry {
-  const telemetry: Telemetry = { cases: [], evaluations: [], receipt: new Receipt() };
-  const { cases, evaluations, receipt } = telemetry;
-  const [withCase, without] = [new Set<number>(), new Set<number>()];
+  const receipt = new Receipt();
+  const calls: SeenCall[] = [];
+  const evaluations: TracedEvaluation[] = [];
+  const pieces: TracedFragment[] = [];
+  const parents = new Map<string, string>();
+  let items = 0;
   for (const seen of observations(signal, request)) {
-    const [found] = receipt.sift([seen], readCase);
-    if (found) cases.push(found);
-    if (found !== null) withCase.add(seen.item);
-    else if (isGeneration(seen) && !isEvaluation(seen)) without.add(seen.item);
-    if (isEvaluation(seen)) evaluations.push(...receipt.sift([seen], () => readEvaluation(seen, Boolean(found))));
-    refuseTooMany(cases, LIMITS.casesPerRequest, "cases");
+    const { item, span, parent } = seen;
+    items = item + 1;
+    if (span && parent) parents.set(span, parent);
+    const fragment = span && readMessageEvent(seen);
+    if (fragment) pieces.push({ item, span, fragment });
+    const [call] = fragment ? [] : receipt.sift([seen], readCall);
+    const holdsWork = Boolean(call && isRecorded(call));
+    if (call && (holdsWork || !isEvaluation(seen))) calls.push({ item, seen, call });
+    if (isEvaluation(seen)) evaluations.push(...receipt.sift([seen], () => readEvaluation(seen, holdsWork)));
     refuseTooMany(evaluations, LIMITS.verdictsPerRequest, "evaluations");
   }
-  if ([...without].some((item) => !withCase.has(item))) receipt.warn(NO_MESSAGES);
-  return telemetry;
+
+  const { outermost, links } = foldSteps(calls, parents);
+  const recorded = outermost.filter(({ call }) => isRecorded(call));
+  refuseTooMany(recorded, LIMITS.casesPerRequest, "cases");
+  const cases = receipt.sift(recorded, ({ seen, call }) => toCase(seen, call));
+  const withCase = new Set(recorded.map(({ item }) => item));
+  for (const { item, seen, call } of outermost.filter(({ item }) => !withCase.has(item))) {
+    if (!seen.failed && !LOGS_ITS_MESSAGES.test(seen.scope ?? "")) receipt.warn(NO_MESSAGES);
+    const awaitsMessages = signal === "traces" && call.kind === "model" && call.input === null;
+    if (awaitsMessages && seen.span) pieces.push({ item, span: seen.span, fragment: spanFragment(seen) });
+  }
+  const fragments = [...groupBy(pieces, ({ span }) => span).values()].map((own) => ({
+    ...own[0]!,
+    fragment: mergeFragments(own.map(({ fragment }) => fragment)),
+  }));
+  return { signal, items, cases, evaluations, fragments, links, receipt };
+}
+
+/**
+ * Leaves out the steps of a run, so that one call makes one case. An evaluation of the step that gave the answer is one
+ * of the run, so that step is linked to it. A step that only called a tool is not.
+ */
+function foldSteps(calls: SeenCall[], parents: Map<string, string>) {
+  const runs = new Set(calls.filter(({ call }) => call.kind === "run" && isRecorded(call)).map(({ seen }) => seen.span));
+  function enclosing({ seen, call }: SeenCall) {
+    if (call.kind === "step") return seen.parent;
+    if (call.kind === "run" || ownAttribute(seen, "case_id") !== undefined) return undefined;
+    let above = seen.parent;
+    for (let depth = 0; above && depth < MOST_ANCESTORS; depth++, above = parents.get(above)) {
+      if (runs.has(above)) return above;
+    }
+    return undefined;
+  }
+  const outermost: SeenCall[] = [];
+  const links: SpanLink[] = [];
+  for (const it of calls) {
+    const parent = enclosing(it);
+    if (!parent && it.call.kind !== "step") outermost.push(it);
+    if (!parent || callsTool(it.call.output)) continue;
+    links.push(...usableIds([it.seen.span, it.call.responseId]).map((name) => ({ name, parent })));
+  }
+  return { outermost, links };
 }
 
 function refuseTooMany(items: unknown[], most: number, what: string) {

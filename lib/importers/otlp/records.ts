@@ -1,5 +1,5 @@
 import { Problem } from "@/lib/common/problem";
-import { asRecord, asText, isRecord, type Cells } from "../row";
+import { asNumber, asRecord, asText, isRecord, type Cells } from "../row";
 import { isLong } from "./protobuf";
 
 export type Signal = "traces" | "logs";
@@ -11,14 +11,24 @@ export type Observation = {
   name: string;
   attributes: Cells;
   resource: Cells;
+  /** The name of the instrumentation that made it. */
+  scope?: string;
   /** `<trace id>-<span id>` of the span itself, or of the one in which the event happened. */
   span?: string;
   /** When it happened. For a span, when it ended. */
   at?: Date;
   /** Set on a span: its parent, then the spans that it links to. */
   related?: string[];
+  parent?: string;
   latencyMs?: number;
+  failed?: boolean;
+  /** How many attributes the SDK left off a span that had too many. */
+  droppedAttributes?: number;
+  /** Set on a log record. */
+  body?: Cells;
 };
+
+const STATUS_ERROR = 2;
 
 /** Everything in an export request, in order. */
 export function* observations(signal: Signal, request: unknown): Generator<Observation> {
@@ -31,24 +41,30 @@ export function* observations(signal: Signal, request: unknown): Generator<Obser
   for (const group of list(request, resources)) {
     const resource = attributesOf(asRecord(group.resource));
     for (const scope of list(group, scopes)) {
-      for (const given of list(scope, items)) yield* read(given, { item: item++, resource });
+      const name = asText(asRecord(scope.scope).name);
+      for (const given of list(scope, items)) yield* read(given, { item: item++, resource, scope: name });
     }
   }
 }
 
-type Origin = Pick<Observation, "item" | "resource">;
+type Origin = Pick<Observation, "item" | "resource" | "scope">;
 
 function* fromSpan(given: Cells, origin: Origin): Generator<Observation> {
   const span = spanOf(given.traceId, given.spanId);
   const [start, end] = [timeOf(given.startTimeUnixNano), timeOf(given.endTimeUnixNano)];
   const links = list(given, "links").map((link) => spanOf(link.traceId, link.spanId));
+  const parent = spanOf(given.traceId, given.parentSpanId);
+  const attributes = attributesOf(given);
   yield {
     ...origin,
     name: asText(given.name) ?? "",
-    attributes: attributesOf(given),
+    attributes,
     span,
     at: end ?? start,
-    related: [spanOf(given.traceId, given.parentSpanId), ...links].filter((it) => it !== undefined),
+    related: [parent, ...links].filter((it) => it !== undefined),
+    parent,
+    failed: asRecord(given.status).code === STATUS_ERROR || Boolean(attributes["error.type"]),
+    droppedAttributes: asNumber(given.droppedAttributesCount),
     latencyMs: start && end && end.getTime() - start.getTime(),
   };
   for (const event of list(given, "events")) {
@@ -66,6 +82,7 @@ function* fromLog(given: Cells, origin: Origin): Generator<Observation> {
     attributes,
     span: spanOf(given.traceId, given.spanId),
     at: timeOf(given.timeUnixNano) ?? timeOf(given.observedTimeUnixNano),
+    body: asRecord(valueOf(given.body)),
   };
 }
 

@@ -2,6 +2,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { Prisma } from "@/lib/server/platform/db";
 import { aCase, judgeKey, newTask, putLabels } from "@/test/builders";
 import { testConsole } from "@/test/console";
+import { importFile } from "@/test/imports";
 
 const app = testConsole();
 let owner;
@@ -61,7 +62,7 @@ describe("cases", () => {
     [422, "/cases/1/output: Required", () => [aCase(1), { id: "2", input: "" }]],
     [422, "/cases/0/id", () => [aCase("a\0b")]],
     [422, "ouput", () => [aCase(1, {}, { ouput: "typo" })]],
-    [422, "quality:llm_judge:nobody", () => [aCase(1, { nobody: "pass" })]],
+    [422, "tone:llm_judge:a", () => [aCase(1, {}, { verdicts: [{ evaluator: "tone:llm_judge:a", verdict: "pass" }] })]],
   ])("answers %i and names %s", async (status, words, cases) => {
     const { path } = await newTask(owner);
     const answer = await owner.try.post(`${path}/cases`, { cases: cases() });
@@ -141,4 +142,46 @@ test("the database itself refuses to change evidence", async () => {
   ]);
   for (const sql of [...changes, ...removals])
     await expect(app.db.execute(Prisma.raw(sql)), sql).rejects.toThrow(/append-only/);
+});
+
+test("a pipeline key declares a new advisory version by sending its verdicts, unless the batch is refused", async () => {
+  const { path } = await newTask(owner);
+  const [pipeline, judge] = [await app.key("pipeline"), await app.key("evaluator", { evaluators: [judgeKey("c")] })];
+  const send = (cases) => pipeline.try.post(`${path}/cases`, { cases });
+  expect((await send([aCase(1, { b: "pass" }, { occurredAt: "2999-01-01" })])).status).toBe(422);
+  expect((await owner.get(path)).version).toBe(1);
+
+  await Promise.all([1, 2, 3].map((id) => pipeline.post(`${path}/cases`, { cases: [aCase(id, { b: "fail" })] })));
+  const { version, evaluators } = await owner.get(path);
+  expect([version, evaluators.at(-1)]).toMatchObject([2, { key: judgeKey("b"), authority: "advisory" }]);
+  expect((await owner.get(`${path}/cases/3`)).verdicts).toMatchObject([{ evaluator: judgeKey("b"), verdict: "fail" }]);
+
+  const as = (caller, evaluator) => caller.try.post(`${path}/verdicts`, { verdicts: [verdict("1", "pass", { evaluator })] });
+  for (const key of ["quality:human:2", "quality:deterministic:1", "qualty:llm_judge:b", "quality:llm_judge:"]) {
+    expect((await as(pipeline, key)).error.code, key).toBe("unknown_evaluator");
+  }
+  expect((await as(judge, judgeKey("c"))).error.code).toBe("unknown_evaluator");
+  expect((await owner.get(path)).version).toBe(2);
+});
+
+test("a score alone is read by the pass line that an import gave its judge", async () => {
+  const { name, path } = await newTask(owner);
+  const column = (version, line) => ({ column: "score", technique: "llm_judge", version, ...line });
+  const load = (id, verdicts) =>
+    importFile(app, owner, { task: name, id: "id", input: "q", output: "a", verdicts }, `id,q,a,score\n${id},q,a,4\n`);
+  await load("old", [column("good", { passAt: 3, scale: [1, 5] }), column("toxic", { failAt: 3 })]);
+  const scored = (id, version, score) => aCase(id, {}, { verdicts: [{ evaluator: judgeKey(version), score }] });
+  const cases = [scored(1, "good", 3), scored(2, "good", 2.9), scored(3, "toxic", 3), scored(4, "toxic", 0)];
+  await owner.post(`${path}/cases`, { cases });
+  const stored = await Promise.all(cases.map(({ id }) => owner.get(`${path}/cases/${id}`)));
+  expect(stored.map(({ verdicts }) => verdicts[0].verdict)).toEqual(["pass", "fail", "fail", "pass"]);
+  const again = { verdicts: [{ case: "2", evaluator: judgeKey("good"), score: 2.9 }] };
+  expect(await owner.post(`${path}/verdicts`, again)).toEqual({ created: 0, unchanged: 1 });
+
+  const refusal = async (...given) => (await owner.try.post(`${path}/cases`, { cases: [scored(5, ...given)] })).error.message;
+  expect(await refusal("good", -1)).toContain("/cases/0/verdicts/0/verdict: -1 is outside the scale");
+  expect(await refusal("a", 1)).toContain("has no pass line");
+  expect(await refusal("good", null)).toContain("Give a verdict or a score");
+  await load("newer", [column("good", { passAt: 4 })]);
+  expect(await refusal("good", 3)).toContain("different pass lines");
 });

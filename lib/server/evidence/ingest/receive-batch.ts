@@ -1,28 +1,34 @@
 import { forbidden, quote } from "@/lib/common/problem";
-import type { NewCase, NewVerdict } from "@/lib/schemas/ingest";
+import type { SentCase, SentVerdict } from "@/lib/schemas/ingest";
 import { demand } from "@/lib/server/core/access/operation";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
+import { decideScores, type SentBatch } from "./decide-scores";
+import { declareNewVersions } from "./new-versions";
 import { digestCases } from "./plan-cases";
-import { writeBatch, type Batch } from "./write-batch";
+import { writeBatch } from "./write-batch";
 import { queueWrite } from "./write-queue";
 
-export const recordCases = taskOperation("cases.write", async (context, batch: { cases: NewCase[] }) => {
+export const recordCases = taskOperation("cases.write", async (context, batch: { cases: SentCase[] }) => {
   const { cases, verdicts } = await recordBatch(context, batch);
   return { ...cases, verdicts };
 });
 
 export const recordVerdicts = taskOperation(
   "verdicts.write",
-  async (context, batch: { verdicts: NewVerdict[] }) => (await recordBatch(context, batch)).verdicts,
+  async (context, batch: { verdicts: SentVerdict[] }) => (await recordBatch(context, batch)).verdicts,
 );
 
-function recordBatch(context: TaskContext, batch: Batch) {
+async function recordBatch(context: TaskContext, sent: SentBatch) {
   const evaluatorKeys = new Set<string>();
-  for (const { verdicts } of [batch, ...(batch.cases ?? [])])
+  for (const { verdicts } of [sent, ...(sent.cases ?? [])])
     verdicts?.forEach((it) => evaluatorKeys.add(it.evaluator));
   for (const key of evaluatorKeys) demandMayWriteAs(context, key);
+  const batch = await decideScores(context, sent);
   const digested = digestCases(batch.cases, context.now);
-  return queueWrite(context, (tx) => writeBatch(tx, context.task, { ...batch, digested }, context.now));
+  return queueWrite(context, async (tx) => {
+    await declareNewVersions(tx, context, evaluatorKeys);
+    return writeBatch(tx, context.task, { ...batch, digested }, context.now);
+  });
 }
 
 /** A worker cannot judge itself, an evaluator speaks only for itself, and a person's verdict comes only as a label. */

@@ -8,7 +8,8 @@ import type { Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
 
 /** A verdict that has yet to find its case and its attempt's number. */
-export type UnmatchedVerdict = Pick<TracedEvaluation, "subjects" | "verdict" | "score" | "reason" | "at"> & {
+export type UnmatchedVerdict = Pick<TracedEvaluation, "subjects" | "score" | "reason" | "at"> & {
+  verdict: NewVerdict["verdict"];
   evaluator: string;
 };
 
@@ -53,7 +54,7 @@ export async function joinVerdicts(
 }
 
 /** The cases that these names stand for. A case's own id goes ahead of another's alias. */
-async function findSubjects(tx: Tx, taskId: number, names: string[]) {
+export async function findSubjects(tx: Tx, taskId: number, names: string[]) {
   const aliased = await tx.query<(Subject & { alias: string })[]>`
     SELECT wanted.alias, c.id, c.external_id AS "externalId", c.occurred_at AS "occurredAt"
     FROM unnest(${arrayOf(names, "text")}) AS wanted(alias),

@@ -1,17 +1,17 @@
 import { Problem } from "@/lib/common/problem";
 import type { TracedCase } from "@/lib/importers/otlp/read-case";
-import type { Receipt } from "@/lib/importers/otlp/read-telemetry";
+import type { Receipt } from "@/lib/importers/otlp/receipt";
 import { demand } from "@/lib/server/core/access/operation";
 import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { storedCases } from "@/lib/server/evidence/cases/stored-cases";
 import { digestCases, planCases, type PlannedCase } from "@/lib/server/evidence/ingest/plan-cases";
 import { writeBatch } from "@/lib/server/evidence/ingest/write-batch";
 import type { Tx } from "@/lib/server/platform/db";
-import { insertRows } from "@/lib/server/platform/db/unnest";
+import { storeAliases } from "./link-steps";
 
 /** Writes the cases that can be written, and gives every id and alias by which they are now known. */
 export async function storeTracedCases(tx: Tx, context: TaskContext, traced: TracedCase[], receipt: Receipt) {
-  if (!traced.length) return [];
+  if (!traced.length) return { names: [], created: 0 };
   const { actor, task, now } = context;
   const ids = traced.map((it) => it.case.id);
   const known = await storedCases(tx, task.id, ids);
@@ -35,12 +35,6 @@ export async function storeTracedCases(tx: Tx, context: TaskContext, traced: Tra
   const aliases = accepted.flatMap(({ case: { id }, aliases }) =>
     aliases.map((alias) => ({ alias, caseId: (written.get(id) ?? known.get(id)!).id })),
   );
-  if (aliases.length) {
-    await tx.execute`${insertRows("case_aliases", aliases, {
-      alias: ["text", (it) => it.alias],
-      task_id: ["int", () => task.id],
-      case_id: ["int", (it) => it.caseId],
-    })} ON CONFLICT DO NOTHING`;
-  }
-  return accepted.flatMap((it) => [it.case.id, ...it.aliases]);
+  await storeAliases(tx, task.id, aliases);
+  return { names: accepted.flatMap((it) => [it.case.id, ...it.aliases]), created: fresh.size };
 }

@@ -3,6 +3,8 @@ import fc from "fast-check";
 import protobuf from "protobufjs";
 import { beforeAll, expect, test } from "vitest";
 import { LIMITS } from "@/lib/common/limits";
+import { loadTask } from "@/lib/server/core/tasks/find-task";
+import { storePassLine } from "@/lib/server/evidence/ingest/pass-lines";
 import { aCase, judgeKey, newTask } from "@/test/builders";
 import { testConsole } from "@/test/console";
 import { chatSpan, evaluated, idOf, logs, nanos, result, span, traces } from "@/test/otlp";
@@ -182,4 +184,94 @@ test("a value of any shape, in any place, never gives 500", async () => {
     const { status } = await pipeline.send("POST", `${path}/otlp/v1/traces`, body);
     expect([200, 400], JSON.stringify([key, value])).toContain(status);
   }
+});
+
+test("the task's report says what arrived, what was refused and why, and what waits", async () => {
+  const to = await receiver();
+  const report = () => pipeline.get(`${to.path}/telemetry`);
+  expect(await report()).toMatchObject({ lastAt: null, causes: [] });
+  await to.spans([chatSpan(1), span(2, { "http.route": "/" }), span(3, { "gen_ai.operation.name": "chat" })]);
+  await to.logs([result(1, { score: 1 }), result(1, { score: 2 }), result(9, { label: "pass" })]);
+  await pipeline.send("POST", `${to.path}/otlp/v1/logs`, "{");
+  const seen = await report();
+  expect(seen).toMatchObject({
+    arrived: { spans: 3, logRecords: 3 },
+    cases: 1,
+    evaluations: 1,
+    refused: { items: 2, requests: 1 },
+    waiting: { evaluations: 1, messages: 0, spans: 1 },
+  });
+  const cause = (kind, count, words) => expect.objectContaining({ kind, count, message: expect.stringContaining(words) });
+  expect(seen.causes).toHaveLength(3);
+  expect(seen.causes).toEqual(
+    expect.arrayContaining([
+      cause("refusal", 2, "Set touchstone.pass_at"),
+      cause("refusal", 1, "not valid JSON"),
+      cause("warning", 1, "content capture"),
+    ]),
+  );
+
+  app.advance(1);
+  await sweep();
+  const later = await report();
+  expect(later.waiting).toEqual({ evaluations: 0, messages: 0, spans: 0 });
+  expect(later.causes[0]).toEqual(cause("warning", 1, "Evaluations were dropped"));
+  for (let n = 0; n < 25; n++) await to.logs([result(1, { label: `label ${n}` })]);
+  expect((await report()).causes).toHaveLength(20);
+  app.advance(8);
+  expect(await report()).toMatchObject({ lastAt: null, cases: 0, causes: [] });
+});
+
+// Pydantic AI is a Python package, so these spans are written after its source.
+test.each([
+  ["in one request", (spans) => [spans]],
+  ["one at a time", (spans) => spans.map((it) => [it])],
+])("a run of Pydantic AI is one case with the evaluations of its span, sent %s", async (_, cut) => {
+  const to = await receiver();
+  const text = (content) => ({ type: "text", content });
+  const history = [
+    { role: "user", parts: [text("Hello")] },
+    { role: "assistant", parts: [text("Hi")] },
+    { role: "user", parts: [text("Refund order 7")] },
+    { role: "assistant", parts: [{ type: "tool_call", id: "c", name: "refund" }] },
+    { role: "user", parts: [{ type: "tool_call_response", id: "c", result: "done" }] },
+    { role: "assistant", parts: [text("")] },
+    { role: "user", parts: [text("Validation feedback:\nSay something.\n\nFix the errors and try again.")] },
+    { role: "assistant", parts: [{ type: "thinking", content: "It went through." }, text("Refunded.")] },
+  ];
+  const run = (n, name) =>
+    span(n, {
+      "gen_ai.operation.name": "invoke_agent",
+      "gen_ai.agent.name": name,
+      "gen_ai.conversation.id": "talk-1",
+      model_name: "model-1",
+      "pydantic_ai.all_messages": JSON.stringify(history),
+      final_result: "Refunded.",
+    });
+  const step = (n, parent, name) => chatSpan(n, { "gen_ai.agent.name": name }, { parentSpanId: span(parent).spanId });
+  const judged = [step(5, 4, "judge_input_output"), run(4, "judge_input_output")];
+  await to.logs([result(1, { name: "LLMJudge", label: "fail", score: 0, "gen_ai.evaluation.evaluator.version": "v2" })]);
+  for (const spans of cut([step(2, 1, "support"), step(3, 1, "support"), run(1, "support"), ...judged])) {
+    expect(await pipeline.post(`${to.path}/otlp/v1/traces`, traces(spans, {}, "pydantic-ai"))).toEqual({});
+  }
+  expect((await owner.get(to.path)).caseCount).toBe(1);
+  const found = await owner.get(`${to.path}/cases/${idOf(1)}`);
+  expect(found).toMatchObject({
+    input: history.slice(0, 3),
+    output: "Refunded.",
+    worker: "model-1",
+    group: "talk-1",
+    verdicts: [{ evaluator: judgeKey("LLMJudge-v2"), verdict: "fail" }],
+  });
+  expect(JSON.stringify(found)).not.toContain("It went through.");
+});
+
+test("a named key that is a new version is declared, and a score alone is read by the evaluator's pass line", async () => {
+  const to = await receiver();
+  const task = await loadTask(app.db, to.path.split("/").at(-1));
+  await storePassLine(app.db, task.id, task.evaluators[1].id, 0.5);
+  await to.spans([chatSpan(1)]);
+  const records = [result(1, { score: 0.4 }), result(1, { label: "pass", "touchstone.evaluator": judgeKey("v2") })];
+  expect(await to.logs(records)).toEqual({});
+  expect(await to.verdicts(idOf(1))).toEqual(["fail", "pass"]);
 });

@@ -2,13 +2,12 @@ import { toStoredText } from "@/lib/common/json";
 import { LIMITS } from "@/lib/common/limits";
 import { storedString } from "@/lib/schemas/stored";
 import { loadTask } from "@/lib/server/core/tasks/find-task";
-import type { Tx } from "@/lib/server/platform/db";
+import type { Db, Tx } from "@/lib/server/platform/db";
 import { lockIngest } from "@/lib/server/platform/db/locks";
 import { arrayOf, unnest } from "@/lib/server/platform/db/unnest";
 import { defineJob, noPayload } from "@/lib/server/platform/jobs/define-job";
 import { joinVerdicts, type UnmatchedVerdict } from "./join-verdicts";
-
-const oldestKept = (now: Date) => new Date(now.getTime() - LIMITS.waitingVerdictMs);
+import { countTelemetry, forgetOldCounts, oldestWaiting } from "./telemetry-counts";
 
 /** Keeps verdicts until their cases come. Past the task's limits the oldest go, and it says how many those were. */
 export async function keepWaiting(tx: Tx, taskId: number, verdicts: UnmatchedVerdict[], now: Date): Promise<number> {
@@ -37,7 +36,7 @@ export async function keepWaiting(tx: Tx, taskId: number, verdicts: UnmatchedVer
 export async function takeWaiting(tx: Tx, taskId: number, names: string[], now: Date): Promise<UnmatchedVerdict[]> {
   if (!names.length) return [];
   const rows = await tx.query<UnmatchedVerdict[]>`
-    DELETE FROM waiting_verdicts WHERE task_id = ${taskId} AND received_at > ${oldestKept(now)}
+    DELETE FROM waiting_verdicts WHERE task_id = ${taskId} AND received_at > ${oldestWaiting(now)}
       AND EXISTS (SELECT FROM unnest(subjects) AS name WHERE name IN (SELECT unnest(${arrayOf(names, "text")})))
     RETURNING subjects, evaluator, verdict, score, reason, at`;
   return rows.map((row) => ({ ...row, reason: storedString(row.reason) }));
@@ -51,13 +50,33 @@ export async function eraseWaitingReasons(tx: Tx, caseIds: number[]) {
       WHERE c.id = ANY(${arrayOf(caseIds, "int")}) AND c.task_id = w.task_id AND c.external_id = name)`;
 }
 
+const NEVER_CAME = "Evaluations were dropped, since the spans that they name did not make a case within 12 hours.";
+
+async function forgetExpired(db: Db, now: Date) {
+  const where = { receivedAt: { lte: oldestWaiting(now) } };
+  const expired = await db.query<{ id: number; name: string }[]>`
+    SELECT id, name FROM tasks WHERE id IN (SELECT task_id FROM waiting_verdicts WHERE received_at <= ${oldestWaiting(now)})`;
+  for (const { id: taskId, name } of expired) {
+    await db.transaction(async (tx) => {
+      await lockIngest(tx, name);
+      const { count } = await tx.orm.waitingVerdict.deleteMany({ where: { ...where, taskId } });
+      if (count) await countTelemetry(tx, taskId, {}, [{ kind: "warning", message: NEVER_CAME, count }], now);
+    });
+  }
+  await db.execute`
+    DELETE FROM waiting_fragments WHERE (task_id, span) IN (
+      SELECT task_id, span FROM waiting_fragments WHERE received_at <= ${oldestWaiting(now)})`;
+  await db.orm.spanLink.deleteMany({ where });
+  await forgetOldCounts(db, now);
+}
+
 /** Forgets what has waited too long, and joins verdicts to cases that came by another way than telemetry. */
 export const sweepWaitingVerdicts = defineJob({
   name: "sweep-waiting-verdicts",
   payload: noPayload,
   cron: "* * * * *",
   async run({ db, now }) {
-    await db.orm.waitingVerdict.deleteMany({ where: { receivedAt: { lte: oldestKept(now) } } });
+    await forgetExpired(db, now);
     const arrived = await db.query<{ task: string; ids: string[] }[]>`
       SELECT t.name AS task, array_agg(DISTINCT wanted.id) AS ids
       FROM waiting_verdicts w JOIN tasks t ON t.id = w.task_id, unnest(w.subjects) AS wanted(id),
