@@ -40,7 +40,8 @@ export function binOf(/** @type {string} */ name) {
 export function installDependencies() {
   const { dependencies, devDependencies } = readJson(at("package.json"));
   const wanted = Object.entries({ ...dependencies, ...devDependencies });
-  if (wanted.every(([name, version]) => installed(name)?.version === version)) return;
+  // An alias is given as npm:<package>@<version>.
+  if (wanted.every(([name, given]) => installed(name)?.version === given.split("@").at(-1))) return;
   console.error("Installing dependencies…");
   const flags = [
     "--include=dev",
