@@ -53,7 +53,9 @@ export function openAiStandIn() {
     const body = await json(request);
     if (body.stream) {
       response.writeHead(200, { "content-type": "text/event-stream" });
-      return response.end([...CHUNKS.map((it) => JSON.stringify(it)), "[DONE]"].map((it) => `data: ${it}\n\n`).join(""));
+      return response.end(
+        [...CHUNKS.map((it) => JSON.stringify(it)), "[DONE]"].map((it) => `data: ${it}\n\n`).join(""),
+      );
     }
     response.writeHead(body.model === "broken" ? 500 : 200, { "content-type": "application/json" });
     response.end(JSON.stringify(request.url.endsWith("/responses") ? RESPONSE : chat(body)));

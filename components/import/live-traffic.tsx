@@ -1,9 +1,9 @@
 "use client";
 
+import { exporterSettings } from "@/components/arrivals/exporter-settings";
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code";
 import { Select } from "@/components/ui/field";
-import { apiUrl } from "@/lib/queries/client";
 import { useTasks } from "@/lib/queries/task";
 import { useUrlFilters } from "@/lib/queries/url";
 
@@ -15,13 +15,6 @@ export function LiveTraffic() {
   const task = tasks.find((it) => it === chosen.task) ?? tasks[0];
   const description = "With OpenTelemetry, GenAI spans become cases and evaluation events become verdicts.";
   if (!task) return <Card title="Live traffic" description={`${description} Make a task to get its address.`} />;
-  // An exporter adds each signal's own path to its endpoint.
-  const endpoint = apiUrl("POST /tasks/{task}/otlp/v1/traces", { task }).replace(/\/v1\/traces$/, "");
-  const settings = [
-    `OTEL_EXPORTER_OTLP_ENDPOINT=${location.origin}${endpoint}`,
-    "OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf",
-    "OTEL_EXPORTER_OTLP_HEADERS=authorization=Bearer%20YOUR_KEY",
-  ];
   return (
     <Card
       title="Live traffic"
@@ -36,7 +29,7 @@ export function LiveTraffic() {
         />
       }
     >
-      <CodeBlock label="Exporter settings">{settings.join("\n")}</CodeBlock>
+      <CodeBlock label="Exporter settings">{exporterSettings(task)}</CodeBlock>
     </Card>
   );
 }

@@ -34,7 +34,8 @@ export const usableIds = (values: unknown[]) => [
 export function readCall(seen: Observation): Call | null {
   for (const dialect of DIALECTS) {
     const call = dialect(seen);
-    if (call !== undefined) return call && { ...call, responseId: seen.attributes["gen_ai.response.id"] ?? call.responseId };
+    if (call !== undefined)
+      return call && { ...call, responseId: seen.attributes["gen_ai.response.id"] ?? call.responseId };
   }
   return null;
 }

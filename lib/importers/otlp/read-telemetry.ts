@@ -75,7 +75,9 @@ export function readTelemetry(signal: Signal, request: unknown): Telemetry {
  * of the run, so that step is linked to it. A step that only called a tool is not.
  */
 function foldSteps(calls: SeenCall[], parents: Map<string, string>) {
-  const runs = new Set(calls.filter(({ call }) => call.kind === "run" && isRecorded(call)).map(({ seen }) => seen.span));
+  const runs = new Set(
+    calls.filter(({ call }) => call.kind === "run" && isRecorded(call)).map(({ seen }) => seen.span),
+  );
   function enclosing({ seen, call }: SeenCall) {
     if (call.kind === "step") return seen.parent;
     if (call.kind === "run" || ownAttribute(seen, "case_id") !== undefined) return undefined;

@@ -1,5 +1,7 @@
 "use client";
 
+import { FirstCase } from "@/components/arrivals/first-case";
+import { TelemetryCard } from "@/components/arrivals/telemetry-card";
 import { CalibrationFilters } from "@/components/calibration/calibration-filters";
 import { ClassTable } from "@/components/calibration/class-table";
 import { JudgeCard } from "@/components/calibration/judge-card";
@@ -13,6 +15,7 @@ export default function CalibrationPage() {
   const { query, filters, setFilters } = useCalibration(task);
   return (
     <>
+      <FirstCase key={task} task={task} />
       {query.data?.evaluators.length !== 0 && (
         <CalibrationFilters task={task} filters={filters} onChange={setFilters} />
       )}
@@ -36,6 +39,7 @@ export default function CalibrationPage() {
           );
         }}
       </QueryView>
+      <TelemetryCard task={task} />
     </>
   );
 }

@@ -43,6 +43,8 @@ const isFromModel = (message: unknown) => asRecord(message).role === "assistant"
 
 function isFromUser(message: unknown) {
   const { role, parts } = asRecord(message);
-  const said = asRecords(parts).filter((it) => it.type !== "tool_call_response" && !asText(it.content)?.endsWith(RETRY));
+  const said = asRecords(parts).filter(
+    (it) => it.type !== "tool_call_response" && !asText(it.content)?.endsWith(RETRY),
+  );
   return role === "user" && said.length > 0;
 }

@@ -22,7 +22,8 @@ export const vercelAi: Dialect = ({ attributes }) => {
 
 function promptOf(given: unknown) {
   const { system, prompt, messages } = asRecord(given);
-  const instructions = typeof system === "object" ? asRecords([system].flat()).map((it) => textPart(it.content)) : system;
+  const instructions =
+    typeof system === "object" ? asRecords([system].flat()).map((it) => textPart(it.content)) : system;
   return withInstructions(messages ?? prompt ?? given, instructions);
 }
 

@@ -20,7 +20,12 @@ export async function decideScores({ db, task }: TaskContext, batch: SentBatch):
     const { evaluator, verdict, score } = given;
     if (verdict) return verdict;
     if (score == null) {
-      faults.push({ status: 422, code: "invalid_input", path: `${path}/verdict`, message: "Give a verdict or a score." });
+      faults.push({
+        status: 422,
+        code: "invalid_input",
+        path: `${path}/verdict`,
+        message: "Give a verdict or a score.",
+      });
       return "error";
     }
     try {

@@ -2,7 +2,7 @@ import { groupBy } from "@/lib/common/collections";
 import { canonicalJson } from "@/lib/common/json";
 import { invalid } from "@/lib/common/problem";
 import { keyOf } from "@/lib/schemas/evaluator-key";
-import { mappingSchema, type VerdictColumn } from "@/lib/schemas/import";
+import { importSchema, type VerdictColumn } from "@/lib/schemas/import";
 import { parseStoredText } from "@/lib/schemas/stored";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import type { Tx } from "@/lib/server/platform/db";
@@ -22,7 +22,7 @@ export async function findPassLines(db: Tx, task: Task): Promise<Map<string, Pas
   const imports = await db.query<{ mapping: string }[]>`
     SELECT DISTINCT mapping FROM imports WHERE task = ${task.name} AND status = 'done' AND mapping ~ '"(pass|fail)At"'`;
   const columns = imports.flatMap((row) => {
-    const { property, verdicts = [] } = parseStoredText(mappingSchema, row.mapping)!;
+    const { property, verdicts = [] } = parseStoredText(importSchema.shape.mapping, row.mapping)!;
     const scored = verdicts.filter(({ passAt, failAt }) => (passAt ?? failAt) !== undefined);
     return scored.map((column) => ({ ...column, property: column.property ?? property }));
   });
@@ -38,7 +38,10 @@ export async function findPassLines(db: Tx, task: Task): Promise<Map<string, Pas
 export function verdictOfScore(evaluator: string, score: number, lines: PassLine[] = []): "pass" | "fail" {
   const [line] = lines;
   if (!line) {
-    throw invalid("no_pass_line", `${evaluator} has no pass line, so a score alone is no verdict. Send a verdict with it.`);
+    throw invalid(
+      "no_pass_line",
+      `${evaluator} has no pass line, so a score alone is no verdict. Send a verdict with it.`,
+    );
   }
   if (new Set(lines.map(({ passAt, failAt }) => canonicalJson([passAt ?? null, failAt ?? null]))).size > 1) {
     throw invalid("no_pass_line", `Imports gave ${evaluator} different pass lines. Send a verdict with the score.`);

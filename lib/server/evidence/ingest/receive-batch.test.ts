@@ -156,7 +156,8 @@ test("a pipeline key declares a new advisory version by sending its verdicts, un
   expect([version, evaluators.at(-1)]).toMatchObject([2, { key: judgeKey("b"), authority: "advisory" }]);
   expect((await owner.get(`${path}/cases/3`)).verdicts).toMatchObject([{ evaluator: judgeKey("b"), verdict: "fail" }]);
 
-  const as = (caller, evaluator) => caller.try.post(`${path}/verdicts`, { verdicts: [verdict("1", "pass", { evaluator })] });
+  const as = (caller, evaluator) =>
+    caller.try.post(`${path}/verdicts`, { verdicts: [verdict("1", "pass", { evaluator })] });
   for (const key of ["quality:human:2", "quality:deterministic:1", "qualty:llm_judge:b", "quality:llm_judge:"]) {
     expect((await as(pipeline, key)).error.code, key).toBe("unknown_evaluator");
   }
@@ -178,7 +179,8 @@ test("a score alone is read by the pass line that an import gave its judge", asy
   const again = { verdicts: [{ case: "2", evaluator: judgeKey("good"), score: 2.9 }] };
   expect(await owner.post(`${path}/verdicts`, again)).toEqual({ created: 0, unchanged: 1 });
 
-  const refusal = async (...given) => (await owner.try.post(`${path}/cases`, { cases: [scored(5, ...given)] })).error.message;
+  const refusal = async (...given) =>
+    (await owner.try.post(`${path}/cases`, { cases: [scored(5, ...given)] })).error.message;
   expect(await refusal("good", -1)).toContain("/cases/0/verdicts/0/verdict: -1 is outside the scale");
   expect(await refusal("a", 1)).toContain("has no pass line");
   expect(await refusal("good", null)).toContain("Give a verdict or a score");

@@ -20,8 +20,7 @@ export const recordVerdicts = taskOperation(
 
 async function recordBatch(context: TaskContext, sent: SentBatch) {
   const evaluatorKeys = new Set<string>();
-  for (const { verdicts } of [sent, ...(sent.cases ?? [])])
-    verdicts?.forEach((it) => evaluatorKeys.add(it.evaluator));
+  for (const { verdicts } of [sent, ...(sent.cases ?? [])]) verdicts?.forEach((it) => evaluatorKeys.add(it.evaluator));
   for (const key of evaluatorKeys) demandMayWriteAs(context, key);
   const batch = await decideScores(context, sent);
   const digested = digestCases(batch.cases, context.now);

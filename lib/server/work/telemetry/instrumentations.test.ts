@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { Readable } from "node:stream";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { OpenTelemetry } from "@ai-sdk/otel";
 import { OpenAIInstrumentation as OpenInference } from "@arizeai/openinference-instrumentation-openai";
@@ -37,9 +38,7 @@ const openai = createRequire(import.meta.url)("openai");
 const client = () => new openai.OpenAI({ baseURL: standIn.url, apiKey: "none", maxRetries: 0 });
 const model = () => createOpenAICompatible({ name: "stand-in", baseURL: standIn.url })("model");
 const messages = [{ role: "user", content: QUESTION }];
-const drain = async (stream) => {
-  for await (const _ of await stream);
-};
+const drain = async (stream) => Readable.from(await stream).toArray();
 
 /** An SDK that keeps what it is given, so that a test decides how it is cut into requests. */
 async function recorder() {
@@ -167,7 +166,9 @@ test.each([
   await expect.poll(() => sdk.spans.length).toBe(2);
   await sdk.deliveries["together, as protobuf"]();
   expect(await sdk.cases()).toEqual([]);
-  expect((await sdk.report()).causes).toMatchObject([{ count: 2, message: expect.stringContaining("content capture") }]);
+  expect((await sdk.report()).causes).toMatchObject([
+    { count: 2, message: expect.stringContaining("content capture") },
+  ]);
 });
 
 test.each([

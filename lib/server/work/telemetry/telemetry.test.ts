@@ -201,7 +201,8 @@ test("the task's report says what arrived, what was refused and why, and what wa
     refused: { items: 2, requests: 1 },
     waiting: { evaluations: 1, messages: 0, spans: 1 },
   });
-  const cause = (kind, count, words) => expect.objectContaining({ kind, count, message: expect.stringContaining(words) });
+  const cause = (kind, count, words) =>
+    expect.objectContaining({ kind, count, message: expect.stringContaining(words) });
   expect(seen.causes).toHaveLength(3);
   expect(seen.causes).toEqual(
     expect.arrayContaining([
@@ -250,7 +251,9 @@ test.each([
     });
   const step = (n, parent, name) => chatSpan(n, { "gen_ai.agent.name": name }, { parentSpanId: span(parent).spanId });
   const judged = [step(5, 4, "judge_input_output"), run(4, "judge_input_output")];
-  await to.logs([result(1, { name: "LLMJudge", label: "fail", score: 0, "gen_ai.evaluation.evaluator.version": "v2" })]);
+  await to.logs([
+    result(1, { name: "LLMJudge", label: "fail", score: 0, "gen_ai.evaluation.evaluator.version": "v2" }),
+  ]);
   for (const spans of cut([step(2, 1, "support"), step(3, 1, "support"), run(1, "support"), ...judged])) {
     expect(await pipeline.post(`${to.path}/otlp/v1/traces`, traces(spans, {}, "pydantic-ai"))).toEqual({});
   }

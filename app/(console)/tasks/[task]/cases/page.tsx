@@ -1,5 +1,6 @@
 "use client";
 
+import { FirstCase } from "@/components/arrivals/first-case";
 import { CaseList } from "@/components/cases/case-list";
 import { FilterBar } from "@/components/cases/filter-bar";
 import { MistakesByTag } from "@/components/cases/mistakes-by-tag";
@@ -15,6 +16,7 @@ export default function CasesPage() {
   if (!task) return null;
   return (
     <>
+      <FirstCase key={task.task} task={task.task} />
       {task.caseCount > 0 && <FilterBar {...{ task, filters, set }} />}
       {filters.evaluator && can("gold.read") && <MistakesByTag {...{ task, filters, set }} />}
       <CaseList task={task} filters={filters} />

@@ -1,0 +1,82 @@
+import json
+import random
+import time
+from dataclasses import dataclass, field
+from email.utils import mktime_tz, parsedate_tz
+from http.client import HTTPException
+from urllib.error import HTTPError
+from urllib.request import HTTPRedirectHandler, Request, build_opener
+
+#: 0 stands for a lost connection.
+RETRIED = (0, 429, 502, 503, 504)
+FIRST_WAIT = 0.25
+LONGEST_BACKOFF = 30.0
+
+
+class TouchstoneError(Exception):
+    """A refusal, or with status 0 a console that cannot be reached."""
+
+    def __init__(self, status: int, code: str, message: str, details: object = None) -> None:
+        super().__init__(status, code, message, details)
+        self.status, self.code, self.message, self.details = status, code, message, details
+
+    def __str__(self) -> str:
+        return f"{self.status} {self.code}: {self.message}"
+
+
+class NoRedirects(HTTPRedirectHandler):
+    """urllib would take the key to the other address, and turn a POST into a GET that seems to succeed."""
+
+    def redirect_request(self, *args: object, **kwargs: object) -> None:
+        return None
+
+
+@dataclass(frozen=True)
+class Transport:
+    url: str
+    api_key: str = field(repr=False)
+    retries: int
+    timeout: float
+
+    def call(self, method: str, path: str, body: bytes | None = None, *, wait: float = 0) -> object:
+        """Only for calls that may be repeated with no further effect. `wait` is time that the console may add."""
+        headers = {"Authorization": f"Bearer {self.api_key}", "Content-Type": "application/json"}
+        request = Request(f"{self.url}/api/v1{path}", body, headers, method=method)
+        tries = 0
+        while True:
+            try:
+                with build_opener(NoRedirects).open(request, timeout=self.timeout + wait) as response:
+                    return self._parse(response.read())
+            except HTTPError as answer:
+                with answer:
+                    error, asked = self._refusal(answer), seconds_in(answer.headers.get("Retry-After", ""))
+            except (OSError, HTTPException) as cause:
+                error, asked = TouchstoneError(0, "unreachable", f"Cannot reach {self.url}: {cause}."), 0
+            if tries >= self.retries or error.status not in RETRIED:
+                raise error
+            time.sleep(asked + min(FIRST_WAIT * 2**tries, LONGEST_BACKOFF) * random.uniform(0.5, 1))
+            tries += 1
+
+    def _parse(self, body: bytes) -> object:
+        try:
+            return json.loads(body)
+        except ValueError:
+            raise TouchstoneError(200, "unexpected", f"{self.url} did not answer as Touchstone does.") from None
+
+    def _refusal(self, answer: HTTPError) -> TouchstoneError:
+        if answer.code < 400:
+            return TouchstoneError(answer.code, "redirected", f"{self.url} redirects. Give its final address.")
+        try:
+            error = json.load(answer)["error"]
+            return TouchstoneError(answer.code, error["code"], error["message"], error.get("details"))
+        except (ValueError, KeyError, TypeError, OSError, HTTPException):
+            # A proxy in front of the console answers in its own words.
+            return TouchstoneError(answer.code, "unexpected", f"{self.url} answered {answer.code}.")
+
+
+def seconds_in(retry_after: str) -> float:
+    """The header holds seconds or a date."""
+    if retry_after.strip().isdecimal():
+        return int(retry_after)
+    date = parsedate_tz(retry_after)
+    return max(0, mktime_tz(date) - time.time()) if date else 0
