@@ -2,11 +2,11 @@ import { caseIdSchema, nameSchema } from "@/lib/schemas/common";
 import { parseInput } from "@/lib/schemas/faults";
 import { newCaseSchema, type NewCase } from "@/lib/schemas/ingest";
 import { asText, FileFault } from "../row";
-import { attributesLike, type Call, type Dialect } from "./dialects/call";
-import { genAi } from "./dialects/gen-ai";
-import { openInference } from "./dialects/open-inference";
-import { pydanticAi } from "./dialects/pydantic-ai";
-import { vercelAi } from "./dialects/vercel-ai";
+import { attributesLike, type Call, type Dialect } from "./call";
+import { genAi } from "./gen-ai";
+import { openInference } from "./open-inference";
+import { pydanticAi } from "./pydantic-ai";
+import { vercelAi } from "./vercel-ai";
 import { plain, withoutReasoning } from "./messages";
 import type { Observation } from "./records";
 

@@ -1,7 +1,7 @@
 import { groupBy } from "@/lib/common/collections";
 import { LIMITS } from "@/lib/common/limits";
 import { tooLarge } from "@/lib/common/problem";
-import type { Call } from "./dialects/call";
+import type { Call } from "./call";
 import { mergeFragments, readMessageEvent, spanFragment, type TracedFragment } from "./fragments";
 import { callsTool } from "./messages";
 import { ownAttribute, readCall, toCase, usableIds, type TracedCase } from "./read-case";

@@ -1,5 +1,5 @@
-import { asRecord, asRecords, asText, type Cells } from "../../row";
-import { structured, textPart, withInstructions } from "../messages";
+import { asRecord, asRecords, asText, type Cells } from "../row";
+import { structured, textPart, withInstructions } from "./messages";
 import { attributesLike, type Dialect } from "./call";
 
 const GENERATING = /^ai\.(?:generate|stream)(?:Text|Object)(\.do(?:Generate|Stream))?$/;

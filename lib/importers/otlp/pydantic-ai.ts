@@ -1,5 +1,5 @@
-import { asRecord, asRecords, asText } from "../../row";
-import { structured, withInstructions, withoutReasoning } from "../messages";
+import { asRecord, asRecords, asText } from "../row";
+import { structured, withInstructions, withoutReasoning } from "./messages";
 import { attributesLike, type Dialect } from "./call";
 import { genAi } from "./gen-ai";
 

@@ -1,6 +1,6 @@
-import { asRecords, asText, type Cells } from "../../row";
-import { flatList, structured, withInstructions, withoutReasoning } from "../messages";
-import type { Observation } from "../records";
+import { asRecords, asText, type Cells } from "../row";
+import { flatList, structured, withInstructions, withoutReasoning } from "./messages";
+import type { Observation } from "./records";
 import type { Call } from "./call";
 
 const GENERATING = ["chat", "text_completion", "generate_content", "invoke_agent"];

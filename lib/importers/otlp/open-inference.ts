@@ -1,5 +1,5 @@
-import { asRecord, FileFault, type Cells } from "../../row";
-import { flatList, structured, textPart, withoutNulls } from "../messages";
+import { asRecord, FileFault, type Cells } from "../row";
+import { flatList, structured, textPart, withoutNulls } from "./messages";
 import { attributesLike, type Dialect } from "./call";
 
 /** What OpenInference writes in place of text that it was told to hide. */

@@ -1,5 +1,5 @@
-import type { Cells } from "../../row";
-import type { Observation } from "../records";
+import type { Cells } from "../row";
+import type { Observation } from "./records";
 
 /** What a span or an event says of a call, whichever instrumentation wrote it. */
 export type Call = {
