@@ -20,19 +20,20 @@ test("an import with pass and fail swapped is undone, and only the right figures
   const task = unique("swapped");
   const { page, api } = await person(["owner"], { tasks: [task] });
   const judge = page.getByRole("group", { name: "judge_verdict", exact: true });
-  async function importSwapping(from, to) {
+  async function importSwapping(from, to, answer?) {
     const file = { name: `${task}.csv`, mimeType: "text/csv", buffer: Buffer.from(FILE) };
     await page.getByLabel("File to import").setInputFiles(file);
     await expect(judge).toContainText(from);
     await judge.getByRole("button", { name: "Swap pass and fail" }).click();
     await expect(judge).toContainText(to);
+    if (answer) await page.getByRole("button", { name: answer }).click();
     await page.getByLabel("All of them, or at random").check();
     await page.getByRole("button", { name: "Import 60 rows" }).click();
     await expect(page).toHaveURL(`/tasks/${task}`);
   }
   await page.goto("/import");
   await expect(page.getByText("None yet.")).toBeVisible();
-  await importSwapping("38 pass, 22 fail", "22 pass, 38 fail");
+  await importSwapping("38 pass, 22 fail", "22 pass, 38 fail", "No, the judge is that poor");
   await expect(page.getByRole("main")).toContainText(/catches 10%/i);
 
   await page.goto("/import");
