@@ -5,7 +5,7 @@ const FILE = [
   "id,question,answer,category,judge_verdict,human_label",
   ...Array.from({ length: 60 }, (_, n) => {
     const [truth, other] = n < 20 ? ["fail", "pass"] : ["pass", "fail"];
-    return `r${n},Question ${n},Answer ${n},${n % 2 ? "Billing" : "billing"},${n % 10 ? truth : other},${truth}`;
+    return `r${n},Question ${n},Answer ${n},${n % 2 ? "billing" : "invoices"},${n % 10 ? truth : other},${truth}`;
   }),
 ].join("\n");
 

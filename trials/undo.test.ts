@@ -31,7 +31,7 @@ test.each(Object.keys(databases))(
     const owner = await signIn(server.url);
     const path = "/tasks/undone";
     const load = async (from, to) =>
-      finishImport(owner, await startImport(owner, simulatedImport("undone", range(from, to), ROWS)));
+      finishImport(owner, await startImport(owner, simulatedImport("undone", range(from, to - from), ROWS)));
     const figures = async () => ({
       rates: (await owner.get(`${path}/calibration`)).evaluators.map(({ counts, tpr, tnr }) => ({ counts, tpr, tnr })),
       samples: (await owner.get(`${path}/samples`)).samples,

@@ -13,7 +13,7 @@ export const undo: Scenario = {
   async run({ admin, cases }) {
     const [task, rows] = [unique("undo"), Math.min(cases, MOST_ROWS)];
     const reviewers = await seatReviewers(admin, task);
-    const file = simulatedImport(task, range(QUEUED, QUEUED + rows), QUEUED + rows);
+    const file = simulatedImport(task, range(QUEUED, rows), QUEUED + rows);
     async function whileLabelling(work: () => Promise<unknown>) {
       let running = true;
       const working = timed(work).finally(() => (running = false));
