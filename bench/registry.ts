@@ -8,6 +8,7 @@ import { limits } from "./scenarios/limits";
 import { memory } from "./scenarios/memory";
 import { nextCase } from "./scenarios/next-case";
 import { nq301 } from "./scenarios/nq301";
+import { parquet } from "./scenarios/parquet";
 import { reviewers } from "./scenarios/reviewers";
 import { runner } from "./scenarios/runner";
 import { undo } from "./scenarios/undo";
@@ -19,6 +20,7 @@ export const scenarios: Scenario[] = [
   limits,
   largeImport,
   undo,
+  parquet,
   cases,
   nextCase,
   dashboards,

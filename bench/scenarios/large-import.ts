@@ -60,11 +60,15 @@ const MAPPING = {
   })),
 };
 
-/** Simulated rows, whose words are scrambled so that they compress no better than prose. */
-function* lines(bytes: number) {
+/** Makes texts whose words are scrambled, so that they compress no better than prose. */
+export function scrambledText() {
   const words = Array.from({ length: 200_000 }, (_, n) => (Math.imul(n * n, 0x9e3779b1) >>> 20).toString(36).repeat(2));
   const prose = words.join(" ");
-  const text = (n: number, length: number) => prose.slice((n * 7919) % 1_000_000).slice(0, length);
+  return (n: number, length: number) => prose.slice((n * 7919) % 1_000_000).slice(0, length);
+}
+
+function* lines(bytes: number) {
+  const text = scrambledText();
   for (let n = 0, written = 0; written < bytes; n++) {
     const judge = (k: number) => ({ verdict: (n + k) % 4 ? "pass" : "fail", reason: text(n + k, 200) });
     const judges = { a: judge(1), b: judge(2), c: judge(3) };

@@ -4,7 +4,7 @@ import { Settings2 } from "lucide-react";
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Field, Select, type Option } from "@/components/ui/field";
+import { Field, Input, Select, type Option } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
 import { plural } from "@/lib/common/format";
@@ -118,6 +118,20 @@ export function FileCard(props: FileCardProps) {
                 : setting("Encoding", fileOptions.encoding, ENCODINGS, reread("encoding"))}
               {preview.format === "table" &&
                 setting("Header row", fileOptions.headerRow, HEADER_ROWS, reread("headerRow"))}
+              {preview.format === "table" && file.files.some(({ name }) => /\.(nd)?jsonl?(\.gz)?$/i.test(name)) && (
+                <Field label="List of rows">
+                  <Input
+                    defaultValue={fileOptions.rows}
+                    placeholder="Find it, or a path"
+                    disabled={busy}
+                    onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.blur()}
+                    onBlur={({ target }) => {
+                      const path = target.value.trim() || undefined;
+                      if (path !== fileOptions.rows) reread("rows")(path);
+                    }}
+                  />
+                </Field>
+              )}
               {setting("Date order", mapping.dateOrder, DATE_ORDERS, (it) =>
                 onChange({ dateOrder: it as Mapping["dateOrder"] }),
               )}

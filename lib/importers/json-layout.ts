@@ -85,7 +85,7 @@ function choose(found: Found[], own: string[], matches: Matches): Layout {
   const paths = (layouts: Found[]) => layouts.map(({ path }) => path.join("."));
   if (best.length === 1) return { ...best[0]!, others: paths(found.filter((it) => it !== best[0])) };
   throw new FileFault(
-    `The file has several lists that could be its rows: ${listColumns(paths(best))}. Set rows to one.`,
+    `The file has several lists that could be its rows: ${listColumns(paths(best))}. Name one as the list of rows (rows).`,
   );
 }
 

@@ -60,7 +60,7 @@ describe("JSON", () => {
 
   test("two lists that could be the rows are never chosen between", async () => {
     expect(await faultOf(splits)).toBe(
-      "The file has several lists that could be its rows: train, test. Set rows to one.",
+      "The file has several lists that could be its rows: train, test. Name one as the list of rows (rows).",
     );
     expect((await read(splits, { rows: "train" })).entries).toHaveLength(1);
     expect(await faultOf(splits, { rows: "dev" })).toContain('no list of rows at "dev". It has them at train, test');

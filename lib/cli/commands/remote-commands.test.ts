@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -52,6 +52,18 @@ describe("import", () => {
   test("another tool's file needs only a task", async () => {
     const result = await touchstone("import", await saved("results.json", promptfoo()), "--task", "tool");
     expect(result).toMatchObject(ends(0, "imported 3 cases and 5 verdicts"));
+  });
+
+  test("a folder and a file are one import, which one faulty file stops", async () => {
+    await mkdir(join(folder, "runs/late"), { recursive: true });
+    const mapping = await saved("runs.json", JSON.stringify({ task: "runs", input: "q", output: "a", worker: "file" }));
+    await Promise.all([saved("runs/a.csv", "q,a\n1,x"), saved("runs/notes.md", "#"), saved("runs/late/b.csv", "q,a\n2")]);
+    const args = ["import", join(folder, "runs"), await saved("c.jsonl", '{"q": "3", "a": "z"}'), "-m", mapping];
+    expect((await touchstone(...args)).stdout).toMatch(/Nothing was stored.\n +row 2: runs\/late\/b.csv: This row has 1 cell/);
+    await saved("runs/late/b.csv", "q,a\n2,y");
+    expect(await touchstone(...args)).toMatchObject(ends(0, "imported 3 cases"));
+    const { cases } = await owner.get("/tasks/runs/cases");
+    expect(cases.map(({ worker }) => worker).sort()).toEqual(["c.jsonl", "runs/a.csv", "runs/late/b.csv"]);
   });
 
   test("a faulty file is named by row and column, and its text cannot drive the terminal", async () => {

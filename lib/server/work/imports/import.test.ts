@@ -152,6 +152,19 @@ test("verdicts and labels may come in later files, and a column is one voice", a
   expect(problems).toMatchObject([{ row: 3, column: "id", message: expect.stringContaining('no case "7"') }]);
 });
 
+test("a Langfuse trace's score finds the root observation that an earlier import stored", async () => {
+  const spans = [
+    { id: "step", parentObservationId: "top" },
+    { id: "top", parentObservationId: null },
+  ].map((it) => ({ ...it, traceId: "t", startTime: "2026-01-05T10:00:00Z", input: it.id, output: "A" }));
+  const verdicts = [{ column: "ok", technique: "llm_judge", version: "1" }];
+  const mapping = { task: "roots", format: "langfuse", verdicts };
+  await importFile(app, owner, mapping, JSON.stringify({ data: spans }));
+  const score = { name: "ok", dataType: "BOOLEAN", value: 0, source: "EVAL", traceId: "t" };
+  await importFile(app, owner, mapping, JSON.stringify([score]));
+  expect((await owner.get("/tasks/roots/cases/top")).verdicts).toMatchObject([{ verdict: "fail" }]);
+});
+
 test("Langfuse scores join their traces, in one file or in two", async () => {
   const { LANGFUSE_MAPPING, LANGFUSE_SCORES, LANGFUSE_TRACES } = samples;
   const [mapping, scores] = [
