@@ -6,7 +6,12 @@ test("a folder is one import, and a JSON file with two lists asks which", async 
   const task = unique("folder");
   const folder = info.outputPath(task);
   await mkdir(`${folder}/more`, { recursive: true });
-  const row = (n) => ({ id: `r${n}`, question: `Question ${n}`, answer: `Answer ${n}`, llm_judge: n % 3 ? "pass" : "fail" });
+  const row = (n) => ({
+    id: `r${n}`,
+    question: `Question ${n}`,
+    answer: `Answer ${n}`,
+    llm_judge: n % 3 ? "pass" : "fail",
+  });
   for (let n = 1; n < 330; n++) await writeFile(`${folder}/${n}.json`, JSON.stringify(row(n), null, 1));
   await writeFile(`${folder}/more/330.jsonl.gz`, gzipSync(JSON.stringify(row(330))));
   await writeFile(`${folder}/README.md`, "# Simulated");
@@ -30,7 +35,7 @@ test("a folder is one import, and a JSON file with two lists asks which", async 
   await page.getByRole("button", { name: "Choose a folder" }).click();
   await (await chooser).setFiles(folder);
   await page.getByRole("button", { name: "Import 330 rows" }).click();
-  await expect.poll(async () => (await api.get(`/imports?task=${task}`)).imports).toMatchObject([
-    { status: "done", cases: 330, verdicts: 330, file: { name: `${task}/` } },
-  ]);
+  await expect
+    .poll(async () => (await api.get(`/imports?task=${task}`)).imports)
+    .toMatchObject([{ status: "done", cases: 330, verdicts: 330, file: { name: `${task}/` } }]);
 });

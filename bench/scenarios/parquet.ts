@@ -17,7 +17,12 @@ const MAPPING = {
   input: "input",
   output: "output",
   class: "class",
-  verdicts: JUDGES.map((version) => ({ column: version, reason: `${version}_reason`, technique: "llm_judge", version })),
+  verdicts: JUDGES.map((version) => ({
+    column: version,
+    reason: `${version}_reason`,
+    technique: "llm_judge",
+    version,
+  })),
 };
 
 /** The same rows as JSONL and as Parquet. Memory must not grow with the file, since its row groups do not. */

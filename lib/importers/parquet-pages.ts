@@ -1,7 +1,7 @@
 import { brotliDecompressSync, crc32, gunzipSync } from "node:zlib";
 import type { ColumnMetaData, Compressors } from "hyparquet";
 import { parquetHeader } from "hyparquet/src/column.js";
-import { compressors } from "hyparquet-compressors";
+import { decompressLz4, decompressLz4Raw } from "hyparquet-compressors";
 import { FileFault } from "./row";
 import { unpackZstd } from "./zstd";
 
@@ -13,13 +13,16 @@ export const groupTooLarge = () =>
     "A row group of this Parquet file holds more than 512 MB, 2 million rows or 33 million values. Save it with smaller groups, as with to_parquet(row_group_size=10_000).",
   );
 
-/** None of these unpacks a page to more than its header declares. */
+/**
+ * None of these unpacks a page to more than its header declares. Snappy is left to hyparquet itself: the WebAssembly
+ * decoder keeps one memory for all files, which never shrinks, and from which a damaged page could take another's text.
+ */
 export const COMPRESSORS: Compressors = {
-  ...compressors,
+  LZ4: decompressLz4,
   GZIP: (packed, size) => gunzipSync(packed, { maxOutputLength: size || 1 }),
   BROTLI: (packed, size) => brotliDecompressSync(packed, { maxOutputLength: size || 1 }),
   // The library cannot read the empty page of a column that has no values.
-  LZ4_RAW: (packed, size) => (size ? compressors.LZ4_RAW!(packed, size) : new Uint8Array()),
+  LZ4_RAW: (packed, size) => (size ? decompressLz4Raw(packed, size) : new Uint8Array()),
   ZSTD: (packed, size) => Buffer.concat(unpackZstd(Buffer.from(packed), size)),
 };
 

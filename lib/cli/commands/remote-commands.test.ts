@@ -57,9 +57,15 @@ describe("import", () => {
   test("a folder and a file are one import, which one faulty file stops", async () => {
     await mkdir(join(folder, "runs/late"), { recursive: true });
     const mapping = await saved("runs.json", JSON.stringify({ task: "runs", input: "q", output: "a", worker: "file" }));
-    await Promise.all([saved("runs/a.csv", "q,a\n1,x"), saved("runs/notes.md", "#"), saved("runs/late/b.csv", "q,a\n2")]);
+    await Promise.all([
+      saved("runs/a.csv", "q,a\n1,x"),
+      saved("runs/notes.md", "#"),
+      saved("runs/late/b.csv", "q,a\n2"),
+    ]);
     const args = ["import", join(folder, "runs"), await saved("c.jsonl", '{"q": "3", "a": "z"}'), "-m", mapping];
-    expect((await touchstone(...args)).stdout).toMatch(/Nothing was stored.\n +row 2: runs\/late\/b.csv: This row has 1 cell/);
+    expect((await touchstone(...args)).stdout).toMatch(
+      /Nothing was stored.\n +row 2: runs\/late\/b.csv: This row has 1 cell/,
+    );
     await saved("runs/late/b.csv", "q,a\n2,y");
     expect(await touchstone(...args)).toMatchObject(ends(0, "imported 3 cases"));
     const { cases } = await owner.get("/tasks/runs/cases");

@@ -95,22 +95,35 @@ test("an export spans steps and batches, whether of many cases or of large ones"
   expect(book.worksheets[0].rowCount).toBe(1_501);
 });
 
-test.each(["csv", "jsonl"])("%s carries what was imported: evidence, groups, people's notes and scores", async (format) => {
-  const task = `carried_${format}`;
-  const row = { id: "a", q: "Q", a: "A", passages: ["One", "Two"], chat: "c1", ann: 5, why: "Clear", bo: 4, note: "Kind" };
-  const labels = [
-    { column: "ann", reason: "why", passAt: 3 },
-    { column: "bo", reason: "note", passAt: 3 },
-  ];
-  const fields = { id: "id", evidence: "passages", group: "chat", input: "q", output: "a" };
-  await importFile(app, owner, { task, ...fields, labels, selection: "random" }, JSON.stringify(row));
-  const file = await download(`format=${format}`, `/tasks/${task}`);
-  const exported = format === "csv" ? parse(file, { columns: true })[0] : JSON.parse(file.toString());
-  expect(exported).toMatchObject({ group: "c1", "quality:human:1 reason": "Clear\n\nKind" });
-  expect(Number(exported["quality:human:1 score"])).toBe(4.5);
+test.each(["csv", "jsonl"])(
+  "%s carries what was imported: evidence, groups, people's notes and scores",
+  async (format) => {
+    const task = `carried_${format}`;
+    const row = {
+      id: "a",
+      q: "Q",
+      a: "A",
+      passages: ["One", "Two"],
+      chat: "c1",
+      ann: 5,
+      why: "Clear",
+      bo: 4,
+      note: "Kind",
+    };
+    const labels = [
+      { column: "ann", reason: "why", passAt: 3 },
+      { column: "bo", reason: "note", passAt: 3 },
+    ];
+    const fields = { id: "id", evidence: "passages", group: "chat", input: "q", output: "a" };
+    await importFile(app, owner, { task, ...fields, labels, selection: "random" }, JSON.stringify(row));
+    const file = await download(`format=${format}`, `/tasks/${task}`);
+    const exported = format === "csv" ? parse(file, { columns: true })[0] : JSON.parse(file.toString());
+    expect(exported).toMatchObject({ group: "c1", "quality:human:1 reason": "Clear\n\nKind" });
+    expect(Number(exported["quality:human:1 score"])).toBe(4.5);
 
-  const back = { task: `${task}_back`, id: "id", input: "input", output: "output", evidence: "evidence" };
-  await importFile(app, owner, back, file);
-  const { evidence } = await owner.get(`/tasks/${task}_back/cases/a`);
-  expect(evidence.items.map(({ content }) => content)).toEqual(["One", "Two"]);
-});
+    const back = { task: `${task}_back`, id: "id", input: "input", output: "output", evidence: "evidence" };
+    await importFile(app, owner, back, file);
+    const { evidence } = await owner.get(`/tasks/${task}_back/cases/a`);
+    expect(evidence.items.map(({ content }) => content)).toEqual(["One", "Two"]);
+  },
+);
