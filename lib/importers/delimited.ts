@@ -10,7 +10,7 @@ const SEPARATORS = [",", "\t", ";", "|"];
 /** About a millisecond's parsing, which is as long as a request should wait for it. */
 const BYTES_A_TURN = 16 * 1024;
 
-const LENIENT = {
+export const LENIENT = {
   record_delimiter: ["\r\n", "\n", "\r"],
   relax_column_count: true,
   relax_quotes: true,

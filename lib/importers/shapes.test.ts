@@ -35,6 +35,7 @@ test.each([
   ],
   ["write.table", rTable([HEADER, ...ROWS])],
   ["write.table with tabs", rTable([HEADER, ...ROWS], "\t")],
+  ["write.table with empty lines", rTable([HEADER, ...ROWS], "\t").replace('"\n"2"', '"\r\n\t\t\r"2"') + "\n \n"],
   ["a file a row", joined(Object.fromEntries(records().map((it, at) => [`${at}.json`, json(it, null, 1)])))],
   [
     "files of two kinds",
