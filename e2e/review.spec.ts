@@ -104,13 +104,13 @@ test("every kind of case is drawn as what it is, and nothing in one runs or is f
   const panel = (name) => page.getByRole("region", { name, exact: true });
   const expected = {
     text: [panel("Evidence"), "within 30 days"],
-    markdown: [page.getByRole("table"), /Team\s*20/],
+    markdown: [page.getByRole("table"), /Team\s*\|\s*20/],
     json: [page.getByRole("definition").first(), "Leeds"],
     chat: [panel("Input").getByRole("list", { name: "Transcript" }), /Calls find_order.*Result of find_order.*shipped/],
     trajectory: [page.getByRole("list", { name: "Steps" }), /Step 1 of 3.*disk full.*Step 3 of 3/],
     diff: [page.getByRole("group", { name: "Diff" }), "+  return list[list.length - 1];"],
     long: [panel("Input"), "The deposit is never returned."],
-    hostile: [page.getByRole("article"), /<script>.*Image not loaded.*<iframe.*Attachment not loaded/s],
+    hostile: [page.getByRole("article"), /<script>.*!\[.*<iframe.*Attachment not loaded/s],
   };
   await page.goto("/review/label");
   const seen = [];

@@ -1,9 +1,10 @@
 "use client";
 
 import clsx from "clsx";
-import { memo, useState, type ReactNode } from "react";
+import { memo, type ReactNode } from "react";
 import { plural } from "@/lib/common/format";
 import { ChatView } from "./chat-view";
+import { Closed } from "./closed";
 import { DiffView } from "./diff-view";
 import { InBatches } from "./in-batches";
 import { MarkdownView, PlainText } from "./markdown-view";
@@ -15,18 +16,8 @@ const OPEN_DEPTH = 4;
 
 const Literal = ({ children }: { children: ReactNode }) => <code className="text-accent text-[0.9em]">{children}</code>;
 
-function Closed({ summary, children }: { summary: string; children: () => ReactNode }) {
-  const [open, setOpen] = useState(false);
-  return (
-    <details onToggle={(event) => event.target === event.currentTarget && setOpen(event.currentTarget.open)}>
-      <summary className="text-muted">{summary}</summary>
-      {open && children()}
-    </details>
-  );
-}
-
 const isShort = (value: unknown) =>
-  typeof value === "string" ? value.length < 80 && !/^[[{]|\n/.test(value) : typeof value !== "object" || !value;
+  typeof value === "string" ? value.length < 80 && !/^[[{]|\n/.test(value) : !isFields(value) && !Array.isArray(value);
 
 function FieldsView({ fields, depth }: { fields: Fields; depth: number }) {
   return (
@@ -35,7 +26,7 @@ function FieldsView({ fields, depth }: { fields: Fields; depth: number }) {
         <dl className="space-y-1.5">
           {entries.map(([name, value]) => (
             <div key={name} className={clsx(isShort(value) && "flex flex-wrap items-baseline gap-x-2")}>
-              <dt className="text-muted font-mono text-xs wrap-anywhere">{name}</dt>
+              <dt className="text-muted font-mono text-xs wrap-anywhere whitespace-pre-wrap">{name}</dt>
               <dd className={clsx("min-w-0 normal-nums", !isShort(value) && "mt-0.5 border-l pl-3")}>
                 <CaseValue value={value} depth={depth + 1} />
               </dd>
@@ -70,7 +61,10 @@ function ListView({ items, depth }: { items: unknown[]; depth: number }) {
 }
 
 function TextView({ text }: { text: string }) {
-  if (!text.trim()) return <span className="text-muted italic">{text ? "Only white space" : "Empty"}</span>;
+  if (!text.trim())
+    return (
+      <span className="text-muted whitespace-pre-wrap italic">{text ? `Only white space: “${text}”` : "Empty"}</span>
+    );
   const View = { diff: DiffView, markdown: MarkdownView, plain: PlainText }[textKind(text)];
   return <View text={text} />;
 }

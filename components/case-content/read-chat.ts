@@ -1,15 +1,28 @@
 import { isFields, type Fields } from "./shapes";
 
-export type Part =
+/** `rest`, here and in a message, holds every field that is not drawn otherwise, so that nothing is hidden. */
+export type Part = { rest: Fields } & (
   | { kind: "content" | "reasoning"; value: unknown }
   | { kind: "call" | "result"; name: string | null; id: string | null; value: unknown; failed?: boolean }
-  | { kind: "media"; type: string };
+  | { kind: "media"; type: string }
+);
 
-/** `rest` holds every field that is not drawn as a part, so that nothing of a message is hidden. */
-export type Message = { role: string; name: string | null; parts: Part[]; rest: Fields };
+/** `speaker` is the role as it was written, and `role` its usual name. */
+export type Message = { role: string; speaker: string; name: string | null; parts: Part[]; rest: Fields };
 
-const text = (value: unknown) => (typeof value === "string" ? value : null);
 const list = (value: unknown) => (value == null || value === "" ? [] : Array.isArray(value) ? value : [value]);
+const typeOf = ({ type }: Fields) => (typeof type === "string" ? type : "");
+
+/** Removes and returns the first of these fields that fits. */
+function takeIf<Value>(fits: (value: unknown) => value is Value, rest: Fields, names: string[]) {
+  const name = names.find((it) => fits(rest[it]));
+  if (name === undefined) return undefined;
+  const value = rest[name] as Value;
+  delete rest[name];
+  return value;
+}
+const take = (rest: Fields, ...names: string[]) => takeIf((it) => it != null, rest, names);
+const takeText = (rest: Fields, ...names: string[]) => takeIf((it) => typeof it === "string", rest, names) ?? null;
 
 const ROLES = new Map([
   ["human", "user"],
@@ -19,54 +32,64 @@ const ROLES = new Map([
   ["function", "tool"],
 ]);
 
+const CALL = /^(tool_use|(custom_)?tool[_-]call|function_call)$/;
+const RESULT = /^(tool[_-]result|tool_call_response|(function|custom_tool)_call_output)$/;
+/** The fields in which OpenAI and Gemini nest a call or a result. */
+const WRAPPERS = ["function", "custom", "functionCall", "functionResponse"];
+
 function toolPart(kind: "call" | "result", part: Fields): Part {
-  const inner = isFields(part.function) ? part.function : part;
+  const rest = { ...part };
+  const wrapper = WRAPPERS.find((it) => isFields(part[it]));
+  const inner = wrapper ? (rest[wrapper] = { ...(part[wrapper] as Fields) }) : rest;
+  const type = typeOf(part);
+  if (CALL.test(type) || RESULT.test(type) || type === "function" || type === "custom") delete rest.type;
+  if (typeof rest.is_error === "boolean" && kind === "result") delete rest.is_error;
   const value =
     kind === "call"
-      ? (inner.arguments ?? inner.input ?? inner.args)
-      : (part.response ?? part.result ?? part.output ?? part.content);
-  const id = part.tool_use_id ?? part.call_id ?? part.toolCallId ?? part.id;
-  const name = text(inner.name ?? part.toolName ?? part.function);
-  return { kind, name, id: text(id), value, failed: part.is_error === true };
+      ? take(inner, "arguments", "input", "args")
+      : take(inner, "response", "result", "output", "content");
+  const id = takeText(rest, "tool_use_id", "call_id", "toolCallId", "id") ?? takeText(inner, "id");
+  const name = takeText(inner, "name", "toolName", "function");
+  return { kind, name, id, value, failed: part.is_error === true, rest };
 }
 
-const CALL = /^(tool_use|tool[_-]call|function_call)$/;
-const RESULT = /^(tool[_-]result|tool_call_response|function_call_output)$/;
-
 function readPart(part: unknown): Part {
-  if (!isFields(part)) return { kind: "content", value: part };
-  const type = text(part.type) ?? "";
-  if (CALL.test(type)) return toolPart("call", part);
-  if (RESULT.test(type)) return toolPart("result", part);
-  if (isFields(part.functionCall)) return toolPart("call", part.functionCall);
-  if (isFields(part.functionResponse)) return toolPart("result", part.functionResponse);
+  const whole: Part = { kind: "content", value: part, rest: {} };
+  if (!isFields(part)) return whole;
+  const type = typeOf(part);
+  if (CALL.test(type) || isFields(part.functionCall)) return toolPart("call", part);
+  if (RESULT.test(type) || isFields(part.functionResponse)) return toolPart("result", part);
+  const rest = { ...part };
+  takeText(rest, "type");
   if (/^(thinking|reasoning)$/.test(type))
-    return { kind: "reasoning", value: part.thinking ?? part.reasoning ?? part.text ?? part.content ?? part };
-  if (/image|audio|video|^(blob|uri|file)$/.test(type)) return { kind: "media", type };
+    return { kind: "reasoning", value: take(rest, "thinking", "reasoning", "text", "content"), rest };
+  if (/image|audio|video|^(blob|uri|file)$/.test(type)) return { kind: "media", type, rest };
   const isText = type.endsWith("text") || (!type && Object.keys(part).length === 1);
-  return { kind: "content", value: (isText ? text(part.text ?? part.content) : null) ?? part };
+  const value = isText ? takeText(rest, "text", "content") : null;
+  return value === null ? whole : { kind: "content", value, rest };
 }
 
 function readMessage(message: unknown): Message | null {
   if (!isFields(message)) return null;
-  if (!message.role && (CALL.test(text(message.type) ?? "") || RESULT.test(text(message.type) ?? ""))) {
+  const type = typeOf(message);
+  if (!message.role && (CALL.test(type) || RESULT.test(type))) {
     const part = readPart(message);
-    return { role: part.kind === "call" ? "assistant" : "tool", name: null, parts: [part], rest: {} };
+    const role = part.kind === "call" ? "assistant" : "tool";
+    return { role, speaker: role, name: null, parts: [part], rest: {} };
   }
-  const { role: given, name, content, parts, tool_calls, function_call, tool_call_id, ...rest } = message;
-  const typed = /^(human|ai|system|tool)$/.test(text(rest.type) ?? "") ? rest.type : null;
-  const speaker = text(given ?? typed)?.toLowerCase();
+  const { content, parts, tool_calls, function_call, ...rest } = message;
+  const speaker = takeText(rest, "role") ?? (/^(human|ai|system|tool)$/.test(type) ? takeText(rest, "type") : null);
   if (!speaker || [content, parts, tool_calls, function_call].every((it) => it === undefined)) return null;
-  if (typed) delete rest.type;
-  const role = ROLES.get(speaker) ?? speaker;
-  if (role === "tool" && parts === undefined) {
-    const result: Part = { kind: "result", name: text(name), id: text(tool_call_id), value: content };
-    return { role, name: null, parts: [result], rest };
-  }
+  const role = ROLES.get(speaker.toLowerCase()) ?? speaker.toLowerCase();
+  const name = takeText(rest, "name");
   const calls = [...list(tool_calls), ...list(function_call)].map((call) =>
     isFields(call) ? toolPart("call", call) : readPart(call),
   );
-  return { role, name: text(name), parts: [...[...list(content), ...list(parts)].map(readPart), ...calls], rest };
+  if (role === "tool" && parts === undefined) {
+    const result: Part = { kind: "result", name, id: takeText(rest, "tool_call_id"), value: content, rest: {} };
+    return { role, speaker, name: null, parts: [result, ...calls], rest };
+  }
+  return { role, speaker, name, parts: [...[...list(content), ...list(parts)].map(readPart), ...calls], rest };
 }
 
 /** A transcript as OpenAI, Anthropic, Gemini, LangChain, Inspect or OpenTelemetry write one, or null if it is none. */

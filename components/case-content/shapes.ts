@@ -1,9 +1,9 @@
-import { parseJson } from "@/lib/common/json";
+import { LosslessNumber, parse, stringify } from "lossless-json";
 
 export type Fields = Record<string, unknown>;
 
 export const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+  typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof LosslessNumber);
 
 const DIFF = /^(?:diff --git |--- .*\r?\n\+\+\+ .*\r?\n@@ |@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@)/m;
 const FENCE = /^ {0,3}(?:```|~~~)/m;
@@ -17,7 +17,7 @@ const MARKDOWN = [
   /(?:^|\s)`[^`\n]{1,200}`/,
 ];
 
-/** Text counts as Markdown only on a clear sign, since drawing it so hides characters. */
+/** Text counts as Markdown only on a clear sign, so that a stray star or hash restyles nothing. */
 export function textKind(text: string): "diff" | "markdown" | "plain" {
   const start = text.slice(0, 20_000);
   const [diff, fence] = [start.search(DIFF), start.search(FENCE)];
@@ -25,11 +25,19 @@ export function textKind(text: string): "diff" | "markdown" | "plain" {
   return MARKDOWN.some((sign) => sign.test(start)) ? "markdown" : "plain";
 }
 
-/** JSON that was saved as text, as in a spreadsheet's cell or a tool's arguments. Anything else comes back as it is. */
+const STRING_OR_SPACE = /"[^"\\]*(?:\\.[^"\\]*)*"|\s+/g;
+const compact = (json: string) =>
+  json.replace(STRING_OR_SPACE, (token) => (token.startsWith('"') ? JSON.stringify(JSON.parse(token)) : ""));
+
+/**
+ * JSON that was saved as text, as in a spreadsheet's cell or a tool's arguments, with its numbers as they were written.
+ * Anything else comes back as it is, and so does JSON whose keys reading would drop or reorder.
+ */
 export function unwrapJson(value: unknown): unknown {
   if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
   try {
-    return parseJson(value);
+    const read = parse(value);
+    return stringify(read) === compact(value) ? read : value;
   } catch {
     return value;
   }
