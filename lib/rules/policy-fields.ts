@@ -46,6 +46,13 @@ export const POLICY_FIELDS = {
       max: 100,
       hint: "Abstentions and errors together.",
     },
+    {
+      name: "holdoutShare",
+      label: "Kept back as a test set",
+      unit: "%",
+      max: 80,
+      hint: "Of new labels. Lowering it reveals labels for good.",
+    },
     { name: "maxAttempts", label: "Attempts", min: 1, hint: "After these, a case goes to a person." },
   ],
   governance: [

@@ -16,6 +16,11 @@ export const policySchema = z.strictObject({
     .describe("What groups cases that name no group: the same input, or the same input and output"),
   margin: z.number().min(0).max(0.5).describe("How much worse than the incumbent a candidate may be"),
   freshGold: z.boolean().describe("A status rests only on labels that the judge cannot have been tuned to"),
+  holdoutShare: z
+    .number()
+    .min(0)
+    .max(0.8)
+    .describe("The share of groups whose new labels are sealed as a test set. Lowering it unseals labels for good"),
   quorum: z.int().min(1).max(100),
   attributionDays: z.number().min(0).max(365),
   minPassRate: share,
@@ -26,6 +31,9 @@ export const policySchema = z.strictObject({
   actionCostUsd: z.number().min(0).nullable().describe("The cost of the action that the task guards"),
 });
 export type Policy = z.infer<typeof policySchema>;
+
+/** The share that the console offers to keep back, and that training leaves out where there is no test set. */
+export const SUGGESTED_HOLDOUT_SHARE = 0.4;
 
 export const policyChangeSchema = policySchema.partial();
 export type PolicyChange = z.infer<typeof policyChangeSchema>;
@@ -40,6 +48,7 @@ export const DEFAULT_POLICY: Policy = {
   groupBy: "input",
   margin: 0.05,
   freshGold: true,
+  holdoutShare: 0,
   quorum: 1,
   attributionDays: 7,
   minPassRate: 0.9,

@@ -178,7 +178,7 @@ describe("strata with nothing left to draw", () => {
       ...Array.from({ length: small }, (_, id) => drawnCase(100 + id, state, {}, { stratum: 1, daysAgo: 9 })),
     ],
   });
-  const fresh = freshFor({ ...NEW_JUDGE, registeredAt: NOW });
+  const fresh = freshFor({}, { ...NEW_JUDGE, registeredAt: NOW });
 
   test("keep their older labels while they hold under 1% of the cases", () => {
     expect(designOf(evidence(10, "fail"), { fresh }).cases).toHaveLength(60);

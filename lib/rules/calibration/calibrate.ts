@@ -1,10 +1,11 @@
 import { entry } from "@/lib/common/collections";
 import type { Policy } from "@/lib/schemas/policy";
-import { isSettled, type CalibrationData } from "./calibration-data";
+import { isSettled, isWorking, type CalibrationData } from "./calibration-data";
+import type { Column } from "./case-table";
 import { Cases, NO_CASES } from "./cases";
 import { designOf, type Design, type DesignOptions } from "./design";
 import { replayDrift, type Drift } from "./drift";
-import { freshFor, type JudgeHistory } from "./freshness";
+import { freshFor, notBuiltFrom, type JudgeHistory } from "./freshness";
 import { measureJudge, type Measure } from "./measure";
 
 type GoldChoice = Omit<DesignOptions, "class">;
@@ -47,8 +48,14 @@ const cached = (data: CalibrationData, name: string, make: () => Designs) =>
     make,
   );
 
-/** The designs of all counted gold, cached for each revision of the calibration data. */
+/** The designs of all counted gold, the sealed included. It is for decisions and for totals, overall and by class. */
 export const allGold = (data: CalibrationData) => cached(data, "all", () => designsOf(data));
+
+/** The designs of the working labels, for a draft and for any figure that is narrower than a class. */
+export const workingGold = (data: CalibrationData) =>
+  Cases.of(data.drawn).count(({ gold }) => !!gold?.sealed)
+    ? cached(data, "working", () => designsOf(data, { accept: isWorking }))
+    : allGold(data);
 
 /** How a decision reads the gold, where that differs from the dashboards. */
 export type DecisionChoice = Pick<GoldChoice, "accept"> & {
@@ -98,11 +105,12 @@ export function calibrate(
 }
 
 function goldFor(data: CalibrationData, judge: JudgeHistory, policy: Policy, { accept, reshape }: DecisionChoice) {
-  const column = freshFor(judge);
-  const all = accept ? designsOf(data, { accept }) : allGold(data);
-  const onlyFresh = () => designsOf(data, { accept, fresh: column });
+  const [column, unused] = [freshFor(data, judge), notBuiltFrom(data, judge)];
+  const only = (fresh?: Column) =>
+    accept ? designsOf(data, { accept, fresh }) : cached(data, fresh?.name ?? "all", () => designsOf(data, { fresh }));
+  const all = only(unused);
   const hasOlder = policy.freshGold && Cases.of(data.drawn).values(column).includes(0);
-  const fresh = !hasOlder ? all : accept ? onlyFresh() : cached(data, column.name, onlyFresh);
+  const fresh = hasOlder ? only(column) : all;
   if (!reshape) return { all, fresh };
   return {
     all: withCases(all, (cases) => reshape(cases, false)),

@@ -26,7 +26,7 @@ class Kinds {
     const { sampleId, stratum, fromQueue, example, scope, worker, gold, verdicts } = it;
     // No name is empty or holds a NUL, so these keys cannot collide.
     let key = `${sampleId} ${stratum} ${fromQueue} ${example} ${gold?.state} ${gold?.groundTruth} ${gold?.importId}`;
-    key += `\0${it.class ?? ""}\0${scope ?? ""}\0${worker ?? ""}`;
+    key += `${gold?.sealed ? " sealed" : ""}\0${it.class ?? ""}\0${scope ?? ""}\0${worker ?? ""}`;
     for (const judge in verdicts) key += `\0${judge} ${verdicts[judge]!.outcome}`;
     return entry(this.numbers, key, () => this.all.push(it) - 1);
   }

@@ -1,7 +1,12 @@
 import type { GroupSums } from "@/lib/stats";
 import type { Cases } from "./cases";
 
-type Grouped = { group: string | null; scenario: string | null; inputDigest: string | null; subjectDigest: string };
+export type Grouped = {
+  group: string | null;
+  scenario: string | null;
+  inputDigest: string | null;
+  subjectDigest: string;
+};
 
 /**
  * Names the cases that are not independent of this one: its `group`, else its scenario, else its input. Without

@@ -34,6 +34,7 @@ const SENTENCES: Sentences = {
   "endpoint.saved": ({ name, origin, secretChanged }) =>
     `Saved the model endpoint ${name}, at ${origin}${secretChanged ? ", with a new secret" : ""}`,
   "endpoint.removed": ({ name }) => `Removed the model endpoint ${name}`,
+  "labels.unsealed": ({ cases }) => `Took the labels of ${plural(cases, "case")} out of the test set`,
   "judge.attested": ({ evaluator }) => `Attested that ${evaluator} never saw the task's earlier labels`,
   "drift.alarmed": ({ evaluator, rate, day }) =>
     `Raised a drift alarm at a case of ${formatDay(day)}: ${evaluator} ${rate === "tpr" ? "catches fewer failures" : "passes less good work"}`,

@@ -9,7 +9,7 @@ import * as v1 from "./v1/shapes";
 // rest of the code knows no other. Each upgrade only adds what is missing, and so leaves today's shape as it is.
 
 /** Each policy field added since version 1, with its value for older tasks. Literals: a default may change, these not. */
-const ADDED_TO_POLICY: Omit<Policy, keyof v1.Policy> = { groupBy: "input" };
+const ADDED_TO_POLICY: Omit<Policy, keyof v1.Policy> = { groupBy: "input", holdoutShare: 0 };
 
 /** Each field of a task's state added since version 1, with its value for older tasks. */
 const ADDED_TO_STATE: Omit<TaskState, keyof v1.State> = { archived: false, mergedClasses: [] };

@@ -25,4 +25,10 @@ export const goldEvents = [
     left: z.int(),
     reason: z.string(),
   }),
+  z.object({
+    type: z.literal("labels.unsealed"),
+    cases: z.int(),
+    /** The task's `holdoutShare` from then on. */
+    share: z.number(),
+  }),
 ] as const;

@@ -1,4 +1,5 @@
 import type { Listeners } from "@/lib/server/core/events/events";
+import { unsealAboveShare } from "@/lib/server/evidence/holdout/unseal";
 import { queueHeldCases } from "@/lib/server/governance/gate/settle-holds";
 import { queueStandings, recordSuspensions } from "@/lib/server/governance/suspension/suspend-judges";
 import { queueAllRunnables, queueBlockingRunnables } from "@/lib/server/work/runner/queue-runnables";
@@ -8,6 +9,7 @@ export const listeners: Listeners = {
   "cases.stored": [queueBlockingRunnables],
   "verdicts.added": [queueHeldCases],
   "gold.changed": [queueHeldCases],
+  "holdout.lowered": [unsealAboveShare],
   "sample.drawn": [queueAllRunnables],
   "standings.outdated": [queueStandings],
   "standings.stored": [recordSuspensions],

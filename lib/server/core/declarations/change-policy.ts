@@ -5,16 +5,21 @@ import { isGoverned } from "@/lib/rules/declaration-change";
 import { quorumFault } from "@/lib/rules/governance/eligibility";
 import type { Policy, PolicyChange } from "@/lib/schemas/policy";
 import type { Context } from "@/lib/server/core/access/operation";
-import { governTask, record } from "@/lib/server/core/ledger/record";
+import { record } from "@/lib/server/core/ledger/record";
 import { governorsOf } from "@/lib/server/core/people/voters";
-import type { Task } from "@/lib/server/core/tasks/find-task";
+import { loadTask, type Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import type { Tx } from "@/lib/server/platform/db";
+import { lockLedger } from "@/lib/server/platform/db/locks";
 
 export const changePolicy = taskOperation(
   "tasks.edit",
   (context, { basedOn, ...change }: PolicyChange & { basedOn?: number }) =>
-    governTask(context, (tx, task) => {
+    context.db.transaction(async (tx) => {
+      // A lower `holdoutShare` unseals gold, whose lock comes before the ledger's.
+      await tx.execute`SELECT FROM task_revisions WHERE task_id = ${context.task.id} FOR NO KEY UPDATE`;
+      await lockLedger(tx);
+      const task = (await loadTask(tx, context.task.name))!;
       refuseIfStale("The policy", basedOn, task.state.policyVersion);
       return writePolicy(tx, context, task, change);
     }),

@@ -1,3 +1,4 @@
+import type { Actor } from "@/lib/rules/permissions";
 import type { StoredStanding } from "@/lib/schemas/standing";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import type { Tx } from "@/lib/server/platform/db";
@@ -9,6 +10,8 @@ export type Events = {
   "verdicts.added": { task: Task; caseIds: number[] };
   /** The labels that count on these cases have changed. */
   "gold.changed": { task: Task; property: string; caseIds: number[] };
+  /** The policy keeps back a smaller share of labels than it did. The writer holds the task's gold lock. */
+  "holdout.lowered": { task: Pick<Task, "id" | "name">; share: number; actor: Actor; now: Date };
   "sample.drawn": { task: Task };
   /** A blocking judge's stored status may be out of date. It need not be computed before `notBefore`. */
   "standings.outdated": { task: string; notBefore?: Date };

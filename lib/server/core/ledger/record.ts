@@ -7,6 +7,7 @@ import { applyEntry } from "@/lib/rules/task-state";
 import type { Declaration } from "@/lib/schemas/declaration";
 import { keyOf } from "@/lib/schemas/evaluator-key";
 import type { LedgerEvent, LedgerRecord } from "@/lib/schemas/ledger";
+import { emit } from "@/lib/server/core/events/events";
 import { loadTask, refuseIfArchived, type Task } from "@/lib/server/core/tasks/find-task";
 import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
 import type { Tx } from "@/lib/server/platform/db";
@@ -34,7 +35,7 @@ export async function record(tx: Tx, { actor, now }: Author, task: string | null
   await tx.orm.ledgerEntry.createMany({
     data: { seq: entry.seq, at: now, task, type: event.type, body, prevHash: head.hash, hash },
   });
-  if (task !== null) await foldIntoTask(tx, task, entry, now);
+  if (task !== null) await foldIntoTask(tx, task, entry, { actor, now });
   return { seq: entry.seq, hash };
 }
 
@@ -54,7 +55,7 @@ export function governTask<T>(context: TaskContext, decide: (tx: Tx, task: Task)
 /** What a person may still do to an archived task. */
 const WHILE_ARCHIVED: LedgerEvent["type"][] = ["task.restored", "task.deleted", "text.erased", "retention.set"];
 
-async function foldIntoTask(tx: Tx, name: string, entry: LedgerRecord, now: Date) {
+async function foldIntoTask(tx: Tx, name: string, entry: LedgerRecord, { actor, now }: Author) {
   const row = await tx.orm.task.findUnique({ where: { name, deleted: false }, select: { id: true, state: true } });
   const before = row && readState(row.state);
   if (before && entry.actor.kind !== "system" && !WHILE_ARCHIVED.includes(entry.event.type))
@@ -69,6 +70,9 @@ async function foldIntoTask(tx: Tx, name: string, entry: LedgerRecord, now: Date
       });
   const declaration = "declaration" in entry.event && entry.event.declaration;
   if (declaration) await keepDeclaration(tx, id, declaration, now);
+  const share = state.policy.holdoutShare;
+  if (before && share < before.policy.holdoutShare)
+    await emit(tx, "holdout.lowered", { task: { id, name }, share, actor, now });
 }
 
 async function keepDeclaration(tx: Tx, taskId: number, body: Declaration, now: Date) {

@@ -66,7 +66,7 @@ function describeJudge(
   const isPair = (it: GoldKind) => key in it.verdicts && isSettled(it);
   const pairs = cases.where(isPair);
   const olderGold = shown(designOfClass(allGold(calibrationData), query.class).cases)
-    .whereValue(freshFor(judge), (fresh) => !fresh)
+    .whereValue(freshFor(calibrationData, judge), (fresh) => !fresh)
     .count(isPair);
   return {
     key,

@@ -4,6 +4,7 @@ import type { Alarm, DrawnCase, CalibrationData, SampleFacts } from "@/lib/rules
 import { CaseTable } from "@/lib/rules/calibration/case-table";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { PREPARED, type Tx } from "@/lib/server/platform/db";
+import { loadSources, sourcesHeads, type SourcesHead } from "./load-sources";
 import { readDraws } from "./read-draws";
 
 type Head = {
@@ -14,6 +15,7 @@ type Head = {
   samples: (SampleFacts & { rounds: number; revision: number })[];
   evaluators: [id: number, key: string][];
   alarms: (Alarm & { key: string })[];
+  sources: SourcesHead[];
 };
 type Loaded = { head: Head; calibrationData: CalibrationData & { revision: number } };
 
@@ -42,9 +44,11 @@ export async function loadCalibrationData(db: Tx, task: Task, property: string):
 async function refresh(db: Tx, task: Task, property: string, cached: Loaded | undefined): Promise<Loaded> {
   const head = await readHead(db, task, property);
   // Revisions tell only of draws that were added or changed, not of those that a mending removed.
-  const before = cached?.head.byInput === head.byInput && cached.head.mended === head.mended ? cached : undefined;
-  const reading = { keys: new Map(head.evaluators), byInput: head.byInput };
+  const basis = ({ byInput, mended, sources }: Head) => JSON.stringify([byInput, mended, sources]);
+  const before = cached && basis(cached.head) === basis(head) ? cached : undefined;
   if (before?.head.revision === head.revision && before.head.alarms.length === head.alarms.length) return before;
+  const sources = before?.calibrationData.sources ?? (await loadSources(db, head.sources));
+  const reading = { keys: new Map(head.evaluators), byInput: head.byInput, sources };
   let table = CaseTable.of(before?.calibrationData.drawn ?? []);
   const since = before?.head.revision ?? 0;
   const waiting: DrawnCase[] = [];
@@ -57,7 +61,13 @@ async function refresh(db: Tx, task: Task, property: string, cached: Loaded | un
   const alarms = Object.fromEntries(groupBy(head.alarms, ({ key }) => key));
   const loaded = {
     head,
-    calibrationData: { revision: head.revision, samples: head.samples, drawn: table.with(waiting).cases, alarms },
+    calibrationData: {
+      revision: head.revision,
+      samples: head.samples,
+      drawn: table.with(waiting).cases,
+      alarms,
+      sources,
+    },
   };
   // An extension in the meantime may have renumbered the strata under the cases that were read.
   const shape = ({ samples, evaluators, mended }: Head) =>
@@ -74,6 +84,7 @@ async function readHead(db: Tx, task: Task, property: string): Promise<Head> {
           'revision', (SELECT max(revision) FROM draws WHERE sample_id = s.id)) ORDER BY s.id), '[]')
         FROM samples s WHERE s.task_id = r.task_id AND s.property = ${property}) AS samples,
       (SELECT json_agg(json_build_array(id, key)) FROM evaluators WHERE task_id = r.task_id) AS evaluators,
+      ${sourcesHeads(task.id)} AS sources,
       (SELECT coalesce(json_agg(json_build_object('key', e.key, 'order', a."order", 'rate', a.rate,
             'raisedAt', round(date_part('epoch', a.raised_at) * 1000))
           ORDER BY a."order" COLLATE "C"), '[]')

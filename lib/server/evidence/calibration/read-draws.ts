@@ -1,4 +1,5 @@
 import { replayOrder, type DrawnCase } from "@/lib/rules/calibration/calibration-data";
+import type { Sources } from "@/lib/rules/calibration/freshness";
 import { groupOf } from "@/lib/rules/calibration/groups";
 import type { GoldState, Outcome } from "@/lib/schemas/ingest";
 import type { Tx } from "@/lib/server/platform/db";
@@ -20,13 +21,20 @@ type Row = [
     grouping: [group: string | null, scenario: string | null, inputDigest: string | null, subjectDigest: string],
   ],
   gold:
-    | [state: GoldState, groundTruth: boolean, labelledAt: number, importId: string | null, awaitsConfirmation: boolean]
+    | [
+        state: GoldState,
+        groundTruth: boolean,
+        labelledAt: number,
+        importId: string | null,
+        awaitsConfirmation: boolean,
+        seal: [unsealedAt: number | null] | null,
+      ]
     | null,
   attempts: [evaluatorId: number, outcome: Outcome, at: number, score: number | null][] | null,
 ];
 
 /** `keys` are the evaluators' by id. `byInput` says whether cases with the same input are one group. */
-type Reading = { keys: Map<number, string>; byInput: boolean };
+type Reading = { keys: Map<number, string>; byInput: boolean; sources: ReadonlyMap<string, Sources> };
 
 /** A sample's drawn cases that changed after a revision, in pages that are quick to read and to take in. */
 export async function* readDraws(db: Tx, sampleId: number, property: string, since: number, reading: Reading) {
@@ -41,7 +49,8 @@ export async function* readDraws(db: Tx, sampleId: number, property: string, sin
             json_build_array(c.group_name, c.scenario, encode(c.input_digest, 'hex'), encode(substr(c.subject_digest, 1, 8), 'hex')))
           FROM cases c WHERE c.id = d.case_id),
         (SELECT json_build_array(g.state, g.ground_truth, date_part('epoch', g.labelled_at), g.import_id,
-            g.awaits_confirmation)
+            g.awaits_confirmation, (SELECT json_build_array(date_part('epoch', s.unsealed_at)) FROM seals s
+              WHERE s.case_id = g.case_id AND s.property = g.property))
           FROM gold g WHERE g.case_id = d.case_id AND g.property = ${property} AND g.state <> 'pending'),
         (SELECT json_agg(json_build_array(v.evaluator_id, v.verdict, date_part('epoch', v.at), v.score) ORDER BY v.attempt)
           FROM verdicts v WHERE v.case_id = d.case_id AND (v.counted OR v.attempt = 1))
@@ -57,11 +66,16 @@ export async function* readDraws(db: Tx, sampleId: number, property: string, sin
 
 const ms = (seconds: number) => Math.round(seconds * 1000);
 
-function toDrawnCase(sampleId: number, row: Row, { keys, byInput }: Reading): DrawnCase {
+function toDrawnCase(sampleId: number, row: Row, { keys, byInput, sources }: Reading): DrawnCase {
   const [caseId, stratum, position, fromQueue, example, subject, gold, attempts] = row;
   const [externalId, name, scope, worker, occurred, [group, scenario, inputDigest, subjectDigest]] = subject;
   const verdicts: DrawnCase["verdicts"] = {};
-  for (const [id, outcome, at, score] of attempts ?? []) verdicts[keys.get(id)!] = { outcome, at: ms(at), score };
+  const ownGroup = groupOf({ group, scenario, inputDigest, subjectDigest }, byInput);
+  for (const [id, outcome, at, score] of attempts ?? []) {
+    const key = keys.get(id)!;
+    // What a version was built from measures nothing about it, so no figure gets to see those verdicts.
+    if (!sources.get(key)?.groups.has(ownGroup)) verdicts[key] = { outcome, at: ms(at), score };
+  }
   return {
     sampleId,
     stratum,
@@ -69,7 +83,7 @@ function toDrawnCase(sampleId: number, row: Row, { keys, byInput }: Reading): Dr
     fromQueue,
     caseId,
     externalId,
-    group: groupOf({ group, scenario, inputDigest, subjectDigest }, byInput),
+    group: ownGroup,
     class: name,
     scope,
     worker,
@@ -82,6 +96,7 @@ function toDrawnCase(sampleId: number, row: Row, { keys, byInput }: Reading): Dr
       labelledAt: ms(gold[2]),
       importId: gold[3],
       awaitsConfirmation: gold[4],
+      ...(gold[5] && (gold[5][0] === null ? { sealed: true } : { unsealedAt: ms(gold[5][0]) })),
     },
     verdicts,
   };

@@ -3,6 +3,7 @@ import { givesGroundTruth, humanEvaluator } from "@/lib/rules/evaluators";
 import { goldOf } from "@/lib/rules/gold";
 import { emit } from "@/lib/server/core/events/events";
 import type { Task } from "@/lib/server/core/tasks/find-task";
+import { sealFirstLabels } from "@/lib/server/evidence/holdout/seals";
 import { markDrawsChanged, stampDraws, incrementGoldRevision } from "@/lib/server/evidence/revisions/gold-revision";
 import { pipeline, PREPARED, Prisma, type Tx } from "@/lib/server/platform/db";
 import { arrayOf, insertRows } from "@/lib/server/platform/db/unnest";
@@ -20,6 +21,10 @@ export async function settleGold(tx: Tx, task: Task, property: string, caseIds: 
   const ids = arrayOf(caseIds, "int");
   const groundTruthIds = await groundTruthEvaluators(tx, task, rows);
   const labelsOf = groupBy(rows, (row) => row.caseId);
+  if (task.state.policy.holdoutShare > 0) {
+    const labelIds = rows.map(({ id }) => id);
+    await sealFirstLabels(tx, task, property, [...labelsOf.keys()], labelIds);
+  }
   const settled = [...new Set(caseIds)].flatMap((caseId) => {
     const [live, asked] = [labelsOf.get(caseId) ?? [], askedOf(caseId)];
     const gold = goldOf(live, asked);

@@ -57,7 +57,7 @@ export async function measureForDecision(
     classes: [...classes].map(([name, measure]) => ({ class: name, measure })),
     uncounted: {
       proxy: all.count((it) => !isGroundTruth(it)),
-      older: policy.freshGold ? all.whereValue(freshFor(candidate ?? judge), (isFresh) => !isFresh).length : 0,
+      older: policy.freshGold ? all.whereValue(freshFor(data, candidate ?? judge), (isFresh) => !isFresh).length : 0,
       missingVerdicts: missing.size && cases.filter(({ caseId }) => missing.has(caseId)).length,
       samples: fresh.overall.leftOut.length,
     },

@@ -16,7 +16,7 @@ export function casesOf(source: Source, { taskId, identity: { property } }: Runn
     return Prisma.sql`SELECT d.case_id AS id FROM draws d JOIN samples s ON s.id = d.sample_id
       WHERE s.task_id = ${taskId} AND s.property = ${property}`;
   }
-  return Prisma.sql`SELECT case_id AS id FROM gold g
+  return Prisma.sql`SELECT case_id AS id FROM working_gold g
     WHERE task_id = ${taskId} AND property = ${property} AND state IN ('pass', 'fail')
       AND NOT EXISTS (SELECT FROM rubric_examples x WHERE x.case_id = g.case_id AND x.property = g.property)`;
 }
