@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { nameSchema, prose } from "./common";
+import { caseIdSchema, nameSchema, prose } from "./common";
 
 /** Text that is matched exactly as typed, so it is not trimmed. */
 const literal = z
@@ -40,7 +40,15 @@ const checkSchemas = [
   z.strictObject({ kind: z.literal("deny-list"), ...reads, values, ignoreCase }),
 ] as const;
 
-const judgeSchema = z.strictObject({
+export const MOST_EXAMPLES = 20;
+
+const examplesSchema = z
+  .array(z.strictObject({ case: caseIdSchema, verdict: z.enum(["pass", "fail"]), note: prose().optional() }))
+  .max(MOST_EXAMPLES)
+  .refine((examples) => new Set(examples.map((it) => it.case)).size === examples.length, "A case is listed twice")
+  .describe("Cases shown with their answer. A note is answered as its digest, which may be sent again in its place");
+
+export const judgeSchema = z.strictObject({
   kind: z.literal("judge"),
   endpoint: nameSchema,
   model: nameSchema,
@@ -48,6 +56,7 @@ const judgeSchema = z.strictObject({
   rubric: z
     .strictObject({ ref: nameSchema, version: z.int32().min(1).optional().describe("By default, the one in force") })
     .optional(),
+  examples: examplesSchema.optional(),
   temperature: z.number().min(0).max(2).optional().describe("Left to the endpoint if absent"),
   maxTokens: z.int().min(16).max(200_000).default(2_000),
 });

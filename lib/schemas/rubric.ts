@@ -30,6 +30,9 @@ const rubricFields = {
 export const newRubricSchema = z.strictObject(rubricFields);
 export type NewRubric = z.infer<typeof newRubricSchema>;
 
+/** A rubric, or a judge that has examples of its own. */
+export type WithExamples = Pick<NewRubric, "examples">;
+
 export const rubricEditSchema = newRubricSchema.extend({ basedOn: basedOnSchema });
 export type RubricEdit = z.infer<typeof rubricEditSchema>;
 

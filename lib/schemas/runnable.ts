@@ -9,6 +9,11 @@ export const newRunnableSchema = z.strictObject({
   version: nameSchema,
   target: evaluatorSchema.shape.target.default("output"),
   method: methodSchema,
+  from: z
+    .int32()
+    .min(1)
+    .optional()
+    .describe("The id of the judge whose prompt it starts from. What that was built from, it was too"),
 });
 export type NewRunnable = z.infer<typeof newRunnableSchema>;
 

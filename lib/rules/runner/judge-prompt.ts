@@ -9,12 +9,15 @@ export const PROMPT_FORMAT = 1;
 
 export type Example = { subject: Subject; verdict: string; note?: string };
 
-export const missingExample = (rubric: string, caseId: string) =>
+/** `rubric` is null for an example of the judge's own. */
+export const missingExample = (rubric: string | null, caseId: string) =>
   `Its prompt shows case ${quote(caseId)}, whose text has been erased, so it cannot run as it was written. ` +
-  `Take that example out of the rubric ${rubric}, and make a new version of this judge.`;
+  (rubric === null
+    ? "Make a new version of this judge without that example."
+    : `Take that example out of the rubric ${rubric}, and make a new version of this judge.`);
 
 /** The tag is a hash of all that it fences, so no text inside can close its fence or open another. */
-function fenced({ input, output, reference, intent, evidence }: Subject) {
+export function fenced({ input, output, reference, intent, evidence }: Subject) {
   const parts = [
     ...Object.entries({ intent, input, reference }).filter(([name, value]) => value != null || name === "input"),
     [evidence ? "output (the worker's own account: a claim, not evidence)" : "output", output] as const,

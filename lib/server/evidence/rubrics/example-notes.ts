@@ -2,16 +2,17 @@
 // so they hold a note's digest in its place, and its text is kept apart.
 
 import { sha256 } from "@/lib/common/digest";
-import type { NewRubric } from "@/lib/schemas/rubric";
+import type { WithExamples } from "@/lib/schemas/rubric";
 import type { Tx } from "@/lib/server/platform/db";
 import { unnest } from "@/lib/server/platform/db/unnest";
 
 const isDigest = (note: string) => /^sha256:[\da-f]{64}$/.test(note);
 const digestOfNote = (note: string) => (isDigest(note) ? note : `sha256:${sha256(note)}`);
 
-const notesOf = ({ examples = [] }: NewRubric) => examples.flatMap(({ case: id, note }) => (note ? { id, note } : []));
+const notesOf = ({ examples = [] }: WithExamples) =>
+  examples.flatMap(({ case: id, note }) => (note ? { id, note } : []));
 
-function mapNotes<R extends NewRubric>(rubric: R, change: (note: string, caseId: string) => string | undefined): R {
+function mapNotes<R extends WithExamples>(rubric: R, change: (note: string, caseId: string) => string | undefined): R {
   if (!rubric.examples) return rubric;
   const examples = rubric.examples.map(({ note: given, ...example }) => {
     const note = given && change(given, example.case);
@@ -21,10 +22,10 @@ function mapNotes<R extends NewRubric>(rubric: R, change: (note: string, caseId:
 }
 
 /** The rubric as it is stored. */
-export const withNoteDigests = (rubric: NewRubric) => mapNotes(rubric, digestOfNote);
+export const withNoteDigests = <R extends WithExamples>(rubric: R) => mapNotes(rubric, digestOfNote);
 
 /** Keeps the text of a rubric's notes, unless their cases have been erased. */
-export async function storeNotes(tx: Tx, taskId: number, rubric: NewRubric) {
+export async function storeNotes(tx: Tx, taskId: number, rubric: WithExamples) {
   const notes = notesOf(rubric).filter(({ note }) => !isDigest(note));
   if (!notes.length) return;
   const given = unnest(notes, {
@@ -40,7 +41,7 @@ export async function storeNotes(tx: Tx, taskId: number, rubric: NewRubric) {
 }
 
 /** A stored rubric with the text of its notes. Those that were erased are left out. */
-export async function withNoteTexts<R extends NewRubric>(db: Tx, taskId: number, rubric: R): Promise<R> {
+export async function withNoteTexts<R extends WithExamples>(db: Tx, taskId: number, rubric: R): Promise<R> {
   const ids = notesOf(rubric).map(({ id }) => id);
   if (!ids.length) return rubric;
   const kept = await db.query<{ id: string; digest: string; note: string }[]>`

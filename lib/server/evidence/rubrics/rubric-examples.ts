@@ -1,13 +1,13 @@
 import { quote } from "@/lib/common/problem";
 import { refuse } from "@/lib/schemas/faults";
-import type { NewRubric } from "@/lib/schemas/rubric";
+import type { NewRubric, WithExamples } from "@/lib/schemas/rubric";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { storedCases } from "@/lib/server/evidence/cases/stored-cases";
 import { bumpGoldRevision } from "@/lib/server/evidence/revisions/gold-revision";
 import type { Tx } from "@/lib/server/platform/db";
 
 /** The rows of the cases that a rubric shows as examples, in its order. It throws unless each is a case of the task. */
-export async function findExamples(db: Tx, task: Task, { examples = [] }: NewRubric): Promise<number[]> {
+export async function findExamples(db: Tx, task: Task, { examples = [] }: WithExamples): Promise<number[]> {
   if (!examples.length) return [];
   const cases = await storedCases(
     db,

@@ -3,15 +3,16 @@ import type { ExampleJudge } from "@/lib/schemas/erasure";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import { Prisma, type Tx } from "@/lib/server/platform/db";
 
-type Shown = { id: number; key: string; ref: string; case: string; receivedAt: Date };
+type Shown = { id: number; key: string; ref: string | null; case: string; receivedAt: Date };
 
 /** Each example in the prompt of a registered judge, the oldest case first. */
 const shownExamples = (db: Tx, where: Prisma.Sql) => db.query<Shown[]>`
-  SELECT j.id, j.key, r.ref, c.external_id AS "case", c.received_at AS "receivedAt" FROM runnables j
-  JOIN rubrics r ON r.task_id = j.task_id AND r.ref = j.method #>> '{rubric,ref}'
+  SELECT j.id, j.key, e.ref, c.external_id AS "case", c.received_at AS "receivedAt" FROM runnables j
+  LEFT JOIN rubrics r ON r.task_id = j.task_id AND r.ref = j.method #>> '{rubric,ref}'
     AND r.version::text = j.method #>> '{rubric,version}'
-  CROSS JOIN jsonb_array_elements(r.body -> 'examples') e
-  JOIN cases c ON c.task_id = j.task_id AND c.external_id = e ->> 'case'
+  CROSS JOIN LATERAL (SELECT r.ref, jsonb_array_elements(r.body -> 'examples') AS example
+    UNION ALL SELECT NULL, jsonb_array_elements(j.method -> 'examples')) e
+  JOIN cases c ON c.task_id = j.task_id AND c.external_id = e.example ->> 'case'
   WHERE j.status = 'registered' AND ${where} ORDER BY c.id`;
 
 /** The judges that an erasure or a retention limit would stop, since their prompts show cases. */

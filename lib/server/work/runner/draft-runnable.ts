@@ -4,39 +4,54 @@ import type { Evaluator } from "@/lib/schemas/declaration";
 import { keyOf } from "@/lib/schemas/evaluator-key";
 import type { NewRunnable, RunnableChange } from "@/lib/schemas/runnable";
 import { governTask } from "@/lib/server/core/ledger/record";
+import type { Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
-import { findRunnable, toRunnable, toView } from "./find-runnable";
+import type { Tx } from "@/lib/server/platform/db";
+import { findRunnable, toRunnable, toView, type Runnable } from "./find-runnable";
 import { handlerOf } from "./methods";
 import { queueEvaluator } from "./run-evaluator";
 import { cancelRuns } from "./runs";
 
 /** Writes a draft. It is in no declaration, and so on no dashboard, until it is registered. */
 export const draftRunnable = taskOperation("evaluators.run", (context, draft: NewRunnable) =>
-  governTask(context, async (tx, task) => {
-    const handler = handlerOf(draft.method);
-    const prepared = await handler.prepare(draft.method, { db: tx, task, draft });
-    const { property, target, version } = draft;
-    const identity: Evaluator = { property, target, version, authority: "advisory", ...prepared.identity };
-    const where = { taskId: task.id, key: keyOf(identity) };
-    if ((await tx.orm.runnable.count({ where })) || (await tx.orm.evaluator.count({ where }))) {
-      throw conflict("evaluator_exists", `${where.key} already exists. A changed evaluator needs a new version.`);
-    }
-    const { method, configDigest, endpointId } = prepared;
-    const data = {
-      ...where,
-      identity,
-      // Long integers are bigints here, which a Json column does not take.
-      method: JSON.parse(stringifyJson(method)),
-      configDigest,
-      endpointId,
-      status: "draft",
-      createdAt: context.now,
-    };
-    const runnable = toRunnable(task, { ...(await tx.orm.runnable.create({ data })), runs: [] });
-    await handler.onDraft?.(method, { db: tx, task, runnable });
-    return toView(runnable);
-  }),
+  governTask(context, async (tx, task) => toView(await storeDraft(tx, task, draft, context.now))),
 );
+
+/** Hold the ledger's lock first, so that no other evaluator takes its key. */
+export async function storeDraft(tx: Tx, task: Task, draft: NewRunnable, now: Date): Promise<Runnable> {
+  const handler = handlerOf(draft.method);
+  const prepared = await handler.prepare(draft.method, { db: tx, task, draft });
+  const { property, target, version } = draft;
+  const identity: Evaluator = { property, target, version, authority: "advisory", ...prepared.identity };
+  const where = { taskId: task.id, key: keyOf(identity) };
+  if ((await tx.orm.runnable.count({ where })) || (await tx.orm.evaluator.count({ where }))) {
+    throw conflict("evaluator_exists", `${where.key} already exists. A changed evaluator needs a new version.`);
+  }
+  const { method, configDigest, endpointId } = prepared;
+  const data = {
+    ...where,
+    identity,
+    // Long integers are bigints here, which a Json column does not take.
+    method: JSON.parse(stringifyJson(method)),
+    configDigest,
+    endpointId,
+    status: "draft",
+    createdAt: now,
+  };
+  const runnable = toRunnable(task, { ...(await tx.orm.runnable.create({ data })), runs: [] });
+  if (draft.from) await inheritSources(tx, runnable, await findRunnable(tx, task, draft.from));
+  await handler.onDraft?.(method, { db: tx, task, runnable });
+  return runnable;
+}
+
+/** A prompt that starts from another keeps what the other learned from its cases. */
+async function inheritSources(tx: Tx, { id, method }: Runnable, parent: Runnable) {
+  const sources = await tx.orm.versionSources.findUnique({ where: { runnableId: parent.id } });
+  if (method.kind !== "judge" || !sources) return;
+  await tx.orm.versionSources.create({
+    data: { runnableId: id, groups: sources.groups, readNothingElse: false, stages: [] },
+  });
+}
 
 /** Changes when and how much it runs. What it asks belongs to its version, and cannot be changed. */
 export const changeRunnable = taskOperation(

@@ -1,37 +1,48 @@
 import { digestOf } from "@/lib/common/digest";
-import { conflict, quote } from "@/lib/common/problem";
+import { quote } from "@/lib/common/problem";
 import { PROMPT_FORMAT } from "@/lib/rules/runner/judge-prompt";
 import type { JudgeMethod } from "@/lib/schemas/method";
-import type { NewRunnable } from "@/lib/schemas/runnable";
 import type { Task } from "@/lib/server/core/tasks/find-task";
+import { recordSources } from "@/lib/server/evidence/holdout/record-sources";
+import { storeNotes, withNoteDigests } from "@/lib/server/evidence/rubrics/example-notes";
 import { rubricsInForce } from "@/lib/server/evidence/rubrics/find-rubrics";
-import { setExamplesAside } from "@/lib/server/evidence/rubrics/rubric-examples";
+import { findExamples, setExamplesAside } from "@/lib/server/evidence/rubrics/rubric-examples";
 import type { Tx } from "@/lib/server/platform/db";
 import { modelsOf } from "@/lib/server/work/endpoints/manage-endpoints";
 import { priceOf, spentThisMonth } from "@/lib/server/work/endpoints/spending";
+import { checkExamples, ownExamples } from "./judge-examples";
 import { loadJudge, openJudge, promptExamples } from "./llm-judge";
 import { basisRef, methodFault, type MethodHandler } from "./method-handler";
 import { casesOf, TEXT_BYTES } from "./pending-cases";
+import { refuseIfOutdated } from "./refuse-outdated";
 
 const BYTES_A_TOKEN = 4;
 const TOKENS_A_REASON = 80;
 
 /** An LLM judge: a prompt, and perhaps a rubric, put to a model of one of the endpoints. */
 export const judgeHandler: MethodHandler<JudgeMethod> = {
-  prepare: (method, { db, task, draft }) => prepareJudge(db, task, draft, method),
-  open: (method, { db, task, runnable, lease }) => openJudge(db, task, runnable, method, lease),
+  async prepare(method, { db, task, draft }) {
+    const prepared = await prepareJudge(db, task, draft.property, method);
+    await storeNotes(db, task.id, method);
+    return prepared;
+  },
 
-  async onRegister({ rubric: pinned }, { db, task, runnable: { key, identity } }) {
-    if (!pinned) return;
-    const rubric = (await rubricsInForce(db, task)).get(pinned.ref)!;
-    if (rubric.version !== pinned.version) {
-      throw conflict(
-        "old_rubric",
-        `${key} was written for an older version of ${rubric.ref}. Make a new version of it.`,
-      );
-    }
+  async onDraft(method, { db, task, runnable }) {
+    if (method.examples) await recordSources(db, task, runnable.id, { caseIds: await findExamples(db, task, method) });
+  },
+
+  async open(method, { db, task, runnable, lease }) {
+    refuseIfOutdated(task, runnable);
+    return openJudge(db, task, runnable, method, lease);
+  },
+
+  async onRegister(method, { db, task, runnable }) {
+    refuseIfOutdated(task, runnable);
+    await ownExamples(db, task, method);
+    if (!method.rubric) return;
+    const rubric = (await rubricsInForce(db, task)).get(method.rubric.ref)!;
     await promptExamples(db, task, rubric);
-    await setExamplesAside(db, task, rubric, [identity.property]);
+    await setExamplesAside(db, task, rubric, [runnable.identity.property]);
   },
 
   /** Goes by what the judge has cost so far or, before its first call, by the size of recent cases. */
@@ -48,7 +59,8 @@ export const judgeHandler: MethodHandler<JudgeMethod> = {
   },
 };
 
-async function prepareJudge(db: Tx, task: Task, { property }: NewRunnable, method: JudgeMethod) {
+/** Checks a judge's method, and gives it as it would be stored. */
+export async function prepareJudge(db: Tx, task: Task, property: string, method: JudgeMethod) {
   const endpoint = await db.orm.endpoint.findUnique({ where: { name: method.endpoint } });
   if (!endpoint)
     throw methodFault(
@@ -65,12 +77,13 @@ async function prepareJudge(db: Tx, task: Task, { property }: NewRunnable, metho
   if (rubric && (method.rubric!.version ?? rubric.version) !== rubric.version) {
     throw methodFault("rubric/version", "old_rubric", `Version ${rubric.version} is in force.`);
   }
+  await checkExamples(db, task, property, method);
   const ref = rubric?.ref ?? basisRef(property, "prompt");
   const identity = {
     technique: "llm_judge",
     evaluation_basis: { kind: "rubric", ref },
     epistemic_status: "proxy",
   } as const;
-  const pinned = { ...method, rubric };
+  const pinned = { ...withNoteDigests(method), rubric };
   return { method: pinned, identity, configDigest: digestOf([pinned, PROMPT_FORMAT]), endpointId: endpoint.id };
 }

@@ -16,6 +16,7 @@ import { connect } from "@/lib/server/work/endpoints/connect";
 import { modelsOf } from "@/lib/server/work/endpoints/manage-endpoints";
 import { priceOf, reserveSpending } from "@/lib/server/work/endpoints/spending";
 import type { Runnable } from "./find-runnable";
+import { ownExamples } from "./judge-examples";
 import type { Evaluation } from "./method-handler";
 import { readSubjects } from "./read-subjects";
 import type { RunnerLease } from "./runner-lease";
@@ -27,7 +28,7 @@ const FAILURES_IN_A_ROW = 20;
 const limits = new Map<number, LimitFunction>();
 
 /** The endpoint, model, rubric and system prompt of a stored judge. It throws a problem if one of them is gone. */
-export async function loadJudge(db: Tx, task: Task, { endpointId }: Runnable, method: JudgeMethod) {
+export async function loadJudge(db: Tx, task: Task, { endpointId }: Pick<Runnable, "endpointId">, method: JudgeMethod) {
   const endpoint = endpointId === null ? null : await db.orm.endpoint.findUnique({ where: { id: endpointId } });
   if (!endpoint)
     throw conflict(
@@ -37,7 +38,10 @@ export async function loadJudge(db: Tx, task: Task, { endpointId }: Runnable, me
   const model = modelsOf(endpoint).find(({ name }) => name === method.model);
   if (!model) throw conflict("unknown_model", `${endpoint.name} no longer offers ${method.model}.`);
   const rubric = method.rubric && (await pinnedRubric(db, task, method.rubric));
-  const examples = rubric ? await promptExamples(db, task, rubric) : [];
+  const examples = [
+    ...(rubric ? await promptExamples(db, task, rubric) : []),
+    ...(await ownExamples(db, task, method)),
+  ];
   return { endpoint, model, rubric, system: systemPrompt(method.prompt, rubric, examples) };
 }
 

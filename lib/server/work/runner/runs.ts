@@ -8,6 +8,7 @@ import type { Tx } from "@/lib/server/platform/db";
 import { findRunnable, toView, type Runnable } from "./find-runnable";
 import { handlerOf } from "./methods";
 import { casesOf, nextAttempt } from "./pending-cases";
+import { refuseIfOutdated } from "./refuse-outdated";
 import { queueEvaluator } from "./run-evaluator";
 
 type Wanted = { id: string; over: RunScope };
@@ -55,6 +56,7 @@ export const startRun = taskOperation("evaluators.run", (context, { id, over }: 
     }
     if (!declared && over !== "gold")
       throw conflict("not_registered", `${key} is a draft, which runs only on gold. Register it first.`);
+    refuseIfOutdated(task, runnable);
     if (run?.status === "running")
       throw conflict("run_in_progress", `${key} is already running. Wait for it, or cancel it.`);
     await beginRun(tx, task, runnable, over, context.now);
@@ -71,6 +73,7 @@ export const estimateRun = taskOperation(
   "evaluators.run",
   async ({ db, task, now }, { id, over }: Wanted): Promise<Estimate> => {
     const runnable = await findRunnable(db, task, id);
+    refuseIfOutdated(task, runnable);
     const cases = await countDue(db, task, runnable, over, now);
     const estimate = await handlerOf(runnable.method).estimate?.(runnable.method, { db, task, runnable, over, now });
     return { cases, costUsd: cases * (estimate?.usdPerCase ?? 0), capLeftUsd: estimate?.capLeftUsd ?? null };

@@ -47,6 +47,7 @@ async function storeDrafts(tx: Tx, runnableId: number, judged: Judged[], now: Da
       ...key,
       verdict: ['"VerdictValue"', (it) => toOutcome(it.judgement.verdict)],
       cost_usd: ["float8", (it) => it.judgement.costUsd],
+      latency_ms: ["float8", (it) => it.judgement.latencyMs],
       received_at: ["timestamptz", () => now],
     }),
   );
