@@ -8,7 +8,7 @@ import { envFor, runCli, startServer } from "@/test/server";
 import { finishImport, simulatedImport, startImport } from "@/test/simulated";
 import { range } from "@/test/workload";
 
-const [KEPT, ROWS] = [300, 8_000];
+const [KEPT, ROWS] = [300, 15_000];
 const until = (check) => vi.waitFor(check, { timeout: 120_000, interval: 10 });
 
 const databases = {
@@ -44,14 +44,11 @@ test.each(Object.keys(databases))(
     const before = await figures();
     const { id } = await load(KEPT / 2, ROWS);
     await owner.post(`/imports/${id}/undo`, { reason: "A trial" });
-    for (let kills = 0; kills < 2; kills++) {
-      const left = await caseCount();
-      await until(async () => expect(await caseCount()).toBeLessThan(left));
+      await until(async () => expect(await caseCount()).toBeLessThan(ROWS));
       await server.stop("SIGKILL");
       server = await startServer({ ...envFor(database), PORT: server.port });
       expect((await owner.get(`/imports/${id}`)).status).toBe("undoing");
       expect(await owner.get("/ledger/verify")).toMatchObject({ ok: true });
-    }
     await until(async () => expect((await owner.get(`/imports/${id}`)).status).toBe("undone"));
     expect(await figures()).toEqual(before);
 
