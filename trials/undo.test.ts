@@ -44,11 +44,11 @@ test.each(Object.keys(databases))(
     const before = await figures();
     const { id } = await load(KEPT / 2, ROWS);
     await owner.post(`/imports/${id}/undo`, { reason: "A trial" });
-      await until(async () => expect(await caseCount()).toBeLessThan(ROWS));
-      await server.stop("SIGKILL");
-      server = await startServer({ ...envFor(database), PORT: server.port });
-      expect((await owner.get(`/imports/${id}`)).status).toBe("undoing");
-      expect(await owner.get("/ledger/verify")).toMatchObject({ ok: true });
+    await until(async () => expect(await caseCount()).toBeLessThan(ROWS));
+    await server.stop("SIGKILL");
+    server = await startServer({ ...envFor(database), PORT: server.port });
+    expect((await owner.get(`/imports/${id}`)).status).toBe("undoing");
+    expect(await owner.get("/ledger/verify")).toMatchObject({ ok: true });
     await until(async () => expect((await owner.get(`/imports/${id}`)).status).toBe("undone"));
     expect(await figures()).toEqual(before);
 
