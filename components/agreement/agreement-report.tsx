@@ -11,6 +11,7 @@ import { Table, type Column } from "@/components/ui/table";
 import { formatCount, formatPercent, plural } from "@/lib/common/format";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { shortName } from "@/lib/queries/case-filters";
+import { casesLink } from "@/lib/queries/case-links";
 import { useCan } from "@/lib/queries/me";
 import type { Agreement } from "@/lib/schemas/agreement";
 import type { TaskDetail } from "@/lib/schemas/task";
@@ -129,7 +130,7 @@ export function AgreementReport({ task, report }: { task: TaskDetail; report: Ag
             label="Open disputes"
             value={formatCount(disputed)}
             hint="Outside the rates until they are settled"
-            href={withQuery(taskPath(task.task, "cases"), { property, gold: "disputed" })}
+            href={casesLink(task.task, { property, gold: "disputed" }, disputed)}
           />
         </StatRow>
         {unconfirmed}

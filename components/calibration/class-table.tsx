@@ -8,8 +8,9 @@ import { Card } from "@/components/ui/card";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Table, type Column } from "@/components/ui/table";
 import { formatCount, formatPercent } from "@/lib/common/format";
+import { RATE_CASES, type PairsFilter } from "@/lib/queries/case-links";
 import type { JudgeCalibration } from "@/lib/schemas/calibration";
-import { casesHref, formatCalibrationAge, judgeHref, type View } from "./view";
+import { formatCalibrationAge, judgeHref, pairsOf, type View } from "./view";
 
 type Row = { view: View; figures: JudgeCalibration["classes"][number] };
 
@@ -21,11 +22,15 @@ const graderColumn: Column<Row> = {
   className: "whitespace-nowrap",
 };
 
-const count = (value: number, href: string) => (
-  <Link className="link" href={href}>
-    {formatCount(value)}
-  </Link>
-);
+const linkTo = (filter: PairsFilter) =>
+  function PairsLink({ view, figures }: Row) {
+    const { count, href } = pairsOf(view, filter, figures.counts);
+    return (
+      <Link className="link" href={href}>
+        {formatCount(count)}
+      </Link>
+    );
+  };
 
 const COLUMNS: Column<Row>[] = [
   { header: "Status", cell: ({ figures }) => <StatusBadge status={figures.status} /> },
@@ -33,29 +38,27 @@ const COLUMNS: Column<Row>[] = [
     header: "Catches failures",
     className: "w-1/4",
     cell: ({ view, figures }) => (
-      <RateBar rate={figures.tpr} bar={view.bars.minTpr} href={casesHref(view, { gold: "fail" })} />
+      <RateBar rate={figures.tpr} bar={view.bars.minTpr} href={pairsOf(view, RATE_CASES.tpr, figures.counts).href} />
     ),
   },
   {
     header: "Missed",
     align: "right",
-    cell: ({ view, figures }) =>
-      count(figures.counts.goldFail.pass, casesHref(view, { gold: "fail", verdict: "pass" })),
+    cell: linkTo({ gold: "fail", verdict: "pass" }),
   },
   {
     header: "Passes good work",
     className: "w-1/4",
     cell: ({ view, figures }) => (
-      <RateBar rate={figures.tnr} bar={view.bars.minTnr} href={casesHref(view, { gold: "pass" })} />
+      <RateBar rate={figures.tnr} bar={view.bars.minTnr} href={pairsOf(view, RATE_CASES.tnr, figures.counts).href} />
     ),
   },
   {
     header: "False alarms",
     align: "right",
-    cell: ({ view, figures }) =>
-      count(figures.counts.goldPass.fail, casesHref(view, { gold: "pass", verdict: "fail" })),
+    cell: linkTo({ gold: "pass", verdict: "fail" }),
   },
-  { header: "Labelled", align: "right", cell: ({ view, figures }) => count(figures.pairs, casesHref(view)) },
+  { header: "Labelled", align: "right", cell: linkTo({}) },
   { header: "Abstains", align: "right", cell: ({ figures }) => formatPercent(figures.abstentionRate.estimate) },
   {
     header: "Age",

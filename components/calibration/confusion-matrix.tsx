@@ -3,7 +3,7 @@ import Link from "next/link";
 import { Card } from "@/components/ui/card";
 import { formatCount } from "@/lib/common/format";
 import type { Outcome } from "@/lib/schemas/ingest";
-import { casesHref, type View } from "./view";
+import { pairsOf, setAsideHref, type View } from "./view";
 
 const COLUMNS: [Outcome, string][] = [
   ["fail", "Failed it"],
@@ -13,8 +13,8 @@ const COLUMNS: [Outcome, string][] = [
 ];
 
 const ROWS = [
-  { gold: "fail", counts: "goldFail", title: "People failed it", words: { fail: "caught", pass: "missed" } },
-  { gold: "pass", counts: "goldPass", title: "People passed it", words: { fail: "false alarms", pass: "passed" } },
+  { gold: "fail", title: "People failed it", words: { fail: "caught", pass: "missed" } },
+  { gold: "pass", title: "People passed it", words: { fail: "false alarms", pass: "passed" } },
 ] as const;
 
 const SET_ASIDE = [
@@ -24,7 +24,7 @@ const SET_ASIDE = [
 ] as const;
 
 export function ConfusionMatrix({ view }: { view: View }) {
-  const { counts, setAside } = view.judge;
+  const { setAside } = view.judge;
   return (
     <Card
       title="What it said, against what people said"
@@ -52,18 +52,17 @@ export function ConfusionMatrix({ view }: { view: View }) {
               </th>
               {COLUMNS.map(([outcome]) => {
                 const decided = outcome === "pass" || outcome === "fail";
+                const { count, href } = pairsOf(view, { gold: row.gold, verdict: outcome });
                 return (
                   <td key={outcome} className="p-0">
                     <Link
-                      href={casesHref(view, { gold: row.gold, verdict: outcome })}
+                      href={href}
                       className={clsx(
                         "hover:border-line-strong flex h-20 flex-col items-center justify-center rounded-lg border border-transparent text-center",
                         !decided ? "bg-subtle" : outcome === row.gold ? "bg-good-soft" : "bg-bad-soft",
                       )}
                     >
-                      <span className="text-xl font-semibold tabular-nums">
-                        {formatCount(counts[row.counts][outcome])}
-                      </span>{" "}
+                      <span className="text-xl font-semibold tabular-nums">{formatCount(count)}</span>{" "}
                       <span className={decided ? "text-xs" : "sr-only"}>{decided ? row.words[outcome] : outcome}</span>
                     </Link>
                   </td>
@@ -78,7 +77,7 @@ export function ConfusionMatrix({ view }: { view: View }) {
         {SET_ASIDE.map(([field, gold, words], index) => (
           <span key={field}>
             {index > 0 && ", "}
-            <Link className="link" href={casesHref(view, { gold, counted: null })}>
+            <Link className="link" href={setAsideHref(view, gold, setAside[field])}>
               {formatCount(setAside[field])} {words}
             </Link>
           </span>

@@ -9,12 +9,13 @@ import { Card } from "@/components/ui/card";
 import { Stat } from "@/components/ui/stat";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { formatAge, formatCount, formatPercent, formatRate } from "@/lib/common/format";
+import { RATE_CASES } from "@/lib/queries/case-links";
 import { describeGroups, describeNewest, describeOpenRange } from "@/lib/rules/calibration/describe-labels";
 import { AuthorityBadge } from "./authority-badge";
 import { Caveats } from "./caveats";
 import { MoreLabelsButton } from "./more-labels-button";
 import { VerdictSentence } from "./verdict-sentence";
-import { casesHref, formatCalibrationAge, judgeHref, type View } from "./view";
+import { pairsOf, formatCalibrationAge, judgeHref, type View } from "./view";
 
 /** A grader's status in a sentence, then its two rates against their bars. `linked` leads on to its own page. */
 export function JudgeCard({ view, linked }: { view: View; linked?: boolean }) {
@@ -69,17 +70,17 @@ export function JudgeCard({ view, linked }: { view: View; linked?: boolean }) {
           rate={judge.tpr}
           bar={bars.minTpr}
           digits={1}
-          href={casesHref(view, { gold: "fail" })}
+          href={pairsOf(view, RATE_CASES.tpr).href}
         />
         <RateBar
           label="Passes good work (TNR)"
           rate={judge.tnr}
           bar={bars.minTnr}
           digits={1}
-          href={casesHref(view, { gold: "pass" })}
+          href={pairsOf(view, RATE_CASES.tnr).href}
         />
         <div className="flex flex-wrap gap-x-8 gap-y-3 sm:col-span-2 xl:col-span-1 xl:w-104">
-          <Stat label="Labelled" value={formatCount(judge.pairs)} hint={setAsideNote(view)} href={casesHref(view)} />
+          <Stat label="Labelled" value={formatCount(judge.pairs)} hint={setAsideNote(view)} href={pairsOf(view).href} />
           <Stat
             label="Abstains"
             value={formatPercent(judge.abstentionRate.estimate, 1)}
@@ -91,7 +92,7 @@ export function JudgeCard({ view, linked }: { view: View; linked?: boolean }) {
                 ? "bad"
                 : undefined
             }
-            href={casesHref(view, { verdict: "abstained" })}
+            href={pairsOf(view, { verdict: "abstained" }).href}
           />
           <Stat
             label="Calibration age"

@@ -1,6 +1,7 @@
 import { formatAge } from "@/lib/common/format";
 import { taskPath, withQuery, type Query } from "@/lib/common/paths";
 import type { CalibrationFilters } from "@/lib/queries/calibration";
+import { casesLink, pairsFigure, type PairsFilter } from "@/lib/queries/case-links";
 import type { CalibrationReport, JudgeCalibration } from "@/lib/schemas/calibration";
 
 /** One grader as a page shows it: under which filters, and against which bars. */
@@ -11,15 +12,15 @@ export type View = {
   filters: CalibrationFilters;
 };
 
-/** The counted cases behind a number. */
-export const casesHref = ({ task, judge, filters }: View, query: Query = {}) =>
-  withQuery(taskPath(task, "cases"), {
-    ...filters,
-    evaluator: judge.key,
-    property: judge.property,
-    counted: true,
-    ...query,
-  });
+const sliceOf = ({ judge, filters }: View) => ({ ...filters, evaluator: judge.key, property: judge.property });
+
+/** Some of the judge's pairs with counted gold, or all of them. */
+export const pairsOf = (view: View, filter: PairsFilter = {}, counts = view.judge.counts) =>
+  pairsFigure(view.task, counts, { ...sliceOf(view), ...filter });
+
+/** Drawn cases whose gold is in no rate. */
+export const setAsideHref = (view: View, gold: string, count: number) =>
+  casesLink(view.task, { ...sliceOf(view), gold, counted: true }, count);
 
 export const judgeHref = ({ task, judge, filters }: View, query: Query = {}) =>
   withQuery(taskPath(task, "graders", judge.key), { ...filters, ...query });

@@ -10,6 +10,7 @@ import { useCan } from "@/lib/queries/me";
 import { goldStateSchema, outcomeSchema } from "@/lib/schemas/ingest";
 import type { TaskDetail } from "@/lib/schemas/task";
 import {
+  FILTER_NAMES,
   labelledProperties,
   machineEvaluators,
   NO_FILTERS,
@@ -21,10 +22,22 @@ import {
 const worded = (values: readonly string[]) => values.map((value) => ({ value, label: humanize(value) }));
 const GOLD = [
   ...worded(goldStateSchema.options),
+  { value: "settled", label: "Pass or fail" },
   { value: "any", label: "Labelled" },
   { value: "none", label: "Not labelled" },
 ];
-const RARE = ["scope", "worker", "differsFrom", "property", "tag", "untagged", "from", "to"] as const;
+const VERDICTS = [
+  ...worded(outcomeSchema.options),
+  { value: "decided", label: "Pass or fail" },
+  { value: "undecided", label: "Abstained or error" },
+];
+const COMMON = ["q", "evaluator", "verdict", "gold", "class", "counted"];
+const RARE = FILTER_NAMES.filter((name) => !COMMON.includes(name));
+/** Filters that mean nothing once another is cleared. */
+const DEPENDENT: Partial<Record<keyof Filters, Partial<Filters>>> = {
+  evaluator: { differsFrom: "" },
+  alsoJudgedBy: { alsoVerdict: "" },
+};
 
 export function FilterBar({ task, filters, set }: { task: TaskDetail; filters: Filters; set: SetFilters }) {
   const seesGold = useCan()("gold.read");
@@ -38,7 +51,7 @@ export function FilterBar({ task, filters, set }: { task: TaskDetail; filters: F
     const value = filters[name] ?? "";
     if (!options.length && !value) return null;
     const listed = !value || options.some((it) => (typeof it === "string" ? it : it.value) === value);
-    const change = (next: string) => set({ [name]: next, ...(name === "evaluator" && !next && { differsFrom: "" }) });
+    const change = (next: string) => set({ [name]: next, ...(!next && DEPENDENT[name]) });
     return (
       <Field label={label}>
         <Select value={value} options={listed ? options : [...options, value]} onChange={(e) => change(e.target.value)}>
@@ -52,7 +65,7 @@ export function FilterBar({ task, filters, set }: { task: TaskDetail; filters: F
       <Input type="date" value={filters[name]?.slice(0, 10) ?? ""} onChange={(e) => set({ [name]: e.target.value })} />
     </Field>
   );
-  const flag = (name: "counted" | "untagged", label: string) => (
+  const flag = (name: keyof Filters, label: string) => (
     <Checkbox
       label={label}
       checked={filters[name] === "true"}
@@ -67,7 +80,7 @@ export function FilterBar({ task, filters, set }: { task: TaskDetail; filters: F
           <TypedFilter placeholder="Id, input, output or reference" value={filters.q} onSettle={(q) => set({ q })} />
         </Field>
         {choice("evaluator", "Evaluator", evaluators)}
-        {choice("verdict", "Verdict", worded(outcomeSchema.options))}
+        {choice("verdict", "Verdict", VERDICTS)}
         {seesGold && choice("gold", "Gold", GOLD)}
         {choice("class", "Class", task.classes)}
         {expanded && (
@@ -80,6 +93,8 @@ export function FilterBar({ task, filters, set }: { task: TaskDetail; filters: F
                 "Differs from",
                 evaluators.filter(({ value }) => value !== filters.evaluator),
               )}
+            {choice("alsoJudgedBy", "Also judged by", evaluators.length > 1 ? evaluators : [])}
+            {filters.alsoJudgedBy && choice("alsoVerdict", "Which said", VERDICTS)}
             {seesGold && choice("property", "Property", properties.length > 1 ? properties : [])}
             {seesGold && (
               <Field label="Tag">
@@ -88,6 +103,8 @@ export function FilterBar({ task, filters, set }: { task: TaskDetail; filters: F
             )}
             {day("from", "From")}
             {day("to", "To")}
+            {choice("criterion", "On the criterion", [])}
+            {choice("latest", "Among the latest", [])}
           </>
         )}
       </div>
@@ -97,6 +114,9 @@ export function FilterBar({ task, filters, set }: { task: TaskDetail; filters: F
         </Button>
         {seesGold && flag("counted", "Only cases that count toward the rates")}
         {seesGold && expanded && flag("untagged", "Only cases with no tag")}
+        {filters.unclassed && flag("unclassed", "Only cases with no class")}
+        {filters.counted && expanded && flag("allGold", "With older labels")}
+        {filters.overall && flag("overall", "Without samples of this class alone")}
         {Object.values(filters).some(Boolean) && (
           <Button size="sm" variant="ghost" icon={X} onClick={() => set(NO_FILTERS)}>
             Clear filters

@@ -6,11 +6,13 @@ import { ChartCard, LegendKey, PointTip } from "@/components/charts/chart-card";
 import { numberFigure, rangeOf, rateFigure, type Figure } from "@/components/charts/figures";
 import { AXIS, BAND, dotStyle, GRID, THRESHOLD, TOOLTIP } from "@/components/charts/theme";
 import { formatCount, plural } from "@/lib/common/format";
+import type { Query } from "@/lib/common/paths";
 import { shortName } from "@/lib/queries/case-filters";
+import { casesLink } from "@/lib/queries/case-links";
 import { GOLD_CLASS, type RateName } from "@/lib/rules/calibration/hits";
 import { formatDifference } from "@/lib/rules/dashboards/describe-difference";
 import type { Comparison, PairedRate } from "@/lib/schemas/comparison";
-import { goldHref, type CompareView } from "./view";
+import { goldOf, type CompareView } from "./view";
 
 type Row = PairedRate & { class: string | null };
 
@@ -28,24 +30,27 @@ export function DifferenceChart({ view, paired, rate }: Props) {
   const gold = GOLD_CLASS[rate];
   const classes = view.filters.class ? [] : paired.classes;
   const rows: Row[] = [{ class: null, ...paired }, ...classes].map((it) => ({ class: it.class, ...it[rate] }));
-  const differing = (row: Row, evaluator: string, verdict?: string) =>
-    goldHref(view, {
-      class: row.class ?? view.filters.class,
-      evaluator,
-      differsFrom: evaluator === a ? b : a,
-      gold,
-      verdict,
-    });
+  // A class's row is its part of the overall figure.
+  const href = (row: Row, evaluator: string, filter: Query, count?: number) =>
+    casesLink(
+      view.task.task,
+      { ...goldOf(view, evaluator), ...(row.class && { class: row.class, overall: true }), gold, ...filter },
+      count,
+    );
   const figures: Figure<Row>[] = [
     { name: "Class", text: nameOf, cells: (row) => ({ class: row.class }) },
     {
       ...rateFigure<Row>("Points", "difference", (row) => row.difference),
       text: (row) => formatDifference(row.difference),
     },
-    numberFigure(`Only ${nameA} right`, "only_a_right", (row) => row.onlyA, { href: (row) => differing(row, a, gold) }),
-    numberFigure(`Only ${nameB} right`, "only_b_right", (row) => row.onlyB, { href: (row) => differing(row, b, gold) }),
+    numberFigure(`Only ${nameA} right`, "only_a_right", (row) => row.onlyA, {
+      href: (row) => href(row, a, { verdict: gold, differsFrom: b }, row.onlyA),
+    }),
+    numberFigure(`Only ${nameB} right`, "only_b_right", (row) => row.onlyB, {
+      href: (row) => href(row, b, { verdict: gold, differsFrom: a }, row.onlyB),
+    }),
     numberFigure("Neither", "neither_right", (row) => row.neither),
-    numberFigure("Cases", "cases", (row) => row.cases),
+    numberFigure("Cases", "cases", (row) => row.cases, { href: (row) => href(row, a, {}, row.cases) }),
   ];
   const widest = Math.max(...rows.flatMap((row) => rangeOf(row.difference) ?? 0).map(Math.abs));
   const reach = [0.1, 0.2, 0.4, 0.6].find((it) => it >= widest) ?? 1;
@@ -77,7 +82,7 @@ export function DifferenceChart({ view, paired, rate }: Props) {
         style={{ width: "100%", height: ROW_HEIGHT * (rows.length + 1), cursor: "pointer" }}
         onClick={({ activeIndex }) => {
           const row = rowAt(activeIndex);
-          if (row) router.push(differing(row, a));
+          if (row) router.push(href(row, a, { differsFrom: b }));
         }}
       >
         <CartesianGrid {...GRID} vertical horizontal={false} />

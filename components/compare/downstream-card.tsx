@@ -3,8 +3,9 @@ import { Card } from "@/components/ui/card";
 import { Table, type Column } from "@/components/ui/table";
 import { plural } from "@/lib/common/format";
 import { shortName } from "@/lib/queries/case-filters";
+import { casesLink } from "@/lib/queries/case-links";
 import type { ComparedSide } from "@/lib/schemas/comparison";
-import { casesHref, type CompareView } from "./view";
+import type { CompareView } from "./view";
 
 type Row = ComparedSide["downstream"][number] & { judge: string };
 
@@ -24,14 +25,17 @@ export function DownstreamCard({ view }: { view: CompareView }) {
     header: `Turned out badly, of those it ${said}`,
     className: "w-1/4",
     cell: (row) => {
-      // The list cannot ask that two evaluators agree, so the second link has all of this one's failures.
-      const cases =
-        said === "passed"
-          ? { evaluator: row.evaluator, verdict: "fail", differsFrom: row.judge }
-          : { evaluator: row.judge, verdict: "fail" };
+      const filter = {
+        ...view.filters,
+        ...row.among,
+        evaluator: row.judge,
+        verdict: said === "passed" ? "pass" : "fail",
+        alsoJudgedBy: row.evaluator,
+        alsoVerdict: "decided",
+      };
       return (
         <>
-          <RateBar rate={row[said].badRate} href={casesHref(view, cases)} />
+          <RateBar rate={row[said].badRate} href={casesLink(view.task.task, filter, row[said].cases)} />
           <div className="text-muted text-xs">of {plural(row[said].cases, "case")}</div>
         </>
       );

@@ -6,10 +6,11 @@ import { Card } from "@/components/ui/card";
 import { Table } from "@/components/ui/table";
 import { formatDuration, formatMoney, plural } from "@/lib/common/format";
 import { shortName } from "@/lib/queries/case-filters";
-import { barOf, GOLD_CLASS, RATES } from "@/lib/rules/calibration/hits";
+import { pairsFigure, RATE_CASES } from "@/lib/queries/case-links";
+import { barOf, RATES } from "@/lib/rules/calibration/hits";
 import { describeDifference } from "@/lib/rules/dashboards/describe-difference";
 import type { ComparedSide } from "@/lib/schemas/comparison";
-import { goldHref, type CompareView } from "./view";
+import { goldOf, type CompareView } from "./view";
 
 type Line = { name: string; hint?: string; cell: (side: ComparedSide) => ReactNode };
 
@@ -24,7 +25,7 @@ function linesOf(view: CompareView): Line[] {
         <RateBar
           rate={side[rate]}
           bar={barOf(policy, rate)}
-          href={goldHref(view, { evaluator: side.key, gold: GOLD_CLASS[rate] })}
+          href={pairsFigure(view.task.task, side.counts, { ...goldOf(view, side.key), ...RATE_CASES[rate] }).href}
         />
       ),
     })),
@@ -74,7 +75,7 @@ export function SideBySide({ view }: { view: CompareView }) {
         {cases > 0 && (
           <p className="text-muted mt-0.5">
             On{" "}
-            <Link className="link" href={goldHref(view, { evaluator: sides[0]!.key })}>
+            <Link className="link" href={pairsFigure(task.task, sides[0]!.counts, goldOf(view, sides[0]!.key)).href}>
               {plural(cases, "labelled case")}
             </Link>{" "}
             that {judged}. Ranges are 95% intervals for one look; a succession takes a stricter test.

@@ -5,9 +5,10 @@ import { LegendKey } from "@/components/charts/chart-card";
 import { numberFigure, rangeOf, rateFigure } from "@/components/charts/figures";
 import { BAND, dotStyle, lineStyle, seriesColor, THRESHOLD } from "@/components/charts/theme";
 import { formatDay, formatPercent } from "@/lib/common/format";
+import { casesLink, pairsFigure, RATE_CASES, type PairsFilter } from "@/lib/queries/case-links";
 import { barOf, GOLD_CLASS, RATES, type RateName } from "@/lib/rules/calibration/hits";
 import type { GoldTrend } from "@/lib/schemas/trend";
-import { casesHref, RATE_NAMES, type Look } from "./look";
+import { RATE_NAMES, sliceOf, type Look } from "./look";
 import { TimeChart } from "./time-chart";
 
 type Props = { look: Look; gold: GoldTrend };
@@ -24,7 +25,9 @@ export function RateChart({ look, gold, rate }: Props & { rate: RateName }) {
   const bar = barOf(look.bars, rate);
   const measured = gold.rates.filter((point) => point[rate].estimate !== null);
   const floor = Math.min(bar, ...measured.map((point) => point[rate].lower)) < 0.6 ? 0 : 0.6;
-  const href = (point: RatePoint) => casesHref(look, point, { gold: GOLD_CLASS[rate], counted: true });
+  const linkTo = (filter: PairsFilter) => (point: RatePoint) =>
+    pairsFigure(look.task, point.counts, { ...sliceOf(look, point), ...filter }).href;
+  const href = linkTo(RATE_CASES[rate]);
   return (
     <TimeChart
       look={look}
@@ -34,7 +37,7 @@ export function RateChart({ look, gold, rate }: Props & { rate: RateName }) {
       rows={gold.rates}
       figures={[
         rateFigure<RatePoint>(rate.toUpperCase(), rate, (point) => point[rate], href),
-        numberFigure<RatePoint>(name, column, (point) => point[count]),
+        numberFigure<RatePoint>(name, column, (point) => point[count], { href: linkTo({ gold: GOLD_CLASS[rate] }) }),
       ]}
       href={href}
       y={{
@@ -77,7 +80,12 @@ export function CusumChart({ look, gold }: Props) {
     2;
   // The score reads all the gold, so a class, scope or worker does not narrow its cases.
   const href = (peak: Peak, rate?: RateName) =>
-    casesHref({ ...look, filters: {} }, peak, { gold: rate && GOLD_CLASS[rate], counted: true });
+    casesLink(look.task, {
+      ...sliceOf({ ...look, filters: {} }, peak),
+      ...(rate ? RATE_CASES[rate] : { gold: "settled", verdict: "decided" }),
+      counted: true,
+      allGold: true,
+    });
   const narrowed = look.filters.class ?? look.filters.scope ?? look.filters.worker;
   return (
     <TimeChart

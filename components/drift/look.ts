@@ -1,6 +1,5 @@
 import type { Figure } from "@/components/charts/figures";
 import { formatDay, formatShortDay } from "@/lib/common/format";
-import { taskPath, withQuery, type Query } from "@/lib/common/paths";
 import type { SliceFilters } from "@/lib/queries/monitoring";
 import type { TaskHealth } from "@/lib/schemas/dashboard";
 import type { Mark, Span, Trend } from "@/lib/schemas/trend";
@@ -11,14 +10,12 @@ export type Look = { task: string; name: string; filters: SliceFilters; bars: Ta
 export const RATE_NAMES = { tpr: "Catches failures", tnr: "Passes good work" };
 
 /** The evaluator's cases under the page's filters, in a span of days if one is given. */
-export const casesHref = ({ task, filters, trend }: Look, span?: Partial<Span>, query: Query = {}) =>
-  withQuery(taskPath(task, "cases"), {
-    ...filters,
-    evaluator: trend.evaluator,
-    from: span?.from ?? filters.from,
-    to: span?.to ?? filters.to,
-    ...query,
-  });
+export const sliceOf = ({ filters, trend }: Look, span?: Span) => ({
+  ...filters,
+  evaluator: trend.evaluator,
+  from: span?.from ?? filters.from,
+  to: span?.to ?? filters.to,
+});
 
 export const formatSpan = ({ from, to }: Span) =>
   from === to ? formatDay(from) : `${formatShortDay(from)} to ${formatDay(to)}`;

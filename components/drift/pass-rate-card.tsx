@@ -7,12 +7,13 @@ import { Card } from "@/components/ui/card";
 import { QueryView } from "@/components/ui/query-view";
 import { Stat } from "@/components/ui/stat";
 import { formatDay, formatPercent, formatRate, plural } from "@/lib/common/format";
-import { taskPath, withQuery } from "@/lib/common/paths";
+import { casesLink } from "@/lib/queries/case-links";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { LIVE, type SliceFilters } from "@/lib/queries/monitoring";
 import type { PassRate } from "@/lib/schemas/dashboard";
 
 const METHODS = { stratified: "From labels", "rogan-gladen": "Projection" };
+const OVERALL_GOLD = { gold: "settled", counted: true, allGold: true, overall: true };
 
 function sentenceOf({ raw, corrected, through, uncovered }: PassRate) {
   if (raw === null) return "There is no pass rate.";
@@ -29,7 +30,9 @@ type Props = { task: string; evaluator: string; filters: SliceFilters; onChange:
 export function PassRateCard({ task, evaluator, filters, onChange }: Props) {
   const query = useApiQuery("GET /tasks/{task}/pass-rate", { task, ...filters, evaluator }, LIVE);
   const method = query.data?.method;
-  const cases = (more: object) => withQuery(taskPath(task, "cases"), { ...filters, evaluator, ...more });
+  // A projection is no count of cases, so only a rate from labels opens any.
+  const labelsHref = ({ labels }: PassRate) =>
+    labels && casesLink(task, { ...filters, ...OVERALL_GOLD, property: labels.property }, labels.cases);
   return (
     <Card aria-label="True pass rate" title="True pass rate" actions={method && <Badge>{METHODS[method]}</Badge>}>
       <QueryView query={query}>
@@ -65,9 +68,9 @@ export function PassRateCard({ task, evaluator, filters, onChange }: Props) {
                   label="By its verdicts"
                   value={formatPercent(rate.raw, 1)}
                   hint={`of ${plural(rate.decided, "case")}`}
-                  href={cases({ verdict: "pass" })}
+                  href={casesLink(task, { ...filters, evaluator, verdict: "decided" }, rate.decided)}
                 />
-                <RateBar label="Corrected" rate={rate.corrected} digits={1} href={cases({ gold: "any" })} />
+                <RateBar label="Corrected" rate={rate.corrected} digits={1} href={labelsHref(rate)} />
               </div>
             )}
           </div>

@@ -5,10 +5,12 @@ import { LegendKey } from "@/components/charts/chart-card";
 import { numberFigure } from "@/components/charts/figures";
 import { dotStyle, lineStyle, seriesColor, THRESHOLD, VERDICT_COLORS } from "@/components/charts/theme";
 import { formatCompact, formatDuration, formatMoney, formatPercent, plural } from "@/lib/common/format";
+import { verdictsFigure } from "@/lib/queries/case-links";
+import type { VerdictFilter } from "@/lib/rules/case-sets";
 import { verdictCount } from "@/lib/rules/dashboards/verdict-rates";
 import type { Outcome } from "@/lib/schemas/ingest";
 import type { Trend } from "@/lib/schemas/trend";
-import { casesHref, type Look } from "./look";
+import { sliceOf, type Look } from "./look";
 import { TimeChart } from "./time-chart";
 
 type Point = Trend["traffic"][number];
@@ -23,10 +25,13 @@ const shareOf = (outcome: Outcome) => (point: Point) =>
 const totalOf = ({ trend }: Look, count: (point: Point) => number) =>
   trend.traffic.reduce((total, point) => total + count(point), 0);
 
+const casesHref = (look: Look, point: Point, verdict?: VerdictFilter) =>
+  verdictsFigure(look.task, point, { ...sliceOf(look, point), verdict }).href;
+
 const counts = (look: Look, outcomes: Outcome[]) =>
   outcomes.map((verdict) =>
     numberFigure<Point>(NAMES[verdict], verdict, (point) => point[verdict], {
-      href: (point) => casesHref(look, point, { verdict }),
+      href: (point) => casesHref(look, point, verdict),
     }),
   );
 
@@ -75,7 +80,7 @@ export function UndecidedChart({ look }: { look: Look }) {
       empty={abstained + errors === 0 && `None in ${cases}: it decided every one.`}
       rows={look.trend.traffic}
       figures={[...counts(look, UNDECIDED), volume(look)]}
-      href={(point) => casesHref(look, point, { verdict: point.error > point.abstained ? "error" : "abstained" })}
+      href={(point) => casesHref(look, point, "undecided")}
       y={{ tickFormatter: (share) => formatPercent(share, Number(!Number.isInteger(+(share * 100).toFixed(6)))) }}
       legend={
         <>
@@ -127,7 +132,7 @@ export function SpentChart({ look, of }: { look: Look; of: keyof typeof SPENT })
       description="The mean for one verdict."
       empty={rows.every((point) => point[of] === null) && `Not reported. Send ${field} with each verdict to see it.`}
       rows={rows}
-      figures={[numberFigure<Point>(title, column, (point) => point[of], { format, href })]}
+      figures={[numberFigure<Point>(title, column, (point) => point[of], { format }), volume(look)]}
       href={href}
       y={{ tickFormatter: (value) => format(value), tickCount: 3, width: 76 }}
       height={SMALL}

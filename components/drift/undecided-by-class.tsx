@@ -6,8 +6,9 @@ import { numberFigure } from "@/components/charts/figures";
 import { RateBar } from "@/components/charts/rate-bar";
 import { VERDICT_COLORS } from "@/components/charts/theme";
 import { formatPercent, formatShortDay } from "@/lib/common/format";
+import { verdictsFigure } from "@/lib/queries/case-links";
 import type { Span, Trend } from "@/lib/schemas/trend";
-import { casesHref, formatSpan, spanFigure, type Look } from "./look";
+import { formatSpan, sliceOf, spanFigure, type Look } from "./look";
 
 type ClassRow = Trend["classes"][number];
 type Point = Span & { at: number };
@@ -23,8 +24,13 @@ export function UndecidedByClass({ look }: { look: Look }) {
   const { classes, traffic } = look.trend;
   if (classes.every((row) => row.class === null)) return null;
   const points = traffic.map(({ from, to }, at): Point => ({ from, to, at }));
-  const href = (row: ClassRow, span?: Span) =>
-    casesHref(look, span, { class: row.class, verdict: row.error > row.abstained ? "error" : "abstained" });
+  const href = (row: ClassRow, point?: Point) =>
+    verdictsFigure(look.task, point ? row.counts[point.at]! : row, {
+      ...sliceOf(look, point),
+      class: row.class,
+      unclassed: row.class === null || undefined,
+      verdict: "undecided",
+    }).href;
   const figures = classes.map((row) =>
     numberFigure<Point>(nameOf(row), `undecided: ${nameOf(row)}`, ({ at }) => row.undecided[at] ?? null, {
       format: (share) => formatPercent(share),

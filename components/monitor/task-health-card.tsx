@@ -8,7 +8,8 @@ import { Card } from "@/components/ui/card";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Table, type Column } from "@/components/ui/table";
 import { formatAge, formatCount, formatPercent, formatRate, plural } from "@/lib/common/format";
-import { taskPath, withQuery, type Query } from "@/lib/common/paths";
+import { taskPath, withQuery } from "@/lib/common/paths";
+import { pairsFigure, RATE_CASES, verdictsFigure } from "@/lib/queries/case-links";
 import { dayBefore, RECENT_DAYS, verdictCount } from "@/lib/rules/dashboards/verdict-rates";
 import { WEEK } from "@/lib/rules/monitors/traffic-findings";
 import type { TaskHealth } from "@/lib/schemas/dashboard";
@@ -17,14 +18,18 @@ import { ReviewNote } from "./review-note";
 type Judge = TaskHealth["graders"][number];
 
 const QUIET_LINK = "underline-offset-4 hover:underline";
-const casesHref = (task: string, evaluator: string, query: Query) =>
-  withQuery(taskPath(task, "cases"), { evaluator, ...query });
 
 function judgeColumns({ task, bars }: TaskHealth): Column<Judge>[] {
-  const rate = (header: string, name: "tpr" | "tnr", bar: number, gold: string): Column<Judge> => ({
+  const rate = (header: string, name: "tpr" | "tnr", bar: number): Column<Judge> => ({
     header,
     className: "w-1/5",
-    cell: (it) => <RateBar rate={it[name]} bar={bar} href={casesHref(task, it.key, { gold, counted: true })} />,
+    cell: (it) => (
+      <RateBar
+        rate={it[name]}
+        bar={bar}
+        href={pairsFigure(task, it.counts, { evaluator: it.key, ...RATE_CASES[name] }).href}
+      />
+    ),
   });
   return [
     {
@@ -50,8 +55,8 @@ function judgeColumns({ task, bars }: TaskHealth): Column<Judge>[] {
         </>
       ),
     },
-    rate("Catches failures", "tpr", bars.minTpr, "fail"),
-    rate("Passes good work", "tnr", bars.minTnr, "pass"),
+    rate("Catches failures", "tpr", bars.minTpr),
+    rate("Passes good work", "tnr", bars.minTnr),
     {
       header: "Calibration age",
       className: "whitespace-nowrap",
@@ -67,11 +72,17 @@ function judgeColumns({ task, bars }: TaskHealth): Column<Judge>[] {
     {
       header: "Abstains or errs",
       className: "whitespace-nowrap",
-      cell: ({ key, undecidedRate }) => (
+      cell: ({ key, recent, undecidedRate }) => (
         <>
           <Link
             className={`${QUIET_LINK} ${undecidedRate.lower > bars.maxAbstentionRate ? "text-bad font-semibold" : ""}`}
-            href={casesHref(task, key, { verdict: "abstained", from: dayBefore(new Date(), RECENT_DAYS) })}
+            href={
+              verdictsFigure(task, recent, {
+                evaluator: key,
+                verdict: "undecided",
+                from: dayBefore(new Date(), RECENT_DAYS),
+              }).href
+            }
           >
             {formatRate(undecidedRate)}
           </Link>
@@ -108,7 +119,7 @@ function ExactCheck({ task, check: { key, counts } }: { task: string; check: Tas
       )}
       <Link
         className={`text-muted ${QUIET_LINK}`}
-        href={casesHref(task, key, { from, verdict: counts.fail ? "fail" : null })}
+        href={verdictsFigure(task, counts, { evaluator: key, from, verdict: counts.fail ? "fail" : undefined }).href}
       >
         {cases ? `This exact check failed ${formatCount(counts.fail)} of ${plural(cases, "case")}` : "No verdict"} in
         the last {WEEK} days{undecided ? `, and left ${formatCount(undecided)} undecided` : ""}.

@@ -7,7 +7,6 @@ import { QueryView } from "@/components/ui/query-view";
 import { Stat, StatRow } from "@/components/ui/stat";
 import { TONE_TEXT } from "@/components/ui/tone";
 import { formatCount, formatPercent, plural } from "@/lib/common/format";
-import { taskPath, withQuery } from "@/lib/common/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useUrlFilters } from "@/lib/queries/url";
 import { comparisonSentence, decisionSentence, worstFirst } from "@/lib/rules/release/wording";
@@ -19,7 +18,7 @@ import { Levels } from "./ladder-card";
 import { ScenarioTable } from "./scenario-table";
 
 function Decision({ report, before }: { report: ReleaseReport; before?: ReleaseReport }) {
-  const { task, suite, worker, decision, checks, scenarios, k } = report;
+  const { suite, worker, decision, checks, scenarios, k } = report;
   const { icon: Icon, tone } = DECISIONS[decision];
   const causes = checks.filter(({ ok, status }) => !ok && status === decision).map(({ name }) => name);
   const trials = sum(scenarios, (it) => it.passes + it.fails + it.undecided + it.missing);
@@ -42,7 +41,6 @@ function Decision({ report, before }: { report: ReleaseReport; before?: ReleaseR
           label="Trials passed"
           value={`${formatCount(sum(scenarios, (it) => it.passes))} of ${formatCount(trials)}`}
           hint={`in ${plural(scenarios.length, "scenario")}`}
-          href={withQuery(taskPath(task, "cases"), { worker })}
         />
         <Stat label={`pass^${k}`} {...chance("passHatK", k > 1 ? `all ${k} tries pass` : "one try passes")} />
         {k > 1 && <Stat label={`pass@${k}`} {...chance("passAtK", `any of ${k} tries passes`)} />}

@@ -6,7 +6,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { QueryView } from "@/components/ui/query-view";
 import { Table } from "@/components/ui/table";
 import { formatCount, formatRate } from "@/lib/common/format";
-import { taskPath, withQuery } from "@/lib/common/paths";
+import { pairsFigure, RATE_CASES } from "@/lib/queries/case-links";
 import { useApiQuery } from "@/lib/queries/hooks";
 import type { CriteriaCalibration as Report, Rubric } from "@/lib/schemas/rubric";
 import type { TaskDetail } from "@/lib/schemas/task";
@@ -23,7 +23,8 @@ function weakest({ criteria }: Judge) {
 
 function JudgeTable({ task, judge }: { task: TaskDetail; judge: Judge }) {
   const { minTpr, minTnr } = task.policy;
-  const href = withQuery(taskPath(task.task, "cases"), { evaluator: judge.evaluator, counted: true });
+  const href = ({ id, counts }: Judge["criteria"][number], rate: keyof typeof RATE_CASES) =>
+    pairsFigure(task.task, counts, { evaluator: judge.evaluator, criterion: id, ...RATE_CASES[rate] }).href;
   return (
     <Card flush title={`${judge.evaluator}, by criterion`} description={weakest(judge)}>
       <Table
@@ -35,12 +36,12 @@ function JudgeTable({ task, judge }: { task: TaskDetail; judge: Judge }) {
           {
             header: "Catches failures (TPR)",
             className: "w-2/5",
-            cell: ({ tpr }) => <RateBar rate={tpr} bar={minTpr} href={href} />,
+            cell: (row) => <RateBar rate={row.tpr} bar={minTpr} href={href(row, "tpr")} />,
           },
           {
             header: "Passes good work (TNR)",
             className: "w-2/5",
-            cell: ({ tnr }) => <RateBar rate={tnr} bar={minTnr} href={href} />,
+            cell: (row) => <RateBar rate={row.tnr} bar={minTnr} href={href(row, "tnr")} />,
           },
           { header: "Labelled", align: "right", cell: ({ pairs }) => formatCount(pairs) },
         ]}

@@ -12,24 +12,46 @@ import {
 } from "./common";
 import { goldStateSchema, outcomeSchema } from "./ingest";
 
+const verdictFilterSchema = z.enum([...outcomeSchema.options, "decided", "undecided"]);
+
 export const caseFilterSchema = z.object({
   q: z.string().trim().max(500).optional().describe("Text in the id, input, output or reference, in any letter case"),
   class: nameSchema.optional(),
+  unclassed: z.stringbool().optional().describe("Cases with no class"),
   scope: nameSchema.optional(),
   worker: nameSchema.optional(),
   evaluator: evaluatorKeySchema.optional().describe("Cases that this evaluator has judged"),
-  verdict: outcomeSchema.optional().describe("The verdict that counts, of `evaluator` or else of any"),
+  verdict: verdictFilterSchema
+    .optional()
+    .describe("The verdict that counts, of `evaluator` or else of any. `decided` is a pass or a fail"),
+  alsoJudgedBy: evaluatorKeySchema.optional().describe("Cases that this second evaluator has judged"),
+  alsoVerdict: verdictFilterSchema.optional().describe("The verdict of `alsoJudgedBy`"),
   differsFrom: evaluatorKeySchema.optional().describe("Cases on which this evaluator and `evaluator` differ"),
   property: nameSchema
     .optional()
     .describe("Whose gold and tags are meant. By default that of `evaluator`, or else any"),
-  gold: z.enum([...goldStateSchema.options, "any", "none"]).optional(),
+  gold: z
+    .enum([...goldStateSchema.options, "settled", "any", "none"])
+    .optional()
+    .describe("`settled` is a pass or a fail"),
+  criterion: nameSchema
+    .optional()
+    .describe("`verdict` of `evaluator`, and `gold`, are then of this criterion of the rubric"),
   tag: nameSchema.optional(),
   untagged: z.stringbool().optional(),
   counted: z
     .stringbool()
     .optional()
     .describe("Only cases that count toward the rates; with `evaluator` and no dates, those of its calibration period"),
+  allGold: z.stringbool().optional().describe("With `counted`: of every period, whether or not the labels are fresh"),
+  overall: z.stringbool().optional().describe("With `counted` and `class`: leave out samples of that class alone"),
+  latest: z.coerce
+    .number<number | string>()
+    .int()
+    .min(1)
+    .max(10_000)
+    .optional()
+    .describe("Look only among this many of the newest cases within the dates"),
   ...rangeFields,
 });
 export type CaseFilter = z.infer<typeof caseFilterSchema>;

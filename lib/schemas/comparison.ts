@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { confusionSchema } from "./calibration";
 import { evaluatorKeySchema, rateSchema } from "./common";
 import { sliceQuery } from "./dashboard";
 
@@ -20,6 +21,7 @@ const foreseenSchema = z.object({ cases: z.int(), badRate: rateSchema });
 
 const sideSchema = z.object({
   key: z.string(),
+  counts: confusionSchema,
   tpr: rateSchema,
   tnr: rateSchema,
   costPerVerdictUsd: z.number().nullable(),
@@ -36,6 +38,9 @@ const sideSchema = z.object({
     .array(
       z.object({
         evaluator: z.string(),
+        among: z
+          .object({ latest: z.int(), to: z.string().optional() })
+          .describe("The cases that were read, as filters of the case list"),
         passed: foreseenSchema,
         failed: foreseenSchema,
       }),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { statusSchema } from "./calibration";
+import { confusionSchema, statusSchema } from "./calibration";
 import { evaluatorKeySchema, nameSchema, rangeFields, rateSchema, timeSchema } from "./common";
 import { evaluatorSchema } from "./declaration";
 
@@ -52,6 +52,10 @@ export const passRateSchema = z.object({
   explanation: z.string().describe("What the corrected rate rests on, or why there is none"),
   decided: z.int(),
   through: z.iso.date().nullable().describe("With `stratified`: the day of the last labelled case"),
+  labels: z
+    .object({ property: z.string(), cases: z.int() })
+    .optional()
+    .describe("The labelled cases behind a rate from labels"),
   uncovered: z
     .int()
     .describe("With `stratified`: the cases that no labelled sample covers, which `corrected` leaves out"),
@@ -90,6 +94,8 @@ export const taskHealthSchema = z.object({
       calibrationAgeDays: z.number().nullable(),
       tpr: rateSchema,
       tnr: rateSchema,
+      counts: confusionSchema.describe("The cases behind the two rates"),
+      recent: verdictCountsSchema.describe("Its verdicts of the last 30 days"),
       undecidedRate: rateSchema.describe("Abstentions plus errors, among all verdicts of the last 30 days"),
     }),
   ),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { confusionSchema } from "./calibration";
 import { basedOnSchema, caseIdSchema, nameSchema, prose, rateSchema, timeSchema } from "./common";
 
 const criterionSchema = z.strictObject({ id: nameSchema, text: prose(), required: z.boolean().default(true) });
@@ -43,7 +44,9 @@ export const criteriaCalibrationSchema = z.object({
   graders: z.array(
     z.object({
       evaluator: z.string(),
-      criteria: z.array(z.object({ id: z.string(), pairs: z.int(), tpr: rateSchema, tnr: rateSchema })),
+      criteria: z.array(
+        z.object({ id: z.string(), pairs: z.int(), counts: confusionSchema, tpr: rateSchema, tnr: rateSchema }),
+      ),
     }),
   ),
 });

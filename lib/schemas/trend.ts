@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { statusSchema } from "./calibration";
+import { confusionSchema, statusSchema } from "./calibration";
 import { rateSchema } from "./common";
 import { verdictCountsSchema } from "./dashboard";
 
@@ -7,7 +7,13 @@ import { verdictCountsSchema } from "./dashboard";
 const spanSchema = z.object({ from: z.iso.date(), to: z.iso.date() });
 export type Span = z.infer<typeof spanSchema>;
 
-const goldRatesSchema = z.object({ goldFails: z.int(), goldPasses: z.int(), tpr: rateSchema, tnr: rateSchema });
+const goldRatesSchema = z.object({
+  goldFails: z.int(),
+  goldPasses: z.int(),
+  counts: confusionSchema,
+  tpr: rateSchema,
+  tnr: rateSchema,
+});
 export type GoldRates = z.infer<typeof goldRatesSchema>;
 
 const markSchema = z.object({
@@ -57,6 +63,7 @@ export const trendSchema = z.object({
       verdictCountsSchema.extend({
         class: z.string().nullable(),
         undecidedRate: rateSchema,
+        counts: z.array(verdictCountsSchema).describe("Its verdicts in each span of `traffic`"),
         undecided: z
           .array(z.number().nullable())
           .describe("Its share of abstentions and errors in each span of `traffic`"),

@@ -3,7 +3,8 @@ import { Card } from "@/components/ui/card";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Table, type Column } from "@/components/ui/table";
 import { formatCount } from "@/lib/common/format";
-import { barOf, GOLD_CLASS } from "@/lib/rules/calibration/hits";
+import { RATE_CASES } from "@/lib/queries/case-links";
+import { barOf } from "@/lib/rules/calibration/hits";
 import { classStanding } from "@/lib/rules/governance/checks";
 import type { JudgeFacts } from "@/lib/schemas/motion-evidence";
 import { casesHref, type Decision } from "./view";
@@ -24,7 +25,7 @@ export function ClassComparison({ motion, short, graders }: Decision & { graders
       <RateBar
         rate={measure[rate]}
         bar={barOf(evidence.basis.policy, rate)}
-        href={casesHref(motion, judge, { class: name, gold: GOLD_CLASS[rate] })}
+        href={casesHref(motion, judge, measure.counts, { class: name, ...RATE_CASES[rate] })}
       />
     ),
   });

@@ -5,6 +5,7 @@ import { Card } from "@/components/ui/card";
 import { DescriptionList } from "@/components/ui/description-list";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { formatCount, formatDay, formatMoney, formatPercent, formatRate, NO_DATA } from "@/lib/common/format";
+import { RATE_CASES } from "@/lib/queries/case-links";
 import { standingOf } from "@/lib/rules/governance/checks";
 import type { JudgeFacts } from "@/lib/schemas/motion-evidence";
 import { casesHref, type Decision } from "./view";
@@ -16,7 +17,7 @@ function Side({ motion, short, judge, role }: Decision & Entrant) {
   const { policy } = motion.evidence.basis;
   const { status, explanation } = standingOf(motion.evidence, judge);
   const labelled = (
-    <Link className="link" href={casesHref(motion, judge)}>
+    <Link className="link" href={casesHref(motion, judge, overall.counts)}>
       {formatCount(overall.pairs)}
     </Link>
   );
@@ -32,13 +33,13 @@ function Side({ motion, short, judge, role }: Decision & Entrant) {
           label="Catches failures"
           rate={overall.tpr}
           bar={policy.minTpr}
-          href={casesHref(motion, judge, { gold: "fail" })}
+          href={casesHref(motion, judge, overall.counts, RATE_CASES.tpr)}
         />
         <RateBar
           label="Passes good work"
           rate={overall.tnr}
           bar={policy.minTnr}
-          href={casesHref(motion, judge, { gold: "pass" })}
+          href={casesHref(motion, judge, overall.counts, RATE_CASES.tnr)}
         />
       </div>
       <DescriptionList

@@ -1,4 +1,5 @@
-import { taskPath, withQuery, type Query } from "@/lib/common/paths";
+import { pairsFigure, type PairsFilter } from "@/lib/queries/case-links";
+import type { Confusion } from "@/lib/schemas/calibration";
 import type { Motion } from "@/lib/schemas/motion";
 import type { JudgeFacts } from "@/lib/schemas/motion-evidence";
 
@@ -6,5 +7,9 @@ import type { JudgeFacts } from "@/lib/schemas/motion-evidence";
 export type Decision = { motion: Motion; short: (text: string) => string };
 
 /** The cases behind a frozen number, as they stand today. */
-export const casesHref = ({ task }: Motion, { key, property }: JudgeFacts, query: Query = {}) =>
-  withQuery(taskPath(task, "cases"), { evaluator: key, property, counted: true, ...query });
+export const casesHref = (
+  { task }: Motion,
+  { key, property }: JudgeFacts,
+  counts: Confusion,
+  filter: PairsFilter = {},
+) => pairsFigure(task, counts, { evaluator: key, property, ...filter }).href;

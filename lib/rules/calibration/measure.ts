@@ -90,7 +90,7 @@ export function measureJudge(design: Design, cases: Cases, judge: string, policy
   };
 }
 
-function confusionOf(pairs: Cases, judge: string): Confusion {
+export function confusionOf(pairs: Cases, judge: string): Confusion {
   const row = () => ({ fail: 0, pass: 0, abstained: 0, error: 0 });
   const counts = { goldFail: row(), goldPass: row() };
   for (const { kind, count } of pairs.kindCounts()) {

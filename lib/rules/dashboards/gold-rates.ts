@@ -7,6 +7,7 @@ import type { Cases } from "../calibration/cases";
 import { occurring } from "../calibration/columns";
 import type { Design } from "../calibration/design";
 import { byRate, hitOf, hitTally } from "../calibration/hits";
+import { confusionOf } from "../calibration/measure";
 import { rateOf, type Tallied } from "../calibration/tally";
 
 /** The cases of a slice whose gold is a pass or a fail, and which all these evaluators judged. */
@@ -36,6 +37,7 @@ export function goldRates(design: Design, pairs: Cases, judge: string): GoldRate
   return {
     goldFails,
     goldPasses: pairs.length - goldFails,
+    counts: confusionOf(pairs, judge),
     ...byRate((rate) => shareOf(hitTally(design, judge, rate).addAll(pairs, (it) => hitOf(it, judge, rate)).samples)),
   };
 }

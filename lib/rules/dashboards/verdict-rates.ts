@@ -10,6 +10,8 @@ export function addSums(rows: readonly VerdictSums[]): VerdictSums {
   return Object.fromEntries(fields.map((field) => [field, sum(rows, (row) => row[field])])) as VerdictSums;
 }
 
+export const countsOf = ({ pass, fail, abstained, error }: VerdictCounts) => ({ pass, fail, abstained, error });
+
 export const verdictCount = ({ pass, fail, abstained, error }: VerdictCounts) => pass + fail + abstained + error;
 
 /** Abstentions plus errors, which share one cap. */

@@ -60,7 +60,12 @@ const abstention: Monitor = ({ task, policy, now }, { evaluator, classes }) => {
     const rate = abstentionShare(counts);
     if (rate.lower <= policy.maxAbstentionRate) return [];
     const verdict = counts.error > counts.abstained ? "error" : "abstained";
-    const cases = { evaluator: evaluator.key, verdict, class: counts.class, from: dayBefore(now, RECENT_DAYS) };
+    const cases = {
+      evaluator: evaluator.key,
+      verdict: "undecided",
+      class: counts.class,
+      from: dayBefore(now, RECENT_DAYS),
+    };
     return {
       kind: "abstention",
       severity: severityFor(evaluator),

@@ -42,13 +42,13 @@ export const calibrateCriteria = taskOperation(
           const verdict = { outcome: toOutcome(result), at: it.occurredAt, score: null };
           return [{ ...it, gold: { ...it.gold, state }, verdicts: { [CRITERION]: verdict } }];
         });
-        const { pairs, tpr, tnr } = measureJudge(
+        const { pairs, counts, tpr, tnr } = measureJudge(
           calibration.designs.overall,
           Cases.of(cases),
           CRITERION,
           task.state.policy,
         );
-        return { id, pairs, tpr: toRate(tpr), tnr: toRate(tnr) };
+        return { id, pairs, counts, tpr: toRate(tpr), tnr: toRate(tnr) };
       });
       judges.push({ evaluator: judge.key, criteria });
     }

@@ -52,6 +52,15 @@ describe("the list", () => {
     [{ evaluator: a, verdict: "abstained" }, "c4"],
     [{ verdict: "fail" }, "c3 c2"],
     [{ evaluator: a, differsFrom: b }, "c2"],
+    [{ evaluator: a, verdict: "decided" }, "c3 c2 c1"],
+    [{ evaluator: a, verdict: "undecided" }, "c5 c4"],
+    [{ verdict: "undecided" }, "c5 c4"],
+    [{ evaluator: a, alsoJudgedBy: b }, "c3 c2"],
+    [{ evaluator: b, alsoJudgedBy: a, alsoVerdict: "fail" }, "c3"],
+    [{ unclassed: "true", evaluator: b }, "c3"],
+    [{ latest: "2", to: "2026-05-03", class: "long" }, "c2"],
+    [{ latest: "4", gold: "settled" }, "c3"],
+    [{ gold: "settled" }, "c3 c2 c1"],
     [{ gold: "fail" }, "c2 c1"],
     [{ gold: "fail", to: "2026-05-01" }, "c1"],
     [{ gold: "none" }, "c6 c5 c4"],
@@ -96,10 +105,15 @@ describe("the list", () => {
     }
   });
 
-  test.each(["evaluator=nobody", "property=other", `differsFrom=${a}`, "gold=maybe", "cursor=x", "from=soon"])(
-    "%s is refused",
-    async (query) => expect((await owner.try.get(`${path}/cases?${query}`)).status).toBe(422),
-  );
+  test.each([
+    "evaluator=nobody",
+    "property=other",
+    `differsFrom=${a}`,
+    "alsoVerdict=pass",
+    "gold=maybe",
+    "cursor=x",
+    "from=soon",
+  ])("%s is refused", async (query) => expect((await owner.try.get(`${path}/cases?${query}`)).status).toBe(422));
 
   test.each(["pipeline", "evaluator"])("a key of kind %s learns no gold, by any route", async (kind) => {
     const key = await app.key(kind);

@@ -6,14 +6,14 @@ import { loadCalibrationData } from "@/lib/server/evidence/calibration/load-cali
 
 /** The cases behind the calibration's numbers for the same class, evaluator and dates. */
 export async function countedCaseIds({ db, task, now }: TaskContext, filter: CaseFilter, property: string | undefined) {
-  const judges = filter.evaluator ? await calibrateJudges(db, task, now) : [];
+  const judges = filter.evaluator && !filter.allGold ? await calibrateJudges(db, task, now) : [];
   const own = judges.find(({ judge }) => judge.key === filter.evaluator);
   const periodAfter = (filter.from ?? filter.to) ? "" : (own?.calibration.drift.periodAfter ?? "");
   const ids = new Set<number>();
   for (const name of property ? [property] : new Set(task.evaluators.map((it) => it.property))) {
     const designs =
       own?.judge.property === name ? own.calibration.designs : allGold(await loadCalibrationData(db, task, name));
-    const design = filter.class ? designs.classes.get(filter.class) : designs.overall;
+    const design = filter.class && !filter.overall ? designs.classes.get(filter.class) : designs.overall;
     for (const { caseId, order } of design?.cases ?? []) if (order > periodAfter) ids.add(caseId);
   }
   return [...ids];

@@ -1,4 +1,5 @@
 import { invalid, quote } from "@/lib/common/problem";
+import { goldStatesOf, outcomesOf, type VerdictFilter } from "@/lib/rules/case-sets";
 import type { CaseFilter } from "@/lib/schemas/case-list";
 import { demand } from "@/lib/server/core/access/operation";
 import { findEvaluator, type Task } from "@/lib/server/core/tasks/find-task";
@@ -40,6 +41,7 @@ export async function selectCases(context: TaskContext, filter: CaseFilter): Pro
   if ((revealing.length || counted) && visibility.held.size)
     tests.push(sql`c.id <> ALL(${arrayOf([...visibility.held], "int")})`);
   if (filter.class || filter.scope || filter.worker) tests.push(within(filter));
+  if (filter.unclassed) tests.push(sql`c.class IS NULL`);
   if (filter.q) tests.push(textTest(filter.q));
 
   const range = [sql`c.task_id = ${task.id}`];
@@ -49,6 +51,11 @@ export async function selectCases(context: TaskContext, filter: CaseFilter): Pro
   let among: number[] | null = null;
   if (counted) among = await countedCaseIds(context, filter, property);
   else if (tag || (gold && gold !== "none")) among = await fewWithGold(db, task, goldOfKind(filter, property));
+  if (filter.latest) {
+    const newest = sql`SELECT id FROM cases c WHERE ${all(range)} ORDER BY occurred_at DESC, id DESC`;
+    const latest = new Set(await queryNumbers(db, sql`${newest} LIMIT ${filter.latest}`));
+    among = among?.filter((id) => latest.has(id)) ?? [...latest];
+  }
   return { range: all(range), test: tests.length ? all(tests) : null, among, property, visibility };
 }
 
@@ -64,27 +71,42 @@ export function propertyOf(task: Task, { property, evaluator }: Pick<CaseFilter,
   throw invalid("unknown_property", `${task.name} declares no property ${quote(property)}. It has ${declared}.`);
 }
 
-function* verdictTests(task: Task, { evaluator, verdict, differsFrom }: CaseFilter) {
-  const verdictOf = (key: string) => sql`(SELECT v.verdict::text FROM effective_verdicts v
+function* verdictTests(task: Task, filter: CaseFilter) {
+  const { evaluator, verdict, differsFrom, alsoJudgedBy, alsoVerdict, criterion } = filter;
+  if (criterion && !evaluator) throw invalid("invalid_input", "criterion needs an evaluator: name it with evaluator.");
+  const said = criterion
+    ? sql`replace(v.criteria ->> ${criterion}::text, 'insufficient-evidence', 'abstained')`
+    : sql`v.verdict::text`;
+  const verdictOf = (key: string) => sql`(SELECT ${said} FROM effective_verdicts v
     WHERE v.case_id = c.id AND v.evaluator_id = ${findEvaluator(task, key).id})`;
+  const oneOf = (wanted?: VerdictFilter) => sql`ANY(${arrayOf([...outcomesOf(wanted)], "text")})`;
+  if (alsoJudgedBy) yield sql`${verdictOf(alsoJudgedBy)} = ${oneOf(alsoVerdict)}`;
+  else if (alsoVerdict)
+    throw invalid("invalid_input", "alsoVerdict is a second evaluator's: name it with alsoJudgedBy.");
   if (evaluator) {
-    yield verdict ? sql`${verdictOf(evaluator)} = ${verdict}` : sql`${verdictOf(evaluator)} IS NOT NULL`;
+    yield sql`${verdictOf(evaluator)} = ${oneOf(verdict)}`;
     if (differsFrom) yield sql`${verdictOf(evaluator)} <> ${verdictOf(differsFrom)}`;
   } else if (differsFrom) {
     throw invalid("invalid_input", "differsFrom compares two evaluators: name the first with evaluator.");
   } else if (verdict) {
-    yield exists(sql`effective_verdicts v WHERE v.case_id = c.id AND v.verdict::text = ${verdict}`);
+    yield exists(sql`effective_verdicts v WHERE v.case_id = c.id AND v.verdict::text = ${oneOf(verdict)}`);
   }
 }
 
 const ofProperty = (property: string | undefined) => (property ? sql`property = ${property}` : sql`true`);
 
-function goldOfKind({ gold = "any" }: CaseFilter, property: string | undefined) {
-  return gold === "any" || gold === "none" ? ofProperty(property) : sql`${ofProperty(property)} AND state = ${gold}`;
+function goldOfKind({ gold = "any", criterion }: CaseFilter, property: string | undefined) {
+  if (gold === "any" || gold === "none") return ofProperty(property);
+  // Where people differ on a criterion it has no gold.
+  const state = criterion
+    ? sql`(SELECT min(answer) FROM live_labels l, LATERAL (SELECT l.criteria ->> ${criterion}::text AS answer) a
+        WHERE (l.case_id, l.property) = (g.case_id, g.property) HAVING count(DISTINCT answer) = 1)`
+    : sql`state`;
+  return sql`${ofProperty(property)} AND ${state} = ANY(${arrayOf([...goldStatesOf(gold)], "text")})`;
 }
 
 function* goldTests(filter: CaseFilter, property: string | undefined) {
-  const hasGold = exists(sql`gold WHERE case_id = c.id AND ${goldOfKind(filter, property)}`);
+  const hasGold = exists(sql`gold g WHERE case_id = c.id AND ${goldOfKind(filter, property)}`);
   const labels = sql`live_labels WHERE case_id = c.id AND ${ofProperty(property)}`;
   if (filter.gold) yield filter.gold === "none" ? sql`NOT ${hasGold}` : hasGold;
   if (filter.tag) yield exists(sql`${labels} AND ${filter.tag} = ANY(tags)`);
@@ -111,7 +133,7 @@ function caseFolder(text: string) {
 async function fewWithGold(db: Tx, task: Task, kind: Prisma.Sql) {
   const ids = await queryNumbers(
     db,
-    sql`SELECT case_id AS id FROM gold WHERE task_id = ${task.id} AND ${kind} LIMIT ${MAX_GOLD_TO_START_FROM + 1}`,
+    sql`SELECT case_id AS id FROM gold g WHERE task_id = ${task.id} AND ${kind} LIMIT ${MAX_GOLD_TO_START_FROM + 1}`,
   );
   return ids.length > MAX_GOLD_TO_START_FROM ? null : ids;
 }

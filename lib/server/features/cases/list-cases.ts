@@ -1,10 +1,10 @@
+import { countVerdicts } from "@/lib/rules/case-sets";
 import type { CaseCount, CaseFilter, CaseQuery, CaseSummary } from "@/lib/schemas/case-list";
 import { findEvaluator, type Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { preview } from "@/lib/server/evidence/cases/preview";
 import { raterNames } from "@/lib/server/evidence/gold/rater-names";
 import { sumVerdicts } from "@/lib/server/evidence/traffic/sum-verdicts";
-import { sum } from "@/lib/stats";
 import { selectCases } from "./filter-cases";
 import { readCases, tagsOf, type CaseRow } from "./read-cases";
 import { scanCases } from "./scan-cases";
@@ -48,7 +48,7 @@ async function countFromRollups({ db, task }: TaskContext, filter: CaseFilter) {
   if (Object.values(rest).some(Boolean)) return null;
   if (evaluator) {
     const [sums] = await sumVerdicts(db, [findEvaluator(task, evaluator).id], filter);
-    return sum(verdict ? [verdict] : (["pass", "fail", "abstained", "error"] as const), (it) => sums?.[it] ?? 0);
+    return sums ? countVerdicts(sums, verdict) : 0;
   }
   if (verdict || from || to) return null;
   const where = { taskId: task.id, class: name, scope, worker };

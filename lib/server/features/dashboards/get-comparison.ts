@@ -44,8 +44,8 @@ export const getComparison = taskOperation("read", async (context, query: Compar
       lastDay: last ? dayOf(last.order) : null,
       paired: b === undefined ? null : pairUp(design, a, b),
       onGold: keys.map((key) => {
-        const { tpr, tnr } = goldRates(design, design.cases, key);
-        return { key, tpr, tnr, ...sweepThreshold(design, key) };
+        const { counts, tpr, tnr } = goldRates(design, design.cases, key);
+        return { key, counts, tpr, tnr, ...sweepThreshold(design, key) };
       }),
     };
   });
@@ -102,7 +102,8 @@ async function downstreamResults({ db, task }: TaskContext, { id }: TaskEvaluato
       const cases = count("pass", said) + count("fail", said);
       return { cases, badRate: clopperPearson({ successes: count("fail", said), trials: cases }) };
     };
-    results.push({ evaluator: outcome.key, passed: after("pass"), failed: after("fail") });
+    const among = { latest: LATEST_OUTCOMES, to: to && new Date(to.getTime() - 1).toISOString() };
+    results.push({ evaluator: outcome.key, among, passed: after("pass"), failed: after("fail") });
   }
   return results;
 }

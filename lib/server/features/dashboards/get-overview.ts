@@ -1,5 +1,5 @@
 import { worstJudgesFirst, worstTasksFirst } from "@/lib/rules/dashboards/task-health";
-import { abstentionShare, addSums, dayBefore, RECENT_DAYS } from "@/lib/rules/dashboards/verdict-rates";
+import { abstentionShare, addSums, countsOf, dayBefore, RECENT_DAYS } from "@/lib/rules/dashboards/verdict-rates";
 import { isWatchedCheck } from "@/lib/rules/evaluators";
 import { WEEK } from "@/lib/rules/monitors/traffic-findings";
 import type { Overview, TaskHealth } from "@/lib/schemas/dashboard";
@@ -61,12 +61,11 @@ async function healthOf({ db, task, now }: TaskContext): Promise<TaskHealth> {
         calibrationAgeDays: standing.ageDays,
         tpr: toRate(calibration.overall.tpr),
         tnr: toRate(calibration.overall.tnr),
+        counts: calibration.overall.counts,
+        recent: countsOf(month(id)),
         undecidedRate: abstentionShare(month(id)),
       })),
     ),
-    checks: checks.map(({ id, key, authority }) => {
-      const { pass, fail, abstained, error } = week(id);
-      return { key, authority, counts: { pass, fail, abstained, error } };
-    }),
+    checks: checks.map(({ id, key, authority }) => ({ key, authority, counts: countsOf(week(id)) })),
   };
 }

@@ -65,8 +65,9 @@ export const getPassRate = taskOperation("read", async (context, query: Evaluato
 
   const through = dayOf(labels.at(-1)!.order);
   const { uncovered } = placed!;
+  const measured = { through, uncovered, labels: { property: evaluator.property, cases: labels.length } };
   const later = uncovered ? days.filter(({ day }) => day > through) : [];
-  if (!later.length) return { ...shared, ...correction, through, uncovered };
+  if (!later.length) return { ...shared, ...correction, ...measured };
   const { corrected, explanation } = await project(
     context,
     evaluator,
@@ -74,7 +75,7 @@ export const getPassRate = taskOperation("read", async (context, query: Evaluato
     later,
   );
   const projection = { cases: verdictCount(addSums(later)), rate: corrected, explanation };
-  return { ...shared, ...correction, through, uncovered, projection };
+  return { ...shared, ...correction, ...measured, projection };
 });
 
 /** `days` are those of the slice on which the evaluator judged. */

@@ -5,12 +5,13 @@ import {
   abstentionShare,
   addSums,
   costPerVerdict,
+  countsOf,
   dayBefore,
   meanLatency,
   RECENT_DAYS,
   verdictCount,
 } from "@/lib/rules/dashboards/verdict-rates";
-import type { EvaluatorQuery, Slice, VerdictCounts } from "@/lib/schemas/dashboard";
+import type { EvaluatorQuery, Slice } from "@/lib/schemas/dashboard";
 import type { Trend } from "@/lib/schemas/trend";
 import { findEvaluator } from "@/lib/server/core/tasks/find-task";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
@@ -23,7 +24,6 @@ const CHANGE_DAYS = 14;
 const MAX_CLASSES = 6;
 
 const timeOf = ({ day }: { day: string }) => Date.parse(day);
-const countsOf = ({ pass, fail, abstained, error }: VerdictCounts) => ({ pass, fail, abstained, error });
 
 /** One evaluator over time: against gold, and in all its traffic. */
 export const getTrend = taskOperation("read", async (context, query: EvaluatorQuery): Promise<Trend> => {
@@ -75,11 +75,9 @@ async function undecidedByClass({ db }: TaskContext, evaluatorId: number, slice:
   const classes: Trend["classes"] = [];
   for (const row of worst) {
     const days = await sumVerdicts(db, [evaluatorId], { ...slice, class: row.class ?? "" }, ["day"]);
-    const undecided = axis.plot(days, timeOf, (rows) => {
-      const sums = addSums(rows);
-      return rows.length ? (sums.abstained + sums.error) / verdictCount(sums) : null;
-    });
-    classes.push({ ...row, undecided });
+    const counts = axis.plot(days, timeOf, (rows) => countsOf(addSums(rows)));
+    const undecided = counts.map((it) => (verdictCount(it) ? (it.abstained + it.error) / verdictCount(it) : null));
+    classes.push({ ...row, counts, undecided });
   }
   return classes;
 }
