@@ -48,6 +48,11 @@ const examplesSchema = z
   .refine((examples) => new Set(examples.map((it) => it.case)).size === examples.length, "A case is listed twice")
   .describe("Cases shown with their answer. A note is answered as its digest, which may be sent again in its place");
 
+/** Room for a reasoning model to think before it answers, and within what GPT-4o may write. */
+export const DEFAULT_MAX_TOKENS = 16_000;
+
+export const reasoningEffortSchema = z.enum(["none", "minimal", "low", "medium", "high", "xhigh"]);
+
 export const judgeSchema = z.strictObject({
   kind: z.literal("judge"),
   endpoint: nameSchema,
@@ -58,7 +63,8 @@ export const judgeSchema = z.strictObject({
     .optional(),
   examples: examplesSchema.optional(),
   temperature: z.number().min(0).max(2).optional().describe("Left to the endpoint if absent"),
-  maxTokens: z.int().min(16).max(200_000).default(2_000),
+  reasoningEffort: reasoningEffortSchema.optional().describe("For a reasoning model. Left to the endpoint if absent"),
+  maxTokens: z.int().min(16).max(200_000).default(DEFAULT_MAX_TOKENS).describe("Thinking counts toward it"),
 });
 
 /** How the console runs an evaluator. All of it belongs to the version. */

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { quote } from "@/lib/common/problem";
 import type { NewRubric } from "@/lib/schemas/rubric";
 import { citableRefs, overallVerdict, settleCriteria } from "../derive-verdict";
 import type { Judgement, Subject } from "./judgement";
@@ -25,22 +24,8 @@ export function replySchema(rubric?: NewRubric): z.ZodType<Judgement> {
 
 export const judgeError = (reason: string): Judgement => ({ verdict: "error", reason });
 
-/** A judge's reply as it will be stored. One that is not the JSON that was asked for is an error, never a guess. */
-export function readReply(
-  text: string,
-  schema: z.ZodType<Judgement>,
-  rubric: NewRubric | undefined,
-  subject: Subject,
-): Judgement {
-  let reply: Judgement;
-  try {
-    reply = schema.parse(JSON.parse(text));
-  } catch (error) {
-    const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
-    return judgeError(
-      `The judge's reply ${issue ? `is wrong at /${issue.path.join("/")}` : "is not JSON"}: ${quote(text)}`,
-    );
-  }
+/** A judge's answer, which fits `replySchema`, as it will be stored. */
+export function toJudgement(reply: Judgement, rubric: NewRubric | undefined, subject: Subject): Judgement {
   const reason = reply.reason!.slice(0, REASON_LENGTH);
   if (!rubric) return { verdict: reply.verdict, reason };
   if (!reply.criteria!.length || new Set(reply.criteria!.map((it) => it.criterionId)).size < reply.criteria!.length) {

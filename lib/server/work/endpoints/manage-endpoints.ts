@@ -1,6 +1,8 @@
 import { formatDuration } from "@/lib/common/format";
 import { conflict, forbidden, invalid, quote } from "@/lib/common/problem";
 import { refuseIfChanged } from "@/lib/common/stale-version";
+import { systemPrompt, userPrompt } from "@/lib/rules/runner/judge-prompt";
+import { replySchema } from "@/lib/rules/runner/judge-reply";
 import type { Was } from "@/lib/schemas/common";
 import {
   newEndpointSchema,
@@ -14,7 +16,7 @@ import { record } from "@/lib/server/core/ledger/record";
 import type { Prisma, Tx } from "@/lib/server/platform/db";
 import { lockLedger } from "@/lib/server/platform/db/locks";
 import { findRow } from "@/lib/server/platform/db/row-page";
-import { connect } from "./connect";
+import { askModel } from "./ask-model";
 import { seal } from "./seal";
 import { spentThisMonth } from "./spending";
 
@@ -106,15 +108,21 @@ export const removeEndpoint = endpointOperation((context, { id }: { id: string }
   }),
 );
 
-/** Asks the endpoint's first model for one word. */
-export const testEndpoint = endpointOperation(async ({ db }, { id }: { id: string }): Promise<EndpointTest> => {
-  const endpoint = await findEndpoint(db, id);
-  const model = modelsOf(endpoint)[0]!.name;
-  const answer = await connect({ ...endpoint, retries: 0 })({
-    model,
-    messages: [{ role: "user", content: "Reply with the one word: ready" }],
-    max_completion_tokens: 500,
-  });
-  if ("fault" in answer) return { ok: false, message: answer.fault };
-  return { ok: true, message: `${model} answered in ${formatDuration(answer.latencyMs)}.` };
+/** Has the endpoint's first model judge a small case. */
+export const testEndpoint = endpointOperation(async ({ db, now }, { id }: { id: string }): Promise<EndpointTest> => {
+  const endpoint = { ...(await findEndpoint(db, id)), retries: 0 };
+  const model = modelsOf(endpoint)[0]!;
+  const subject = { input: "What is 2 + 2?", output: "4", reference: null, intent: null, evidence: null };
+  const answer = await askModel(
+    { db, endpoint, now: () => now },
+    {
+      model,
+      system: systemPrompt("Is the output right?", undefined, []),
+      user: userPrompt(subject, undefined),
+      schema: replySchema(),
+      maxTokens: 4_000,
+    },
+  );
+  if (answer.kind !== "answer") return { ok: false, message: answer.reason };
+  return { ok: true, message: `${model.name} answered in ${formatDuration(answer.latencyMs)}.` };
 });

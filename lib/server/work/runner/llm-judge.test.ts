@@ -77,7 +77,6 @@ describe("a judge", () => {
     ["an unknown verdict", () => completion({ ...pass, verdict: "PASS!" }), "wrong at /verdict"],
     ["no choices", () => ({ body: {} }), "no message"],
     ["a broken body", () => ({ body: "{" }), "not JSON"],
-    ["a redirect", () => ({ status: 307, headers: { location: "/elsewhere" }, body: "" }), "307"],
     [
       "a 500 that quotes the secret",
       () => ({ status: 500, body: { error: { message: `bad ${SECRET}` } } }),

@@ -1,10 +1,6 @@
-import pLimit, { type LimitFunction } from "p-limit";
-import { z } from "zod";
-import { entry } from "@/lib/common/collections";
-import { formatMoney } from "@/lib/common/format";
 import { conflict } from "@/lib/common/problem";
 import { missingExample, systemPrompt, userPrompt } from "@/lib/rules/runner/judge-prompt";
-import { judgeError, readReply, replySchema } from "@/lib/rules/runner/judge-reply";
+import { judgeError, replySchema, toJudgement } from "@/lib/rules/runner/judge-reply";
 import type { Subject } from "@/lib/rules/runner/judgement";
 import type { JudgeMethod } from "@/lib/schemas/method";
 import type { NewRubric } from "@/lib/schemas/rubric";
@@ -12,9 +8,9 @@ import type { Task } from "@/lib/server/core/tasks/find-task";
 import { readRubric, rubricsInForce } from "@/lib/server/evidence/rubrics/find-rubrics";
 import { findExamples } from "@/lib/server/evidence/rubrics/rubric-examples";
 import type { Db, Tx } from "@/lib/server/platform/db";
-import { connect } from "@/lib/server/work/endpoints/connect";
+import { askModel } from "@/lib/server/work/endpoints/ask-model";
+import type { Caller } from "@/lib/server/work/endpoints/call-endpoint";
 import { modelsOf } from "@/lib/server/work/endpoints/manage-endpoints";
-import { priceOf, reserveSpending } from "@/lib/server/work/endpoints/spending";
 import type { Runnable } from "./find-runnable";
 import { ownExamples } from "./judge-examples";
 import type { Evaluation } from "./method-handler";
@@ -23,9 +19,6 @@ import type { RunnerLease } from "./runner-lease";
 
 /** After this many failed calls in a row the job stops, so that an outage does not turn a backlog into errors. */
 const FAILURES_IN_A_ROW = 20;
-
-/** A concurrency limit for each endpoint, shared by every judge that this process runs on it. */
-const limits = new Map<number, LimitFunction>();
 
 /** The endpoint, model, rubric and system prompt of a stored judge. It throws a problem if one of them is gone. */
 export async function loadJudge(db: Tx, task: Task, { endpointId }: Pick<Runnable, "endpointId">, method: JudgeMethod) {
@@ -42,7 +35,7 @@ export async function loadJudge(db: Tx, task: Task, { endpointId }: Pick<Runnabl
     ...(rubric ? await promptExamples(db, task, rubric) : []),
     ...(await ownExamples(db, task, method)),
   ];
-  return { endpoint, model, rubric, system: systemPrompt(method.prompt, rubric, examples) };
+  return { endpoint, model, method, rubric, system: systemPrompt(method.prompt, rubric, examples) };
 }
 
 /** It throws a problem if one has been erased: with fewer examples it would be another judge under the same version. */
@@ -68,6 +61,20 @@ async function pinnedRubric(db: Tx, task: Task, pin: NonNullable<JudgeMethod["ru
   );
 }
 
+export type LoadedJudge = Awaited<ReturnType<typeof loadJudge>>;
+
+/** Puts one case to a judge. `judgement` is null where the failure is not this case's: `answer.reason` then says why. */
+export async function judgeSubject(judge: LoadedJudge, subject: Subject, caller: Omit<Caller, "endpoint">) {
+  const { endpoint, model, method, rubric, system } = judge;
+  const { maxTokens, temperature, reasoningEffort } = method;
+  const question = { model, system, user: userPrompt(subject, rubric), schema: replySchema(rubric) };
+  const answer = await askModel({ ...caller, endpoint }, { ...question, maxTokens, temperature, reasoningEffort });
+  const paid = { costUsd: answer.costUsd, latencyMs: answer.latencyMs };
+  if (answer.kind === "answer")
+    return { answer, judgement: { ...toJudgement(answer.value, rubric, subject), ...paid } };
+  return { answer, judgement: answer.kind === "fault" ? { ...judgeError(answer.reason), ...paid } : null };
+}
+
 export async function openJudge(
   db: Db,
   task: Task,
@@ -75,54 +82,18 @@ export async function openJudge(
   method: JudgeMethod,
   lease: RunnerLease,
 ): Promise<Evaluation> {
-  const { endpoint, model, rubric, system } = await loadJudge(db, task, runnable, method);
-  const ask = connect(endpoint);
-  const limit = entry(limits, endpoint.id, () => pLimit(1));
-  limit.concurrency = endpoint.concurrency;
-  const schema = replySchema(rubric);
-  const { $schema, ...shape } = z.toJSONSchema(schema);
-  const settings = {
-    model: model.name,
-    temperature: method.temperature,
-    max_completion_tokens: method.maxTokens,
-    response_format: { type: "json_schema", json_schema: { name: "evaluation", strict: true, schema: shape } },
-  } as const;
-  const fixedBytes = Buffer.byteLength(system + JSON.stringify(shape));
+  const loaded = await loadJudge(db, task, runnable, method);
   let failures = 0;
 
-  async function call(user: string) {
-    if (lease.halted) return null;
-    const answer = await ask({
-      ...settings,
-      messages: [
-        { role: "system", content: system },
-        { role: "user", content: user },
-      ],
-    });
-    failures = "fault" in answer ? failures + 1 : 0;
-    if (!("fault" in answer)) return answer;
-    if (answer.misconfigured) return lease.abort(answer.fault);
+  async function judge(subject: Subject) {
+    const { answer, judgement } = await judgeSubject(loaded, subject, { db, now: lease.now, halt: lease.halting });
+    if (answer.kind === "capped") return lease.drain(answer.reason);
+    if (answer.kind === "trouble") return lease.abort(answer.reason);
+    if (judgement) failures = judgement.verdict === "error" ? failures + 1 : 0;
     if (failures >= FAILURES_IN_A_ROW)
       lease.abort(`${FAILURES_IN_A_ROW} calls in a row failed. Their verdicts say why.`);
-    return answer;
+    return judgement;
   }
 
-  async function judge(subject: Subject) {
-    const user = userPrompt(subject, rubric);
-    // No token is shorter than a byte, so the bytes bound what the call can cost.
-    const most = priceOf(model, fixedBytes + Buffer.byteLength(user), method.maxTokens);
-    const settle = await reserveSpending(db, endpoint, most, lease.now());
-    if (!settle)
-      return lease.drain(
-        `${endpoint.name} has no room left under its cap of ${formatMoney(endpoint.monthlyCapUsd)} a month.`,
-      );
-    const answer = await limit(call, user);
-    const costUsd = answer?.usage ? priceOf(model, answer.usage.input, answer.usage.output) : null;
-    await settle(answer ? (costUsd ?? most) : 0);
-    if (!answer) return null;
-    const judgement = "text" in answer ? readReply(answer.text, schema, rubric, subject) : judgeError(answer.fault);
-    return { ...judgement, costUsd, latencyMs: answer.latencyMs };
-  }
-
-  return { batch: endpoint.concurrency, judge };
+  return { batch: loaded.endpoint.concurrency, judge };
 }

@@ -13,19 +13,23 @@ export class RunnerLease {
   /** No more cases are taken. */
   private draining = false;
   /** Cases that were taken and not yet asked about are dropped too. */
-  private stopped = false;
+  private readonly stopper = new AbortController();
+  /** Aborts when no further call may start. */
+  readonly halting: AbortSignal;
   problem: string | null = null;
 
   constructor(
     readonly runnableId: number,
     private readonly start: Date,
-    private readonly signal: AbortSignal,
-  ) {}
+    signal: AbortSignal,
+  ) {
+    this.halting = AbortSignal.any([signal, this.stopper.signal]);
+  }
 
   now = () => new Date(this.start.getTime() + Math.floor(performance.now() - this.began));
 
   get halted() {
-    return this.stopped || this.signal.aborted;
+    return this.halting.aborted;
   }
 
   get ending() {
@@ -33,7 +37,7 @@ export class RunnerLease {
   }
 
   halt() {
-    this.stopped = true;
+    this.stopper.abort();
   }
 
   /** Stops the job once the cases already taken are judged. The next sweep tries again. */
