@@ -26,6 +26,7 @@ export const ACCESS = {
   [`${LOOKERS} key:pipeline key:import`]: `GET /imports, GET /imports/{id}, GET /imports/{id}/undo`,
 
   [LOOKERS]: `GET …/mistakes, GET …/label-sources, POST …/voids/preview, GET …/runnables/{id}/comparison, GET …/paa,
+    GET …/runnables/{id}/trial, GET …/runnables/{id}/mistakes, GET …/runnables/{id}/improvement,
     GET /ledger/bundle`,
 
   "owner key:worker key:pipeline": `POST …/cases, POST …/cases/{id}/gate`,
@@ -43,6 +44,7 @@ export const ACCESS = {
     GET …/runnables/{id}/estimate, POST …/runnables/{id}/run, DELETE …/runnables/{id}/run,
     POST …/runnables/{id}/registration, POST …/motions, POST /motions/{id}/withdrawal, POST …/monitor,
     POST …/attestations,
+    POST …/prompt/preview, POST …/prompt/try, POST …/runnables/{id}/improvement, DELETE …/runnables/{id}/improvement,
     POST …/alerts/{alert}/acknowledgement, POST …/reviews, POST …/samples, POST …/handpicks, POST …/budgets,
     DELETE …/budgets/{id}, GET …/review/classes, PUT …/review/classes, POST …/cases/{id}/adjudication,
     POST …/cases/{id}/challenge, POST …/majority-ruling, POST …/majority-ruling/preview, POST …/voids`,

@@ -29,7 +29,7 @@ import {
   removeEndpoint,
   testEndpoint,
 } from "@/lib/server/work/endpoints/manage-endpoints";
-import { compareCandidate } from "@/lib/server/work/runner/compare-candidate";
+import { compareCandidate } from "@/lib/server/work/workbench/compare-candidate";
 import { changeRunnable, draftRunnable } from "@/lib/server/work/runner/draft-runnable";
 import { getRunnable, listRunnables } from "@/lib/server/work/runner/find-runnable";
 import { previewCheck } from "@/lib/server/work/runner/preview-check";
@@ -91,7 +91,7 @@ export const evaluationRoutes = [
   route("DELETE /tasks/{task}/runnables/{id}/run", cancelRun, { id: "cancelRun", summary: "Cancel its run" }),
   route("GET /tasks/{task}/runnables/{id}/comparison", compareCandidate, {
     id: "compareCandidate",
-    summary: "Read what it fixed and broke on gold, against the incumbent",
+    summary: "Read what it fixed and broke on gold, against the incumbent or another draft",
     query: z.object({ against: evaluatorKeySchema.optional() }),
     response: comparisonSchema,
   }),

@@ -22,6 +22,7 @@ import { reviewRoutes } from "./review";
 import { sampleRoutes } from "./samples";
 import { taskRoutes } from "./tasks";
 import { telemetryRoutes } from "./telemetry";
+import { workbenchRoutes } from "./workbench";
 
 let document: ReturnType<typeof openApiDocument> | undefined;
 const describeApi = openOperation(async (): Promise<Record<string, unknown>> => (document ??= openApiDocument(routes)));
@@ -40,6 +41,7 @@ const groups = {
   Calibration: calibrationRoutes,
   Dashboards: dashboardRoutes,
   Evaluators: evaluationRoutes,
+  Workbench: workbenchRoutes,
   Releases: releaseRoutes,
   Governance: governanceRoutes,
   Ledger: ledgerRoutes,

@@ -15,6 +15,7 @@ import { sweepImports } from "@/lib/server/work/imports/sweep-imports";
 import { runMending, sweepMendings } from "@/lib/server/work/mending/finish-mending";
 import { runEvaluator, sweepEvaluators, sweepOfflineEvaluators } from "@/lib/server/work/runner/run-evaluator";
 import { sweepWaitingVerdicts } from "@/lib/server/work/telemetry/waiting-verdicts";
+import { improveDraft } from "@/lib/server/work/workbench/improve-draft";
 
 export const jobs: Job[] = [
   deliverWebhook,
@@ -23,6 +24,7 @@ export const jobs: Job[] = [
   runEvaluator,
   sweepEvaluators,
   sweepOfflineEvaluators,
+  improveDraft,
   runImport,
   sweepImports,
   runMending,

@@ -6,7 +6,7 @@ import type { WithExamples } from "@/lib/schemas/rubric";
 import type { Tx } from "@/lib/server/platform/db";
 import { unnest } from "@/lib/server/platform/db/unnest";
 
-const isDigest = (note: string) => /^sha256:[\da-f]{64}$/.test(note);
+export const isDigest = (note: string) => /^sha256:[\da-f]{64}$/.test(note);
 const digestOfNote = (note: string) => (isDigest(note) ? note : `sha256:${sha256(note)}`);
 
 const notesOf = ({ examples = [] }: WithExamples) =>

@@ -4,7 +4,7 @@ import type { JudgeMethod } from "@/lib/schemas/method";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { storedCases } from "@/lib/server/evidence/cases/stored-cases";
 import { sealedProperties } from "@/lib/server/evidence/holdout/seals";
-import { withNoteTexts } from "@/lib/server/evidence/rubrics/example-notes";
+import { isDigest, withNoteTexts } from "@/lib/server/evidence/rubrics/example-notes";
 import { findExamples } from "@/lib/server/evidence/rubrics/rubric-examples";
 import type { Tx } from "@/lib/server/platform/db";
 import { methodFault } from "./method-handler";
@@ -19,7 +19,9 @@ export async function ownExamples(db: Tx, task: Task, method: JudgeMethod): Prom
   return examples.map((example, at) => {
     const subject = subjects.get(caseIds[at]!);
     if (!subject) throw conflict("example_erased", missingExample(null, example.case));
-    return { ...example, subject };
+    // A prompt that is being tried has not been stored, and so still has the text of its new notes.
+    const given = method.examples![at]!.note;
+    return { ...example, subject, note: given && !isDigest(given) ? given : example.note };
   });
 }
 
