@@ -19,7 +19,7 @@ export const ACCESS = {
     GET …/suites, GET …/suites/{name}/result, GET …/ladder, GET …/governance,
     POST …/motions/preview, GET /motions, GET /motions/{id}, GET /motions/{id}/evidence, GET …/cases/{id}/gate,
     GET …/cases/{id}/operating-records, GET /ledger, GET /ledger/verify, GET /metrics, GET /retention,
-    GET …/example-judges`,
+    GET …/example-judges, GET …/test-set`,
 
   [`${LOOKERS} key:pipeline key:evaluator`]: `GET …/cases, GET …/cases/{id}, GET …/case-count, GET …/export`,
 

@@ -1,4 +1,5 @@
 import Link from "next/link";
+import { SealedNote } from "@/components/test-set/sealed-note";
 import { Notice } from "@/components/ui/notice";
 import { formatDay, formatRate, plural } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
@@ -32,6 +33,7 @@ export function Caveats({ view }: { view: View }) {
   return (
     <div className="mt-3 space-y-2 empty:hidden">
       {judge.possiblyTuned && <FreshLabelsNotice view={view} />}
+      <SealedNote sealed={judge.sealed} />
       {slips && <Notice tone="warn">Its newest labels are under the bar. {describeNewest(judge)}</Notice>}
       {judge.alarmWaits && (
         <Notice tone="warn">

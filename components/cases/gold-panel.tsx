@@ -1,8 +1,9 @@
 "use client";
 
-import { Gavel } from "lucide-react";
+import { Gavel, Lock } from "lucide-react";
 import { useState } from "react";
 import { RulingForm } from "@/components/cases/ruling-form";
+import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Dialog } from "@/components/ui/dialog";
@@ -18,22 +19,28 @@ export function GoldPanel({ task, item }: { task: string; item: CaseDetail }) {
   if (!item.labels) return null;
   const labelsOf = groupBy(item.labels, (it) => it.property);
   // A case that was only skipped has gold in dispute, and no label.
-  const properties = new Set([...labelsOf.keys(), ...(item.gold ?? []).map((it) => it.property)]);
+  const properties = new Set([...labelsOf.keys(), ...(item.gold ?? []).map((it) => it.property), ...(item.sealed ?? [])]);
   if (!properties.size) return <Card title="People" description="No one has labelled this case." />;
   return [...properties].map((property) => {
     const [labels, gold] = [labelsOf.get(property) ?? [], item.gold?.find((it) => it.property === property)];
+    const sealed = item.sealed?.includes(property);
     const subject = { task, property, caseId: item.id };
     return (
-      <Card key={property} title={`Gold: ${property}`} actions={<VerdictBadge verdict={gold?.verdict} />}>
+      <Card key={property} title={`Gold: ${property}`} actions={sealed && !gold ? <Badge icon={Lock}>In the test set</Badge> : <VerdictBadge verdict={gold?.verdict} />}>
         <div className="space-y-3">
           {labels.map((label) => (
             <LabelEntry key={label.id} label={label} />
           ))}
-          <GoldNote gold={gold} />
+          {sealed && (
+            <p className="text-muted">
+              This case is kept back to test judges. Only whoever gave a label, or rules on its dispute, sees it.
+            </p>
+          )}
+          {(gold || !sealed) && <GoldNote gold={gold} />}
           {gold?.ruling && (
             <div className="flex flex-wrap gap-2 empty:hidden">
               {gold.ruling !== "barred" && <RulingDialog {...subject} labels={labels} disputed={!!gold.dispute} />}
-              {!gold.dispute && gold.verdict !== "pending" && <ChallengeDialog {...subject} />}
+              {!sealed && !gold.dispute && gold.verdict !== "pending" && <ChallengeDialog {...subject} />}
             </div>
           )}
         </div>

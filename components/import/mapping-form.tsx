@@ -27,6 +27,7 @@ import { QUESTION_ID, Questions } from "./questions";
 import { SelectionQuestion } from "./selection-question";
 import type { ChosenFiles } from "./choose-files";
 import { sendFile } from "./send-file";
+import { TestSetChoice } from "./test-set-choice";
 
 interface MappingFormProps {
   file: ChosenFiles;
@@ -79,6 +80,7 @@ export function MappingForm(props: MappingFormProps) {
         <CaseColumns {...section} />
         <JudgeColumns {...section} taskExists={taskExists} />
         <LabelColumns {...section} />
+        <TestSetChoice mapping={mapping} onChange={onChange} taskExists={taskExists} />
         <Destination mapping={mapping} onChange={onChange} />
         <div className="bg-surface shadow-card sticky bottom-3 space-y-3 rounded-xl border p-3 sm:pl-5">
           <ErrorNotice error={start.error} />

@@ -1,6 +1,7 @@
 "use client";
 
 import { useState } from "react";
+import { KeepBackCheckbox } from "@/components/test-set/keep-back-checkbox";
 import { Checkbox, Fieldset } from "@/components/ui/choice";
 import { DialogCancel } from "@/components/ui/dialog";
 import { Field, Input, Select } from "@/components/ui/field";
@@ -9,6 +10,7 @@ import { formatCount, plural } from "@/lib/common/format";
 import { labelledProperties } from "@/lib/queries/case-filters";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
+import { SUGGESTED_HOLDOUT_SHARE } from "@/lib/schemas/policy";
 import type { Budget, Drawn } from "@/lib/schemas/sample";
 import type { TaskDetail } from "@/lib/schemas/task";
 import { blockingJudgeFor, budgetOf, draftOf, requestOf, type Draft, type DraftParams } from "./draft";
@@ -31,11 +33,20 @@ export function DrawForm({ task, params, onDone }: { task: TaskDetail; params: D
     value: draft[name],
     onChange: ({ target }: { target: { value: string } }) => change({ [name]: target.value }),
   });
+  const [keepBack, setKeepBack] = useState(false);
+  const [shareIsSet, setShareIsSet] = useState(false);
   const draw = useApiMutation(
-    (): Promise<Drawn | Budget> =>
-      draft.weekly
+    async (): Promise<Drawn | Budget> => {
+      // First, so that no label of this sample can come before it. The version keeps it from lowering a newer share.
+      if (keepBack && !shareIsSet && !task.policy.holdoutShare) {
+        const change = { holdoutShare: SUGGESTED_HOLDOUT_SHARE, basedOn: task.policyVersion };
+        await api("PATCH /tasks/{task}/policy", { task: task.task, ...change });
+        setShareIsSet(true);
+      }
+      return draft.weekly
         ? api("POST /tasks/{task}/budgets", { task: task.task, ...budgetOf(task, draft) })
-        : api("POST /tasks/{task}/samples", { task: task.task, ...requestOf(draft) }),
+        : api("POST /tasks/{task}/samples", { task: task.task, ...requestOf(draft) });
+    },
     { success: outcome, onSuccess: onDone },
   );
   const properties = labelledProperties(task);
@@ -80,6 +91,7 @@ export function DrawForm({ task, params, onDone }: { task: TaskDetail; params: D
         checked={draft.confirmFails}
         onChange={(event) => change({ confirmFails: event.target.checked })}
       />
+      <KeepBackCheckbox task={task} checked={keepBack} onChange={setKeepBack} />
       <StrategyFields task={task} draft={draft} change={change} />
       {!draft.extend && (
         <div className="grid gap-4 sm:grid-cols-3">

@@ -27,6 +27,7 @@ export const calibrationFiguresSchema = z.object({
     "How many labels are worth one independent one, since cases come in groups",
   ),
   pairs: z.int().describe("Counted cases with both a verdict and gold of pass or fail"),
+  sealed: z.int().describe("The pairs that are in the test set. With dates, the figures leave those out"),
   counts: confusionSchema.describe("Plain counts. The rates are weighted by the samples' strata."),
   setAside: z.object({ disputed: z.int(), ambiguous: z.int(), cannotJudge: z.int() }),
   tpr: rateSchema.describe("The share of gold fails that it fails"),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { nameSchema, nextCursorSchema, taskNameSchema, timeSchema } from "./common";
 import { verdictValueSchema } from "./ingest";
+import { policySchema } from "./policy";
 
 export const importFormatSchema = z.enum(["table", "promptfoo", "inspect", "deepeval", "label-studio", "langfuse"]);
 export type ImportFormat = z.infer<typeof importFormatSchema>;
@@ -107,6 +108,7 @@ const mappingFields = fileOptionsSchema.extend({
   verdicts: z.array(verdictColumnSchema).max(200).optional(),
   labels: z.array(labelColumnSchema).max(200).optional(),
   selection: selectionSchema.optional().describe("How the labelled rows were chosen. Required with labels."),
+  holdoutShare: policySchema.shape.holdoutShare.optional().describe("Raises the policy's `holdoutShare` before the labels are stored"),
   dateOrder: z.enum(["day-first", "month-first"]).optional(),
   decimalMark: z.enum([".", ","]).optional(),
 });

@@ -2,8 +2,10 @@ import { z } from "zod";
 import { route } from "@/lib/http/route";
 import { attestationSchema, calibrationQuerySchema, calibrationSchema } from "@/lib/schemas/calibration";
 import { homeSchema } from "@/lib/schemas/home";
+import { testSetQuerySchema, testSetSchema } from "@/lib/schemas/test-set";
 import { attest } from "@/lib/server/evidence/calibration/attest";
 import { getCalibration } from "@/lib/server/evidence/calibration/get-calibration";
+import { getTestSet } from "@/lib/server/evidence/calibration/get-test-set";
 import { hideDemo, showDemo } from "@/lib/server/features/demo/show-demo";
 import { getHome } from "@/lib/server/features/home/get-home";
 
@@ -13,6 +15,12 @@ export const calibrationRoutes = [
     summary: "Each grader against human gold",
     query: calibrationQuerySchema,
     response: calibrationSchema,
+  }),
+  route("GET /tasks/{task}/test-set", getTestSet, {
+    id: "getTestSet",
+    summary: "How many labels are kept back as a test set, and how many it needs",
+    query: testSetQuerySchema,
+    response: testSetSchema,
   }),
   route("POST /tasks/{task}/attestations", attest, {
     id: "attest",

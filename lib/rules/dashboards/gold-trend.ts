@@ -2,11 +2,12 @@ import type { Slice } from "@/lib/schemas/dashboard";
 import type { GoldTrend, Span } from "@/lib/schemas/trend";
 import { largest } from "@/lib/stats";
 import { designOfClass, type Calibration } from "../calibration/calibrate";
-import { dayOf } from "../calibration/calibration-data";
+import { dayOf, isWorking } from "../calibration/calibration-data";
 import { NO_CASES, type Cases } from "../calibration/cases";
 import { OCCURRED_AT } from "../calibration/columns";
 import type { Drift } from "../calibration/drift";
 import { byRate, RATES } from "../calibration/hits";
+import { mayTotalSealed } from "../calibration/holdout";
 import { goldRates, settledIn } from "./gold-rates";
 import { TimeAxis } from "./time-axis";
 
@@ -20,9 +21,10 @@ type TrendOptions = { judge: string; slice: Slice; range: Span | null; recentFro
 export function goldTrend({ designs, drift }: Calibration, { judge, slice, range, recentFrom }: TrendOptions) {
   const whole = designOfClass(designs, slice.class);
   const design = { ...whole, cases: settledIn(whole.cases, slice, [judge]) };
-  const period = design.cases.between(drift.periodAfter);
+  const working = design.cases.where(isWorking);
+  const period = (mayTotalSealed(slice) ? design.cases : working).between(drift.periodAfter);
   // Once an alarm has cleared, what came before it no longer describes the judge.
-  const compared = drift.standingAlarm ? design.cases : period;
+  const compared = drift.standingAlarm ? working : period.where(isWorking);
   const thresholds = byRate((rate) => drift.periods.at(-1)!.paths[rate].threshold);
   const ratesOf = (pairs: Cases) => goldRates(design, pairs, judge);
   const alarm = drift.periods.at(-2)?.alarm;
@@ -37,7 +39,7 @@ export function goldTrend({ designs, drift }: Calibration, { judge, slice, range
       before: ratesOf(compared.between("", split)),
       after: ratesOf(compared.between(split)),
     },
-    rates: range ? rateSpans(range, design.cases).map(({ span, pairs }) => ({ ...span, ...ratesOf(pairs) })) : [],
+    rates: range ? rateSpans(range, working).map(({ span, pairs }) => ({ ...span, ...ratesOf(pairs) })) : [],
     threshold: Math.min(thresholds.tpr, thresholds.tnr),
     thresholds,
     cusum: range ? cusumPeaks(drift, range) : [],

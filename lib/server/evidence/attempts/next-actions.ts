@@ -30,10 +30,10 @@ async function latestDecision(db: Tx, task: Task, { digest, isCached, property, 
   // Start from the smaller side: the subject's few cases or, if it has so many that its tally is cached, the task's
   // gold.
   const pairs = isCached
-    ? Prisma.sql`(SELECT * FROM gold WHERE ${settled} ORDER BY settled_at DESC, state OFFSET 0) g,
+    ? Prisma.sql`(SELECT * FROM working_gold WHERE ${settled} ORDER BY settled_at DESC, state OFFSET 0) g,
         LATERAL (SELECT * FROM cases WHERE id = g.case_id OFFSET 0) c`
     : Prisma.sql`(SELECT * FROM cases WHERE subject_key = ${subjectKeyOf(digest)} OFFSET 0) c,
-        LATERAL (SELECT * FROM gold WHERE case_id = c.id AND ${settled} OFFSET 0) g`;
+        LATERAL (SELECT * FROM working_gold WHERE case_id = c.id AND ${settled} OFFSET 0) g`;
   const [latest] = await db.query<{ verdict: Decision["verdict"]; at: Date }[]>`
     SELECT g.state AS verdict, g.settled_at AS at FROM ${pairs}
     WHERE c.subject_digest = decode(${digest}, 'hex') ORDER BY g.settled_at DESC, g.state LIMIT 1`;

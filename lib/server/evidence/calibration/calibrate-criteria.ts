@@ -1,5 +1,6 @@
 import { groupBy } from "@/lib/common/collections";
-import type { GoldCase } from "@/lib/rules/calibration/calibration-data";
+import { workingGold } from "@/lib/rules/calibration/calibrate";
+import { isWorking, type GoldCase } from "@/lib/rules/calibration/calibration-data";
 import { Cases } from "@/lib/rules/calibration/cases";
 import { measureJudge } from "@/lib/rules/calibration/measure";
 import { toOutcome, type VerdictValue } from "@/lib/schemas/ingest";
@@ -21,10 +22,10 @@ export const calibrateCriteria = taskOperation(
   async ({ db, task, now }, { ref }: { ref: string }): Promise<CriteriaCalibration> => {
     const rubric = (await rubricsInForce(db, task)).get(ref);
     const judges = [];
-    for (const { judge, calibration } of await calibrateJudges(db, task, now)) {
+    for (const { judge, calibration, calibrationData } of await calibrateJudges(db, task, now)) {
       if (!rubric || judge.evaluation_basis.ref !== ref) continue;
       const labels = await db.query<Results<string>[]>`
-      SELECT case_id AS "caseId", criteria FROM live_labels
+      SELECT case_id AS "caseId", criteria FROM working_labels
       WHERE task_id = ${task.id} AND property = ${judge.property} AND criteria IS NOT NULL`;
       const labelsOf = groupBy(labels, (it) => it.caseId);
       const verdicts = await db.query<Results<VerdictValue>[]>`
@@ -32,8 +33,12 @@ export const calibrateCriteria = taskOperation(
       WHERE case_id = ANY(${arrayOf([...labelsOf.keys()], "int")}) AND evaluator_id = ${judge.id} AND criteria IS NOT NULL`;
       const resultsOf = new Map(verdicts.map((it) => [it.caseId, new Map(Object.entries(it.criteria))]));
 
+      // A criterion is narrower than the totals in which sealed labels show.
+      const design = calibration.cases.count((it) => !isWorking(it)) ? workingGold(calibrationData).overall : calibration.designs.overall;
+      const inPeriod = design.cases.between(calibration.drift.periodAfter);
+
       const criteria = rubric.criteria.map(({ id }) => {
-        const cases = [...calibration.cases].flatMap((it): GoldCase[] => {
+        const cases = [...inPeriod].flatMap((it): GoldCase[] => {
           const said = new Set(labelsOf.get(it.caseId)?.flatMap((label) => label.criteria[id] ?? []));
           const [state] = said;
           const result = resultsOf.get(it.caseId)?.get(id);
@@ -43,7 +48,7 @@ export const calibrateCriteria = taskOperation(
           return [{ ...it, gold: { ...it.gold, state }, verdicts: { [CRITERION]: verdict } }];
         });
         const { pairs, counts, tpr, tnr } = measureJudge(
-          calibration.designs.overall,
+          design,
           Cases.of(cases),
           CRITERION,
           task.state.policy,

@@ -1,5 +1,5 @@
 import { allGold, designOfClass } from "@/lib/rules/calibration/calibrate";
-import { dayOf, isSettled, type GoldKind } from "@/lib/rules/calibration/calibration-data";
+import { dayOf, isSettled, isWorking, type GoldKind } from "@/lib/rules/calibration/calibration-data";
 import { NO_CASES, type Cases } from "@/lib/rules/calibration/cases";
 import { newestRates, openRange } from "@/lib/rules/calibration/closer-look";
 import { occurring } from "@/lib/rules/calibration/columns";
@@ -50,20 +50,24 @@ function describeJudge(
   const { policy, suspended } = task.state;
   const { designs, drift } = calibration;
   const dated = Boolean(query.from ?? query.to);
-  const shown = (cases: Cases) => (dated ? occurring(cases, query) : cases.between(drift.periodAfter));
+  const shown = (cases: Cases) => (dated ? occurring(cases.where(isWorking), query) : cases.between(drift.periodAfter));
   const periodOf = (name?: string) =>
     (name === undefined ? calibration.overall : calibration.classes.get(name)) ??
     measureJudge(designs.overall, NO_CASES, key, policy);
+  const isPair = (it: GoldKind) => key in it.verdicts && isSettled(it);
   const read = (name?: string) => {
     const [design, period] = [designOfClass(designs, name), periodOf(name)];
     const alarmStands = name === undefined && drift.standingAlarm !== null;
     const standing = statusOf(period, policy, now, alarmStands, { forecast: name === query.class, canDraw });
-    return toFigures(dated ? measureJudge(design, shown(design.cases), key, policy) : period, period, standing, policy);
+    const own = shown(design.cases);
+    return {
+      ...toFigures(dated ? measureJudge(design, own, key, policy) : period, period, standing, policy),
+      sealed: own.count((it) => isPair(it) && !isWorking(it)),
+    };
   };
   const figures = read(query.class);
   const design = designOfClass(designs, query.class);
   const cases = shown(design.cases);
-  const isPair = (it: GoldKind) => key in it.verdicts && isSettled(it);
   const pairs = cases.where(isPair);
   const olderGold = shown(designOfClass(allGold(calibrationData), query.class).cases)
     .whereValue(freshFor(calibrationData, judge), (fresh) => !fresh)
@@ -104,7 +108,7 @@ function toFigures(
   period: Measure,
   { status, explanation, ageDays }: Standing,
   { freshGold, minLabels }: Policy,
-): CalibrationFigures {
+): Omit<CalibrationFigures, "sealed"> {
   return {
     status,
     explanation,

@@ -4,6 +4,7 @@ import { personOf } from "@/lib/server/core/access/operation";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import { findCase } from "@/lib/server/evidence/cases/find-case";
 import { visibilityOf } from "@/lib/server/evidence/cases/visibility";
+import { sealedProperties } from "@/lib/server/evidence/holdout/seals";
 import { bumpGoldRevision } from "@/lib/server/evidence/revisions/gold-revision";
 import { caseLabels } from "./case-labels";
 import { raterOf } from "./readers";
@@ -31,6 +32,9 @@ export const adjudicate = taskOperation(
       const latest = labels.findLast((it) => it.adjudication && it.status === "live");
       // A challenge sets a ruling aside, and the case is then ruled on like any other dispute.
       const ruling = gold?.state === "disputed" ? undefined : latest;
+      if (gold?.state !== "disputed" && !(ruling?.own && !ruling.byMajority) && (await sealedProperties(tx, caseId)).includes(property)) {
+        throw conflict("sealed", `The ${property} of case ${quote(id)} is in the test set, and is not in dispute.`);
+      }
       if (ruling?.own && ruling.verdict === verdict && ruling.reason === reason) {
         return { property, verdict, label: ruling.id };
       }

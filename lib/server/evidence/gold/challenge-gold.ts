@@ -5,6 +5,7 @@ import { record } from "@/lib/server/core/ledger/record";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import { findCase } from "@/lib/server/evidence/cases/find-case";
 import { visibilityOf } from "@/lib/server/evidence/cases/visibility";
+import { sealedProperties } from "@/lib/server/evidence/holdout/seals";
 import { bumpGoldRevision } from "@/lib/server/evidence/revisions/gold-revision";
 import { Prisma } from "@/lib/server/platform/db";
 import { hasAnotherReader, raterOf } from "./readers";
@@ -28,6 +29,8 @@ export const challengeGold = taskOperation(
       const where = { caseId_property: { caseId, property } };
       const gold = (await tx.orm.gold.findUnique({ where }))?.state;
       const subject = `The ${property} of case ${quote(id)}`;
+      if ((await sealedProperties(tx, caseId)).includes(property))
+        throw conflict("sealed", `${subject} is in the test set, so its gold cannot be challenged.`);
       if (!gold || gold === "pending") throw conflict("no_gold", `${subject} has no gold to challenge yet.`);
       if (gold === "disputed") throw conflict("already_disputed", `${subject} is already in dispute.`);
 

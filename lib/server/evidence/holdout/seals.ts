@@ -1,5 +1,6 @@
 import { holdoutLot } from "@/lib/rules/calibration/holdout";
 import type { Task } from "@/lib/server/core/tasks/find-task";
+import { bumpGoldRevision } from "@/lib/server/evidence/revisions/gold-revision";
 import { Prisma, type Tx } from "@/lib/server/platform/db";
 import { arrayOf, unnest } from "@/lib/server/platform/db/unnest";
 import { groupsOfCases } from "./case-groups";
@@ -14,9 +15,16 @@ export async function sealedProperties(db: Tx, caseId: number): Promise<string[]
   return seals.map(({ property }) => property);
 }
 
+/** Takes a case out of the test set because the gate needs its labels. The gate's answer is the record of that. */
+export async function unsealForGate(tx: Tx, task: Task, caseId: number, properties: string[], now: Date) {
+  await bumpGoldRevision(tx, task.id, [caseId]);
+  const where = { caseId, property: { in: properties }, unsealedAt: null };
+  await tx.orm.seal.updateMany({ where, data: { unsealedAt: now } });
+}
+
 /**
- * Seals those of these cases whose group is held out, if the labels that they now have are their first and decide no
- * hold. Call it under the gold lock, before their gold is written. `liveIds` are the labels that count on them.
+ * Seals those of these cases whose group is held out, if the labels that they now have are their first. Labels
+ * that decide a hold or a release's trial are never sealed, since the answer shows them. Call it under the gold lock, before their gold is written. `liveIds` are the labels that count on them.
  */
 export async function sealFirstLabels(tx: Tx, task: Task, property: string, caseIds: number[], liveIds: number[]) {
   const groups = await groupsOfCases(tx, task, caseIds);
@@ -33,6 +41,7 @@ export async function sealFirstLabels(tx: Tx, task: Task, property: string, case
         AND (labels > 0 OR state <> 'disputed') OFFSET 0)
       AND NOT EXISTS (SELECT FROM labels WHERE case_id = t.case_id AND property = ${property}
         AND id <> ALL(${arrayOf(liveIds, "int")}) OFFSET 0)
-      AND NOT EXISTS (SELECT FROM holds WHERE case_id = t.case_id AND state = 'open' AND ${property} = ANY(properties) OFFSET 0)
+      AND NOT EXISTS (SELECT FROM holds WHERE case_id = t.case_id AND ${property} = ANY(properties) OFFSET 0)
+      AND (SELECT scenario FROM cases WHERE id = t.case_id) IS NULL
     ON CONFLICT DO NOTHING`;
 }

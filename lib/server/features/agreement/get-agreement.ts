@@ -68,7 +68,7 @@ async function readPatterns(db: Tx, task: Task, property: string, judges: { id: 
   for (const ids of chunks(overlapped, STEP)) {
     const rows = await db.query<Pattern[]>`
       SELECT (SELECT class FROM cases WHERE id = wanted.id) AS class,
-        (SELECT coalesce(jsonb_agg(jsonb_build_array(rater, verdict) ORDER BY rater), '[]') FROM live_labels
+        (SELECT coalesce(jsonb_agg(jsonb_build_array(rater, verdict) ORDER BY rater), '[]') FROM working_labels
           WHERE case_id = wanted.id AND property = ${property} AND NOT adjudication AND NOT follow_up) AS labels,
         (SELECT jsonb_object_agg(evaluator_id, verdict) FROM verdicts WHERE case_id = wanted.id
           AND evaluator_id = ANY(${judgeIds}) AND counted AND verdict <> 'abstained') AS verdicts,

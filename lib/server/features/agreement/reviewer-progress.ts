@@ -24,7 +24,7 @@ export function reviewerProgress({ db, task, now }: TaskContext, property: strin
       ${record("pass")} AS passes, ${record("fail")} AS fails
     FROM (
       SELECT rater, verdict, created_at, CASE WHEN reads > 1 AND NOT follow_up
-        THEN (SELECT state FROM gold WHERE case_id = l.case_id AND property = ${property}) END AS gold
+        THEN (SELECT state FROM working_gold WHERE case_id = l.case_id AND property = ${property}) END AS gold
       FROM (SELECT case_id, rater, verdict, created_at, follow_up, adjudication,
           count(*) FILTER (WHERE verdict <> 'cannot-judge') OVER (PARTITION BY case_id) AS reads
         FROM live_labels WHERE task_id = ${task.id} AND property = ${property} AND ${inClass}) l

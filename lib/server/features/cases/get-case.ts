@@ -3,12 +3,11 @@ import type { CaseDetail } from "@/lib/schemas/case";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import { caseContent, findCase } from "@/lib/server/evidence/cases/find-case";
 import { visibilityOf } from "@/lib/server/evidence/cases/visibility";
-import { caseGold } from "@/lib/server/evidence/gold/case-gold";
-import { caseLabels } from "@/lib/server/evidence/gold/case-labels";
+import { visibleGold } from "@/lib/server/evidence/gold/visible-gold";
 import { caseVerdicts } from "./case-verdicts";
 
 export const getCase = taskOperation("cases.read", async (context, { id }: { id: string }): Promise<CaseDetail> => {
-  const { db, actor, task } = context;
+  const { db, task } = context;
   const found = await findCase(db, task, id);
   const visibility = await visibilityOf(context);
   const blind = visibility.held.has(found.id);
@@ -27,7 +26,6 @@ export const getCase = taskOperation("cases.read", async (context, { id }: { id:
     occurredAt: found.occurredAt.toISOString(),
     subjectDigest: toHex(found.subjectDigest),
     verdicts: blind ? [] : await caseVerdicts(db, task, found.id),
-    gold: seesGold ? await caseGold(context, found.id) : undefined,
-    labels: seesGold ? await caseLabels(db, actor, found.id) : undefined,
+    ...(seesGold && (await visibleGold(context, found.id))),
   };
 });

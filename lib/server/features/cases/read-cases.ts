@@ -32,7 +32,7 @@ export function readCases(db: Tx, ids: number[], visibility: Visibility, clip?: 
       (SELECT coalesce(json_agg(json_build_object('rater', l.rater, 'tags', l.tags, 'score', l.score,
           'reason', (SELECT reason FROM label_texts WHERE label_id = l.id)) ORDER BY l.adjudication DESC, l.id), '[]')
         FROM live_labels l WHERE l.case_id = g.case_id AND l.property = g.property)) ORDER BY g.property)
-    FROM gold g WHERE g.case_id = c.id AND NOT c.blind)`;
+    FROM working_gold g WHERE g.case_id = c.id AND NOT c.blind)`;
   return db.query<CaseRow[]>`
     SELECT c.external_id AS id, c.class, c.group_name AS "group", c.scope, c.worker, c.occurred_at AS "occurredAt", c.blind,
       ${text("input")} AS input, ${text("output")} AS output, ${text("reference")} AS reference,

@@ -4,11 +4,17 @@ import { autonomyEvents, decisionArtifact, MOST_INCLUDED, type Move } from "@/li
 import { asFile, evidenceRecord } from "@/lib/rules/paa/records";
 import { recordsOf } from "@/lib/server/core/ledger/read-records";
 import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
+import { visibilityOf } from "@/lib/server/evidence/cases/visibility";
 import { loadEvidence } from "@/lib/server/governance/motions/life-cycle";
 import type { JudgementReader } from "./read-judgements";
 
-/** Each motion on a task's position, as PAA's artifact and events, with the records of the labels that it cited. */
-export async function* readDecisions({ db, task }: TaskContext, reader: JudgementReader) {
+/**
+ * Each motion on a task's position, as PAA's artifact and events, with the records of the labels that it cited.
+ * An artifact is the same for every caller: it names a withheld label's record by hash, and `evidence` leaves that out.
+ */
+export async function* readDecisions(context: TaskContext, reader: JudgementReader) {
+  const { db, task } = context;
+  const { held } = await visibilityOf(context);
   const motions = await db.orm.motion.findMany({
     where: { taskId: task.id, kind: { in: ["autonomy", "demotion"] } },
     select: { id: true, evidenceSha256: true },
@@ -36,12 +42,17 @@ export async function* readDecisions({ db, task }: TaskContext, reader: Judgemen
       evidenceSha256,
       cited: cited.labels.length,
     };
-    const labels = await reader.labelsById(cited.labels.slice(-MOST_INCLUDED));
-    const evidence = labels.flatMap((label) => evidenceRecord(label) ?? []).map(asFile);
+    const included = cited.labels.slice(-MOST_INCLUDED);
+    const withheld = await reader.withheld(included, held);
+    const files = (await reader.labelsById(included)).flatMap((label) => {
+      const record = evidenceRecord(label);
+      return record ? { ...asFile(record), name: label.name } : [];
+    });
+    const evidence = files.filter(({ name }) => !withheld.has(name));
     const artifact = asFile(
       decisionArtifact(
         move,
-        evidence.map(({ reference }) => reference),
+        files.map(({ reference }) => reference),
       ),
     );
     yield { motion: id, artifact, evidence, events: autonomyEvents(move, own, artifact.reference) };

@@ -5,6 +5,7 @@ import { toVerdictValue, type Outcome } from "@/lib/schemas/ingest";
 import { readRecord } from "@/lib/rules/ledger/upgrade";
 import { entriesOf } from "@/lib/server/core/ledger/read-records";
 import type { Task } from "@/lib/server/core/tasks/find-task";
+import { isSealed } from "@/lib/server/evidence/holdout/seals";
 import { Prisma, type Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
 
@@ -40,6 +41,8 @@ const SHARED = sql`(SELECT key FROM evaluators WHERE id = j.evaluator_id) AS eva
 const rowsOf = (table: string, column: string, ids: number[]) => sql`unnest(${arrayOf(ids, "int")}) AS wanted(id),
   LATERAL (SELECT * FROM ${Prisma.raw(table)} WHERE ${Prisma.raw(column)} = wanted.id OFFSET 0) j`;
 
+const labelName = (id: number) => `labels/${id}`;
+
 /** Reads a task's verdicts and labels, each under the declaration that was in force when it was given. */
 export async function judgementReader(db: Tx, task: Task) {
   const declarations = await declarationsOf(db, task);
@@ -73,7 +76,7 @@ export async function judgementReader(db: Tx, task: Task) {
     return rows.map((row) => ({
       ...row,
       declaration: inForce(row),
-      name: `labels/${row.id}`,
+      name: labelName(row.id),
       value: row.verdict,
       producer: row.rater.replace(/^column:/, ""),
       receivedAt: row.at,
@@ -86,8 +89,15 @@ export async function judgementReader(db: Tx, task: Task) {
   return {
     declarations,
     verdicts,
-    liveLabels: (caseIds: number[]) => labels(rowsOf("live_labels", "case_id", caseIds)),
-    /** Whether or not they still count. */
+    liveLabels: (caseIds: number[]) => labels(rowsOf("working_labels", "case_id", caseIds)),
+    /** Those of these labels that the caller may not see: the sealed ones, and those of the cases in `held`. */
+    async withheld(ids: number[], held: Set<number>) {
+      const rows = await db.query<{ id: number }[]>`
+        SELECT j.id FROM ${rowsOf("labels", "id", ids)}
+        WHERE j.case_id = ANY(${arrayOf([...held], "int")}) OR ${isSealed(sql`j.case_id`, sql`j.property`)}`;
+      return new Set(rows.map(({ id }) => labelName(id)));
+    },
+    /** Whether or not they still count, and whether or not they are withheld. */
     labelsById: (ids: number[]) => labels(rowsOf("labels", "id", ids)),
   };
 }

@@ -8,6 +8,7 @@ import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { nextActions } from "@/lib/server/evidence/attempts/next-actions";
 import { refreshIfOutdated } from "@/lib/server/evidence/calibration/standings";
 import { suspendFailingJudges } from "@/lib/server/governance/suspension/suspend-judges";
+import { unsealForGate } from "@/lib/server/evidence/holdout/seals";
 import { PREPARED, Prisma, type Tx } from "@/lib/server/platform/db";
 import { endHold, declareHumanEvaluators, openHoldClauses } from "./holds";
 import { readGatedCase, type GatedCase } from "./read-case";
@@ -21,6 +22,11 @@ export async function answerGate(given: TaskContext, externalId: string): Promis
   const { hold, last } = found;
 
   const ruled = ruleOn(task.state, await factsOf(context, found, standings), now);
+  const wanted = found.sealed.filter((property) => ruled.ask.includes(property));
+  if (wanted.length) {
+    await db.transaction((tx) => unsealForGate(tx, task, found.id, wanted, now));
+    return answerGate(context, externalId);
+  }
   const ruling: Ruling =
     hold?.state === "expired" ? { ...ruled, decision: "block", reasons: [HOLD_EXPIRED], ask: [] } : ruled;
   const { decision, reasons } = ruling;

@@ -19,6 +19,8 @@ export type GatedCase = {
   /** False if no blocking evaluator can have failed its input and output, on this case or another. */
   mayHaveFailed: boolean;
   gold: { property: string; verdict: "pass" | "fail" | "ambiguous"; at: string }[] | null;
+  /** The properties whose labels are kept for the test set, and so are not in `gold`. */
+  sealed: string[];
   standings: StoredStanding[];
   /** The properties on which people persistently disagree in its class. */
   disagreements: string[];
@@ -43,7 +45,8 @@ export async function readGatedCase(context: TaskContext, externalId: string): P
           WHERE twin.task_id = c.task_id AND twin.subject_digest = c.subject_digest
             AND v.verdict = 'fail' AND v.evaluator_id = ANY(${arrayOf(blocking, "int")}))) AS "mayHaveFailed",
       (SELECT json_agg(json_build_object('property', property, 'verdict', state, 'at', settled_at))
-        FROM gold WHERE case_id = c.id AND state IN ('pass', 'fail', 'ambiguous')) AS gold,
+        FROM working_gold WHERE case_id = c.id AND state IN ('pass', 'fail', 'ambiguous')) AS gold,
+      ARRAY(SELECT property FROM seals WHERE case_id = c.id AND unsealed_at IS NULL) AS sealed,
       ${storedStandings(context, { className: Prisma.sql`c.class` })} AS standings,
       ARRAY(SELECT property FROM disagreements
         WHERE task_id = c.task_id AND class = coalesce(c.class, '') AND persistent ORDER BY property) AS disagreements,

@@ -61,7 +61,8 @@ function scenarioIdOf(caseId: string) {
 async function confirmedFailures(db: Tx, task: Task, caseId: number, name: string) {
   const verdicts = await db.orm.verdict.findMany({ where: { caseId, verdict: "fail" }, select: { evaluatorId: true } });
   const machines = task.evaluators.filter(({ id }) => verdicts.some(({ evaluatorId }) => evaluatorId === id));
-  const gold = await db.orm.gold.findMany({ where: { caseId, state: "fail" } });
+  const gold = await db.query<{ property: string }[]>`
+    SELECT property FROM working_gold WHERE case_id = ${caseId} AND state = 'fail'`;
   const right = machines.filter((it) => !isJudge(it) || gold.some(({ property }) => property === it.property));
   if (right.length) return right.toSorted((a, b) => Number(isJudge(a)) - Number(isJudge(b))).map(keyOf);
   const people = gold.flatMap(({ property }) => humanEvaluator(task.state.declaration, property) ?? []);

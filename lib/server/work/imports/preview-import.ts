@@ -98,5 +98,5 @@ async function savedMapping({ db, actor }: Context, guess: Mapping, columns: Col
     found.mapping.task === guess.task || columns.every((it) => isKnown(it.name) || !looksLikeJudgement(it));
   // What was vouched for about one file is not said of the next.
   const verdicts = found.mapping.verdicts?.map((spec) => ({ ...spec, unseen: undefined }));
-  return { ...found, mapping: { ...found.mapping, verdicts, selection: undefined }, applied };
+  return { ...found, mapping: { ...found.mapping, verdicts, selection: undefined, holdoutShare: undefined }, applied };
 }

@@ -4,6 +4,7 @@ import { reaches } from "@/lib/rules/permissions";
 import type { Mapping } from "@/lib/schemas/import";
 import { demand, operation } from "@/lib/server/core/access/operation";
 import { loadTask, refuseIfArchived } from "@/lib/server/core/tasks/find-task";
+import { checkHoldoutShare } from "./keep-test-set";
 import { queueImport } from "./run-import";
 import { storeUpload, type IncomingFile } from "./upload";
 
@@ -17,6 +18,8 @@ export const startImport = operation(
     if (task) refuseIfArchived(task);
     // Labels and an attestation are both an owner's word.
     if (mapping.labels?.length || mapping.verdicts?.some(({ unseen }) => unseen)) demand(actor, "imports.labels");
+    if (mapping.holdoutShare) demand(actor, "imports.labels");
+    if (task) checkHoldoutShare(task, mapping);
     const { id, name, size, sha256 } = await storeUpload(context, file);
     await db.transaction(async (tx) => {
       const data = { id, task: mapping.task, fileName: name, fileBytes: size, sha256, actor, createdAt: now };

@@ -16,11 +16,13 @@ import { checkEntries } from "./check-entries";
 import { notesOf, problemsOf } from "./find-imports";
 import type { ImportRun } from "./import-run";
 import { joinByText } from "./join-by-text";
+import { keepTestSet } from "./keep-test-set";
 import { writeEntries } from "./write-entries";
 
 /** Writes a checked file, from where an earlier run stopped. Random labels then become a sample of its cases. */
 export async function storeImport(run: ImportRun) {
   const { context, mapping } = run;
+  await keepTestSet(run);
   const task = (await loadTask(context.db, mapping.task))!;
   const findings = new Findings();
   const drawn = mapping.selection === "random" && mapping.labels?.length ? new DrawnCases() : null;

@@ -4,6 +4,8 @@ import { isJudge } from "@/lib/rules/evaluators";
 import { describeCounts } from "@/lib/rules/import-counts";
 import { whyNotRetired, withoutEvaluators } from "@/lib/rules/mending";
 import type { ActOf } from "@/lib/schemas/mending";
+import { changedFields } from "@/lib/rules/governance/effect";
+import { DEFAULT_POLICY } from "@/lib/schemas/policy";
 import { entriesOf } from "@/lib/server/core/ledger/read-records";
 import type { TaskEvaluator } from "@/lib/server/core/tasks/find-task";
 import type { ImportRow } from "@/lib/server/work/imports/find-imports";
@@ -115,9 +117,12 @@ async function leavesTaskEmpty(planner: Planner, row: ImportRow, { cases }: Surv
   if (!declaring.some(({ declaredVersion }) => declaredVersion === 1)) return false;
   if ((await countCases(planner)) > cases || (await whyNotDeleted(planner))) return false;
   const own = await entriesOf(db, task.name);
+  // An import can set the test set's share, so a policy that differs in nothing else is not something set up.
+  const hasOwnPolicy = changedFields({ ...task.state.policy, holdoutShare: 0 }, DEFAULT_POLICY).length > 0;
+  const routine = [...IMPORTING, ...FOLLOWING, ...(hasOwnPolicy ? [] : ["policy.changed", "labels.unsealed"])];
   return (
     (await db.orm.ledgerEntry.count({ where: { ...own, type: "task.declared" } })) === declaring.length &&
-    !(await db.orm.ledgerEntry.count({ where: { ...own, type: { notIn: [...IMPORTING, ...FOLLOWING] } } })) &&
+    !(await db.orm.ledgerEntry.count({ where: { ...own, type: { notIn: routine } } })) &&
     !(await db.orm.runnable.count({ where: { taskId: task.id } })) &&
     !(await db.orm.import.count({ where: { task: task.name, id: { not: row.id }, status: "done", cases: { gt: 0 } } }))
   );

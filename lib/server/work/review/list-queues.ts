@@ -2,6 +2,8 @@ import { addDays } from "@/lib/common/time";
 import type { Queues } from "@/lib/schemas/review";
 import { operation } from "@/lib/server/core/access/operation";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
+import { isSealed } from "@/lib/server/evidence/holdout/seals";
+import { Prisma } from "@/lib/server/platform/db";
 import { countQueues, tasksToReview } from "./queue";
 
 /** What is left of each task that has cases waiting, the most urgent first. */
@@ -27,11 +29,13 @@ export const listQueues = operation(
 );
 
 /** The failure modes that the task's recent labels name, the commonest first. It says nothing of any one case. */
-export const listTags = taskOperation("review.label", async ({ db, task }) => {
+export const listTags = taskOperation("review.label", async ({ db, actor, task }) => {
+  const sealed = isSealed(Prisma.sql`own.case_id`, Prisma.sql`own.property`);
   const rows = await db.query<{ tag: string }[]>`
     SELECT tag FROM (
       SELECT label_ids FROM assignments WHERE task_id = ${task.id} AND state = 'labelled' ORDER BY id DESC LIMIT 5000) a,
-      LATERAL (SELECT unnest(tags) AS tag FROM labels WHERE id = ANY(a.label_ids)) l
+      LATERAL (SELECT unnest(tags) AS tag FROM labels own
+        WHERE id = ANY(a.label_ids) AND (user_id = ${actor.id} OR NOT ${sealed})) l
     GROUP BY tag ORDER BY count(*) DESC, tag LIMIT 200`;
   return { tags: rows.map(({ tag }) => tag) };
 });
