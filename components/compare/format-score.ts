@@ -1,0 +1,1 @@
+export const formatScore = (score: number) => String(Number(score.toPrecision(3)));
