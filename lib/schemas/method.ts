@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { caseIdSchema, nameSchema, prose } from "./common";
+import { caseIdSchema, evaluatorKeySchema, nameSchema, prose } from "./common";
 
 /** Text that is matched exactly as typed, so it is not trimmed. */
 const literal = z
@@ -67,8 +67,18 @@ export const judgeSchema = z.strictObject({
   maxTokens: z.int().min(16).max(200_000).default(DEFAULT_MAX_TOKENS).describe("Thinking counts toward it"),
 });
 
+const thresholdSchema = z
+  .strictObject({
+    kind: z.literal("threshold"),
+    of: evaluatorKeySchema.describe("The judge whose scores are cut"),
+    passAt: z.number().optional().describe("Scores from here up pass"),
+    failAt: z.number().optional().describe("For a score of something bad: scores from here up fail"),
+  })
+  .refine(({ passAt, failAt }) => (passAt === undefined) !== (failAt === undefined), "Give passAt or failAt, and not both");
+export type ThresholdMethod = z.infer<typeof thresholdSchema>;
+
 /** How the console runs an evaluator. All of it belongs to the version. */
-export const methodSchema = z.discriminatedUnion("kind", [...checkSchemas, judgeSchema]);
+export const methodSchema = z.discriminatedUnion("kind", [...checkSchemas, judgeSchema, thresholdSchema]);
 export type Method = z.infer<typeof methodSchema>;
 export type JudgeMethod = z.infer<typeof judgeSchema>;
 export type CheckMethod = z.infer<(typeof checkSchemas)[number]>;

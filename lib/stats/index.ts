@@ -7,6 +7,7 @@ export * from "./difference";
 export * from "./e-value";
 export { largest, NO_DATA, sum, Z, type Interval } from "./interval";
 export * from "./pass-rate";
+export * from "./scores";
 export * from "./strata";
 export * from "./trials";
 export * from "./weighted-rate";

@@ -3,6 +3,7 @@ import type { RunnableView } from "@/lib/schemas/runnable";
 import { exactCheck } from "./exact-check";
 import { llmJudge } from "./llm-judge";
 import type { MethodScreen } from "./method-screen";
+import { threshold } from "./threshold";
 
 /** A new kind of method is one file in this folder, and one row here. */
 const SCREENS: { [Kind in Method["kind"]]: MethodScreen<Extract<Method, { kind: Kind }>> } = {
@@ -14,6 +15,7 @@ const SCREENS: { [Kind in Method["kind"]]: MethodScreen<Extract<Method, { kind: 
   "allow-list": exactCheck,
   "deny-list": exactCheck,
   judge: llmJudge,
+  threshold,
 };
 
 export const screenOf = ({ kind }: Method): MethodScreen => SCREENS[kind];

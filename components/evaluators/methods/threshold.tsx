@@ -19,7 +19,7 @@ function ThresholdFields({ task, from }: { task: TaskDetail; from?: ThresholdMet
       <Field label="The scores of" hint="It must go on judging new cases.">
         <Select name="of" options={judges} defaultValue={from?.of} required />
       </Field>
-      <Field label="Threshold" hint="The Compare tab charts the rates at each.">
+      <Field label="Threshold" hint="Compare, under Drift, charts the rates at each.">
         <Input name="line" type="number" step="any" defaultValue={from?.passAt ?? from?.failAt} required />
       </Field>
       <Field label="Scores from there up">
@@ -38,7 +38,7 @@ export const threshold: MethodScreen<ThresholdMethod> = {
     {
       term: "The scores of",
       value: (
-        <Link className="link" href={withQuery(taskPath(task, "compare"), { a: of })}>
+        <Link className="link" href={withQuery(taskPath(task, "drift", "compare"), { a: of })}>
           <Code>{of}</Code>
         </Link>
       ),

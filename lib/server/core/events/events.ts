@@ -7,7 +7,7 @@ import type { Tx } from "@/lib/server/platform/db";
 export type Events = {
   "cases.stored": { task: Task };
   /** Verdicts came for cases that were already stored. */
-  "verdicts.added": { task: Task; caseIds: number[] };
+  "verdicts.added": { task: Task; caseIds: number[]; now: Date };
   /** The labels that count on these cases have changed. */
   "gold.changed": { task: Task; property: string; caseIds: number[] };
   /** The policy keeps back a smaller share of labels than it did. The writer holds the task's gold lock. */

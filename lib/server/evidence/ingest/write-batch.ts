@@ -73,7 +73,7 @@ export async function writeBatch(tx: Tx, { id, name }: Pick<Task, "id" | "name">
   );
   if (await anyDrawn(tx, judgedLate)) await bumpGoldRevision(tx, task.id, judgedLate);
   if (cases.created.length) await emit(tx, "cases.stored", { task });
-  if (judgedLate.length) await emit(tx, "verdicts.added", { task, caseIds: judgedLate });
+  if (judgedLate.length) await emit(tx, "verdicts.added", { task, caseIds: judgedLate, now });
   return {
     known,
     cases: { created: cases.created.length, unchanged: cases.unchanged },

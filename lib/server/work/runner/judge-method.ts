@@ -43,6 +43,7 @@ export const judgeHandler: MethodHandler<JudgeMethod> = {
     const rubric = (await rubricsInForce(db, task)).get(method.rubric.ref)!;
     await promptExamples(db, task, rubric);
     await setExamplesAside(db, task, rubric, [runnable.identity.property]);
+    await recordSources(db, task, runnable.id, { caseIds: await findExamples(db, task, rubric) });
   },
 
   /** Goes by what the judge has cost so far or, before its first call, by the size of recent cases. */

@@ -2,6 +2,7 @@ import type { Method } from "@/lib/schemas/method";
 import { checkHandler } from "./check-method";
 import { judgeHandler } from "./judge-method";
 import type { MethodHandler } from "./method-handler";
+import { thresholdHandler } from "./threshold-method";
 
 /** A kind that is added to `methodSchema` fails the type check until it has a row here. */
 const HANDLERS: { [M in Method as M["kind"]]: MethodHandler<M> } = {
@@ -13,6 +14,7 @@ const HANDLERS: { [M in Method as M["kind"]]: MethodHandler<M> } = {
   "allow-list": checkHandler,
   "deny-list": checkHandler,
   judge: judgeHandler,
+  threshold: thresholdHandler,
 };
 
 export const handlerOf = ({ kind }: Method): MethodHandler<Method> => HANDLERS[kind];

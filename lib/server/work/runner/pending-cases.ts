@@ -27,14 +27,21 @@ export const attemptsOf = ({ id, declared }: Runnable) =>
     ? Prisma.sql`SELECT case_id, attempt, verdict, received_at FROM verdicts WHERE evaluator_id = ${declared.id}`
     : Prisma.sql`SELECT case_id, attempt, verdict, received_at FROM draft_verdicts WHERE runnable_id = ${id}`;
 
+/** A threshold version has nothing to say of the case `page.id` until the judge whose scores it cuts has. */
+function hasSourceVerdict(task: Task, { method }: Runnable) {
+  if (method.kind !== "threshold") return Prisma.sql`true`;
+  const source = task.evaluators.find(({ key }) => key === method.of);
+  return Prisma.sql`EXISTS (SELECT FROM verdicts WHERE case_id = page.id AND evaluator_id = ${source?.id ?? 0} OFFSET 0)`;
+}
+
 /**
  * For the case `page.id`, the number of its next attempt if it is due one, as a subquery. One with nothing but errors is
  * due another if they all came before `retryBefore`, so a run asks only once however often it is restarted.
  */
 export const nextAttempt = (task: Task, runnable: Runnable, retryBefore: Date | null) => Prisma.sql`
   (SELECT count(*)::int + 1 FROM (${attemptsOf(runnable)} AND case_id = page.id OFFSET 0) a
-   HAVING count(*) = 0 OR (bool_and(verdict = 'error') AND count(*) < ${task.state.policy.maxAttempts}
-     AND max(received_at) < ${retryBefore}::timestamptz))`;
+   HAVING ${hasSourceVerdict(task, runnable)} AND (count(*) = 0 OR (bool_and(verdict = 'error') AND count(*) < ${task.state.policy.maxAttempts}
+     AND max(received_at) < ${retryBefore}::timestamptz)))`;
 
 type ScanRange = { source: Source; after: number; upTo: number; retryBefore: Date | null };
 
