@@ -35,7 +35,7 @@ const COMMON = ["q", "evaluator", "verdict", "gold", "class", "counted"];
 const RARE = FILTER_NAMES.filter((name) => !COMMON.includes(name));
 /** Filters that mean nothing once another is cleared. */
 const DEPENDENT: Partial<Record<keyof Filters, Partial<Filters>>> = {
-  evaluator: { differsFrom: "" },
+  evaluator: { scoreFrom: "", scoreBelow: "", differsFrom: "" },
   alsoJudgedBy: { alsoVerdict: "" },
 };
 
@@ -104,6 +104,8 @@ export function FilterBar({ task, filters, set }: { task: TaskDetail; filters: F
             {day("from", "From")}
             {day("to", "To")}
             {choice("criterion", "On the criterion", [])}
+            {choice("scoreFrom", "Scored at least", [])}
+            {choice("scoreBelow", "Scored under", [])}
             {choice("latest", "Among the latest", [])}
           </>
         )}

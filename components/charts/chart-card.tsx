@@ -21,6 +21,8 @@ export type ChartCardProps<Row> = {
   /** Words to show in place of a chart that would be blank. */
   empty?: ReactNode;
   legend?: ReactNode;
+  /** Controls under the chart. */
+  footer?: ReactNode;
   children: ReactNode;
 };
 
@@ -60,6 +62,7 @@ export function ChartCard<Row>({ title, subject, rows, figures, empty, ...parts 
             <>
               {parts.children}
               <div className="text-muted mt-1.5 flex min-h-4.5 flex-wrap gap-x-4 gap-y-1 text-xs">{parts.legend}</div>
+              {parts.footer}
             </>
           )}
         </>

@@ -1,5 +1,6 @@
 "use client";
 
+import { SealedNote } from "@/components/test-set/sealed-note";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { formatDay } from "@/lib/common/format";
@@ -8,6 +9,7 @@ import type { SliceFilters } from "@/lib/queries/monitoring";
 import { RATES } from "@/lib/rules/calibration/hits";
 import { DifferenceChart } from "./difference-chart";
 import { DownstreamCard } from "./downstream-card";
+import { ScoresCard } from "./scores-card";
 import { SideBySide } from "./side-by-side";
 import { ThresholdChart } from "./threshold-chart";
 import type { CompareView } from "./view";
@@ -33,12 +35,16 @@ export function ComparisonReport({ view, onChange }: { view: CompareView; onChan
             </Notice>
           ),
       )}
+      <SealedNote sealed={view.comparison.sealed} />
       <SideBySide view={view} />
       {cases > 0 && (
         <div className={`grid gap-4 ${paired ? "lg:grid-cols-2" : ""}`}>
           {paired && RATES.map((rate) => <DifferenceChart key={rate} view={view} paired={paired} rate={rate} />)}
           {sides.map((side) => (
             <ThresholdChart key={side.key} view={view} side={side} />
+          ))}
+          {sides.map((side) => (
+            <ScoresCard key={side.key} view={view} side={side} />
           ))}
         </div>
       )}

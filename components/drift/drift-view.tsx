@@ -3,6 +3,7 @@
 import { CircleAlert, GitCompareArrows } from "lucide-react";
 import { CalibrationFilters } from "@/components/calibration/calibration-filters";
 import { NoJudges } from "@/components/calibration/no-judges";
+import { SealedNote } from "@/components/test-set/sealed-note";
 import { ButtonLink } from "@/components/ui/button";
 import { Segmented } from "@/components/ui/choice";
 import { QueryView } from "@/components/ui/query-view";
@@ -67,6 +68,7 @@ export function DriftView({ task, health }: { task: TaskDetail; health: TaskHeal
           return (
             <div aria-busy={query.isPlaceholderData} className="space-y-4 transition-opacity aria-busy:opacity-60">
               {evaluator && <Headline look={look} evaluator={evaluator} alerts={alertsOf(key)} />}
+              <SealedNote sealed={trend.gold?.sealed ?? 0} />
               {traffic.length > 0 && (
                 <>
                   <p className="text-muted text-xs">

@@ -20,6 +20,8 @@ export const FILTER_NAMES = [
   "allGold",
   "overall",
   "latest",
+  "scoreFrom",
+  "scoreBelow",
   "from",
   "to",
 ] as const;

@@ -24,6 +24,8 @@ export const caseFilterSchema = z.object({
   verdict: verdictFilterSchema
     .optional()
     .describe("The verdict that counts, of `evaluator` or else of any. `decided` is a pass or a fail"),
+  scoreFrom: z.coerce.number<number | string>().optional().describe("Cases that `evaluator` scored this or higher"),
+  scoreBelow: z.coerce.number<number | string>().optional().describe("Cases that `evaluator` scored under this"),
   alsoJudgedBy: evaluatorKeySchema.optional().describe("Cases that this second evaluator has judged"),
   alsoVerdict: verdictFilterSchema.optional().describe("The verdict of `alsoJudgedBy`"),
   differsFrom: evaluatorKeySchema.optional().describe("Cases on which this evaluator and `evaluator` differ"),

@@ -19,6 +19,8 @@ const pairedSchema = z.object({ tpr: pairedRateSchema, tnr: pairedRateSchema });
 
 const foreseenSchema = z.object({ cases: z.int(), badRate: rateSchema });
 
+const bandsSchema = z.array(z.object({ from: z.number(), to: z.number() }));
+
 const sideSchema = z.object({
   key: z.string(),
   counts: confusionSchema,
@@ -32,8 +34,19 @@ const sideSchema = z.object({
   driftedOn: z.iso.date().nullable().describe("Its last drift alarm, if this gold lies on both sides of that day"),
   highPasses: z.boolean().describe("False for a score of something bad, going by its own verdicts"),
   thresholds: z
-    .array(z.object({ score: z.number(), tpr: rateSchema, tnr: rateSchema }))
-    .describe("The rates if the line between pass and fail lay just under this score. For exploration only"),
+    .array(z.object({ score: z.number(), tpr: rateSchema, tnr: rateSchema, misses: z.int(), falseAlarms: z.int() }))
+    .describe("The rates on working labels if the line between pass and fail lay just under this score. For exploration only"),
+  auc: rateSchema.describe("The chance that it scores good work better than a failure, weighted, on working labels"),
+  againstPeople: z
+    .object({
+      cases: z.int().describe("Counted working cases that it and a person both scored. Several people's scores are averaged"),
+      rankCorrelation: z.number().nullable().describe("Spearman's, weighted. Null if either side never varies"),
+      meanBias: z.number().nullable().describe("Its score less people's, weighted. Null if only one side's scores go above 1"),
+      matrix: z
+        .object({ judge: bandsSchema, people: bandsSchema, counts: z.array(z.array(z.int())) })
+        .describe("Plain counts, with a row for each band of people's scores"),
+    })
+    .nullable(),
   downstream: z
     .array(
       z.object({
@@ -52,6 +65,7 @@ export type ComparedSide = z.infer<typeof sideSchema>;
 export const comparisonSchema = z.object({
   property: z.string(),
   cases: z.int().describe("Counted cases with gold of pass or fail, and a verdict from each side"),
+  sealed: z.int().describe("Those of them that are in the test set"),
   firstDay: z.iso.date().nullable().describe("The day of the oldest of them"),
   sides: z.array(sideSchema),
   paired: pairedSchema.extend({ classes: z.array(pairedSchema.extend({ class: z.string() })) }).nullable(),

@@ -59,6 +59,7 @@ export const passRateSchema = z.object({
   uncovered: z
     .int()
     .describe("With `stratified`: the cases that no labelled sample covers, which `corrected` leaves out"),
+  sealed: z.int().describe("With `stratified`: the labels behind it that are in the test set"),
   projection: z
     .object({ cases: z.int(), rate: rateSchema.nullable(), explanation: z.string() })
     .nullable()

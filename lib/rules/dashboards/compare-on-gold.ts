@@ -1,10 +1,10 @@
 import type { ComparedSide, Comparison, PairedRate } from "@/lib/schemas/comparison";
-import { differenceOfShares } from "@/lib/stats";
+import { differenceOfShares, sum } from "@/lib/stats";
 import type { GoldKind } from "../calibration/calibration-data";
 import type { Cases } from "../calibration/cases";
 import { scoreOf } from "../calibration/columns";
 import type { Design } from "../calibration/design";
-import { byRate, GOLD_CLASS } from "../calibration/hits";
+import { byRate, GOLD_CLASS, type RateName } from "../calibration/hits";
 import { Tally } from "../calibration/tally";
 import { shareOf } from "./gold-rates";
 
@@ -62,14 +62,18 @@ export function sweepThreshold(design: Design, judge: string): Pick<ComparedSide
       .groupByValue(column, (score) => lines.findLastIndex((line) => line <= score)),
   );
   const thresholds = lines.map((score, line) => {
+    const isRight = (rate: RateName, step: number) => (step >= line === highPasses) === (rate === "tnr");
     const rates = byRate((rate) => {
       const tally = new Tally(design, () => [0, 1]);
       for (const [step, cases] of steps[rate]) {
-        tally.addAll(cases, () => Number((step >= line === highPasses) === (rate === "tnr")));
+        tally.addAll(cases, () => Number(isRight(rate, step)));
       }
       return shareOf(tally.samples);
     });
-    return { score, ...rates };
+    const wrong = byRate((rate) =>
+      sum([...steps[rate]], ([step, { length }]) => (isRight(rate, step) ? 0 : length)),
+    );
+    return { score, ...rates, misses: wrong.tpr, falseAlarms: wrong.tnr };
   });
   return { highPasses, thresholds };
 }

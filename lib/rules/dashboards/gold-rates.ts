@@ -1,12 +1,13 @@
 import type { Slice } from "@/lib/schemas/dashboard";
 import type { GoldRates } from "@/lib/schemas/trend";
 import type { Interval } from "@/lib/stats";
-import { allGold } from "../calibration/calibrate";
+import { allGold, workingGold, type Designs } from "../calibration/calibrate";
 import { isSettled, type CalibrationData } from "../calibration/calibration-data";
 import type { Cases } from "../calibration/cases";
 import { occurring } from "../calibration/columns";
 import type { Design } from "../calibration/design";
 import { byRate, hitOf, hitTally } from "../calibration/hits";
+import { mayTotalSealed } from "../calibration/holdout";
 import { confusionOf } from "../calibration/measure";
 import { rateOf, type Tallied } from "../calibration/tally";
 
@@ -19,9 +20,11 @@ export const settledIn = (cases: Cases, slice: Slice, keys: string[] = []) =>
       (["class", "scope", "worker"] as const).every((field) => (slice[field] ?? it[field]) === it[field]),
   );
 
+/** The gold that a total over this slice may read. */
+export const goldOfSlice = (data: CalibrationData, slice: Slice) => mayTotalSealed(slice) ? allGold(data) : workingGold(data);
+
 /** The counted gold of pass or fail in a slice that all these evaluators judged, with the design that weighs it. */
-export function judgedGold(data: CalibrationData, slice: Slice, keys: string[]): Design {
-  const { overall, classes } = allGold(data);
+export function judgedGold({ overall, classes }: Designs, slice: Slice, keys: string[]): Design {
   const design = (slice.class !== undefined && classes.get(slice.class)) || overall;
   return { ...design, cases: settledIn(design.cases, slice, keys) };
 }

@@ -33,6 +33,7 @@ export function goldTrend({ designs, drift }: Calibration, { judge, slice, range
     alarm: alarm ? { day: dayOf(alarm.order), rate: alarm.rate, stands: drift.standingAlarm !== null } : null,
     watchedAfter: drift.periods.at(-1)!.provenOn,
     period: ratesOf(period),
+    sealed: design.cases.length - working.length,
     change: {
       day: dayOf(split),
       atAlarm: drift.standingAlarm !== null,

@@ -4,7 +4,7 @@ import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { calibrateJudges } from "@/lib/server/evidence/calibration/calibrate-judges";
 import { loadCalibrationData } from "@/lib/server/evidence/calibration/load-calibration-data";
 
-/** The cases behind the calibration's numbers for the same class, evaluator and dates. */
+/** The cases behind the calibration's numbers for the same class, evaluator and dates, less the sealed ones. */
 export async function countedCaseIds({ db, task, now }: TaskContext, filter: CaseFilter, property: string | undefined) {
   const judges = filter.evaluator && !filter.allGold ? await calibrateJudges(db, task, now) : [];
   const own = judges.find(({ judge }) => judge.key === filter.evaluator);
@@ -14,7 +14,7 @@ export async function countedCaseIds({ db, task, now }: TaskContext, filter: Cas
     const designs =
       own?.judge.property === name ? own.calibration.designs : allGold(await loadCalibrationData(db, task, name));
     const design = filter.class && !filter.overall ? designs.classes.get(filter.class) : designs.overall;
-    for (const { caseId, order } of design?.cases ?? []) if (order > periodAfter) ids.add(caseId);
+    for (const { caseId, order, gold } of design?.cases ?? []) if (order > periodAfter && !gold.sealed) ids.add(caseId);
   }
   return [...ids];
 }

@@ -1,5 +1,6 @@
 import { invalid, quote } from "@/lib/common/problem";
 import { goldStatesOf, outcomesOf, type VerdictFilter } from "@/lib/rules/case-sets";
+import { can } from "@/lib/rules/permissions";
 import type { CaseFilter } from "@/lib/schemas/case-list";
 import { demand } from "@/lib/server/core/access/operation";
 import { findEvaluator, type Task } from "@/lib/server/core/tasks/find-task";
@@ -35,7 +36,7 @@ export async function selectCases(context: TaskContext, filter: CaseFilter): Pro
   const property = propertyOf(task, filter);
   const visibility = await visibilityOf(context);
 
-  const revealing = [...verdictTests(task, filter), ...goldTests(filter, property)];
+  const revealing = [...verdictTests(task, filter), ...scoreTests(task, filter), ...goldTests(filter, property, can(actor, "gold.manage"))];
   const tests = [...revealing];
   // A held case's presence in such a list would tell its verdict or its gold, so it is in none of them.
   if ((revealing.length || counted) && visibility.held.size)
@@ -93,21 +94,32 @@ function* verdictTests(task: Task, filter: CaseFilter) {
   }
 }
 
+function* scoreTests(task: Task, { evaluator, scoreFrom, scoreBelow }: CaseFilter) {
+  if (scoreFrom === undefined && scoreBelow === undefined) return;
+  if (!evaluator) throw invalid("invalid_input", "A score is an evaluator's: name it with evaluator.");
+  const score = sql`(SELECT v.score FROM effective_verdicts v
+    WHERE v.case_id = c.id AND v.evaluator_id = ${findEvaluator(task, evaluator).id})`;
+  if (scoreFrom !== undefined) yield sql`${score} >= ${scoreFrom}::float8`;
+  if (scoreBelow !== undefined) yield sql`${score} < ${scoreBelow}::float8`;
+}
+
 const ofProperty = (property: string | undefined) => (property ? sql`property = ${property}` : sql`true`);
 
 function goldOfKind({ gold = "any", criterion }: CaseFilter, property: string | undefined) {
   if (gold === "any" || gold === "none") return ofProperty(property);
   // Where people differ on a criterion it has no gold.
   const state = criterion
-    ? sql`(SELECT min(answer) FROM live_labels l, LATERAL (SELECT l.criteria ->> ${criterion}::text AS answer) a
+    ? sql`(SELECT min(answer) FROM working_labels l, LATERAL (SELECT l.criteria ->> ${criterion}::text AS answer) a
         WHERE (l.case_id, l.property) = (g.case_id, g.property) HAVING count(DISTINCT answer) = 1)`
     : sql`state`;
   return sql`${ofProperty(property)} AND ${state} = ANY(${arrayOf([...goldStatesOf(gold)], "text")})`;
 }
 
-function* goldTests(filter: CaseFilter, property: string | undefined) {
-  const hasGold = exists(sql`gold g WHERE case_id = c.id AND ${goldOfKind(filter, property)}`);
-  const labels = sql`live_labels WHERE case_id = c.id AND ${ofProperty(property)}`;
+function* goldTests(filter: CaseFilter, property: string | undefined, mayRule: boolean) {
+  // It is no secret that a sealed case has labels, and whoever can rule on its dispute must be able to find it.
+  const withSealed = filter.gold === "none" || (filter.gold === "disputed" && mayRule && !filter.criterion);
+  const hasGold = exists(sql`${Prisma.raw(withSealed ? "gold" : "working_gold")} g WHERE case_id = c.id AND ${goldOfKind(filter, property)}`);
+  const labels = sql`working_labels WHERE case_id = c.id AND ${ofProperty(property)}`;
   if (filter.gold) yield filter.gold === "none" ? sql`NOT ${hasGold}` : hasGold;
   if (filter.tag) yield exists(sql`${labels} AND ${filter.tag} = ANY(tags)`);
   if (filter.untagged) yield sql`NOT ${exists(sql`${labels} AND cardinality(tags) > 0`)}`;

@@ -45,7 +45,7 @@ export const countCases = taskOperation("cases.read", async (context, filter: Ca
 /** Null for a filter that the daily sums cannot answer. */
 async function countFromRollups({ db, task }: TaskContext, filter: CaseFilter) {
   const { class: name, scope, worker, from, to, evaluator, verdict, property: _, ...rest } = filter;
-  if (Object.values(rest).some(Boolean)) return null;
+  if (Object.values(rest).some((value) => value || value === 0)) return null;
   if (evaluator) {
     const [sums] = await sumVerdicts(db, [findEvaluator(task, evaluator).id], filter);
     return sums ? countVerdicts(sums, verdict) : 0;

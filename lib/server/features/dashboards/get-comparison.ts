@@ -1,8 +1,10 @@
 import { invalid, quote } from "@/lib/common/problem";
 import { addDays } from "@/lib/common/time";
-import { dayOf } from "@/lib/rules/calibration/calibration-data";
+import { workingGold } from "@/lib/rules/calibration/calibrate";
+import { dayOf, isWorking } from "@/lib/rules/calibration/calibration-data";
 import { pairUp, sweepThreshold } from "@/lib/rules/dashboards/compare-on-gold";
-import { goldRates, judgedGold } from "@/lib/rules/dashboards/gold-rates";
+import { goldOfSlice, goldRates, judgedGold } from "@/lib/rules/dashboards/gold-rates";
+import { againstPeople, aucOf } from "@/lib/rules/dashboards/score-figures";
 import { addSums, costPerVerdict, meanLatency } from "@/lib/rules/dashboards/verdict-rates";
 import { isOutcome } from "@/lib/rules/evaluators";
 import type { ComparedSide, Comparison, ComparisonQuery } from "@/lib/schemas/comparison";
@@ -13,6 +15,7 @@ import { calibrateJudge } from "@/lib/server/evidence/calibration/calibrate-judg
 import { loadCalibrationData } from "@/lib/server/evidence/calibration/load-calibration-data";
 import { sumVerdicts } from "@/lib/server/evidence/traffic/sum-verdicts";
 import { clopperPearson } from "@/lib/stats";
+import { peopleScores } from "./people-scores";
 import { latestCases } from "./slice-cases";
 import { cachedView } from "./view-cache";
 
@@ -35,17 +38,23 @@ export const getComparison = taskOperation("read", async (context, query: Compar
   }
 
   const data = await loadCalibrationData(db, task, property);
+  const people = await peopleScores(db, task, property);
   const { onGold, lastDay, ...shared } = cachedView(data, ["comparison", query], () => {
-    const design = judgedGold(data, slice, keys);
+    const design = judgedGold(goldOfSlice(data, slice), slice, keys);
+    // A threshold is picked by looking, so scores are explored on the working labels alone.
+    const working = judgedGold(workingGold(data), slice, keys);
     const [first, last] = [design.cases.at(0), design.cases.at(-1)];
     return {
       cases: design.cases.length,
+      sealed: design.cases.count((it) => !isWorking(it)),
       firstDay: first ? dayOf(first.order) : null,
       lastDay: last ? dayOf(last.order) : null,
       paired: b === undefined ? null : pairUp(design, a, b),
       onGold: keys.map((key) => {
         const { counts, tpr, tnr } = goldRates(design, design.cases, key);
-        return { key, counts, tpr, tnr, ...sweepThreshold(design, key) };
+        const sweep = sweepThreshold(working, key);
+        const scores = { auc: aucOf(working, key, sweep.highPasses), againstPeople: againstPeople(working, key, people) };
+        return { key, counts, tpr, tnr, ...sweep, ...scores };
       }),
     };
   });

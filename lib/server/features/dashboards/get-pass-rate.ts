@@ -1,7 +1,6 @@
 import { entry } from "@/lib/common/collections";
 import { addDays, utcDay } from "@/lib/common/time";
-import { allGold } from "@/lib/rules/calibration/calibrate";
-import { dayOf } from "@/lib/rules/calibration/calibration-data";
+import { dayOf, isWorking } from "@/lib/rules/calibration/calibration-data";
 import type { Design } from "@/lib/rules/calibration/design";
 import { indexOf } from "@/lib/rules/calibration/frame";
 import {
@@ -11,7 +10,7 @@ import {
   type Correction,
   type WindowPart,
 } from "@/lib/rules/dashboards/correct-pass-rate";
-import { settledIn } from "@/lib/rules/dashboards/gold-rates";
+import { goldOfSlice, settledIn } from "@/lib/rules/dashboards/gold-rates";
 import { projectPassRate } from "@/lib/rules/dashboards/project-pass-rate";
 import { addSums, verdictCount } from "@/lib/rules/dashboards/verdict-rates";
 import type { EvaluatorQuery, PassRate, Slice } from "@/lib/schemas/dashboard";
@@ -42,6 +41,7 @@ export const getPassRate = taskOperation("read", async (context, query: Evaluato
     decided,
     through: null,
     uncovered: 0,
+    sealed: 0,
     projection: null,
   };
   if (!decided) {
@@ -52,7 +52,7 @@ export const getPassRate = taskOperation("read", async (context, query: Evaluato
   }
 
   const data = await loadCalibrationData(db, task, evaluator.property);
-  const { overall } = allGold(data);
+  const { overall } = goldOfSlice(data, slice);
   const labels = cachedView(data, ["labels", slice], () => settledIn(overall.cases, slice));
   const placed = labels.length
     ? await placeWindow(context, evaluator.property, overall, slice, verdictCount(counts))
@@ -65,7 +65,8 @@ export const getPassRate = taskOperation("read", async (context, query: Evaluato
 
   const through = dayOf(labels.at(-1)!.order);
   const { uncovered } = placed!;
-  const measured = { through, uncovered, labels: { property: evaluator.property, cases: labels.length } };
+  const sealed = labels.count((it) => !isWorking(it));
+  const measured = { through, uncovered, sealed, labels: { property: evaluator.property, cases: labels.length } };
   const later = uncovered ? days.filter(({ day }) => day > through) : [];
   if (!later.length) return { ...shared, ...correction, ...measured };
   const { corrected, explanation } = await project(
