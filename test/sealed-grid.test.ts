@@ -30,7 +30,7 @@ const QUERIES = [
   { gold: "fail", format: "jsonl", kind: "evidence-records" },
   { gold: "pass", format: "xlsx", worker: "w1" },
   { gold: "none", verdict: "pass" },
-  { counted: "true", gold: "fail", class: "long" },
+  { counted: "true", allGold: "true", gold: "fail", class: "long" },
   { tag: "hidden-fail" },
   { untagged: "true" },
   { q: "hidden" },
@@ -139,6 +139,8 @@ describe("on every route", () => {
   }, 120_000);
 
   test("sealed labels change no answer but the totals, and none shows their notes or tags", async () => {
+    // Given again now, so that the labels of both crawls have the same time.
+    await relabel(task.owner, task.name, sealed, "hidden");
     const before = await crawl(viewer, task.name, ids);
     expect(naming(before, "shown note")).toEqual(expect.arrayContaining(["GET /tasks/{task}/cases", "GET /tasks/{task}/export"]));
     const narrow = async () => {
@@ -242,7 +244,7 @@ describe("a test set", () => {
     await owner.patch(`${path}/policy`, { holdoutShare: 0.2 });
     const left = (await casesOf(name)).filter((it) => it.sealed).length;
     expect(left).toBeGreaterThan(0);
-    await task.pass({ kind: "policy", change: { holdoutShare: 0 } });
+    await task.pass({ kind: "policy", policy: { holdoutShare: 0 } });
     await owner.patch(`${path}/policy`, { holdoutShare: 0.4 });
     await addJudge("late");
     const entries = await app.db.orm.ledgerEntry.findMany({ where: { task: name, type: "labels.unsealed" }, orderBy: { seq: "asc" } });
