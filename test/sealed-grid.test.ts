@@ -35,15 +35,24 @@ const QUERIES = [
   { untagged: "true" },
   { q: "hidden" },
 ];
-const BASE = { property: "quality", evaluator: judgeKey(), a: judgeKey(), format: "csv", kind: "archive", limit: "200" };
+const BASE = {
+  property: "quality",
+  evaluator: judgeKey(),
+  a: judgeKey(),
+  format: "csv",
+  kind: "archive",
+  limit: "200",
+};
 const REQUIRED = { "GET /tasks/{task}/traffic": { by: "day" }, "GET /tasks/{task}/samples/forecast": { size: "50" } };
 
 async function unzip(buffer) {
   const zip = await promisify(yauzl.fromBuffer)(buffer);
   const entries = [];
   await new Promise((resolve) => zip.on("entry", (it) => entries.push(it)).on("end", resolve));
+  // A workbook's properties hold the time at which it was written.
+  const files = entries.filter(({ fileName }) => !fileName.startsWith("docProps/"));
   const open = promisify(zip.openReadStream.bind(zip));
-  return (await Promise.all(entries.map(async (it) => `${it.fileName} ${await text(await open(it))}`))).join("\n");
+  return (await Promise.all(files.map(async (it) => `${it.fileName} ${await text(await open(it))}`))).join("\n");
 }
 
 /** Each answer as `[address, url, text]`. `ids` are the values to try for `{id}`, by the word before it. */
@@ -69,8 +78,12 @@ async function crawl(caller, task, ids) {
   return answers;
 }
 
-const changedBetween = (before, after) => [...new Set(before.filter(([, , body], at) => body !== after[at][2]).map(([address]) => address))];
-const naming = (answers, word) => [...new Set(answers.filter(([, , body]) => body.includes(word)).map(([address]) => address))];
+const changedBetween = (before, after) => [
+  ...new Set(before.filter(([, , body], at) => body !== after[at][2]).map(([address]) => address)),
+];
+const naming = (answers, word) => [
+  ...new Set(answers.filter(([, , body]) => body.includes(word)).map(([address]) => address)),
+];
 
 /** The drawn cases of a task with their gold, straight from the store. */
 const casesOf = (name) => app.db.query`
@@ -82,7 +95,14 @@ async function relabel(person, name, cases, word, flip = false) {
   const labels = cases.map(({ caseId, state }) => {
     const verdict = (state === "pass") !== flip ? "pass" : "fail";
     const said = { verdict, reason: `${word} note`, tags: verdict === "fail" ? [`${word}-fail`] : [] };
-    return { caseId, userId: person.id, rater: `user:${person.id}`, sighted: false, score: verdict === "pass" ? 5 : 1, ...said };
+    return {
+      caseId,
+      userId: person.id,
+      rater: `user:${person.id}`,
+      sighted: false,
+      score: verdict === "pass" ? 5 : 1,
+      ...said,
+    };
   });
   const task = await loadTask(app.db, name);
   await app.db.transaction((tx) => writeLabels(tx, task, "quality", labels, app.now));
@@ -125,12 +145,16 @@ describe("on every route", () => {
     const cited = (await app.db.orm.motion.findMany({ where: { kind: "autonomy" } })).at(-1);
     const own = { ...ids, cases: [target.id] };
     const label = await app.db.orm.label.findFirst({ where: { caseId: target.caseId, id: { in: cited.citedLabels } } });
-    const inArchive = (answers) => answers.some(([address, , body]) => address.endsWith("/paa") && new RegExp(`labels/${label.id}\\b`).test(body));
+    const inArchive = (answers) =>
+      answers.some(([address, , body]) => address.endsWith("/paa") && new RegExp(`labels/${label.id}\\b`).test(body));
     const open = await crawl(viewer, task.name, own);
     expect(naming(open, "blind note")).toContain("GET /tasks/{task}/cases/{id}");
     expect(inArchive(open)).toBe(true);
 
-    await task.owner.post(`${task.path}/cases/${target.id}/challenge`, { property: "quality", reason: "Read it again" });
+    await task.owner.post(`${task.path}/cases/${target.id}/challenge`, {
+      property: "quality",
+      reason: "Read it again",
+    });
     const { assignment } = await viewer.post("/review/next", { task: task.name });
     const held = await crawl(viewer, task.name, own);
     expect(naming(held, "blind note")).toEqual([]);
@@ -142,7 +166,9 @@ describe("on every route", () => {
     // Given again now, so that the labels of both crawls have the same time.
     await relabel(task.owner, task.name, sealed, "hidden");
     const before = await crawl(viewer, task.name, ids);
-    expect(naming(before, "shown note")).toEqual(expect.arrayContaining(["GET /tasks/{task}/cases", "GET /tasks/{task}/export"]));
+    expect(naming(before, "shown note")).toEqual(
+      expect.arrayContaining(["GET /tasks/{task}/cases", "GET /tasks/{task}/export"]),
+    );
     const narrow = async () => {
       const read = (what, query) => viewer.get(`${task.path}/${what}?${new URLSearchParams(query)}`);
       const [{ counts, tpr, sealed: count }] = (await read("calibration", { from: "2020-01-01" })).evaluators;
@@ -150,10 +176,26 @@ describe("on every route", () => {
       const [{ thresholds, auc, againstPeople }] = (await read("comparison", { a: judgeKey() })).sides;
       const [byWorker] = (await read("comparison", { a: judgeKey(), worker: "w1" })).sides;
       const { corrected } = await read("pass-rate", { evaluator: judgeKey(), worker: "w1" });
-      return { counts, tpr, count, rates, change, period, thresholds, auc, againstPeople, byWorker: byWorker.tpr, corrected };
+      return {
+        counts,
+        tpr,
+        count,
+        rates,
+        change,
+        period,
+        thresholds,
+        auc,
+        againstPeople,
+        byWorker: byWorker.tpr,
+        corrected,
+      };
     };
     const narrowBefore = await narrow();
-    expect(narrowBefore).toMatchObject({ count: 0, againstPeople: { cases: expect.any(Number) }, corrected: { estimate: expect.any(Number) } });
+    expect(narrowBefore).toMatchObject({
+      count: 0,
+      againstPeople: { cases: expect.any(Number) },
+      corrected: { estimate: expect.any(Number) },
+    });
 
     await relabel(task.owner, task.name, sealed, "hidden", true);
     const after = await crawl(viewer, task.name, ids);
@@ -171,7 +213,8 @@ describe("a test set", () => {
     await task.owner.patch(`${task.path}/policy`, { holdoutShare: 0.4 });
     await task.label(options);
     const all = await casesOf(task.name);
-    const judge = async (key = judgeKey()) => (await task.owner.get(`${task.path}/calibration`)).evaluators.find((it) => it.key === key);
+    const judge = async (key = judgeKey()) =>
+      (await task.owner.get(`${task.path}/calibration`)).evaluators.find((it) => it.key === key);
     return { ...task, all, sealed: all.filter((it) => it.sealed), judge };
   }
 
@@ -181,7 +224,9 @@ describe("a test set", () => {
     expect(sealed.length).toBeLessThan(66);
     expect(await judge()).toMatchObject({ pairs: 120, sealed: sealed.length });
     expect((await owner.get(`${path}/pass-rate?evaluator=${judgeKey()}`)).sealed).toBe(sealed.length);
-    expect((await owner.get(`${path}/case-count?evaluator=${judgeKey()}&counted=true`)).count).toBe(120 - sealed.length);
+    expect((await owner.get(`${path}/case-count?evaluator=${judgeKey()}&counted=true`)).count).toBe(
+      120 - sealed.length,
+    );
     const testSet = await owner.get(`${path}/test-set?property=quality`);
     expect(testSet).toMatchObject({ share: 0.4, sealed: sealed.length, working: 120 - sealed.length });
     expect(testSet.needed).toBeGreaterThan(200);
@@ -198,7 +243,9 @@ describe("a test set", () => {
     expect((await casesOf(task.name)).filter((it) => it.sealed)).toEqual([]);
     for (const group of "abcdef") {
       const own = await task.label({ passes: 4, fields: { group } });
-      expect(new Set((await casesOf(task.name)).filter(({ id }) => own.includes(id)).map((it) => it.sealed)).size).toBe(1);
+      expect(new Set((await casesOf(task.name)).filter(({ id }) => own.includes(id)).map((it) => it.sealed)).size).toBe(
+        1,
+      );
     }
   });
 
@@ -209,7 +256,9 @@ describe("a test set", () => {
     expect(await owner.get(at)).toMatchObject({ sealed: ["quality"], gold: [], labels: [{ own: true }] });
     expect(await ruler.get(at)).toMatchObject({ gold: [], labels: [] });
     const ruling = { property: "quality", verdict: "fail", reason: "It is wrong" };
-    expect((await ruler.try.post(`${at}/challenge`, { property: "quality", reason: "Why not" })).error.code).toBe("sealed");
+    expect((await ruler.try.post(`${at}/challenge`, { property: "quality", reason: "Why not" })).error.code).toBe(
+      "sealed",
+    );
     expect((await ruler.try.post(`${at}/adjudication`, ruling)).error.code).toBe("sealed");
 
     await putLabels(app, await app.person("reviewer"), name, { [sealed[0].id]: "fail" });
@@ -225,7 +274,12 @@ describe("a test set", () => {
   test("never holds a label that the gate needs, whichever comes first", async () => {
     const task = await sealedTask({ fails: 20 });
     expect(await task.gate(task.sealed[0].id)).toBe("block person_failed");
-    const held = await task.label({ fails: 20, before: async (ids) => { for (const id of ids) await task.ask(id); } });
+    const held = await task.label({
+      fails: 20,
+      before: async (ids) => {
+        for (const id of ids) await task.ask(id);
+      },
+    });
     const still = (await casesOf(task.name)).filter((it) => it.sealed).map(({ id }) => id);
     expect(still).toEqual(task.sealed.slice(1).map(({ id }) => id));
     expect(await task.gate(held[0])).toBe("block person_failed");
@@ -235,11 +289,17 @@ describe("a test set", () => {
     const { name, path, owner, all, sealed, judge, ...task } = await sealedTask();
     async function addJudge(version) {
       app.advance(0.01);
-      await owner.post(`${path}/verdicts`, { verdicts: all.map(({ id, state }) => ({ case: id, evaluator: judgeKey(version), verdict: state })) });
+      await owner.post(`${path}/verdicts`, {
+        verdicts: all.map(({ id, state }) => ({ case: id, evaluator: judgeKey(version), verdict: state })),
+      });
       app.advance(0.01);
     }
     await addJudge("early");
-    expect(await judge(judgeKey("early"))).toMatchObject({ basis: "fresh", pairs: sealed.length, sealed: sealed.length });
+    expect(await judge(judgeKey("early"))).toMatchObject({
+      basis: "fresh",
+      pairs: sealed.length,
+      sealed: sealed.length,
+    });
 
     await owner.patch(`${path}/policy`, { holdoutShare: 0.2 });
     const left = (await casesOf(name)).filter((it) => it.sealed).length;
@@ -247,7 +307,10 @@ describe("a test set", () => {
     await task.pass({ kind: "policy", policy: { holdoutShare: 0 } });
     await owner.patch(`${path}/policy`, { holdoutShare: 0.4 });
     await addJudge("late");
-    const entries = await app.db.orm.ledgerEntry.findMany({ where: { task: name, type: "labels.unsealed" }, orderBy: { seq: "asc" } });
+    const entries = await app.db.orm.ledgerEntry.findMany({
+      where: { task: name, type: "labels.unsealed" },
+      orderBy: { seq: "asc" },
+    });
     expect(entries.map(({ body }) => JSON.parse(body).event.cases)).toEqual([sealed.length - left, left]);
     expect(await judge(judgeKey("early"))).toMatchObject({ basis: "fresh", pairs: sealed.length, sealed: 0 });
     expect(await judge(judgeKey("late"))).toMatchObject({ possiblyTuned: true, olderGold: 120 });
@@ -256,7 +319,14 @@ describe("a test set", () => {
 
   test("an import sets the share before it stores a label, and cannot lower it", async () => {
     const rows = Array.from({ length: 50 }, (_, at) => `r${at},q${at},a${at},pass`);
-    const mapping = { task: "kept_back", id: "id", input: "q", output: "a", labels: [{ column: "human" }], selection: "random" };
+    const mapping = {
+      task: "kept_back",
+      id: "id",
+      input: "q",
+      output: "a",
+      labels: [{ column: "human" }],
+      selection: "random",
+    };
     const file = ["id,q,a,human", ...rows].join("\n");
     await importFile(app, rig.owner, { ...mapping, holdoutShare: 0.4 }, file);
     const { share, sealed, working } = await rig.owner.get("/tasks/kept_back/test-set?property=quality");
@@ -275,12 +345,16 @@ describe("a test set", () => {
     // It learns all that the API shows an owner, and passes any case that it does not know.
     const { cases } = await rig.owner.get(`${path}/cases?gold=any&limit=200`);
     const learnt = new Map(cases.map(({ id, gold }) => [id, gold[0].verdict]));
-    rig.mock.reply = ({ user }) => completion({ reason: "I recall it.", verdict: learnt.get(user.match(/question (\d+)/)[1]) ?? "pass" });
+    rig.mock.reply = ({ user }) =>
+      completion({ reason: "I recall it.", verdict: learnt.get(user.match(/question (\d+)/)[1]) ?? "pass" });
     app.advance(0.01);
     await rig.owner.post(`${at}/run`, { over: "gold" });
     await work();
     expect(rig.mock.requests).toHaveLength(learnt.size);
-    expect((await rig.owner.get(`${at}/comparison`)).rates[0]).toMatchObject({ tpr: { estimate: 1 }, tnr: { estimate: 1 } });
+    expect((await rig.owner.get(`${at}/comparison`)).rates[0]).toMatchObject({
+      tpr: { estimate: 1 },
+      tnr: { estimate: 1 },
+    });
 
     await rig.owner.post(`${at}/registration`, {});
     await work();
@@ -296,7 +370,9 @@ test("a version at a threshold follows its source's scores, and is not measured 
   const scored = (score) => [{ evaluator: judgeKey(), verdict: "pass", score }];
   async function label(from, count, group = (_) => undefined) {
     const numbers = Array.from({ length: count }, (_, at) => from + at);
-    await owner.post(`${path}/cases`, { cases: numbers.map((id) => ({ ...aCase(id), verdicts: scored(1 + (id % 4)), group: group(id) })) });
+    await owner.post(`${path}/cases`, {
+      cases: numbers.map((id) => ({ ...aCase(id), verdicts: scored(1 + (id % 4)), group: group(id) })),
+    });
     await owner.post(`${path}/samples`, { properties: ["quality"], size: count, confirmFails: false });
     await putLabels(app, owner, name, Object.fromEntries(numbers.map((id) => [id, id % 4 < 2 ? "fail" : "pass"])));
     await work();
@@ -304,11 +380,22 @@ test("a version at a threshold follows its source's scores, and is not measured 
   await label(0, 40, (id) => (id === 0 ? "seen" : undefined));
   const [side] = (await owner.get(`${path}/comparison?a=${judgeKey()}`)).sides;
   expect(side.auc.estimate).toBe(1);
-  expect(side.thresholds.map(({ score, misses, falseAlarms }) => [score, misses, falseAlarms])).toEqual([[1, 20, 0], [2, 10, 0], [3, 0, 0], [4, 0, 10]]);
-  const count = async (query) => (await owner.get(`${path}/case-count?evaluator=${judgeKey()}&counted=true&${query}`)).count;
+  expect(side.thresholds.map(({ score, misses, falseAlarms }) => [score, misses, falseAlarms])).toEqual([
+    [1, 20, 0],
+    [2, 10, 0],
+    [3, 0, 0],
+    [4, 0, 10],
+  ]);
+  const count = async (query) =>
+    (await owner.get(`${path}/case-count?evaluator=${judgeKey()}&counted=true&${query}`)).count;
   expect([await count("gold=fail&scoreFrom=2"), await count("gold=pass&scoreBelow=4")]).toEqual([10, 10]);
 
-  const draft = (method) => owner.try.post(`${path}/runnables`, { property: "quality", version: "cut", method: { kind: "threshold", ...method } });
+  const draft = (method) =>
+    owner.try.post(`${path}/runnables`, {
+      property: "quality",
+      version: "cut",
+      method: { kind: "threshold", ...method },
+    });
   expect((await draft({ of: judgeKey("none"), passAt: 3 })).error.code).toBe("unknown_evaluator");
   expect((await draft({ of: judgeKey() })).error.message).toContain("passAt or failAt");
   const { body } = await draft({ of: judgeKey(), passAt: 3 });
@@ -319,7 +406,10 @@ test("a version at a threshold follows its source's scores, and is not measured 
   await label(100, 44, (id) => (id < 104 ? "seen" : undefined));
   expect(await cut()).toMatchObject({ pairs: 40, basis: "fresh", tpr: { estimate: 1 }, tnr: { estimate: 1 } });
 
-  const verdicts = async () => (await owner.get(`${path}/cases/late`)).verdicts.filter((it) => it.evaluator === judgeKey("cut")).map((it) => it.verdict);
+  const verdicts = async () =>
+    (await owner.get(`${path}/cases/late`)).verdicts
+      .filter((it) => it.evaluator === judgeKey("cut"))
+      .map((it) => it.verdict);
   await owner.post(`${path}/cases`, { cases: [aCase("late")] });
   await work();
   expect(await verdicts()).toEqual([]);

@@ -19,14 +19,24 @@ export function GoldPanel({ task, item }: { task: string; item: CaseDetail }) {
   if (!item.labels) return null;
   const labelsOf = groupBy(item.labels, (it) => it.property);
   // A case that was only skipped has gold in dispute, and no label.
-  const properties = new Set([...labelsOf.keys(), ...(item.gold ?? []).map((it) => it.property), ...(item.sealed ?? [])]);
+  const properties = new Set([
+    ...labelsOf.keys(),
+    ...(item.gold ?? []).map((it) => it.property),
+    ...(item.sealed ?? []),
+  ]);
   if (!properties.size) return <Card title="People" description="No one has labelled this case." />;
   return [...properties].map((property) => {
     const [labels, gold] = [labelsOf.get(property) ?? [], item.gold?.find((it) => it.property === property)];
     const sealed = item.sealed?.includes(property);
     const subject = { task, property, caseId: item.id };
     return (
-      <Card key={property} title={`Gold: ${property}`} actions={sealed && !gold ? <Badge icon={Lock}>In the test set</Badge> : <VerdictBadge verdict={gold?.verdict} />}>
+      <Card
+        key={property}
+        title={`Gold: ${property}`}
+        actions={
+          sealed && !gold ? <Badge icon={Lock}>In the test set</Badge> : <VerdictBadge verdict={gold?.verdict} />
+        }
+      >
         <div className="space-y-3">
           {labels.map((label) => (
             <LabelEntry key={label.id} label={label} />

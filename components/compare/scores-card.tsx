@@ -38,7 +38,10 @@ export function ScoresCard({ view, side }: { view: CompareView; side: ComparedSi
             />
             <Stat
               label="Mean bias"
-              value={people.meanBias?.toLocaleString("en", { maximumFractionDigits: 2, signDisplay: "exceptZero" }) ?? NO_DATA}
+              value={
+                people.meanBias?.toLocaleString("en", { maximumFractionDigits: 2, signDisplay: "exceptZero" }) ??
+                NO_DATA
+              }
               hint={people.meanBias === null ? "The two scales differ" : "Its score less people's"}
             />
           </>

@@ -38,7 +38,8 @@ export function ThresholdChart({ view, side }: { view: CompareView; side: Compar
       description={
         <>
           <Badge tone="warn">Exploration</Badge> Both rates if scores from the threshold up{" "}
-          {side.highPasses ? "passed" : "failed"}. Click a point to see its cases. One picked from this chart is tuned to these labels, so a version made at it is measured on others.
+          {side.highPasses ? "passed" : "failed"}. Click a point to see its cases. One picked from this chart is tuned
+          to these labels, so a version made at it is measured on others.
         </>
       }
       empty={

@@ -45,7 +45,8 @@ export function PassRateCard({ task, evaluator, filters, onChange }: Props) {
                 {rate.through && !rate.uncovered && ` It runs through ${formatDay(rate.through)}.`}
                 {rate.uncovered > 0 &&
                   ` It leaves out ${plural(rate.uncovered, "case")} that no labelled sample covers yet.`}
-                {rate.sealed > 0 && ` It includes ${plural(rate.sealed, "label")} of the test set, which its link leaves out.`}
+                {rate.sealed > 0 &&
+                  ` It includes ${plural(rate.sealed, "label")} of the test set, which its link leaves out.`}
               </p>
               {rate.projection && (
                 <>

@@ -27,7 +27,9 @@ export function RunnableNotices({ task, runnable, labelled }: Subject & { labell
           {waits ? "A new declaration waits for a motion, and it does not run until then." : "So it does not run."}
         </Notice>
       )}
-      {screenOf(method).needsGold && labelled && status === "draft" && <TestSetNote task={task.task} property={identity.property} />}
+      {screenOf(method).needsGold && labelled && status === "draft" && (
+        <TestSetNote task={task.task} property={identity.property} />
+      )}
       {screenOf(method).needsGold && !labelled && (
         <Notice tone="warn" title={`No one labels ${identity.property}`} action={link("settings", "Settings")}>
           Without gold it cannot be tried or calibrated. Declare a human evaluator of this property.

@@ -93,7 +93,12 @@ export const caseDetailSchema = z.object({
   verdicts: z.array(caseVerdictSchema),
   gold: z.array(caseGoldDetailSchema).optional().describe("Absent for a caller who may not read gold"),
   labels: z.array(caseLabelSchema).optional().describe("Absent for a caller who may not read gold"),
-  sealed: z.array(z.string()).optional().describe("The properties whose labels are kept for the test set. Only their giver, and whoever rules on them, sees those"),
+  sealed: z
+    .array(z.string())
+    .optional()
+    .describe(
+      "The properties whose labels are kept for the test set. Only their giver, and whoever rules on them, sees those",
+    ),
   blind: z.boolean().describe("True while the caller holds it for review: verdicts, gold and metadata are withheld"),
 });
 export type CaseDetail = z.infer<typeof caseDetailSchema>;

@@ -35,13 +35,20 @@ const sideSchema = z.object({
   highPasses: z.boolean().describe("False for a score of something bad, going by its own verdicts"),
   thresholds: z
     .array(z.object({ score: z.number(), tpr: rateSchema, tnr: rateSchema, misses: z.int(), falseAlarms: z.int() }))
-    .describe("The rates on working labels if the line between pass and fail lay just under this score. For exploration only"),
+    .describe(
+      "The rates on working labels if the line between pass and fail lay just under this score. For exploration only",
+    ),
   auc: rateSchema.describe("The chance that it scores good work better than a failure, weighted, on working labels"),
   againstPeople: z
     .object({
-      cases: z.int().describe("Counted working cases that it and a person both scored. Several people's scores are averaged"),
+      cases: z
+        .int()
+        .describe("Counted working cases that it and a person both scored. Several people's scores are averaged"),
       rankCorrelation: z.number().nullable().describe("Spearman's, weighted. Null if either side never varies"),
-      meanBias: z.number().nullable().describe("Its score less people's, weighted. Null if only one side's scores go above 1"),
+      meanBias: z
+        .number()
+        .nullable()
+        .describe("Its score less people's, weighted. Null if only one side's scores go above 1"),
       matrix: z
         .object({ judge: bandsSchema, people: bandsSchema, counts: z.array(z.array(z.int())) })
         .describe("Plain counts, with a row for each band of people's scores"),

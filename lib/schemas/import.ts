@@ -108,7 +108,9 @@ const mappingFields = fileOptionsSchema.extend({
   verdicts: z.array(verdictColumnSchema).max(200).optional(),
   labels: z.array(labelColumnSchema).max(200).optional(),
   selection: selectionSchema.optional().describe("How the labelled rows were chosen. Required with labels."),
-  holdoutShare: policySchema.shape.holdoutShare.optional().describe("Raises the policy's `holdoutShare` before the labels are stored"),
+  holdoutShare: policySchema.shape.holdoutShare
+    .optional()
+    .describe("Raises the policy's `holdoutShare` before the labels are stored"),
   dateOrder: z.enum(["day-first", "month-first"]).optional(),
   decimalMark: z.enum([".", ","]).optional(),
 });

@@ -74,7 +74,10 @@ const thresholdSchema = z
     passAt: z.number().optional().describe("Scores from here up pass"),
     failAt: z.number().optional().describe("For a score of something bad: scores from here up fail"),
   })
-  .refine(({ passAt, failAt }) => (passAt === undefined) !== (failAt === undefined), "Give passAt or failAt, and not both");
+  .refine(
+    ({ passAt, failAt }) => (passAt === undefined) !== (failAt === undefined),
+    "Give passAt or failAt, and not both",
+  );
 export type ThresholdMethod = z.infer<typeof thresholdSchema>;
 
 /** How the console runs an evaluator. All of it belongs to the version. */

@@ -32,7 +32,11 @@ const goldTrendSchema = z.object({
   alarm: z.object({ day: z.iso.date(), rate: z.enum(["tpr", "tnr"]), stands: z.boolean() }).nullable(),
   watchedAfter: z.iso.date().nullable().describe("The day on which this period first passed the test"),
   period: goldRatesSchema.describe("Over the calibration period, on the labels that the status rests on"),
-  sealed: z.int().describe("Pairs in the test set. `change` and `rates` leave them out, and so does `period` of a slice narrower than a class"),
+  sealed: z
+    .int()
+    .describe(
+      "Pairs in the test set. `change` and `rates` leave them out, and so does `period` of a slice narrower than a class",
+    ),
   change: z
     .object({ day: z.iso.date(), atAlarm: z.boolean(), before: goldRatesSchema, after: goldRatesSchema })
     .describe(

@@ -61,4 +61,5 @@ export function rankCorrelation(pairs: ScorePair[]): number | null {
 }
 
 /** The weighted mean of `a` less `b`. */
-export const meanDifference = (pairs: ScorePair[]) => sum(pairs, ({ a, b, weight }) => weight * (a - b)) / weightOf(pairs);
+export const meanDifference = (pairs: ScorePair[]) =>
+  sum(pairs, ({ a, b, weight }) => weight * (a - b)) / weightOf(pairs);

@@ -15,7 +15,9 @@ export function testSetSize(policy: Policy, failShare: number): number {
       { value: 1, count: cases * assumed[rate] },
       { value: 0, count: cases * (1 - assumed[rate]) },
     ];
-    return approves({ logE: evidenceOver([{ strata: [{ size: cases, labelled: cases, cells }] }], barOf(policy, rate)) });
+    return approves({
+      logE: evidenceOver([{ strata: [{ size: cases, labelled: cases, cells }] }], barOf(policy, rate)),
+    });
   };
   const labels = labelsUntil(1, (count) => proves("tpr", count * failShare) && proves("tnr", count * (1 - failShare)));
   return Math.max(policy.minLabels, labels ?? MAX_LABELS);

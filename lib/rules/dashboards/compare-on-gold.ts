@@ -70,9 +70,7 @@ export function sweepThreshold(design: Design, judge: string): Pick<ComparedSide
       }
       return shareOf(tally.samples);
     });
-    const wrong = byRate((rate) =>
-      sum([...steps[rate]], ([step, { length }]) => (isRight(rate, step) ? 0 : length)),
-    );
+    const wrong = byRate((rate) => sum([...steps[rate]], ([step, { length }]) => (isRight(rate, step) ? 0 : length)));
     return { score, ...rates, misses: wrong.tpr, falseAlarms: wrong.tnr };
   });
   return { highPasses, thresholds };

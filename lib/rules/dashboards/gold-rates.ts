@@ -21,7 +21,8 @@ export const settledIn = (cases: Cases, slice: Slice, keys: string[] = []) =>
   );
 
 /** The gold that a total over this slice may read. */
-export const goldOfSlice = (data: CalibrationData, slice: Slice) => mayTotalSealed(slice) ? allGold(data) : workingGold(data);
+export const goldOfSlice = (data: CalibrationData, slice: Slice) =>
+  mayTotalSealed(slice) ? allGold(data) : workingGold(data);
 
 /** The counted gold of pass or fail in a slice that all these evaluators judged, with the design that weighs it. */
 export function judgedGold({ overall, classes }: Designs, slice: Slice, keys: string[]): Design {

@@ -11,7 +11,9 @@ const scoredCases = ({ cases, strata }: Design, judge: string) =>
   [...cases].flatMap(({ caseId, group, gold, verdicts, sampleId, stratum }) => {
     const score = verdicts[judge]?.score ?? null;
     const { size, labelled } = strata.get(sampleId)![stratum]!;
-    return score === null ? [] : { caseId, group, value: score, weight: size / labelled, passes: gold.state === "pass" };
+    return score === null
+      ? []
+      : { caseId, group, value: score, weight: size / labelled, passes: gold.state === "pass" };
   });
 
 /** How often the judge scores good work better than a failure, whatever its threshold. The gold must be settled. */
@@ -22,7 +24,11 @@ export function aucOf(design: Design, judge: string, highPasses: boolean) {
 }
 
 /** The judge's scores against people's, which are given by the case's row. Null unless some case has both. */
-export function againstPeople(design: Design, judge: string, people: Map<number, number>): ComparedSide["againstPeople"] {
+export function againstPeople(
+  design: Design,
+  judge: string,
+  people: Map<number, number>,
+): ComparedSide["againstPeople"] {
   const pairs = scoredCases(design, judge).flatMap(({ caseId, value, weight }) =>
     people.has(caseId) ? { a: value, b: people.get(caseId)!, weight } : [],
   );

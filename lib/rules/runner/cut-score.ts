@@ -3,7 +3,10 @@ import type { ThresholdMethod } from "@/lib/schemas/method";
 import type { Judgement } from "./judgement";
 
 /** What a threshold version makes of its source's verdict. A score on the line is on the line's own side. */
-export function cutScore({ of, passAt, failAt }: ThresholdMethod, source?: { outcome: Outcome; score: number | null }): Judgement {
+export function cutScore(
+  { of, passAt, failAt }: ThresholdMethod,
+  source?: { outcome: Outcome; score: number | null },
+): Judgement {
   if (!source) return { verdict: "error", reason: `${of} has not judged this case.`, costUsd: 0 };
   const { outcome, score } = source;
   if (outcome === "error") return { verdict: "error", reason: `${of} gave an error.`, costUsd: 0 };

@@ -34,7 +34,9 @@ export const calibrateCriteria = taskOperation(
       const resultsOf = new Map(verdicts.map((it) => [it.caseId, new Map(Object.entries(it.criteria))]));
 
       // A criterion is narrower than the totals in which sealed labels show.
-      const design = calibration.cases.count((it) => !isWorking(it)) ? workingGold(calibrationData).overall : calibration.designs.overall;
+      const design = calibration.cases.count((it) => !isWorking(it))
+        ? workingGold(calibrationData).overall
+        : calibration.designs.overall;
       const inPeriod = design.cases.between(calibration.drift.periodAfter);
 
       const criteria = rubric.criteria.map(({ id }) => {
@@ -47,12 +49,7 @@ export const calibrateCriteria = taskOperation(
           const verdict = { outcome: toOutcome(result), at: it.occurredAt, score: null };
           return [{ ...it, gold: { ...it.gold, state }, verdicts: { [CRITERION]: verdict } }];
         });
-        const { pairs, counts, tpr, tnr } = measureJudge(
-          design,
-          Cases.of(cases),
-          CRITERION,
-          task.state.policy,
-        );
+        const { pairs, counts, tpr, tnr } = measureJudge(design, Cases.of(cases), CRITERION, task.state.policy);
         return { id, pairs, counts, tpr: toRate(tpr), tnr: toRate(tnr) };
       });
       judges.push({ evaluator: judge.key, criteria });

@@ -32,7 +32,11 @@ export const adjudicate = taskOperation(
       const latest = labels.findLast((it) => it.adjudication && it.status === "live");
       // A challenge sets a ruling aside, and the case is then ruled on like any other dispute.
       const ruling = gold?.state === "disputed" ? undefined : latest;
-      if (gold?.state !== "disputed" && !(ruling?.own && !ruling.byMajority) && (await sealedProperties(tx, caseId)).includes(property)) {
+      if (
+        gold?.state !== "disputed" &&
+        !(ruling?.own && !ruling.byMajority) &&
+        (await sealedProperties(tx, caseId)).includes(property)
+      ) {
         throw conflict("sealed", `The ${property} of case ${quote(id)} is in the test set, and is not in dispute.`);
       }
       if (ruling?.own && ruling.verdict === verdict && ruling.reason === reason) {

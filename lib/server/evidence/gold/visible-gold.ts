@@ -9,7 +9,10 @@ import { caseLabels } from "./case-labels";
  * A case's gold and labels as the caller may see them. Of a sealed property that is their own labels, or everything
  * while they may rule on its dispute and once they have.
  */
-export async function visibleGold(context: TaskContext, caseId: number): Promise<Pick<CaseDetail, "gold" | "labels" | "sealed">> {
+export async function visibleGold(
+  context: TaskContext,
+  caseId: number,
+): Promise<Pick<CaseDetail, "gold" | "labels" | "sealed">> {
   const { db, actor } = context;
   const [gold, labels] = [await caseGold(context, caseId), await caseLabels(db, actor, caseId)];
   const sealed = await sealedProperties(db, caseId);

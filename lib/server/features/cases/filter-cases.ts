@@ -36,7 +36,11 @@ export async function selectCases(context: TaskContext, filter: CaseFilter): Pro
   const property = propertyOf(task, filter);
   const visibility = await visibilityOf(context);
 
-  const revealing = [...verdictTests(task, filter), ...scoreTests(task, filter), ...goldTests(filter, property, can(actor, "gold.manage"))];
+  const revealing = [
+    ...verdictTests(task, filter),
+    ...scoreTests(task, filter),
+    ...goldTests(filter, property, can(actor, "gold.manage")),
+  ];
   const tests = [...revealing];
   // A held case's presence in such a list would tell its verdict or its gold, so it is in none of them.
   if ((revealing.length || counted) && visibility.held.size)
@@ -118,7 +122,9 @@ function goldOfKind({ gold = "any", criterion }: CaseFilter, property: string | 
 function* goldTests(filter: CaseFilter, property: string | undefined, mayRule: boolean) {
   // It is no secret that a sealed case has labels, and whoever can rule on its dispute must be able to find it.
   const withSealed = filter.gold === "none" || (filter.gold === "disputed" && mayRule && !filter.criterion);
-  const hasGold = exists(sql`${Prisma.raw(withSealed ? "gold" : "working_gold")} g WHERE case_id = c.id AND ${goldOfKind(filter, property)}`);
+  const hasGold = exists(
+    sql`${Prisma.raw(withSealed ? "gold" : "working_gold")} g WHERE case_id = c.id AND ${goldOfKind(filter, property)}`,
+  );
   const labels = sql`working_labels WHERE case_id = c.id AND ${ofProperty(property)}`;
   if (filter.gold) yield filter.gold === "none" ? sql`NOT ${hasGold}` : hasGold;
   if (filter.tag) yield exists(sql`${labels} AND ${filter.tag} = ANY(tags)`);

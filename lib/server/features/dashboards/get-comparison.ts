@@ -53,7 +53,10 @@ export const getComparison = taskOperation("read", async (context, query: Compar
       onGold: keys.map((key) => {
         const { counts, tpr, tnr } = goldRates(design, design.cases, key);
         const sweep = sweepThreshold(working, key);
-        const scores = { auc: aucOf(working, key, sweep.highPasses), againstPeople: againstPeople(working, key, people) };
+        const scores = {
+          auc: aucOf(working, key, sweep.highPasses),
+          againstPeople: againstPeople(working, key, people),
+        };
         return { key, counts, tpr, tnr, ...sweep, ...scores };
       }),
     };

@@ -21,7 +21,12 @@ export const cutLateScores: Listener<"verdicts.added"> = async (tx, { task, case
           ${nextAttempt(task, runnable, ANY_TIME)} AS attempt
         FROM unnest(${arrayOf(caseIds, "int")}) AS page(id), LATERAL (SELECT * FROM cases WHERE id = page.id OFFSET 0) c) cases
       WHERE attempt IS NOT NULL`;
-    const judgementOf = await cutScores(tx, task, method, due.map((it) => it.id));
+    const judgementOf = await cutScores(
+      tx,
+      task,
+      method,
+      due.map((it) => it.id),
+    );
     const judged = due
       .map((pending) => ({ ...pending, judgement: judgementOf(pending.id), at: now }))
       // An error is passed on once. The next attempt waits for a score.
