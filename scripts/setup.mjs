@@ -99,7 +99,12 @@ export async function buildCli() {
     const { build } = await import("esbuild");
     const { outputFiles } = await build({
       absWorkingDir: root,
-      entryPoints: { main: "lib/cli/main.ts", job: "lib/cli/job-process.ts", client: "lib/client/index.ts" },
+      entryPoints: {
+        main: "lib/cli/main.ts",
+        job: "lib/cli/job-process.ts",
+        client: "lib/client/index.ts",
+        training: "lib/server/work/training/training-worker.ts",
+      },
       outdir: "dist/cli",
       bundle: true,
       splitting: true,

@@ -16,6 +16,7 @@ export const ACCESS = {
     GET …/samples/forecast, GET /alerts, GET …/alerts, GET …/traffic, GET …/pass-rate, GET …/trend, GET …/comparison,
     GET …/health, GET …/telemetry, GET /overview, GET …/rubrics, GET …/rubrics/{ref}/versions, GET …/rubrics/{ref}/calibration,
     GET …/runnables, GET …/runnables/{id}, GET …/runnables/{id}/preview,
+    GET …/runnables/{id}/training, GET …/runnables/{id}/weights,
     GET …/suites, GET …/suites/{name}/result, GET …/ladder, GET …/governance,
     POST …/motions/preview, GET /motions, GET /motions/{id}, GET /motions/{id}/evidence, GET …/cases/{id}/gate,
     GET …/cases/{id}/operating-records, GET /ledger, GET /ledger/verify, GET /metrics, GET /retention,
@@ -31,7 +32,7 @@ export const ACCESS = {
 
   "owner key:worker key:pipeline": `POST …/cases, POST …/cases/{id}/gate`,
 
-  "owner key:evaluator key:pipeline": `POST …/verdicts`,
+  "owner key:evaluator key:pipeline": `POST …/verdicts, GET …/evaluators/{key}/waiting`,
 
   "owner key:worker key:evaluator key:pipeline": `POST …/otlp/v1/traces, POST …/otlp/v1/logs`,
 
@@ -45,6 +46,8 @@ export const ACCESS = {
     POST …/runnables/{id}/registration, POST …/motions, POST /motions/{id}/withdrawal, POST …/monitor,
     POST …/attestations,
     POST …/prompt/preview, POST …/prompt/try, POST …/runnables/{id}/improvement, DELETE …/runnables/{id}/improvement,
+    POST …/runnables/{id}/training, DELETE …/runnables/{id}/training,
+    GET …/runnables/{id}/unsure, GET …/training-offers,
     POST …/alerts/{alert}/acknowledgement, POST …/reviews, POST …/samples, POST …/handpicks, POST …/budgets,
     DELETE …/budgets/{id}, GET …/review/classes, PUT …/review/classes, POST …/cases/{id}/adjudication,
     POST …/cases/{id}/challenge, POST …/majority-ruling, POST …/majority-ruling/preview, POST …/voids`,

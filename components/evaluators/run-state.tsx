@@ -9,9 +9,11 @@ const STATUSES: Partial<Record<RunnableView["status"], BadgeProps>> = {
 };
 
 /** What sets an evaluator of the console's own apart from one that is registered and keeping up. */
-export function RunState({ runnable: { status, paused, problem, run } }: { runnable: RunnableView }) {
+export function RunState({ runnable: { status, paused, problem, run, training } }: { runnable: RunnableView }) {
   const badges: (BadgeProps | false | undefined)[] = [
     STATUSES[status],
+    training?.status === "running" && { tone: "accent", icon: LoaderCircle, children: "Training" },
+    training?.status === "failed" && { tone: "warn", icon: TriangleAlert, children: "Not trained" },
     paused && { tone: "warn", icon: Pause, children: "Paused" },
     !paused && !!problem && { tone: "bad", icon: TriangleAlert, children: "Stopped short" },
     !paused && !problem && run?.status === "running" && { tone: "accent", icon: LoaderCircle, children: "Running" },

@@ -53,7 +53,7 @@ function RegisterDialog(subject: Subject) {
       title={`Register ${runnable.key}`}
       description={registration}
       trigger={
-        <Button variant={runnable.run || !needsGold ? "primary" : "secondary"} icon={Stamp}>
+        <Button variant={runnable.run || runnable.training || !needsGold ? "primary" : "secondary"} icon={Stamp}>
           Register
         </Button>
       }
@@ -92,7 +92,7 @@ function ShareDialog(subject: Subject) {
 }
 
 export function RunnableActions(subject: Subject) {
-  const { id, status, paused, gates } = subject.runnable;
+  const { id, status, paused, gates, training } = subject.runnable;
   const change = useApiMutation(
     (changes: RunnableChange) => api("PATCH /tasks/{task}/runnables/{id}", { ...paramsOf(subject), ...changes }),
     { toastError: true },
@@ -109,7 +109,7 @@ export function RunnableActions(subject: Subject) {
           {archived ? "Restore" : "Archive"}
         </Button>
       )}
-      {status === "draft" && <RegisterDialog {...subject} />}
+      {status === "draft" && (!training || training.status === "done") && <RegisterDialog {...subject} />}
       {status === "registered" && !gates && <ShareDialog {...subject} />}
       {(status === "registered" || paused) && (
         <Button icon={paused ? Play : Pause} {...making({ paused: !paused })}>

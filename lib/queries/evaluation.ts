@@ -12,9 +12,11 @@ export const useSuites = (task: string) => useApiQuery("GET /tasks/{task}/suites
 export const useRunnables = (task: string) =>
   useApiQuery("GET /tasks/{task}/runnables", { task }, { refetchInterval: 10_000 });
 
-const stageOf = ({ run }: RunnableView) => `${run?.createdAt} ${run?.status}`;
+const stageOf = ({ run, training, configDigest }: RunnableView) =>
+  [run?.createdAt, run?.status, training?.status, configDigest].join();
+const isBusy = ({ run, training }: RunnableView) => run?.status === "running" || training?.status === "running";
 
-/** Follows a run closely. Its end is shown only once the rest of the screen has been read again. */
+/** Follows a run or a training closely. Its end is shown only once the rest of the screen has been read again. */
 export function useRunnable(task: string, id: string) {
   const key = apiKey("GET /tasks/{task}/runnables/{id}", { task, id });
   return useQuery<Answer<"GET /tasks/{task}/runnables/{id}">, TouchstoneError>({
@@ -22,10 +24,10 @@ export function useRunnable(task: string, id: string) {
     async queryFn({ client, signal }) {
       const before = client.getQueryData(key);
       const now = await api("GET /tasks/{task}/runnables/{id}", { task, id }, { signal });
-      if (before && stageOf(before) !== stageOf(now) && now.run?.status !== "running")
+      if (before && stageOf(before) !== stageOf(now) && !isBusy(now))
         await client.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== key[0] });
       return now;
     },
-    refetchInterval: ({ state }) => (state.data?.run?.status === "running" ? 700 : 15_000),
+    refetchInterval: ({ state }) => (state.data && isBusy(state.data) ? 700 : 15_000),
   });
 }

@@ -12,6 +12,7 @@ export const alertKindSchema = z.enum([
   "abstention",
   "disagreement",
   "verdict_shift",
+  "passed_on",
   "exact_check",
   "escapes",
   "labels_stopped",

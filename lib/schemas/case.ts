@@ -19,6 +19,7 @@ export const caseVerdictSchema = z.object({
   verdict: verdictValueSchema,
   counted: z.boolean().describe("True for the first attempt that is not an error"),
   reason: z.string().nullable(),
+  decidedBy: z.string().optional().describe("For a cascade, the key of the stage that decided"),
   score: z.number().nullable(),
   costUsd: z.number().nullable(),
   latencyMs: z.number().nullable(),

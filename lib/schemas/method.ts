@@ -80,8 +80,37 @@ const thresholdSchema = z
   );
 export type ThresholdMethod = z.infer<typeof thresholdSchema>;
 
+const classifierSchema = z.strictObject({
+  kind: z.literal("classifier"),
+  teacher: evaluatorKeySchema.optional().describe("A judge whose verdicts it also learns from, if they help"),
+});
+export type ClassifierMethod = z.infer<typeof classifierSchema>;
+
+export const bandSchema = z
+  .strictObject({
+    failBelow: z.number().nullable().describe("The first judge fails a score under this. Null for none"),
+    passAbove: z.number().nullable().describe("The first judge passes a score over this. Null for none"),
+    reversed: z.boolean().optional().describe("Its scores are higher for failures, and are negated first"),
+  })
+  .refine((it) => (it.failBelow ?? -Infinity) <= (it.passAbove ?? Infinity), "failBelow is over passAbove");
+export type CascadeBand = z.infer<typeof bandSchema>;
+
+const cascadeSchema = z.strictObject({
+  kind: z.literal("cascade"),
+  first: evaluatorKeySchema.describe("A cheap judge that gives scores"),
+  then: evaluatorKeySchema.describe("The judge that takes what the first leaves"),
+  band: bandSchema.optional().describe("By default, the one that decides most and loses at most a point of each rate"),
+});
+export type CascadeMethod = z.infer<typeof cascadeSchema>;
+
 /** How the console runs an evaluator. All of it belongs to the version. */
-export const methodSchema = z.discriminatedUnion("kind", [...checkSchemas, judgeSchema, thresholdSchema]);
+export const methodSchema = z.discriminatedUnion("kind", [
+  ...checkSchemas,
+  judgeSchema,
+  thresholdSchema,
+  classifierSchema,
+  cascadeSchema,
+]);
 export type Method = z.infer<typeof methodSchema>;
 export type JudgeMethod = z.infer<typeof judgeSchema>;
 export type CheckMethod = z.infer<(typeof checkSchemas)[number]>;

@@ -8,6 +8,7 @@ import { policyChangeSchema } from "./policy";
 import { newRubricSchema } from "./rubric";
 import { newSuiteSchema } from "./suite";
 import { taskStateSchema } from "./task-state";
+import { savingSchema } from "./training";
 import { voidTargetSchema } from "./void";
 
 // What a motion freezes. It holds no text of a case, and its checks are a function of it alone.
@@ -194,6 +195,7 @@ const factsSchema = z.discriminatedUnion("kind", [
       .int()
       .optional()
       .describe("The advisory judges that were measured on the same labels, with the candidate"),
+    saving: savingSchema.optional().describe("For a classifier or a cascade that was built here"),
   }),
   z.object({ kind: z.literal("lift"), candidate: judgeFactsSchema }),
   z.object({

@@ -3,6 +3,7 @@ import { nameSchema, rateSchema, timeSchema } from "./common";
 import { evaluatorSchema, placementSchema } from "./declaration";
 import { outcomeSchema, verdictValueSchema } from "./ingest";
 import { methodSchema } from "./method";
+import { trainingStateSchema } from "./training";
 
 export const newRunnableSchema = z.strictObject({
   property: nameSchema,
@@ -61,6 +62,7 @@ export const runnableSchema = z.object({
   paused: z.boolean(),
   problem: z.string().nullable().describe("Why it stopped short the last time that it ran"),
   run: runSchema.nullable().describe("The latest that someone asked for"),
+  training: trainingStateSchema.nullable().describe("For a classifier or a cascade"),
   createdAt: timeSchema,
 });
 export type RunnableView = z.infer<typeof runnableSchema>;

@@ -1,5 +1,6 @@
 import type { Method } from "@/lib/schemas/method";
 import type { RunnableView } from "@/lib/schemas/runnable";
+import { cascade, classifier } from "./classifier";
 import { exactCheck } from "./exact-check";
 import { llmJudge } from "./llm-judge";
 import type { MethodScreen } from "./method-screen";
@@ -16,6 +17,8 @@ const SCREENS: { [Kind in Method["kind"]]: MethodScreen<Extract<Method, { kind: 
   "deny-list": exactCheck,
   judge: llmJudge,
   threshold,
+  classifier,
+  cascade,
 };
 
 export const screenOf = ({ kind }: Method): MethodScreen => SCREENS[kind];

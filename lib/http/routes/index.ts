@@ -23,6 +23,7 @@ import { sampleRoutes } from "./samples";
 import { taskRoutes } from "./tasks";
 import { telemetryRoutes } from "./telemetry";
 import { workbenchRoutes } from "./workbench";
+import { trainingRoutes } from "./training";
 
 let document: ReturnType<typeof openApiDocument> | undefined;
 const describeApi = openOperation(async (): Promise<Record<string, unknown>> => (document ??= openApiDocument(routes)));
@@ -42,6 +43,7 @@ const groups = {
   Dashboards: dashboardRoutes,
   Evaluators: evaluationRoutes,
   Workbench: workbenchRoutes,
+  Classifiers: trainingRoutes,
   Releases: releaseRoutes,
   Governance: governanceRoutes,
   Ledger: ledgerRoutes,

@@ -3,6 +3,7 @@ import type { Position } from "@/lib/schemas/declaration";
 import type { FactsOf, JudgeFacts, Grounds } from "@/lib/schemas/motion-evidence";
 import { isPastHitl } from "../declaration-change";
 import { weakeningsOf } from "../release/weakenings";
+import { describeSaving } from "../runner/cascade";
 import { applyEntry, type TaskState } from "../task-state";
 import { classStanding, countOf } from "./checks";
 import { effectOf, restoredBy } from "./effect";
@@ -33,6 +34,7 @@ export function consequencesOf(grounds: Grounds): string[] {
       const replaced = facts.kind === "succession" ? facts.incumbents.map((it) => it.key) : [];
       return [
         `${key} decides ${property}${facts.kind === "lift" ? " again" : ""}: wherever it runs before an effect, its fail stops that effect.`,
+        ...(facts.kind === "succession" && facts.saving ? [`It ${describeSaving(facts.saving)}.`] : []),
         ...replaced.map((it) => `${it} becomes advisory.`),
         "The task's autonomy and its worker stay as they are.",
       ];

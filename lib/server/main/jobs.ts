@@ -16,6 +16,7 @@ import { runMending, sweepMendings } from "@/lib/server/work/mending/finish-mend
 import { runEvaluator, sweepEvaluators, sweepOfflineEvaluators } from "@/lib/server/work/runner/run-evaluator";
 import { sweepWaitingVerdicts } from "@/lib/server/work/telemetry/waiting-verdicts";
 import { improveDraft } from "@/lib/server/work/workbench/improve-draft";
+import { trainRunnable } from "@/lib/server/work/training/train-runnable";
 
 export const jobs: Job[] = [
   deliverWebhook,
@@ -25,6 +26,7 @@ export const jobs: Job[] = [
   sweepEvaluators,
   sweepOfflineEvaluators,
   improveDraft,
+  trainRunnable,
   runImport,
   sweepImports,
   runMending,

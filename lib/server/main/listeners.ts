@@ -3,12 +3,13 @@ import { unsealAboveShare } from "@/lib/server/evidence/holdout/unseal";
 import { queueHeldCases } from "@/lib/server/governance/gate/settle-holds";
 import { queueStandings, recordSuspensions } from "@/lib/server/governance/suspension/suspend-judges";
 import { cutLateScores } from "@/lib/server/work/runner/cut-late-scores";
+import { finishCascades } from "@/lib/server/work/runner/instant-verdicts";
 import { queueAllRunnables, queueBlockingRunnables } from "@/lib/server/work/runner/queue-runnables";
 
 /** What follows each event. A listener runs inside the writer's transaction, so anything slow is queued as a job. */
 export const listeners: Listeners = {
   "cases.stored": [queueBlockingRunnables],
-  "verdicts.added": [cutLateScores, queueHeldCases],
+  "verdicts.added": [cutLateScores, finishCascades, queueHeldCases],
   "gold.changed": [queueHeldCases],
   "holdout.lowered": [unsealAboveShare],
   "sample.drawn": [queueAllRunnables],

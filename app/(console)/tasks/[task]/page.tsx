@@ -6,6 +6,7 @@ import { CalibrationFilters } from "@/components/calibration/calibration-filters
 import { ClassTable } from "@/components/calibration/class-table";
 import { JudgeCard } from "@/components/calibration/judge-card";
 import { NoJudges } from "@/components/calibration/no-judges";
+import { TrainingOffers } from "@/components/evaluators/training/training-offers";
 import { QueryView } from "@/components/ui/query-view";
 import { useCalibration } from "@/lib/queries/calibration";
 import { useTaskName } from "@/lib/queries/task";
@@ -39,6 +40,7 @@ export default function CalibrationPage() {
           );
         }}
       </QueryView>
+      <TrainingOffers task={task} />
       <TelemetryCard task={task} />
     </>
   );

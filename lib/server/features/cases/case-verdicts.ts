@@ -8,6 +8,7 @@ import type { Task } from "@/lib/server/core/tasks/find-task";
 import { nextActions } from "@/lib/server/evidence/attempts/next-actions";
 import { findRubrics } from "@/lib/server/evidence/rubrics/find-rubrics";
 import type { Tx } from "@/lib/server/platform/db";
+import { decidingStages } from "@/lib/server/work/training/cascade-steps";
 
 /** Every attempt on a case, each with its evaluator's identity as it then was. */
 export async function caseVerdicts(db: Tx, task: Task, caseId: number): Promise<CaseVerdict[]> {
@@ -23,6 +24,7 @@ export async function caseVerdicts(db: Tx, task: Task, caseId: number): Promise<
   const declarations = new Map(rows.map(({ version, body }) => [version, storedDeclarationSchema.parse(body)]));
   const subject = await db.orm.case.findUniqueOrThrow({ where: { id: caseId }, select: { subjectDigest: true } });
   const actions = await nextActions(db, task, subject);
+  const stages = await decidingStages(db, caseId);
   const wordingOf = verdicts.some((it) => it.criteria) ? await wordings(db, task) : undefined;
 
   let tally = NO_ATTEMPTS;
@@ -45,6 +47,7 @@ export async function caseVerdicts(db: Tx, task: Task, caseId: number): Promise<
         verdict: toVerdictValue(verdict),
         counted,
         reason: storedString(text?.reason),
+        decidedBy: stages.get(key),
         score,
         costUsd,
         latencyMs,

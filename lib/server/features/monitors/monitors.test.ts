@@ -156,7 +156,7 @@ async function follow({ owner, path }, href) {
 }
 
 // The alert of an adviser is a part of demotion, and is tested with the gate.
-test.each(alertKindSchema.exclude(["escapes"]).options)(
+test.each(alertKindSchema.exclude(["escapes", "passed_on"]).options)(
   "%s opens once, explains itself, leads to its next step, is acknowledged and closes itself",
   async (kind) => {
     const { almost, cause, cure, says, class: name = null } = STORIES[kind];

@@ -11,6 +11,7 @@ import { suspendFailingJudges } from "@/lib/server/governance/suspension/suspend
 import { defineJob, noPayload } from "@/lib/server/platform/jobs/define-job";
 import { log } from "@/lib/server/platform/log/log";
 import { reconcileAlerts } from "./reconcile-alerts";
+import { watchCascades } from "./watch-cascades";
 import { watchJudges } from "./watch-judges";
 import { watchLabels } from "./watch-labels";
 import { watchPeople } from "./watch-people";
@@ -30,6 +31,7 @@ const steps: ((context: TaskContext) => Promise<unknown>)[] = [
 const monitors: ((context: TaskContext) => Promise<Finding[]>)[] = [
   watchJudges,
   watchTraffic,
+  watchCascades,
   watchPeople,
   watchEscapes,
   watchLabels,

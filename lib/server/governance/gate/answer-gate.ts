@@ -10,12 +10,13 @@ import { refreshIfOutdated } from "@/lib/server/evidence/calibration/standings";
 import { suspendFailingJudges } from "@/lib/server/governance/suspension/suspend-judges";
 import { unsealForGate } from "@/lib/server/evidence/holdout/seals";
 import { PREPARED, Prisma, type Tx } from "@/lib/server/platform/db";
+import { judgeForGate } from "@/lib/server/work/runner/instant-verdicts";
 import { endHold, declareHumanEvaluators, openHoldClauses } from "./holds";
 import { readGatedCase, type GatedCase } from "./read-case";
 
 /** What the gate says of a case now. An answer that differs from the last is recorded, and opens or ends its hold. */
 export async function answerGate(given: TaskContext, externalId: string): Promise<GateAnswer> {
-  const found = await readGatedCase(given, externalId);
+  const found = await readJudgedCase(given, externalId);
   const standings = await refreshIfOutdated(given, found.standings, found.class);
   const context = await suspendFailingJudges(given, standings);
   const { db, task, now } = context;
@@ -52,6 +53,19 @@ export async function answerGate(given: TaskContext, externalId: string): Promis
   const isWritten = await (ends ? db.transaction(write) : write(db));
   // Another request answered first. What it recorded is now part of the facts.
   return isWritten ? answer : answerGate(context, externalId);
+}
+
+/** A gating classifier, cascade or exact check of the console's own gives its verdict now, if its job has not yet. */
+async function readJudgedCase(context: TaskContext, externalId: string) {
+  const found = await readGatedCase(context, externalId);
+  const { state, evaluators } = context.task;
+  const position = positionOf(state, found.scope);
+  const missing = evaluators
+    .filter((it) => it.configDigest && isGating(state.declaration, position, it))
+    .flatMap(({ id, key }) => (found.verdicts?.some(({ evaluatorId }) => evaluatorId === id) ? [] : key));
+  return missing.length && (await judgeForGate(context, missing, found.id))
+    ? readGatedCase(context, externalId)
+    : found;
 }
 
 const keyOfId = (task: Task, evaluatorId: number) => task.evaluators.find(({ id }) => id === evaluatorId)?.key;

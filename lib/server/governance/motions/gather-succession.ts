@@ -4,6 +4,7 @@ import { isBlockingJudge, isJudge } from "@/lib/rules/evaluators";
 import { pairedTallies } from "@/lib/rules/governance/gold-tallies";
 import type { IncumbentFacts } from "@/lib/schemas/motion-evidence";
 import { findEvaluator, type Task, type TaskEvaluator } from "@/lib/server/core/tasks/find-task";
+import { findSaving } from "@/lib/server/work/training/saving";
 import type { Gathered, TaskReader } from "./gathered";
 import { measureForDecision } from "./judge-facts";
 
@@ -37,7 +38,9 @@ export async function gatherSuccession(
       agreement: await directAgreement(reader, candidate, rival),
     });
   }
-  return { ...shared, facts: { kind, candidate: facts, incumbents, bestOf: contendersOn(cases, task, candidate) } };
+  const saving = await findSaving(reader.db, task, key, reader.now);
+  const bestOf = contendersOn(cases, task, candidate);
+  return { ...shared, facts: { kind, candidate: facts, incumbents, bestOf, ...(saving && { saving }) } };
 }
 
 /** The advisory judges with a verdict on these cases, the candidate included. Retiring one does not take back its try. */

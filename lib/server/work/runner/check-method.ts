@@ -1,19 +1,27 @@
+import { LRUCache } from "lru-cache";
 import { digestOf } from "@/lib/common/digest";
 import { stringifyJson } from "@/lib/common/json";
 import { compileCheck } from "@/lib/rules/runner/exact-check";
 import type { CheckMethod } from "@/lib/schemas/method";
 import type { NewRunnable } from "@/lib/schemas/runnable";
-import { basisRef, methodFault, type MethodHandler } from "./method-handler";
+import { basisRef, methodFault, type Evaluation, type MethodContext, type MethodHandler } from "./method-handler";
 
 const SCHEMA_LENGTH = 100_000;
+
+/** By digest. The gate opens a check for each case, and a schema takes milliseconds to compile. */
+const compiled = new LRUCache<string, ReturnType<typeof compileCheck>>({ max: 200 });
+
+async function openCheck(method: CheckMethod, { runnable }: MethodContext): Promise<Evaluation> {
+  const check = compiled.get(runnable.configDigest) ?? compileCheck(method);
+  compiled.set(runnable.configDigest, check);
+  return { batch: 1_000, judge: async (subject) => ({ ...check(subject), costUsd: 0 }) };
+}
 
 /** Every kind of exact check. They differ only in the test that `compileCheck` builds. */
 export const checkHandler: MethodHandler<CheckMethod> = {
   prepare: async (method, { draft }) => prepareCheck(draft, method),
-  async open(method) {
-    const check = compileCheck(method);
-    return { batch: 1_000, judge: async (subject) => ({ ...check(subject), costUsd: 0 }) };
-  },
+  open: openCheck,
+  openAtOnce: openCheck,
   preview: compileCheck,
 };
 

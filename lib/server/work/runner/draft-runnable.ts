@@ -14,7 +14,11 @@ import { cancelRuns } from "./runs";
 
 /** Writes a draft. It is in no declaration, and so on no dashboard, until it is registered. */
 export const draftRunnable = taskOperation("evaluators.run", (context, draft: NewRunnable) =>
-  governTask(context, async (tx, task) => toView(await storeDraft(tx, task, draft, context.now))),
+  governTask(context, async (tx, task) => {
+    const { id } = await storeDraft(tx, task, draft, context.now);
+    // Read again, since its handler may have started a training.
+    return toView(await findRunnable(tx, task, id));
+  }),
 );
 
 /** Hold the ledger's lock first, so that no other evaluator takes its key. */

@@ -6,21 +6,23 @@ import type { Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import type { Prisma, Tx } from "@/lib/server/platform/db";
 import { findRow } from "@/lib/server/platform/db/row-page";
+import { toTraining } from "@/lib/server/work/training/training-state";
 
 export type Run = Prisma.RunModel;
-type Row = Prisma.RunnableModel & { runs: Run[] };
+type Row = Prisma.RunnableModel & { runs: Run[]; training?: Prisma.TrainingModel | null };
 export type Runnable = ReturnType<typeof toRunnable>;
 
-const withLatestRun = { runs: { orderBy: { id: "desc" }, take: 1 } } as const;
+const withLatestRun = { runs: { orderBy: { id: "desc" }, take: 1 }, training: true } as const;
 
 /** `declared` is its evaluator while it is registered and in the declaration in force. */
-export function toRunnable(task: Task, { runs, identity, method, ...row }: Row) {
+export function toRunnable(task: Task, { runs, training, identity, method, ...row }: Row) {
   const declared = row.status === "registered" ? task.evaluators.find(({ key }) => key === row.key) : undefined;
   return {
     ...row,
     identity: evaluatorSchema.parse(identity),
     method: methodSchema.parse(method),
     run: runs[0],
+    training: training ? toTraining(training) : null,
     declared,
     ...(declared ? scheduleOf(task.state, declared) : { placement: null, gates: false }),
   };
@@ -48,6 +50,7 @@ export function toView(runnable: Runnable): RunnableView {
     paused,
     problem,
     run: run ? toRun(run) : null,
+    training: runnable.training?.state ?? null,
     createdAt: runnable.createdAt.toISOString(),
   };
 }

@@ -2,6 +2,7 @@ import type { Task } from "@/lib/server/core/tasks/find-task";
 import type { Db } from "@/lib/server/platform/db";
 import type { CaseQueue } from "./case-queue";
 import { findRunnable, type Runnable } from "./find-runnable";
+import { judgeAtOnce } from "./judge-at-once";
 import type { Evaluation } from "./method-handler";
 import type { Pending } from "./pending-cases";
 import { readSubjects } from "./read-subjects";
@@ -20,6 +21,7 @@ export async function judgePending(work: Work) {
   const taken = new Set<number>();
   const inFlight = new Set<Promise<void>>();
   const finished: (Judged & { queue: CaseQueue; paid: boolean })[] = [];
+  const waiting: { id: number; queue: CaseQueue }[] = [];
   const failures: unknown[] = [];
   let wake = () => {};
   let lastHeartbeat = performance.now();
@@ -28,6 +30,7 @@ export async function judgePending(work: Work) {
     const ids = batch.map(({ id }) => id);
     const subjects = await readSubjects(db, ids);
     const drafted = runnable.declared && runnable.run ? await draftJudgements(db, runnable.id, ids) : undefined;
+    await evaluation.load?.(db, ids);
     for (const pending of batch) {
       const [subject, draft] = [subjects.get(pending.id), drafted?.get(pending.id)];
       // A case that is in two queues is judged once, for the queue that gave it first.
@@ -36,10 +39,10 @@ export async function judgePending(work: Work) {
       else {
         const call: Promise<void> = evaluation
           .judge(subject, pending.id)
-          .then(
-            (judgement) =>
-              void (judgement && finished.push({ ...pending, judgement, at: lease.now(), queue, paid: true })),
-          )
+          .then((judgement) => {
+            if (judgement === "later") waiting.push({ id: pending.id, queue });
+            else if (judgement) finished.push({ ...pending, judgement, at: lease.now(), queue, paid: true });
+          })
           .catch((error) => (failures.push(error), lease.halt()))
           .finally(() => (inFlight.delete(call), wake()));
         inFlight.add(call);
@@ -59,10 +62,14 @@ export async function judgePending(work: Work) {
   }
 
   async function write() {
-    const written = finished.splice(0);
-    for (const { queue, id } of written) queue.settle(id);
+    const [written, later] = [finished.splice(0), waiting.splice(0)];
+    for (const { queue, id } of [...written, ...later]) queue.settle(id);
     await db.transaction(async (tx) => {
       await storeJudgements(tx, task, runnable, written, lease.now());
+      // The verdicts that they wait for may have come since, so they are looked at again under the task's lock.
+      const laterIds = later.map(({ id }) => id);
+      if (later.length) await judgeAtOnce(tx, { task, runnable, evaluation, now: lease.now() }, laterIds);
+      else await evaluation.save?.(tx);
       await list.saveProgress(tx, lease, written);
     });
   }
@@ -80,7 +87,7 @@ export async function judgePending(work: Work) {
       // Start more calls before spending time on a write.
       if (more && inFlight.size && inFlight.size <= 2 * evaluation.batch && finished.length < evaluation.batch && !due)
         continue;
-      if (finished.length || due) await write();
+      if (finished.length || waiting.length || due) await write();
       else if (inFlight.size)
         await new Promise<void>((resolve) => ((wake = resolve), setTimeout(resolve, POLL_MS).unref()));
     }

@@ -18,6 +18,8 @@ export type MethodHandler<M extends Method> = {
   onRegister?(method: M, context: MethodContext): Promise<void>;
   /** Makes it ready to judge cases. It throws a problem if it cannot run as things stand. */
   open(method: M, context: MethodContext<Db> & { lease: RunnerLease }): Promise<Evaluation>;
+  /** As `open`, for a kind that calls nothing outside. The gate then need not wait for a job. */
+  openAtOnce?(method: M, context: MethodContext): Promise<Evaluation>;
   /** What judging one case is likely to cost. A kind that costs nothing leaves it out. */
   estimate?(method: M, context: MethodContext & { over: RunScope; now: Date }): Promise<CostEstimate>;
   /** Judges a case at once and for free, to preview a draft. Only exact checks have it. */
@@ -41,8 +43,15 @@ type CostEstimate = Pick<Estimate, "capLeftUsd"> & { usdPerCase: number };
 export type Evaluation = {
   /** How many cases to hand it at a time. */
   batch: number;
-  /** Gives null if the job stopped before the case was judged. `caseId` is the case's row. */
-  judge: (subject: Subject, caseId: number) => Promise<Judgement | null>;
+  /** Reads what it needs of a batch, before those cases are judged. */
+  load?: (db: Tx, caseIds: number[]) => Promise<void>;
+  /**
+   * Gives null if the job stopped before the case was judged, and "later" if the case waits for another judge's
+   * verdict. `caseId` is the case's row.
+   */
+  judge: (subject: Subject, caseId: number) => Promise<Judgement | "later" | null>;
+  /** Stores records of its own, in the transaction of its verdicts and after them. */
+  save?: (tx: Tx) => Promise<void>;
 };
 
 /** The problem to throw for a wrong field of a draft's method. */

@@ -1,5 +1,7 @@
 import type { Method } from "@/lib/schemas/method";
+import { cascadeHandler } from "./cascade-method";
 import { checkHandler } from "./check-method";
+import { classifierHandler } from "./classifier-method";
 import { judgeHandler } from "./judge-method";
 import type { MethodHandler } from "./method-handler";
 import { thresholdHandler } from "./threshold-method";
@@ -15,6 +17,8 @@ const HANDLERS: { [M in Method as M["kind"]]: MethodHandler<M> } = {
   "deny-list": checkHandler,
   judge: judgeHandler,
   threshold: thresholdHandler,
+  classifier: classifierHandler,
+  cascade: cascadeHandler,
 };
 
 export const handlerOf = ({ kind }: Method): MethodHandler<Method> => HANDLERS[kind];

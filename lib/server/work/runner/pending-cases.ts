@@ -1,16 +1,18 @@
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { Prisma, type Tx } from "@/lib/server/platform/db";
+import { casesWaitingFor } from "@/lib/server/work/training/cascade-steps";
 import type { Runnable } from "./find-runnable";
 
 /** A case that is due a verdict, with the size of its text. */
 export type Pending = { id: number; externalId: string; isTrial: boolean; attempt: number; bytes: number };
 
-export type Source = "all" | "gold" | "drawn";
+export type Source = "all" | "gold" | "drawn" | "passed-on";
 
 const PAGE = 1_000;
 
 /** The cases of a source, as a query for their rows' `id`. */
-export function casesOf(source: Source, { taskId, identity: { property } }: Runnable) {
+export function casesOf(source: Source, { taskId, declared, identity: { property } }: Runnable) {
+  if (source === "passed-on") return casesWaitingFor(declared?.id ?? 0);
   if (source === "all") return Prisma.sql`SELECT id FROM cases WHERE task_id = ${taskId}`;
   if (source === "drawn") {
     return Prisma.sql`SELECT d.case_id AS id FROM draws d JOIN samples s ON s.id = d.sample_id

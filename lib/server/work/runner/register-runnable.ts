@@ -9,6 +9,7 @@ import { lastCaseId } from "@/lib/server/evidence/cases/stored-cases";
 import { governGold } from "@/lib/server/evidence/rubrics/save-rubric";
 import { findRunnable, toView } from "./find-runnable";
 import { handlerOf } from "./methods";
+import { queueEvaluator } from "./run-evaluator";
 import { beginRun, cancelRuns } from "./runs";
 
 /** Declares a draft. From now on it judges new cases, and only later labels are fresh gold for it. */
@@ -42,6 +43,8 @@ export const registerRunnable = taskOperation(
       const declaring = (await loadTask(tx, task.name))!;
       // What it made of the gold as a draft becomes its first verdicts.
       if (draft.run) await beginRun(tx, declaring, await findRunnable(tx, declaring, id), "gold", context.now);
+      // Nothing else would give the drawn cases their verdicts before the next sweep.
+      else if (draft.training) await queueEvaluator(tx, draft.id);
       return toView(await findRunnable(tx, declaring, id));
     }),
 );

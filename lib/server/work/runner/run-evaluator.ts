@@ -9,7 +9,7 @@ import { findRunnable, type Runnable } from "./find-runnable";
 import { judgePending } from "./judge-pending";
 import { handlerOf } from "./methods";
 import { LEASE_MS, RunnerLease } from "./runner-lease";
-import { countDraws, takesNewCases, openWorkList } from "./work-list";
+import { countDraws, isWaitedFor, takesNewCases, openWorkList } from "./work-list";
 
 async function load(db: Db, runnableId: number): Promise<[Task, Runnable]> {
   const [{ name }] = await db.query<[{ name: string }]>`
@@ -21,7 +21,7 @@ async function load(db: Db, runnableId: number): Promise<[Task, Runnable]> {
 async function hasWork(db: Db, [task, runnable]: [Task, Runnable], daily?: boolean) {
   const { paused, declared, status, run, cursor, drawsSeen, taskId } = runnable;
   if (paused || task.state.archived || !(declared || status === "draft")) return false;
-  if (run?.status === "running") return true;
+  if (run?.status === "running" || (await isWaitedFor(db, runnable))) return true;
   if (takesNewCases(runnable, daily) && cursor < (await lastCaseId(db, taskId))) return true;
   return !!declared && drawsSeen !== (await countDraws(db, runnable));
 }

@@ -1,6 +1,7 @@
 import { inShare } from "@/lib/rules/runner/schedule";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import type { Db, Tx } from "@/lib/server/platform/db";
+import { standsBehindCascade } from "@/lib/server/work/training/cascade-steps";
 import { sum } from "@/lib/stats";
 import { CaseQueue } from "./case-queue";
 import type { Runnable } from "./find-runnable";
@@ -21,10 +22,16 @@ export async function countDraws(db: Tx, runnable: Runnable) {
   return draws;
 }
 
+/** Whether a cascade waits for its verdict on a case. A kind that only reads another's verdicts follows those instead. */
+export async function isWaitedFor(db: Tx, runnable: Runnable) {
+  if (!runnable.declared || !["judge", "classifier"].includes(runnable.method.kind)) return false;
+  return (await db.query<unknown[]>`${casesOf("passed-on", runnable)} LIMIT 1`).length > 0;
+}
+
 export type WorkList = Awaited<ReturnType<typeof openWorkList>>;
 
 /**
- * What a runnable has to do, the most urgent first: new cases; drawn cases, whatever its share, since a missing verdict
+ * What a runnable has to do, the most urgent first: what a cascade passed on; new cases; drawn cases, whatever its share, since a missing verdict
  * counts against it; then the run that someone asked for.
  */
 export async function openWorkList(db: Db, task: Task, runnable: Runnable, daily?: boolean) {
@@ -40,8 +47,10 @@ export async function openWorkList(db: Db, task: Task, runnable: Runnable, daily
     });
   const run = runnable.run?.status === "running" ? runnable.run : undefined;
   const draws = runnable.declared ? await countDraws(db, runnable) : runnable.drawsSeen;
+  const passedOn = (await isWaitedFor(db, runnable)) ? queue("passed-on", 0) : undefined;
+  const isBehind = !!runnable.declared && (await standsBehindCascade(db, task, runnable.declared));
   const arriving = takesNewCases(runnable, daily)
-    ? queue("all", runnable.cursor, { share: runnable.gates ? 1 : runnable.share })
+    ? queue("all", runnable.cursor, { share: runnable.gates ? 1 : isBehind ? 0 : runnable.share })
     : undefined;
   const drawn = draws === runnable.drawsSeen ? undefined : queue("drawn", 0);
   const asked = run && queue(run.over as Source, run.cursor, { upTo: run.lastCaseId, retryBefore: run.createdAt });
@@ -50,7 +59,8 @@ export async function openWorkList(db: Db, task: Task, runnable: Runnable, daily
 
   return {
     // Only the queue of new cases can fill again once it is exhausted.
-    queues: () => [arriving, ...rest.filter((it) => !it?.exhausted)].filter((it) => it !== undefined),
+    queues: () =>
+      [passedOn, arriving, ...rest].filter((it): it is CaseQueue => !!it && (it === arriving || !it.exhausted)),
 
     /** In the transaction that writes these verdicts, so that a restart neither loses nor repeats one. */
     async saveProgress(tx: Tx, lease: RunnerLease, written: (Judged & { queue: CaseQueue; paid: boolean })[]) {

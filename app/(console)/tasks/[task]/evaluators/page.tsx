@@ -2,6 +2,7 @@
 
 import { DraftsCard } from "@/components/evaluators/drafts-card";
 import { EvaluatorsCard } from "@/components/evaluators/evaluators-card";
+import { TrainingOffers } from "@/components/evaluators/training/training-offers";
 import { RubricsCard } from "@/components/rubrics/rubrics-card";
 import { QueryView } from "@/components/ui/query-view";
 import { useRunnables } from "@/lib/queries/evaluation";
@@ -15,6 +16,7 @@ export default function EvaluatorsPage() {
     <QueryView query={query}>
       {({ runnables }) => (
         <>
+          <TrainingOffers task={name} />
           <EvaluatorsCard task={task} runnables={runnables} />
           <DraftsCard task={name} runnables={runnables} />
           <RubricsCard task={task} />

@@ -9,6 +9,7 @@ import { RunState } from "@/components/evaluators/run-state";
 import { RunnableActions } from "@/components/evaluators/runnable-actions";
 import { RunnableNotices } from "@/components/evaluators/runnable-notices";
 import { SuccessionCard } from "@/components/evaluators/succession-card";
+import { TrainingCards } from "@/components/evaluators/training/training-cards";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
 import { taskPath } from "@/lib/common/paths";
@@ -25,7 +26,7 @@ export default function EvaluatorPage() {
   return (
     <QueryView query={query}>
       {(runnable) => {
-        const { key, status, method, identity } = runnable;
+        const { key, status, method, identity, training } = runnable;
         const props = { task, runnable };
         const { needsGold, Cards } = screenOf(method);
         const registered = status === "registered";
@@ -47,8 +48,9 @@ export default function EvaluatorPage() {
             />
             <RunnableNotices {...props} labelled={labelled} />
             {needsGold && labelled && registered && identity.authority === "advisory" && <SuccessionCard {...props} />}
-            {status === "draft" && labelled && <RunCard {...props} />}
-            {labelled && <ComparisonCard {...props} />}
+            {training && <TrainingCards {...props} training={training} />}
+            {status === "draft" && labelled && !training && <RunCard {...props} />}
+            {labelled && !training && <ComparisonCard {...props} />}
             {Cards && <Cards {...props} />}
             {registered && <RunCard {...props} />}
             <MethodCard {...props} />

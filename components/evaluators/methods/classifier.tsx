@@ -1,0 +1,80 @@
+import { Field, Select } from "@/components/ui/field";
+import { isJudge } from "@/lib/rules/evaluators";
+import type { CascadeMethod, ClassifierMethod } from "@/lib/schemas/method";
+import type { TaskDetail } from "@/lib/schemas/task";
+import type { MethodScreen } from "./method-screen";
+
+const judgesOf = (task: TaskDetail) => task.evaluators.filter(isJudge);
+const keysOf = (task: TaskDetail) => judgesOf(task).map(({ key }) => key);
+const lastOf = (task: TaskDetail, technique: string) =>
+  judgesOf(task).findLast((it) => it.technique === technique)?.key;
+
+export const classifier: MethodScreen<ClassifierMethod> = {
+  needsGold: true,
+  registration: "It joins the declaration as an adviser, and is measured on the labels that training left out.",
+  name: () => "Classifier",
+  details: ({ teacher }) => [
+    {
+      term: "Model",
+      value: "A logistic regression on the output's words, and on what it shares with the rest of the case",
+    },
+    { term: "Passes", value: "A score of 0.5 or more" },
+    { term: "Teacher", value: teacher },
+  ],
+  lanes: [
+    {
+      value: "classifier",
+      label: "No, but we have labels",
+      description: "Train a classifier on them. It takes seconds, sends nothing out, and judges at no cost.",
+    },
+  ],
+  asksTarget: false,
+  Fields: ({ task, from }) => (
+    <Field
+      label="Teacher"
+      hint="Its verdicts on unlabelled cases are used too, but only if a test on your labels says that they help."
+    >
+      <Select name="teacher" options={[{ value: "", label: "None" }, ...keysOf(task)]} defaultValue={from?.teacher} />
+    </Field>
+  ),
+  read: (values) => ({ kind: "classifier", teacher: values.text("teacher") || undefined }),
+};
+
+function bandWords({ band }: CascadeMethod) {
+  if (!band) return undefined;
+  const [under, over] = band.reversed ? ["over", "under"] : ["under", "over"];
+  const shown = (line: number) => Number((band.reversed ? -line : line).toPrecision(3));
+  const fails = band.failBelow === null ? "Fails nothing" : `Fails a score ${under} ${shown(band.failBelow)}`;
+  return `${fails}, and passes ${band.passAbove === null ? "nothing" : `a score ${over} ${shown(band.passAbove)}`}`;
+}
+
+export const cascade: MethodScreen<CascadeMethod> = {
+  needsGold: true,
+  registration:
+    "It joins the declaration as an adviser. Unless the second judge is blocking, that judge is from now on asked only about what is passed on, and about sampled cases.",
+  name: () => "Cascade",
+  details: (method) => [
+    { term: "First judge", value: method.first },
+    { term: "By itself", value: bandWords(method) },
+    { term: "Second judge", value: method.then },
+  ],
+  lanes: [
+    {
+      value: "cascade",
+      label: "No, and our judge costs too much",
+      description: "Build a cascade: a cheap judge decides the clear cases, and the dear one only the rest.",
+    },
+  ],
+  asksTarget: false,
+  Fields: ({ task, from }) => (
+    <div className="grid gap-4 sm:grid-cols-2">
+      <Field label="First judge" hint="A registered judge that gives scores, such as a classifier.">
+        <Select name="first" options={keysOf(task)} defaultValue={from?.first ?? lastOf(task, "classifier")} required />
+      </Field>
+      <Field label="Second judge" hint="It takes the cases that the first is unsure of.">
+        <Select name="then" options={keysOf(task)} defaultValue={from?.then ?? lastOf(task, "llm_judge")} required />
+      </Field>
+    </div>
+  ),
+  read: (values) => ({ kind: "cascade", first: values.text("first"), then: values.text("then") }),
+};

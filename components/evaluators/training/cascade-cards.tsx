@@ -1,0 +1,104 @@
+"use client";
+
+import { numberFigure } from "@/components/charts/figures";
+import { Card } from "@/components/ui/card";
+import { Field, Select } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import { Stat, StatRow } from "@/components/ui/stat";
+import { formatMoney, formatPercent, plural } from "@/lib/common/format";
+import { api } from "@/lib/queries/client";
+import { useApiMutation } from "@/lib/queries/hooks";
+import { useCan } from "@/lib/queries/me";
+import { describeSaving } from "@/lib/rules/runner/cascade";
+import type { CascadePointView, CascadeReport, TrainingView } from "@/lib/schemas/training";
+import { paramsOf, type Subject } from "../methods/subject";
+import { RatesChart } from "./rates-chart";
+
+export function CascadeCards({
+  report,
+  stageCosts,
+  saving,
+  ...subject
+}: Subject & TrainingView & { report: CascadeReport }) {
+  const { chosen, curve, passes, fails } = report;
+  const alone = curve[0]!;
+  const { first = null, second = null } = stageCosts ?? {};
+  const costAt = ({ decidedShare }: CascadePointView) =>
+    second === null ? null : (first ?? 0) + (1 - decidedShare) * second;
+  const move = useApiMutation(({ failBelow, passAbove, reversed }: CascadePointView) =>
+    api("POST /tasks/{task}/runnables/{id}/training", {
+      ...paramsOf(subject),
+      band: { failBelow, passAbove, reversed },
+    }),
+  );
+  const mayMove = useCan()("evaluators.run") && subject.runnable.status === "draft";
+  const isChosen = (it: CascadePointView) => it.failBelow === chosen.failBelow && it.passAbove === chosen.passAbove;
+  const points = curve.some(isChosen) ? curve : [chosen, ...curve];
+  const options = points.map((it, at) => ({
+    value: String(at),
+    label: `${formatPercent(it.decidedShare)}: catches ${formatPercent(it.tpr, 1)}, passes ${formatPercent(it.tnr, 1)}`,
+  }));
+  const against = (figure: string) => `${figure} for the second judge alone`;
+  return (
+    <>
+      <Card
+        title={saving && `It ${describeSaving(saving)}`}
+        description={`The figures below are from the ${plural(passes + fails, "label")} that chose its thresholds, so they may flatter it. Once registered, it is measured on other labels.`}
+      >
+        <StatRow>
+          <Stat label="The first judge decides" value={formatPercent(chosen.decidedShare)} />
+          <Stat
+            label="Catches failures"
+            value={formatPercent(chosen.tpr, 1)}
+            hint={against(formatPercent(alone.tpr, 1))}
+          />
+          <Stat
+            label="Passes good work"
+            value={formatPercent(chosen.tnr, 1)}
+            hint={against(formatPercent(alone.tnr, 1))}
+          />
+          {second !== null && (
+            <Stat label="A verdict costs" value={formatMoney(costAt(chosen))} hint={against(formatMoney(second))} />
+          )}
+        </StatRow>
+        {mayMove && (
+          <div className="mt-4 border-t pt-4">
+            <Form
+              mutation={move}
+              onSubmit={(values) => move.mutate(points[values.number("band") ?? 0]!)}
+              submit="Move the thresholds"
+              submitProps={{ variant: "secondary" }}
+            >
+              <Field
+                label="Share that the first judge decides"
+                hint="It starts at the most that loses no more than a point of either rate."
+              >
+                <Select
+                  key={chosen.decidedShare}
+                  name="band"
+                  options={options}
+                  defaultValue={points.findIndex(isChosen)}
+                />
+              </Field>
+            </Form>
+          </div>
+        )}
+      </Card>
+      <RatesChart
+        title="What deciding more would lose"
+        description="From the second judge alone, on the left, to the first judge alone."
+        subject={subject.runnable.key}
+        rows={curve}
+        x={{
+          name: "Decided by the first judge",
+          column: "decided_share",
+          value: (it) => it.decidedShare,
+          format: (share) => formatPercent(share),
+          max: 1,
+        }}
+        more={second === null ? [] : [numberFigure("Cost of a verdict", "cost_usd", costAt, { format: formatMoney })]}
+        mark={{ at: chosen.decidedShare, name: "This cascade" }}
+      />
+    </>
+  );
+}

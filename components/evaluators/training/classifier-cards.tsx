@@ -1,0 +1,116 @@
+"use client";
+
+import { Download } from "lucide-react";
+import { Badge } from "@/components/ui/badge";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Table, type Column } from "@/components/ui/table";
+import { formatCount, formatPercent, plural } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
+import { useCan } from "@/lib/queries/me";
+import { moreLabelsHelp } from "@/lib/rules/runner/training";
+import type { ClassifierReport, TrainingView } from "@/lib/schemas/training";
+import type { Subject } from "../methods/subject";
+import { RatesChart } from "./rates-chart";
+import { UnsureCard } from "./unsure-card";
+
+type Weak = ClassifierReport["classes"][number];
+const WEAK_COLUMNS: Column<Weak>[] = [
+  { header: "Class", cell: (it) => it.class, className: "wrap-anywhere" },
+  { header: "Failures missed", align: "right", cell: (it) => `${it.missed} of ${formatCount(it.fails)}` },
+  { header: "Good work failed", align: "right", cell: (it) => `${it.wronged} of ${formatCount(it.passes)}` },
+];
+
+function teacherWords({ teacher }: ClassifierReport, key: string) {
+  if (!teacher) return `${key} had judged no unlabelled case, so it taught nothing.`;
+  const rates = (it: typeof teacher.with) => `${formatPercent(it.tpr)} and ${formatPercent(it.tnr)}`;
+  const verdicts = `${plural(teacher.verdicts, "verdict")} of ${key}`;
+  return teacher.used
+    ? `It also learned from ${verdicts}. Without them the rates were ${rates(teacher.without)}.`
+    : `It left out ${verdicts}, which did not clearly help: with them the rates were ${rates(teacher.with)}.`;
+}
+
+function curveWords({ curve }: ClassifierReport) {
+  const helps = moreLabelsHelp(curve);
+  if (helps === null) return "There are too few labels to draw a curve, so more would very likely help.";
+  return helps
+    ? "Probably: it was still improving when its labels last doubled."
+    : "Probably little: it hardly improved when its labels last doubled.";
+}
+
+function Drivers({ title, drivers }: { title: string; drivers: NonNullable<TrainingView["learned"]>["towardFail"] }) {
+  return (
+    <div className="min-w-0 space-y-2">
+      <h3 className="font-medium">{title}</h3>
+      <ul aria-label={title} className="flex flex-wrap gap-1.5">
+        {drivers.map(({ name, isSignal }) => (
+          <li key={`${isSignal} ${name}`} className="max-w-full overflow-hidden">
+            <Badge tone={isSignal ? "accent" : "neutral"}>{isSignal ? name : `“${name}”`}</Badge>
+          </li>
+        ))}
+        {!drivers.length && <li className="text-muted">Nothing stands out in the cases whose text is still stored.</li>}
+      </ul>
+    </div>
+  );
+}
+
+export function ClassifierCards({
+  task,
+  runnable,
+  report,
+  learned,
+}: Subject & TrainingView & { report: ClassifierReport }) {
+  const { id, key, method, status } = runnable;
+  const { crossValidated, passes, fails, leftOut, leftOutShare, erased, curve, classes } = report;
+  const mayPick = useCan()("samples.draw") && status !== "archived";
+  const weights = (
+    <ButtonLink download icon={Download} href={`/api/v1${taskPath(task.task, "runnables", id, "weights")}`}>
+      Weights
+    </ButtonLink>
+  );
+  return (
+    <>
+      <Card
+        title={`In cross-validation it catches ${formatPercent(crossValidated.tpr)} of failures, and passes ${formatPercent(crossValidated.tnr)} of good work`}
+        description={
+          <>
+            That is an estimate from the {plural(passes + fails, "label")} that it was trained on, {formatCount(fails)}{" "}
+            of them fails. Once registered, it is measured on the {formatPercent(leftOutShare)} of groups that it never
+            saw
+            {leftOut > 0 && `, which hold ${plural(leftOut, "working label")}`}.
+            {erased > 0 && ` It could not read ${plural(erased, "erased case")}.`}
+            {method.kind === "classifier" && method.teacher && ` ${teacherWords(report, method.teacher)}`}
+          </>
+        }
+        actions={weights}
+      >
+        {learned && (
+          <div className="grid gap-x-8 gap-y-4 border-t pt-4 md:grid-cols-2">
+            <Drivers title="What speaks for a fail" drivers={learned.towardFail} />
+            <Drivers title="What speaks for a pass" drivers={learned.towardPass} />
+          </div>
+        )}
+      </Card>
+      <div className={classes.length ? "grid gap-4 lg:grid-cols-2" : undefined}>
+        <RatesChart
+          title="Would more labels help?"
+          description={curveWords(report)}
+          empty={curve.length < 2 && curveWords(report)}
+          subject={key}
+          rows={curve}
+          x={{ name: "Labels", column: "labels", value: ({ labels }) => labels, format: formatCount }}
+        />
+        {classes.length > 0 && (
+          <Card
+            flush
+            title="Where it is weak"
+            description="The classes in which cross-validation found it wrong most often."
+          >
+            <Table label="Where it is weak" columns={WEAK_COLUMNS} rows={classes} rowKey={(it) => it.class} />
+          </Card>
+        )}
+      </div>
+      {mayPick && <UnsureCard task={task} runnable={runnable} />}
+    </>
+  );
+}

@@ -1,0 +1,7 @@
+export * from "./cascade";
+export * from "./features";
+export * from "./model-file";
+export * from "./predict";
+export * from "./scores";
+export * from "./signals";
+export * from "./train";

@@ -1,0 +1,106 @@
+import { expect, test } from "vitest";
+import { measureBand, planCascade } from "./cascade";
+import { addTo, DIMENSIONS, dot, featuresOf } from "./features";
+import { mix } from "./hash";
+import { toModelFile, weightsOf } from "./model-file";
+import { explain, scoreOf } from "./predict";
+import { fitRegression, sigmoid } from "./regression";
+import { areaUnderCurve, chooseCut } from "./scores";
+import { SIGNALS } from "./signals";
+import { train } from "./train";
+import { replyOf, textOf, wordsOf } from "./words";
+
+const BARS = { minTpr: 0.8, minTnr: 0.8 };
+const random = (seed, at) => (mix(seed, at) >>> 0) / 2 ** 32;
+const some = (count, make) => Array.from({ length: count }, (_, at) => make(at));
+const example = (at, output, pass, more = {}) => ({ group: `g${at}`, pass, features: featuresOf({ output }), ...more });
+const refusals = (count, [yes, no] = ["sure, here it is", "sorry, no way"]) =>
+  some(count, (at) => example(at, `${at % 3 ? yes : no} ${at % 7} secret${at}`, at % 3 > 0));
+
+test("words are the same however they were typed, and scripts without spaces are read by character", () => {
+  expect(wordsOf("I CAN’T — ｏｋ?")).toEqual(wordsOf("i can't, ok"));
+  expect(wordsOf("抱歉ok不能 👍 café")).toEqual(["抱", "歉", "ok", "不", "能", "👍", "café"]);
+  expect(wordsOf("a ".repeat(1e6)).length).toBeLessThan(6_002);
+});
+
+test("a chat is read from its last reply, and JSON by its keys and values", () => {
+  const messages = [
+    { role: "user", content: "Help" },
+    { role: "assistant", content: "First" },
+    { role: "assistant", content: [{ type: "text", text: "Last" }] },
+  ];
+  expect(textOf(replyOf({ messages }))).toBe("Last\nFirst");
+  expect(wordsOf(textOf({ refund: { ok: false, ids: [7n, null] } }))).toEqual(["refund", "ok", "false", "ids", "7"]);
+});
+
+test("the closest of several references counts, and repeating the question earns nothing", () => {
+  const signal = (name, text) => featuresOf(text).signals[SIGNALS.indexOf(name)];
+  expect(signal("the whole reference", { output: "It is Paris", reference: "Lyon | Paris" })).toBe(1);
+  expect(signal("any word of the reference", { input: "Which king?", output: "King Ed", reference: "King Al" })).toBe(
+    0,
+  );
+  expect(signal("numbers that the evidence lacks", { output: "It is 30", evidence: ["It is 40"] })).toBe(1);
+});
+
+test("the regression ends where the gradient of its penalised, balanced loss is zero", () => {
+  const examples = refusals(60).map((it, at) => (at % 10 ? it : { ...it, pass: !it.pass }));
+  const weights = fitRegression(examples, 2, 1e-7);
+  const gradient = Float64Array.from(weights);
+  for (const { features, pass } of examples) {
+    const share = (2 * 30) / examples.filter((it) => it.pass === pass).length;
+    addTo(gradient, features, share * (sigmoid(dot(weights, features)) - Number(pass)));
+  }
+  expect(gradient).toHaveLength(DIMENSIONS);
+  expect(gradient.reduce((most, it) => Math.max(most, Math.abs(it)), 0)).toBeLessThan(1e-3);
+});
+
+test.each([
+  [["sure, here it is", "sorry, no way"], /sorry|no|way/],
+  [["当然可以", "抱歉不能"], /^[抱歉不能]+$/],
+])("it learns %j, twice the same, and keeps no weight for what one group alone said", (replies, driver) => {
+  const { weights, informative, crossValidated } = train(refusals(90, replies), BARS);
+  const file = toModelFile(weights);
+  expect(toModelFile(train(refusals(90, replies), BARS).weights)).toEqual(file);
+  expect([informative, crossValidated]).toEqual([true, { tpr: 1, tnr: 1, auc: expect.closeTo(1) }]);
+  expect(scoreOf(weightsOf(file), { output: replies[0] })).toBeGreaterThan(0.5);
+  const { score, drivers } = explain(weightsOf(file), { output: replies[1] }, 1);
+  expect([score < 0.5, drivers[0].name]).toEqual([true, expect.stringMatching(driver)]);
+  expect([...featuresOf({ output: "secret12" }).buckets].map((at) => weights[at])).toEqual([0, 0]);
+});
+
+test("labels that go with the group, and not with the words, teach nothing", () => {
+  const examples = some(400, (at) => example(at >> 2, `topic${at >> 2} word${at % 4}`, random(1, at >> 2) < 0.5));
+  expect(train(examples, BARS).informative).toBe(false);
+});
+
+test("a teacher is used if it is right, and not if it is wrong", () => {
+  const made = (at, right, more?) => example(at, `word${at % 40}`, at % 40 < 20 === right, more);
+  const withTeacher = (right) =>
+    train([...some(50, (at) => made(at, true)), ...some(400, (at) => made(at + 50, right, { taught: true }))], BARS);
+  expect(withTeacher(true)).toMatchObject({ teacher: { used: true }, crossValidated: { tpr: 1, tnr: 1 } });
+  expect(withTeacher(false).teacher.used).toBe(false);
+});
+
+const overlapping = some(600, (at) => ({
+  pass: at % 2 > 0,
+  score: Math.round(50 * (random(2, at) + (at % 2) * 0.6)),
+  secondIsRight: random(3, at) < 0.95,
+}));
+
+test("the cut follows the bars, and the area counts ties as halves", () => {
+  expect(chooseCut(overlapping, { minTpr: 0.95, minTnr: 0.5 }).tpr).toBeGreaterThan(0.95);
+  expect(chooseCut(overlapping, { minTpr: 0.5, minTnr: 0.95 }).tnr).toBeGreaterThan(0.95);
+  const scored = [1, 2, 2, 3].map((score, at) => ({ score, pass: at > 1 }));
+  expect(areaUnderCurve(scored)).toBe(0.875);
+});
+
+test("each point of a cascade's plan is what its band really does, and the default loses at most a point", () => {
+  const { chosen, curve } = planCascade(overlapping);
+  for (const point of curve) {
+    const measured = measureBand(overlapping, point);
+    for (const name of ["tpr", "tnr", "decidedShare"]) expect(point[name]).toBeCloseTo(measured[name], 10);
+  }
+  expect([curve[0].decidedShare, curve.at(-1).decidedShare]).toEqual([0, 1]);
+  expect(chosen.decidedShare).toBeGreaterThan(0.6);
+  expect(Math.max(curve[0].tpr - chosen.tpr, curve[0].tnr - chosen.tnr)).toBeLessThan(0.0101);
+});

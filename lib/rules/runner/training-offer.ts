@@ -1,0 +1,52 @@
+import { formatCount } from "@/lib/common/format";
+import type { Status } from "@/lib/schemas/calibration";
+import type { Evaluator } from "@/lib/schemas/declaration";
+import { keyOf } from "@/lib/schemas/evaluator-key";
+import type { Method } from "@/lib/schemas/method";
+import type { TrainingOffer, TrainingReport } from "@/lib/schemas/training";
+
+/** Training can work with fewer, but is not worth suggesting before this. */
+const WORTH_TRAINING = { labels: 200, each: 30 };
+/** Retraining is offered once the labels have grown by this factor, or by the smaller one if the classifier is below. */
+const GROWTH = { usual: 1.5, below: 1.05 };
+
+type Labels = { property: string; passes: number; fails: number };
+
+/** A classifier or a cascade. `status` is null unless it is declared. */
+type Trained = { key: string; method: Method; report: TrainingReport | null; status: Status | null };
+
+/** The next step along the maturity curve for one property. `trained` is in the order of writing. */
+export function offerTraining(
+  { property, passes, fails }: Labels,
+  trained: Trained[],
+  judges: (Evaluator & { key: string })[],
+  takenKeys: Set<string>,
+): TrainingOffer | null {
+  const labels = passes + fails;
+  const llmJudges = judges.filter(({ technique }) => technique === "llm_judge");
+  const second = (llmJudges.find(({ authority }) => authority === "blocking") ?? llmJudges.at(-1))?.key ?? null;
+  const last = trained.findLast(({ method, report, status }) => method.kind === "classifier" && (report || status));
+  const offer = (step: TrainingOffer["step"], message: string) => {
+    const nameOf = (count: number) => `${step === "cascade" ? "cascade" : "words"}-${count}`;
+    let count = 1;
+    while (takenKeys.has(keyOf({ property, technique: "classifier", version: nameOf(count) }))) count++;
+    return { step, property, message, version: nameOf(count), first: last?.key ?? null, second };
+  };
+
+  if (!last?.report) {
+    if (labels < WORTH_TRAINING.labels || Math.min(passes, fails) < WORTH_TRAINING.each) return null;
+    const enough = `${formatCount(labels)} labels of ${property} are enough to train a classifier`;
+    return offer("train", `${enough}, which judges a case at once and at no cost.`);
+  }
+  const then = last.report.passes + last.report.fails + last.report.leftOut;
+  const more = `${formatCount(labels - then)} labels have come since it was trained on ${formatCount(then)}.`;
+  const isBelow = last.status === "below";
+  if (labels >= then * (isBelow ? GROWTH.below : GROWTH.usual))
+    return offer("retrain", `${last.key} ${isBelow ? "is below the bar, and" : "may do better now:"} ${more}`);
+  const hasCascade = trained.some(({ method }) => method.kind === "cascade" && method.first === last.key);
+  if (last.status && second && !hasCascade)
+    return offer("cascade", `${last.key} could decide the easy cases, and leave only the rest to ${second}.`);
+  return isBelow
+    ? offer("retrain", `${last.key} is below the bar. Label the cases that it is least sure of first.`)
+    : null;
+}

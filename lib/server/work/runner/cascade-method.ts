@@ -1,0 +1,77 @@
+import { stepThrough } from "@/lib/rules/runner/cascade";
+import type { Judgement } from "@/lib/rules/runner/judgement";
+import type { CascadeMethod } from "@/lib/schemas/method";
+import type { Tx } from "@/lib/server/platform/db";
+import { saveSteps, type CascadeStep } from "@/lib/server/work/training/cascade-steps";
+import { classify, findClassifier, loadWeights } from "@/lib/server/work/training/models";
+import { findStage, readStageVerdicts } from "@/lib/server/work/training/stage-verdicts";
+import { queueTraining } from "@/lib/server/work/training/train-runnable";
+import { demandTrained } from "@/lib/server/work/training/training-state";
+import { methodFault, type Evaluation, type MethodContext, type MethodHandler } from "./method-handler";
+import { queueEvaluator } from "./run-evaluator";
+import { demandJudge, untrainedDraft } from "./trained-method";
+
+/**
+ * A cascade calls no judge. It reads its stages' verdicts, and records which one a case still waits for. That judge
+ * then gives it as its own, here or from outside, so no call is paid for twice.
+ */
+async function openCascade(method: CascadeMethod, { db, task, runnable }: MethodContext): Promise<Evaluation> {
+  demandTrained(runnable);
+  const stages = { first: findStage(task, method.first), second: findStage(task, method.then) };
+  const own = await findClassifier(db, task, method.first);
+  const weights = own && (await loadWeights(db, own));
+  const steps = new Map<number, CascadeStep>();
+  let [firsts, seconds] = [new Map<number, Judgement>(), new Map<number, Judgement>()];
+
+  async function queueStages(tx: Tx, waitedFor: (number | null)[]) {
+    const keys = Object.values(stages).flatMap(({ id, key }) => (waitedFor.includes(id) ? key : []));
+    if (!keys.length) return;
+    const where = { taskId: task.id, key: { in: keys }, status: "registered" };
+    for (const { id } of await tx.orm.runnable.findMany({ where, select: { id: true } })) await queueEvaluator(tx, id);
+  }
+
+  return {
+    batch: 1_000,
+    async load(tx, caseIds) {
+      if (!weights) firsts = await readStageVerdicts(tx, stages.first.id, caseIds);
+      seconds = await readStageVerdicts(tx, stages.second.id, caseIds);
+    },
+    async judge(subject, caseId) {
+      const first = { key: method.first, judgement: weights ? classify(weights, subject) : firsts.get(caseId) };
+      const second = { key: method.then, judgement: seconds.get(caseId) };
+      const { passedOn, needed, judgement } = stepThrough(method.band!, first, second);
+      // A draft sets off no calls.
+      steps.set(caseId, { caseId, passedOn, waitsFor: needed && runnable.declared ? stages[needed].id : null });
+      return judgement ?? "later";
+    },
+    async save(tx) {
+      const taken = [...steps.values()];
+      steps.clear();
+      if (!taken.length) return;
+      await saveSteps(tx, runnable.id, runnable.declared?.id ?? null, taken);
+      const waitedFor = taken.map(({ waitsFor }) => waitsFor);
+      await queueStages(tx, waitedFor);
+    },
+  };
+}
+
+/** A cheap judge that gives scores, and a dear one for the cases that score between two thresholds. */
+export const cascadeHandler: MethodHandler<CascadeMethod> = {
+  async prepare(method, { db, task, draft: { property } }) {
+    for (const field of ["first", "then"] as const) {
+      demandJudge(task, property, field, method[field]);
+      const where = { taskId: task.id, key: method[field], method: { path: ["kind"], equals: "cascade" } };
+      if (await db.orm.runnable.count({ where }))
+        throw methodFault(field, "nested_cascade", `${method[field]} is itself a cascade. Name one of its stages.`);
+    }
+    if (method.first === method.then) throw methodFault("then", "invalid", "The two stages must be different judges.");
+    return untrainedDraft(method, property);
+  },
+  onDraft: (_, { db, runnable }) => queueTraining(db, runnable.id),
+  async onRegister({ first, then }, { task, runnable }) {
+    demandTrained(runnable);
+    for (const key of [first, then]) findStage(task, key);
+  },
+  open: openCascade,
+  openAtOnce: openCascade,
+};

@@ -1,0 +1,45 @@
+import { LRUCache } from "lru-cache";
+import { conflict } from "@/lib/common/problem";
+import { explain, weightsOf } from "@/lib/learn";
+import type { Judgement, Subject } from "@/lib/rules/runner/judgement";
+import { textToRead } from "@/lib/rules/runner/training";
+import { modelFileSchema } from "@/lib/schemas/training";
+import type { Task } from "@/lib/server/core/tasks/find-task";
+import type { Tx } from "@/lib/server/platform/db";
+
+const WORDS_IN_A_REASON = 4;
+
+/** By digest, so an entry is never out of date. Each takes 2 MB. */
+const loaded = new LRUCache<string, Float64Array>({ max: 16 });
+
+type Classifier = { id: number; key: string; configDigest: string };
+
+export async function readModelFile(db: Tx, { id, key }: Classifier) {
+  const model = await db.orm.classifierModel.findUnique({ where: { runnableId: id } });
+  if (!model) throw conflict("not_trained", `${key} is not a trained classifier.`);
+  return model.file;
+}
+
+export async function loadWeights(db: Tx, classifier: Classifier) {
+  const weights =
+    loaded.get(classifier.configDigest) ??
+    weightsOf(modelFileSchema.parse(JSON.parse(await readModelFile(db, classifier))));
+  loaded.set(classifier.configDigest, weights);
+  return weights;
+}
+
+/** The classifier that was trained here and registered under this key, if there is one. */
+export const findClassifier = (db: Tx, task: Task, key: string): Promise<Classifier | null> =>
+  db.orm.runnable.findFirst({
+    where: { taskId: task.id, key, status: "registered", method: { path: ["kind"], equals: "classifier" } },
+    select: { id: true, key: true, configDigest: true },
+  });
+
+/** The reason quotes the case, and is erased with it like any other. */
+export function classify(weights: Float64Array, subject: Subject): Judgement {
+  const { score, drivers } = explain(weights, textToRead(subject), WORDS_IN_A_REASON);
+  const verdict = score >= 0.5 ? "pass" : "fail";
+  const named = drivers.map(({ name, isSignal }) => (isSignal ? name : `“${name}”`));
+  const reason = named.length ? `Toward a ${verdict}: ${named.join(", ")}.` : "No word of it stood out.";
+  return { verdict, score, reason, costUsd: 0 };
+}

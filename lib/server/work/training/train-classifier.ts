@@ -1,0 +1,84 @@
+import { chunks, groupBy } from "@/lib/common/collections";
+import { sha256 } from "@/lib/common/digest";
+import { conflict } from "@/lib/common/problem";
+import { countPasses } from "@/lib/learn";
+import { labelsLacking, textToRead, wordsCannotTell } from "@/lib/rules/runner/training";
+import type { ClassifierMethod } from "@/lib/schemas/method";
+import type { ClassifierReport } from "@/lib/schemas/training";
+import { caseContent } from "@/lib/server/evidence/cases/find-case";
+import { findStage } from "./stage-verdicts";
+import { trainOffThread } from "./train-off-thread";
+import { notLeftOut, readTrainingGold, type TrainingCase } from "./training-gold";
+import type { TrainingContext, TrainingResult } from "./training-result";
+
+const PAGE = 250;
+/** A teacher's verdicts are looked for on this many of the newest cases. */
+const TEACHER_CASES = 30_000;
+const CLASSES_LISTED = 5;
+
+/** The teacher's passes and fails on cases that no one has labelled. */
+async function readTaught({ db, task, property }: TrainingContext, teacher: string, leftOutShare: number) {
+  const rows = await db.query<{ id: number; pass: boolean }[]>`
+    SELECT c.id, v.verdict = 'pass' AS pass
+    FROM (SELECT id FROM cases WHERE task_id = ${task.id} ORDER BY id DESC LIMIT ${TEACHER_CASES}) c
+    JOIN verdicts v ON v.case_id = c.id AND v.evaluator_id = ${findStage(task, teacher).id} AND v.counted
+    WHERE v.verdict IN ('pass', 'fail') AND EXISTS (SELECT FROM case_texts WHERE case_id = c.id)
+      AND NOT EXISTS (SELECT FROM gold WHERE case_id = c.id AND property = ${property})
+    ORDER BY c.id`;
+  return (await notLeftOut(db, task, rows, leftOutShare)).map((it) => ({ ...it, taught: true }));
+}
+
+async function* withText({ db }: TrainingContext, cases: (TrainingCase & { taught?: boolean })[]) {
+  for (const page of chunks(cases, PAGE)) {
+    const rows = await db.orm.caseText.findMany({ where: { caseId: { in: page.map(({ id }) => id) } } });
+    const subjects = new Map(rows.map((row) => [row.caseId, caseContent({ ...row, metadata: null })]));
+    if (subjects.size < page.length)
+      throw conflict("text_erased", "The text of a labelled case was erased during training. Train it again.");
+    yield page.map(({ id, group, pass, taught }) => ({ group, pass, taught, text: textToRead(subjects.get(id)!) }));
+  }
+}
+
+function weakestClasses(cases: { class: string | null; pass: boolean; score: number }[]): ClassifierReport["classes"] {
+  const tallies = [...groupBy(cases, (it) => it.class)].flatMap(([name, own]) => {
+    const [passes, wrong] = [countPasses(own), own.filter(({ score, pass }) => score >= 0.5 !== pass)];
+    if (name === null || own.length < 10 || !wrong.length) return [];
+    const wronged = countPasses(wrong);
+    return { class: name, passes, fails: own.length - passes, missed: wrong.length - wronged, wronged };
+  });
+  const share = (it: (typeof tallies)[number]) => (it.missed + it.wronged) / (it.passes + it.fails);
+  return tallies.sort((a, b) => share(b) - share(a)).slice(0, CLASSES_LISTED);
+}
+
+export async function trainClassifier(method: ClassifierMethod, context: TrainingContext): Promise<TrainingResult> {
+  const { db, task, property, signal, onProgress } = context;
+  const { cases, leftOut, leftOutShare } = await readTrainingGold(db, task, property);
+  const gold = cases.filter(({ hasText }) => hasText);
+  const erased = cases.length - gold.length;
+  const problem = labelsLacking(property, gold, { leftOut, erased });
+  if (problem) return { problem };
+
+  const taught = method.teacher ? await readTaught(context, method.teacher, leftOutShare) : [];
+  const all = [...gold, ...taught];
+  const { minTpr, minTnr } = task.state.policy;
+  const work = { pages: withText(context, all), total: all.length, bars: { minTpr, minTnr }, onProgress, signal };
+  const { file, scores, informative, teacher, ...figures } = await trainOffThread(work);
+
+  const scored = gold.map((it, at) => ({ ...it, score: scores[at]! }));
+  const passes = countPasses(gold);
+  const report: ClassifierReport = {
+    kind: "classifier",
+    passes,
+    fails: gold.length - passes,
+    leftOut,
+    leftOutShare,
+    erased,
+    ...figures,
+    classes: weakestClasses(scored),
+    teacher: teacher && { ...teacher, verdicts: taught.length },
+  };
+  if (!informative) return { report, problem: wordsCannotTell(figures.crossValidated.auc, gold.length) };
+  // A teacher may itself have been tuned to labels, so what is not fresh for it is not fresh for its pupil.
+  const [used, stages] = teacher?.used ? [all, [method.teacher!]] : [gold, []];
+  const sources = { caseIds: used.map(({ id }) => id), stages };
+  return { report, method, configDigest: sha256(file), sources, model: { file, scores: scored } };
+}
