@@ -72,7 +72,7 @@ export function consequencesOf(grounds: Grounds): string[] {
     case "suite": {
       const { inForce, next, version } = facts;
       if (!next) return [`A promotion or a worker swap no longer needs a passing run of the suite “${inForce.name}”.`];
-      const eased = weakeningsOf(inForce, next);
+      const eased = weakeningsOf(inForce, next, () => false);
       return [
         `Version ${version + 1} of the suite “${inForce.name}” takes effect.`,
         eased.length ? `It asks less of a worker: it has ${formatList(eased)}.` : "It asks no less of a worker.",

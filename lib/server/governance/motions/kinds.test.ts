@@ -165,6 +165,18 @@ describe("motions that need votes alone", () => {
     expect((await task.propose({ kind: "suite" })).status).toBe(422);
     await task.pass({ kind: "suite", suite: suite(1) });
     expect((await owner.get(`${path}/suites`)).suites).toMatchObject([{ ...suite(1), version: 4 }]);
+
+    // Under a floor, easy scenarios would raise the average, whatever they are marked as. A real failure is free to add.
+    const floored = { ...suite(1), floor: 0.8 };
+    await task.pass({ kind: "suite", suite: floored });
+    const padded = (marks) => ({ ...floored, scenarios: [...floored.scenarios, { id: "easy", trials: 1, ...marks }] });
+    for (const marks of [{}, { irreversible: true }, { regression: true, case: failed }]) {
+      const { status, error } = await owner.try.post(`${path}/suites`, padded(marks));
+      expect([status, error.message]).toEqual([409, expect.stringContaining("1 scenario that could dilute a floor")]);
+    }
+    await owner.post(`${path}/suites`, { ...padded({}), floor: 1 });
+    await task.pass({ kind: "suite", suite: floored });
+    await owner.post(`${path}/regressions`, { case: failed });
     await task.pass({ kind: "suite", retire: "release" });
     expect((await owner.get(`${path}/suites`)).suites).toEqual([]);
   });

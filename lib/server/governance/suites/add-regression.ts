@@ -44,6 +44,7 @@ export const addRegression = taskOperation("tasks.edit", (context, wanted: NewRe
       context,
       task,
       parseInput(newSuiteSchema, { ...suite, evaluators, scenarios }),
+      id,
     );
     return { suite: name, version, scenario: id };
   }),

@@ -46,10 +46,13 @@ export async function writeRetirement(tx: Tx, context: Context, task: Task, name
   await record(tx, context, task.name, { type: "suite.retired", name, reason });
 }
 
-/** An owner's own change. On a governed task it may ask more of a worker, but not less. */
-export async function changeSuite(tx: Tx, context: Context, task: Task, body: NewSuite): Promise<Suite> {
+/**
+ * An owner's own change. On a governed task it may ask more of a worker, but not less. `failure` is the id of a scenario
+ * that is known to replay a confirmed failure; what a suite says of its own scenarios is not taken on trust.
+ */
+export async function changeSuite(tx: Tx, context: Context, task: Task, body: NewSuite, failure?: string) {
   const current = (await suitesInForce(tx, task)).find((it) => it.body.name === body.name);
-  const eased = current ? weakeningsOf(current.body, body) : [];
+  const eased = current ? weakeningsOf(current.body, body, ({ id }) => id === failure) : [];
   if (eased.length) refuseIfGoverned(task, `to a version of ${quote(body.name)} that has ${formatList(eased)}`);
   return writeSuite(tx, context, task, body);
 }
