@@ -1,5 +1,6 @@
 import { entry } from "@/lib/common/collections";
 import {
+  crowdingOf,
   designEffectOf,
   pooledBettingEValue,
   pooledWeightedRate,
@@ -78,11 +79,15 @@ export class Tally {
 }
 
 /** How many of the tallied cases are worth one independent case. */
-export const designEffectIn = ([first]: Tallied) => (first?.groups ? designEffectOf(first.groups) : 1);
+export const designEffectIn = (samples: Tallied) =>
+  samples[0]?.groups ? designEffectOf(samples[0].groups, crowdingOf(samples)) : 1;
 
 /** The counts as the independent cases that they are worth. The strata's weights stay. */
-export const effective = (samples: Tallied): Tallied =>
-  samples.map((it) => (it.groups ? { strata: times(it.strata, 1 / designEffectOf(it.groups)) } : it));
+export function effective(samples: Tallied): Tallied {
+  if (!samples.some(({ groups }) => groups)) return samples;
+  const crowding = crowdingOf(samples);
+  return samples.map((it) => (it.groups ? { strata: times(it.strata, 1 / designEffectOf(it.groups, crowding)) } : it));
+}
 
 /** The weighted share of ones among ones and zeros, with an interval that allows for groups. */
 export function rateOf(samples: Tallied): WeightedRate {
