@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { seededRandom } from "@/lib/common/random";
 import { demotionAlarm } from "./demotion";
 
 const VERDICTS = { p: {}, f: { failed: true }, u: { failed: true, unconfirmed: true } };
@@ -21,10 +20,8 @@ test.each([
   expect(demotionAlarm(steps(letters), limit)).toEqual(alarm);
 });
 
-test("at 50 labels a week, a worker that fails 5% keeps its position, and one that fails 20% loses it", () => {
-  const random = seededRandom("demotion");
-  const year = (rate) => steps(Array.from({ length: 52 * 50 }, () => (random() < rate ? "f" : "p")));
-  const demoted = (rate) => Array.from({ length: 200 }, () => demotionAlarm(year(rate), 0.1)).filter(Boolean).length;
-  expect(demoted(0.05)).toBeLessThanOrEqual(2);
-  expect(demoted(0.2)).toBe(200);
+test("after 26,000 labels it takes fourteen fails in a row and not eight, and they alone show it to an auditor", () => {
+  const labels = steps("p".repeat(26_000) + "f".repeat(20));
+  expect(demotionAlarm(labels, 0.1)).toEqual({ from: 26_000, to: 26_014 });
+  expect(demotionAlarm(labels.slice(26_000, 26_014), 0.1)).not.toBeNull();
 });

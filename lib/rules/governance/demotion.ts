@@ -16,7 +16,12 @@ import type { TaskState } from "../task-state";
 
 // When a task loses a position by itself: on evidence, and not on a run of bad luck.
 
-const THRESHOLD = 5;
+const LEAST_THRESHOLD = 5;
+/** A year's labels at 50 a week. */
+const LABELS_AT_LEAST_THRESHOLD = 2_600;
+
+/** Every label is another chance of bad luck, so a fixed threshold would demote the teams that label most. */
+const thresholdAfter = (labels: number) => LEAST_THRESHOLD + 2 * Math.max(0, Math.log(labels / LABELS_AT_LEAST_THRESHOLD));
 
 /** How many of the latest verdicts of a judge that does not gate are read. */
 export const LATEST_VERDICTS = 1_000;
@@ -51,11 +56,12 @@ export function demotionAlarm(steps: DemotionStep[], limit: number): Stretch | n
   }
   const rates = { p0: 1 - limit, p1: 1 - Math.min(2 * limit, (1 + limit) / 2) };
   const outcomes = steps.map(({ failed }) => !failed);
-  function reach(threshold: number, weightOf: (step: DemotionStep) => number) {
-    const path = cusumPath({ ...rates, outcomes, threshold, weights: steps.map(weightOf) });
-    return path.at(-1)! >= threshold ? { from: path.lastIndexOf(0) + 1, to: path.length } : null;
+  function reach(factor: number, weightOf: (step: DemotionStep) => number) {
+    const path = cusumPath({ ...rates, outcomes, threshold: Infinity, weights: steps.map(weightOf) });
+    const last = path.findIndex((score, at) => score >= LEAST_THRESHOLD && score >= factor * thresholdAfter(at + 1));
+    return last < 0 ? null : { from: path.lastIndexOf(0, last) + 1, to: last + 1 };
   }
-  return reach(THRESHOLD, (it) => (it.unconfirmed ? 0 : it.weight)) ?? reach(2 * THRESHOLD, (it) => it.weight);
+  return reach(1, (it) => (it.unconfirmed ? 0 : it.weight)) ?? reach(2, (it) => it.weight);
 }
 
 /** The share of cases that truly fail. A judge's own share is biased by its mistakes, so it is corrected. */
