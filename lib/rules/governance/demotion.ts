@@ -21,7 +21,8 @@ const LEAST_THRESHOLD = 5;
 const LABELS_AT_LEAST_THRESHOLD = 2_600;
 
 /** Every label is another chance of bad luck, so a fixed threshold would demote the teams that label most. */
-const thresholdAfter = (labels: number) => LEAST_THRESHOLD + 2 * Math.max(0, Math.log(labels / LABELS_AT_LEAST_THRESHOLD));
+const thresholdAfter = (labels: number) =>
+  LEAST_THRESHOLD + 2 * Math.max(0, Math.log(labels / LABELS_AT_LEAST_THRESHOLD));
 
 /** How many of the latest verdicts of a judge that does not gate are read. */
 export const LATEST_VERDICTS = 1_000;
