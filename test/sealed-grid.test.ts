@@ -173,8 +173,9 @@ describe("on every route", () => {
         tpr,
         count,
         rates,
-        change,
-        period,
+        // An alarm may rise on sealed labels, which moves the day that these two are split at.
+        changeFails: change.before.goldFails + change.after.goldFails,
+        periodIsWorking: period.goldFails <= change.before.goldFails + change.after.goldFails,
         thresholds,
         auc,
         againstPeople,
@@ -185,6 +186,7 @@ describe("on every route", () => {
     const narrowBefore = await narrow();
     expect(narrowBefore).toMatchObject({
       count: 0,
+      periodIsWorking: true,
       againstPeople: { cases: expect.any(Number) },
       corrected: { estimate: expect.any(Number) },
     });

@@ -25,7 +25,8 @@ export function describeChange({
   alarm,
   period,
   change,
-}: Pick<GoldTrend, "status" | "alarm" | "period" | "change">): string {
+  sealed,
+}: Pick<GoldTrend, "status" | "alarm" | "period" | "change" | "sealed">): string {
   const { before, after } = change;
   const day = formatDay(change.day);
   const against = (rate: RateName) =>
@@ -40,6 +41,10 @@ export function describeChange({
   if (status === "meets" && known(period).length) {
     if (fallen) return `It still meets the bar, but it is slipping. Since ${day} it ${against(fallen)}.`;
     if (alarm) return `It has recovered. Since the alarm on ${formatDay(alarm.day)} it ${doesBoth(period)}.`;
+  }
+  if (sealed && !(known(before).length && known(after).length)) {
+    const total = known(period).length ? `It ${doesBoth(period)}. ` : "";
+    return `${total}The test set's labels are not split by date, but the drift alarm watches them.`;
   }
   if (!known(after).length) {
     return known(before).length

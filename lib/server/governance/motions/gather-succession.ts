@@ -32,9 +32,10 @@ export async function gatherSuccession(
   const incumbents: IncumbentFacts[] = [];
   for (const rival of task.evaluators) {
     if (!isBlockingJudge(rival) || rival.property !== candidate.property || rival === candidate) continue;
+    const incumbent = await measureForDecision(reader, rival, { candidate });
     incumbents.push({
-      ...(await measureForDecision(reader, rival, { candidate })).facts,
-      paired: pairedTallies(design, cases, key, rival.key),
+      ...incumbent.facts,
+      paired: pairedTallies(design, incumbent.measurable(cases), key, rival.key),
       agreement: await directAgreement(reader, candidate, rival),
     });
   }

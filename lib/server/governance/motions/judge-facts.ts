@@ -2,7 +2,7 @@ import { allGold, calibrate } from "@/lib/rules/calibration/calibrate";
 import type { GoldCase, GoldKind } from "@/lib/rules/calibration/calibration-data";
 import { Cases } from "@/lib/rules/calibration/cases";
 import type { Design } from "@/lib/rules/calibration/design";
-import { freshFor } from "@/lib/rules/calibration/freshness";
+import { freshFor, notBuiltFrom } from "@/lib/rules/calibration/freshness";
 import { isBlockingJudge } from "@/lib/rules/evaluators";
 import type { JudgeFacts } from "@/lib/schemas/motion-evidence";
 import type { TaskEvaluator } from "@/lib/server/core/tasks/find-task";
@@ -36,7 +36,11 @@ export async function measureForDecision(
     missing.add(it.caseId);
     return { ...it, verdicts: { [key]: { outcome: "error", at: it.occurredAt, score: null }, ...it.verdicts } };
   };
-  const reshape = (cases: Cases, fresh: boolean) => {
+  // On a rival's cases, those that this judge was built from would otherwise count as its errors.
+  const unused = notBuiltFrom(data, judge);
+  const measurable = (cases: Cases) => (unused ? cases.whereValue(unused, Boolean) : cases);
+  const reshape = (given: Cases, fresh: boolean) => {
+    const cases = measurable(given);
     if (candidate) return fresh && cases.count(isUnjudged) ? Cases.of(cases.map(judged)) : cases;
     return only ? cases.filter(only) : cases;
   };
@@ -69,7 +73,7 @@ export async function measureForDecision(
   );
   const ids = new Set(counted);
   const cited = Cases.of(data.drawn).filter(({ caseId }) => ids.delete(caseId)) as Cases;
-  return { facts, design: fresh.overall, cases, cited: { property, cases: cited } };
+  return { facts, design: fresh.overall, cases, measurable, cited: { property, cases: cited } };
 }
 
 export async function measureBlockingJudges(reader: TaskReader, choice?: Choice) {

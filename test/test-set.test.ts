@@ -1,11 +1,13 @@
 import { describe, expect, test } from "vitest";
-import { aCase, judgeKey, putLabels } from "@/test/builders";
-import { testConsole } from "@/test/console";
-import { governedTask } from "@/test/governance";
-import { importFile } from "@/test/imports";
-import { completion } from "@/test/model-server";
-import { runnerRig } from "@/test/runner";
-import { labelledCases } from "@/test/sealed";
+import { findEvaluator, loadTask } from "@/lib/server/core/tasks/find-task";
+import { measureForDecision } from "@/lib/server/governance/motions/judge-facts";
+import { aCase, judgeKey, putLabels } from "./builders";
+import { testConsole } from "./console";
+import { governedTask } from "./governance";
+import { importFile } from "./imports";
+import { completion } from "./model-server";
+import { runnerRig } from "./runner";
+import { labelledCases } from "./sealed";
 
 const app = testConsole();
 const { rig, setUp, work } = runnerRig(app);
@@ -208,6 +210,15 @@ test("a version at a threshold follows its source's scores, and is not measured 
   expect(await cut()).toMatchObject({ pairs: 0, status: "uncalibrated" });
   await label(100, 44, (id) => (id < 104 ? "seen" : undefined));
   expect(await cut()).toMatchObject({ pairs: 40, basis: "fresh", tpr: { estimate: 1 }, tnr: { estimate: 1 } });
+
+  // All 84 labels are fresh for judge a. Against it, the 44 that the version was built from are not its errors.
+  const stored = await loadTask(app.db, name);
+  const [candidate, incumbent] = ["a", "cut"].map((version) => findEvaluator(stored, judgeKey(version)));
+  const { facts } = await measureForDecision({ ...app.context(), task: stored }, incumbent, { candidate });
+  expect(facts).toMatchObject({
+    overall: { pairs: 40, errorRate: { estimate: 0 } },
+    uncounted: { missingVerdicts: 0 },
+  });
 
   const verdicts = async () =>
     (await owner.get(`${path}/cases/late`)).verdicts
