@@ -23,7 +23,7 @@ async function queuedTask(owner, cases, { rubrics = { quality: {} }, overlap = 1
   await owner.post("/tasks", { ...declaration, evaluators });
   for (const ref of properties) await owner.post(`${path}/rubrics`, { ref, criteria, ...rubrics[ref] });
   await owner.post(`${path}/cases`, { cases });
-  await owner.post(`${path}/samples`, { properties, size: cases.length, overlap });
+  await owner.post(`${path}/samples`, { properties, size: cases.length, overlap, confirmFails: false });
   const labelsOf = async (id) => (await owner.get(`${path}/cases/${id}`)).labels;
   return { task, path, tasks: [task], labelsOf };
 }
@@ -158,6 +158,60 @@ test("on a phone: criteria and a score, a skip, and a correction from history", 
   expect((await labelsOf(id)).map(({ status }) => status)).toEqual(["live", "superseded", "live"]);
 });
 
+test("words at fault are marked by key, by selection and on a phone, beside the evidence", async ({
+  person,
+  admin,
+}) => {
+  const output = `You have **60 days**. Yes, 60 days.\n\n${"A long way down.\n\n".repeat(80)}שלום, עולם.`;
+  const evidence = { items: [{ ref: "policy", content: "Returns close after 30 days." }] };
+  const { tasks, labelsOf } = await queuedTask(admin, [{ id: "m1", input: "How long?", output, evidence }]);
+  const { page } = await person(["owner", "reviewer"], { tasks });
+  const panel = (name) => page.getByRole("region", { name, exact: true });
+  const button = (name) => page.getByRole("button", { name, exact: true });
+  const painted = () => page.evaluate(() => [...(CSS.highlights.get("at-fault") ?? [])].map(String));
+  await page.setViewportSize({ width: 1440, height: 900 });
+  await page.goto(`/review/label?task=${tasks[0]}`);
+  await readCase(page);
+  await page.getByText("שלום").scrollIntoViewIfNeeded();
+  await expect(panel("Evidence")).toBeInViewport({ ratio: 1 });
+  expect(await page.getByText("שלום").evaluate((it) => getComputedStyle(it).direction)).toBe("rtl");
+
+  await page.keyboard.type("m90 days\n");
+  await expect(page.getByText("does not have these words")).toBeVisible();
+  await page.keyboard.press("Escape");
+  await page.keyboard.type("m60 DAYS\n");
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  await panel("Output").getByText("**60 days**", { exact: true }).selectText();
+  await page.keyboard.press("m");
+  await expect.poll(painted).toEqual(["60 days", "**60 days**"]);
+  await button("Remove the mark on **60 days**").click();
+  await expectAccessible(page);
+
+  await page.setViewportSize({ width: 390, height: 844 });
+  await panel("Output").getByText("A long way down.").nth(40).selectText();
+  await button("Mark as at fault").click();
+  const place = await page.evaluate(() => scrollY);
+  await button("Rubric").click();
+  await expect(panel("Quality").getByRole("heading")).toBeInViewport();
+  await button("Reason").click();
+  await page.keyboard.type("It is 30");
+  await expect(page.getByRole("textbox", { name: "Reason" })).toBeInViewport({ ratio: 1 });
+  await button("Back to the case").click();
+  expect(await page.evaluate(() => [scrollY, document.documentElement.scrollWidth])).toEqual([place, 390]);
+  await button("Fail").click();
+  await expect(page.getByText("All done")).toBeVisible();
+  const marks = [
+    { quote: "60 days", occurrence: 2 },
+    { quote: "A long way down.", occurrence: 41 },
+  ];
+  expect(await labelsOf("m1")).toMatchObject([{ verdict: "fail", reason: "It is 30", marks }]);
+
+  await page.goto(`/tasks/${tasks[0]}/cases/m1`);
+  await expect(page.getByRole("list", { name: "Words at fault" }).getByRole("listitem")).toHaveCount(2);
+  await expect.poll(painted).toEqual(marks.map(({ quote }) => quote));
+});
+
 test("a long scale is typed, and a half-written reason outlasts an undo", async ({ person, admin }) => {
   const rubrics = { quality: { scale: { min: 0, max: 100, passAt: 70 } } };
   const { tasks, labelsOf } = await queuedTask(admin, plainCases(2), { rubrics });
@@ -166,8 +220,11 @@ test("a long scale is typed, and a half-written reason outlasts an undo", async 
   const first = await answer(page, "85\n");
   const second = await readCase(page);
   await expect(page.getByRole("spinbutton", { name: "Score" })).toBeFocused();
-  await page.keyboard.press("Escape");
-  await page.keyboard.type("rToo vague\nu");
+  await page.keyboard.type("4erToo vague\n1");
+  await expect(page.getByRole("spinbutton", { name: "Score" })).toHaveValue("41");
+  await page.keyboard.press("Backspace");
+  await page.keyboard.press("Backspace");
+  await page.keyboard.press("u");
   await expect(page.getByRole("article", { name: `Case ${first}` })).toBeVisible();
   await answer(page, "\n");
   await answer(page, "40\n");

@@ -8,8 +8,11 @@ import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { Notice } from "@/components/ui/notice";
 import { useKeys } from "@/components/ui/use-keys";
+import type { CaseLabel } from "@/lib/schemas/case";
 import type { EvidencePacket } from "@/lib/schemas/ingest";
+import type { MarkedWords } from "@/lib/schemas/marked-words";
 import { CaseValue } from "./case-value";
+import { MarkedOutput } from "./marked-output";
 import { textKind, unwrapJson } from "./shapes";
 
 export interface CaseTexts {
@@ -19,6 +22,7 @@ export interface CaseTexts {
   intent?: unknown;
   evidence?: EvidencePacket | null;
   erased?: boolean;
+  labels?: Pick<CaseLabel, "status" | "marks">[];
 }
 
 const stringify = configure({ deterministic: false });
@@ -92,42 +96,66 @@ export const evidenceAnchor = ({ evidence }: CaseTexts, ref: string) =>
 
 const CITED = "outline-accent scroll-mt-6 target:outline-2";
 
-/** A whole case: its intent, its input, its output beside the reference, and its evidence. `citable` gives them ids. */
-export const CaseContent = memo(function CaseContent({ content, citable }: { content: CaseTexts; citable?: boolean }) {
-  const { input, output, reference, intent, evidence, erased } = content;
+/** Side by side, the shorter column stays in sight while the longer one scrolls. */
+const COLUMN = "min-w-0 @2xl:sticky @2xl:top-3";
+
+interface ContentProps {
+  content: CaseTexts;
+  /** Gives the parts ids, for a reason to link to. */
+  citable?: boolean;
+  /** The words at fault. By default, those of the case's labels that count. */
+  marks?: MarkedWords[];
+}
+
+/** A whole case: its intent, its input, and its output beside the reference and the evidence. */
+export const CaseContent = memo(function CaseContent({ content, citable, marks }: ContentProps) {
+  const { input, output, reference, intent, evidence, erased, labels } = content;
+  const shownMarks = useMemo(
+    () => marks ?? labels?.flatMap((it) => (it.status === "live" ? it.marks : [])) ?? [],
+    [marks, labels],
+  );
+  const hasEvidence = !!evidence?.items.length;
   if (erased) return <Notice title="This case's text has been erased">Its verdicts and labels still count.</Notice>;
   const cited = (name: string | number) => (citable ? `cited-${name}` : undefined);
   const part = (title: string, value: unknown) => (
     <div id={cited(title.toLowerCase())} className={clsx("grid min-w-0 rounded-xl", CITED)}>
-      <CasePanel title={title} value={value} judged={title === "Output"} />
+      <CasePanel title={title} value={value} />
     </div>
   );
   return (
     <div className="@container min-w-0 space-y-3">
       {intent != null && part("Intent", intent)}
       {part("Input", input)}
-      <div className={clsx("grid gap-3", reference != null && "@2xl:grid-cols-2")}>
-        {part("Output", output)}
-        {reference != null && part("Reference", reference)}
-      </div>
-      {evidence && evidence.items.length > 0 && (
-        <CasePanel title="Evidence" value={evidence}>
-          <div className="space-y-3">
-            {evidence.items.map(({ ref, content: item }, at) => (
-              <div
-                key={at}
-                id={cited(at)}
-                className={clsx("target:bg-accent-soft rounded-md -outline-offset-2 target:p-2", CITED)}
-              >
-                <h3 className="text-muted font-mono text-xs wrap-anywhere">{ref}</h3>
-                <div className="mt-0.5 border-l pl-3">
-                  <CaseValue value={item} />
-                </div>
+      <div className={clsx("grid items-start gap-3", (reference != null || hasEvidence) && "@2xl:grid-cols-2")}>
+        <div id={cited("output")} className={clsx("rounded-xl", COLUMN, CITED)}>
+          <CasePanel title="Output" value={output} judged>
+            <MarkedOutput marks={shownMarks}>
+              <CaseValue value={output} />
+            </MarkedOutput>
+          </CasePanel>
+        </div>
+        <div className={clsx("space-y-3 empty:hidden", COLUMN)}>
+          {reference != null && part("Reference", reference)}
+          {hasEvidence && (
+            <CasePanel title="Evidence" value={evidence}>
+              <div className="space-y-3">
+                {evidence.items.map(({ ref, content: item }, at) => (
+                  <div
+                    key={at}
+                    id={cited(at)}
+                    className={clsx("target:bg-accent-soft rounded-md -outline-offset-2 target:p-2", CITED)}
+                  >
+                    <h3 className="text-muted font-mono text-xs wrap-anywhere">{ref}</h3>
+                    <div className="mt-0.5 border-l pl-3">
+                      <CaseValue value={item} />
+                    </div>
+                  </div>
+                ))}
               </div>
-            ))}
-          </div>
-        </CasePanel>
-      )}
+            </CasePanel>
+          )}
+        </div>
+      </div>
     </div>
   );
 });

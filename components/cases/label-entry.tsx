@@ -30,6 +30,15 @@ export function LabelEntry({ label }: { label: CaseLabel }) {
         ))}
       </div>
       {reason && <p className="wrap-anywhere whitespace-pre-wrap">{reason}</p>}
+      {label.marks.length > 0 && (
+        <ul aria-label="Words at fault" className="space-y-1">
+          {label.marks.map(({ quote }, at) => (
+            <li key={at} dir="auto" className="border-bad border-s-2 ps-2 wrap-anywhere whitespace-pre-wrap">
+              <q>{quote}</q>
+            </li>
+          ))}
+        </ul>
+      )}
       {criteria && (
         <p className="text-xs wrap-anywhere">
           {Object.entries(criteria)

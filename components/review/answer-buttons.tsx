@@ -1,4 +1,5 @@
 import { Check, X } from "lucide-react";
+import type { KeyboardEvent } from "react";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
@@ -15,6 +16,12 @@ const CHOSEN = "aria-pressed:ring-2 aria-pressed:ring-current";
 
 /** Unlike `autoFocus`, this waits until a case that was drawn ahead is shown. */
 const focus = (input: HTMLInputElement | null) => input?.focus();
+
+function onScoreKey(event: KeyboardEvent<HTMLInputElement>) {
+  if (event.key === "Escape") event.currentTarget.blur();
+  // A number field would take it for an exponent.
+  if (event.key.toLowerCase() === "e" && !event.ctrlKey && !event.metaKey) event.preventDefault();
+}
 
 /** The answers to one question, each on its key. */
 export function AnswerButtons({ question, chosen, onAnswer }: Props) {
@@ -65,11 +72,12 @@ export function AnswerButtons({ question, chosen, onAnswer }: Props) {
             type="number"
             step="any"
             required
+            data-letters-are-keys
             ref={focus}
             min={scale.min}
             max={scale.max}
             defaultValue={typeof chosen === "number" ? chosen : undefined}
-            onKeyDown={(event) => event.key === "Escape" && event.currentTarget.blur()}
+            onKeyDown={onScoreKey}
             className="h-11! w-24"
           />
           <Button type="submit" variant="primary" size="lg" shortcut="Enter">

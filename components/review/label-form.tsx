@@ -1,8 +1,8 @@
 "use client";
 
 import clsx from "clsx";
-import { SkipForward } from "lucide-react";
-import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from "react";
+import { ArrowUp, SkipForward } from "lucide-react";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState, type ReactNode } from "react";
 import { CaseContent } from "@/components/case-content/case-content";
 import { Badge, SimulatedBadge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -14,8 +14,10 @@ import type { GivenLabel, AssignedCase } from "@/lib/schemas/review";
 import { AnswerButtons } from "./answer-buttons";
 import { swallowDoubleTap } from "./double-tap";
 import { answerOf, finished, questionsOf, withAnswer, type Answer } from "./draft";
+import { MarkFields, MarkSelection } from "./mark-fields";
 import { NoteFields } from "./note-fields";
 import { RubricView } from "./rubric-view";
+import { useJumps } from "./use-jumps";
 
 /** No one reads a case this fast: an answer so soon after it appears is the second half of a double press. */
 const SETTLE_MS = 250;
@@ -61,6 +63,16 @@ export function LabelForm({ assigned, labels: earlier, onSave, onSkip, confirm, 
   const firstOpen = (given: GivenLabel[]) => questions.findIndex((it) => answerOf(it, given[it.index]!) === undefined);
   const save = (given: GivenLabel[]) => onSave(given.map((label, index) => finished(properties[index]!.rubric, label)));
   const complete = firstOpen(labels) === -1;
+  const change = (index: number, changes: Partial<GivenLabel>) =>
+    setLabels((now) => now.with(index, { ...now[index]!, ...changes }));
+
+  const page = useRef<HTMLElement>(null);
+  const jumps = useJumps(rubrics, current.index);
+  const allMarks = useMemo(() => labels.flatMap(({ marks }) => marks ?? []), [labels]);
+  const marking = (index: number) => ({
+    marks: labels[index]!.marks ?? [],
+    onChange: (marks: GivenLabel["marks"]) => change(index, { marks }),
+  });
 
   function answer(value: Answer) {
     if (!ready) return;
@@ -80,6 +92,7 @@ export function LabelForm({ assigned, labels: earlier, onSave, onSkip, confirm, 
 
   return (
     <article
+      ref={page}
       aria-label={`Case ${assigned.case.id}`}
       data-ready={ready}
       onClickCapture={swallowDoubleTap}
@@ -91,8 +104,8 @@ export function LabelForm({ assigned, labels: earlier, onSave, onSkip, confirm, 
         {assigned.case.class && <Badge>{assigned.case.class}</Badge>}
         {assigned.simulated && <SimulatedBadge />}
       </p>
-      <div className="grid flex-1 content-start items-start gap-3 lg:grid-cols-[minmax(0,1fr)_20rem]">
-        <CaseContent content={assigned.case} />
+      <div className="grid flex-1 content-start items-start gap-3 max-lg:pb-10 lg:grid-cols-[minmax(0,1fr)_20rem]">
+        <CaseContent content={assigned.case} marks={allMarks} />
         <div
           ref={rubrics}
           tabIndex={-1}
@@ -133,14 +146,23 @@ export function LabelForm({ assigned, labels: earlier, onSave, onSkip, confirm, 
                   task={task}
                   label={labels[index]!}
                   active={index === current.index}
-                  onChange={(changes) => setLabels((now) => now.with(index, { ...now[index]!, ...changes }))}
+                  onChange={(changes) => change(index, changes)}
                 />
+                <MarkFields page={page} {...marking(index)} active={index === current.index} />
               </div>
             </Card>
           ))}
         </div>
       </div>
       <div className="bg-surface shadow-float sticky bottom-2 z-10 flex flex-wrap items-center gap-2 rounded-xl border p-2.5 max-sm:bottom-0 max-sm:-mx-4 max-sm:-mb-5 max-sm:gap-y-1 max-sm:rounded-none max-sm:border-x-0 max-sm:pb-1 max-sm:[&_kbd]:hidden">
+        <div className="absolute right-2.5 bottom-full mb-2 flex gap-2">
+          <MarkSelection page={page} {...marking(current.index)} />
+          {jumps.back && (
+            <Button icon={ArrowUp} className="lg:hidden" onClick={jumps.back}>
+              Back to the case
+            </Button>
+          )}
+        </div>
         {(last > 0 || current.kind === "score") && (
           <p aria-live="polite" className="line-clamp-3 w-full px-0.5 wrap-anywhere">
             <span className="font-semibold">{humanize(current.property)}:</span> {current.text}
@@ -153,7 +175,13 @@ export function LabelForm({ assigned, labels: earlier, onSave, onSkip, confirm, 
           </p>
         )}
         <AnswerButtons question={current} chosen={answerOf(current, labels[current.index]!)} onAnswer={answer} />
-        <div className="flex flex-1 justify-end gap-1">
+        <div className="flex flex-1 justify-end gap-1 max-sm:gap-0 max-sm:*:px-2">
+          <Button variant="ghost" className="lg:hidden" onClick={jumps.toRubric}>
+            Rubric
+          </Button>
+          <Button variant="ghost" className="mr-auto lg:hidden" onClick={jumps.toReason}>
+            Reason
+          </Button>
           {actions}
           {onSkip && (
             <Button variant="ghost" icon={SkipForward} shortcut="S" onClick={skip}>

@@ -1,12 +1,12 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { X } from "lucide-react";
-import { useId, useRef, useState, type KeyboardEvent } from "react";
+import { useId, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Field, Input, Suggestions, Textarea } from "@/components/ui/field";
-import { Kbd } from "@/components/ui/kbd";
 import { useKeys } from "@/components/ui/use-keys";
 import { apiKey, useApiQuery } from "@/lib/queries/hooks";
 import { REVIEW_LIMITS, type GivenLabel } from "@/lib/schemas/review";
+import { leaveOnKey, withKey } from "./field-keys";
 
 interface Props {
   task: string;
@@ -15,24 +15,6 @@ interface Props {
   active: boolean;
   onChange: (changes: Partial<GivenLabel>) => void;
 }
-
-/** Enter and Escape hand the keyboard back to the shortcuts. Enter that only confirms composed text does not. */
-function leaveOnKey(event: KeyboardEvent<HTMLElement>) {
-  if (event.nativeEvent.isComposing || !(event.key === "Escape" || (event.key === "Enter" && !event.shiftKey))) return;
-  event.preventDefault();
-  event.currentTarget.blur();
-}
-
-const withKey = (name: string, key: string | false) => (
-  <>
-    {name}{" "}
-    {key && (
-      <Kbd aria-hidden className="text-muted pointer-coarse:hidden">
-        {key}
-      </Kbd>
-    )}
-  </>
-);
 
 /** A label's reason and its failure-mode tags. */
 export function NoteFields({ task, label, active, onChange }: Props) {

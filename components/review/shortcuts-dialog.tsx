@@ -12,7 +12,8 @@ const SHORTCUTS = [
   ["0 to 9", "Give a score, where the rubric asks for one; 0 is also ten"],
   ["R", "Write a reason"],
   ["T", "Tag a failure mode"],
-  ["Esc", "Leave the reason or the tags; Enter does too"],
+  ["M", "Mark the selected words as at fault, or type the words to mark"],
+  ["Esc", "Leave a field; Enter does too"],
   ["J, K", "Go to the next or the previous question"],
   ["Enter", "Save, once every question has an answer"],
   ["S", "Skip this case"],
@@ -27,7 +28,7 @@ export function ShortcutsDialog() {
   return (
     <Dialog
       title="Keys"
-      description="The last answer saves the case and shows the next. Keys do nothing while you type."
+      description="The last answer saves the case and shows the next. Keys do nothing while you type text."
       open={open}
       onOpenChange={setOpen}
       trigger={

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { timeSchema } from "./common";
 import { evaluatorSchema } from "./declaration";
 import { criterionResultSchema, evidencePacketSchema, goldStateSchema, verdictValueSchema } from "./ingest";
+import { marksSchema } from "./marked-words";
 import { nextActionSchema } from "./next-action";
 import { rubricSchema } from "./rubric";
 
@@ -69,6 +70,7 @@ export const caseLabelSchema = z.object({
   score: z.number().nullable(),
   criteria: z.record(z.string(), z.string()).nullable(),
   tags: z.array(z.string()),
+  marks: marksSchema,
   rubricVersion: z.int().nullable(),
   at: timeSchema,
 });

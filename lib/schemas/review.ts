@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { caseDetailSchema } from "./case";
 import { nameSchema, nextCursorSchema, pageFields, prose, rowIdSchema, timeSchema, wasSchema } from "./common";
+import { marksSchema } from "./marked-words";
 import { rubricSchema } from "./rubric";
 
 export const reviewVerdictSchema = z.enum(["pass", "fail", "cannot-judge"]);
@@ -15,6 +16,7 @@ const givenLabelSchema = z.strictObject({
   score: z.number().nullish(),
   criteria: z.record(nameSchema, reviewVerdictSchema).nullish().describe("A verdict on each criterion, by its id"),
   tags: z.array(prose(REVIEW_LIMITS.tagLength)).max(REVIEW_LIMITS.tags).nullish().describe("Failure modes"),
+  marks: marksSchema.nullish(),
   rubricVersion: z
     .int32()
     .min(1)
@@ -52,6 +54,7 @@ export const ownLabelSchema = z.object({
   score: z.number().nullable(),
   criteria: z.record(z.string(), reviewVerdictSchema).nullable(),
   tags: z.array(z.string()),
+  marks: marksSchema,
 });
 export type OwnLabel = z.infer<typeof ownLabelSchema>;
 

@@ -1,6 +1,7 @@
 import type { Actor } from "@/lib/rules/permissions";
 import { caseLabelSchema, type CaseLabel } from "@/lib/schemas/case";
-import { storedString } from "@/lib/schemas/stored";
+import { marksSchema } from "@/lib/schemas/marked-words";
+import { parseStoredText, storedString } from "@/lib/schemas/stored";
 import type { Tx } from "@/lib/server/platform/db";
 import { raterNames } from "./rater-names";
 import { raterOf } from "./readers";
@@ -9,7 +10,7 @@ import { raterOf } from "./readers";
 export async function caseLabels(db: Tx, actor: Actor, caseId: number): Promise<CaseLabel[]> {
   const labels = await db.orm.label.findMany({
     where: { caseId },
-    include: { text: true, void: true },
+    include: { text: true, marked: true, void: true },
     orderBy: { id: "asc" },
   });
   const live = await db.query<{ id: number }[]>`SELECT id FROM live_labels WHERE case_id = ${caseId}`;
@@ -33,6 +34,7 @@ export async function caseLabels(db: Tx, actor: Actor, caseId: number): Promise<
       score: label.score,
       criteria: caseLabelSchema.shape.criteria.parse(label.criteria),
       tags: label.tags,
+      marks: parseStoredText(marksSchema, label.marked?.marks) ?? [],
       rubricVersion: label.rubricVersion,
       at: label.createdAt.toISOString(),
     }));

@@ -3,6 +3,7 @@ import { toStoredText } from "@/lib/common/json";
 import { invalid, quote } from "@/lib/common/problem";
 import { humanEvaluator } from "@/lib/rules/evaluators";
 import { keyOf } from "@/lib/schemas/evaluator-key";
+import type { MarkedWords } from "@/lib/schemas/marked-words";
 import { findEvaluator, refuseIfArchived, type Task, type TaskEvaluator } from "@/lib/server/core/tasks/find-task";
 import { PREPARED, type Tx } from "@/lib/server/platform/db";
 import { unnest } from "@/lib/server/platform/db/unnest";
@@ -26,6 +27,7 @@ export type NewLabel = {
   score?: number | null;
   criteria?: Record<string, string> | null;
   tags?: string[];
+  marks?: MarkedWords[];
   /** The version that the person saw, or null for none. By default, the one in force. */
   rubricVersion?: number | null;
   supersedesId?: number | null;
@@ -79,10 +81,12 @@ export async function appendLabels(tx: Tx, task: Task, property: string, labels:
     text_digest: ["bytea", (it) => it.text && sha256(it.text)],
     tags: ["jsonb", (it) => JSON.stringify(it.tags ?? [])],
     reason: ["text", (it) => it.text],
+    marks: ["text", (it) => toStoredText(it.marks?.length ? it.marks : null)],
   });
   const written = await tx.query<{ id: number }[]>`
     ${PREPARED} WITH given AS (SELECT nextval('labels_id_seq')::int AS id, * FROM ${source}),
-    texts AS (INSERT INTO label_texts (label_id, reason) SELECT id, reason FROM given WHERE reason IS NOT NULL)
+    texts AS (INSERT INTO label_texts (label_id, reason) SELECT id, reason FROM given WHERE reason IS NOT NULL),
+    marked AS (INSERT INTO label_mark_texts (label_id, marks) SELECT id, marks FROM given WHERE marks IS NOT NULL)
     INSERT INTO labels (id, case_id, user_id, rater, adjudication, verdict, score, criteria, supersedes_id, import_id,
       self_ruled, by_majority, follow_up,
       sighted, text_digest, tags, task_id, property, evaluator_id, rubric_version, created_at)

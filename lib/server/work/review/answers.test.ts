@@ -180,3 +180,16 @@ test("erasure takes an example's note from every version, and the case out of th
   expect(JSON.stringify(stored)).not.toContain("Ada Secret");
   expect((await owner.get("/ledger/verify")).ok).toBe(true);
 });
+
+test("marked words are kept with the label, come back for a correction, and are erased with the case", async () => {
+  const { label, labels, owner, reviewer, held, path } = await holding();
+  const [first, second] = [1, 2].map((occurrence) => ({ quote: "a\0 \ud800 b", occurrence }));
+  expect((await label("fail", {}, { marks: [{ quote: "", occurrence: 1 }] })).status).toBe(422);
+  await label("fail", {}, { marks: [first, first] });
+  expect((await label("fail", {}, { marks: [first] })).body.unchanged).toBe(1);
+  expect((await label("fail", {}, { marks: [first, second] })).body.created).toBe(1);
+  expect((await reviewer.get(`/review/${held.assignment}`)).labels[0].marks).toEqual([first, second]);
+  expect((await labels()).map(({ marks }) => marks)).toEqual([[first], [first, second]]);
+  await owner.post(`${path}/erasures`, { cases: [held.case.id], reason: "Asked for by the customer" });
+  expect((await labels()).map(({ marks }) => marks)).toEqual([[], []]);
+});

@@ -1,6 +1,7 @@
+import { marksSchema } from "@/lib/schemas/marked-words";
 import { ownLabelSchema, type BlindCase, type OwnLabel, type AssignedCase } from "@/lib/schemas/review";
 import type { Rubric } from "@/lib/schemas/rubric";
-import { storedString } from "@/lib/schemas/stored";
+import { parseStoredText, storedString } from "@/lib/schemas/stored";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { caseContent, type StoredText } from "@/lib/server/evidence/cases/find-case";
 import { PREPARED, type Tx } from "@/lib/server/platform/db";
@@ -39,10 +40,10 @@ export async function ownLabels(db: Tx, labelIds: number[]) {
   if (!labelIds.length) return [];
   const rows = await db.orm.label.findMany({
     where: { id: { in: labelIds } },
-    include: { text: true, void: true },
+    include: { text: true, marked: true, void: true },
     orderBy: { id: "asc" },
   });
-  return rows.map(({ id, property, verdict, score, criteria, tags, text, void: voided }) => ({
+  return rows.map(({ id, property, verdict, score, criteria, tags, text, marked, void: voided }) => ({
     id,
     voided: voided !== null,
     withdrawn: verdict === "withdrawn",
@@ -53,6 +54,7 @@ export async function ownLabels(db: Tx, labelIds: number[]) {
       score,
       criteria: ownLabelSchema.shape.criteria.parse(criteria),
       tags,
+      marks: parseStoredText(marksSchema, marked?.marks) ?? [],
     },
   }));
 }

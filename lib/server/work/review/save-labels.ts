@@ -3,6 +3,7 @@ import { conflict, invalid, quote } from "@/lib/common/problem";
 import { can } from "@/lib/rules/permissions";
 import { impliedVerdict, labelFault } from "@/lib/rules/review";
 import { refuse } from "@/lib/schemas/faults";
+import { distinctMarks } from "@/lib/schemas/marked-words";
 import type { AnswerName, GivenLabel, OwnLabel, SavedLabels } from "@/lib/schemas/review";
 import type { Rubric } from "@/lib/schemas/rubric";
 import { operation, type Context } from "@/lib/server/core/access/operation";
@@ -146,5 +147,6 @@ function normaliseLabel(rubric: Rubric | null, label: GivenLabel, at: number): O
     score: label.score ?? null,
     criteria: Object.keys(label.criteria ?? {}).length ? label.criteria! : null,
     tags: [...new Set(label.tags?.map((tag) => tag.toLowerCase().replace(/\s+/g, " ")))].sort(),
+    marks: distinctMarks(label.marks ?? []),
   };
 }
