@@ -1,6 +1,8 @@
 import { once } from "node:events";
-import { createServer, type IncomingHttpHeaders } from "node:http";
-import type { AddressInfo } from "node:net";
+import { createServer, type IncomingHttpHeaders, type RequestListener } from "node:http";
+import { createServer as createTlsServer, type ServerOptions } from "node:https";
+import { connect, type AddressInfo } from "node:net";
+import type { Duplex } from "node:stream";
 import { json } from "node:stream/consumers";
 
 type ReplySchema = { properties: { criteria?: { items: { properties: { criterionId: { enum: string[] } } } } } };
@@ -46,11 +48,11 @@ export function byKeyword({ user, body }: Seen) {
 
 /**
  * A server on loopback that speaks the chat completions protocol. `reply` gives `{status?, headers?, body}` for each
- * request; with `stall`, the headers are sent and the body never is.
+ * request; with `stall`, the headers are sent and the body never is. With `tls`, it speaks https.
  */
-export async function startModelServer(reply: (request: Seen) => Answer | Promise<Answer> = byKeyword) {
+export async function startModelServer(reply: (request: Seen) => Answer | Promise<Answer> = byKeyword, tls?: ServerOptions) {
   let open = 0;
-  const server = createServer(async (request, response) => {
+  const listener: RequestListener = async (request, response) => {
     const body = (await json(request)) as ChatRequest;
     const seen = { path: request.url, headers: request.headers, body, user: body.messages.at(-1)!.content };
     mock.requests.push(seen);
@@ -60,14 +62,38 @@ export async function startModelServer(reply: (request: Seen) => Answer | Promis
     response.writeHead(answer.status ?? 200, { "content-type": "application/json", ...answer.headers });
     if (answer.stall) response.flushHeaders();
     else response.end(typeof answer.body === "string" ? answer.body : JSON.stringify(answer.body));
-  });
+  };
+  const server = tls ? createTlsServer(tls, listener) : createServer(listener);
   await once(server.listen(0, "127.0.0.1"), "listening");
   const mock = {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    url: `${tls ? "https" : "http"}://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     reply,
     requests: [] as Seen[],
     mostAtOnce: 0,
     close: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),
   };
   return mock;
+}
+
+/** A proxy on loopback that tunnels to other ports of it, for those who give `password`. `tunnels` lists what was asked. */
+export async function startProxy(password: string) {
+  const tunnels: string[] = [];
+  const sockets: Duplex[] = [];
+  const server = createServer().on("connect", ({ url = "", headers }, client) => {
+    tunnels.push(url);
+    sockets.push(client.on("error", () => {}));
+    if (headers["proxy-authorization"] !== `Basic ${btoa(`user:${password}`)}`)
+      return client.end("HTTP/1.1 407 Proxy Authentication Required\r\n\r\n");
+    const target = connect(Number(url.split(":")[1]), "127.0.0.1", () => {
+      client.write("HTTP/1.1 200 Connection Established\r\n\r\n");
+      client.pipe(target).pipe(client);
+    });
+    sockets.push(target.on("error", () => client.destroy()));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://user:${password}@127.0.0.1:${(server.address() as AddressInfo).port}`,
+    tunnels,
+    close: () => new Promise((resolve) => (sockets.forEach((it) => it.destroy()), server.close(resolve))),
+  };
 }

@@ -45,7 +45,7 @@ function EndpointForm({ endpoint, onDone }: { endpoint?: EndpointView; onDone: (
           <Input name="name" autoComplete="off" required />
         </Field>
       )}
-      <Field label="Address" hint="The part before /chat/completions. The text of cases is sent there.">
+      <Field label="Address" hint="The part before /chat/completions, or the address in Azure’s portal. The text of cases is sent there.">
         <Input name="url" type="url" placeholder="http://localhost:11434/v1" defaultValue={endpoint?.url} required />
       </Field>
       <Field
@@ -64,7 +64,7 @@ function EndpointForm({ endpoint, onDone }: { endpoint?: EndpointView; onDone: (
         name="models"
         label="Models"
         noun="model"
-        hint="Prices are for a million tokens. Costs and the cap are worked out from them, so a price of 0 is never capped."
+        hint="Prices are for a million tokens. Costs and the cap are worked out from them, so a price of 0 is never capped. On Azure, give a deployment’s name as the model."
         initial={endpoint?.models ?? []}
         min={1}
         max={100}

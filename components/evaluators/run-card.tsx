@@ -39,7 +39,8 @@ function Running({ run, ...subject }: Subject & { run: RunView }) {
   return (
     <div className="flex items-end gap-4">
       <div className="min-w-0 flex-1 space-y-2">
-        <p className="tabular-nums">Judged {tally(run)}</p>
+        <p className="tabular-nums">Judged {tally(run)}
+{run.costUsd > 0 && run.done < run.total && <span className="text-muted"> · about {formatMoney((run.costUsd / run.done) * run.total)} in all, at this rate</span>}</p>
         <Progress label="Cases judged" value={run.done} max={run.total} />
       </div>
       {may && (
@@ -61,13 +62,16 @@ function Offer({ over, ...subject }: Subject & { over: RunScope }) {
   const draw = withQuery(taskPath(task.task, "samples"), { draw: 1, property: runnable.identity.property });
   return (
     <QueryView query={query} loading={<Skeleton rows={1} />}>
-      {({ cases, costUsd, capLeftUsd }) => (
+      {({ cases, costUsd, measuredCalls, capLeftUsd }) => (
         <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2">
           {cases ? (
             <p className="min-w-0 flex-1 basis-64">
               <span className="font-medium">
                 {plural(cases, "case")} to judge, {costUsd ? `for about ${formatMoney(costUsd)}` : "at no cost"}.
               </span>{" "}
+              {measuredCalls === 0 && costUsd > 0 && (
+                <span className="text-muted">That is a guess until its first calls: a model that thinks can cost many times more. </span>
+              )}
               {capLeftUsd !== null && costUsd > 0 && (
                 <span className={costUsd > capLeftUsd ? "text-warn" : "text-muted"}>
                   {formatMoney(capLeftUsd)} is left under this month’s cap

@@ -16,6 +16,7 @@ export const alertKindSchema = z.enum([
   "exact_check",
   "escapes",
   "labels_stopped",
+  "stopped",
   "silent",
   "cost",
   "review_overdue",

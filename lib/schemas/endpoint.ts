@@ -10,16 +10,32 @@ const modelSchema = z.strictObject({
 });
 export type Model = z.infer<typeof modelSchema>;
 
+const AZURE_HOST = /\.(openai|cognitiveservices|services\.ai)\.azure\.com$/;
+
+/** Azure's portal shows a resource's address, or a deployment's with an `api-version`. Both have a v1 address beside them. */
+function fromAzurePortal(address: string) {
+  const url = new URL(address);
+  const at = url.pathname.search(/\/openai(\/|$)/);
+  const versioned = url.searchParams.has("api-version");
+  const isAzure = AZURE_HOST.test(url.hostname);
+  const isResource = isAzure && (versioned || /^\/($|api\/projects\/)/.test(url.pathname));
+  if (!isResource && !(at >= 0 && (isAzure || versioned))) return address;
+  url.pathname = `${url.pathname.slice(0, Math.max(0, at))}/openai/v1`;
+  url.searchParams.delete("api-version");
+  return url.href;
+}
+
 const urlSchema = z
   .url({ protocol: /^https?$/, error: "Expected an http or https address, such as one that ends in /v1", abort: true })
   .max(2_000)
+  .overwrite((url) => (URL.canParse(url) ? fromAzurePortal(url) : url))
   .refine((url) => !/[?#]/.test(url) && !new URL(url).username && !new URL(url).password, {
     error: "Leave out any user name, password or query. The secret has a field of its own",
   })
   .overwrite((url) => new URL(url).href.replace(/(\/chat\/completions)?\/?$/, ""));
 
 const settings = {
-  url: urlSchema.describe("The address before /chat/completions"),
+  url: urlSchema.describe("The address before /chat/completions, or one that Azure's portal shows"),
   models: z
     .array(modelSchema)
     .min(1)

@@ -70,6 +70,7 @@ export type RunnableView = z.infer<typeof runnableSchema>;
 export const estimateSchema = z.object({
   cases: z.int().describe("Those that it has not judged, or only with errors"),
   costUsd: z.number(),
+  measuredCalls: z.int().optional().describe("How many of a judge's calls the cost goes by. With none, it is a guess"),
   capLeftUsd: z.number().nullable(),
 });
 export type Estimate = z.infer<typeof estimateSchema>;

@@ -122,7 +122,7 @@ export const evaluationRoutes = [
   route("DELETE /endpoints/{id}", removeEndpoint, { id: "removeEndpoint", summary: "Remove a model endpoint" }),
   route("POST /endpoints/{id}/test", testEndpoint, {
     id: "testEndpoint",
-    summary: "Ask its first model for one word",
+    summary: "Have its first model judge a sample case",
     response: endpointTestSchema,
   }),
   route("GET /models", listEndpointChoices, {

@@ -6,7 +6,7 @@ export type Reading<T> = { value: T } | { fault: string };
 
 const REASONING_OPENS = /^\s*(?:<(think|thinking|thought|reasoning)>|\[THINK\])/;
 /** Some chat templates open the block themselves. A tag beside a line break cannot be inside a JSON string. */
-const REASONING_CLOSES = /^<\/think>|<\/think>$/m;
+const REASONING_CLOSES = /(?<=^|\n)<\/think>|<\/think>(?=\r?\n|$)/;
 
 /** What follows a model's reasoning, which may hold answers that it went on to reject. */
 function afterReasoning(text: string) {

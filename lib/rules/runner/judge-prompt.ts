@@ -4,8 +4,8 @@ import type { NewRubric } from "@/lib/schemas/rubric";
 import { citableRefs } from "../derive-verdict";
 import { asText, type Subject } from "./judgement";
 
-/** Part of every judge's digest. Raise it with any change to the wording below, which changes every judge. */
-export const PROMPT_FORMAT = 1;
+/** Part of every judge's digest. Raise it with any change to the request, and go on sending older judges theirs. */
+export const PROMPT_FORMAT = 2;
 
 export type Example = { subject: Subject; verdict: string; note?: string };
 

@@ -15,6 +15,7 @@ import { watchCascades } from "./watch-cascades";
 import { watchJudges } from "./watch-judges";
 import { watchLabels } from "./watch-labels";
 import { watchPeople } from "./watch-people";
+import { watchRunners } from "./watch-runners";
 import { watchTraffic } from "./watch-traffic";
 
 /** What is done to a task first, in this order. Each step sees the task as the one before left it. */
@@ -35,6 +36,7 @@ const monitors: ((context: TaskContext) => Promise<Finding[]>)[] = [
   watchPeople,
   watchEscapes,
   watchLabels,
+  watchRunners,
 ];
 
 /** Whoever asks for a run, what it does is done by Touchstone itself, and the ledger says so. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { formatCount } from "@/lib/common/format";
 import { readJsonAnswer } from "@/lib/rules/runner/json-answer";
 import type { Model } from "@/lib/schemas/endpoint";
 import { callEndpoint, withoutSecret, type Caller, type Paid } from "./call-endpoint";
@@ -6,6 +7,7 @@ import { textOf, usageOf } from "./read-completion";
 import type { Failure } from "./refusals";
 import { unseal } from "./seal";
 import { priceOf } from "./spending";
+import { truncatedTo } from "./truncation";
 
 export type Question<T> = {
   model: Model;
@@ -17,6 +19,8 @@ export type Question<T> = {
   maxTokens: number;
   temperature?: number;
   reasoningEffort?: string;
+  /** Keeps `BOUNDS` in the schema that is sent. */
+  withBounds?: boolean;
 };
 
 export type Answer<T> = Paid & ({ kind: "answer"; value: T } | Failure);
@@ -32,7 +36,7 @@ const BOUNDS = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "m
 /** The body of the request, as it is sent. */
 export function chatRequest<T>({ model, system, user, schema, ...settings }: Question<T>) {
   const { $schema, ...shape } = z.toJSONSchema(schema, {
-    override: ({ jsonSchema }) => BOUNDS.forEach((bound) => delete jsonSchema[bound]),
+    override: ({ jsonSchema }) => settings.withBounds || BOUNDS.forEach((bound) => delete jsonSchema[bound]),
   });
   return {
     model: model.name,
@@ -68,6 +72,8 @@ export async function askModel<T>(caller: Caller, question: Question<T>): Promis
   const secret = sealedSecret && unseal(sealedSecret);
   const paid = { costUsd: called.costUsd, latencyMs: called.latencyMs };
   const fault = (reason: string) => ({ kind: "fault", reason: reason.slice(0, 500), ...paid }) as const;
+  const read = truncatedTo(called.body, `${system}\n${user}`);
+  if (read) return fault(`The model read only ${formatCount(read)} tokens of a longer prompt. Give it a larger context on its server (for Ollama, set OLLAMA_CONTEXT_LENGTH).`);
   const message = textOf(called.body, maxTokens);
   if ("fault" in message) return fault(withoutSecret(message.fault, secret));
   const reading = readJsonAnswer(withoutSecret(message.text, secret), schema, user);

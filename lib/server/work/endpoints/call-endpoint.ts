@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import { entry } from "@/lib/common/collections";
-import { formatDuration, formatMoney } from "@/lib/common/format";
+import { formatCount, formatMoney } from "@/lib/common/format";
 import type { Db, Prisma } from "@/lib/server/platform/db";
 import type { Failure } from "./refusals";
 import { unseal } from "./seal";
@@ -109,7 +109,7 @@ export async function callEndpoint(caller: Caller, { path, body, mostUsd, costOf
       const { kind, unsure, retry, waitMs = backOffMs(tried) } = attempt;
       const reason = withoutSecret(attempt.reason, secret).slice(0, 500).toWellFormed().replaceAll("\0", "");
       if (waitMs > MAX_WAIT_MS)
-        return { kind: "trouble", reason: `${reason} (It asks for a wait of ${formatDuration(waitMs)}.)` };
+        return { kind: "trouble", reason: `${reason} (It asks for a wait of ${formatCount(Math.ceil(waitMs / 60_000))} minutes.)` };
       if (!retry || tried >= endpoint.retries) return { kind, reason, unsure };
       await sleep(waitMs, null, { signal: stopped }).catch(() => {});
     }
@@ -130,5 +130,6 @@ export async function callEndpoint(caller: Caller, { path, body, mostUsd, costOf
 
 const backOffMs = (tried: number) => Math.min(MAX_BACK_OFF_MS, FIRST_WAIT_MS * 2 ** tried) * (1 - Math.random() / 4);
 
+/** A stand-in such as "x" or "ollama" is no secret, and taking it out would spoil the reply. */
 export const withoutSecret = (text: string, secret: string | null) =>
-  secret ? text.replaceAll(secret, "[secret]") : text;
+  secret && secret.length >= 8 ? text.replaceAll(secret, "[secret]") : text;

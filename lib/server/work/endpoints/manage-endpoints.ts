@@ -1,8 +1,9 @@
-import { formatDuration } from "@/lib/common/format";
+import { formatDuration, formatMoney } from "@/lib/common/format";
 import { conflict, forbidden, invalid, quote } from "@/lib/common/problem";
 import { refuseIfChanged } from "@/lib/common/stale-version";
 import { systemPrompt, userPrompt } from "@/lib/rules/runner/judge-prompt";
 import { replySchema } from "@/lib/rules/runner/judge-reply";
+import { SAMPLE_SUBJECT } from "@/lib/rules/runner/sample-subject";
 import type { Was } from "@/lib/schemas/common";
 import {
   newEndpointSchema,
@@ -112,17 +113,17 @@ export const removeEndpoint = endpointOperation((context, { id }: { id: string }
 export const testEndpoint = endpointOperation(async ({ db, now }, { id }: { id: string }): Promise<EndpointTest> => {
   const endpoint = { ...(await findEndpoint(db, id)), retries: 0 };
   const model = modelsOf(endpoint)[0]!;
-  const subject = { input: "What is 2 + 2?", output: "4", reference: null, intent: null, evidence: null };
   const answer = await askModel(
     { db, endpoint, now: () => now },
     {
       model,
       system: systemPrompt("Is the output right?", undefined, []),
-      user: userPrompt(subject, undefined),
+      user: userPrompt(SAMPLE_SUBJECT, undefined),
       schema: replySchema(),
       maxTokens: 4_000,
     },
   );
   if (answer.kind !== "answer") return { ok: false, message: answer.reason };
-  return { ok: true, message: `${model.name} answered in ${formatDuration(answer.latencyMs)}.` };
+  const gave = `It gave a sample case the verdict ${answer.value.verdict}${answer.costUsd ? `, for ${formatMoney(answer.costUsd)}` : ""}`;
+  return { ok: true, message: `${model.name} answered in ${formatDuration(answer.latencyMs)}. ${gave}.` };
 });

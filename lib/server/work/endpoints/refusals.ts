@@ -30,10 +30,11 @@ const wrapped = z.object({ error: z.union([errorSchema, z.string().transform((me
 export function errorIn(body: unknown): z.infer<typeof errorSchema> | undefined {
   const choices = z.object({ choices: z.array(z.unknown()) }).safeParse(body).data?.choices;
   const places = [body, Array.isArray(body) && body[0], choices?.[0]];
-  return places.map((place) => wrapped.safeParse(place).data?.error).find(Boolean);
+  return places.map((place) => wrapped.safeParse(place).data?.error).find((error) => error?.message);
 }
 
-const OUT_OF_CREDIT = /insufficient_quota|billing_hard_limit_reached|billing_not_active/;
+/** No other text would fare better, nor would a retry. OpenAI sends the first with a 429, Anthropic the second with a 400. */
+const OF_EVERY_CALL = /insufficient_quota|credit balance is too low|unsupported_parameter|unsupported_value/;
 const OF_THIS_TEXT =
   /context_length_exceeded|exceed_context_size_error|string_above_max_length|prompt is too long|input token count|content_filter|content_policy_violation|invalid_prompt|input was flagged/i;
 
@@ -59,7 +60,7 @@ export function readRefusal(name: string, { status: sent, headers, body, text }:
   const said = [error?.message, error?.metadata?.raw].filter(Boolean).join(": ") || text.trim();
   const reason = `${name} answered ${status}${said && `: ${said}`}`;
   const signs = `${error?.code} ${error?.type} ${said}`;
-  if (OUT_OF_CREDIT.test(signs)) return { kind: "trouble", reason };
+  if (status === 402 || OF_EVERY_CALL.test(signs)) return { kind: "trouble", reason };
   const again = { retry: true, waitMs: askedWaitMs(headers) };
   if (status === 429) return { kind: "trouble", reason, ...again };
   if (status === 408 || status === 409 || status >= 500) return { kind: "fault", reason, ...again };

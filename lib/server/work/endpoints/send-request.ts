@@ -1,4 +1,6 @@
+import { fetch } from "undici";
 import type { Prisma } from "@/lib/server/platform/db";
+import { dispatcherFor } from "./proxy";
 import { errorIn, readRefusal, type Setback } from "./refusals";
 
 type Request = { path: string; body: unknown; secret: string | null; signal?: AbortSignal };
@@ -8,6 +10,8 @@ export type Attempt = { kind: "reply"; body: unknown } | (Setback & { billed?: b
 
 /** What a connection fails with once the request may have been read. */
 const BROKEN_OFF = ["UND_ERR_SOCKET", "ECONNRESET", "UND_ERR_RES_CONTENT_LENGTH_MISMATCH"];
+
+const rootCause = (error: Error): NodeJS.ErrnoException => (error.cause instanceof Error ? rootCause(error.cause) : error);
 
 function parseBody(text: string): unknown {
   try {
@@ -33,6 +37,7 @@ export async function sendRequest(
       },
       body: JSON.stringify(sent),
       redirect: "manual",
+      dispatcher: dispatcherFor(url),
       signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
     });
     const text = await response.text();
@@ -45,8 +50,8 @@ export async function sendRequest(
     if (signal?.aborted) return { kind: "aborted", reason: "It was stopped.", billed: true };
     const lost = { kind: "fault", retry: true, billed: true } as const;
     if (timeout.aborted) return { ...lost, reason: `${name} did not answer within ${timeoutSeconds} s.` };
-    const { code = "", message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
-    if (BROKEN_OFF.includes(code)) return { ...lost, reason: `The connection to ${name} broke off.` };
+    const { code = "", message } = rootCause(error as Error);
+    if (BROKEN_OFF.includes(code) && !message.includes("before secure TLS")) return { ...lost, reason: `The connection to ${name} broke off.` };
     return { kind: "trouble", reason: `The connection to ${name} failed: ${message || code}.`, retry: true };
   }
 }

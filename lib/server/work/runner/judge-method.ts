@@ -9,15 +9,12 @@ import { rubricsInForce } from "@/lib/server/evidence/rubrics/find-rubrics";
 import { findExamples, setExamplesAside } from "@/lib/server/evidence/rubrics/rubric-examples";
 import type { Tx } from "@/lib/server/platform/db";
 import { modelsOf } from "@/lib/server/work/endpoints/manage-endpoints";
-import { priceOf, spentThisMonth } from "@/lib/server/work/endpoints/spending";
+import { estimateJudge } from "./estimate-judge";
 import { checkExamples, ownExamples } from "./judge-examples";
-import { loadJudge, openJudge, promptExamples } from "./llm-judge";
+import { loadJudge, promptExamples } from "./llm-judge";
 import { basisRef, methodFault, type MethodHandler } from "./method-handler";
-import { casesOf, TEXT_BYTES } from "./pending-cases";
+import { openJudge } from "./open-judge";
 import { refuseIfOutdated } from "./refuse-outdated";
-
-const BYTES_A_TOKEN = 4;
-const TOKENS_A_REASON = 80;
 
 /** An LLM judge: a prompt, and perhaps a rubric, put to a model of one of the endpoints. */
 export const judgeHandler: MethodHandler<JudgeMethod> = {
@@ -33,7 +30,9 @@ export const judgeHandler: MethodHandler<JudgeMethod> = {
 
   async open(method, { db, task, runnable, lease }) {
     refuseIfOutdated(task, runnable);
-    return openJudge(db, task, runnable, method, lease);
+    // The request is part of a version, and format 1 had a score's range in its schema.
+    const withBounds = runnable.configDigest === digestOf([method, 1]);
+    return openJudge(db, { ...(await loadJudge(db, task, runnable, method)), withBounds }, runnable, lease);
   },
 
   async onRegister(method, { db, task, runnable }) {
@@ -46,18 +45,7 @@ export const judgeHandler: MethodHandler<JudgeMethod> = {
     await recordSources(db, task, runnable.id, { caseIds: await findExamples(db, task, rubric) });
   },
 
-  /** Goes by what the judge has cost so far or, before its first call, by the size of recent cases. */
-  async estimate(method, { db, task, runnable, over, now }) {
-    const { endpoint, model, system, rubric } = await loadJudge(db, task, runnable, method);
-    const [{ bytes, paid }] = await db.query<[{ bytes: number | null; paid: number | null }]>`
-    SELECT (SELECT avg(${TEXT_BYTES})::float8 FROM case_texts
-        WHERE case_id = ANY(ARRAY(${casesOf(over, runnable)} ORDER BY id DESC LIMIT 200))) AS bytes,
-      (SELECT avg(cost_usd) FROM draft_verdicts WHERE runnable_id = ${runnable.id} AND verdict <> 'error') AS paid`;
-    const input = (Buffer.byteLength(system) + (bytes ?? 0)) / BYTES_A_TOKEN;
-    const output = Math.min(method.maxTokens, TOKENS_A_REASON * (1 + (rubric?.criteria.length ?? 0)));
-    const capLeftUsd = Math.max(0, endpoint.monthlyCapUsd - (await spentThisMonth(db, endpoint.id, now)));
-    return { usdPerCase: paid ?? priceOf(model, input, output), capLeftUsd };
-  },
+  estimate: estimateJudge,
 };
 
 /** Checks a judge's method, and gives it as it would be stored. */

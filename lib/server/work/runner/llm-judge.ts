@@ -7,18 +7,13 @@ import type { NewRubric } from "@/lib/schemas/rubric";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { readRubric, rubricsInForce } from "@/lib/server/evidence/rubrics/find-rubrics";
 import { findExamples } from "@/lib/server/evidence/rubrics/rubric-examples";
-import type { Db, Tx } from "@/lib/server/platform/db";
-import { askModel } from "@/lib/server/work/endpoints/ask-model";
+import type { Tx } from "@/lib/server/platform/db";
+import { askModel, type Question } from "@/lib/server/work/endpoints/ask-model";
 import type { Caller } from "@/lib/server/work/endpoints/call-endpoint";
 import { modelsOf } from "@/lib/server/work/endpoints/manage-endpoints";
 import type { Runnable } from "./find-runnable";
 import { ownExamples } from "./judge-examples";
-import type { Evaluation } from "./method-handler";
 import { readSubjects } from "./read-subjects";
-import type { RunnerLease } from "./runner-lease";
-
-/** After this many failed calls in a row the job stops, so that an outage does not turn a backlog into errors. */
-const FAILURES_IN_A_ROW = 20;
 
 /** The endpoint, model, rubric and system prompt of a stored judge. It throws a problem if one of them is gone. */
 export async function loadJudge(db: Tx, task: Task, { endpointId }: Pick<Runnable, "endpointId">, method: JudgeMethod) {
@@ -61,39 +56,16 @@ async function pinnedRubric(db: Tx, task: Task, pin: NonNullable<JudgeMethod["ru
   );
 }
 
-export type LoadedJudge = Awaited<ReturnType<typeof loadJudge>>;
+export type LoadedJudge = Awaited<ReturnType<typeof loadJudge>> & Pick<Question<unknown>, "withBounds">;
 
 /** Puts one case to a judge. `judgement` is null where the failure is not this case's: `answer.reason` then says why. */
 export async function judgeSubject(judge: LoadedJudge, subject: Subject, caller: Omit<Caller, "endpoint">) {
-  const { endpoint, model, method, rubric, system } = judge;
+  const { endpoint, model, method, rubric, system, withBounds } = judge;
   const { maxTokens, temperature, reasoningEffort } = method;
-  const question = { model, system, user: userPrompt(subject, rubric), schema: replySchema(rubric) };
+  const question = { model, system, user: userPrompt(subject, rubric), schema: replySchema(rubric), withBounds };
   const answer = await askModel({ ...caller, endpoint }, { ...question, maxTokens, temperature, reasoningEffort });
   const paid = { costUsd: answer.costUsd, latencyMs: answer.latencyMs };
   if (answer.kind === "answer")
     return { answer, judgement: { ...toJudgement(answer.value, rubric, subject), ...paid } };
   return { answer, judgement: answer.kind === "fault" ? { ...judgeError(answer.reason), ...paid } : null };
-}
-
-export async function openJudge(
-  db: Db,
-  task: Task,
-  runnable: Runnable,
-  method: JudgeMethod,
-  lease: RunnerLease,
-): Promise<Evaluation> {
-  const loaded = await loadJudge(db, task, runnable, method);
-  let failures = 0;
-
-  async function judge(subject: Subject) {
-    const { answer, judgement } = await judgeSubject(loaded, subject, { db, now: lease.now, halt: lease.halting });
-    if (answer.kind === "capped") return lease.drain(answer.reason);
-    if (answer.kind === "trouble") return lease.abort(answer.reason);
-    if (judgement) failures = judgement.verdict === "error" ? failures + 1 : 0;
-    if (failures >= FAILURES_IN_A_ROW)
-      lease.abort(`${FAILURES_IN_A_ROW} calls in a row failed. Their verdicts say why.`);
-    return judgement;
-  }
-
-  return { batch: loaded.endpoint.concurrency, judge };
 }

@@ -37,7 +37,7 @@ type PreparedDraft = {
   endpointId: number | null;
 };
 
-type CostEstimate = Pick<Estimate, "capLeftUsd"> & { usdPerCase: number };
+type CostEstimate = Pick<Estimate, "capLeftUsd" | "measuredCalls"> & { usdPerCase: number };
 
 /** A method that is ready to judge cases. */
 export type Evaluation = {

@@ -15,16 +15,16 @@ export class RunnerLease {
   /** Cases that were taken and not yet asked about are dropped too. */
   private readonly stopper = new AbortController();
   /** Aborts when no further call may start. */
-  readonly halting: AbortSignal;
+  readonly halting = this.stopper.signal;
   problem: string | null = null;
+  /** What a judge's brake keeps for its next job. */
+  brake?: { stoppedAt: Date | null; failuresInARow: number };
 
   constructor(
     readonly runnableId: number,
     private readonly start: Date,
-    signal: AbortSignal,
-  ) {
-    this.halting = AbortSignal.any([signal, this.stopper.signal]);
-  }
+    private readonly signal: AbortSignal,
+  ) {}
 
   now = () => new Date(this.start.getTime() + Math.floor(performance.now() - this.began));
 
@@ -36,9 +36,7 @@ export class RunnerLease {
     return this.halted || this.draining || performance.now() - this.began > MAX_HOLD_MS;
   }
 
-  halt() {
-    this.stopper.abort();
-  }
+  halt = () => this.stopper.abort();
 
   /** Stops the job once the cases already taken are judged. The next sweep tries again. */
   drain(problem: string): null {
@@ -55,7 +53,10 @@ export class RunnerLease {
 
   async acquire(db: Tx) {
     const where = { id: this.runnableId, OR: [{ leaseUntil: null }, { leaseUntil: { lt: this.now() } }] };
-    return (await db.orm.runnable.updateMany({ where, data: this.renewal() })).count === 1;
+    if (!(await db.orm.runnable.updateMany({ where, data: this.renewal() })).count) return false;
+    if (this.signal.aborted) this.halt();
+    this.signal.addEventListener("abort", this.halt);
+    return true;
   }
 
   /** Saves progress and renews the lease. If the lease has passed to another job it throws, so nothing is written twice. */
@@ -68,9 +69,10 @@ export class RunnerLease {
   }
 
   async release(db: Tx) {
+    this.signal.removeEventListener("abort", this.halt);
     await db.orm.runnable.updateMany({
       where: this.held(),
-      data: { leaseToken: null, leaseUntil: null, problem: this.problem },
+      data: { leaseToken: null, leaseUntil: null, problem: this.problem, ...this.brake },
     });
   }
 
