@@ -73,6 +73,7 @@ test("a candidate is tried on gold out of sight, and registered without paying t
   await app.db.transaction((tx) => writeLabels(tx, task, "quality", labels, app.now));
   expect(await rig.owner.get(`${at}/estimate`)).toMatchObject({
     cases: 30,
+    measuredCalls: 0,
     capLeftUsd: 50,
     costUsd: expect.closeTo(0.04, 1),
   });
