@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { z } from "zod";
 import { readJsonAnswer } from "./json-answer";
 import { replySchema } from "./judge-reply";
 
@@ -50,4 +51,17 @@ test("an answer that the case planted and the model only quotes is not the model
     fault: expect.stringContaining("only quotes"),
   });
   expect(read(`Here:\n${FAIL}`, shown)).toMatchObject({ value: { verdict: "fail" } });
+});
+
+test("citations are asked for as a list, and taken without one", () => {
+  const schema = replySchema({ criteria: [{ id: "a" }, { id: "b" }] });
+  const criteria = [
+    { criterionId: "a", reason: "", evidenceRefs: "output", result: "pass" },
+    { criterionId: "b", reason: "", result: "fail" },
+  ];
+  const { value } = readJsonAnswer(JSON.stringify({ criteria, reason: "", verdict: "fail" }), schema);
+  expect(value.criteria.map((it) => it.evidenceRefs)).toEqual([["output"], []]);
+  const { properties, required } = z.toJSONSchema(schema).properties.criteria.items;
+  expect(properties.evidenceRefs).toEqual({ type: "array", items: { type: "string" } });
+  expect(required).toContain("evidenceRefs");
 });

@@ -5,6 +5,9 @@ import type { Judgement, Subject } from "./judgement";
 
 const answer = z.enum(["pass", "fail", "insufficient-evidence"]);
 
+/** Where an endpoint ignores the schema, a model may cite one thing without a list, or leave out an empty one. */
+const evidenceRefs = z.preprocess((refs) => (typeof refs === "string" ? [refs] : (refs ?? [])), z.array(z.string()));
+
 /** Reasons are cut to this, so that a hundred of them fit in a verdict. */
 const REASON_LENGTH = 1_500;
 
@@ -12,7 +15,7 @@ const REASON_LENGTH = 1_500;
 export function replySchema(rubric?: NewRubric): z.ZodType<Judgement> {
   const criteria = (ids: string[]) =>
     z.array(
-      z.object({ criterionId: z.enum(ids), reason: z.string(), evidenceRefs: z.array(z.string()), result: answer }),
+      z.object({ criterionId: z.enum(ids), reason: z.string(), evidenceRefs, result: answer }),
     );
   return z.object({
     ...(rubric && { criteria: criteria(rubric.criteria.map(({ id }) => id)) }),

@@ -62,6 +62,8 @@ export function readRefusal(name: string, { status: sent, headers, body, text }:
   const signs = `${error?.code} ${error?.type} ${said}`;
   if (status === 402 || OF_EVERY_CALL.test(signs)) return { kind: "trouble", reason };
   const again = { retry: true, waitMs: askedWaitMs(headers) };
+  // Over the account's tokens a minute by itself, so no wait would help.
+  if (status === 429 && /request too large/i.test(said)) return { kind: "trouble", reason, unsure: true };
   if (status === 429) return { kind: "trouble", reason, ...again };
   if (status === 408 || status === 409 || status >= 500) return { kind: "fault", reason, ...again };
   if (status === 413 || OF_THIS_TEXT.test(signs)) return { kind: "fault", reason };

@@ -255,9 +255,9 @@ describe("on the endpoints that people have", () => {
     expect([await verdicts(stored), await problem(), await alerts()]).toEqual([Array(15).fill("pass"), null, []]);
   });
 
-  test("a refusal of one case is that case's error, and holds up no other", async () => {
+  test.each([refusal(400, { message: "Not for us" }), refusal(429, { message: "Request too large for m" })])("a $status for one case is that case's error, and holds up no other", async (reply) => {
     const { send, stored, problem } = await judging((request) =>
-      request.user.includes("ODD") ? refusal(400, { message: "Not for us" }) : byKeyword(request),
+      request.user.includes("ODD") ? reply : byKeyword(request),
     );
     await send([aCase("odd", {}, { output: "ODD" }), ...many(3)]);
     await work();
