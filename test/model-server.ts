@@ -50,7 +50,10 @@ export function byKeyword({ user, body }: Seen) {
  * A server on loopback that speaks the chat completions protocol. `reply` gives `{status?, headers?, body}` for each
  * request; with `stall`, the headers are sent and the body never is. With `tls`, it speaks https.
  */
-export async function startModelServer(reply: (request: Seen) => Answer | Promise<Answer> = byKeyword, tls?: ServerOptions) {
+export async function startModelServer(
+  reply: (request: Seen) => Answer | Promise<Answer> = byKeyword,
+  tls?: ServerOptions,
+) {
   let open = 0;
   const listener: RequestListener = async (request, response) => {
     const body = (await json(request)) as ChatRequest;

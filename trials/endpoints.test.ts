@@ -32,7 +32,12 @@ afterAll(async () => {
 });
 
 async function addEndpoint(name, url, secret) {
-  const { id } = await admin.post("/endpoints", { name, url, secret, models: [{ name: "m", inputUsd: 1, outputUsd: 1 }] });
+  const { id } = await admin.post("/endpoints", {
+    name,
+    url,
+    secret,
+    models: [{ name: "m", inputUsd: 1, outputUsd: 1 }],
+  });
   return () => admin.post(`/endpoints/${id}/test`);
 }
 
@@ -53,7 +58,9 @@ test.skipIf(!LLAMA_BIN)("llama.cpp's server gives verdicts under our schemas, an
   execFileSync(path.join(LLAMA_BIN, "python"), ["trials/tiny-model.py", model]);
   const port = await freePort();
   const settings = `--host 127.0.0.1 --port ${port} --threads 1 --parallel 1 --ctx-size 4096 --api-key ${SECRET}`;
-  const llama = spawn(path.join(LLAMA_BIN, "llama-server"), ["--model", model, ...settings.split(" ")], { stdio: "ignore" });
+  const llama = spawn(path.join(LLAMA_BIN, "llama-server"), ["--model", model, ...settings.split(" ")], {
+    stdio: "ignore",
+  });
   onTestFinished(() => void llama.kill());
   await expect.poll(async () => (await fetch(`http://127.0.0.1:${port}/health`)).ok, WITHIN_A_MINUTE).toBe(true);
 
@@ -66,7 +73,10 @@ test.skipIf(!LLAMA_BIN)("llama.cpp's server gives verdicts under our schemas, an
   await admin.post(`${task.path}/cases`, {
     cases: [...ids.map((id) => aCase(id)), aCase("long", {}, { output: "word ".repeat(2_000) })],
   });
-  await admin.post(`${task.path}/rubrics`, { ref: "quality_rubric", criteria: [{ id: "right", text: "It is right." }] });
+  await admin.post(`${task.path}/rubrics`, {
+    ref: "quality_rubric",
+    criteria: [{ id: "right", text: "It is right." }],
+  });
 
   for (const [version, rubric] of [["plain"], ["rubric", { ref: "quality_rubric" }]]) {
     const method = { kind: "judge", endpoint: "llama", model: "m", prompt: "Is it right?", rubric };
@@ -85,6 +95,9 @@ test.skipIf(!LLAMA_BIN)("llama.cpp's server gives verdicts under our schemas, an
       if (verdict === "error") expect([version, reason]).toEqual(["rubric", expect.stringContaining("or one twice")]);
       expect(costUsd).toBeGreaterThan(0);
     }
-    expect(await verdictOn("long")).toMatchObject({ verdict: "error", reason: expect.stringContaining("context size") });
+    expect(await verdictOn("long")).toMatchObject({
+      verdict: "error",
+      reason: expect.stringContaining("context size"),
+    });
   }
 });

@@ -45,7 +45,10 @@ function EndpointForm({ endpoint, onDone }: { endpoint?: EndpointView; onDone: (
           <Input name="name" autoComplete="off" required />
         </Field>
       )}
-      <Field label="Address" hint="The part before /chat/completions, or the address in Azure’s portal. The text of cases is sent there.">
+      <Field
+        label="Address"
+        hint="The part before /chat/completions, or the address in Azure’s portal. The text of cases is sent there."
+      >
         <Input name="url" type="url" placeholder="http://localhost:11434/v1" defaultValue={endpoint?.url} required />
       </Field>
       <Field

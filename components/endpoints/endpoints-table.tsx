@@ -19,7 +19,8 @@ import { EndpointDialog } from "./endpoint-dialog";
 function Actions({ endpoint }: { endpoint: EndpointView }) {
   const test = useApiMutation(() => api("POST /endpoints/{id}/test", { id: endpoint.id }), {
     toastError: true,
-    onSuccess: ({ ok, message }) => (ok ? toast.success(message) : toast.error(message, { duration: Infinity, closeButton: true })),
+    onSuccess: ({ ok, message }) =>
+      ok ? toast.success(message) : toast.error(message, { duration: Infinity, closeButton: true }),
   });
   return (
     <div className="flex justify-end gap-2 max-md:flex-col">

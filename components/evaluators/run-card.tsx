@@ -39,8 +39,15 @@ function Running({ run, ...subject }: Subject & { run: RunView }) {
   return (
     <div className="flex items-end gap-4">
       <div className="min-w-0 flex-1 space-y-2">
-        <p className="tabular-nums">Judged {tally(run)}
-{run.costUsd > 0 && run.done < run.total && <span className="text-muted"> · about {formatMoney((run.costUsd / run.done) * run.total)} in all, at this rate</span>}</p>
+        <p className="tabular-nums">
+          Judged {tally(run)}
+          {run.costUsd > 0 && run.done < run.total && (
+            <span className="text-muted">
+              {" "}
+              · about {formatMoney((run.costUsd / run.done) * run.total)} in all, at this rate
+            </span>
+          )}
+        </p>
         <Progress label="Cases judged" value={run.done} max={run.total} />
       </div>
       {may && (
@@ -70,7 +77,9 @@ function Offer({ over, ...subject }: Subject & { over: RunScope }) {
                 {plural(cases, "case")} to judge, {costUsd ? `for about ${formatMoney(costUsd)}` : "at no cost"}.
               </span>{" "}
               {measuredCalls === 0 && costUsd > 0 && (
-                <span className="text-muted">That is a guess until its first calls: a model that thinks can cost many times more. </span>
+                <span className="text-muted">
+                  That is a guess until its first calls: a model that thinks can cost many times more.{" "}
+                </span>
               )}
               {capLeftUsd !== null && costUsd > 0 && (
                 <span className={costUsd > capLeftUsd ? "text-warn" : "text-muted"}>

@@ -14,9 +14,7 @@ const REASON_LENGTH = 1_500;
 /** What a judge must reply. Each reason comes before its result, so that the model reasons first. */
 export function replySchema(rubric?: NewRubric): z.ZodType<Judgement> {
   const criteria = (ids: string[]) =>
-    z.array(
-      z.object({ criterionId: z.enum(ids), reason: z.string(), evidenceRefs, result: answer }),
-    );
+    z.array(z.object({ criterionId: z.enum(ids), reason: z.string(), evidenceRefs, result: answer }));
   return z.object({
     ...(rubric && { criteria: criteria(rubric.criteria.map(({ id }) => id)) }),
     reason: z.string(),

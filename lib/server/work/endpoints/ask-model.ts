@@ -73,7 +73,10 @@ export async function askModel<T>(caller: Caller, question: Question<T>): Promis
   const paid = { costUsd: called.costUsd, latencyMs: called.latencyMs };
   const fault = (reason: string) => ({ kind: "fault", reason: reason.slice(0, 500), ...paid }) as const;
   const read = truncatedTo(called.body, `${system}\n${user}`);
-  if (read) return fault(`The model read only ${formatCount(read)} tokens of a longer prompt. Give it a larger context on its server (for Ollama, set OLLAMA_CONTEXT_LENGTH).`);
+  if (read)
+    return fault(
+      `The model read only ${formatCount(read)} tokens of a longer prompt. Give it a larger context on its server (for Ollama, set OLLAMA_CONTEXT_LENGTH).`,
+    );
   const message = textOf(called.body, maxTokens);
   if ("fault" in message) return fault(withoutSecret(message.fault, secret));
   const reading = readJsonAnswer(withoutSecret(message.text, secret), schema, user);

@@ -11,7 +11,8 @@ export type Attempt = { kind: "reply"; body: unknown } | (Setback & { billed?: b
 /** What a connection fails with once the request may have been read. */
 const BROKEN_OFF = ["UND_ERR_SOCKET", "ECONNRESET", "UND_ERR_RES_CONTENT_LENGTH_MISMATCH"];
 
-const rootCause = (error: Error): NodeJS.ErrnoException => (error.cause instanceof Error ? rootCause(error.cause) : error);
+const rootCause = (error: Error): NodeJS.ErrnoException =>
+  error.cause instanceof Error ? rootCause(error.cause) : error;
 
 function parseBody(text: string): unknown {
   try {
@@ -51,7 +52,8 @@ export async function sendRequest(
     const lost = { kind: "fault", retry: true, billed: true } as const;
     if (timeout.aborted) return { ...lost, reason: `${name} did not answer within ${timeoutSeconds} s.` };
     const { code = "", message } = rootCause(error as Error);
-    if (BROKEN_OFF.includes(code) && !message.includes("before secure TLS")) return { ...lost, reason: `The connection to ${name} broke off.` };
+    if (BROKEN_OFF.includes(code) && !message.includes("before secure TLS"))
+      return { ...lost, reason: `The connection to ${name} broke off.` };
     return { kind: "trouble", reason: `The connection to ${name} failed: ${message || code}.`, retry: true };
   }
 }

@@ -30,9 +30,7 @@ export const judgeHandler: MethodHandler<JudgeMethod> = {
 
   async open(method, { db, task, runnable, lease }) {
     refuseIfOutdated(task, runnable);
-    // The request is part of a version, and format 1 had a score's range in its schema.
-    const withBounds = runnable.configDigest === digestOf([method, 1]);
-    return openJudge(db, { ...(await loadJudge(db, task, runnable, method)), withBounds }, runnable, lease);
+    return openJudge(db, await loadJudge(db, task, runnable, method), runnable, lease);
   },
 
   async onRegister(method, { db, task, runnable }) {

@@ -255,14 +255,17 @@ describe("on the endpoints that people have", () => {
     expect([await verdicts(stored), await problem(), await alerts()]).toEqual([Array(15).fill("pass"), null, []]);
   });
 
-  test.each([refusal(400, { message: "Not for us" }), refusal(429, { message: "Request too large for m" })])("a $status for one case is that case's error, and holds up no other", async (reply) => {
-    const { send, stored, problem } = await judging((request) =>
-      request.user.includes("ODD") ? reply : byKeyword(request),
-    );
-    await send([aCase("odd", {}, { output: "ODD" }), ...many(3)]);
-    await work();
-    expect([await verdicts(stored), await problem()]).toEqual([["error", "pass", "pass", "pass"], null]);
-  });
+  test.each([refusal(400, { message: "Not for us" }), refusal(429, { message: "Request too large for m" })])(
+    "a $status for one case is that case's error, and holds up no other",
+    async (reply) => {
+      const { send, stored, problem } = await judging((request) =>
+        request.user.includes("ODD") ? reply : byKeyword(request),
+      );
+      await send([aCase("odd", {}, { output: "ODD" }), ...many(3)]);
+      await work();
+      expect([await verdicts(stored), await problem()]).toEqual([["error", "pass", "pass", "pass"], null]);
+    },
+  );
 
   test("unreadable replies trip the brake, though they come in separate jobs, and then give no more errors", async () => {
     const { send, stored, problem } = await judging(() => completion("It passes."), { endpoint: { concurrency: 1 } });
@@ -286,7 +289,11 @@ describe("on the endpoints that people have", () => {
 
   test("outside a run, a call keeps to its caller's budget and can be aborted in flight", async () => {
     const { endpoint } = await judging(() => completion(FAIL));
-    const caller = { db: app.db, endpoint: await app.db.orm.endpoint.findUnique({ where: { id: endpoint.id } }), now: () => app.now };
+    const caller = {
+      db: app.db,
+      endpoint: await app.db.orm.endpoint.findUnique({ where: { id: endpoint.id } }),
+      now: () => app.now,
+    };
     const question = { model: endpoint.models[0], system: "s", user: "u", schema: replySchema(), maxTokens: 1000 };
     // Each call could cost over $0.01, and costs $0.002.
     const budget = { leftUsd: 0.015 };
@@ -344,7 +351,11 @@ describe("on the endpoints that people have", () => {
     expect(sent()).toEqual({ type: "number", minimum: 0, maximum: 5 });
 
     await rig.owner.patch(at, { paused: true });
-    const next = await rig.owner.post(`${path}/runnables`, { property: "quality", version: "next:new", method: draft.method });
+    const next = await rig.owner.post(`${path}/runnables`, {
+      property: "quality",
+      version: "next:new",
+      method: draft.method,
+    });
     await rig.owner.post(`${path}/runnables/${next.id}/registration`, {});
     await send([aCase(2)]);
     await sweep();

@@ -1,3 +1,4 @@
+import { digestOf } from "@/lib/common/digest";
 import { conflict } from "@/lib/common/problem";
 import { missingExample, systemPrompt, userPrompt } from "@/lib/rules/runner/judge-prompt";
 import { judgeError, replySchema, toJudgement } from "@/lib/rules/runner/judge-reply";
@@ -8,7 +9,7 @@ import type { Task } from "@/lib/server/core/tasks/find-task";
 import { readRubric, rubricsInForce } from "@/lib/server/evidence/rubrics/find-rubrics";
 import { findExamples } from "@/lib/server/evidence/rubrics/rubric-examples";
 import type { Tx } from "@/lib/server/platform/db";
-import { askModel, type Question } from "@/lib/server/work/endpoints/ask-model";
+import { askModel } from "@/lib/server/work/endpoints/ask-model";
 import type { Caller } from "@/lib/server/work/endpoints/call-endpoint";
 import { modelsOf } from "@/lib/server/work/endpoints/manage-endpoints";
 import type { Runnable } from "./find-runnable";
@@ -16,7 +17,12 @@ import { ownExamples } from "./judge-examples";
 import { readSubjects } from "./read-subjects";
 
 /** The endpoint, model, rubric and system prompt of a stored judge. It throws a problem if one of them is gone. */
-export async function loadJudge(db: Tx, task: Task, { endpointId }: Pick<Runnable, "endpointId">, method: JudgeMethod) {
+export async function loadJudge(
+  db: Tx,
+  task: Task,
+  { endpointId, configDigest }: Pick<Runnable, "endpointId" | "configDigest">,
+  method: JudgeMethod,
+) {
   const endpoint = endpointId === null ? null : await db.orm.endpoint.findUnique({ where: { id: endpointId } });
   if (!endpoint)
     throw conflict(
@@ -30,7 +36,9 @@ export async function loadJudge(db: Tx, task: Task, { endpointId }: Pick<Runnabl
     ...(rubric ? await promptExamples(db, task, rubric) : []),
     ...(await ownExamples(db, task, method)),
   ];
-  return { endpoint, model, method, rubric, system: systemPrompt(method.prompt, rubric, examples) };
+  // The request is part of a version, and format 1 had a score's range in its schema.
+  const withBounds = configDigest === digestOf([method, 1]);
+  return { endpoint, model, method, rubric, withBounds, system: systemPrompt(method.prompt, rubric, examples) };
 }
 
 /** It throws a problem if one has been erased: with fewer examples it would be another judge under the same version. */
@@ -56,7 +64,7 @@ async function pinnedRubric(db: Tx, task: Task, pin: NonNullable<JudgeMethod["ru
   );
 }
 
-export type LoadedJudge = Awaited<ReturnType<typeof loadJudge>> & Pick<Question<unknown>, "withBounds">;
+export type LoadedJudge = Awaited<ReturnType<typeof loadJudge>>;
 
 /** Puts one case to a judge. `judgement` is null where the failure is not this case's: `answer.reason` then says why. */
 export async function judgeSubject(judge: LoadedJudge, subject: Subject, caller: Omit<Caller, "endpoint">) {

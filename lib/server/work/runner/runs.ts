@@ -76,6 +76,11 @@ export const estimateRun = taskOperation(
     refuseIfOutdated(task, runnable);
     const cases = await countDue(db, task, runnable, over, now);
     const estimate = await handlerOf(runnable.method).estimate?.(runnable.method, { db, task, runnable, over, now });
-    return { cases, costUsd: cases * (estimate?.usdPerCase ?? 0), measuredCalls: estimate?.measuredCalls, capLeftUsd: estimate?.capLeftUsd ?? null };
+    return {
+      cases,
+      costUsd: cases * (estimate?.usdPerCase ?? 0),
+      measuredCalls: estimate?.measuredCalls,
+      capLeftUsd: estimate?.capLeftUsd ?? null,
+    };
   },
 );
