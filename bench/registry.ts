@@ -1,6 +1,7 @@
 import type { Scenario } from "./scenario";
 import { cases } from "./scenarios/cases";
 import { dashboards } from "./scenarios/dashboards";
+import { failureModes } from "./scenarios/failure-modes";
 import { gate } from "./scenarios/gate";
 import { ingest } from "./scenarios/ingest";
 import { largeImport } from "./scenarios/large-import";
@@ -24,6 +25,7 @@ export const scenarios: Scenario[] = [
   cases,
   nextCase,
   dashboards,
+  failureModes,
   reviewers,
   runner,
   // This one changes the seeded task, so it follows those that read it.

@@ -28,6 +28,8 @@ function chance(n: number, salt: number): number {
 }
 
 export const caseId = (n: number) => `case-${String(n).padStart(8, "0")}`;
+/** One or two of 40 failure modes, the first few of which are common. */
+const tagsOf = (n: number) => [20, 21].map((draw) => `mode ${Math.floor(40 * chance(n, draw) ** 3)}`).join();
 export const truthOf = (n: number) => (chance(n, 0) < 0.25 ? "fail" : "pass");
 
 /** About 400 bytes of text, and three verdicts. A `total` spreads the cases over 90 days; else they are yesterday's. */
@@ -71,14 +73,14 @@ export function simulatedImport(task: string, numbers: number[], total?: number)
   const rows = numbers.map((n) => {
     const { verdicts, ...fields } = simulatedCase(n, total);
     const columns = Object.fromEntries(verdicts.map(({ verdict }, judge) => [JUDGES[judge]!.version, verdict]));
-    return { ...fields, ...columns, label: truthOf(n) };
+    return { ...fields, ...columns, label: truthOf(n), tags: truthOf(n) === "fail" ? tagsOf(n) : "" };
   });
   const mapping = {
     task,
     property: PROPERTY,
     ...Object.fromEntries(["id", "input", "output", "class", "occurredAt"].map((column) => [column, column])),
     verdicts: JUDGES.map(({ version }) => ({ column: version, technique: "llm_judge", version })),
-    labels: [{ column: "label" }],
+    labels: [{ column: "label", tags: "tags" }],
     selection: "random",
   };
   return { mapping, file: new Blob([stringify(rows, { header: true })]) };

@@ -18,6 +18,7 @@ import type { TaskDetail } from "@/lib/schemas/task";
 import { labelledProperties, type Filters } from "../../lib/queries/case-filters";
 import { CaseRow, ROW_GRID } from "./case-row";
 import { HandpickDialog } from "./handpick-dialog";
+import { TagDialog } from "./tag-dialog";
 
 const EXPORTS = { csv: "CSV", xlsx: "Excel (xlsx)", jsonl: "JSON Lines" };
 
@@ -55,6 +56,9 @@ export function CaseList({ task, filters }: { task: TaskDetail; filters: Filters
       aria-busy={list.isPlaceholderData}
       actions={
         <>
+          {picked.length > 0 && can("gold.manage") && (
+            <TagDialog task={task} cases={picked} property={filters.property} onDone={() => setTicked(new Set())} />
+          )}
           {picked.length > 0 && <HandpickDialog task={task} cases={picked} onDone={() => setTicked(new Set())} />}
           {cases.length > 0 && (
             <Menu trigger={<Button icon={Download}>Export</Button>}>

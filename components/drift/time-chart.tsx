@@ -11,7 +11,7 @@ import type { Span } from "@/lib/schemas/trend";
 import { markedDays, spanFigure, type Look } from "./look";
 
 type Props<Row> = Omit<ChartCardProps<Row>, "subject"> & {
-  look: Look;
+  look: Pick<Look, "task" | "name"> & { trend: Pick<Look["trend"], "marks"> };
   y: ComponentProps<typeof YAxis>;
   /** The cases behind a point. */
   href: (row: Row) => string;

@@ -32,6 +32,7 @@ export const TASK_TABS: Destination[] = [
   { href: "", label: "Calibration", permission: "read" },
   { href: "/drift", label: "Drift", permission: "read" },
   { href: "/cases", label: "Cases", permission: "cases.read" },
+  { href: "/failure-modes", label: "Failure modes", permission: "gold.read" },
   { href: "/samples", label: "Samples", permission: "read" },
   { href: "/agreement", label: "Agreement", permission: "read" },
   { href: "/evaluators", label: "Evaluators", permission: "read" },

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { route } from "@/lib/http/route";
-import { rowIdSchema } from "@/lib/schemas/common";
 import { failureModeQuerySchema, failureModesSchema, newPropertySchema } from "@/lib/schemas/failure-modes";
 import {
   caseNotesSchema,
@@ -45,8 +44,6 @@ export const failureModeRoutes = [
   route("DELETE /tasks/{task}/cases/{id}/notes/{note}", deleteNote, {
     id: "deleteNote",
     summary: "Delete a note",
-    params: z.object({ note: rowIdSchema }),
-    response: z.object({}),
   }),
   route("GET /tasks/{task}/tags", listCaseTags, {
     id: "listCaseTags",

@@ -8,6 +8,7 @@ import { caseRoutes } from "./cases";
 import { dashboardRoutes } from "./dashboards";
 import { evaluationRoutes } from "./evaluation";
 import { evidenceRoutes } from "./evidence";
+import { failureModeRoutes } from "./failure-modes";
 import { goldRoutes } from "./gold";
 import { governanceRoutes } from "./governance";
 import { importRoutes } from "./imports";
@@ -36,6 +37,7 @@ const groups = {
   Mending: mendingRoutes,
   Telemetry: telemetryRoutes,
   Cases: caseRoutes,
+  "Failure modes": failureModeRoutes,
   Samples: sampleRoutes,
   Review: reviewRoutes,
   Gold: goldRoutes,

@@ -1,9 +1,10 @@
 import { DAY_MS } from "@/lib/common/time";
 import type { FailureModes, Figures } from "@/lib/schemas/failure-modes";
 import { sum } from "@/lib/stats";
+import { weighSamples } from "@/lib/stats/strata";
 import { allGold, designOfClass, workingGold } from "../calibration/calibrate";
 import { dayOf, isSettled, type CalibrationData, type GoldKind } from "../calibration/calibration-data";
-import { endOfDay, NO_CASES, type Cases } from "../calibration/cases";
+import { Cases, endOfDay, NO_CASES } from "../calibration/cases";
 import type { Design } from "../calibration/design";
 import { Tally } from "../calibration/tally";
 import { shareOf } from "./gold-rates";
@@ -90,10 +91,13 @@ function figuresOf(working: Design, withSealed: Design, tagged: TaggedCases, tag
 /** Gives the weighted share of a design's failures that pass a test. The interval allows for groups. */
 function failureShares(design: Design) {
   const failures = design.cases.where(isFailure);
+  // A sample with no failure could have held one, which the interval allows for. One case of it brings it in.
+  const samples = design.cases.groupByKind((it) => it.sampleId).values();
+  const oneOfEach = Cases.union([...samples].map((cases) => cases.last(1)));
   return (test: (caseId: number) => boolean) => {
     const parts = failures.groupBy(({ caseId }) => test(caseId));
     const [hits, misses] = [parts.get(true) ?? NO_CASES, parts.get(false) ?? NO_CASES];
-    const tally = new Tally(design, () => [0, 1]);
+    const tally = new Tally(design, () => [0, 1]).addAll(oneOfEach, () => undefined);
     if (hits.length) tally.addAll(hits, () => 1);
     if (misses.length) tally.addAll(misses, () => 0);
     return { cases: hits.length, share: shareOf(tally.samples) };
@@ -102,11 +106,10 @@ function failureShares(design: Design) {
 
 /** The tags of counted failures by the weight of those failures, and the rest by how many cases have them. */
 function rankTags({ cases, strata }: Design, tagged: TaggedCases) {
+  const weighed = weighSamples([...strata.values()].map((own) => ({ strata: own.filter((it) => it.labelled) })));
+  const ofStratum = new Map(weighed.flat().map(({ stratum, weight }) => [stratum, weight]));
   const weights = new Map(
-    cases.where(isFailure).map(({ caseId, sampleId, stratum }) => {
-      const { size, labelled } = strata.get(sampleId)![stratum]!;
-      return [caseId, size / labelled];
-    }),
+    cases.where(isFailure).map((it) => [it.caseId, ofStratum.get(strata.get(it.sampleId)![it.stratum]!)]),
   );
   const ranked = [...tagged]
     .map(([tag, ids]) => ({ tag, cases: ids.size, weight: sum([...ids], (id) => weights.get(id) ?? 0) }))

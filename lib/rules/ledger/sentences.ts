@@ -39,6 +39,8 @@ const SENTENCES: Sentences = {
   "drift.alarmed": ({ evaluator, rate, day }) =>
     `Raised a drift alarm at a case of ${formatDay(day)}: ${evaluator} ${rate === "tpr" ? "catches fewer failures" : "passes less good work"}`,
   "labels.voided": ({ labels, target, source }) => `Voided ${plural(labels, "label")} of one ${target.kind}: ${source}`,
+  "tag.renamed": ({ from, into, merged, property }) =>
+    `${merged ? "Merged" : "Renamed"} the tag ${from} ${merged ? "into" : "to"} ${into}, for ${property}`,
   "gold.challenged": (it) => `Challenged the gold for ${it.property} of case ${it.case}`,
   "majority.ruled": ({ settled, property }) => `Ruled for the majority on ${plural(settled, "dispute")} of ${property}`,
   "import.finished": (it) => `Imported ${brought(it)} from ${it.file}`,

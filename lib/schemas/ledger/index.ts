@@ -10,6 +10,7 @@ import { paaEvents } from "./paa-events";
 import { peopleEvents } from "./people-events";
 import { erasureEvents } from "./erasure-events";
 import { governanceEvents } from "./governance-events";
+import { tagEvents } from "./tag-events";
 import { taskEvents } from "./task-events";
 
 /** Every governed act. An event holds no text of a case, since the ledger cannot be erased. */
@@ -25,6 +26,7 @@ export const ledgerEventSchema = z.discriminatedUnion("type", [
   ...erasureEvents,
   ...governanceEvents,
   ...mendingEvents,
+  ...tagEvents,
 ]);
 export type LedgerEvent = z.infer<typeof ledgerEventSchema>;
 

@@ -1,4 +1,4 @@
-import { conflict, notFound, quote } from "@/lib/common/problem";
+import { conflict, quote } from "@/lib/common/problem";
 import type { CaseNotes, NewNote } from "@/lib/schemas/notes";
 import { storedString } from "@/lib/schemas/stored";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
@@ -6,6 +6,7 @@ import { findCase } from "@/lib/server/evidence/cases/find-case";
 import { visibilityOf } from "@/lib/server/evidence/cases/visibility";
 import { raterNames } from "@/lib/server/evidence/gold/rater-names";
 import { raterOf } from "@/lib/server/evidence/gold/readers";
+import { findRow } from "@/lib/server/platform/db/row-page";
 import { annotatedProperty, refuseIfHeld } from "./annotating";
 
 type OfCase = { id: string };
@@ -45,11 +46,10 @@ export const addNote = taskOperation("gold.manage", async (context, { id, proper
   return added;
 });
 
-export const deleteNote = taskOperation("gold.manage", async (context, { id, note }: OfCase & { note: number }) => {
+export const deleteNote = taskOperation("gold.manage", async (context, { id, note }: OfCase & { note: string }) => {
   const { db, task } = context;
   const found = await findCase(db, task, id);
   await refuseIfHeld(context, [[id, found]]);
-  const { count } = await db.orm.noteText.deleteMany({ where: { id: note, caseId: found.id } });
-  if (!count) throw notFound(`The case ${quote(id)} has no note ${note}.`);
-  return {};
+  const row = await findRow("note", note, (own) => db.orm.noteText.findFirst({ where: { id: own, caseId: found.id } }));
+  await db.orm.noteText.deleteMany({ where: { id: row.id } });
 });

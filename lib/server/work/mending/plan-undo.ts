@@ -68,6 +68,8 @@ export async function planUndo(planner: Planner, act: ActOf<"undo">): Promise<Pl
     ].filter((it) => it !== false),
     lostWork: [
       ...[...survey.othersLabels].map(([by, count]) => `${plural(count, "label")} ${by}`),
+      ...(survey.notes ? [`${plural(survey.notes, "note")} on its cases`] : []),
+      ...(survey.tags ? [`${plural(survey.tags, "tag")} on its cases`] : []),
       ...[...survey.othersVerdicts].map(
         ([id, count]) => `${plural(count, "verdict")} of ${keyOfId(id)}, sent apart from this file`,
       ),
@@ -106,7 +108,7 @@ async function goesWithImport({ db, task }: Planner, row: ImportRow, survey: Sur
 
 /** The entries of a task in which people have only imported and labelled. Any other is something that they set up. */
 const IMPORTING = ["task.declared", "import.finished", "import.undone", "sample.drawn", "draw.taken_back"];
-const FOLLOWING = ["drift.alarmed", "labels.voided", "judge.attested", "task.archived", "task.restored"];
+const FOLLOWING = ["drift.alarmed", "labels.voided", "judge.attested", "tag.renamed", "task.archived", "task.restored"];
 
 async function leavesTaskEmpty(planner: Planner, row: ImportRow, { cases }: Survey) {
   const { db, task } = planner;

@@ -41,6 +41,9 @@ export async function surveyImport({ db, task }: Planner, row: ImportRow) {
     labelsUnder: new Map<number, number>(),
     /** By the name of the person or the file. */
     othersLabels: new Map<string, number>(),
+    /** Notes and tags that people put on the cases that go, outside any label. */
+    notes: 0,
+    tags: 0,
     properties: new Set<string>(),
     decisions: new Set<number>(),
   };
@@ -65,7 +68,13 @@ export async function surveyImport({ db, task }: Planner, row: ImportRow) {
       FROM (SELECT l.*, false AS stays FROM ${ofCases("labels", "l", gone)} UNION ALL
         SELECT l.*, true FROM ${ofCases("labels", "l", staying)} WHERE ${isOwnLabel(undone)} OR ${rulesOnOwnLabel(undone)}) l GROUP BY 1, 2, 3`;
 
+    const [{ notes, tags }] = await db.query<[{ notes: number; tags: number }]>`
+      SELECT (SELECT count(*)::int FROM ${ofCases("note_texts", "n", gone)}) AS notes,
+        (SELECT count(*)::int FROM ${ofCases("case_tags", "t", gone)}) AS tags`;
+
     survey.cases += gone.length;
+    survey.notes += notes;
+    survey.tags += tags;
     survey.kept += kept;
     for (const { evaluatorId, others, all, first } of verdicts) {
       survey.verdicts += all;

@@ -4,6 +4,7 @@ import { CaseContent, CasePanel } from "@/components/case-content/case-content";
 import { GoldPanel } from "@/components/cases/gold-panel";
 import { HandpickDialog } from "@/components/cases/handpick-dialog";
 import { Neighbours } from "@/components/cases/neighbours";
+import { NotesPanel } from "@/components/cases/notes-panel";
 import { VerdictsPanel } from "@/components/cases/verdicts-panel";
 import { EraseDialog } from "@/components/erasure/erase-dialog";
 import { GatePanel } from "@/components/governance/gate-panel";
@@ -80,6 +81,7 @@ export default function CasePage() {
                 <>
                   <GatePanel task={name} caseId={id} />
                   <GoldPanel task={name} item={item} />
+                  {can("gold.read") && <NotesPanel key={item.id} task={task} item={item} />}
                   <VerdictsPanel task={name} item={item} />
                   <OperatingPanel task={name} caseId={id} />
                 </>
