@@ -1,7 +1,6 @@
 import { DAY_MS } from "@/lib/common/time";
 import type { FailureModes, Figures } from "@/lib/schemas/failure-modes";
-import { sum } from "@/lib/stats";
-import { weighSamples } from "@/lib/stats/strata";
+import { sum, weighSamples } from "@/lib/stats";
 import { allGold, designOfClass, workingGold } from "../calibration/calibrate";
 import { dayOf, isSettled, type CalibrationData, type GoldKind } from "../calibration/calibration-data";
 import { Cases, endOfDay, NO_CASES } from "../calibration/cases";

@@ -68,8 +68,8 @@ export async function planUndo(planner: Planner, act: ActOf<"undo">): Promise<Pl
     ].filter((it) => it !== false),
     lostWork: [
       ...[...survey.othersLabels].map(([by, count]) => `${plural(count, "label")} ${by}`),
-      ...(survey.notes ? [`${plural(survey.notes, "note")} on its cases`] : []),
-      ...(survey.tags ? [`${plural(survey.tags, "tag")} on its cases`] : []),
+      ...(survey.caseNotes ? [`${plural(survey.caseNotes, "note")} on its cases`] : []),
+      ...(survey.caseTags ? [`${plural(survey.caseTags, "tag")} on its cases`] : []),
       ...[...survey.othersVerdicts].map(
         ([id, count]) => `${plural(count, "verdict")} of ${keyOfId(id)}, sent apart from this file`,
       ),

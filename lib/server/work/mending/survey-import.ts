@@ -42,8 +42,8 @@ export async function surveyImport({ db, task }: Planner, row: ImportRow) {
     /** By the name of the person or the file. */
     othersLabels: new Map<string, number>(),
     /** Notes and tags that people put on the cases that go, outside any label. */
-    notes: 0,
-    tags: 0,
+    caseNotes: 0,
+    caseTags: 0,
     properties: new Set<string>(),
     decisions: new Set<number>(),
   };
@@ -73,8 +73,8 @@ export async function surveyImport({ db, task }: Planner, row: ImportRow) {
         (SELECT count(*)::int FROM ${ofCases("case_tags", "t", gone)}) AS tags`;
 
     survey.cases += gone.length;
-    survey.notes += notes;
-    survey.tags += tags;
+    survey.caseNotes += notes;
+    survey.caseTags += tags;
     survey.kept += kept;
     for (const { evaluatorId, others, all, first } of verdicts) {
       survey.verdicts += all;
