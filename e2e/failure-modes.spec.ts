@@ -1,3 +1,4 @@
+import { completion, startModelServer } from "../test/model-server";
 import { expect, expectAccessible, importTable, test, unique } from "./support";
 
 const TAGS = ["wrong date", "wrong date", "bad dates", "rude", ""];
@@ -9,7 +10,7 @@ const row = (n: number) =>
   ].join();
 const FILE = ["id,question,answer,topic,model,at,label,why,tags", ...Array.from({ length: 60 }, (_, n) => row(n))];
 
-test("with labels and no judge, an owner names the failure modes and makes a criterion of one", async ({ person }) => {
+test("with labels and no judge, an owner names the failure modes and makes a criterion of one", async ({ person, admin }) => {
   const { page, api } = await person(["owner"]);
   const task = unique("modes");
   const columns = { id: "id", input: "question", output: "answer", class: "topic", worker: "model", occurredAt: "at" };
@@ -18,6 +19,10 @@ test("with labels and no judge, an owner names the failure modes and makes a cri
   const button = (name: string) => page.getByRole("button", { name, exact: true });
   const mode = (tag: string) => page.getByRole("table", { name: "Failure modes" }).getByRole("row", { name: tag });
   const toModes = () => page.getByRole("link", { name: "Failure modes" }).click();
+
+  const proposed = [{ tag: "vague", description: "It says too little.", notes: [1, 2, 3] }];
+  const mock = await startModelServer(() => completion({ modes: proposed }));
+  await admin.post("/endpoints", { name: task, url: mock.url, models: [{ name: "m", inputUsd: 1, outputUsd: 1 }] });
 
   await page.goto(`/tasks/${task}`);
   await expect(page.getByText("People pass 50% of the work.")).toBeVisible();
@@ -62,6 +67,18 @@ test("with labels and no judge, an owner names the failure modes and makes a cri
   expect((await api.get(`/tasks/${task}/rubrics`)).rubrics).toMatchObject([
     { criteria: [{ id: "invented_policy", text: "Every policy that it cites exists." }] },
   ]);
+
+  await button("Propose from the notes").click();
+  await page.getByRole("combobox", { name: "Model" }).selectOption({ label: `m at ${task}` });
+  await button("Propose").click();
+  await page.getByText("Untick any that do not fit").click();
+  await page.getByRole("dialog").getByRole("checkbox").first().uncheck();
+  //S proposals
+  await button("Accept").click();
+  await expect(button("Tagged 2 cases")).toBeVisible();
+  await button("Done").click();
+  await mock.close();
+  await expect(mode("vague")).toBeVisible();
 
   await button("More for rude").click();
   await page.getByRole("menuitem", { name: "Make a property" }).click();

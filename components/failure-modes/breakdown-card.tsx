@@ -14,16 +14,16 @@ export function BreakdownCard({ view, by, rows }: { view: View; by: "class" | "w
   const slice = ({ name }: Row) => ({ [by]: name });
   const columns: Column<Row>[] = [
     { header: by === "class" ? "Class" : "Worker", cell: ({ name }) => name, className: "font-medium" },
-    column("Pass rate", (row) => <RateLink rate={row.passRate} href={labelledHref(view, slice(row))} />),
+    column("Pass rate", (row) => <RateLink rate={row.passRate} href={labelledHref(view, row.labelled, slice(row))} />),
     column("Labelled", (row) => (
       <span className="whitespace-nowrap">
-        <CountLink count={row.labelled - row.sealed} href={labelledHref(view, slice(row))} />
+        <CountLink count={row.labelled - row.sealed} href={labelledHref(view, row.labelled - row.sealed, slice(row))} />
         {row.sealed > 0 && <span className="text-muted text-xs"> + {formatCount(row.sealed)} sealed</span>}
       </span>
     )),
-    column("Failures", (row) => <CountLink count={row.failures} href={failuresHref(view, slice(row))} />),
+    column("Failures", (row) => <CountLink count={row.failures} href={failuresHref(view, row.failures, slice(row))} />),
     ...view.modes.followed.map((tag, at) =>
-      column(tag, (row) => <RateLink rate={row.tags[at]!.share} href={failuresHref(view, { ...slice(row), tag })} />),
+      column(tag, (row) => <RateLink rate={row.tags[at]!.share} href={failuresHref(view, row.tags[at]!.cases, { ...slice(row), tag })} />),
     ),
   ];
   return (

@@ -14,6 +14,7 @@ import { isJudge } from "@/lib/rules/evaluators";
 import { BreakdownCard } from "./breakdown-card";
 import { ModesCard } from "./modes-card";
 import { OverTime } from "./over-time";
+import { ProposeModesDialog } from "./propose-modes-dialog";
 import { SummaryCard } from "./summary-card";
 import { casesHref, type View } from "./view";
 
@@ -25,7 +26,7 @@ export function FailureModesView({ view, onChange }: Props) {
   const can = useCan();
   const router = useRouter();
   const hasJudge = task.evaluators.some((it) => it.property === modes.property && isJudge(it));
-  const hasRows = modes.labelled + modes.otherTags.length + byClass.length > 0;
+  const mayAsk = can("evaluators.run") && !task.archived;
   const hasBreakdown = byClass.length > 0 || byWorker.length > 1 || overTime.length > 1;
 
   return (
@@ -46,7 +47,7 @@ export function FailureModesView({ view, onChange }: Props) {
           view={view}
           actions={
             !hasJudge &&
-            can("evaluators.run") && (
+            mayAsk && (
               <ButtonLink icon={Plus} href={taskPath(task.task, "evaluators", "new")}>
                 Write a judge
               </ButtonLink>
@@ -71,7 +72,7 @@ export function FailureModesView({ view, onChange }: Props) {
           </EmptyState>
         </Card>
       )}
-      {hasRows && <ModesCard view={view} />}
+      {task.caseCount > 0 && <ModesCard view={view} actions={mayAsk && <ProposeModesDialog view={view} />} />}
       {hasBreakdown && tags.length > 1 && (
         <Field label="Failure mode to follow below" className="max-w-xs">
           <Select

@@ -27,9 +27,9 @@ export function ModesCard({ view, actions }: { view: View; actions?: ReactNode }
   const [open, setOpen] = useState<{ dialog: keyof typeof DIALOGS; tag: string }>();
   const Opened = open && DIALOGS[open.dialog];
 
-  const ranked: Row[] = tags.map((it) => ({ ...it, href: failuresHref(view, { tag: it.tag }) }));
-  if (untagged.cases) ranked.push({ tag: null, ...untagged, href: failuresHref(view, { untagged: true }) });
-  const others: Row[] = otherTags.map((it) => ({ ...it, href: casesHref(view, { tag: it.tag }) }));
+  const ranked: Row[] = tags.map((it) => ({ ...it, href: failuresHref(view, it.cases, { tag: it.tag }) }));
+  if (untagged.cases) ranked.push({ tag: null, ...untagged, href: failuresHref(view, untagged.cases, { untagged: true }) });
+  const others: Row[] = otherTags.map((it) => ({ ...it, href: casesHref(view, { tag: it.tag }, it.cases) }));
 
   const name: Column<Row> = {
     header: "Failure mode",

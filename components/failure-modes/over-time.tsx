@@ -15,8 +15,8 @@ type Point = FailureModes["overTime"][number];
 /** The pass rate, and the first followed tag's share of the failures, by when the cases occurred. */
 export function OverTime({ view }: { view: View }) {
   const [tag] = view.modes.followed;
-  const labelled = ({ from, to }: Point) => labelledHref(view, { from, to });
-  const failed = ({ from, to }: Point) => failuresHref(view, { from, to });
+  const labelled = ({ from, to, labelled }: Point) => labelledHref(view, labelled, { from, to });
+  const failed = ({ from, to, failures }: Point) => failuresHref(view, failures, { from, to });
   return (
     <div className="grid gap-4 lg:auto-cols-fr lg:grid-flow-col">
       <ShareChart
@@ -34,7 +34,7 @@ export function OverTime({ view }: { view: View }) {
           description="Of the failures that occurred then, the share with this tag."
           rate={(point) => point.tags[0]!.share}
           count={numberFigure("Failures", "failures", (point) => point.failures, { href: failed })}
-          href={({ from, to }) => failuresHref(view, { from, to, tag })}
+          href={({ from, to, tags }) => failuresHref(view, tags[0]!.cases, { from, to, tag })}
         />
       )}
     </div>

@@ -26,13 +26,13 @@ export function SummaryCard({ view, actions }: { view: View; actions?: ReactNode
       actions={actions}
     >
       <div className="max-w-md">
-        <RateBar label="Pass rate" rate={passRate} href={labelledHref(view)} />
+        <RateBar label="Pass rate" rate={passRate} href={labelledHref(view, labelled)} />
       </div>
       <p className="text-muted mt-3">
-        From {link(labelledHref(view), plural(labelled, "labelled case"))}
+        From {link(labelledHref(view, labelled), plural(labelled, "labelled case"))}
         {sealed > 0 && `, ${formatCount(sealed)} of them sealed in the test set. Among the rest`}
         {sealed > 0 ? " people found " : ", in which people found "}
-        {link(failuresHref(view), plural(failures, "failure"))}.
+        {link(failuresHref(view, failures), plural(failures, "failure"))}.
         {disputed > 0 && (
           <>
             {" "}

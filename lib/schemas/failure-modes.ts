@@ -45,3 +45,23 @@ export const newPropertySchema = z.strictObject({
   criterion: z.strictObject({ id: nameSchema, text: prose() }).describe("The first criterion of its rubric"),
 });
 export type NewProperty = z.infer<typeof newPropertySchema>;
+
+export const proposalRequestSchema = z.strictObject({
+  property: failureModeQuerySchema.shape.property,
+  endpoint: nameSchema,
+  model: nameSchema,
+});
+export type ProposalRequest = z.infer<typeof proposalRequestSchema>;
+
+export const proposalsSchema = z.object({
+  proposals: z.array(
+    z.object({
+      tag: z.string(),
+      description: z.string(),
+      cases: z.array(z.object({ id: z.string(), note: z.string() })).describe("Those that do not have the tag yet"),
+    }),
+  ),
+  read: z.int().describe("How many cases' notes the model was given"),
+  costUsd: z.number().nullable(),
+});
+export type Proposals = z.infer<typeof proposalsSchema>;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { route } from "@/lib/http/route";
-import { failureModeQuerySchema, failureModesSchema, newPropertySchema } from "@/lib/schemas/failure-modes";
+import { failureModeQuerySchema, failureModesSchema, newPropertySchema, proposalRequestSchema, proposalsSchema } from "@/lib/schemas/failure-modes";
 import {
   caseNotesSchema,
   newNoteSchema,
@@ -16,6 +16,7 @@ import { renameTag, tagCases } from "@/lib/server/evidence/notes/edit-tags";
 import { listCaseTags } from "@/lib/server/evidence/notes/read-tags";
 import { addProperty } from "@/lib/server/features/failure-modes/add-property";
 import { getFailureModes } from "@/lib/server/features/failure-modes/get-failure-modes";
+import { proposeFailureModes } from "@/lib/server/features/failure-modes/propose-failure-modes";
 
 export const failureModeRoutes = [
   route("GET /tasks/{task}/failure-modes", getFailureModes, {
@@ -23,6 +24,12 @@ export const failureModeRoutes = [
     summary: "Measure the pass rate and rank the failure modes, from people's labels",
     query: failureModeQuerySchema,
     response: failureModesSchema,
+  }),
+  route("POST /tasks/{task}/failure-modes/proposals", proposeFailureModes, {
+    id: "proposeFailureModes",
+    summary: "Have a model group people's notes into failure modes, storing nothing",
+    body: proposalRequestSchema,
+    response: proposalsSchema,
   }),
   route("POST /tasks/{task}/properties", addProperty, {
     id: "addProperty",
