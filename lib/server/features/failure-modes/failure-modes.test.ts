@@ -275,7 +275,7 @@ test("a model proposes failure modes from the working notes, which stay data, an
   expect(await idsOf(path, { tag: "made up" })).toEqual([]);
 
   mock.reply = () => completion("No idea.");
-  expect(codeOf(await owner.try.post(`${path}/failure-modes/proposals`, ask))).toBe("502 model_failed");
+  expect(codeOf(await owner.try.post(`${path}/failure-modes/proposals`, ask))).toBe("409 model_failed");
   const { path: bare } = await newTask(owner);
   expect(codeOf(await owner.try.post(`${bare}/failure-modes/proposals`, ask))).toBe("409 no_notes");
 });

@@ -1,4 +1,4 @@
-import { conflict, invalid, Problem, quote } from "@/lib/common/problem";
+import { conflict, invalid, quote } from "@/lib/common/problem";
 import {
   failureModePrompt,
   proposedModesSchema,
@@ -43,7 +43,7 @@ export const proposeFailureModes = taskOperation(
       { model, ...failureModePrompt(cases, inUse), schema: proposedModesSchema, maxTokens: DEFAULT_MAX_TOKENS },
     );
     if (answer.kind === "capped") throw conflict("spending_capped", answer.reason);
-    if (answer.kind !== "answer") throw new Problem(502, "model_failed", `${model.name} proposed nothing. ${answer.reason}`);
+    if (answer.kind !== "answer") throw conflict("model_failed", `${model.name} proposed nothing. ${answer.reason}`);
     return { proposals: toProposals(answer.value, cases), read: cases.length, costUsd: answer.costUsd };
   },
 );
