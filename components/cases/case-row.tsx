@@ -25,6 +25,7 @@ export function CaseRow({ task, item, filters, href, select }: CaseRowProps) {
   const verdicts = item.verdicts.filter(({ evaluator }) => !compared.length || compared.includes(evaluator));
   const property = filters.property ?? task.evaluators.find(({ key }) => key === filters.evaluator)?.property;
   const gold = item.gold?.filter((it) => !property || it.property === property);
+  const remarks = item.remarks?.filter((it) => !property || it.property === property);
 
   return (
     <li className="hover:bg-subtle/50 flex gap-3 px-4 py-3 sm:px-5">
@@ -71,6 +72,24 @@ export function CaseRow({ task, item, filters, href, select }: CaseRowProps) {
               {reasons.slice(0, 2).map(({ by, reason }, at) => (
                 <Reason key={at}>
                   <span className="text-muted">{by}:</span> {reason}
+                </Reason>
+              ))}
+            </div>
+          ))}
+          {remarks?.map(({ property: name, tags, notes }) => (
+            <div key={name}>
+              {!gold?.some((it) => it.property === name) && (
+                <div className="flex flex-wrap gap-x-2 gap-y-1">
+                  {tags.map((tag) => (
+                    <Badge key={tag} tone="accent">
+                      {tag}
+                    </Badge>
+                  ))}
+                </div>
+              )}
+              {notes.slice(-2).map(({ by, note }, at) => (
+                <Reason key={at}>
+                  <span className="text-muted">Note by {by}:</span> {note}
                 </Reason>
               ))}
             </div>

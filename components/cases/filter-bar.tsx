@@ -101,6 +101,11 @@ export function FilterBar({ task, filters, set }: { task: TaskDetail; filters: F
                 <TypedFilter value={filters.tag} onSettle={(tag) => set({ tag })} />
               </Field>
             )}
+            {seesGold && (
+              <Field label="In the notes">
+                <TypedFilter value={filters.note} onSettle={(note) => set({ note })} />
+              </Field>
+            )}
             {day("from", "From")}
             {day("to", "To")}
             {choice("criterion", "On the criterion", [])}

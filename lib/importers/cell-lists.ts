@@ -1,5 +1,6 @@
 import { quote } from "@/lib/common/problem";
 import { evidencePacketSchema, type EvidencePacket } from "@/lib/schemas/ingest";
+import { spellTag } from "@/lib/common/tags";
 import { REVIEW_LIMITS } from "@/lib/schemas/review";
 import { unpackCell } from "./cell-json";
 import { isBlank } from "./columns";
@@ -25,8 +26,7 @@ export function readTags(value: unknown) {
   // Label Studio's CSV holds several choices as {"choices": [...]}.
   const list = isRecord(cell) ? cell.choices : cell;
   const given = Array.isArray(list) ? list.filter((tag) => tag != null).map(wordOf) : wordOf(cell).split(/[,;|\n]/);
-  // In lower case, as a reviewer's are, so that one failure mode is one tag.
-  const spelt = given.map((tag) => tag.normalize("NFC").trim().toLowerCase().replace(/\s+/g, " "));
+  const spelt = given.map(spellTag);
   const tags = [...new Set(spelt.filter(Boolean))].sort();
   if (tags.length > REVIEW_LIMITS.tags) throw new FileFault(`A label may have ${REVIEW_LIMITS.tags} tags.`);
   const faulty = tags.find((tag) => tag.length > REVIEW_LIMITS.tagLength || tag.includes("\0") || !tag.isWellFormed());

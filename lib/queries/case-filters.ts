@@ -15,6 +15,7 @@ export const FILTER_NAMES = [
   "gold",
   "criterion",
   "tag",
+  "note",
   "untagged",
   "counted",
   "allGold",

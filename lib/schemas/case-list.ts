@@ -40,6 +40,7 @@ export const caseFilterSchema = z.object({
     .optional()
     .describe("`verdict` of `evaluator`, and `gold`, are then of this criterion of the rubric"),
   tag: nameSchema.optional(),
+  note: z.string().trim().max(500).optional().describe("Text in a note or in a label's reason, in any letter case"),
   untagged: z.stringbool().optional(),
   counted: z
     .stringbool()
@@ -81,6 +82,16 @@ export const caseSummarySchema = z.object({
     )
     .optional()
     .describe("Absent for a caller who may not read gold"),
+  remarks: z
+    .array(
+      z.object({
+        property: z.string(),
+        tags: z.array(z.string()),
+        notes: z.array(z.object({ by: z.string(), note: z.string() })),
+      }),
+    )
+    .optional()
+    .describe("Its tags and notes, whether or not it has gold. Absent for a caller who may not read gold"),
 });
 export type CaseSummary = z.infer<typeof caseSummarySchema>;
 

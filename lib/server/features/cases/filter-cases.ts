@@ -6,6 +6,7 @@ import { demand } from "@/lib/server/core/access/operation";
 import { findEvaluator, type Task } from "@/lib/server/core/tasks/find-task";
 import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { visibilityOf, type Visibility } from "@/lib/server/evidence/cases/visibility";
+import { ALL_NOTES } from "@/lib/server/evidence/notes/all-notes";
 import { within } from "@/lib/server/evidence/traffic/sum-verdicts";
 import { Prisma, type Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
@@ -30,8 +31,8 @@ const MAX_GOLD_TO_START_FROM = 30_000;
 
 export async function selectCases(context: TaskContext, filter: CaseFilter): Promise<Selection> {
   const { db, actor, task } = context;
-  const { gold, tag, untagged, counted, from, to } = filter;
-  const readsGold = gold || tag || untagged || counted;
+  const { gold, tag, note, untagged, counted, from, to } = filter;
+  const readsGold = gold || tag || note || untagged || counted;
   if (readsGold) demand(actor, "gold.read");
   const property = propertyOf(task, filter);
   const visibility = await visibilityOf(context);
@@ -55,7 +56,9 @@ export async function selectCases(context: TaskContext, filter: CaseFilter): Pro
 
   let among: number[] | null = null;
   if (counted) among = await countedCaseIds(context, filter, property);
-  else if (tag || (gold && gold !== "none")) among = await fewWithGold(db, task, goldOfKind(filter, property));
+  else if (tag) among = await fewIn(db, task, sql`working_tags`, sql`${ofProperty(property)} AND tag = ${tag}`);
+  else if (note) among = await fewIn(db, task, ALL_NOTES, sql`${ofProperty(property)} AND ${noteTest(note)}`);
+  else if (gold && gold !== "none") among = await fewIn(db, task, sql`gold g`, goldOfKind(filter, property));
   if (filter.latest) {
     const newest = sql`SELECT id FROM cases c WHERE ${all(range)} ORDER BY occurred_at DESC, id DESC`;
     const latest = new Set(await queryNumbers(db, sql`${newest} LIMIT ${filter.latest}`));
@@ -125,10 +128,11 @@ function* goldTests(filter: CaseFilter, property: string | undefined, mayRule: b
   const hasGold = exists(
     sql`${Prisma.raw(withSealed ? "gold" : "working_gold")} g WHERE case_id = c.id AND ${goldOfKind(filter, property)}`,
   );
-  const labels = sql`working_labels WHERE case_id = c.id AND ${ofProperty(property)}`;
+  const ofCase = sql`case_id = c.id AND ${ofProperty(property)}`;
   if (filter.gold) yield filter.gold === "none" ? sql`NOT ${hasGold}` : hasGold;
-  if (filter.tag) yield exists(sql`${labels} AND ${filter.tag} = ANY(tags)`);
-  if (filter.untagged) yield sql`NOT ${exists(sql`${labels} AND cardinality(tags) > 0`)}`;
+  if (filter.tag) yield exists(sql`working_tags WHERE ${ofCase} AND tag = ${filter.tag}`);
+  if (filter.untagged) yield sql`NOT ${exists(sql`working_tags WHERE ${ofCase}`)}`;
+  if (filter.note) yield exists(sql`${ALL_NOTES} WHERE ${ofCase} AND ${noteTest(filter.note)}`);
 }
 
 /** Text is stored as JSON text, so what is sought is escaped in the same way. It holds no wildcard. */
@@ -140,6 +144,11 @@ function textTest(text: string) {
     OR ${exists(sql`case_texts WHERE case_id = c.id AND (${Prisma.join(inTexts, " OR ")})`)})`;
 }
 
+function noteTest(text: string) {
+  const fold = caseFolder(text);
+  return sql`strpos(${fold(sql`note`)}, ${fold(sql`${JSON.stringify(text).slice(1, -1)}`)}) > 0`;
+}
+
 /** In a database with the C locale, lower() knows only A to Z, so the other letters of a search are mapped by name. */
 function caseFolder(text: string) {
   const letters = [...new Set(text.toLowerCase().match(/(?![a-z])\p{Ll}/gu))];
@@ -148,10 +157,11 @@ function caseFolder(text: string) {
     paired ? sql`translate(lower(${value}), ${paired.toUpperCase()}, ${paired})` : sql`lower(${value})`;
 }
 
-async function fewWithGold(db: Tx, task: Task, kind: Prisma.Sql) {
+/** The cases of those rows of a table that are of a kind, or null if there are too many to start from. */
+async function fewIn(db: Tx, task: Task, table: Prisma.Sql, kind: Prisma.Sql) {
   const ids = await queryNumbers(
     db,
-    sql`SELECT case_id AS id FROM gold g WHERE task_id = ${task.id} AND ${kind} LIMIT ${MAX_GOLD_TO_START_FROM + 1}`,
+    sql`SELECT case_id AS id FROM ${table} WHERE task_id = ${task.id} AND ${kind} LIMIT ${MAX_GOLD_TO_START_FROM + 1}`,
   );
   return ids.length > MAX_GOLD_TO_START_FROM ? null : ids;
 }

@@ -18,7 +18,7 @@ async function byTag(context: TaskContext, filter: MistakeQuery, gold: "pass" | 
   for (const part of chunks(ids, 2_000)) {
     const rows = await context.db.query<{ tag: string | null; cases: number }[]>`
       SELECT tag, count(*)::int AS cases FROM unnest(${arrayOf(part, "int")}) AS wanted(id)
-        LEFT JOIN LATERAL (SELECT DISTINCT unnest(tags) AS tag FROM working_labels
+        LEFT JOIN LATERAL (SELECT DISTINCT tag FROM working_tags
           WHERE case_id = wanted.id AND property = ${selection.property}) tagged ON true
       GROUP BY tag`;
     for (const { tag, cases } of rows) counts.set(tag, (counts.get(tag) ?? 0) + cases);

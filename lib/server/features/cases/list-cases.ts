@@ -4,6 +4,7 @@ import { findEvaluator, type Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { preview } from "@/lib/server/evidence/cases/preview";
 import { raterNames } from "@/lib/server/evidence/gold/rater-names";
+import { raterOf } from "@/lib/server/evidence/gold/readers";
 import { sumVerdicts } from "@/lib/server/evidence/traffic/sum-verdicts";
 import { selectCases } from "./filter-cases";
 import { readCases, tagsOf, type CaseRow } from "./read-cases";
@@ -78,10 +79,22 @@ function summarise(task: Task, row: CaseRow, seesGold: boolean, nameOf: (rater: 
           reasons: labels.flatMap(({ rater, reason }) =>
             reason ? { by: nameOf(rater), reason: shorten(reason) } : [],
           ),
-          tags: tagsOf(labels),
+          tags: tagsOf(row, property),
         }))
       : undefined,
+    remarks: seesGold ? remarksOn(row, nameOf) : undefined,
   };
+}
+
+function remarksOn(row: CaseRow, nameOf: (rater: string) => string) {
+  const properties = new Set([...row.tags, ...row.notes].map(({ property }) => property));
+  return [...properties].sort().map((property) => ({
+    property,
+    tags: tagsOf(row, property),
+    notes: row.notes
+      .filter((it) => it.property === property)
+      .map(({ userId, note }) => ({ by: nameOf(raterOf(userId)), note: shorten(note) })),
+  }));
 }
 
 const shorten = (stored: string) => preview(stored.slice(0, 2 * PREVIEW_LENGTH), 2 * PREVIEW_LENGTH);

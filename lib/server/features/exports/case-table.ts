@@ -33,7 +33,11 @@ export function caseColumns(task: Task, { visibility }: Selection, property: str
   const gold: Column[] = [
     ["gold", (row) => settled(row, property)],
     ["gold_state", (row) => goldOf(row, property)?.state],
-    ["tags", (row) => tagsOf(labelsOf(row, property)).join(", ") || null],
+    ["tags", (row) => tagsOf(row, property).join(", ") || null],
+  ];
+  const notes: Column = [
+    "notes",
+    (row) => row.notes.flatMap((it) => (it.property === property ? storedString(it.note) : [])).join("\n\n") || null,
   ];
   return [
     ["id", (row) => row.id],
@@ -63,5 +67,6 @@ export function caseColumns(task: Task, { visibility }: Selection, property: str
     }),
     ["evidence", (row) => fromStoredText(row.evidence)],
     ["group", (row) => row.group],
+    ...(visibility.gold ? [notes] : []),
   ];
 }

@@ -28,14 +28,16 @@ export const listQueues = operation(
   },
 );
 
-/** The failure modes that the task's recent labels name, the commonest first. It says nothing of any one case. */
+/** The failure modes that the task's recent labels and its owners name, the commonest first. It says nothing of any one case. */
 export const listTags = taskOperation("review.label", async ({ db, actor, task }) => {
   const sealed = isSealed(Prisma.sql`own.case_id`, Prisma.sql`own.property`);
   const rows = await db.query<{ tag: string }[]>`
-    SELECT tag FROM (
+    SELECT tag FROM (SELECT tag FROM (
       SELECT label_ids FROM assignments WHERE task_id = ${task.id} AND state = 'labelled' ORDER BY id DESC LIMIT 5000) a,
-      LATERAL (SELECT unnest(tags) AS tag FROM labels own
+      LATERAL (SELECT unnest(coalesce((SELECT e.tags FROM label_tag_edits e WHERE e.label_id = own.id), tags)) AS tag
+        FROM labels own
         WHERE id = ANY(a.label_ids) AND (user_id = ${actor.id} OR NOT ${sealed})) l
+      UNION ALL (SELECT tag FROM case_tags WHERE task_id = ${task.id} LIMIT 5000)) given
     GROUP BY tag ORDER BY count(*) DESC, tag LIMIT 200`;
   return { tags: rows.map(({ tag }) => tag) };
 });
