@@ -10,7 +10,10 @@ const row = (n: number) =>
   ].join();
 const FILE = ["id,question,answer,topic,model,at,label,why,tags", ...Array.from({ length: 60 }, (_, n) => row(n))];
 
-test("with labels and no judge, an owner names the failure modes and makes a criterion of one", async ({ person, admin }) => {
+test("with labels and no judge, an owner names the failure modes and makes a criterion of one", async ({
+  person,
+  admin,
+}) => {
   const { page, api } = await person(["owner"]);
   const task = unique("modes");
   const columns = { id: "id", input: "question", output: "answer", class: "topic", worker: "model", occurredAt: "at" };
@@ -26,11 +29,9 @@ test("with labels and no judge, an owner names the failure modes and makes a cri
 
   await page.goto(`/tasks/${task}`);
   await expect(page.getByText("People pass 50% of the work.")).toBeVisible();
-  //S home
   await page.getByRole("link", { name: "See how it fails" }).click();
   await expect(mode("wrong date")).toContainText("40%");
   await expectAccessible(page);
-  //S modes
 
   await button("More for bad dates").click();
   await page.getByRole("menuitem", { name: "Rename or merge" }).click();
@@ -54,14 +55,12 @@ test("with labels and no judge, an owner names the failure modes and makes a cri
   await page.getByRole("combobox", { name: "Failure modes" }).fill("rude");
   await button("Add").dblclick();
   await expect(page.getByRole("list", { name: "Notes" }).getByRole("listitem")).toHaveText([/<b>No such policy<\/b>/]);
-  //S case
   await button("Remove the tag rude").click();
   await expect(page.getByRole("list", { name: "Tags" }).getByRole("listitem")).toHaveText(["invented policy"]);
 
   await toModes();
   await mode("invented policy").getByRole("button", { name: "Make a criterion" }).click();
   await page.getByLabel("What must be true").fill("Every policy that it cites exists.");
-  //S criterion
   await button("Add criterion").click();
   await expect(page.getByRole("dialog")).toBeHidden();
   expect((await api.get(`/tasks/${task}/rubrics`)).rubrics).toMatchObject([
@@ -73,7 +72,6 @@ test("with labels and no judge, an owner names the failure modes and makes a cri
   await button("Propose").click();
   await page.getByText("Untick any that do not fit").click();
   await page.getByRole("dialog").getByRole("checkbox").first().uncheck();
-  //S proposals
   await button("Accept").click();
   await expect(button("Tagged 2 cases")).toBeVisible();
   await button("Done").click();

@@ -28,6 +28,7 @@ export const ACCESS = {
 
   [LOOKERS]: `GET …/mistakes, GET …/label-sources, POST …/voids/preview, GET …/runnables/{id}/comparison, GET …/paa,
     GET …/runnables/{id}/trial, GET …/runnables/{id}/mistakes, GET …/runnables/{id}/improvement,
+    GET …/failure-modes, GET …/tags, GET …/cases/{id}/notes,
     GET /ledger/bundle`,
 
   "owner key:worker key:pipeline": `POST …/cases, POST …/cases/{id}/gate`,
@@ -41,6 +42,8 @@ export const ACCESS = {
   owner: `POST …/archive, DELETE …/archive, POST …/deletion, POST …/retirements, POST …/class-merges,
     POST …/samples/{id}/take-back, POST /demo, DELETE /demo, POST /tasks, PATCH …/policy, POST …/evaluators, POST …/rubrics, POST …/next-step, POST …/suites,
     POST /starter-tasks,
+    POST …/tags, POST …/tag-renames, POST …/cases/{id}/notes, DELETE …/cases/{id}/notes/{note}, POST …/properties,
+    POST …/failure-modes/proposals,
     POST …/suites/{name}/retirement, POST …/regressions, GET /models, POST …/runnables, PATCH …/runnables/{id},
     GET …/runnables/{id}/estimate, POST …/runnables/{id}/run, DELETE …/runnables/{id}/run,
     POST …/runnables/{id}/registration, POST …/motions, POST /motions/{id}/withdrawal, POST …/monitor,

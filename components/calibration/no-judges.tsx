@@ -32,12 +32,12 @@ export function NoJudges({ task }: { task: string }) {
   );
   return (
     <>
-    {view && <SummaryCard view={view} actions={toModes} />}
-    <Card>
-      <EmptyState icon={Gauge} title="No judge to measure yet" action={actions}>
-        This task has no LLM judge or classifier. Once it has one, this page shows how often it agrees with people.
-      </EmptyState>
-    </Card>
+      {view && <SummaryCard view={view} actions={toModes} />}
+      <Card>
+        <EmptyState icon={Gauge} title="No judge to measure yet" action={actions}>
+          This task has no LLM judge or classifier. Once it has one, this page shows how often it agrees with people.
+        </EmptyState>
+      </Card>
     </>
   );
 }

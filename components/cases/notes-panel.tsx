@@ -36,7 +36,11 @@ export function NotesPanel({ task, item }: Props) {
   if (!mayWrite && !query.data?.notes.length && !query.data?.tags.length) return null;
 
   return (
-    <Card title="Notes and tags" description="What is wrong here, in your words. Neither is a verdict." className="space-y-4">
+    <Card
+      title="Notes and tags"
+      description="What is wrong here, in your words. Neither is a verdict."
+      className="space-y-4"
+    >
       <QueryView query={query}>
         {({ notes, tags }) => (
           <>

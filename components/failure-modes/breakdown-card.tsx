@@ -23,7 +23,9 @@ export function BreakdownCard({ view, by, rows }: { view: View; by: "class" | "w
     )),
     column("Failures", (row) => <CountLink count={row.failures} href={failuresHref(view, row.failures, slice(row))} />),
     ...view.modes.followed.map((tag, at) =>
-      column(tag, (row) => <RateLink rate={row.tags[at]!.share} href={failuresHref(view, row.tags[at]!.cases, { ...slice(row), tag })} />),
+      column(tag, (row) => (
+        <RateLink rate={row.tags[at]!.share} href={failuresHref(view, row.tags[at]!.cases, { ...slice(row), tag })} />
+      )),
     ),
   ];
   return (

@@ -28,13 +28,15 @@ export function ModesCard({ view, actions }: { view: View; actions?: ReactNode }
   const Opened = open && DIALOGS[open.dialog];
 
   const ranked: Row[] = tags.map((it) => ({ ...it, href: failuresHref(view, it.cases, { tag: it.tag }) }));
-  if (untagged.cases) ranked.push({ tag: null, ...untagged, href: failuresHref(view, untagged.cases, { untagged: true }) });
+  if (untagged.cases)
+    ranked.push({ tag: null, ...untagged, href: failuresHref(view, untagged.cases, { untagged: true }) });
   const others: Row[] = otherTags.map((it) => ({ ...it, href: casesHref(view, { tag: it.tag }, it.cases) }));
 
   const name: Column<Row> = {
     header: "Failure mode",
     className: "min-w-32 wrap-anywhere",
-    cell: ({ tag }) => (tag === null ? <span className="text-muted">No tag yet</span> : <b className="font-medium">{tag}</b>),
+    cell: ({ tag }) =>
+      tag === null ? <span className="text-muted">No tag yet</span> : <b className="font-medium">{tag}</b>,
   };
   const share: Column<Row> = {
     header: "Share of the failures",

@@ -10,11 +10,14 @@ import type { NewProperty } from "@/lib/schemas/failure-modes";
 import { asName, criterionText, type TagDialogProps } from "./view";
 
 export function PropertyDialog({ view: { task }, tag, onClose }: TagDialogProps) {
-  const add = useApiMutation((body: NewProperty) => api("POST /tasks/{task}/properties", { task: task.task, ...body }), {
-    success: ({ status }, { property }) =>
-      status === "pending" ? `${property} waits for a motion` : `Added ${property}. Draw a sample to label it`,
-    onSuccess: ({ status }) => status !== "pending" && onClose(),
-  });
+  const add = useApiMutation(
+    (body: NewProperty) => api("POST /tasks/{task}/properties", { task: task.task, ...body }),
+    {
+      success: ({ status }, { property }) =>
+        status === "pending" ? `${property} waits for a motion` : `Added ${property}. Draw a sample to label it`,
+      onSuccess: ({ status }) => status !== "pending" && onClose(),
+    },
+  );
   if (add.data?.status === "pending") return <ProposeWaiting declared={add.data} onClose={onClose} />;
   return (
     <Dialog

@@ -57,7 +57,10 @@ export function ProposeModesDialog({ view }: { view: View }) {
           <Field label="Model" hint="One call, which counts toward the endpoint’s monthly cap.">
             <Select
               name="model"
-              options={choices.map(({ endpoint, model }, at) => ({ value: String(at), label: `${model} at ${endpoint}` }))}
+              options={choices.map(({ endpoint, model }, at) => ({
+                value: String(at),
+                label: `${model} at ${endpoint}`,
+              }))}
             />
           </Field>
         </Form>
@@ -93,7 +96,14 @@ function Proposal({ task, property, proposal: { tag, description, cases } }: Pro
             </summary>
             {cases.map(({ id, note }) => (
               <div key={id} className="mt-2 flex items-start gap-2 text-xs">
-                <input type="checkbox" name="cases" value={id} aria-label={id} className="size-4 shrink-0" defaultChecked />
+                <input
+                  type="checkbox"
+                  name="cases"
+                  value={id}
+                  aria-label={id}
+                  className="size-4 shrink-0"
+                  defaultChecked
+                />
                 <p className="min-w-0 wrap-anywhere">
                   <Link className="link" href={taskPath(task, "cases", id)} target="_blank" prefetch={false}>
                     {id}

@@ -39,7 +39,13 @@ export function RenameDialog({ view, tag: from, onClose }: TagDialogProps) {
         onSubmit={(values) => rename.mutate(values.text("reason"))}
       >
         <Field label="New name" hint="The name of another tag merges the two.">
-          <TagInput name="into" {...{ task, property }} value={typed} onChange={(e) => setTyped(e.target.value)} required />
+          <TagInput
+            name="into"
+            {...{ task, property }}
+            value={typed}
+            onChange={(e) => setTyped(e.target.value)}
+            required
+          />
         </Field>
         {into && into !== from && rename.isIdle && (
           <Notice tone={merge ? "warn" : "neutral"}>

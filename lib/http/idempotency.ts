@@ -11,7 +11,14 @@ export const KEY_LENGTH = 255;
 /** The routes, by id, whose use cases recognise a repeat by themselves. */
 const REPEATABLE = ["recordCases", "recordVerdicts", "askGate", "takeNextCase", "saveLabels", "declareTask"];
 /** The routes, by id, whose answers may hold a case's text. */
-const QUOTING_CASES = ["takeNextCase", "previewImport", "proposeFailureModes", "saveRubric", "previewPrompt", "tryPrompt"];
+const QUOTING_CASES = [
+  "takeNextCase",
+  "previewImport",
+  "proposeFailureModes",
+  "saveRubric",
+  "previewPrompt",
+  "tryPrompt",
+];
 
 /** A route with a writer speaks another protocol, which has its own rule for repeats. */
 export const takesKey = ({ method, writer }: Route) => method === "POST" && !writer;

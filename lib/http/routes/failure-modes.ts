@@ -1,6 +1,12 @@
 import { z } from "zod";
 import { route } from "@/lib/http/route";
-import { failureModeQuerySchema, failureModesSchema, newPropertySchema, proposalRequestSchema, proposalsSchema } from "@/lib/schemas/failure-modes";
+import {
+  failureModeQuerySchema,
+  failureModesSchema,
+  newPropertySchema,
+  proposalRequestSchema,
+  proposalsSchema,
+} from "@/lib/schemas/failure-modes";
 import {
   caseNotesSchema,
   newNoteSchema,

@@ -30,7 +30,10 @@ export const failureModePrompt = (cases: NotedCase[], tagsInUse: string[]) => ({
 });
 
 /** Keeps of a model's answer what could be accepted: a valid tag, on cases that it was shown and that lack the tag. */
-export function toProposals({ modes }: z.infer<typeof proposedModesSchema>, shown: NotedCase[]): Proposals["proposals"] {
+export function toProposals(
+  { modes }: z.infer<typeof proposedModesSchema>,
+  shown: NotedCase[],
+): Proposals["proposals"] {
   const byTag = new Map<string, { description: string; cases: Set<NotedCase> }>();
   for (const { tag: named, description, notes } of modes) {
     const tag = newTagSchema.safeParse(spellTag(named.replaceAll(",", " "))).data;

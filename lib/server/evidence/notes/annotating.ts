@@ -15,7 +15,10 @@ export async function annotatedProperty({ db, task }: TaskContext, named: string
 }
 
 /** Whoever holds a case for review sees none of its notes and tags, and so cannot change them. */
-export async function refuseIfHeld(context: Parameters<typeof visibilityOf>[0], cases: Iterable<[externalId: string, { id: number }]>) {
+export async function refuseIfHeld(
+  context: Parameters<typeof visibilityOf>[0],
+  cases: Iterable<[externalId: string, { id: number }]>,
+) {
   const { held } = await visibilityOf(context);
   for (const [externalId, { id }] of cases) {
     if (held.has(id))

@@ -174,7 +174,9 @@ describe("notes and tags", () => {
 
   test("one unknown case tags none", async () => {
     const { path } = await imported();
-    expect(codeOf(await owner.try.post(`${path}/tags`, { cases: ["c1", "typo"], add: ["x"] }))).toBe("422 unknown_case");
+    expect(codeOf(await owner.try.post(`${path}/tags`, { cases: ["c1", "typo"], add: ["x"] }))).toBe(
+      "422 unknown_case",
+    );
     expect(await idsOf(path, { tag: "x" })).toEqual([]);
   });
 
