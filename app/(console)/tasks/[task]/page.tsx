@@ -7,6 +7,7 @@ import { ClassTable } from "@/components/calibration/class-table";
 import { JudgeCard } from "@/components/calibration/judge-card";
 import { NoJudges } from "@/components/calibration/no-judges";
 import { TrainingOffers } from "@/components/evaluators/training/training-offers";
+import { LabelsSoFar } from "@/components/failure-modes/labels-so-far";
 import { QueryView } from "@/components/ui/query-view";
 import { useCalibration } from "@/lib/queries/calibration";
 import { useTaskName } from "@/lib/queries/task";
@@ -22,7 +23,14 @@ export default function CalibrationPage() {
       )}
       <QueryView query={query}>
         {({ evaluators, bars }) => {
-          if (!evaluators.length) return <NoJudges task={task} />;
+          if (!evaluators.length) {
+            return (
+              <>
+                <LabelsSoFar task={task} />
+                <NoJudges task={task} />
+              </>
+            );
+          }
           const views = evaluators.map((judge) => ({ task, judge, bars, filters }));
           return (
             <>
