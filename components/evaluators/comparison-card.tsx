@@ -9,6 +9,7 @@ import { QueryView } from "@/components/ui/query-view";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
 import { formatCount, plural } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
+import { useRunnables } from "@/lib/queries/evaluation";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useUrlFilters } from "@/lib/queries/url";
 import type { Comparison, Moved } from "@/lib/schemas/runnable";
@@ -24,7 +25,7 @@ function headline({ incumbent, judged, compared, fixed, broke, wrong }: Comparis
   }
   return {
     title: `Differs from gold on ${formatCount(wrong.count)} of ${plural(judged, "case")}`,
-    description: incumbent ? `${incumbent} has judged none of them.` : "There is no incumbent to compare it with.",
+    description: incumbent ? `${incumbent} has judged none of them.` : undefined,
   };
 }
 
@@ -40,7 +41,7 @@ function Rates({ task: { policy }, rates }: { task: TaskDetail; rates: Compariso
           <h3 className="text-muted text-xs font-medium">{label}</h3>
           {rates.map((it, at) => (
             <div key={it.evaluator} className="grid grid-cols-[5rem_minmax(0,1fr)] items-center">
-              <span title={it.evaluator}>{at ? "Incumbent" : "This one"}</span>
+              <span title={it.evaluator}>{at ? "The other" : "This one"}</span>
               <RateBar rate={it[rate]} bar={bar} tone={at ? "neutral" : undefined} />
             </div>
           ))}
@@ -60,7 +61,7 @@ function Cases({ task, label, moved }: { task: string; label: string; moved: Mov
             <Link className="link mr-auto font-medium max-sm:w-full" href={taskPath(task, "cases", id)}>
               {id}
             </Link>
-            {Object.entries({ Gold: gold, "This one": candidate, Incumbent: incumbent }).map(
+            {Object.entries({ Gold: gold, "This one": candidate, "The other": incumbent }).map(
               ([who, verdict]) =>
                 verdict && (
                   <span key={who} className="text-muted inline-flex items-center gap-1.5 text-xs whitespace-nowrap">
@@ -79,25 +80,32 @@ function Cases({ task, label, moved }: { task: string; label: string; moved: Mov
   );
 }
 
-/** An evaluator against gold and the incumbent, once it has judged any case that has gold. */
+/** An evaluator against gold, and against the incumbent or any draft, once it has judged any case that has gold. */
 export function ComparisonCard(subject: Subject) {
   const { task, runnable } = subject;
   const [{ against, show }, setFilters] = useUrlFilters(["against", "show"]);
   const query = useApiQuery("GET /tasks/{task}/runnables/{id}/comparison", { ...paramsOf(subject), against });
-  const rivals = task.evaluators
+  const drafts = (useRunnables(task.task).data?.runnables ?? []).filter(
+    ({ status, run }) => status !== "registered" && run,
+  );
+  const rivals = [...task.evaluators, ...drafts.map(({ key, identity }) => ({ ...identity, key }))]
     .filter((it) => it.property === runnable.identity.property && it.technique !== "human" && it.key !== runnable.key)
     .map(({ key }) => key);
   return (
     <QueryView query={query} loading={null}>
       {(comparison) => {
         if (!comparison.judged || (runnable.status === "draft" && runnable.run?.status === "running")) return null;
-        const lists = comparison.compared ? (["broke", "fixed", "wrong"] as const) : (["wrong"] as const);
-        const list = lists.find((it) => it === show) ?? lists.find((it) => comparison[it].count) ?? "wrong";
-        const rival = rivals.length > 1 && (
+        // An LLM judge's workbench already lists all that it gets wrong.
+        const lists = [
+          ...(comparison.compared ? (["broke", "fixed"] as const) : []),
+          ...(runnable.method.kind === "judge" ? [] : (["wrong"] as const)),
+        ];
+        const list = lists.find((it) => it === show) ?? lists.find((it) => comparison[it].count) ?? lists.at(-1);
+        const rival = rivals.some((key) => key !== comparison.incumbent) && (
           <Select
-            aria-label="Incumbent"
+            aria-label="Compare with"
             className="w-72"
-            options={rivals}
+            options={[...(comparison.incumbent ? [] : [{ value: "", label: "Compare with…" }]), ...new Set(rivals)]}
             value={comparison.incumbent ?? ""}
             onChange={({ target }) => setFilters({ against: target.value })}
           />
@@ -106,7 +114,7 @@ export function ComparisonCard(subject: Subject) {
           <Card {...headline(comparison)} actions={rival}>
             <div className="space-y-4">
               <Rates task={task} rates={comparison.rates} />
-              {lists.length > 1 && (
+              {list && lists.length > 1 && (
                 <Segmented
                   label="Cases to list"
                   options={lists.map((value) => ({
@@ -117,10 +125,10 @@ export function ComparisonCard(subject: Subject) {
                   onChange={(value) => setFilters({ show: value })}
                 />
               )}
-              <Cases task={task.task} label={LISTS[list]} moved={comparison[list]} />
+              {list && <Cases task={task.task} label={LISTS[list]} moved={comparison[list]} />}
               <p className="text-muted text-xs">
-                Rates use sampled gold alone, with 95% intervals. A prompt that was tuned on these labels looks better
-                on them than it is.
+                Rates use the sampled working labels, with 95% intervals, and leave out cases that a prompt was built
+                from. A prompt that was tuned on these labels looks better on them than it is.
               </p>
             </div>
           </Card>

@@ -12,6 +12,7 @@ import { useApiMutation } from "@/lib/queries/hooks";
 import type { RunnableView } from "@/lib/schemas/runnable";
 import type { TaskDetail } from "@/lib/schemas/task";
 import type { Lane, MethodScreen } from "./methods/method-screen";
+import { useNextVersion } from "./use-next-version";
 
 const TARGETS = [
   { value: "output", label: "The output" },
@@ -19,10 +20,6 @@ const TARGETS = [
   { value: "input", label: "The input" },
   { value: "outcome", label: "The outcome" },
 ] as const;
-
-/** "judge-v2" is followed by "judge-v3". */
-const nextVersion = (version: string) =>
-  /\d$/.test(version) ? version.replace(/\d+$/, (digits) => String(Number(digits) + 1)) : `${version}-2`;
 
 type Props = { task: TaskDetail; lane: Lane & { screen: MethodScreen }; from?: RunnableView };
 
@@ -44,9 +41,11 @@ export function DraftForm({ task, lane, from }: Props) {
           ) ??
           from?.identity.target,
         method: read(values),
+        from: from?.id,
       }),
     { onSuccess: ({ id }) => router.push(taskPath(task.task, "evaluators", id)) },
   );
+  const version = useNextVersion(task, from);
   const labelled = labelledProperties(task);
   const { identity, method } = from ?? {};
   return (
@@ -69,12 +68,7 @@ export function DraftForm({ task, lane, from }: Props) {
             />
           </Field>
           <Field label="Version" hint="Any change to what follows is a new version.">
-            <Input
-              name="version"
-              autoComplete="off"
-              defaultValue={identity && nextVersion(identity.version)}
-              required
-            />
+            <Input name="version" autoComplete="off" defaultValue={version} required />
           </Field>
           {asksTarget && (
             <Field label="It looks at" hint="This sets its rung on the ladder.">

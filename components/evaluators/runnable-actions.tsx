@@ -13,6 +13,7 @@ import { useApiMutation } from "@/lib/queries/hooks";
 import type { RunnableChange } from "@/lib/schemas/runnable";
 import { screenOf } from "./methods";
 import { paramsOf, type Subject } from "./methods/subject";
+import { useOutdated } from "./outdated-draft";
 
 const readShare = (values: FormValues) => (values.number("share") ?? 100) / 100;
 
@@ -98,6 +99,7 @@ export function RunnableActions(subject: Subject) {
     { toastError: true },
   );
   const making = (changes: RunnableChange) => ({ pending: change.isPending, onClick: () => change.mutate(changes) });
+  const outdated = useOutdated(subject.task.task, subject.runnable);
   const archived = status === "archived";
   return (
     <>
@@ -109,7 +111,7 @@ export function RunnableActions(subject: Subject) {
           {archived ? "Restore" : "Archive"}
         </Button>
       )}
-      {status === "draft" && (!training || training.status === "done") && <RegisterDialog {...subject} />}
+      {status === "draft" && !outdated && (!training || training.status === "done") && <RegisterDialog {...subject} />}
       {status === "registered" && !gates && <ShareDialog {...subject} />}
       {(status === "registered" || paused) && (
         <Button icon={paused ? Play : Pause} {...making({ paused: !paused })}>

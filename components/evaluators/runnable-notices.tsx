@@ -4,12 +4,15 @@ import { Notice } from "@/components/ui/notice";
 import { taskPath } from "@/lib/common/paths";
 import { screenOf } from "./methods";
 import type { Subject } from "./methods/subject";
+import { OutdatedNotice, useOutdated } from "./outdated-draft";
 
 /** What keeps an evaluator from running, or from being measured. */
 export function RunnableNotices({ task, runnable, labelled }: Subject & { labelled: boolean }) {
   const { problem, paused, gates, status, method, identity } = runnable;
   const link = (tab: string, words: string) => <ButtonLink href={taskPath(task.task, tab)}>{words}</ButtonLink>;
   const waits = task.latestVersion > task.version;
+  const outdated = useOutdated(task.task, runnable);
+  if (outdated) return <OutdatedNotice task={task} runnable={runnable} reason={outdated} />;
   return (
     <>
       {problem && !paused && status !== "archived" && (

@@ -13,11 +13,14 @@ import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import type { Subject } from "./methods/subject";
 
+/** A judge that was just registered is still judging the test set, so its checks change with no act of the reader. */
+const REFRESH_MS = 5_000;
+
 /** What stands between a registered judge and blocking authority, by the checks that its motion would run. */
 export function SuccessionCard({ task, runnable: { key, identity } }: Subject) {
   const [can, short] = [useCan(), useShortNames(task.task)];
   const proposal = { kind: "succession", candidate: key } as const;
-  const preview = usePreview(task.task, proposal);
+  const preview = usePreview(task.task, proposal, REFRESH_MS);
   const samples = useApiQuery("GET /tasks/{task}/samples", { task: task.task }).data;
   const queued = samples?.properties.find(({ property }) => property === identity.property)?.queued;
   return (
@@ -27,7 +30,7 @@ export function SuccessionCard({ task, runnable: { key, identity } }: Subject) {
           title={eligible ? "It has the evidence for a succession" : "It advises, and cannot block yet"}
           description={
             task.policy.freshGold
-              ? "A succession counts only fresh gold: labels given since this version was registered."
+              ? "A handoff counts only fresh gold: the test set, and labels given since this version was registered."
               : "A succession gives it blocking authority, once the governors approve."
           }
           actions={

@@ -1,6 +1,7 @@
 import { formatPercent } from "@/lib/common/format";
 import type { Evaluator } from "@/lib/schemas/declaration";
 import type { RunnableView } from "@/lib/schemas/runnable";
+import type { Trial } from "@/lib/schemas/workbench";
 
 export const TECHNIQUES: Record<Evaluator["technique"], string> = {
   deterministic: "Exact check",
@@ -8,6 +9,8 @@ export const TECHNIQUES: Record<Evaluator["technique"], string> = {
   llm_judge: "LLM judge",
   human: "People",
 };
+
+export const mistakesIn = ({ missed, falseAlarms, undecided }: Trial) => missed + falseAlarms + undecided;
 
 const WHEN = { blocking: "as they arrive", async: "within a minute", offline: "once a day" };
 

@@ -1,9 +1,6 @@
-import { diffWordsWithSpace } from "diff";
 import { DescriptionList } from "@/components/ui/description-list";
+import { WordDiff } from "@/components/ui/word-diff";
 import type { NewRubric } from "@/lib/schemas/rubric";
-
-/** Past this many edits, a text is shown as replaced whole. */
-const MOST_EDITS = 400;
 
 /** A rubric as named pieces of text, which are compared one by one. */
 function partsOf({ instructions, criteria, labelCriteria, scale, examples = [] }: NewRubric) {
@@ -18,32 +15,6 @@ function partsOf({ instructions, criteria, labelCriteria, scale, examples = [] }
       ({ case: id, verdict, note }) => [`Example ${id}`, note ? `${verdict}: ${note}` : verdict] as const,
     ),
   ]);
-}
-
-function WordDiff({ before = "", after = "" }: { before?: string; after?: string }) {
-  const changes = diffWordsWithSpace(before, after, { maxEditLength: MOST_EDITS }) ?? [
-    { value: before, removed: true, added: false },
-    { value: after, removed: false, added: true },
-  ];
-  return (
-    <span className="whitespace-pre-wrap normal-nums">
-      {changes.map(({ value, added, removed }, at) => {
-        if (added)
-          return (
-            <ins key={at} className="bg-good-soft text-good underline-offset-2">
-              {value}
-            </ins>
-          );
-        return removed ? (
-          <del key={at} className="bg-bad-soft text-bad">
-            {value}
-          </del>
-        ) : (
-          value
-        );
-      })}
-    </span>
-  );
 }
 
 /** What one version of a rubric changes in another, word by word. */

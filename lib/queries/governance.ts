@@ -8,11 +8,12 @@ import { useApiQuery, useCursorList } from "./hooks";
 export const useMotions = (query: QueryOf<"GET /motions">) => useCursorList("GET /motions", "motions", query);
 
 /** The checks that a motion would face now. They are never shown from a cache, since any label can change them. */
-export function usePreview(task: string, proposal: Proposal) {
+export function usePreview(task: string, proposal: Proposal, refetchInterval?: number) {
   return useQuery<Answer<"POST /tasks/{task}/motions/preview">, TouchstoneError>({
     queryKey: ["motion preview", task, proposal],
     queryFn: ({ signal }) => api("POST /tasks/{task}/motions/preview", { task, ...proposal }, { signal }),
     gcTime: 0,
+    refetchInterval,
   });
 }
 

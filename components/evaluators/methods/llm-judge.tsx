@@ -3,7 +3,8 @@
 import Link from "next/link";
 import { useState } from "react";
 import { ButtonLink } from "@/components/ui/button";
-import { Field, Input, Select, Textarea } from "@/components/ui/field";
+import { Checkbox, Fieldset } from "@/components/ui/choice";
+import { Field, Input, Select } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { QueryView } from "@/components/ui/query-view";
@@ -13,9 +14,10 @@ import { useRubrics } from "@/lib/queries/evaluation";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import type { EndpointChoice } from "@/lib/schemas/endpoint";
-import type { JudgeMethod } from "@/lib/schemas/method";
+import { DEFAULT_MAX_TOKENS, judgeSchema, reasoningEffortSchema, type JudgeMethod } from "@/lib/schemas/method";
 import type { TaskDetail } from "@/lib/schemas/task";
 import type { MethodScreen, NewMethod } from "./method-screen";
+import { PromptField } from "./prompt-field";
 
 const modelName = ({ model, endpoint }: JudgeMethod) => `${model} at ${endpoint}`;
 
@@ -32,20 +34,25 @@ function judgeItems(method: JudgeMethod, task: string) {
   return [
     { term: "Model", value: modelName(method) },
     { term: "Rubric", value: rubricLink ?? "None" },
+    { term: "Examples", value: method.examples?.map((it) => it.case).join(", ") },
     { term: "Temperature", value: method.temperature ?? "The endpoint's own" },
+    { term: "Reasoning effort", value: method.reasoningEffort },
     { term: "Reply", value: `At most ${formatCount(method.maxTokens)} tokens` },
   ];
 }
 
 function readJudge(values: FormValues): NewMethod {
   const ref = values.raw("rubric");
+  const examples = values.all("examples").map((it): unknown => JSON.parse(it));
   return {
     kind: "judge",
     endpoint: values.raw("endpoint"),
     model: values.raw("model"),
     prompt: values.text("prompt"),
     rubric: ref ? { ref } : undefined,
+    examples: examples.length ? judgeSchema.shape.examples.parse(examples) : undefined,
     temperature: values.number("temperature"),
+    reasoningEffort: values.oneOf("reasoningEffort", reasoningEffortSchema.options),
     maxTokens: values.number("maxTokens"),
   };
 }
@@ -90,13 +97,21 @@ function JudgeFields({ task, from }: { task: TaskDetail; from?: JudgeMethod }) {
   return (
     <>
       <QueryView query={models}>{({ endpoints }) => <ModelFields endpoints={endpoints} from={from} />}</QueryView>
-      <Field
-        label="Prompt"
-        hint="Say what to look for. The console adds the rubric, the form of the reply, and the case fenced as data."
-      >
-        <Textarea name="prompt" rows={8} maxLength={20_000} defaultValue={from?.prompt} required />
-      </Field>
-      <div className="grid gap-4 sm:grid-cols-3">
+      <PromptField initial={from?.prompt} />
+      {from?.examples && (
+        <Fieldset label="Examples" hint="Cases that it sees with their answer. Add more from its workbench.">
+          {from.examples.map((example) => (
+            <Checkbox
+              key={example.case}
+              name="examples"
+              value={JSON.stringify(example)}
+              label={`${example.case} (${example.verdict})`}
+              defaultChecked
+            />
+          ))}
+        </Fieldset>
+      )}
+      <div className="grid gap-4 sm:grid-cols-2 xl:grid-cols-4">
         <QueryView query={rubrics}>
           {(data) => (
             <Field label="Rubric" hint="With one, it must cite evidence for each criterion.">
@@ -111,13 +126,20 @@ function JudgeFields({ task, from }: { task: TaskDetail; from?: JudgeMethod }) {
         <Field label="Temperature" optional hint="Left to the endpoint if empty.">
           <Input name="temperature" type="number" min={0} max={2} step="any" defaultValue={from?.temperature} />
         </Field>
-        <Field label="Most tokens in a reply" hint="A reply that is cut off is an error.">
+        <Field label="Reasoning effort" optional hint="For a model that thinks first.">
+          <Select
+            name="reasoningEffort"
+            options={[{ value: "", label: "Left to the model" }, ...reasoningEffortSchema.options]}
+            defaultValue={from?.reasoningEffort}
+          />
+        </Field>
+        <Field label="Most tokens in a reply" hint="Thinking counts too. A reply that is cut off is an error.">
           <Input
             name="maxTokens"
             type="number"
             min={16}
             max={200_000}
-            defaultValue={from?.maxTokens ?? 2000}
+            defaultValue={from?.maxTokens ?? DEFAULT_MAX_TOKENS}
             required
           />
         </Field>
