@@ -1,5 +1,6 @@
 import type { Scenario } from "./scenario";
 import { cases } from "./scenarios/cases";
+import { classifier } from "./scenarios/classifier";
 import { dashboards } from "./scenarios/dashboards";
 import { failureModes } from "./scenarios/failure-modes";
 import { gate } from "./scenarios/gate";
@@ -28,6 +29,7 @@ export const scenarios: Scenario[] = [
   failureModes,
   reviewers,
   runner,
+  classifier,
   // This one changes the seeded task, so it follows those that read it.
   gate,
   // The peak of memory is read last, so that it covers all the rest.

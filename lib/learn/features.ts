@@ -45,7 +45,9 @@ export function featuresOf(text: Text, origins?: Origins): Features {
     scales.push(1 / Math.sqrt(buckets.length - first || 1));
   });
   if (origins) origins.words = words;
-  return { buckets: new Int32Array(buckets), ends, scales, signals: signalsOf(words, text) };
+  // An array that has grown keeps spare room, which would add up over a training set. A copy has none.
+  const signals = signalsOf(words, text).slice();
+  return { buckets: new Int32Array(buckets), ends: ends.slice(), scales: scales.slice(), signals };
 }
 
 export function dot(weights: Float64Array, { buckets, ends, scales, signals }: Features): number {

@@ -27,7 +27,7 @@ export const FOLDS = 5;
 export const PENALTIES = [0.25, 1, 4, 16];
 /** Settings are chosen on about this many examples at most. More would choose the same, and slowly. */
 const SEARCH_SIZE = 4_000;
-const CURVE_SHARES = [1 / 8, 1 / 4, 1 / 2];
+export const CURVE_SHARES = [1 / 8, 1 / 4, 1 / 2];
 /** What a teacher's verdict counts for, beside a label. */
 const TAUGHT_WEIGHT = 0.5;
 /** A teacher must cut the cross-validated loss by this share, so that luck does not let its faults in. */

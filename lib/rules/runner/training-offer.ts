@@ -3,7 +3,7 @@ import type { Status } from "@/lib/schemas/calibration";
 import type { Evaluator } from "@/lib/schemas/declaration";
 import { keyOf } from "@/lib/schemas/evaluator-key";
 import type { Method } from "@/lib/schemas/method";
-import type { TrainingOffer, TrainingReport } from "@/lib/schemas/training";
+import type { TrainingOffer, TrainingReport, TrainingState } from "@/lib/schemas/training";
 
 /** Training can work with fewer, but is not worth suggesting before this. */
 const WORTH_TRAINING = { labels: 200, each: 30 };
@@ -13,7 +13,13 @@ const GROWTH = { usual: 1.5, below: 1.05 };
 type Labels = { property: string; passes: number; fails: number };
 
 /** A classifier or a cascade. `status` is null unless it is declared. */
-type Trained = { key: string; method: Method; report: TrainingReport | null; status: Status | null };
+type Trained = {
+  key: string;
+  method: Method;
+  state: TrainingState;
+  report: TrainingReport | null;
+  status: Status | null;
+};
 
 /** The next step along the maturity curve for one property. `trained` is in the order of writing. */
 export function offerTraining(
@@ -22,6 +28,7 @@ export function offerTraining(
   judges: (Evaluator & { key: string })[],
   takenKeys: Set<string>,
 ): TrainingOffer | null {
+  if (trained.some(({ state }) => state.status === "running")) return null;
   const labels = passes + fails;
   const llmJudges = judges.filter(({ technique }) => technique === "llm_judge");
   const second = (llmJudges.find(({ authority }) => authority === "blocking") ?? llmJudges.at(-1))?.key ?? null;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { REFUNDS, REPLIES, SUMMARIES } from "@/lib/rules/demo-tasks";
+import { CHAT, REFUNDS, REPLIES, SUMMARIES } from "@/lib/rules/demo-tasks";
 import { testConsole } from "@/test/console";
 import { JUDGES } from "./simulation/stage";
 
@@ -40,7 +40,7 @@ test("whoever looks at the demo can approve the handoff that follows the first j
   expect(before.lineage.map(({ type }) => type)).toEqual(["grader.suspended", "position.changed", "authority.granted"]);
   expect(before.gate.waiting).toBeGreaterThan(0);
 
-  const { motions } = await visitor.get("/motions");
+  const { motions } = await visitor.get(`/motions?task=${REPLIES}`);
   expect(motions.map(({ status }) => status)).toEqual(["open", "rejected", "approved", "approved"]);
   const { id, evidenceSha256 } = await visitor.get(`/motions/${motions[0].id}`);
   await visitor.post(`/motions/${id}/votes`, { decision: "approve", evidenceSha256, reason: "It is better" });
@@ -57,4 +57,14 @@ test("the refund agent's next version does better on average, and fails on a ret
   expect(report.passRate).toBeGreaterThan(report.previous.passRate);
   const { verdicts } = await visitor.get(`/tasks/${REFUNDS}/cases/refund-unproven`);
   expect(verdicts.map(({ verdict }) => verdict)).toEqual(["insufficient-evidence", "pass"]);
+});
+
+test("a cascade is ready to take the live chat over from its dear judge", async () => {
+  const visitor = await app.person("owner");
+  await visitor.post("/demo");
+  const proposal = { kind: "succession", candidate: "chat_quality:classifier:cascade-1" };
+  const { checks } = await visitor.post(`/tasks/${CHAT}/motions/preview`, proposal);
+  expect(checks.filter(({ ok }) => !ok)).toEqual([]);
+  const [cascade] = (await visitor.get(`/tasks/${CHAT}/runnables`)).runnables;
+  expect((await visitor.get(`/tasks/${CHAT}/runnables/${cascade.id}/training`)).saving.usdAMonth).toBeGreaterThan(20);
 });

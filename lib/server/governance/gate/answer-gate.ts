@@ -10,7 +10,7 @@ import { refreshIfOutdated } from "@/lib/server/evidence/calibration/standings";
 import { suspendFailingJudges } from "@/lib/server/governance/suspension/suspend-judges";
 import { unsealForGate } from "@/lib/server/evidence/holdout/seals";
 import { PREPARED, Prisma, type Tx } from "@/lib/server/platform/db";
-import { judgeForGate } from "@/lib/server/work/runner/instant-verdicts";
+import { judgeWithoutJob } from "@/lib/server/work/runner/instant-verdicts";
 import { endHold, declareHumanEvaluators, openHoldClauses } from "./holds";
 import { readGatedCase, type GatedCase } from "./read-case";
 
@@ -63,7 +63,7 @@ async function readJudgedCase(context: TaskContext, externalId: string) {
   const missing = evaluators
     .filter((it) => it.configDigest && isGating(state.declaration, position, it))
     .flatMap(({ id, key }) => (found.verdicts?.some(({ evaluatorId }) => evaluatorId === id) ? [] : key));
-  return missing.length && (await judgeForGate(context, missing, found.id))
+  return missing.length && (await judgeWithoutJob(context, missing, [found.id]))
     ? readGatedCase(context, externalId)
     : found;
 }

@@ -2,9 +2,10 @@ import { expect, test } from "vitest";
 import { sha256 } from "@/lib/common/digest";
 import { trainRunnable } from "@/lib/server/work/training/train-runnable";
 import { judgeKey, putLabels } from "@/test/builders";
-import { reply, trainAndRegister, trainDraft } from "@/test/classifiers";
+import { trainAndRegister, trainDraft } from "@/test/classifiers";
 import { testConsole } from "@/test/console";
 import { bundleFaults, governedTask } from "@/test/governance";
+import { reply } from "@/test/replies";
 import { runnerRig } from "@/test/runner";
 
 const app = testConsole();

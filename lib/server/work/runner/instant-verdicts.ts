@@ -20,13 +20,13 @@ async function openAtOnce(db: Tx, task: Task, runnableId: number, now: Date) {
   }
 }
 
-/** Has those of these evaluators that need no job judge one case now. False if there is none. */
-export async function judgeForGate({ db, task, now }: TaskContext, keys: string[], caseId: number) {
+/** Has those of these evaluators that need no job judge these cases now. False if there is none. */
+export async function judgeWithoutJob({ db, task, now }: TaskContext, keys: string[], caseIds: number[]) {
   const where = { taskId: task.id, key: { in: keys }, status: "registered", paused: false };
   let judged = false;
   for (const { id } of await db.orm.runnable.findMany({ where, select: { id: true } })) {
     const work = await openAtOnce(db, task, id, now);
-    if (work) await db.transaction((tx) => judgeAtOnce(tx, work, [caseId]));
+    if (work) await db.transaction((tx) => judgeAtOnce(tx, work, caseIds));
     judged ||= !!work;
   }
   return judged;
