@@ -11,7 +11,17 @@ const listing = (schema) => ({ response: z.object({ items: z.array(schema) }) })
 
 const api = (change = {}) =>
   openApiDocument([
-    { method: "POST", path: "/things", operation: { permission: "read" }, body, query, response, ...change },
+    {
+      id: "addThing",
+      tag: "Things",
+      method: "POST",
+      path: "/things",
+      operation: { permission: "read" },
+      body,
+      query,
+      response,
+      ...change,
+    },
   ]);
 
 test.each([

@@ -7,7 +7,7 @@
 import { agreementSchema } from "@/lib/schemas/agreement";
 import { alertKindSchema, alertSchema, alertsSchema } from "@/lib/schemas/alert";
 import { calibrationSchema, confusionSchema, judgeCalibrationSchema, statusSchema } from "@/lib/schemas/calibration";
-import { caseDetailSchema, caseGoldSchema, caseLabelSchema, caseVerdictSchema } from "@/lib/schemas/case";
+import { caseDetailSchema, caseGoldDetailSchema, caseLabelSchema, caseVerdictSchema } from "@/lib/schemas/case";
 import { casePageSchema, caseSummarySchema } from "@/lib/schemas/case-list";
 import { errorSchema, rateSchema, writtenSchema } from "@/lib/schemas/common";
 import { taskHealthSchema, verdictCountsSchema } from "@/lib/schemas/dashboard";
@@ -24,7 +24,7 @@ import {
   importSchema,
   mappingSchema,
 } from "@/lib/schemas/import";
-import { inlineVerdictSchema, newCaseSchema, newVerdictSchema } from "@/lib/schemas/ingest";
+import { sentCaseSchema, sentInlineVerdictSchema, sentVerdictSchema } from "@/lib/schemas/ingest";
 import { keySchema } from "@/lib/schemas/keys";
 import { ledgerEntrySchema, verificationSchema } from "@/lib/schemas/ledger/audit";
 import { methodSchema } from "@/lib/schemas/method";
@@ -51,8 +51,8 @@ import { labelSourceSchema, voidTargetSchema } from "@/lib/schemas/void";
 export const REQUEST_SCHEMAS = {
   Declaration: declarationSchema,
   ImportMapping: mappingSchema,
-  InlineVerdict: inlineVerdictSchema,
-  NewCase: newCaseSchema,
+  InlineVerdict: sentInlineVerdictSchema,
+  NewCase: sentCaseSchema,
   NewEvaluator: evaluatorSchema,
   NewMethod: methodSchema,
   NewMotion: newMotionSchema,
@@ -60,7 +60,7 @@ export const REQUEST_SCHEMAS = {
   NewRubric: newRubricSchema,
   NewRunnable: newRunnableSchema,
   NewSuite: newSuiteSchema,
-  NewVerdict: newVerdictSchema,
+  NewVerdict: sentVerdictSchema,
   PaaRecord: paaRecordSchema,
   PolicyChange: policyChangeSchema,
   VoidTarget: voidTargetSchema,
@@ -77,7 +77,7 @@ export const ANSWER_SCHEMAS = {
   Calibration: calibrationSchema,
   CalibrationStatus: statusSchema,
   CaseDetail: caseDetailSchema,
-  CaseGold: caseGoldSchema,
+  CaseGold: caseGoldDetailSchema,
   CaseLabel: caseLabelSchema,
   CasePage: casePageSchema,
   CaseSummary: caseSummarySchema,

@@ -1,4 +1,5 @@
 import { entry } from "@/lib/common/collections";
+import { nameSchema } from "@/lib/schemas/common";
 import type { ColumnProfile, ImportProblem } from "@/lib/schemas/import";
 import type { VerdictValue } from "@/lib/schemas/ingest";
 import { unpackCell } from "./cell-json";
@@ -131,7 +132,8 @@ export async function surveyFile(source: Source, options: ReadOptions) {
   const problems: ImportProblem[] = [];
   let [rows, characters, complete] = [0, 0, true];
   function count(name: string, from: ColumnProfile["source"], answer: Omit<Answer, "column">) {
-    if (name.length > 200 || (profilers.size >= MOST.columns && !profilers.has(name))) return;
+    // A mapping could not name a column whose name is too long, or holds a NUL.
+    if (!profilers.has(name) && (profilers.size >= MOST.columns || !nameSchema.safeParse(name).success)) return;
     characters += entry(profilers, name, () => new Profiler(name, from)).add(rows, from, answer);
   }
   try {

@@ -16,7 +16,7 @@ test("promptfoo: repeats are told apart, a broken judge is an error, and a perso
   ]);
   expect(read.entries[2].case).toMatchObject({ output: { error: "Timed out" }, worker: "model-a", class: "tea" });
   expect(labelsOf(read)).toEqual([]);
-  expect(read.notes.at(-1).message).toContain('"human" were left out');
+  expect(read.notes.map(({ message }) => message)).toContainEqual(expect.stringContaining('"human" were left out'));
 
   const labels = [{ column: "human" }];
   const labelled = await readFile(samples.promptfoo(), { format: "promptfoo", labels, selection: "handpicked" });

@@ -38,7 +38,7 @@ export type CaseVerdict = z.infer<typeof caseVerdictSchema>;
 
 export const caseGoldSchema = z.object({ property: z.string(), verdict: goldStateSchema, settledAt: timeSchema });
 
-const caseGoldDetailSchema = caseGoldSchema.extend({
+export const caseGoldDetailSchema = caseGoldSchema.extend({
   dispute: z
     .enum(["split", "hard-case", "challenge"])
     .nullable()

@@ -91,11 +91,12 @@ export type NewCase = z.infer<typeof newCaseSchema>;
 const sentVerdictField = {
   verdict: verdictValueSchema.nullish().describe("May be left out beside a score, if the evaluator has a pass line"),
 };
-const sentVerdictSchema = newVerdictSchema.extend(sentVerdictField);
+export const sentVerdictSchema = newVerdictSchema.extend(sentVerdictField);
 export type SentVerdict = z.infer<typeof sentVerdictSchema>;
 
-const sentCaseSchema = newCaseSchema.extend({
-  verdicts: z.array(inlineVerdictSchema.extend(sentVerdictField)).max(1_000).nullish(),
+export const sentInlineVerdictSchema = inlineVerdictSchema.extend(sentVerdictField);
+export const sentCaseSchema = newCaseSchema.extend({
+  verdicts: z.array(sentInlineVerdictSchema).max(1_000).nullish(),
 });
 export type SentCase = z.infer<typeof sentCaseSchema>;
 

@@ -65,13 +65,16 @@ async function measureJudges(context: Context, { name: task }: Task, set: SetGau
   }
 }
 
+/** A fail that no second reviewer can confirm stays in the queue, but waits for no one. */
 async function measureQueues({ db, now }: Context, { id, name: task }: Task, set: SetGauge) {
   const [counts] = await db.query<[Record<"cases" | "review_queue_depth" | "held_cases" | "open_alerts", number>]>`
     SELECT (SELECT coalesce(sum(cases), 0)::int FROM case_days WHERE task_id = ${id}) AS cases,
       (SELECT count(*)::int FROM alerts WHERE task_id = ${id} AND closed_at IS NULL) AS open_alerts,
       count(DISTINCT case_id)::int AS review_queue_depth,
       count(DISTINCT case_id) FILTER (WHERE held_until > ${now})::int AS held_cases
-    FROM queue_items WHERE task_id = ${id} AND open AND EXISTS (SELECT FROM case_texts WHERE case_id = queue_items.case_id)`;
+    FROM queue_items q WHERE task_id = ${id} AND open AND EXISTS (SELECT FROM case_texts WHERE case_id = q.case_id)
+      AND NOT EXISTS (SELECT FROM gold g
+        WHERE q.follow_up AND g.case_id = q.case_id AND g.property = q.property AND g.state = 'fail' AND NOT g.awaits_confirmation)`;
   for (const [name, value] of Object.entries(counts)) set(name as keyof typeof counts, { task }, value);
 }
 

@@ -25,8 +25,8 @@ describe("a motion", () => {
     expect(error.details.filter(({ ok }) => !ok)).toMatchObject([
       {
         name: "meets_bar",
-        message: expect.stringMatching(/About \d+ more labels/),
-        step: { href: expect.stringContaining("/samples?draw=1") },
+        message: expect.stringMatching(/Between \d+ and [\d,]+ more labels.*Every case has been drawn/),
+        step: { href: `/import?task=${task.name}` },
       },
     ]);
     expect((await task.owner.get(`/motions?task=${task.name}`)).motions).toEqual([]);
