@@ -59,7 +59,7 @@ test("a candidate is tried on gold out of sight, and registered without paying t
       aCase(id, { a: id < 3 ? "pass" : truth(id) }, { output: id < 10 && id !== 3 ? "WRONG" : "fine" }),
     ),
   );
-  await rig.owner.post(`${path}/samples`, { properties: ["quality"], size: 30 });
+  await rig.owner.post(`${path}/samples`, { properties: ["quality"], size: 30, confirmFails: false });
   const task = await loadTask(app.db, name);
   const rows = await app.db.orm.case.findMany({ where: { taskId: task.id } });
   const labels = rows.map(({ id: caseId, externalId: id }) => ({
