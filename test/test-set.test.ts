@@ -122,6 +122,28 @@ describe("a test set", () => {
     expect(await owner.get("/ledger/verify")).toMatchObject({ ok: true });
   });
 
+  test("measures a version at a threshold as soon as it is registered", async () => {
+    const { owner, path, all, sealed, judge } = await sealedTask({ passes: 20, fails: 20 });
+    const of = judgeKey("scored");
+    const verdicts = all.map(({ id, state }) => ({
+      case: id,
+      evaluator: of,
+      verdict: "pass",
+      score: state === "pass" ? 4 : 2,
+    }));
+    await owner.post(`${path}/verdicts`, { verdicts });
+    await work();
+    const method = { kind: "threshold", of, passAt: 3 };
+    const { id } = await owner.post(`${path}/runnables`, { property: "quality", version: "cut", method });
+    await owner.post(`${path}/runnables/${id}/registration`, {});
+    await work();
+    expect(await judge(judgeKey("cut"))).toMatchObject({
+      pairs: sealed.length,
+      sealed: sealed.length,
+      tpr: { estimate: 1 },
+    });
+  });
+
   test("an import sets the share before it stores a label, and cannot lower it", async () => {
     const rows = Array.from({ length: 50 }, (_, at) => `r${at},q${at},a${at},pass`);
     const mapping = {
