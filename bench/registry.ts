@@ -14,6 +14,7 @@ import { parquet } from "./scenarios/parquet";
 import { reviewers } from "./scenarios/reviewers";
 import { runner } from "./scenarios/runner";
 import { undo } from "./scenarios/undo";
+import { workbench } from "./scenarios/workbench";
 
 /** In the order in which they run. */
 export const scenarios: Scenario[] = [
@@ -29,6 +30,7 @@ export const scenarios: Scenario[] = [
   failureModes,
   reviewers,
   runner,
+  workbench,
   classifier,
   // This one changes the seeded task, so it follows those that read it.
   gate,

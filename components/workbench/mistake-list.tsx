@@ -118,7 +118,7 @@ export function MistakeList({ trial, edit, ...subject }: Subject & { trial: Tria
       )}
       <QueryView query={list}>
         {(mistakes) => (
-          <div className="rounded-lg border lg:max-h-[44rem] lg:overflow-y-auto">
+          <div className="max-h-[min(44rem,80vh)] overflow-y-auto rounded-lg border">
             <ul aria-label="Mistakes" className="divide-y">
               {mistakes.map((mistake) => (
                 <Mistake key={mistake.id} task={subject.task.task} mistake={mistake} edit={edit} />

@@ -58,7 +58,7 @@ export function PromptEditor({ task, runnable, edit }: Subject & { edit: PromptE
     { onSuccess: ({ id }) => router.push(withQuery(taskPath(task.task, "evaluators", id), { against: runnable.key })) },
   );
   return (
-    <div className="min-w-0 space-y-4 lg:sticky lg:top-4">
+    <div className="min-w-0 space-y-4">
       <Form
         mutation={{ error: save.error, isPending: save.isPending || save.isSuccess }}
         onSubmit={save.mutate}
