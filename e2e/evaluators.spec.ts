@@ -71,6 +71,7 @@ test("write a judge, try it on gold, register it, label a fresh sample, propose 
   await expect(page.getByText(/Not counted: 20 labels from before/)).toBeVisible();
   await expectAccessible(page);
   await page.getByRole("link", { name: /^Draw \d+ cases/ }).click();
+  await page.getByLabel("Have a second reviewer read each fail").uncheck();
   await page.getByRole("button", { name: "Draw", exact: true }).click();
   await expect(page.getByText("Drew 24 cases.")).toBeVisible();
 
