@@ -123,7 +123,7 @@ test("past hitl, the next step up and a weaker suite are each proposed from thei
   await expect(page.getByRole("list", { name: "Checks" })).toContainText("a promotion from hotl to autonomous");
 
   await page.goto(`${path}/releases/suites/release`);
-  await page.getByRole("link", { name: "Edit" }).click();
+  await page.getByRole("link", { name: "Edit", exact: true }).click();
   await page.getByLabel("Trials").fill("2");
   await page.getByRole("button", { name: "Save suite" }).click();
   await decide("it has eased 1 scenario");

@@ -124,7 +124,7 @@ test("an owner voids an import after seeing its effect, and an auditor verifies 
   await expectAccessible(page);
   await page.getByLabel("Reason").fill("The columns were shifted");
   await page.getByRole("button", { name: "Void 10 labels" }).click();
-  await expect(page.getByText("No case has two labels yet")).toBeVisible();
+  await expect(page.getByText("No random case has two labels yet")).toBeVisible();
 
   const { head } = await api.get("/ledger/verify");
   await auditor.page.goto(`/ledger?task=${path.split("/").at(-1)}`);

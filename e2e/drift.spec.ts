@@ -4,11 +4,11 @@ import { expect, expectAccessible, importTable, test, unique } from "./support";
 const day = (daysAgo) => new Date(Date.now() - daysAgo * 86_400_000).toISOString().slice(0, 10);
 const [GOOD_DAY, ALARM_DAY, LAST_DAY] = [20, 10, 2].map(day);
 
-/** Runs of [count, day, class, gold, old, new]. The old judge is flawless, then misses nine failures in a row. */
+/** Runs of [count, day, class, gold, old, new]. The old judge is flawless, then misses eight failures in a row. */
 const RUNS = [
   [40, GOOD_DAY, "sums", "fail", "fail", "fail"],
   [40, GOOD_DAY, "sums", "pass", "pass", "pass"],
-  [9, ALARM_DAY, "sums", "fail", "pass", "fail"],
+  [8, ALARM_DAY, "sums", "fail", "pass", "fail"],
   [10, LAST_DAY, "sums", "fail", "pass", "fail"],
   [10, LAST_DAY, "sums", "fail", "fail", "fail"],
   [5, LAST_DAY, "=1+1", "pass", "insufficient-evidence", "pass"],
@@ -44,8 +44,8 @@ test("an owner goes from the overview to a drift, its cases and the sample that 
 
   await card(page, task).getByRole("link", { name: task }).click();
   const headline = card(page, "What changed for old");
-  await expect(headline).toContainText("it catches 50% (27 to 73) of failures, against 82% (68 to 91) before");
-  await expect(card(page, "True pass rate")).toContainText(/Stratified estimate.*39% \(.*\) of the work is good/);
+  await expect(headline).toContainText("it catches 50% (27 to 73) of failures, against 83% (70 to 93) before");
+  await expect(card(page, "True pass rate")).toContainText(/Stratified estimate.*40% \(.*\) of the work is good/);
   await expect(card(page, "Cost")).toContainText("Not reported");
   await expectAccessible(page);
 
@@ -57,7 +57,7 @@ test("an owner goes from the overview to a drift, its cases and the sample that 
   await expect(card(page, "Mix of verdicts")).toContainText("Drift alarm on catching failures");
   await page.mouse.click(x + width / 2, y + height / 2);
   await expect(page).toHaveURL(new RegExp(`from=${ALARM_DAY}&to=${ALARM_DAY}`));
-  await expect(listedCases(page)).toHaveCount(9);
+  await expect(listedCases(page)).toHaveCount(8);
   await page.goBack();
 
   const byClass = card(page, "Abstentions and errors by class");
@@ -98,14 +98,14 @@ test("filters with no data say so, and a comparison opens the cases on which the
   await expect(card(page, "What changed for old")).toContainText("Since the alarm");
 
   await page.getByRole("link", { name: "Compare and explore" }).click();
-  await expect(page.getByText("new is better at catching failures, by 27.5 points")).toBeVisible();
+  await expect(page.getByText("new is better at catching failures, by 26.5 points")).toBeVisible();
   await expect(page.getByText("these figures blend")).toBeVisible();
   await expectAccessible(page);
   const difference = card(page, "Difference in failures caught");
   await difference.getByRole("button", { name: "Table" }).click();
   await difference
     .getByRole("row", { name: /^Overall/ })
-    .getByRole("link", { name: "19" })
+    .getByRole("link", { name: "18" })
     .click();
-  await expect(listedCases(page)).toHaveCount(19);
+  await expect(listedCases(page)).toHaveCount(18);
 });

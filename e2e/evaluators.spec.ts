@@ -122,7 +122,7 @@ test("an exact check is previewed and registered, and a rubric's versions show t
   await page.getByLabel("Id", { exact: true }).fill("amount");
   await page.getByLabel("What must be true").fill("It pays the postage.");
   await page.getByRole("button", { name: "Save rubric" }).click();
-  await page.getByRole("link", { name: "Edit" }).click();
+  await page.getByRole("link", { name: "Edit", exact: true }).click();
   await page.getByLabel("What must be true").fill("It repays the postage.");
   await page.getByRole("button", { name: "Add an example" }).click();
   await page.getByLabel("Case id").fill("paid-700");

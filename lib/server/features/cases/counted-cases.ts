@@ -9,12 +9,17 @@ export async function countedCaseIds({ db, task, now }: TaskContext, filter: Cas
   const judges = filter.evaluator && !filter.allGold ? await calibrateJudges(db, task, now) : [];
   const own = judges.find(({ judge }) => judge.key === filter.evaluator);
   const periodAfter = (filter.from ?? filter.to) ? "" : (own?.calibration.drift.periodAfter ?? "");
+  const named = [filter.evaluator, filter.alsoJudgedBy, filter.differsFrom].filter((key) => key !== undefined);
   const ids = new Set<number>();
   for (const name of property ? [property] : new Set(task.evaluators.map((it) => it.property))) {
-    const designs =
-      own?.judge.property === name ? own.calibration.designs : allGold(await loadCalibrationData(db, task, name));
+    const data = await loadCalibrationData(db, task, name);
+    const designs = own?.judge.property === name ? own.calibration.designs : allGold(data);
     const design = filter.class && !filter.overall ? designs.classes.get(filter.class) : designs.overall;
-    for (const { caseId, order, gold } of design?.cases ?? []) if (order > periodAfter && !gold.sealed) ids.add(caseId);
+    // A group that a version was built from counts toward none of its figures.
+    const builtFrom = named.flatMap((key) => data.sources?.get(key)?.groups ?? []);
+    for (const { caseId, order, gold, group } of design?.cases ?? []) {
+      if (order > periodAfter && !gold.sealed && !builtFrom.some((groups) => groups.has(group))) ids.add(caseId);
+    }
   }
   return [...ids];
 }

@@ -155,8 +155,8 @@ async function follow({ owner, path }, href) {
   expect(await pages[pathname.slice(path.length + 1)]()).toBeGreaterThan(0);
 }
 
-// The alert of an adviser is a part of demotion, and is tested with the gate. A stopped judge is tested with the runner.
-test.each(alertKindSchema.exclude(["escapes", "passed_on", "stopped"]).options)(
+// The others are tested beside what causes them: demotion, a cascade, the runner and a promotion.
+test.each(alertKindSchema.exclude(["escapes", "passed_on", "stopped", "labels_stopped"]).options)(
   "%s opens once, explains itself, leads to its next step, is acknowledged and closes itself",
   async (kind) => {
     const { almost, cause, cure, says, class: name = null } = STORIES[kind];
