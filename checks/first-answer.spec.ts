@@ -16,7 +16,7 @@ const COUNTS = [
   ["bem", "long", "45 22 0 46 137", "Below the bar"],
 ];
 
-test("from an empty folder, the wizard's own guesses lead to NQ301's right counts and statuses", async ({ page }) => {
+test("from an empty folder, the wizard's guesses and questions lead to NQ301's right counts and statuses", async ({ page }) => {
   await page.goto(/http\S+set-up\S+/.exec(server.output())[0]);
   await page.getByLabel("Your name").fill("Eval owner");
   await page.getByLabel("Email").fill("owner@example.com");
@@ -25,6 +25,11 @@ test("from an empty folder, the wizard's own guesses lead to NQ301's right count
 
   await page.getByRole("link", { name: "Import a file" }).click();
   await page.getByLabel("File to import").setInputFiles("../shared/nq301/nq301.csv");
+  // The single annotators are left out beside the final label, and in each other column "no" is the failure.
+  for (let left = 8; left > 0; left--) {
+    await expect(page.getByRole("heading", { name: new RegExp(`^${left} questions? to answer`) })).toBeVisible();
+    await page.getByRole("button", { name: /^(Leave it out|Yes)$/ }).click();
+  }
   await page.getByLabel("All of them, or at random").check();
   await page.getByRole("button", { name: /^Import (1,490 rows|the file)/ }).click();
   await expect(page).toHaveURL(/tasks\/nq301$/);

@@ -71,7 +71,7 @@ test("a reviewer with no mouse gives a file's judge its rates, and is never sent
   const verdicts = [{ column: "judge", reason: "why", technique: "llm_judge", version: "hidden-judge" }];
   const mapping = { task, id: "id", input: "q", output: "a", verdicts };
   await importTable(owner.api, mapping, file);
-  await owner.api.post(`/tasks/${task}/samples`, { properties: ["quality"], size: 8 });
+  await owner.api.post(`/tasks/${task}/samples`, { properties: ["quality"], size: 8, confirmFails: false });
 
   const { page } = await person(["reviewer"], { tasks: [task] });
   const responses = [];
@@ -134,7 +134,8 @@ test("on a phone: criteria and a score, a skip, and a correction from history", 
   const tap = async (name) => {
     const button = page.getByRole("button", { name, exact: true });
     await expect(button).toBeInViewport({ ratio: 1 });
-    await button.click();
+    // Any quicker in the same place, and it would be the second half of a double tap.
+    await button.click({ delay: 400 });
   };
   await page.goto("/review/label");
   const id = await readCase(page);
@@ -264,7 +265,8 @@ test("a double press, a lost answer and a reload while offline each leave one la
   await expect(page.getByText("This browser is keeping 1 answer")).toBeVisible();
   expect(await labelsOf(neverSent)).toEqual([]);
   await page.unrouteAll({ behavior: "ignoreErrors" });
-  await expect(page.getByText("All done")).toBeVisible();
+  // "Cannot judge" hands the case on.
+  await expect(page.getByText("1 case needs a label from someone else.")).toBeVisible();
   const stored = await Promise.all([pressedTwice, answerLost, neverSent].map(labelsOf));
   expect(stored).toMatchObject([[{ verdict: "pass" }], [{ verdict: "fail" }], [{ verdict: "cannot-judge" }]]);
 });
