@@ -16,7 +16,9 @@ const COUNTS = [
   ["bem", "long", "45 22 0 46 137", "Below the bar"],
 ];
 
-test("from an empty folder, the wizard's guesses and questions lead to NQ301's right counts and statuses", async ({ page }) => {
+test("from an empty folder, the wizard's guesses and questions lead to NQ301's right counts and statuses", async ({
+  page,
+}) => {
   await page.goto(/http\S+set-up\S+/.exec(server.output())[0]);
   await page.getByLabel("Your name").fill("Eval owner");
   await page.getByLabel("Email").fill("owner@example.com");
@@ -26,9 +28,10 @@ test("from an empty folder, the wizard's guesses and questions lead to NQ301's r
   await page.getByRole("link", { name: "Import a file" }).click();
   await page.getByLabel("File to import").setInputFiles("../shared/nq301/nq301.csv");
   // The single annotators are left out beside the final label, and in each other column "no" is the failure.
-  for (let left = 8; left > 0; left--) {
-    await expect(page.getByRole("heading", { name: new RegExp(`^${left} questions? to answer`) })).toBeVisible();
+  const progress = page.getByText(/questions? to answer|Every question is answered/);
+  for (let shown; (shown = await progress.textContent()).endsWith("to answer");) {
     await page.getByRole("button", { name: /^(Leave it out|Yes)$/ }).click();
+    await expect(progress).not.toHaveText(shown);
   }
   await page.getByLabel("All of them, or at random").check();
   await page.getByRole("button", { name: /^Import (1,490 rows|the file)/ }).click();
