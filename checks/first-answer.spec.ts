@@ -27,10 +27,13 @@ test("from an empty folder, the wizard's guesses and questions lead to NQ301's r
 
   await page.getByRole("link", { name: "Import a file" }).click();
   await page.getByLabel("File to import").setInputFiles("../shared/nq301/nq301.csv");
-  // The single annotators are left out beside the final label, and in each other column "no" is the failure.
+  // Each question offers the guess first: the single annotators are left out, bem is a model, and "no" is the failure.
   const progress = page.getByText(/questions? to answer|Every question is answered/);
   for (let shown; (shown = await progress.textContent()).endsWith("to answer");) {
-    await page.getByRole("button", { name: /^(Leave it out|Yes)$/ }).click();
+    await page
+      .getByRole("button", { name: /^(Leave it out$|A model or a check|Yes$)/ })
+      .first()
+      .click();
     await expect(progress).not.toHaveText(shown);
   }
   await page.getByLabel("All of them, or at random").check();

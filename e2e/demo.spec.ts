@@ -10,7 +10,8 @@ test.beforeAll(async () => void (server = await startServer()));
 test.afterAll(() => server?.stop());
 
 test("the demo is one click from an empty console, says that it is simulated, and can be hidden", async ({ page }) => {
-  test.slow();
+  // It opens every page of four tasks, and counts the cases behind thousands of links.
+  test.setTimeout(720_000);
   const api = await signIn(server.url);
   await shareSession(page, api);
   await page.goto(server.url);

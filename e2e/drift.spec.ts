@@ -36,7 +36,7 @@ const listedCases = (page) => page.getByRole("list", { name: "Cases" }).getByRol
 
 test("an owner goes from the overview to a drift, its cases and the sample that it calls for", async ({ person }) => {
   const task = await driftedTask((await person(["owner"])).api);
-  const { page } = await person(["owner"], { tasks: [task] });
+  const { page, api } = await person(["owner"], { tasks: [task] });
   await page.goto("/monitor");
   await expect(page.getByText(`1 of 1 task needs attention: ${task}.`)).toBeVisible();
   await expect(card(page, task).getByRole("row").nth(1)).toContainText(/old.*Below the bar.*Drifted.*50%/);
@@ -71,6 +71,11 @@ test("an owner goes from the overview to a drift, its cases and the sample that 
   );
 
   const drift = headline.getByRole("listitem").filter({ hasText: "has drifted" });
+  // Every case is labelled, so no draw is offered until another one comes.
+  await expect(drift.locator('a[href*="/import"]')).toBeVisible();
+  await api.post(`/tasks/${task}/cases`, { cases: [{ id: "late", input: "q", output: "a" }] });
+  await api.post(`/tasks/${task}/monitor`);
+  await page.reload();
   await drift.getByRole("link", { name: "Sample the cases since" }).click();
   await expect(page.getByRole("dialog", { name: "Draw a sample" })).toBeVisible();
   await page.goBack();
