@@ -20,6 +20,7 @@ export const LIMITS = {
   filesPerImport: 10_000,
   /** A JSON object of columns is held in memory. */
   jsonColumnsBytes: 128 * MB,
+  classesPerTask: 1_000,
   idLength: 500,
   nameLength: 200,
   clockSkewMs: 5 * 60_000,

@@ -1,3 +1,4 @@
+import { LIMITS } from "@/lib/common/limits";
 import { isGoverned } from "@/lib/rules/declaration-change";
 import { lowestPosition } from "@/lib/rules/task-state";
 import { keyOf } from "@/lib/schemas/evaluator-key";
@@ -15,7 +16,7 @@ export const getTask = taskOperation("read", async ({ db, task }): Promise<TaskD
   const { declaration, policy, suspended, latestVersion } = task.state;
   const [summary] = await summariseTasks(db, [task]);
   const [seen] = await db.query<[{ classes: string[]; scopes: string[]; workers: string[] }]>`
-    SELECT ARRAY(SELECT DISTINCT class FROM case_days WHERE task_id = ${task.id} AND class <> '' ORDER BY 1 LIMIT 500) AS classes,
+    SELECT ARRAY(SELECT DISTINCT class FROM case_days WHERE task_id = ${task.id} AND class <> '' ORDER BY 1 LIMIT ${LIMITS.classesPerTask}) AS classes,
       ARRAY(SELECT DISTINCT scope FROM case_days WHERE task_id = ${task.id} AND scope <> '' ORDER BY 1 LIMIT 500) AS scopes,
       ARRAY(SELECT DISTINCT worker FROM case_days WHERE task_id = ${task.id} AND worker <> '' ORDER BY 1 LIMIT 500) AS workers`;
   return {

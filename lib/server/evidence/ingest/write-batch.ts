@@ -1,6 +1,7 @@
 import type { NewCase, NewVerdict } from "@/lib/schemas/ingest";
 import { emit } from "@/lib/server/core/events/events";
 import { noSuchTask, refuseIfArchived, selectTask, type Task } from "@/lib/server/core/tasks/find-task";
+import { ClassLimit } from "@/lib/server/evidence/cases/class-limit";
 import { lookUpCases, storedCases, type CaseFacts } from "@/lib/server/evidence/cases/stored-cases";
 import { bumpGoldRevision } from "@/lib/server/evidence/revisions/gold-revision";
 import { noteNewInputs, selectSharedInput } from "@/lib/server/evidence/revisions/varied-inputs";
@@ -40,7 +41,12 @@ export const planBatch = async (db: Tx, task: Task, batch: Batch, now: Date) =>
 async function plan(db: Tx, task: Task, batch: Batch, known: Map<string, CaseFacts>, now: Date) {
   const cases = planCases(task, batch.cases ?? [], batch.digested ?? digestCases(batch.cases, now), known, now);
   const verdicts = await planVerdicts(db, task, verdictsOf(batch), known, now);
-  return { cases, verdicts, faults: [...cases.faults, ...verdicts.faults] };
+  const limit = await new ClassLimit(task).lookUp(db, batch.cases ?? []);
+  const pastLimit = (batch.cases ?? []).flatMap((it, at) => {
+    const refusal = limit.refusalOf(it);
+    return refusal ? { ...refusal, path: `/cases/${at}/class` } : [];
+  });
+  return { cases, verdicts, faults: [...cases.faults, ...pastLimit, ...verdicts.faults] };
 }
 
 /** Writes a batch whole or not at all. The caller has checked who may. `known` holds each of its cases, by id. */

@@ -1,3 +1,4 @@
+import { aboutFile } from "@/lib/importers/each-file";
 import type { Entry, Judge } from "@/lib/importers/map-row";
 import { Findings, MOST_PROBLEMS, readEntries } from "@/lib/importers/read-entries";
 import type { Source } from "@/lib/importers/row";
@@ -7,8 +8,9 @@ import { keyOf } from "@/lib/schemas/evaluator-key";
 import type { Mapping } from "@/lib/schemas/import";
 import { DEFAULT_POLICY } from "@/lib/schemas/policy";
 import { loadTask, type Task } from "@/lib/server/core/tasks/find-task";
+import { ClassLimit } from "@/lib/server/evidence/cases/class-limit";
 import type { Db } from "@/lib/server/platform/db";
-import { checkEntries } from "./check-entries";
+import { checkEntries, toBatch } from "./check-entries";
 import { joinByText } from "./join-by-text";
 
 /** A declaration may list this many evaluators, and this many scopes. */
@@ -31,6 +33,7 @@ export async function checkImport(
   const task = existing ?? taskToDeclare(mapping, now);
   const judges = new Map<string, Judge>();
   const scopes = new Set<string>();
+  const classLimit = new ClassLimit(task);
   let chunks: Entry[][] | undefined = [];
 
   function expect(judge: Judge, key = keyOf(judge)) {
@@ -63,6 +66,11 @@ export async function checkImport(
       findings.problems.push({ row: null, column: column ?? null, message });
       break;
     }
+    const pastLimit = await firstPastLimit(db, classLimit, entries);
+    if (pastLimit) {
+      findings.problems.push({ ...pastLimit, column: mapping.class ?? null });
+      break;
+    }
     const { problems, leftOut } = await checkEntries(db, task, mapping, entries, now);
     findings.problems.push(...problems.slice(0, MOST_PROBLEMS));
     for (let n = 0; n < leftOut; n++) findings.note("Scores of observations that are not cases here were left out.");
@@ -70,6 +78,14 @@ export async function checkImport(
     await onChunk(findings);
   }
   return { findings, needs: { judges: [...judges.values()], scopes: [...scopes].sort() }, chunks };
+}
+
+async function firstPastLimit(db: Db, limit: ClassLimit, entries: Entry[]) {
+  await limit.lookUp(db, toBatch(entries).cases);
+  for (const { row, file, case: own } of entries) {
+    const refusal = own && limit.refusalOf(own);
+    if (refusal) return { row, message: aboutFile(file, refusal.message) };
+  }
 }
 
 /** The task that the import would declare. No row has its id, so it holds no cases. */

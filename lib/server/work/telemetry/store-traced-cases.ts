@@ -3,6 +3,7 @@ import type { TracedCase } from "@/lib/importers/otlp/read-case";
 import type { Receipt } from "@/lib/importers/otlp/receipt";
 import { demand } from "@/lib/server/core/access/operation";
 import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
+import { ClassLimit } from "@/lib/server/evidence/cases/class-limit";
 import { storedCases } from "@/lib/server/evidence/cases/stored-cases";
 import { digestCases, planCases, type PlannedCase } from "@/lib/server/evidence/ingest/plan-cases";
 import { writeBatch } from "@/lib/server/evidence/ingest/write-batch";
@@ -15,6 +16,10 @@ export async function storeTracedCases(tx: Tx, context: TaskContext, traced: Tra
   const { actor, task, now } = context;
   const ids = traced.map((it) => it.case.id);
   const known = await storedCases(tx, task.id, ids);
+  const limit = await new ClassLimit(task).lookUp(
+    tx,
+    traced.map((it) => it.case),
+  );
   const fresh = new Map<TracedCase, PlannedCase>();
   const accepted = receipt.sift(traced, (it) => {
     demand(actor, "cases.write");
@@ -23,7 +28,7 @@ export async function storeTracedCases(tx: Tx, context: TaskContext, traced: Tra
     // A span and its details event describe one call, though their times and other attributes differ.
     if (earlier?.subjectDigest === planned.subjectDigest) return it;
     const held = new Map(earlier && [[it.case.id, earlier]]);
-    const [fault] = planCases(task, [it.case], [planned], held, now).faults;
+    const fault = planCases(task, [it.case], [planned], held, now).faults[0] ?? limit.refusalOf(it.case);
     if (fault) throw new Problem(fault.status, fault.code, fault.message);
     known.set(it.case.id, planned);
     fresh.set(it, planned);
