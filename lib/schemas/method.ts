@@ -67,7 +67,7 @@ export const judgeSchema = z.strictObject({
   maxTokens: z.int().min(16).max(200_000).default(DEFAULT_MAX_TOKENS).describe("Thinking counts toward it"),
 });
 
-const thresholdSchema = z
+export const thresholdSchema = z
   .strictObject({
     kind: z.literal("threshold"),
     of: evaluatorKeySchema.describe("The judge whose scores are cut"),

@@ -3,6 +3,7 @@ import { canonicalJson } from "@/lib/common/json";
 import { invalid } from "@/lib/common/problem";
 import { keyOf } from "@/lib/schemas/evaluator-key";
 import { importSchema, type VerdictColumn } from "@/lib/schemas/import";
+import { thresholdSchema } from "@/lib/schemas/method";
 import { parseStoredText } from "@/lib/schemas/stored";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import type { Tx } from "@/lib/server/platform/db";
@@ -10,12 +11,8 @@ import type { Tx } from "@/lib/server/platform/db";
 /** Where an evaluator's scores turn into verdicts. It has `passAt` or `failAt`. */
 export type PassLine = Pick<VerdictColumn, "passAt" | "failAt" | "scale">;
 
-/** Gives an evaluator that is being registered its line, such as a threshold version. It never changes afterwards. */
-export const storePassLine = (tx: Tx, taskId: number, evaluatorId: number, passAt: number) =>
-  tx.orm.passLine.createMany({ data: { taskId, evaluatorId, passAt }, skipDuplicates: true });
-
 /**
- * Each evaluator's lines, by key: the one that it was registered with, or else those that imports gave it. An import's
+ * Each evaluator's lines, by key: a threshold version's own, or else those that imports gave it. An import's
  * line is read from its mapping, so it goes when the import is undone.
  */
 export async function findPassLines(db: Tx, task: Task): Promise<Map<string, PassLine[]>> {
@@ -27,9 +24,12 @@ export async function findPassLines(db: Tx, task: Task): Promise<Map<string, Pas
     return scored.map((column) => ({ ...column, property: column.property ?? property }));
   });
   const lines: Map<string, PassLine[]> = groupBy(columns, keyOf);
-  for (const { evaluatorId, passAt } of await db.orm.passLine.findMany({ where: { taskId: task.id } })) {
-    const evaluator = task.evaluators.find(({ id }) => id === evaluatorId);
-    if (evaluator) lines.set(evaluator.key, [{ passAt }]);
+  const thresholds = await db.query<{ key: string; method: unknown }[]>`
+    SELECT key, method FROM runnables
+    WHERE task_id = ${task.id} AND status = 'registered' AND method->>'kind' = 'threshold' ORDER BY id`;
+  for (const { key, method } of thresholds) {
+    const { of, passAt, failAt } = thresholdSchema.parse(method);
+    lines.set(key, [{ passAt, failAt, scale: lines.get(of)?.find(({ scale }) => scale)?.scale }]);
   }
   return lines;
 }

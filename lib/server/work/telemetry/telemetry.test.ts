@@ -3,8 +3,6 @@ import fc from "fast-check";
 import protobuf from "protobufjs";
 import { beforeAll, expect, test } from "vitest";
 import { LIMITS } from "@/lib/common/limits";
-import { loadTask } from "@/lib/server/core/tasks/find-task";
-import { storePassLine } from "@/lib/server/evidence/ingest/pass-lines";
 import { aCase, judgeKey, newTask } from "@/test/builders";
 import { testConsole } from "@/test/console";
 import { chatSpan, evaluated, idOf, logs, nanos, result, span, traces } from "@/test/otlp";
@@ -271,10 +269,32 @@ test.each([
 
 test("a named key that is a new version is declared, and a score alone is read by the evaluator's pass line", async () => {
   const to = await receiver();
-  const task = await loadTask(app.db, to.path.split("/").at(-1));
-  await storePassLine(app.db, task.id, task.evaluators[1].id, 0.5);
+  const line = await registerThreshold(to.path, { passAt: 0.5 });
   await to.spans([chatSpan(1)]);
-  const records = [result(1, { score: 0.4 }), result(1, { label: "pass", "touchstone.evaluator": judgeKey("v2") })];
+  const records = [
+    result(1, { score: 0.4, "touchstone.evaluator": line }),
+    result(1, { label: "pass", "touchstone.evaluator": judgeKey("v2") }),
+  ];
   expect(await to.logs(records)).toEqual({});
   expect(await to.verdicts(idOf(1))).toEqual(["fail", "pass"]);
 });
+
+test.each([
+  [{ passAt: 0.5 }, ["fail", "pass", "pass"]],
+  [{ failAt: 0.5 }, ["pass", "fail", "fail"]],
+])("a threshold version with %o decides a score that is sent alone", async (cut, expected) => {
+  const to = await receiver();
+  const evaluator = await registerThreshold(to.path, cut);
+  const cases = [0.4, 0.5, 0.6].map((score) => aCase(`at-${score}`, {}, { verdicts: [{ evaluator, score }] }));
+  await pipeline.post(`${to.path}/cases`, { cases });
+  expect((await Promise.all(cases.map(({ id }) => to.verdicts(id)))).flat()).toEqual(expected);
+});
+
+async function registerThreshold(path, cut) {
+  const of = judgeKey();
+  await owner.post(`${path}/cases`, { cases: [aCase("scored", {}, { verdicts: [{ evaluator: of, verdict: "pass", score: 0.9 }] })] });
+  const draft = { property: of.split(":")[0], version: "cut", method: { kind: "threshold", of, ...cut } };
+  const { id, key } = await owner.post(`${path}/runnables`, draft);
+  await owner.post(`${path}/runnables/${id}/registration`, {});
+  return key;
+}
