@@ -1,4 +1,5 @@
 import { cpus, totalmem } from "node:os";
+import path from "node:path";
 import { Command, Option } from "commander";
 import { sum } from "@/lib/stats";
 import { signIn } from "@/test/http";
@@ -16,8 +17,9 @@ const options = new Command("npm run bench --")
   .option("--cases <sizes>", "one size, or several with commas", (list) => list.split(",").map(Number), [100_000])
   .addOption(new Option("--db <kind>", "one database, not both").choices(["embedded", "postgres"]))
   .option("--server <url>", "try the scenarios on a running test server, and leave their data in it")
+  .option("--against <checkout>", "run the same scenarios on another checkout too, and give the ratios")
   .parse()
-  .opts<{ only: string[]; cases: number[]; db?: Bench["db"]; server?: string }>();
+  .opts<{ only: string[]; cases: number[]; db?: Bench["db"]; server?: string; against?: string }>();
 
 const unknown = options.only.find((name) => !names.includes(name));
 if (unknown) throw new Error(`There is no scenario ${unknown}. There are ${names.join(", ")}.`);
@@ -27,21 +29,24 @@ const rows: Row[] = [];
 const notes = new Set<string>();
 
 async function runScenario({ name, run }: Scenario, bench: Bench) {
-  const { db, cases } = bench;
+  const { db, cases, isBaseline } = bench;
+  const where = `${isBaseline ? "the baseline, " : ""}${db}, ${cases.toLocaleString("en")} cases`;
   const start = performance.now();
   try {
-    rows.push(...(await run(bench)).map((measurement) => ({ db, cases, ...measurement })));
+    rows.push(...(await run(bench)).map((measurement) => ({ db, cases, isBaseline, ...measurement })));
   } catch (error) {
-    notes.add(`${name} failed on ${db} at ${cases} cases: ${(error as Error).message}`);
-    process.exitCode = 1;
+    notes.add(`${name} failed on ${where}: ${(error as Error).message}`);
+    // An older checkout may lack what a scenario calls.
+    if (!isBaseline) process.exitCode = 1;
   }
   const [seconds, peak] = [(performance.now() - start) / 1000, bench.peakMemory()].map(Math.round);
-  console.error(
-    `${db}, ${cases.toLocaleString("en")} cases: ${name} took ${seconds} s. Peak memory so far: ${peak} MB`,
-  );
+  console.error(`${where}: ${name} took ${seconds} s. Peak memory so far: ${peak} MB`);
 }
 
-async function runAll(db: Bench["db"], cases: number, url: string, pid?: number, postgresUrl?: string) {
+type Run = Pick<Bench, "db" | "cases" | "isBaseline">;
+
+async function runAll(run: Run, url: string, pid?: number, postgresUrl?: string) {
+  const { cases } = run;
   const admin = await signIn(url);
   let seeded: Promise<Seeded> | undefined;
   let labelled: Promise<Seeded> | undefined;
@@ -50,8 +55,7 @@ async function runAll(db: Bench["db"], cases: number, url: string, pid?: number,
     for (const child of childrenOf(pid)) importerPeak = Math.max(importerPeak, memoryOf(child, "VmHWM") || 0);
   }, 200);
   const bench: Bench = {
-    db,
-    cases,
+    ...run,
     admin,
     postgresUrl,
     seeded: () => (seeded ??= seedTask(admin, cases)),
@@ -64,11 +68,11 @@ async function runAll(db: Bench["db"], cases: number, url: string, pid?: number,
   clearInterval(watch);
 }
 
-async function runOnNewServer(db: Bench["db"], cases: number) {
-  const postgres = db === "postgres" ? await startPostgres() : undefined;
+async function runOnNewServer(run: Run, bin?: string) {
+  const postgres = run.db === "postgres" ? await startPostgres() : undefined;
   try {
-    const server = await startServer({ DATABASE_URL: postgres?.url, TOUCHSTONE_LOG_LEVEL: "warn" });
-    await runAll(db, cases, server.url, server.pid, postgres?.url).finally(server.stop);
+    const server = await startServer({ DATABASE_URL: postgres?.url, TOUCHSTONE_LOG_LEVEL: "warn" }, bin);
+    await runAll(run, server.url, server.pid, postgres?.url).finally(server.stop);
     if (process.exitCode) console.error(server.output());
   } finally {
     await postgres?.remove();
@@ -76,9 +80,15 @@ async function runOnNewServer(db: Bench["db"], cases: number) {
 }
 
 for (const cases of options.cases) {
-  if (options.server) await runAll(options.db ?? "postgres", cases, options.server);
-  else
-    for (const db of options.db ? [options.db] : (["embedded", "postgres"] as const)) await runOnNewServer(db, cases);
+  if (options.server) {
+    await runAll({ db: options.db ?? "postgres", cases, isBaseline: false }, options.server);
+    continue;
+  }
+  for (const db of options.db ? [options.db] : (["embedded", "postgres"] as const)) {
+    await runOnNewServer({ db, cases, isBaseline: false });
+    if (options.against)
+      await runOnNewServer({ db, cases, isBaseline: true }, path.resolve(options.against, "bin/touchstone.mjs"));
+  }
 }
 
 const memory = Math.round(totalmem() / 2 ** 30);

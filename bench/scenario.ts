@@ -10,6 +10,8 @@ export type Measurement = {
   atLeast?: number;
   /** At most this many times its value at a tenth of the cases. The table adds the ratio when a run has both sizes. */
   growthAtMost?: number;
+  /** At least this many times the baseline's value. The table adds the ratio when a run has `--against`. */
+  gainAtLeast?: number;
 };
 
 /** One production server on one database, which the scenarios of a run share, in the order of the registry. */
@@ -17,6 +19,8 @@ export type Bench = {
   db: "embedded" | "postgres";
   /** The size of the seeded task. */
   cases: number;
+  /** This server is the other checkout of `--against`, which may lack the newest routes. */
+  isBaseline: boolean;
   /** Signed in with every role. */
   admin: Caller;
   /** The task of `cases` simulated cases with three verdicts each. The first call sends them. */

@@ -1,7 +1,7 @@
 import { entry } from "@/lib/common/collections";
 import type { Measurement } from "./scenario";
 
-export type Row = Measurement & { db: string; cases: number };
+export type Row = Measurement & { db: string; cases: number; isBaseline?: boolean; baseline?: number };
 
 const figure = (value: number, unit: string) =>
   `${value.toLocaleString("en", value < 1000 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 })} ${unit}`.trim();
@@ -11,9 +11,24 @@ function target({ atMost, atLeast, unit }: Row): string {
   return atLeast === undefined ? "" : `≥ ${figure(atLeast, unit)}`;
 }
 
-function cell({ value, unit, atMost = Infinity, atLeast = -Infinity }: Row): string {
+function cell({ value, unit, atMost = Infinity, atLeast = -Infinity, baseline }: Row): string {
   if (Number.isNaN(value)) return "not measured";
-  return figure(value, unit) + (value <= atMost && value >= atLeast ? "" : " (short)");
+  const against = baseline ? `, ${figure(value / baseline, "×")} of ${figure(baseline, "")}` : "";
+  return figure(value, unit) + against + (value <= atMost && value >= atLeast ? "" : " (short)");
+}
+
+/** Gives each row the baseline's value, and after it a row for their ratio, where that has a target. */
+function withBaselines(rows: Row[]): Row[] {
+  return rows.flatMap((row): Row[] => {
+    if (row.isBaseline) return [];
+    const { what, db, cases, value, gainAtLeast: atLeast } = row;
+    const baseline = rows.find((it) => it.isBaseline && it.what === what && it.db === db && it.cases === cases)?.value;
+    if (!baseline || atLeast === undefined) return [{ ...row, baseline }];
+    return [
+      { ...row, baseline },
+      { what: `${what}, against the baseline`, db, cases, value: value / baseline, unit: "×", atLeast },
+    ];
+  });
 }
 
 /** The row, and after it its ratio to the same measurement at a tenth of the cases, where that has a target. */
@@ -33,7 +48,9 @@ export function printTable(rows: Row[]): void {
   const runs = [...new Set(rows.map(runOf))];
   const lines = new Map<string, string[]>();
   // The largest size has the most lines, so it sets their order.
-  for (const row of rows.flatMap(withGrowth).sort((a, b) => b.cases - a.cases)) {
+  for (const row of withBaselines(rows)
+    .flatMap(withGrowth)
+    .sort((a, b) => b.cases - a.cases)) {
     const line = entry(lines, `${row.what} ${target(row)}`, () => [row.what, target(row), ...runs.map(() => "")]);
     line[2 + runs.indexOf(runOf(row))] = cell(row);
   }

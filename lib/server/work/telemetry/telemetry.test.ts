@@ -292,7 +292,9 @@ test.each([
 
 async function registerThreshold(path, cut) {
   const of = judgeKey();
-  await owner.post(`${path}/cases`, { cases: [aCase("scored", {}, { verdicts: [{ evaluator: of, verdict: "pass", score: 0.9 }] })] });
+  await owner.post(`${path}/cases`, {
+    cases: [aCase("scored", {}, { verdicts: [{ evaluator: of, verdict: "pass", score: 0.9 }] })],
+  });
   const draft = { property: of.split(":")[0], version: "cut", method: { kind: "threshold", of, ...cut } };
   const { id, key } = await owner.post(`${path}/runnables`, draft);
   await owner.post(`${path}/runnables/${id}/registration`, {});
