@@ -14,6 +14,7 @@ export const SETTINGS_TABS: Destination[] = [
   { href: "/settings/webhooks", label: "Webhooks", permission: "settings.manage" },
   { href: "/settings/endpoints", label: "Model endpoints", permission: "settings.manage" },
   { href: "/settings/retention", label: "Retention", permission: "settings.manage" },
+  { href: "/settings/jobs", label: "Jobs", permission: "settings.manage" },
 ];
 
 export const NAVIGATION: (Destination & { icon: LucideIcon })[] = [

@@ -7,7 +7,9 @@ import {
   retentionChangeSchema,
   retentionSchema,
 } from "@/lib/schemas/erasure";
+import { laneBacklogSchema } from "@/lib/schemas/lanes";
 import { getMetrics } from "@/lib/server/features/metrics/get-metrics";
+import { listLanes } from "@/lib/server/features/metrics/list-lanes";
 import { eraseCases } from "@/lib/server/work/erasure/erase-cases";
 import { listExampleJudges } from "@/lib/server/work/erasure/example-judges";
 import { listRetention, setRetention } from "@/lib/server/work/erasure/retention";
@@ -20,6 +22,11 @@ export const operationRoutes = [
       write: (text) => new Response(text, { headers: { "content-type": "text/plain; version=0.0.4; charset=utf-8" } }),
       mediaTypes: ["text/plain"],
     },
+  }),
+  route("GET /lanes", listLanes, {
+    id: "listLanes",
+    summary: "The backlog and the oldest job of each lane of background work",
+    response: z.object({ lanes: z.array(laneBacklogSchema) }),
   }),
   route("POST /tasks/{task}/erasures", eraseCases, {
     id: "eraseCases",

@@ -13,7 +13,12 @@ import { expireText } from "@/lib/server/work/erasure/expire-text";
 import { runImport } from "@/lib/server/work/imports/run-import";
 import { sweepImports } from "@/lib/server/work/imports/sweep-imports";
 import { runMending, sweepMendings } from "@/lib/server/work/mending/finish-mending";
-import { runEvaluator, sweepEvaluators, sweepOfflineEvaluators } from "@/lib/server/work/runner/run-evaluator";
+import {
+  runEvaluator,
+  runLocalEvaluator,
+  sweepEvaluators,
+  sweepOfflineEvaluators,
+} from "@/lib/server/work/runner/run-evaluator";
 import { sweepWaitingVerdicts } from "@/lib/server/work/telemetry/waiting-verdicts";
 import { improveDraft } from "@/lib/server/work/workbench/improve-draft";
 import { trainRunnable } from "@/lib/server/work/training/train-runnable";
@@ -23,6 +28,7 @@ export const jobs: Job[] = [
   forgetOldNotifications,
   forgetKeyedRequests,
   runEvaluator,
+  runLocalEvaluator,
   sweepEvaluators,
   sweepOfflineEvaluators,
   improveDraft,

@@ -9,14 +9,16 @@ const TIMEOUT_SECONDS = 10;
 /** The wait after each failed attempt. Eight attempts span almost 21 hours. */
 const RETRY_MINUTES = [0.25, 1, 5, 30, 120, 360, 720];
 
-const attemptSchema = z.object({ id: z.int(), attempt: z.int() });
+// `target` is the webhook.
+const attemptSchema = z.object({ id: z.int(), attempt: z.int(), target: z.int().optional() });
 type Attempt = z.infer<typeof attemptSchema>;
 
-export const queueDelivery = (tx: Tx, attempt: Attempt, startAfter?: Date): Promise<void> =>
+export const queueDelivery = (tx: Tx, attempt: Required<Attempt>, startAfter?: Date): Promise<void> =>
   enqueue(tx, deliverWebhook, attempt, { startAfter });
 
 export const deliverWebhook = defineJob({
   name: "deliver-webhook",
+  lane: "webhooks",
   payload: attemptSchema,
   async run({ db, now }, { id, attempt }) {
     const due = { id, status: "pending", attempts: attempt - 1 };
@@ -29,7 +31,8 @@ export const deliverWebhook = defineJob({
     await db.transaction(async (tx) => {
       const data = { status, attempts: attempt, outcome, nextAttemptAt };
       const { count } = await tx.orm.webhookDelivery.updateMany({ where: due, data });
-      if (count && nextAttemptAt) await queueDelivery(tx, { id, attempt: attempt + 1 }, nextAttemptAt);
+      if (count && nextAttemptAt)
+        await queueDelivery(tx, { id, attempt: attempt + 1, target: delivery.webhookId }, nextAttemptAt);
     });
   },
 });

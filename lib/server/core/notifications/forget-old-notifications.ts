@@ -6,6 +6,7 @@ const KEEP_DAYS = 90;
 /** Old inbox items and deliveries are safe to delete, since alerts and the ledger keep what happened. */
 export const forgetOldNotifications = defineJob({
   name: "forget-old-notifications",
+  lane: "upkeep",
   payload: noPayload,
   cron: "17 3 * * *",
   async run({ db, now }) {

@@ -84,7 +84,7 @@ export const resendDelivery = operation("settings.manage", async (context, named
     const data = { status: "pending", nextAttemptAt: now };
     const { count } = await tx.orm.webhookDelivery.updateMany({ where: { id, attempts, status: "failed" }, data });
     if (!count) throw conflict("not_failed", "Only a delivery that has failed can be sent again.");
-    await queueDelivery(tx, { id, attempt: attempts + 1 });
+    await queueDelivery(tx, { id, attempt: attempts + 1, target: webhookId });
   });
 });
 

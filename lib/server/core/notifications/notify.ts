@@ -54,6 +54,6 @@ export async function tellWebhooks(
     const { id } = await tx.orm.webhookDelivery.create({
       data: { webhookId, title, body, status: "pending", createdAt: now, nextAttemptAt: now },
     });
-    await queueDelivery(tx, { id, attempt: 1 });
+    await queueDelivery(tx, { id, attempt: 1, target: webhookId });
   }
 }

@@ -3,7 +3,7 @@ import { defineJob, type Job } from "@/lib/server/platform/jobs/define-job";
 import { loadTask } from "./find-task";
 import type { TaskContext } from "./task-operation";
 
-type TaskJob<Payload> = Pick<Job<Payload>, "name" | "payload"> & {
+type TaskJob<Payload> = Pick<Job<Payload>, "name" | "lane" | "payload"> & {
   run(context: TaskContext & { signal: AbortSignal }, payload: Payload): Promise<unknown>;
 };
 

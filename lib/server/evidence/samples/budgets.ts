@@ -52,6 +52,7 @@ export const stopBudget = taskOperation("samples.draw", (context, { id }: { id: 
 
 export const spendBudgets = defineJob({
   name: "spend-budgets",
+  lane: "upkeep",
   payload: noPayload,
   cron: "7 * * * *",
   async run({ db, now }) {

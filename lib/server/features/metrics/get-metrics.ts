@@ -3,7 +3,9 @@ import { type Context, operation } from "@/lib/server/core/access/operation";
 import { ledgerHead } from "@/lib/server/core/ledger/record";
 import { type Task, visibleTasks } from "@/lib/server/core/tasks/find-task";
 import { getCalibration } from "@/lib/server/evidence/calibration/get-calibration";
+import { readBacklog } from "@/lib/server/platform/jobs/read-backlog";
 import { processMetrics } from "@/lib/server/platform/metrics/request-metrics";
+import { sum } from "@/lib/stats";
 
 const JUDGE_LABELS = ["task", "evaluator"];
 const GAUGES = {
@@ -23,6 +25,8 @@ const GAUGES = {
   held_cases: ["Cases that the gate holds for a person.", ["task"]],
   open_alerts: ["Alerts that are open.", ["task"]],
   jobs: ["Background jobs that are due, running, or failed for good in the last hour.", ["state"]],
+  lane_jobs: ["Background jobs in a lane: due, running, set for later, or failed in the last hour.", ["lane", "state"]],
+  lane_oldest_job_seconds: ["How long the oldest due job of a lane has waited, or 0 if none is due.", ["lane"]],
   ledger_entries: ["The length of the ledger.", []],
 } satisfies Record<string, [help: string, labels: string[]]>;
 
@@ -78,10 +82,14 @@ async function measureQueues({ db, now }: Context, { id, name: task }: Task, set
   for (const [name, value] of Object.entries(counts)) set(name as keyof typeof counts, { task }, value);
 }
 
-async function measureJobs({ db, now }: Context, set: SetGauge) {
-  const [counts] = await db.query<[Record<string, number>]>`
-    SELECT count(*) FILTER (WHERE state < 'active' AND start_after <= ${now})::int AS due,
-      count(*) FILTER (WHERE state = 'active')::int AS running, count(*) FILTER (WHERE state = 'failed')::int AS failed
-    FROM pgboss.job WHERE name !~ '^__pgboss'`;
-  for (const [state, value] of Object.entries(counts)) set("jobs", { state }, value);
+async function measureJobs({ db }: Context, set: SetGauge) {
+  const lanes = await readBacklog(db);
+  for (const { lane, oldest, ...counts } of lanes) {
+    for (const [state, count] of Object.entries(counts)) set("lane_jobs", { lane, state }, count);
+    set("lane_oldest_job_seconds", { lane }, oldest?.waitedSeconds ?? 0);
+  }
+  for (const state of ["due", "running", "failed"] as const) {
+    const total = sum(lanes, (lane) => lane[state]);
+    set("jobs", { state }, total);
+  }
 }

@@ -1,4 +1,8 @@
 import { expect, test } from "vitest";
+import { jobs } from "@/lib/server/main/jobs";
+import { claimJobs } from "@/lib/server/platform/jobs/claim-jobs";
+import { runJob } from "@/lib/server/platform/jobs/define-job";
+import { enqueueStored } from "@/lib/server/platform/jobs/enqueue";
 import { describeError } from "@/lib/server/platform/log/log";
 import { aCase, judgeKey, newTask, putLabels } from "@/test/builders";
 import { testConsole } from "@/test/console";
@@ -38,6 +42,29 @@ test("metrics give each grader's rates and age and the queue's depth, and no rat
   const limited = Object.keys(await scrape(await app.key("read", { tasks: [other.name] })));
   expect(limited).toContain(`touchstone_cases{task="${other.name}"}`);
   expect(limited.filter((metric) => !metric.includes(`task="${other.name}"`))).toEqual([]);
+});
+
+test("jobs that 0.1.0 queued, with no lane or target, count in their lanes for the admin and in the metrics", async () => {
+  await app.db.execute`DELETE FROM pgboss.job`;
+  const startAfter = new Date(Date.now() - 120_000);
+  await enqueueStored(app.db, { name: "deliver-webhook", data: { id: 0, attempt: 1 } }, { startAfter });
+  await enqueueStored(app.db, { name: "run-evaluator", data: { runnableId: 0 } });
+  const { lanes } = await (await app.person("admin")).get("/lanes");
+  expect(lanes.filter(({ due }) => due)).toMatchObject([
+    { lane: "judges", due: 1 },
+    { lane: "webhooks", due: 1, oldest: { job: "deliver-webhook", dueAt: startAfter.toISOString() } },
+  ]);
+  const metrics = await scrape(await app.key("read"));
+  expect(metrics).toMatchObject({
+    'touchstone_jobs{state="due"}': 2,
+    'touchstone_lane_jobs{lane="webhooks",state="due"}': 1,
+    'touchstone_lane_oldest_job_seconds{lane="imports"}': 0,
+  });
+  expect(metrics['touchstone_lane_oldest_job_seconds{lane="webhooks"}']).toBeGreaterThan(119);
+
+  const claimed = await claimJobs(app.db, []);
+  expect(claimed.map(({ lane }) => lane)).toEqual(["webhooks", "judges"]);
+  for (const { job } of claimed) await runJob(jobs, { ...app.context(), signal: new AbortController().signal }, job);
 });
 
 test("a logged error of the database has its code, and not the value that caused it", async () => {

@@ -65,6 +65,7 @@ export const runMonitors = taskOperation("alerts.manage", async ({ db, now, task
 /** Each task is checked every five minutes, and within a minute of a change to its gold. */
 export const monitorTasks = defineJob({
   name: "monitor-tasks",
+  lane: "upkeep",
   payload: noPayload,
   cron: "* * * * *",
   async run({ db, now, signal }) {

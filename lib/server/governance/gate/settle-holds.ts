@@ -35,6 +35,7 @@ export const settleHolds = async (context: TaskContext) =>
 /** Answers held cases as soon as their cause may have gone, for runtimes that wait by webhook. */
 export const settleQueuedHolds = defineTaskJob({
   name: "settle-holds",
+  lane: "statuses",
   payload: z.object({ task: z.string(), cases: z.array(z.object({ id: z.string() })).optional() }),
   run: async (context, { cases }) => answerAll(context, cases ?? (await openHolds(context.db, context.task.id))),
 });

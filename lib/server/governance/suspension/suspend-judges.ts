@@ -60,6 +60,7 @@ export async function recordSuspensions(tx: Tx, { task, standings, now }: Events
 /** Follows each write of evidence that can move a blocking judge's status, so that the gate finds it stored. */
 export const storeStandings = defineTaskJob({
   name: "store-standings",
+  lane: "statuses",
   payload: z.object({ task: z.string() }),
   run: (context) => suspendFailingJudges(context),
 });

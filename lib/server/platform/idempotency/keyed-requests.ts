@@ -92,6 +92,7 @@ export const forgetAnswersQuotingCases = (tx: Tx) =>
 
 export const forgetKeyedRequests = defineJob({
   name: "forget-keyed-requests",
+  lane: "upkeep",
   payload: noPayload,
   cron: "43 * * * *",
   async run({ db, now }) {

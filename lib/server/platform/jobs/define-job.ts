@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Lane } from "@/lib/schemas/lanes";
 import type { Db } from "@/lib/server/platform/db";
 
 export type QueuedJob = { name: string; data?: unknown };
@@ -18,7 +19,12 @@ export type JobContext = {
 
 export type Job<Payload = unknown> = {
   name: string;
-  /** A waiting job outlives an upgrade and is in backups, so this must accept what earlier releases queued. */
+  /** Whose slots it takes: see lanes.ts. The queue stores only the name, so a waiting job follows a change of lane. */
+  lane: Lane;
+  /**
+   * A waiting job outlives an upgrade and is in backups, so this must accept what earlier releases queued. A job that
+   * waits on the outside has a field `target`, such as a webhook's id. One target gets only a share of the lane.
+   */
   payload: z.ZodType<Payload>;
   /** A schedule in UTC. However many processes there are, one of them runs it. */
   cron?: string;
@@ -32,7 +38,15 @@ export type StartupTask = (context: { db: Db; now: Date }) => Promise<unknown>;
 /** The payload of a job that needs none. */
 export const noPayload = z.unknown().transform((): void => undefined);
 
-export const defineJob = <Payload>(job: Job<Payload>) => job;
+const lanes = new Map<string, Lane>();
+
+export function defineJob<Payload>(job: Job<Payload>) {
+  lanes.set(job.name, job.lane);
+  return job;
+}
+
+/** A name that this release does not know is taken like any other, and fails when it is run. */
+export const laneOf = (name: string) => lanes.get(name) ?? "upkeep";
 
 /** Runs a job as the queue stored it. */
 export async function runJob(jobs: Job[], context: JobContext, { name, data }: QueuedJob) {

@@ -1,12 +1,13 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import PgBoss from "pg-boss";
 import type { Database } from "@/lib/server/platform/db";
 import { oneProcessAtATime } from "@/lib/server/platform/db/migrate";
 import { log } from "@/lib/server/platform/log/log";
+import { claimJobs, handBackJobs, type ClaimedJob } from "./claim-jobs";
 import { runJob, type Job, type JobContext, type QueuedJob } from "./define-job";
 import { LEASE_SECONDS, queueEvents } from "./enqueue";
 
-const CONCURRENCY = 4;
 const POLL_MS = { busy: 20, idle: 1000 };
 const STOP_WAIT_MS = 10_000;
 
@@ -17,7 +18,12 @@ export async function startJobs(
   { fork }: Pick<JobContext, "fork"> = {},
 ): Promise<{ stop(): Promise<void> }> {
   const { db, pool, kind } = database;
-  const report = (err: unknown) => log.error({ err }, "job queue failed");
+  const stopping = new AbortController();
+  // Every running job listens to it.
+  setMaxListeners(0, stopping.signal);
+  // pg-boss's timers may still have a query on its way when the database closes.
+  let stopped = false;
+  const report = (err: unknown) => stopped || log.error({ err }, "job queue failed");
   const boss = new PgBoss({
     db: { executeSql: (text, values) => pool.query(text, values) },
     maintenanceIntervalSeconds: 15,
@@ -34,8 +40,7 @@ export async function startJobs(
     await pool.query("UPDATE pgboss.job SET state = 'retry' WHERE state = 'active'");
   }
 
-  const stopping = new AbortController();
-  const running = new Map<string, { queue: string; done: Promise<unknown> }>();
+  const running = new Map<string, ClaimedJob & { done: Promise<unknown> }>();
   let pause = POLL_MS.busy;
   let wake = () => {};
   const pollSoon = () => {
@@ -43,36 +48,31 @@ export async function startJobs(
     wake();
   };
 
-  async function run({ id, name: queue, data: { name, data } }: PgBoss.Job<QueuedJob>) {
+  async function run({ id, queue, job: { name, data } }: ClaimedJob) {
     const now = new Date();
     try {
       await runJob(jobs, { db, now, signal: stopping.signal, fork }, { name, data });
       await boss.complete(queue, id);
       log.debug({ job: name, id, ms: Date.now() - now.getTime() }, "job done");
     } catch (err) {
-      log.error({ job: name, id, err }, "job failed");
-      await boss.fail(queue, id).catch(report);
+      if (stopping.signal.aborted) await handBackJobs(db, [id]).catch(report);
+      else {
+        log.error({ job: name, id, err }, "job failed");
+        await boss.fail(queue, id).catch(report);
+      }
     }
     running.delete(id);
     pollSoon();
   }
 
-  // One query for all queues, where pg-boss's own workers would each poll theirs.
   async function takeDueJobs() {
-    const due = await pool.query<{ name: string }>(
-      "SELECT DISTINCT name FROM pgboss.job WHERE state < 'active' AND start_after <= now() AND name !~ '^__pgboss'",
-    );
-    for (const { name: queue } of due.rows) {
-      if (running.size >= CONCURRENCY || stopping.signal.aborted) return;
-      for (const job of await boss.fetch<QueuedJob>(queue, { batchSize: CONCURRENCY - running.size })) {
-        running.set(job.id, { queue, done: run(job) });
-      }
-    }
+    for (const job of await claimJobs(db, [...running.values()])) running.set(job.id, { ...job, done: run(job) });
   }
 
   async function poll() {
     while (!stopping.signal.aborted) {
       await takeDueJobs().catch(report);
+      if (stopping.signal.aborted) return;
       await new Promise<void>((resolve) => {
         const timer = setTimeout(resolve, pause);
         wake = () => resolve(clearTimeout(timer));
@@ -99,7 +99,8 @@ export async function startJobs(
       const finished = Promise.all([...running.values()].map(({ done }) => done));
       await Promise.race([finished, sleep(STOP_WAIT_MS, undefined, { ref: false })]);
       clearInterval(leases);
-      for (const [id, { queue }] of running) await boss.fail(queue, id).catch(report);
+      if (running.size) await handBackJobs(db, [...running.keys()]).catch(report);
+      stopped = true;
       await boss.stop({ graceful: false });
     },
   };

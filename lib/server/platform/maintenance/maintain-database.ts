@@ -26,6 +26,7 @@ async function vacuum(db: Tx): Promise<void> {
 
 export const maintainDatabase = defineJob({
   name: "maintain-database",
+  lane: "upkeep",
   payload: noPayload,
   cron: "* * * * *",
   async run({ db }) {

@@ -11,6 +11,7 @@ const CASES_A_SWEEP = 20_000;
 
 export const expireText = defineJob({
   name: "expire-text",
+  lane: "upkeep",
   payload: noPayload,
   cron: "17 * * * *",
   async run({ db, now, signal }) {

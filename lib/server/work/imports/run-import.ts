@@ -25,6 +25,7 @@ export const queueImport = (db: Tx, id: string, startAfter?: Date): Promise<void
 
 export const runImport = defineJob({
   name: "run-import",
+  lane: "imports",
   payload: z.object({ id: z.string() }),
   async run(job, { id }) {
     const { db, now } = job;

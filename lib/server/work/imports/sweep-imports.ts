@@ -6,6 +6,7 @@ import { deleteUpload } from "./upload";
 /** Queues a running import that has no job, as after a restore, and deletes uploads whose process died. */
 export const sweepImports = defineJob({
   name: "sweep-imports",
+  lane: "upkeep",
   payload: noPayload,
   cron: "*/5 * * * *",
   async run({ db, now }) {

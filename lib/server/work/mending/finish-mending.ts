@@ -52,6 +52,7 @@ export async function finishMending({ db, now }: OpenContext, ledgerSeq: number,
 
 export const runMending = defineJob({
   name: "run-mending",
+  lane: "imports",
   payload: z.object({ ledgerSeq: z.int() }),
   run: (job, { ledgerSeq }) => finishMending(job, ledgerSeq, job.signal),
 });
@@ -62,6 +63,7 @@ export const queueMending = (db: Tx, ledgerSeq: number, startAfter?: Date) =>
 /** Queues a mending whose job has run out of tries, as in a long outage of the database. */
 export const sweepMendings = defineJob({
   name: "sweep-mendings",
+  lane: "upkeep",
   payload: noPayload,
   cron: "*/5 * * * *",
   async run({ db }) {

@@ -8,7 +8,7 @@ import { findStage, readStageVerdicts } from "@/lib/server/work/training/stage-v
 import { queueTraining } from "@/lib/server/work/training/train-runnable";
 import { demandTrained } from "@/lib/server/work/training/training-state";
 import { methodFault, type Evaluation, type MethodContext, type MethodHandler } from "./method-handler";
-import { queueEvaluator } from "./run-evaluator";
+import { QUEUED, queueEvaluator } from "./run-evaluator";
 import { demandJudge, untrainedDraft } from "./trained-method";
 
 /**
@@ -27,7 +27,7 @@ async function openCascade(method: CascadeMethod, { db, task, runnable }: Method
     const keys = Object.values(stages).flatMap(({ id, key }) => (waitedFor.includes(id) ? key : []));
     if (!keys.length) return;
     const where = { taskId: task.id, key: { in: keys }, status: "registered" };
-    for (const { id } of await tx.orm.runnable.findMany({ where, select: { id: true } })) await queueEvaluator(tx, id);
+    for (const stage of await tx.orm.runnable.findMany({ where, select: QUEUED })) await queueEvaluator(tx, stage);
   }
 
   return {

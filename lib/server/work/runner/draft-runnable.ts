@@ -74,7 +74,7 @@ export const changeRunnable = taskOperation(
       }
       const status = archived === undefined ? undefined : archived ? "archived" : "draft";
       await tx.orm.runnable.update({ where: { id: runnable.id }, data: { share, paused, status } });
-      await (archived ? cancelRuns(tx, runnable.id, context.now) : queueEvaluator(tx, runnable.id));
+      await (archived ? cancelRuns(tx, runnable.id, context.now) : queueEvaluator(tx, runnable));
       return toView(await findRunnable(tx, task, id));
     }),
 );

@@ -44,7 +44,7 @@ export const registerRunnable = taskOperation(
       // What it made of the gold as a draft becomes its first verdicts.
       if (draft.run) await beginRun(tx, declaring, await findRunnable(tx, declaring, id), "gold", context.now);
       // Nothing else would give the drawn cases their verdicts before the next sweep.
-      else if (draft.training || method.kind === "threshold") await queueEvaluator(tx, draft.id);
+      else if (draft.training || method.kind === "threshold") await queueEvaluator(tx, draft);
       return toView(await findRunnable(tx, declaring, id));
     }),
 );

@@ -26,25 +26,33 @@ async function hasWork(db: Db, [task, runnable]: [Task, Runnable], daily?: boole
   return !!declared && drawsSeen !== (await countDraws(db, runnable));
 }
 
+/** What is needed of a runnable to queue it. */
+export const QUEUED = { id: true, endpointId: true } as const;
+export type Queued = Pick<Runnable, keyof typeof QUEUED>;
+
 type When = { daily?: boolean; startAfter?: Date };
 
-export function queueEvaluator(db: Tx, runnableId: number, { daily, startAfter }: When = {}): Promise<void> {
+/** One that calls a model endpoint goes to the judges' lane, where its waits hold up no exact check or classifier. */
+export function queueEvaluator(db: Tx, { id, endpointId }: Queued, { daily, startAfter }: When = {}): Promise<void> {
   // A delayed job has a key of its own, or an immediate one would be dropped as its duplicate.
-  const singletonKey = `${runnableId} ${!!daily} ${!!startAfter}`;
-  return enqueue(db, runEvaluator, { runnableId, daily }, { singletonKey, startAfter });
+  const singletonKey = `${id} ${!!daily} ${!!startAfter}`;
+  const payload = { runnableId: id, daily, target: endpointId ?? undefined };
+  return enqueue(db, endpointId === null ? runLocalEvaluator : runEvaluator, payload, { singletonKey, startAfter });
 }
 
 export const runEvaluator = defineJob({
   name: "run-evaluator",
-  // `daily` is true on the daily pass, in which offline evaluators take new cases.
-  payload: z.object({ runnableId: z.int(), daily: z.boolean().optional() }),
+  lane: "judges",
+  // `daily` is true on the daily pass, in which offline evaluators take new cases. `target` is the endpoint.
+  payload: z.object({ runnableId: z.int(), daily: z.boolean().optional(), target: z.int().optional() }),
   async run({ db, now, signal }, { runnableId, daily }) {
+    const queued = await db.orm.runnable.findUnique({ where: { id: runnableId }, select: QUEUED });
     // Its task may have been deleted since it was queued.
-    if (!(await db.orm.runnable.count({ where: { id: runnableId } }))) return;
+    if (!queued) return;
     const lease = new RunnerLease(runnableId, now, signal);
     // Another job has the lease and will do this work, unless its process has died. So look again later.
     if (!(await lease.acquire(db)))
-      return queueEvaluator(db, runnableId, { daily, startAfter: new Date(now.getTime() + LEASE_MS / 4) });
+      return queueEvaluator(db, queued, { daily, startAfter: new Date(now.getTime() + LEASE_MS / 4) });
     try {
       const [task, runnable] = await load(db, runnableId);
       if (await hasWork(db, [task, runnable], daily)) {
@@ -65,20 +73,23 @@ export const runEvaluator = defineJob({
       await lease.release(db);
     }
     if (!lease.problem && (await hasWork(db, await load(db, runnableId), daily)))
-      await queueEvaluator(db, runnableId, { daily });
+      await queueEvaluator(db, queued, { daily });
   },
 });
 
+export const runLocalEvaluator = defineJob({ ...runEvaluator, name: "run-local-evaluator", lane: "checks" });
+
 async function sweep(db: Db, daily: boolean) {
   const where = { paused: false, OR: [{ status: "registered" }, { runs: { some: { status: "running" } } }] };
-  for (const { id } of await db.orm.runnable.findMany({ where, select: { id: true } })) {
-    if (await hasWork(db, await load(db, id), daily)) await queueEvaluator(db, id, { daily });
+  for (const queued of await db.orm.runnable.findMany({ where, select: QUEUED })) {
+    if (await hasWork(db, await load(db, queued.id), daily)) await queueEvaluator(db, queued, { daily });
   }
 }
 
 /** Starts evaluators that are placed async, and any that stopped short. */
 export const sweepEvaluators = defineJob({
   name: "sweep-evaluators",
+  lane: "upkeep",
   payload: noPayload,
   cron: "* * * * *",
   run: ({ db }) => sweep(db, false),
@@ -86,6 +97,7 @@ export const sweepEvaluators = defineJob({
 
 export const sweepOfflineEvaluators = defineJob({
   name: "sweep-offline-evaluators",
+  lane: "upkeep",
   payload: noPayload,
   cron: "20 2 * * *",
   run: ({ db }) => sweep(db, true),

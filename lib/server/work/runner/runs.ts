@@ -36,7 +36,7 @@ export async function beginRun(tx: Tx, task: Task, runnable: Runnable, over: Run
     createdAt: now,
   };
   await tx.orm.run.createMany({ data });
-  await queueEvaluator(tx, runnable.id);
+  await queueEvaluator(tx, runnable);
 }
 
 export async function cancelRuns(tx: Tx, runnableId: number, now: Date) {

@@ -73,6 +73,7 @@ async function forgetExpired(db: Db, now: Date) {
 /** Forgets what has waited too long, and joins verdicts to cases that came by another way than telemetry. */
 export const sweepWaitingVerdicts = defineJob({
   name: "sweep-waiting-verdicts",
+  lane: "upkeep",
   payload: noPayload,
   cron: "* * * * *",
   async run({ db, now }) {

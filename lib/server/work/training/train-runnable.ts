@@ -31,6 +31,7 @@ export async function queueTraining(tx: Tx, runnableId: number) {
 /** It writes its result in one transaction, so a job that is killed leaves nothing behind and simply runs again. */
 export const trainRunnable = defineJob({
   name: "train-runnable",
+  lane: "training",
   payload: z.object({ runnableId: z.int(), round: z.int() }),
   async run({ db, signal }, payload) {
     const round: Round = { ...payload, status: "running" };

@@ -22,6 +22,7 @@ type Turn = { improvementId: number; step: number };
 
 export const improveDraft: Job<Turn> = defineJob({
   name: "improve-draft",
+  lane: "judges",
   payload: z.object({ improvementId: z.int(), step: z.int() }),
   async run({ db, now, signal }, { improvementId: id, step: number }) {
     const turn = { id, step: number, status: "running" };

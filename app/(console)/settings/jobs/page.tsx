@@ -1,0 +1,1 @@
+export { LanesTable as default } from "@/components/jobs/lanes-table";
