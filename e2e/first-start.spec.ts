@@ -95,11 +95,14 @@ test("single sign-on admits a verified, invited address with the roles of its in
   expect(await me.json()).toMatchObject({ name: "SSO governor", email: "governor@example.com", roles: ["governor"] });
 });
 
-for (const account of ["uninvited", "unverified"]) {
+for (const [account, told, cause] of [
+["uninvited", "has not been invited here", "not_invited"],
+["unverified", "address is not verified", "email_unverified"]]) {
   test(`single sign-on refuses an ${account} address`, async ({ page }) => {
     if (account !== "uninvited") await invite(account);
     await arrive(page, account);
-    await expect(page.getByText("did not give a verified address")).toBeVisible();
+    await expect(page.getByText(told)).toBeVisible();
+    expect(server.output()).toContain(`"cause":"${cause}"`);
     expect((await page.request.get(`${server.url}/api/v1/me`)).status()).toBe(401);
   });
 }

@@ -18,6 +18,8 @@ const BODY_BYTES = 1024 * 1024;
 export async function answerAuth(context: OpenContext, request: Request): Promise<Response> {
   try {
     const req = await toApiRequest(request);
+    // Here NextAuth would write to the log whatever anyone posts.
+    if (req.query.nextauth?.[0] === "_log") return new Response(null, { status: 204 });
     const { res, setCookie, toResponse } = collectResponse();
     await NextAuth(req, res, authOptions(context, { cookies: req.cookies, setCookie }));
     return toResponse();

@@ -1,9 +1,7 @@
 import { sha256 } from "@/lib/common/digest";
-import { emailSchema, renameSchema } from "@/lib/schemas/people";
+import { emailSchema } from "@/lib/schemas/people";
 import { openOperation, type OpenContext } from "@/lib/server/core/access/operation";
 import type { Prisma } from "@/lib/server/platform/db";
-import { lockLedger } from "@/lib/server/platform/db/locks";
-import { admitInvited, findOpenInvitation } from "./accept-invitation";
 import { passwordMatches } from "./secrets";
 import { addToThrottle, rateLimited } from "./throttle";
 
@@ -26,7 +24,7 @@ export async function tryPassword(
 }
 
 /** What a session's cookie is made from. */
-const sessionOf = ({ id, name, email, sessionVersion }: Prisma.UserModel) => ({ id, name, email, sessionVersion });
+export const sessionOf = ({ id, name, email, sessionVersion }: Prisma.UserModel) => ({ id, name, email, sessionVersion });
 
 type Credentials = {
   email: string;
@@ -42,21 +40,4 @@ export const signInWithPassword = openOperation(async (context, { email, passwor
   const user = await context.db.orm.user.findUnique({ where: { email: address, removedAt: null, simulated: false } });
   const matches = await tryPassword(context, `${address} ${device}`, user?.passwordHash, password);
   return user && matches ? sessionOf(user) : null;
-});
-
-type Claims = { email?: unknown; email_verified?: unknown; name?: unknown };
-
-/** Single sign-on admits an address that the provider has verified, if it is a member's or has an open invitation. */
-export const signInWithClaims = openOperation(async ({ db, now }, claims: Claims) => {
-  const email = emailSchema.safeParse(claims.email).data;
-  // Some providers send the flag as text.
-  if (!email || String(claims.email_verified) !== "true") return null;
-  return db.transaction(async (tx) => {
-    await lockLedger(tx);
-    const member = await tx.orm.user.findUnique({ where: { email, removedAt: null, simulated: false } });
-    if (member) return sessionOf(member);
-    const invitation = await findOpenInvitation(tx, now, { email });
-    const name = renameSchema.safeParse({ name: claims.name }).data?.name ?? email;
-    return invitation && sessionOf(await admitInvited(tx, now, invitation, { name, passwordHash: null }));
-  });
 });

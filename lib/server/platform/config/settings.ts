@@ -27,15 +27,18 @@ const environment = z.object({
   TOUCHSTONE_OIDC_CLIENT_ID: z.string().optional(),
   TOUCHSTONE_OIDC_CLIENT_SECRET: z.string().optional(),
   TOUCHSTONE_OIDC_NAME: z.string().default("single sign-on"),
+  TOUCHSTONE_OIDC_TRUST_EMAIL: z.stringbool({ error: "must be true or false" }).default(false),
   TOUCHSTONE_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
 });
+
+export const SETTING_NAMES = Object.keys(environment.shape);
 
 export type Settings = ReturnType<typeof readSettings>;
 
 /** Reads the settings from the environment. One that is empty counts as not set. */
 export function readSettings(env: Record<string, string | undefined> = process.env) {
   const parsed = environment.safeParse(
-    Object.fromEntries(Object.keys(environment.shape).map((name) => [name, env[name] || undefined])),
+    Object.fromEntries(SETTING_NAMES.map((name) => [name, env[name] || undefined])),
   );
   if (!parsed.success) {
     throw new Error(parsed.error.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}`).join("\n"));
@@ -71,11 +74,21 @@ export function serverEnvironment({ url, dataDir }: Settings) {
   return { TOUCHSTONE_URL: url, TOUCHSTONE_DATA_DIR: dataDir, NEXTAUTH_URL: url, NEXT_TELEMETRY_DISABLED: "1" };
 }
 
+/** Microsoft Entra's issuers for every tenant at once. Anyone can make a tenant, and give its users any address. */
+const SHARED_ISSUER = /^https:\/\/(login\.[^/]*(microsoft|windows)[^/]*|sts\.windows\.net)\/(common|organizations)(\/|$)/i;
+
 function oidcSettings(given: z.infer<typeof environment>) {
   const issuer = given.TOUCHSTONE_OIDC_ISSUER;
   const clientId = given.TOUCHSTONE_OIDC_CLIENT_ID;
   const clientSecret = given.TOUCHSTONE_OIDC_CLIENT_SECRET;
-  if (issuer && clientId && clientSecret) return { issuer, clientId, clientSecret, name: given.TOUCHSTONE_OIDC_NAME };
+  const { TOUCHSTONE_OIDC_NAME: name, TOUCHSTONE_OIDC_TRUST_EMAIL: trustEmail } = given;
+  if (trustEmail && SHARED_ISSUER.test(issuer ?? "")) {
+    throw new Error(
+      "TOUCHSTONE_OIDC_TRUST_EMAIL: this issuer signs in people of any organisation, who could claim any address. " +
+        "Set TOUCHSTONE_OIDC_ISSUER to your own tenant's: https://login.microsoftonline.com/<tenant id>/v2.0.",
+    );
+  }
+  if (issuer && clientId && clientSecret) return { issuer, clientId, clientSecret, name, trustEmail };
   if (!issuer && !clientId && !clientSecret) return null;
   throw new Error("Set TOUCHSTONE_OIDC_ISSUER, TOUCHSTONE_OIDC_CLIENT_ID and TOUCHSTONE_OIDC_CLIENT_SECRET, or none.");
 }
