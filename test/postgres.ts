@@ -15,8 +15,8 @@ export function postgresPrograms(): string | undefined {
   return folders.find((folder) => existsSync(path.join(folder, "initdb")));
 }
 
-/** PostgreSQL refuses to run as root. */
-function unprivileged(): { uid: number; gid: number } | undefined {
+/** PostgreSQL and PgBouncer refuse to run as root. */
+export function unprivileged(): { uid: number; gid: number } | undefined {
   if (process.getuid?.() !== 0) return;
   const id = (flag: string) => Number(execFileSync("id", [flag, "nobody"], { encoding: "utf8" }));
   return { uid: id("-u"), gid: id("-g") };
@@ -54,7 +54,7 @@ export async function startPostgres({ settings = [] as string[], parent = tmpdir
   return { url, start, crash, remove: () => crash().then(() => rmSync(folder, { recursive: true, force: true })) };
 }
 
-async function accepts(url: string) {
+export async function accepts(url: string) {
   const client = new pg.Client(url);
   return client.connect().then(
     () => client.end().then(() => true),

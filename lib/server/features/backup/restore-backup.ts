@@ -2,6 +2,7 @@ import type pg from "pg";
 import { type DatabaseLocation, openDatabase, openEngine } from "@/lib/server/platform/db";
 import {
   applyMigration,
+  hasChecksum,
   type Migration,
   pendingMigrations,
   readMigrations,
@@ -53,7 +54,7 @@ function migrationsOf({ migrations: used }: Header, file: string): Migration[] {
   );
   return used.map(({ name, checksum }) => {
     const migration = known.find((it) => it.name === name)!;
-    if (migration.checksum !== checksum) throw new Error(`The migration ${name} differs from the one in ${file}.`);
+    if (!hasChecksum(migration, checksum)) throw new Error(`The migration ${name} differs from the one in ${file}.`);
     return migration;
   });
 }

@@ -1,6 +1,7 @@
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import type pg from "pg";
+import { sha256 } from "@/lib/common/digest";
 import { packagePath } from "@/lib/server/platform/config/package-root";
 import { installJobQueue } from "./job-queue";
 import type { Engine } from "./postgres";
@@ -16,10 +17,15 @@ export function readMigrations(): Migration[] {
     .map((entry) => entry.name)
     .sort()
     .map((name) => {
-      const sql = readFileSync(packagePath("prisma/migrations", name, "migration.sql"), "utf8");
-      return { name, sql, checksum: createHash("sha256").update(sql).digest("hex") };
+      // Git on Windows may check a file out with CRLF line ends.
+      const sql = readFileSync(packagePath("prisma/migrations", name, "migration.sql"), "utf8").replaceAll("\r\n", "\n");
+      return { name, sql, checksum: sha256(sql) };
     });
 }
+
+/** Whether a recorded checksum is this migration's. Version 0.1.0 and Prisma's command line hash CRLF as they find it. */
+export const hasChecksum = ({ sql, checksum }: Migration, recorded: string) =>
+  recorded === checksum || recorded === sha256(sql.replaceAll("\n", "\r\n"));
 
 export function refuseNewer(what: string, applied: string[], known: Migration[]): void {
   const unknown = applied.find((name) => !known.some((migration) => migration.name === name));
@@ -69,14 +75,38 @@ export async function oneProcessAtATime({ pool, kind }: Engine, work: () => Prom
   }
 }
 
-export async function pendingMigrations(client: pg.ClientBase, migrations: Migration[]): Promise<Migration[]> {
+/** SQLSTATEs: no right to create, and no schema that this user can see. */
+const NO_PLACE_FOR_TABLES = ["42501", "3F000"];
+
+async function createHistory(client: pg.ClientBase): Promise<void> {
+  try {
   await client.query(`CREATE TABLE IF NOT EXISTS _prisma_migrations (
     id varchar(36) PRIMARY KEY, checksum varchar(64) NOT NULL, finished_at timestamptz,
     migration_name varchar(255) NOT NULL, logs text, rolled_back_at timestamptz,
     started_at timestamptz NOT NULL DEFAULT now(), applied_steps_count integer NOT NULL DEFAULT 0)`);
+  } catch (cause) {
+    const { code = "", message } = cause as pg.DatabaseError;
+    if (!NO_PLACE_FOR_TABLES.includes(code)) throw cause;
+    throw new Error(
+      `The user in DATABASE_URL cannot make tables in the schema public (${message}). Touchstone keeps them there, ` +
+        "whatever the search_path. Make that user the database's owner, or grant it CREATE on the database and " +
+        "USAGE and CREATE on the schema public.",
+      { cause },
+    );
+  }
+}
+
+export async function pendingMigrations(client: pg.ClientBase, migrations: Migration[]): Promise<Migration[]> {
+  await createHistory(client);
   const applied = new Map((await appliedMigrations(client)).map(({ name, checksum }) => [name, checksum]));
+  if (applied.size && !migrations.some(({ name }) => applied.has(name))) {
+    throw new Error(
+      `The schema public of this database holds another program's migrations, such as ${[...applied.keys()][0]}. ` +
+        "Nothing was changed. Give Touchstone a database of its own.",
+    );
+  }
   refuseNewer("This database", [...applied.keys()], migrations);
-  const edited = migrations.find(({ name, checksum }) => applied.has(name) && applied.get(name) !== checksum);
+  const edited = migrations.find((it) => applied.has(it.name) && !hasChecksum(it, applied.get(it.name)!));
   if (edited) throw new Error(`The migration ${edited.name} differs from the one that this database applied.`);
   return migrations.filter(({ name }) => !applied.has(name));
 }
