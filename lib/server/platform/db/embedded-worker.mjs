@@ -31,7 +31,8 @@ class DurableFS extends NodeFS {
   }
 }
 
-const busy = openSync(busyFile, "a", 0o600);
+// For reading too: Windows locks no file that is open only for appending.
+const busy = openSync(busyFile, "a+", 0o600);
 
 /**
  * The files change only under this lock, so that a backup in another process can take it and copy them safely.

@@ -1,4 +1,5 @@
-import { readdir, readFile, stat, writeFile } from "node:fs/promises";
+import { constants } from "node:fs";
+import { readdir, readFile, readlink, stat, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { embeddedPlace } from "@/test/database";
@@ -28,6 +29,20 @@ test("a folder has one user at a time", async () => {
   await expect(openEmbedded(dataDir)).rejects.toThrow("in use by another Touchstone process");
   await first.close();
   await (await openEmbedded(dataDir)).close();
+});
+
+test.runIf(process.platform === "linux")("lock files are open for reading too, as Windows needs", async () => {
+  const dataDir = await folder();
+  const engine = await openEmbedded(dataDir);
+  const modes = {};
+  for (const fd of await readdir("/proc/self/fd")) {
+    const file = await readlink(`/proc/self/fd/${fd}`).catch(() => "");
+    if (path.dirname(file) !== dataDir) continue;
+    const [, flags] = /flags:\s*(\d+)/.exec(await readFile(`/proc/self/fdinfo/${fd}`, "utf8"));
+    modes[path.basename(file)] = parseInt(flags, 8) & constants.O_RDWR;
+  }
+  await engine.close();
+  expect(modes).toEqual({ lock: constants.O_RDWR, "busy.lock": constants.O_RDWR });
 });
 
 test("the recorded PostgreSQL version is the one that PGlite writes", async () => {

@@ -68,9 +68,12 @@ export async function claimFolder(dataDir: string) {
   };
 }
 
+/** For reading too: Windows locks no file that is open only for appending. */
+export const openLockFile = (file: string) => open(file, "a+", 0o600);
+
 /** The kernel holds this lock: it lasts while its process is paused or busy, and ends the moment that it dies. */
 async function lockFolder(dataDir: string): Promise<FileHandle> {
-  const file = await open(path.join(dataDir, "lock"), "a", 0o600);
+  const file = await openLockFile(path.join(dataDir, "lock"));
   const deadline = Date.now() + LOCK_WAIT_MS;
   while (!tryLock(file.fd)) {
     if (Date.now() > deadline) {

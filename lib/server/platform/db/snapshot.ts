@@ -1,10 +1,10 @@
 import { constants, existsSync } from "node:fs";
-import { cp, open, rm } from "node:fs/promises";
+import { cp, rm } from "node:fs/promises";
 import path from "node:path";
 import { tryLock, waitForLock } from "fs-native-extensions";
 import type pg from "pg";
 import { type DatabaseLocation, openEngine } from ".";
-import { layoutOf } from "./folder";
+import { layoutOf, openLockFile } from "./folder";
 
 type Reader<T> = (client: pg.ClientBase) => Promise<T>;
 
@@ -38,7 +38,7 @@ async function readCopy<T>(dataDir: string, read: Reader<T>): Promise<T> {
   }
   const copyDir = path.join(dataDir, "snapshot");
   const removeCopy = () => rm(copyDir, { recursive: true, force: true });
-  const turn = await open(`${copyDir}.lock`, "a", 0o600);
+  const turn = await openLockFile(`${copyDir}.lock`);
   if (!tryLock(turn.fd)) {
     await turn.close();
     throw new Error(`Another backup of ${dataDir} is running.`);
@@ -57,7 +57,7 @@ async function copyBetweenStatements(
   from: ReturnType<typeof layoutOf>,
   to: ReturnType<typeof layoutOf>,
 ): Promise<void> {
-  const busy = await open(from.busyFile, "a", 0o600);
+  const busy = await openLockFile(from.busyFile);
   try {
     await waitForLock(busy.fd);
     await cp(from.databaseDir, to.databaseDir, { recursive: true, mode: constants.COPYFILE_FICLONE });
