@@ -96,8 +96,9 @@ test("single sign-on admits a verified, invited address with the roles of its in
 });
 
 for (const [account, told, cause] of [
-["uninvited", "has not been invited here", "not_invited"],
-["unverified", "address is not verified", "email_unverified"]]) {
+  ["uninvited", "has not been invited here", "not_invited"],
+  ["unverified", "address is not verified", "email_unverified"],
+]) {
   test(`single sign-on refuses an ${account} address`, async ({ page }) => {
     if (account !== "uninvited") await invite(account);
     await arrive(page, account);

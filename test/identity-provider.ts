@@ -50,7 +50,15 @@ export function identityProvider(app) {
     return `${text}.${SIGNERS[alg](Buffer.from(text), signingKeys).toString("base64url")}`;
   }
 
-  async function signOn({ token, userinfo, alg = "RS256", listed = Object.keys(SIGNERS), wrongKey, callback, override }) {
+  async function signOn({
+    token,
+    userinfo,
+    alg = "RS256",
+    listed = Object.keys(SIGNERS),
+    wrongKey,
+    callback,
+    override,
+  }) {
     answers = {
       "/.well-known/openid-configuration": {
         issuer,

@@ -26,9 +26,9 @@ export function envFor(location: { url: string } | { dataDir: string }): Env {
 }
 
 /** Starts `touchstone` with these settings and no others: never those of the person who runs the tests. */
-export function launch(args: string[], env: Env = {}, bin = BIN) {
+export function launch(args: string[], env: Env = {}, bin = BIN, node = process.execPath) {
   const inherited = Object.entries(process.env).filter(([name]) => !/^(TOUCHSTONE_|DATABASE_URL|NODE_ENV)/.test(name));
-  const child = spawn(process.execPath, [bin, ...args], {
+  const child = spawn(node, [bin, ...args], {
     env: { ...Object.fromEntries(inherited), ...env } as NodeJS.ProcessEnv,
     // An installed package must find its own files, not those of the checkout.
     cwd: bin === BIN ? undefined : tmpdir(),
@@ -48,7 +48,7 @@ export const runCli = (args: string[], env?: Env) => launch(args, env).exited;
  * Runs the built console in a process of its own, with ADMIN as its first user. Unless `env` names a database, it has
  * an empty data folder that goes when it stops.
  */
-export async function startServer(env: Env = {}, bin = BIN) {
+export async function startServer(env: Env = {}, bin = BIN, node = process.execPath) {
   const port = env.PORT ?? String(await freePort());
   const scratch = await mkdtemp(path.join(tmpdir(), "touchstone-server-"));
   const admin = { TOUCHSTONE_ADMIN_EMAIL: ADMIN.email, TOUCHSTONE_ADMIN_PASSWORD: ADMIN.password };
@@ -56,6 +56,7 @@ export async function startServer(env: Env = {}, bin = BIN) {
     ["serve"],
     { ...admin, TOUCHSTONE_DATA_DIR: scratch, ...env, PORT: port },
     bin,
+    node,
   );
   const ended = exited.finally(() => rm(scratch, { recursive: true, force: true }));
   const url = `http://127.0.0.1:${port}`;

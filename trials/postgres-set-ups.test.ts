@@ -120,7 +120,10 @@ describe("the tables are in the schema public", () => {
     const { name, url, superuser } = await newDatabase({ owned: false });
     await sql(superuser, `CREATE SCHEMA AUTHORIZATION ${name}`);
     await expect(openDatabase({ url })).rejects.toThrow("cannot make tables in the schema public");
-    await sql(superuser, `GRANT CREATE ON DATABASE ${name} TO ${name}; GRANT USAGE, CREATE ON SCHEMA public TO ${name}`);
+    await sql(
+      superuser,
+      `GRANT CREATE ON DATABASE ${name} TO ${name}; GRANT USAGE, CREATE ON SCHEMA public TO ${name}`,
+    );
     await (await openDatabase({ url })).close();
     expect(await schemasWithTables(url)).toEqual(["pgboss", "public"]);
   });

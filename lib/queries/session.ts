@@ -3,11 +3,13 @@ import { signIn, signOut } from "next-auth/react";
 const SIGN_IN_ERRORS: Record<string, string> = {
   CredentialsSignin: "That email and password do not match an account.",
   rate_limited: "Too many attempts. Try again in five minutes, or from a browser where you have signed in before.",
-  no_email: "Your provider did not share your email address. Ask whoever runs this console: its log says what to change.",
+  no_email:
+    "Your provider did not share your email address. Ask whoever runs this console: its log says what to change.",
   email_unverified: "Your provider says that your email address is not verified. Verify it there, then try again.",
   verification_missing:
     "Your provider does not say whether your email address is verified. Ask whoever runs this console: its log says what to change.",
-  not_invited: "Your email address has not been invited here, or its invitation has expired. Ask an admin to invite you.",
+  not_invited:
+    "Your email address has not been invited here, or its invitation has expired. Ask an admin to invite you.",
 };
 
 export const describeSignInError = (code: string) =>

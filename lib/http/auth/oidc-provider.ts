@@ -40,7 +40,9 @@ function followSigningAlgorithm(client: Client) {
   client.validateJWT = (jwt: string, _expected: string, required?: string[]) => {
     const { alg } = headerSchema.parse(JSON.parse(Buffer.from(jwt.split(".")[0]!, "base64url").toString()));
     if (!accepted.has(alg)) {
-      throw new Error(`The ID token's algorithm is ${alg}. From this provider, Touchstone takes ${[...accepted].join(", ")}.`);
+      throw new Error(
+        `The ID token's algorithm is ${alg}. From this provider, Touchstone takes ${[...accepted].join(", ")}.`,
+      );
     }
     return validate.call(client, jwt, alg, required);
   };

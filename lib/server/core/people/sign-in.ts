@@ -24,7 +24,12 @@ export async function tryPassword(
 }
 
 /** What a session's cookie is made from. */
-export const sessionOf = ({ id, name, email, sessionVersion }: Prisma.UserModel) => ({ id, name, email, sessionVersion });
+export const sessionOf = ({ id, name, email, sessionVersion }: Prisma.UserModel) => ({
+  id,
+  name,
+  email,
+  sessionVersion,
+});
 
 type Credentials = {
   email: string;

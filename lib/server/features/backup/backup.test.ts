@@ -3,7 +3,9 @@ import { cp, mkdir, readFile, symlink, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { afterAll, afterEach, beforeAll, expect, test, vi } from "vitest";
+import { sha256 } from "@/lib/common/digest";
 import { openDatabase } from "@/lib/server/platform/db";
+import { migrate, readMigrations } from "@/lib/server/platform/db/migrate";
 import { enqueueStored } from "@/lib/server/platform/jobs/enqueue";
 import { emptyFolder, testPlace, unusedPlace } from "@/test/database";
 import { backedUpTables } from "./catalog";
@@ -128,6 +130,11 @@ test("nothing is overwritten, neither a file nor a database", async () => {
   await expect(restoreBackup(used, file)).rejects.toThrow("overwrites nothing");
 });
 
+test("a folder that cannot be written to is named", async () => {
+  const missing = path.join(folder, "missing");
+  await expect(writeBackup(location, `${missing}/a.gz`, new Date())).rejects.toThrow(`write a backup in ${missing} `);
+});
+
 const edited = (change) => (bytes) => gzipSync(change(gunzipSync(bytes).toString()));
 test.each([
   ["cut short", (bytes) => bytes.subarray(0, bytes.length / 2)],
@@ -158,4 +165,22 @@ test("a later version upgrades what it restores, and an earlier one refuses its 
   await writeBackup(target, `${later}.gz`, new Date());
   vi.unstubAllEnvs();
   await expect(restoreBackup(await newPlace(), `${later}.gz`)).rejects.toThrow("newer version");
+});
+
+test("a checkout with CRLF line ends has the same migrations, and the checksums that 0.1.0 took of one still hold", async () => {
+  const migrations = readMigrations();
+  const windows = path.join(folder, "windows");
+  for (const { name, sql } of migrations) {
+    const text = sql.replaceAll("\n", "\r\n");
+    await mkdir(`${windows}/prisma/migrations/${name}`, { recursive: true });
+    await writeFile(`${windows}/prisma/migrations/${name}/migration.sql`, text);
+    await source.db.execute`UPDATE _prisma_migrations SET checksum = ${sha256(text)} WHERE migration_name = ${name}`;
+  }
+  vi.stubEnv("TOUCHSTONE_PACKAGE_ROOT", windows);
+  expect(readMigrations()).toEqual(migrations);
+  vi.unstubAllEnvs();
+
+  await migrate(source.pool, migrations);
+  const written = await writeBackup(location, `${windows}.gz`, new Date());
+  expect(await restoreBackup(await newPlace(), `${windows}.gz`)).toEqual(written);
 });

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { rename, rm } from "node:fs/promises";
+import { rename, rm, writeFile } from "node:fs/promises";
+import path from "node:path";
 import type pg from "pg";
 import type { DatabaseLocation } from "@/lib/server/platform/db";
 import { JOB_QUEUE } from "@/lib/server/platform/db/job-queue";
@@ -15,6 +16,12 @@ const BATCH = { rows: 5_000, bytes: 16 * 1024 * 1024 };
 export async function writeBackup(location: DatabaseLocation, file: string, now: Date): Promise<Summary> {
   if (existsSync(file)) throw new Error(`${file} exists already. Choose another name.`);
   const draft = `${file}.partial`;
+  await writeFile(draft, "", { mode: 0o600 }).catch((cause: NodeJS.ErrnoException) => {
+    throw new Error(
+      `Cannot write a backup in ${path.resolve(file, "..")} (${cause.code}). Name a file in a folder that you can write to.`,
+      { cause },
+    );
+  });
   try {
     await readSnapshot(location, (client) => writeParts(draft, partsOf(client, now)));
     const { summary } = await checkBackup(draft);

@@ -37,9 +37,7 @@ export type Settings = ReturnType<typeof readSettings>;
 
 /** Reads the settings from the environment. One that is empty counts as not set. */
 export function readSettings(env: Record<string, string | undefined> = process.env) {
-  const parsed = environment.safeParse(
-    Object.fromEntries(SETTING_NAMES.map((name) => [name, env[name] || undefined])),
-  );
+  const parsed = environment.safeParse(Object.fromEntries(SETTING_NAMES.map((name) => [name, env[name] || undefined])));
   if (!parsed.success) {
     throw new Error(parsed.error.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}`).join("\n"));
   }
@@ -75,7 +73,8 @@ export function serverEnvironment({ url, dataDir }: Settings) {
 }
 
 /** Microsoft Entra's issuers for every tenant at once. Anyone can make a tenant, and give its users any address. */
-const SHARED_ISSUER = /^https:\/\/(login\.[^/]*(microsoft|windows)[^/]*|sts\.windows\.net)\/(common|organizations)(\/|$)/i;
+const SHARED_ISSUER =
+  /^https:\/\/(login\.[^/]*(microsoft|windows)[^/]*|sts\.windows\.net)\/(common|organizations)(\/|$)/i;
 
 function oidcSettings(given: z.infer<typeof environment>) {
   const issuer = given.TOUCHSTONE_OIDC_ISSUER;

@@ -18,7 +18,10 @@ export function readMigrations(): Migration[] {
     .sort()
     .map((name) => {
       // Git on Windows may check a file out with CRLF line ends.
-      const sql = readFileSync(packagePath("prisma/migrations", name, "migration.sql"), "utf8").replaceAll("\r\n", "\n");
+      const sql = readFileSync(packagePath("prisma/migrations", name, "migration.sql"), "utf8").replaceAll(
+        "\r\n",
+        "\n",
+      );
       return { name, sql, checksum: sha256(sql) };
     });
 }
@@ -80,7 +83,7 @@ const NO_PLACE_FOR_TABLES = ["42501", "3F000"];
 
 async function createHistory(client: pg.ClientBase): Promise<void> {
   try {
-  await client.query(`CREATE TABLE IF NOT EXISTS _prisma_migrations (
+    await client.query(`CREATE TABLE IF NOT EXISTS _prisma_migrations (
     id varchar(36) PRIMARY KEY, checksum varchar(64) NOT NULL, finished_at timestamptz,
     migration_name varchar(255) NOT NULL, logs text, rolled_back_at timestamptz,
     started_at timestamptz NOT NULL DEFAULT now(), applied_steps_count integer NOT NULL DEFAULT 0)`);
