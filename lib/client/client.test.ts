@@ -56,12 +56,14 @@ describe("with a console", () => {
 });
 
 describe("with a proxy that falters", () => {
-  /** Gives each request the next answer: `[status, headers]`, or "drop". After those it succeeds. */
+  /** Gives each request the next answer: `[status, headers]`, "busy" or "drop". After those it succeeds. */
   async function behind(answers, options = {}) {
     const [bodies, waits] = [[], []];
     const server = createServer(async (request, response) => {
       const answer = answers[bodies.push(await text(request)) - 1];
       if (answer === "drop") return request.destroy().socket.destroy();
+      if (answer === "busy")
+        return response.writeHead(429, { "retry-after": "1" }).end('{"error":{"code":"server_busy"}}');
       if (answer) return response.writeHead(...answer).end("<html>Busy</html>");
       response.writeHead(200, { "content-type": "application/json" }).end('{"created":1,"unchanged":0}');
     });
@@ -77,6 +79,12 @@ describe("with a proxy that falters", () => {
     expect(await client.sendCases("task", [aCase(1)])).toEqual({ created: 1, unchanged: 0 });
     expect([bodies.length, new Set(bodies).size]).toEqual([4, 1]);
     expect(waits.map((ms) => ms > 1_000)).toEqual([true, false, false]);
+  });
+
+  test("waiting for a busy server uses up no retries", async () => {
+    const { client, waits } = await behind(["busy", [503]], { retries: 1 });
+    expect(await client.sendCases("task", [aCase(1)])).toEqual({ created: 1, unchanged: 0 });
+    expect(waits.map((ms) => ms > 1_000)).toEqual([true, false]);
   });
 
   test("an upload is sent again whole", async () => {

@@ -4,7 +4,8 @@ import { taskPath, type Query } from "@/lib/common/paths";
 import { previewPart, type NamedFile } from "@/lib/common/preview-part";
 import { inBatches, type Items } from "./batches";
 import { TouchstoneError } from "./error";
-import { pause, send, type Call, type ClientOptions } from "./transport";
+import { pause } from "./retry";
+import { send, type Call, type ClientOptions } from "./transport";
 import type * as T from "./types";
 
 export { TouchstoneError, type ClientOptions };

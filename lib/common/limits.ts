@@ -25,3 +25,6 @@ export const LIMITS = {
   nameLength: 200,
   clockSkewMs: 5 * 60_000,
 } as const;
+
+/** The code of a 429 that means the server has no room for a body just now. Nothing was done, and a client waits. */
+export const SERVER_BUSY = "server_busy";

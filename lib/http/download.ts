@@ -1,3 +1,4 @@
+import { isCancelled } from "@/lib/server/platform/db/cancellation";
 import type { Download } from "@/lib/server/platform/downloads/formats";
 import { log } from "@/lib/server/platform/log/log";
 
@@ -9,7 +10,7 @@ export const downloadWriter = (mediaTypes: string[]) => ({
     const body = new ReadableStream<Uint8Array>({
       async pull(controller) {
         const next = await source.next().catch((err: unknown) => {
-          log.error({ err }, "A download failed");
+          if (!isCancelled()) log.error({ err }, "A download failed");
           throw err;
         });
         if (next.done) controller.close();

@@ -1,19 +1,23 @@
-import { promisify } from "node:util";
-import { gunzip } from "node:zlib";
 import { z } from "zod";
 import { parseJson } from "@/lib/common/json";
-import { LIMITS } from "@/lib/common/limits";
-import { isProblem, Problem, quote, tooLarge } from "@/lib/common/problem";
+import { LIMITS, SERVER_BUSY } from "@/lib/common/limits";
+import { isProblem, Problem, quote } from "@/lib/common/problem";
 import { decodeRequest, encode } from "@/lib/importers/otlp/protobuf";
 import { readTelemetry } from "@/lib/importers/otlp/read-telemetry";
 import type { Receipt } from "@/lib/importers/otlp/receipt";
 import type { Signal } from "@/lib/importers/otlp/records";
-import { readBytes } from "./read-body";
+import { readBytes, readGzip } from "./read-body";
 
 const PROTOBUF = "application/x-protobuf";
 const JSON_TYPE = "application/json";
 /** OTLP spends three or four levels on each level of an attribute's value. */
 const JSON_DEPTH = 2 * LIMITS.jsonDepth;
+
+/**
+ * Troubles that pass. OTLP has an exporter drop its batch on any status but 429, 502, 503 and 504, and Python's drops
+ * it on 429 too. Exporters give up after some ten seconds, so the wait that they are asked for is short.
+ */
+const PASSING = [SERVER_BUSY, "disk_full", "database_unavailable"];
 
 const isProtobuf = ({ headers }: Request) => headers.get("content-type")?.toLowerCase().startsWith(PROTOBUF);
 
@@ -24,7 +28,7 @@ export const otlp = (signal: Signal) => ({
     // A body that cannot be read is refused by the use case, which first notes why for the task's page.
     read: async (request: Request) => ({
       read: await readRequest(signal, request).catch((error: unknown) => {
-        if (isProblem(error)) return error;
+        if (isProblem(error) && error.code !== SERVER_BUSY) return error;
         throw error;
       }),
     }),
@@ -39,10 +43,12 @@ export const otlp = (signal: Signal) => ({
       return Response.json({ partialSuccess: { [count]: String(rejected), errorMessage } });
     },
     // The protocol wants a Status, whose readers pass over fields that they do not know.
-    refuse: (error: { message: string }, init: ResponseInit, request: Request) =>
-      isProtobuf(request)
+    refuse(error: { code: string; message: string }, given: ResponseInit, request: Request) {
+      const init = PASSING.includes(error.code) ? { status: 503, headers: { "retry-after": "2" } } : given;
+      return isProtobuf(request)
         ? asProtobuf(encode("Status", { message: error.message.toWellFormed() }), init)
-        : Response.json({ message: error.message, error }, init),
+        : Response.json({ message: error.message, error }, init);
+    },
   },
 });
 
@@ -63,10 +69,5 @@ async function unpack(request: Request) {
   if (encoding !== "gzip") {
     throw new Problem(400, "invalid_encoding", `The body may be compressed with gzip, not with ${quote(encoding)}.`);
   }
-  const packed = await readBytes(request);
-  return promisify(gunzip)(packed, { maxOutputLength: LIMITS.requestBytes }).catch((error: NodeJS.ErrnoException) => {
-    throw error.code === "ERR_BUFFER_TOO_LARGE"
-      ? tooLarge(`A request may unpack to ${LIMITS.requestBytes / 2 ** 20} MB. Send smaller batches.`)
-      : new Problem(400, "invalid_encoding", `The body is not valid gzip: ${error.message}.`);
-  });
+  return readGzip(request);
 }

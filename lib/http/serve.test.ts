@@ -1,7 +1,13 @@
-import { describe, expect, test } from "vitest";
+import { once } from "node:events";
+import { createServer, get } from "node:http";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { requestListener } from "@/lib/cli/server/request-listener";
 import { starterDeclaration } from "@/lib/rules/declarations";
 import { placeInWords } from "@/lib/schemas/plain-messages";
+import { processMetrics } from "@/lib/server/platform/metrics/request-metrics";
+import { aCase, newTask } from "@/test/builders";
 import { testConsole } from "@/test/console";
+import { chatSpan } from "@/test/otlp";
 
 const app = testConsole();
 const keyed = (key) => ({ "idempotency-key": key });
@@ -78,4 +84,42 @@ test("a fault is told in plain words, with its place", async () => {
     "Examples 1, verdict: Must be one of pass, fail",
     ': There is no field named "colour"',
   ]);
+});
+
+test("a read ends when its caller goes, and others go on", async () => {
+  const [owner, key] = [await app.person("owner"), await app.key("pipeline")];
+  const { path } = await newTask(owner);
+  await owner.post(`${path}/cases`, { cases: [aCase("c1", {}, { input: "needle" })] });
+  const server = createServer(requestListener({ database: app.database, stopping: new AbortController().signal }));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  const url = `http://127.0.0.1:${server.address().port}/api/v1${path}/cases?q=needle`;
+  const headers = { authorization: `Bearer ${key.secret}` };
+
+  let staying;
+  await app.db.transaction(async (tx) => {
+    await tx.execute`LOCK TABLE case_texts`;
+    const leaving = get(url, { headers }).on("error", () => {});
+    const [, outgoing] = await once(server, "request");
+    staying = fetch(url, { headers });
+    await once(server, "request");
+    leaving.destroy();
+    await once(outgoing, "close");
+  });
+  expect((await (await staying).json()).cases).toHaveLength(1);
+  await vi.waitFor(async () =>
+    expect(await processMetrics().registry.metrics()).toContain('route="GET /tasks/{task}/cases",status="499"} 1'),
+  );
+});
+
+test("on a full disk an exporter gets a status that it retries, and other callers 507", async () => {
+  const owner = await app.person("owner");
+  const { path } = await newTask(owner);
+  await app.db.execute`CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END'`;
+  await app.db.execute`CREATE TRIGGER no_room BEFORE INSERT ON cases EXECUTE FUNCTION no_room()`;
+  onTestFinished(() => app.db.execute`DROP FUNCTION no_room CASCADE`);
+  const spans = { resourceSpans: [{ scopeSpans: [{ spans: [chatSpan(1)] }] }] };
+  const { status, headers, error } = await (await app.key("pipeline")).try.post(`${path}/otlp/v1/traces`, spans);
+  expect([status, headers.get("retry-after"), error.code]).toEqual([503, "2", "disk_full"]);
+  expect((await owner.try.post(`${path}/cases`, { cases: [aCase("c1")] })).status).toBe(507);
 });

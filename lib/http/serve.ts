@@ -5,10 +5,12 @@ import { reaches } from "@/lib/rules/permissions";
 import { parseInput } from "@/lib/schemas/faults";
 import { demand, type OpenContext } from "@/lib/server/core/access/operation";
 import { noSuchTask } from "@/lib/server/core/tasks/find-task";
+import { isCancelled } from "@/lib/server/platform/db/cancellation";
 import { outageOf } from "@/lib/server/platform/db/outage";
 import { actOnce } from "@/lib/server/platform/idempotency/keyed-requests";
 import { log } from "@/lib/server/platform/log/log";
 import { observeRequest, type RequestFacts } from "@/lib/server/platform/metrics/request-metrics";
+import { releaseBody } from "./bytes-in-flight";
 import { idempotencyKeyOf, keyedRequest } from "./idempotency";
 import { identify } from "./identify";
 import { matchRoute } from "./match-route";
@@ -20,6 +22,12 @@ const FAILURES = {
   "database-away": [503, "database_unavailable", "The database is not answering. Try again shortly."],
   "disk-full": [507, "disk_full", "The server's disk is full. Try again once there is room."],
 } as const;
+
+/** No one hears this status. It is for the log and the metrics, where nginx has made it the custom. */
+const CALLER_LEFT = 499;
+/** A wait that was ended, or a body that broke off. */
+const isAbort = (error: unknown) =>
+  error instanceof Error && (error.name === "AbortError" || error.message === "aborted");
 
 /** Answers one API request: match, identify, permit, parse, call the use case, answer. */
 export async function serve(routes: Route[], context: OpenContext, request: Request): Promise<Response> {
@@ -54,9 +62,13 @@ async function respond(routes: Route[], context: OpenContext, request: Request, 
       facts.code = code;
       return refuse({ code, message, details }, status, headers);
     }
+    if (isCancelled() || (context.signal?.aborted && isAbort(error)))
+      return new Response(null, { status: CALLER_LEFT });
     log.error({ err: error, route: facts.route }, "request failed");
     const [status, code, message] = FAILURES[outageOf(error) ?? "internal"];
     return refuse({ code, message }, status);
+  } finally {
+    releaseBody(request);
   }
 }
 

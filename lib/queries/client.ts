@@ -1,6 +1,7 @@
 /** The console's one way to call its own API. Addresses are those of the route table, without `/api/v1`. */
 
 import { TouchstoneError } from "@/lib/client/error";
+import { isWorthWaiting, pause, waitAfter } from "@/lib/client/retry";
 import { encodeSegment, withQuery, type Query } from "@/lib/common/paths";
 import { placeInWords } from "@/lib/schemas/plain-messages";
 import type { Address, Answer, Exactly, Input, InputThen, JsonAddress, UploadAddress, UrlInput } from "./api-types";
@@ -51,7 +52,17 @@ export async function send<A extends JsonAddress>(address: A, input: object = {}
 }
 
 async function fetchAnswer<A extends JsonAddress>(address: A, input: object, options: CallOptions) {
-  const { signal, content, idempotencyKey } = options;
+  const firstTriedAt = Date.now();
+  for (let tries = 0; ; tries++) {
+    const response = await fetchOnce(address, input, options);
+    if (response.ok) return (response.status === 204 ? null : await response.json()) as Answer<A>;
+    const error = refusal(response.status, await response.json().catch(() => null));
+    if (!isWorthWaiting(error, firstTriedAt)) throw error;
+    await pause(waitAfter(tries, response), options.signal);
+  }
+}
+
+async function fetchOnce(address: JsonAddress, input: object, { signal, content, idempotencyKey }: CallOptions) {
   const { method, path, rest } = locate(address, input);
   const headers: Record<string, string> = idempotencyKey ? { "idempotency-key": idempotencyKey } : {};
   const request =
@@ -75,8 +86,7 @@ async function fetchAnswer<A extends JsonAddress>(address: A, input: object, opt
     const here = location.pathname + location.search;
     location.assign(withQuery("/sign-in", { next: here === "/" ? null : here }));
   }
-  if (!response.ok) throw refusal(response.status, await response.json().catch(() => null));
-  return (response.status === 204 ? null : await response.json()) as Answer<A>;
+  return response;
 }
 
 /**

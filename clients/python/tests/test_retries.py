@@ -45,6 +45,11 @@ class Retries(unittest.TestCase):
             self.assertTrue(least <= wait <= most, wait)
         self.assertEqual(self.bodies, self.bodies[:1] * 4)
 
+    def test_waiting_for_a_busy_console_uses_up_no_retries(self):
+        busy = (429, {"Retry-After": "2"}, b'{"error": {"code": "server_busy", "message": "Later."}}')
+        self.assertEqual(self.send(*[busy] * 8, OK), Written(1, 0))
+        self.assertTrue(all(2 < wait <= 10 for wait in self.waits), self.waits)
+
     def test_it_gives_up(self):
         with self.assertRaisesRegex(TouchstoneError, "^502"):
             self.send(*[(502, {}, b"<h1>Bad gateway</h1>")] * 6)

@@ -1,15 +1,17 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { answerAuth, AUTH_ROOT } from "@/lib/http/auth/answer-auth";
+import { releaseBody } from "@/lib/http/bytes-in-flight";
 import { API_ROOT } from "@/lib/http/match-route";
 import { routes } from "@/lib/http/routes";
 import { serve } from "@/lib/http/serve";
 import { checkReadiness } from "@/lib/server/main/check-readiness";
 import type { Database } from "@/lib/server/platform/db";
+import { cancelWith } from "@/lib/server/platform/db/cancellation";
 import { log } from "@/lib/server/platform/log/log";
 
 export type Listener = (incoming: IncomingMessage, outgoing: ServerResponse) => Promise<void>;
-type Handler = (request: Request) => Promise<Response>;
+type Handler = (request: Request, callerLeft: AbortSignal) => Promise<Response>;
 type Options = {
   database: Database;
   /** Aborted when the server begins to stop. */
@@ -40,26 +42,39 @@ export function requestListener({ database, stopping, pages }: Options): Listene
   }
 
   function handlerOf(path: string): Handler | undefined {
-    if (path.startsWith(`${API_ROOT}/`)) return (request) => serve(routes, context(), request);
-    if (path.startsWith(`${AUTH_ROOT}/`)) return (request) => answerAuth(context(), request);
+    if (path.startsWith(`${API_ROOT}/`)) return (request, signal) => serve(routes, { ...context(), signal }, request);
+    if (path.startsWith(`${AUTH_ROOT}/`))
+      return (request) => answerAuth(context(), request).finally(() => releaseBody(request));
     if (path === "/api/health") return health;
   }
 
   return async (incoming, outgoing) => {
     outgoing.setHeaders(SECURITY_HEADERS);
-    const handler = handlerOf(incoming.url!.split("?", 1)[0]!);
+    const path = incoming.url!.split("?", 1)[0]!;
+    const handler = handlerOf(path);
+    const callerLeft = whenCallerLeaves(outgoing);
+    // A write goes on without its caller, and so does a sign-in, whose GET writes.
+    const isRead = incoming.method === "GET" && path.startsWith(`${API_ROOT}/`);
     try {
       if (!handler) await pages(incoming, outgoing);
       else if (!METHODS.includes(incoming.method!)) outgoing.writeHead(405).end();
-      else await send(await handler(toRequest(incoming)), outgoing);
+      else {
+        const answer = async () => send(await handler(toRequest(incoming), callerLeft), outgoing);
+        await (isRead ? cancelWith(callerLeft, answer) : answer());
+      }
     } catch (error) {
-      const callerLeft = (error as NodeJS.ErrnoException).code === "ERR_STREAM_PREMATURE_CLOSE";
-      if (!callerLeft) log.error({ err: error }, "answer cut short");
+      if (!callerLeft.aborted) log.error({ err: error }, "answer cut short");
       // Breaking the connection keeps a caller from taking part of an answer for the whole.
       if (outgoing.headersSent) outgoing.destroy();
       else outgoing.writeHead(500).end();
     }
   };
+}
+
+function whenCallerLeaves(outgoing: ServerResponse): AbortSignal {
+  const left = new AbortController();
+  outgoing.once("close", () => outgoing.writableFinished || outgoing.errored || left.abort());
+  return left.signal;
 }
 
 function toRequest(incoming: IncomingMessage) {
@@ -68,8 +83,11 @@ function toRequest(incoming: IncomingMessage) {
   return new Request(`http://localhost${url}`, init as RequestInit);
 }
 
-async function send({ status, headers, body }: Response, outgoing: ServerResponse) {
+async function send(response: Response, outgoing: ServerResponse) {
+  const { status, headers, body } = response;
   for (const [name, value] of headers) outgoing.appendHeader(name, value);
-  outgoing.writeHead(status);
-  await pipeline(body ?? [], outgoing);
+  outgoing.statusCode = status;
+  // Only a download is made as it is sent. Any other answer is whole already, and a pipeline would slow it.
+  if (body && headers.has("content-disposition")) await pipeline(body, outgoing.writeHead(status));
+  else outgoing.end(body ? Buffer.from(await response.arrayBuffer()) : undefined);
 }

@@ -11,6 +11,9 @@ from urllib.request import HTTPRedirectHandler, Request, build_opener
 RETRIED = (0, 429, 502, 503, 504)
 FIRST_WAIT = 0.25
 LONGEST_BACKOFF = 30.0
+#: A busy server is at work on others' requests, and this one's turn will come. So it is waited for by the clock.
+BUSY_PATIENCE = 300.0
+LONGEST_BUSY_BACKOFF = 8.0
 
 
 class TouchstoneError(Exception):
@@ -42,7 +45,7 @@ class Transport:
         """Only for calls that may be repeated with no further effect. `wait` is time that the console may add."""
         headers = {"Authorization": f"Bearer {self.api_key}", "Content-Type": "application/json"}
         request = Request(f"{self.url}/api/v1{path}", body, headers, method=method)
-        tries = 0
+        tries, failures, first_tried = 0, 0, time.monotonic()
         while True:
             try:
                 with build_opener(NoRedirects).open(request, timeout=self.timeout + wait) as response:
@@ -52,9 +55,14 @@ class Transport:
                     error, asked = self._refusal(answer), seconds_in(answer.headers.get("Retry-After", ""))
             except (OSError, HTTPException) as cause:
                 error, asked = TouchstoneError(0, "unreachable", f"Cannot reach {self.url}: {cause}."), 0
-            if tries >= self.retries or error.status not in RETRIED:
+            if self.retries and error.code == "server_busy" and time.monotonic() - first_tried < BUSY_PATIENCE:
+                backoff = min(FIRST_WAIT * 2**tries, LONGEST_BUSY_BACKOFF)
+            elif failures < self.retries and error.status in RETRIED:
+                backoff = min(FIRST_WAIT * 2**failures, LONGEST_BACKOFF)
+                failures += 1
+            else:
                 raise error
-            time.sleep(asked + min(FIRST_WAIT * 2**tries, LONGEST_BACKOFF) * random.uniform(0.5, 1))
+            time.sleep(asked + backoff * random.uniform(0.5, 1))
             tries += 1
 
     def _parse(self, body: bytes) -> object:

@@ -4,7 +4,12 @@ import type { Permission } from "@/lib/schemas/roles";
 import type { Db } from "@/lib/server/platform/db";
 
 /** What a use case needs before anyone has signed in. The clock is an argument, so that tests need not wait. */
-export type OpenContext = { db: Db; now: Date };
+export type OpenContext = {
+  db: Db;
+  now: Date;
+  /** Aborted when the caller has gone, for a use case that waits. A GET's SQL stops by itself. */
+  signal?: AbortSignal;
+};
 export type Context = OpenContext & { actor: Actor };
 
 /** A use case. It names its permission, and cannot be called without it. */

@@ -3,6 +3,7 @@ import { formatCount } from "@/lib/common/format";
 import type { OpenContext } from "@/lib/server/core/access/operation";
 import { addToThrottle, rateLimited } from "@/lib/server/core/people/throttle";
 import { readSettings } from "@/lib/server/platform/config/settings";
+import { uncancelled } from "@/lib/server/platform/db/cancellation";
 
 type LimitedKey = { id: string; rateLimit: number | null };
 
@@ -28,7 +29,7 @@ export function createRateLimiter() {
   const allowances = new LRUCache<string, Promise<Allowance>>({ max: 10_000 });
 
   function renew(context: OpenContext, key: LimitedKey) {
-    const claim = claimAllowance(context, key);
+    const claim = uncancelled(() => claimAllowance(context, key));
     allowances.set(key.id, claim);
     claim.catch(() => allowances.delete(key.id));
     return claim;

@@ -1,5 +1,6 @@
 import pg from "pg";
 import { entry } from "@/lib/common/collections";
+import { throwIfCancelled } from "./cancellation";
 import { Prisma } from "./generated/client";
 
 /**
@@ -21,6 +22,7 @@ const plannedAt = new WeakMap<pg.ClientBase, number>();
 
 /** Writes the statement to the connection before it returns, so statements run in the order of these calls. */
 export function send(connection: pg.ClientBase, text: string, given: unknown[]) {
+  throwIfCancelled();
   const values = given.map((value) => (value instanceof Date ? value.toISOString() : value));
   const isPrepared = text.trimStart().startsWith(PREPARED.text) && !values.some(Buffer.isBuffer);
   const now = performance.now();

@@ -1,0 +1,75 @@
+import { once } from "node:events";
+import { request } from "node:http";
+import { text } from "node:stream/consumers";
+import { gzipSync } from "node:zlib";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { send } from "@/lib/client/transport";
+import { embeddedPlace } from "@/test/database";
+import { signIn, withKey } from "@/test/http";
+import { chatSpan } from "@/test/otlp";
+import { envFor, startServer } from "@/test/server";
+import { declareSimulatedTask } from "@/test/simulated";
+
+const MB = 2 ** 20;
+let place, server, admin, apiKey;
+beforeAll(async () => {
+  place = await embeddedPlace();
+  server = await startServer({ ...envFor(place.location), NODE_OPTIONS: "--max-old-space-size=1024" });
+  admin = await signIn(server.url);
+  for (const task of ["batches", "stalls", "spans"]) await declareSimulatedTask(admin, task);
+  apiKey = (await admin.post("/keys", { name: "sender", kind: "pipeline" })).key;
+});
+afterAll(() => server.stop().then(place.remove));
+
+const reply = "A simulated reply, which goes on. ".repeat(3_080);
+const batchOf = (name, megabytes) =>
+  JSON.stringify({
+    cases: Array.from({ length: megabytes * 10 }, (_, n) => ({ id: `${name}-${n}`, input: `${n}`, output: reply })),
+  });
+
+test("two dozen batches of 30 MB at once are all stored, with a heap of 1 GB", { timeout: 400_000 }, async () => {
+  const refusals = [];
+  const options = { url: server.url, apiKey, onRetry: (error) => refusals.push(`${error.status} ${error.code}`) };
+  const sending = Array.from({ length: 24 }, async (_, n) => {
+    const blob = new Blob([batchOf(n, 30)]);
+    // Every other one is streamed, and so has no Content-Length.
+    const body = () => ({ type: "application/json", content: n % 2 ? blob : blob.stream() });
+    return (await send(options, "POST", "/tasks/batches/cases", { body })).json();
+  });
+  expect((await Promise.all(sending)).map(({ created }) => created)).toEqual(Array(24).fill(300));
+  expect((await admin.get("/tasks/batches")).caseCount).toBe(24 * 300);
+  expect([...new Set(refusals)]).toEqual(["429 server_busy"]);
+});
+
+test("uploads that stall give up their room, and small requests never wait for it", async () => {
+  const headers = { authorization: `Bearer ${apiKey}`, "content-type": "application/json", "content-length": 32 * MB };
+  const refused = [];
+  for (let n = 0; n < 4; n++) {
+    const upload = request(`${server.url}/api/v1/tasks/stalls/cases`, { method: "POST", headers });
+    onTestFinished(() => void upload.on("error", () => {}).destroy());
+    refused.push(once(upload, "response"));
+    await new Promise((sent) => upload.write(Buffer.alloc(31 * MB, " "), sent));
+  }
+  const sender = withKey(server.url, apiKey);
+  const store = (body) => sender.post("/tasks/stalls/cases", body, { "content-type": "application/json" });
+  expect(await store(batchOf("small", 0.5))).toMatchObject({ created: 5 });
+  expect(await store(batchOf("large", 30))).toMatchObject({ created: 300 });
+  const [answer] = await Promise.any(refused);
+  const { error } = JSON.parse(await text(answer));
+  expect([answer.statusCode, answer.headers["retry-after"], error.code]).toEqual([429, "2", "server_busy"]);
+});
+
+test("small bodies that unpack to 30 MB each are counted as that", { timeout: 200_000 }, async () => {
+  const packed = gzipSync(
+    JSON.stringify({
+      resourceSpans: [{ scopeSpans: [{ spans: Array.from({ length: 290 }, (_, n) => chatSpan(n + 1, { reply })) }] }],
+    }),
+  );
+  const headers = { "content-type": "application/json", "content-encoding": "gzip" };
+  const post = () =>
+    withKey(server.url, apiKey).send("POST", "/tasks/spans/otlp/v1/traces", new Blob([packed]), headers);
+  const answers = await Promise.all(Array.from({ length: 100 }, post));
+  const kinds = new Set(answers.map(({ status, headers }) => `${status} ${headers.get("retry-after")}`));
+  expect([...kinds].sort()).toEqual(["200 null", "503 2"]);
+  expect((await admin.get("/tasks/spans")).caseCount).toBe(290);
+});
