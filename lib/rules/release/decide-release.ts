@@ -26,10 +26,7 @@ export function decideRelease(suite: NewSuite, probes: Probe[], cases: TrialCase
     ...suite.evaluators.map((key) => evaluatorCheck(key, probeOf(key), floors.get(key)!, tried)),
     ...mustPass(scenarios, "irreversible", "a failure too rare to show in this many trials"),
     ...mustPass(scenarios, "regression", RUNGS[RUNG.fixtures].leavesOpen),
-    ...budgetChecks(
-      suite.budgets ?? {},
-      tried.flatMap(({ trials }) => trials),
-    ),
+    ...budgetChecks(suite.budgets ?? {}, tried),
   ];
   const k = Math.min(...suite.scenarios.map(({ trials }) => trials));
   const atK = scenarios.map((it) => chances(it, k));
@@ -131,39 +128,55 @@ function mustPass(all: ScenarioResult[], kind: "irreversible" | "regression", bl
   return [check(`${kind} scenarios`, status, messages[status], blindSpot)];
 }
 
+type Weighted = { value: number; weight: number };
+
+const totalWeight = (figures: Weighted[]) => sum(figures, (it) => it.weight);
+
+function percentile95(figures: Weighted[]) {
+  let left = totalWeight(figures) * 0.95;
+  // Weights are fractions, whose sum can fall short by a rounding error.
+  return figures.toSorted((a, b) => a.value - b.value).find(({ weight }) => (left -= weight) < 1e-9)!.value;
+}
+
 const BUDGETS = [
   {
     field: "costUsd",
     name: "cost",
     says: "The mean cost of a trial",
     format: formatMoney,
-    measure: (values: number[]) => mean(values)!,
+    measure: (figures: Weighted[]) => sum(figures, (it) => it.value * it.weight) / totalWeight(figures),
   },
   {
     field: "latencyMs",
     name: "latency",
     says: "The 95th percentile of a trial's time",
     format: formatDuration,
-    measure: (values: number[]) => values.sort((a, b) => a - b)[Math.ceil(values.length * 0.95) - 1]!,
+    measure: percentile95,
   },
 ] as const;
 
-/** Only what the trials themselves reported counts. The cases of one trial add up, so each must give its figure. */
-function budgetChecks(budgets: NonNullable<NewSuite["budgets"]>, trials: TrialCase[][]) {
+/**
+ * Only what the trials themselves reported counts. The cases of one trial add up, so each must give its figure. A
+ * scenario weighs no more than the trials that the suite asks of it, so extra runs of a cheap one dilute nothing.
+ */
+function budgetChecks(budgets: NonNullable<NewSuite["budgets"]>, tried: ScenarioTrials[]) {
+  const trials = tried.flatMap(({ scenario, trials }) =>
+    trials.map((cases) => ({ cases, weight: Math.min(1, scenario.trials / trials.length) })),
+  );
   return BUDGETS.flatMap(({ field, name, says, format, measure }) => {
     const budget = budgets[field];
     if (budget === undefined) return [];
     const result = (status: ReleaseDecision, message: string) =>
       check(`${name} budget`, status, message, `the ${name} of real traffic, and any that the trials did not report`);
     if (!trials.length) return result("incomplete", "There is no trial to measure.");
-    const silent = trials.flatMap((cases) => cases.find((it) => it[field] === null) ?? []);
+    const silent = trials.flatMap(({ cases }) => cases.find((it) => it[field] === null) ?? []);
     if (silent.length) {
       return result(
         "incomplete",
         `There is no number for ${field} in the metadata of ${plural(silent.length, "trial")}, such as ${silent[0]!.id}.`,
       );
     }
-    const measured = measure(trials.map((cases) => sum(cases, (it) => it[field]!)));
+    const measured = measure(trials.map(({ cases, weight }) => ({ value: sum(cases, (it) => it[field]!), weight })));
     return result(
       isUnder(budget, measured) ? "fail" : "pass",
       `${says} is ${format(measured)}, and the budget ${format(budget)}.`,

@@ -163,6 +163,17 @@ describe("a release", () => {
     expect((await run("v1", { a: "pp" }, { metadata })).decision).toBe(decision);
   });
 
+  test("extra trials of a cheap scenario make no room for a dear one", async () => {
+    const scenarios = ["dear", "cheap"].map((id) => ({ id, trials: 1 }));
+    const { run } = await taskWithSuite({ budgets: { costUsd: 0.05, latencyMs: 1000 }, scenarios });
+    await run("v1", { dear: "p" }, { metadata: { costUsd: 0.2, latencyMs: 5000 } });
+    const { checks } = await run("v1", { cheap: "p".repeat(30) }, { metadata: { costUsd: 0.02, latencyMs: 10 } });
+    expect(checks.slice(-2)).toMatchObject([
+      { status: "fail", message: expect.stringContaining("is $0.11") },
+      { status: "fail", message: expect.stringContaining("is 5.0 s") },
+    ]);
+  });
+
   test("budgets read the trials' own figures, add up a trial's cases, and outlive erasure", async () => {
     const budgets = { costUsd: 0.05, latencyMs: 1000 };
     const { run, result, path } = await taskWithSuite({ budgets, scenarios: [{ id: "a", trials: 1 }] });
