@@ -1,11 +1,11 @@
 import Link from "next/link";
 import { stringify } from "yaml";
 import { MendingEvidence } from "@/components/mending/mending-evidence";
+import { SuiteDiff } from "@/components/releases/suite-diff";
 import { toYaml } from "@/components/tasks/declaration-card";
 import { Card } from "@/components/ui/card";
 import { stateAfter } from "@/lib/rules/governance/briefing";
 import { newRubricSchema, type NewRubric } from "@/lib/schemas/rubric";
-import { newSuiteSchema, type NewSuite } from "@/lib/schemas/suite";
 import { PolicyChangeTable } from "../policy-change";
 import { TextDiff } from "../text-diff";
 import { ClassComparison } from "./class-comparison";
@@ -16,7 +16,6 @@ import type { Decision } from "./view";
 import { WorkerEvidence } from "./worker-evidence";
 
 const rubricYaml = (rubric: NewRubric | null) => (rubric ? stringify(newRubricSchema.parse(rubric)) : "");
-const suiteYaml = (suite: NewSuite | null) => (suite ? stringify(newSuiteSchema.parse(suite)) : "");
 
 /** What a motion rests on, which depends on its kind. */
 export function Evidence(decision: Decision) {
@@ -71,7 +70,7 @@ export function Evidence(decision: Decision) {
     case "suite":
       return (
         <Card title="The suite">
-          <TextDiff before={suiteYaml(facts.inForce)} after={suiteYaml(facts.next)} />
+          <SuiteDiff before={facts.inForce} after={facts.next} />
         </Card>
       );
     case "mend":
