@@ -49,6 +49,13 @@ describe("import", () => {
     expect(await touchstone(...args, "--yes", "--selection", "random")).toMatchObject(ends(0, "and 8 labels"));
   });
 
+  test("--yes answers no question: a judge's label is not taken for a person's", async () => {
+    const rows = ["input,output,label,score", "q1,a1,correct,1", "q2,a2,incorrect,0", "q3,a3,correct,1"];
+    const args = ["import", await saved("whose.csv", rows.join("\n")), "--task", "whose", "--selection", "random"];
+    expect(await touchstone(...args, "--yes")).toMatchObject(ends(3, "Nothing was stored. The guess leaves", "stderr"));
+    expect((await owner.try.get("/tasks/whose")).status).toBe(404);
+  });
+
   test("another tool's file needs only a task", async () => {
     const result = await touchstone("import", await saved("results.json", promptfoo()), "--task", "tool");
     expect(result).toMatchObject(ends(0, "imported 3 cases and 5 verdicts"));
