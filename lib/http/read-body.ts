@@ -126,6 +126,6 @@ export async function readText(request: Request, limit?: number): Promise<string
 const ENVELOPE_DEPTH = 3;
 
 /** An empty body reads as `{}`, so that a call whose fields are all optional needs none. */
-export async function readJson(request: Request, limit?: number): Promise<unknown> {
-  return parseJson((await readText(request, limit)) || "{}", LIMITS.jsonDepth + ENVELOPE_DEPTH);
+export async function readJson(request: Request, limit?: number, envelopeDepth = ENVELOPE_DEPTH): Promise<unknown> {
+  return parseJson((await readText(request, limit)) || "{}", LIMITS.jsonDepth + envelopeDepth);
 }

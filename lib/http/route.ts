@@ -16,6 +16,8 @@ type Spec<Query, Body, Out> = {
   query?: z.ZodType<Query>;
   /** A JSON body. */
   body?: z.ZodType<Body>;
+  /** How many objects and lists of that body enclose a case's own JSON, if not the three of `{"cases": [{…}]}`. */
+  envelopeDepth?: number;
   /** For any other body: how to read it, and its media types with their schemas, for the OpenAPI document. */
   reader?: { read: (request: Request) => Promise<Body>; content: Record<string, z.ZodType> };
   /** The JSON answer. A use case that returns nothing, or null, answers 204. */

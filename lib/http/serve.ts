@@ -7,6 +7,7 @@ import { demand, type OpenContext } from "@/lib/server/core/access/operation";
 import { noSuchTask } from "@/lib/server/core/tasks/find-task";
 import { isCancelled } from "@/lib/server/platform/db/cancellation";
 import { outageOf } from "@/lib/server/platform/db/outage";
+import { withPriority } from "@/lib/server/platform/db/priority";
 import { actOnce } from "@/lib/server/platform/idempotency/keyed-requests";
 import { log } from "@/lib/server/platform/log/log";
 import { observeRequest, type RequestFacts } from "@/lib/server/platform/metrics/request-metrics";
@@ -14,6 +15,7 @@ import { releaseBody } from "./bytes-in-flight";
 import { idempotencyKeyOf, keyedRequest } from "./idempotency";
 import { identify } from "./identify";
 import { matchRoute } from "./match-route";
+import { priorityOf } from "./priority";
 import { readJson } from "./read-body";
 import type { Route } from "./route";
 
@@ -47,14 +49,17 @@ async function respond(routes: Route[], context: OpenContext, request: Request, 
     const { route, params } = matchRoute(routes, request.method, url.pathname);
     facts.route = `${route.method} ${route.path}`;
     writer = route.writer;
-    const run = await admit(route, params.task, context, request, facts);
+    const prioritise = <Result>(work: () => Result) => withPriority(priorityOf(route), work);
+    const run = await prioritise(() => admit(route, params.task, context, request, facts));
     const key = idempotencyKeyOf(route, request);
     const input = { ...readQuery(route, url), ...(await readBody(route, request)), ...params };
     if (writer) return writer.write(await run(input), request);
     const act = (given: object) => run(given).then((answer) => (answer == null ? null : stringifyJson(answer)));
-    if (!key) return json(await act(input), route.status ?? 200);
+    if (!key) return json(await prioritise(() => act(input)), route.status ?? 200);
     const keyed = keyedRequest(route, key, facts.actor, input);
-    const { answer, replayed } = await actOnce(context.db, context.now, keyed.request, () => act(keyed.input));
+    const { answer, replayed } = await prioritise(() =>
+      actOnce(context.db, context.now, keyed.request, () => act(keyed.input)),
+    );
     return json(answer, route.status ?? 200, replayed ? { "idempotent-replayed": "true" } : {});
   } catch (error) {
     if (isProblem(error)) {
@@ -95,8 +100,8 @@ function readQuery({ query }: Route, url: URL) {
   return query && parseInput(query, Object.fromEntries(given));
 }
 
-async function readBody({ reader, body }: Route, request: Request) {
-  return reader ? reader.read(request) : body && parseInput(body, await readJson(request));
+async function readBody({ reader, body, envelopeDepth }: Route, request: Request) {
+  return reader ? reader.read(request) : body && parseInput(body, await readJson(request, undefined, envelopeDepth));
 }
 
 function json(body: string | null, status: number, headers?: Record<string, string>) {

@@ -5,6 +5,7 @@ import type pg from "pg";
 import { packagePath } from "@/lib/server/platform/config/package-root";
 import { claimFolder } from "./folder";
 import { createPool, type Engine } from "./postgres";
+import { prioritisePool } from "./prioritise-pool";
 
 /** PGlite, in a worker thread so that no query stalls the server, behind an ordinary pool of one connection. */
 export async function openEmbedded(dataDir: string): Promise<Engine & { syncs(): number }> {
@@ -24,7 +25,9 @@ export async function openEmbedded(dataDir: string): Promise<Engine & { syncs():
     throw new Error(`Cannot open the database in ${dataDir}: ${(cause as Error).message}`, { cause });
   }
 
-  const pool = createPool({ max: 1, idleTimeoutMillis: 0, user: "postgres", ssl: false, stream: connector(worker) });
+  const pool = prioritisePool(
+    createPool({ max: 1, idleTimeoutMillis: 0, user: "postgres", ssl: false, stream: connector(worker) }),
+  );
   const checkpoints = setInterval(() => checkpointIfDue(pool).catch(() => {}), 10_000).unref();
   return {
     pool,
