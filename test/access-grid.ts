@@ -31,7 +31,7 @@ export const ACCESS = {
     GET …/failure-modes, GET …/tags, GET …/cases/{id}/notes,
     GET /ledger/bundle`,
 
-  "owner key:worker key:pipeline": `POST …/cases, POST …/cases/{id}/gate`,
+  "owner key:worker key:pipeline": `POST …/cases, POST …/gate, POST …/cases/{id}/gate`,
 
   "owner key:evaluator key:pipeline": `POST …/verdicts, GET …/evaluators/{key}/waiting`,
 

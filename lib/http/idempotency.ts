@@ -9,7 +9,15 @@ import type { Route } from "./route";
 export const KEY_LENGTH = 255;
 
 /** The routes, by id, whose use cases recognise a repeat by themselves. */
-const REPEATABLE = ["recordCases", "recordVerdicts", "askGate", "takeNextCase", "saveLabels", "declareTask"];
+const REPEATABLE = [
+  "recordCases",
+  "recordVerdicts",
+  "askGate",
+  "storeAndAskGate",
+  "takeNextCase",
+  "saveLabels",
+  "declareTask",
+];
 /** The routes, by id, whose answers may hold a case's text. */
 const QUOTING_CASES = [
   "takeNextCase",

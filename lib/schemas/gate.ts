@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { timeSchema } from "./common";
 import { positionSchema } from "./declaration";
+import { sentCaseSchema } from "./ingest";
 
 export const gateDecisionSchema = z.enum(["allow", "hold", "block"]);
 export type GateDecision = z.infer<typeof gateDecisionSchema>;
@@ -39,6 +40,8 @@ export const gateQuerySchema = z.object({
     .optional()
     .describe("Seconds to wait for a held case to be decided"),
 });
+
+export const gatedCaseSchema = z.strictObject({ case: sentCaseSchema });
 
 export const gateAnswerSchema = z.object({
   decision: gateDecisionSchema,

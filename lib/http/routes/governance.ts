@@ -2,7 +2,7 @@ import { z } from "zod";
 import { downloadWriter } from "@/lib/http/download";
 import { route } from "@/lib/http/route";
 import { nameSchema, nextCursorSchema, prose, taskNameSchema } from "@/lib/schemas/common";
-import { gateAnswerSchema, gateHistorySchema, gateQuerySchema } from "@/lib/schemas/gate";
+import { gateAnswerSchema, gatedCaseSchema, gateHistorySchema, gateQuerySchema } from "@/lib/schemas/gate";
 import { governanceSchema } from "@/lib/schemas/governance";
 import * as schemas from "@/lib/schemas/motion";
 import { proposalSchema } from "@/lib/schemas/motion-evidence";
@@ -13,6 +13,7 @@ import { declareNextStep } from "@/lib/server/governance/authority/declare-next-
 import { getGovernance } from "@/lib/server/governance/authority/get-governance";
 import { demote, fallBack } from "@/lib/server/governance/authority/give-up-power";
 import { askGate, getGateHistory } from "@/lib/server/governance/gate/ask-gate";
+import { storeAndAskGate } from "@/lib/server/governance/gate/store-and-ask";
 import { getMotion, getMotionEvidence, listMotions } from "@/lib/server/governance/motions/get-motion";
 import { previewMotion, proposeMotion } from "@/lib/server/governance/motions/propose-motion";
 import { castVote, withdrawMotion } from "@/lib/server/governance/motions/vote";
@@ -81,6 +82,14 @@ export const governanceRoutes = [
     summary: "Make a blocking grader advisory, at once",
     body: schemas.newFallbackSchema,
     response: schemas.fellBackSchema,
+  }),
+  route("POST /tasks/{task}/gate", storeAndAskGate, {
+    id: "storeAndAskGate",
+    summary: "Send one case, and ask whether its action may go ahead",
+    query: gateQuerySchema,
+    body: gatedCaseSchema,
+    envelopeDepth: 2,
+    response: gateAnswerSchema,
   }),
   route("POST /tasks/{task}/cases/{id}/gate", askGate, {
     id: "askGate",

@@ -2,6 +2,7 @@ import { sha256 } from "@/lib/common/digest";
 import type { Key, Person } from "@/lib/rules/permissions";
 import type { KeyKind, Role } from "@/lib/schemas/roles";
 import { PREPARED, type Tx } from "@/lib/server/platform/db";
+import { groupReads } from "@/lib/server/platform/db/group-calls";
 import { toTaskLimit } from "./reach";
 
 // Both read the database on every request, so that a revoked key, role or person stops working at once.
@@ -29,7 +30,7 @@ type Limit = { rateLimit: number | null };
 type KeyRow = Limit & Pick<Key, "id" | "name" | "evaluators" | "createdById"> & { keyKind: KeyKind; tasks: string[] };
 
 /** An import key acts on behalf of its maker, so it works only while that person is an owner. */
-export async function keyOfSecret(db: Tx, secret: string): Promise<(Key & Limit) | null> {
+export const keyOfSecret = groupReads(async (db, secret): Promise<(Key & Limit) | null> => {
   const [key] = await db.query<KeyRow[]>`
     ${PREPARED} SELECT k.id, k.name, k.kind::text AS "keyKind", k.evaluators, k.tasks, k.created_by_id AS "createdById",
       k.rate_limit AS "rateLimit"
@@ -38,4 +39,4 @@ export async function keyOfSecret(db: Tx, secret: string): Promise<(Key & Limit)
       AND (k.kind <> 'import' OR (maker.removed_at IS NULL AND 'owner' = ANY(maker.roles)
         AND (cardinality(maker.tasks) = 0 OR (cardinality(k.tasks) > 0 AND k.tasks <@ maker.tasks))))`;
   return key ? { ...key, kind: "key", evaluators: key.evaluators ?? [], tasks: toTaskLimit(key.tasks ?? []) } : null;
-}
+});

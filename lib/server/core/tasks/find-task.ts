@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { conflict, invalid, notFound, quote } from "@/lib/common/problem";
 import { readState } from "@/lib/rules/ledger/upgrade";
 import { reaches, type Actor } from "@/lib/rules/permissions";
@@ -5,6 +6,7 @@ import type { TaskState } from "@/lib/rules/task-state";
 import type { Evaluator } from "@/lib/schemas/declaration";
 import { keyOf } from "@/lib/schemas/evaluator-key";
 import { mapResult, PREPARED, Prisma, queryStatement, type Statement, type Tx } from "@/lib/server/platform/db";
+import { groupReads } from "@/lib/server/platform/db/group-calls";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
 
 /** A declared evaluator with its row. */
@@ -47,7 +49,10 @@ function selectTasks(names: string[] | null): Statement<Task[]> {
   return mapResult(rows, (found) => found.map(toTask));
 }
 
-const stateCache = new Map<string, { text: string; state: TaskState }>();
+const stateCache = new LRUCache<string, { text: string; state: TaskState }>({
+  maxSize: 16_000_000,
+  sizeCalculation: ({ text }) => text.length,
+});
 
 /** A task's state seldom changes, so it is parsed only when its text has. Requests share the result: never change it. */
 function parseState(task: string, text: string): TaskState {
@@ -84,8 +89,10 @@ export function refuseIfArchived({ name, state }: Pick<Task, "name" | "state">) 
   if (state.archived) throw archivedTask(name);
 }
 
+const loadSharedTask = groupReads(loadTask);
+
 export async function findTask({ db, actor }: Reader, name: string): Promise<Task> {
-  const task = reaches(actor, name) ? await loadTask(db, name) : null;
+  const task = reaches(actor, name) ? await loadSharedTask(db, name) : null;
   // A deleted task is hidden, under a name that no other can have, until its rows are gone.
   if (!task || (task.hidden && !task.simulated)) throw noSuchTask(name);
   return task;

@@ -40,14 +40,17 @@ export const planBatch = async (db: Tx, task: Task, batch: Batch, now: Date) =>
 
 async function plan(db: Tx, task: Task, batch: Batch, known: Map<string, CaseFacts>, now: Date) {
   const cases = planCases(task, batch.cases ?? [], batch.digested ?? digestCases(batch.cases, now), known, now);
-  const verdicts = await planVerdicts(db, task, verdictsOf(batch), known, now);
+  const sentVerdicts = verdictsOf(batch);
+  const verdicts = await planVerdicts(db, task, sentVerdicts, known, now);
   const limit = await new ClassLimit(task).lookUp(db, batch.cases ?? []);
   const pastLimit = (batch.cases ?? []).flatMap((it, at) => {
     const refusal = limit.refusalOf(it);
     return refusal ? { ...refusal, path: `/cases/${at}/class` } : [];
   });
-  return { cases, verdicts, faults: [...cases.faults, ...pastLimit, ...verdicts.faults] };
+  return { cases, verdicts, sentVerdicts, faults: [...cases.faults, ...pastLimit, ...verdicts.faults] };
 }
+
+export type WrittenBatch = Awaited<ReturnType<typeof writeBatch>>;
 
 /** Writes a batch whole or not at all. The caller has checked who may. `known` holds each of its cases, by id. */
 export async function writeBatch(tx: Tx, { id, name }: Pick<Task, "id" | "name">, batch: Batch, now: Date) {
@@ -61,12 +64,12 @@ export async function writeBatch(tx: Tx, { id, name }: Pick<Task, "id" | "name">
   if (current?.id !== id) throw noSuchTask(name);
   const task = current;
   refuseIfArchived(task);
-  const { cases, verdicts, faults } = await plan(tx, task, batch, known, now);
+  const { cases, verdicts, sentVerdicts, faults } = await plan(tx, task, batch, known, now);
   if (faults.length) throw refuseBatch(faults);
   const judgedLate = [...new Set(verdicts.created.map(({ subject }) => subject.id).filter(Boolean))];
   const { importSeq } = batch;
   if (cases.unchanged) await recordResentCases(tx, importSeq ?? 0, batch.cases!, known);
-  if (verdicts.unchanged) await recordResentVerdicts(tx, task, importSeq ?? 0, verdictsOf(batch), known);
+  if (verdicts.unchanged) await recordResentVerdicts(tx, task, importSeq ?? 0, sentVerdicts, known);
   cases.created.forEach((it, at) => (it.id = rowIds[at]!));
   await insertBatch(tx, task, cases.created, verdicts.created, { receivedAt: now, importSeq });
   for (const [id, configDigest] of verdicts.pins)
@@ -82,6 +85,7 @@ export async function writeBatch(tx: Tx, { id, name }: Pick<Task, "id" | "name">
   if (judgedLate.length) await emit(tx, "verdicts.added", { task, caseIds: judgedLate, now });
   return {
     known,
+    created: { cases: cases.created, verdicts: verdicts.created },
     cases: { created: cases.created.length, unchanged: cases.unchanged },
     verdicts: { created: verdicts.created.length, unchanged: verdicts.unchanged },
   };

@@ -9,10 +9,12 @@ import { nextActions } from "@/lib/server/evidence/attempts/next-actions";
 import { refreshIfOutdated } from "@/lib/server/evidence/calibration/standings";
 import { suspendFailingJudges } from "@/lib/server/governance/suspension/suspend-judges";
 import { unsealForGate } from "@/lib/server/evidence/holdout/seals";
-import { PREPARED, Prisma, type Tx } from "@/lib/server/platform/db";
+import type { Db, Tx } from "@/lib/server/platform/db";
+import { groupCalls } from "@/lib/server/platform/db/group-calls";
 import { judgeWithoutJob } from "@/lib/server/work/runner/instant-verdicts";
-import { endHold, declareHumanEvaluators, openHoldClauses } from "./holds";
+import { endHold, declareHumanEvaluators } from "./holds";
 import { readGatedCase, type GatedCase } from "./read-case";
+import { recordAnswer, type NewAnswer } from "./record-answer";
 
 /** What the gate says of a case now. An answer that differs from the last is recorded, and opens or ends its hold. */
 export async function answerGate(given: TaskContext, externalId: string): Promise<GateAnswer> {
@@ -44,9 +46,20 @@ export async function answerGate(given: TaskContext, externalId: string): Promis
   if (isRepeat && !opens && !ends) return answer;
 
   if (opens) await declareHumanEvaluators(context, ask);
-  const holding = opens ? openHoldClauses(task, found, ask, expiresAt) : Prisma.empty;
+  const record: NewAnswer = {
+    caseId: found.id,
+    number: (last?.number ?? 0) + 1,
+    taskId: task.id,
+    decision,
+    enforced,
+    position: ruling.position,
+    reasons,
+    verdicts: declaredVerdicts(task, found),
+    at: now,
+    hold: opens ? { properties: ask, class: found.class, expiresAt, isQueued: found.isQueued } : undefined,
+  };
   const write = async (tx: Tx) => {
-    const isFirst = await recordAnswer(tx, context, found, { ...ruling, enforced }, holding);
+    const isFirst = await recordAnswer(tx, record);
     if (isFirst && ends) await endHold(tx, context, found, ruling);
     return isFirst;
   };
@@ -54,6 +67,15 @@ export async function answerGate(given: TaskContext, externalId: string): Promis
   // Another request answered first. What it recorded is now part of the facts.
   return isWritten ? answer : answerGate(context, externalId);
 }
+
+const judgeInGroup = groupCalls<{ context: TaskContext; keys: string[]; caseId: number }, boolean, Db>({
+  keyOf: ({ context, keys }) => JSON.stringify([context.task.id, context.task.state.declaration.version, keys]),
+  async run(_db, calls) {
+    const { context, keys } = calls.at(-1)!;
+    const judged = await judgeWithoutJob(context, keys, [...new Set(calls.map(({ caseId }) => caseId))]);
+    return calls.map(() => judged);
+  },
+});
 
 /** A gating classifier, cascade or exact check of the console's own gives its verdict now, if its job has not yet. */
 async function readJudgedCase(context: TaskContext, externalId: string) {
@@ -63,7 +85,7 @@ async function readJudgedCase(context: TaskContext, externalId: string) {
   const missing = evaluators
     .filter((it) => it.configDigest && isGating(state.declaration, position, it))
     .flatMap(({ id, key }) => (found.verdicts?.some(({ evaluatorId }) => evaluatorId === id) ? [] : key));
-  return missing.length && (await judgeWithoutJob(context, missing, [found.id]))
+  return missing.length && (await judgeInGroup(context.db, { context, keys: missing, caseId: found.id }))
     ? readGatedCase(context, externalId)
     : found;
 }
@@ -95,24 +117,4 @@ async function factsOf({ db, task }: TaskContext, found: GatedCase, standings: S
     gold: new Map(found.gold?.map(({ property, verdict, at }) => [property, { verdict, at: new Date(at) }])),
     hold: hold && { properties: hold.properties, deadline: hold.state === "ended" ? null : new Date(hold.expiresAt) },
   };
-}
-
-/** One statement, with the clauses of a hold if one opens. False if another answer has taken this one's number. */
-async function recordAnswer(
-  db: Tx,
-  { task, now }: TaskContext,
-  found: GatedCase,
-  answer: Ruling & { enforced: boolean },
-  holding: Prisma.Sql,
-) {
-  const written = await db.query<unknown[]>`
-    ${PREPARED} WITH answered AS (
-      INSERT INTO gate_answers (case_id, number, task_id, decision, enforced, position, reasons, verdicts, ledger_seq, ledger_hash, at)
-      SELECT ${found.id}::int, ${(found.last?.number ?? 0) + 1}::int, ${task.id}::int, ${answer.decision}::text, ${answer.enforced}::bool,
-        ${answer.position}::text, ${JSON.stringify(answer.reasons)}::jsonb, ${JSON.stringify(declaredVerdicts(task, found))}::jsonb,
-        seq, hash, ${now}::timestamptz
-      FROM ledger_entries ORDER BY seq DESC LIMIT 1
-      ON CONFLICT DO NOTHING RETURNING case_id) ${holding}
-    SELECT case_id FROM answered`;
-  return written.length > 0;
 }

@@ -76,18 +76,19 @@ describe.runIf(testServerUrl)("on a PostgreSQL server", () => {
     // The stored statuses are now behind, and no job has run.
     await task.label({ passes: 10, fails: 10 });
     const { id: taskId } = await loadTask(app.db, task.name);
+    const large = (batch) => Array.from({ length: 60 }, (_, at) => aCase(`${batch}-${at}`));
     let batches;
     const answers = await app.db.transaction(async (tx) => {
       await lockIngest(tx, task.name);
       await bumpGoldRevision(tx, taskId, []);
       await lockLedger(tx);
-      batches = Array.from({ length: 20 }, (_, at) => task.owner.post(`${task.path}/cases`, { cases: [aCase(at)] }));
+      batches = Array.from({ length: 20 }, (_, at) => task.owner.post(`${task.path}/cases`, { cases: large(at) }));
       const waiting = () => tx.query`SELECT 1 FROM pg_locks WHERE NOT granted AND classid = 1 AND objid = ${taskId}
         AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`;
       await expect.poll(async () => (await waiting()).length, { timeout: 20_000 }).toBeGreaterThan(1);
       return [await task.gate("good"), await task.gate("bad"), await task.gate("unjudged")];
     });
     expect(answers).toEqual(["allow passed", "block failed", "hold no_verdict"]);
-    expect((await Promise.all(batches)).map(({ created }) => created)).toEqual(Array(20).fill(1));
+    expect((await Promise.all(batches)).map(({ created }) => created)).toEqual(Array(20).fill(60));
   });
 });

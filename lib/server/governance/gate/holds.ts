@@ -9,8 +9,7 @@ import { tellWebhooks } from "@/lib/server/core/notifications/notify";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { readSettings } from "@/lib/server/platform/config/settings";
-import { Prisma, type Tx } from "@/lib/server/platform/db";
-import { arrayOf } from "@/lib/server/platform/db/unnest";
+import type { Tx } from "@/lib/server/platform/db";
 import type { GatedCase } from "./read-case";
 
 /** A label is recorded under a human evaluator, so a held property that has none is given an advisory one. */
@@ -23,28 +22,6 @@ export async function declareHumanEvaluators(context: TaskContext, properties: s
     const added = lacking(task).map((property) => ({ ...goldEvaluator(property, "advisory"), version }));
     if (added.length) await writeEvaluators(tx, { ...context, actor: SYSTEM }, task, added);
   });
-}
-
-/**
- * SQL clauses that open a hold and queue its case for review. They follow a CTE named `answered`. They do not touch
- * the task's gold, so they neither wait for an import nor outdate a rate: a case that has gold and no queue item
- * needed one label, and has it. An item that is already labelled is not marked as held, since its labels came through
- * the queue.
- */
-export function openHoldClauses(task: Task, found: GatedCase, ask: string[], expiresAt: Date) {
-  const properties = arrayOf(ask, "text");
-  return Prisma.sql`,
-    held AS (
-      INSERT INTO holds (case_id, task_id, properties, state, expires_at)
-      SELECT case_id, ${task.id}::int, ${properties}, 'open', ${expiresAt}::timestamptz FROM answered
-      ON CONFLICT (case_id) DO UPDATE SET state = 'open', expires_at = excluded.expires_at,
-        properties = ARRAY(SELECT DISTINCT unnest(holds.properties || excluded.properties))),
-    queued AS (
-      INSERT INTO queue_items (case_id, property, task_id, class, needed, open, held_until)
-      SELECT a.case_id, asked, ${task.id}::int, ${found.class}::text, 1,
-        NOT EXISTS (SELECT FROM gold WHERE case_id = a.case_id AND property = asked), ${expiresAt}::timestamptz
-      FROM answered a, unnest(${properties}) AS asked
-      ON CONFLICT (case_id, property) DO UPDATE SET held_until = excluded.held_until WHERE queue_items.open)`;
 }
 
 /** Takes a case off the front of the queue, and tells the runtime what became of it. */

@@ -7,10 +7,9 @@ import type { Tx } from "@/lib/server/platform/db";
 import { defineJob, noPayload } from "@/lib/server/platform/jobs/define-job";
 import { log } from "@/lib/server/platform/log/log";
 import { decrypt, deriveKey, encrypt } from "@/lib/server/platform/secret/cipher";
+import { claimKey, DEAD_AFTER_SECONDS, storeAnswer } from "./claims";
 
 const HEARTBEAT_MS = 4_000;
-/** A request that has shown no sign of life for this long died with its process. */
-const DEAD_AFTER_SECONDS = 20;
 const LONGEST_WAIT_MS = 30_000;
 
 export type KeyedRequest = {
@@ -53,7 +52,7 @@ export async function actOnce(db: Tx, now: Date, request: KeyedRequest, act: () 
     });
     const firstTry = JSON.stringify({ fingerprint: await request.fingerprint(), answer });
     // The act stands even if its answer cannot be kept, so the sender must still hear of it.
-    await db.orm.keyedRequest.updateMany({ where: mine, data: { sealed: encrypt(cipherKey, firstTry) } }).catch(warn);
+    await storeAnswer(db, { ...mine, sealed: encrypt(cipherKey, firstTry) }).catch(warn);
     return { answer, replayed: false };
   } finally {
     clearInterval(heartbeat);
@@ -62,21 +61,15 @@ export async function actOnce(db: Tx, now: Date, request: KeyedRequest, act: () 
 
 /** Null if the key is now this try's to act on, or else the first try's sealed answer. */
 async function claimOrAwait(db: Tx, now: Date, { id, claim }: { id: string; claim: string }, request: KeyedRequest) {
+  const { repeatable, quotesCases } = request;
   const giveUpAt = performance.now() + LONGEST_WAIT_MS;
   for (let waitMs = 20; performance.now() < giveUpAt; waitMs = Math.min(2 * waitMs, 500)) {
-    const claimed = await db.execute`
-      INSERT INTO keyed_requests AS r (id, claim, alive_at, quotes_cases, created_at)
-      VALUES (${id}, ${claim}, now(), ${request.quotesCases}, ${now})
-      ON CONFLICT (id) DO UPDATE SET claim = excluded.claim, alive_at = now(), sealed = NULL,
-        quotes_cases = excluded.quotes_cases, created_at = excluded.created_at
-      WHERE r.created_at <= ${addDays(now, -1)} OR (${request.repeatable}::bool AND r.sealed IS NULL
-        AND r.alive_at < now() - make_interval(secs => ${DEAD_AFTER_SECONDS}))`;
-    if (claimed) return null;
+    if (await claimKey(db, { id, claim, now, repeatable, quotesCases })) return null;
     const [first] = await db.query<{ sealed: string | null; dead: boolean }[]>`
       SELECT sealed, alive_at < now() - make_interval(secs => ${DEAD_AFTER_SECONDS}) AS dead
       FROM keyed_requests WHERE id = ${id}`;
     if (first?.sealed) return first.sealed;
-    if (first?.dead && !request.repeatable) {
+    if (first?.dead && !repeatable) {
       const message = "The server stopped while it was doing this. See whether it was done before you ask again.";
       throw conflict("outcome_unknown", message);
     }
