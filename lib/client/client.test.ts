@@ -42,6 +42,15 @@ describe("with a console", () => {
     expect((await client.getCase(name, odd)).verdicts).toMatchObject([{ verdict: "fail", score: 0 }]);
   });
 
+  test("a case is sent and the gate asked in one call", async () => {
+    const { name } = await newTask(owner);
+    const sent = { ...aCase("", { a: "pass" }), id: 9007199254740993n };
+    const answer = await client.sendAndGate(name, sent, { wait: 0.05 });
+    expect(answer).toMatchObject({ decision: "hold", expiresAt: expect.any(String) });
+    expect(await client.gate(name, sent.id)).toEqual(answer);
+    expect((await client.getCase(name, sent.id)).verdicts).toMatchObject([{ verdict: "pass" }]);
+  });
+
   test("a refusal carries its code, and says how much was stored before it", async () => {
     const { name, path } = await newTask(owner);
     const cases = [...Array.from({ length: 1_000 }, (_, n) => aCase(n)), aCase(0, {}, { output: "other" })];

@@ -63,14 +63,13 @@ export class Touchstone {
   }
 
   /** Asks whether a case's effect may go ahead, waiting up to `wait` seconds for a person to decide a hold. */
-  async gate(task: string, id: T.CaseId, { wait = 0 } = {}) {
-    const deadline = Date.now() + wait * 1000;
-    for (;;) {
-      const left = Math.max(0, deadline - Date.now()) / 1000;
-      const query = { wait: Math.min(left, LONGEST_GATE_WAIT) };
-      const answer = await this.#call<T.GateAnswer>("POST", `${casePath(task, id)}/gate`, { query });
-      if (answer.expiresAt === null || left <= LONGEST_GATE_WAIT) return answer;
-    }
+  gate(task: string, id: T.CaseId, { wait = 0 } = {}) {
+    return this.#askGate(task, id, wait);
+  }
+
+  /** Sends one case and asks the gate about it, in one request. */
+  sendAndGate(task: string, sent: T.CaseInput, { wait = 0 } = {}) {
+    return this.#askGate(task, sent.id, wait, stringifyJson({ case: sent }));
   }
 
   calibration(task: string, filter: Pick<T.CaseFilter, "class" | "from" | "to"> = {}) {
@@ -137,6 +136,21 @@ export class Touchstone {
       throw new TouchstoneError(response.status, "unexpected", `${response.url} did not answer as Touchstone does.`);
     }
     return parseJson(await response.text(), Infinity) as Answer;
+  }
+
+  /** A long wait is made of several requests. Only the first carries the case, if there is one to send. */
+  async #askGate(task: string, id: T.CaseId, wait: number, content?: string) {
+    const deadline = Date.now() + wait * 1000;
+    let [path, body] = content
+      ? [taskPath(task, "gate"), () => ({ type: "application/json", content })]
+      : [`${casePath(task, id)}/gate`];
+    for (;;) {
+      const left = Math.max(0, deadline - Date.now()) / 1000;
+      const query = { wait: Math.min(left, LONGEST_GATE_WAIT) };
+      const answer = await this.#call<T.GateAnswer>("POST", path, { query, body });
+      if (answer.expiresAt === null || left <= LONGEST_GATE_WAIT) return answer;
+      [path, body] = [`${casePath(task, id)}/gate`, undefined];
+    }
   }
 
   async #sendAll(task: string, field: string, items: Items<unknown>): Promise<T.Written> {

@@ -86,6 +86,13 @@ class Console(unittest.TestCase):
             answer = client.gate(TASK, name, wait=0.1)
             self.assertEqual((answer.decision, answer.reasons[0].code, bool(answer)), ("hold", "hitl", False))
 
+    def test_a_case_and_the_gate_in_one_call(self):
+        sent = {**case("at once"), "verdicts": [{"evaluator": SCORED, "verdict": True}]}
+        self.assertEqual(client.send_and_gate(TASK, sent, wait=0.1).decision, "hold")
+        self.assertEqual(verdicts_of("at once"), {SCORED: "pass"})
+        with self.assertRaisesRegex(TouchstoneError, "^409 case_conflict: /case: "):
+            client.send_and_gate(TASK, {**sent, "output": "another"})
+
     def test_the_calibration(self):
         judge = client.calibration(TASK, from_=date(2026, 1, 1))["evaluators"][0]
         self.assertEqual((judge["key"], judge["status"], judge["tpr"]["estimate"]), (SCORED, "uncalibrated", None))

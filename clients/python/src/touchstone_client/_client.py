@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import time
@@ -46,15 +47,12 @@ class Touchstone:
 
     def gate(self, task: str, case_id: str | int, *, wait: float = 0) -> GateAnswer:
         """Asks whether a case's action may go ahead, waiting up to `wait` seconds for a person to decide a hold."""
-        deadline = time.monotonic() + wait
-        while True:
-            left = max(0, deadline - time.monotonic())
-            now = min(left, LONGEST_GATE_WAIT)
-            path = f"{path_of(task, 'cases', to_name(case_id), 'gate')}?wait={now:.3f}"
-            answer = cast(dict[str, Any], self._transport.call("POST", path, wait=now))
-            if answer["expiresAt"] is None or left <= LONGEST_GATE_WAIT:
-                reasons = (GateReason(it["code"], it["message"], it.get("evaluator")) for it in answer["reasons"])
-                return GateAnswer(answer["decision"], answer["enforced"], tuple(reasons), answer["expiresAt"])
+        return self._ask_gate(task, case_id, wait)
+
+    def send_and_gate(self, task: str, case: Row, *, wait: float = 0) -> GateAnswer:
+        """Sends one case and asks the gate about it, in one request."""
+        fields = to_case(case, {})
+        return self._ask_gate(task, fields.get("id"), wait, json.dumps({"case": fields}).encode())
 
     def calibration(
         self, task: str, *, class_: str | None = None, from_: date | str | None = None, to: date | str | None = None
@@ -67,6 +65,19 @@ class Touchstone:
     def get_case(self, task: str, case_id: str | int) -> dict[str, Any]:
         """A stored case, with its verdicts."""
         return cast(dict[str, Any], self._transport.call("GET", path_of(task, "cases", to_name(case_id))))
+
+    def _ask_gate(self, task: str, case_id: object, wait: float, body: bytes | None = None) -> GateAnswer:
+        """A long wait is made of several requests. Only the first carries the case, if there is one to send."""
+        deadline = time.monotonic() + wait
+        while True:
+            left = max(0, deadline - time.monotonic())
+            now = min(left, LONGEST_GATE_WAIT)
+            path = path_of(task, "gate") if body else path_of(task, "cases", to_name(case_id), "gate")
+            answer = cast(dict[str, Any], self._transport.call("POST", f"{path}?wait={now:.3f}", body, wait=now))
+            if answer["expiresAt"] is None or left <= LONGEST_GATE_WAIT:
+                reasons = (GateReason(it["code"], it["message"], it.get("evaluator")) for it in answer["reasons"])
+                return GateAnswer(answer["decision"], answer["enforced"], tuple(reasons), answer["expiresAt"])
+            body = None
 
     def _send(self, task: str, field: str, rows: Rows, convert: Callable[[Row], dict[str, Json]]) -> Written:
         created = unchanged = 0
