@@ -5,7 +5,7 @@ import { sum } from "@/lib/stats";
 import { signIn } from "@/test/http";
 import { startPostgres } from "@/test/postgres";
 import { childrenOf, memoryOf } from "@/test/processes";
-import { startServer } from "@/test/server";
+import { envFor, launch, startServer } from "@/test/server";
 import { scenarios } from "./registry";
 import type { Bench, Scenario } from "./scenario";
 import { seedLabels, type Seeded, seedTask } from "./seed";
@@ -45,7 +45,7 @@ async function runScenario({ name, run }: Scenario, bench: Bench) {
 
 type Run = Pick<Bench, "db" | "cases" | "isBaseline">;
 
-async function runAll(run: Run, url: string, pid?: number, postgresUrl?: string) {
+async function runAll(run: Run, url: string, pid?: number, postgresUrl?: string, command?: Bench["command"]) {
   const { cases } = run;
   const admin = await signIn(url);
   let seeded: Promise<Seeded> | undefined;
@@ -58,6 +58,7 @@ async function runAll(run: Run, url: string, pid?: number, postgresUrl?: string)
     ...run,
     admin,
     postgresUrl,
+    command,
     seeded: () => (seeded ??= seedTask(admin, cases)),
     labelled: () => (labelled ??= bench.seeded().then((task) => seedLabels(admin, task, cases))),
     peakMemory: () => Math.max(memoryOf(pid, "VmHWM"), importerPeak),
@@ -72,7 +73,12 @@ async function runOnNewServer(run: Run, bin?: string) {
   const postgres = run.db === "postgres" ? await startPostgres() : undefined;
   try {
     const server = await startServer({ DATABASE_URL: postgres?.url, TOUCHSTONE_LOG_LEVEL: "warn" }, bin);
-    await runAll(run, server.url, server.pid, postgres?.url).finally(server.stop);
+    const env = envFor(postgres ? { url: postgres.url } : { dataDir: server.dataDir });
+    const command = async (...args: string[]) => {
+      const { code, stderr } = await launch(args, env, bin).exited;
+      if (code !== 0) throw new Error(stderr);
+    };
+    await runAll(run, server.url, server.pid, postgres?.url, command).finally(server.stop);
     if (process.exitCode) console.error(server.output());
   } finally {
     await postgres?.remove();

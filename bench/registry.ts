@@ -7,6 +7,7 @@ import { gate } from "./scenarios/gate";
 import { ingest } from "./scenarios/ingest";
 import { largeImport } from "./scenarios/large-import";
 import { limits } from "./scenarios/limits";
+import { live } from "./scenarios/live";
 import { memory } from "./scenarios/memory";
 import { nextCase } from "./scenarios/next-case";
 import { nq301 } from "./scenarios/nq301";
@@ -32,6 +33,7 @@ export const scenarios: Scenario[] = [
   runner,
   workbench,
   classifier,
+  live,
   // This one changes the seeded task, so it follows those that read it.
   gate,
   // The peak of memory is read last, so that it covers all the rest.

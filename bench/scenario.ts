@@ -33,6 +33,8 @@ export type Bench = {
   memory(): number;
   /** On PostgreSQL, the server's address. */
   postgresUrl?: string;
+  /** Runs a command of `touchstone` on this server's database. Absent with `--server`. */
+  command?: (...args: string[]) => Promise<void>;
   /** Says why something was not measured. */
   note(text: string): void;
 };

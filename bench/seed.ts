@@ -39,3 +39,16 @@ export async function seedLabels(admin: Caller, seeded: Seeded, cases: number): 
   await simulated.finishImport(admin, id);
   return seeded;
 }
+
+/** Hands a labelled task to its first judge, and lets it act while a person watches. */
+export async function promoteToHotl(admin: Caller, governor: Caller, { path, evaluators }: Seeded) {
+  const reason = "Simulated.";
+  for (const proposal of [
+    { kind: "policy", policy: { minPassRate: 0.5 } },
+    { kind: "succession", candidate: evaluators[0] },
+    { kind: "autonomy", to: "hotl" },
+  ]) {
+    const { id, evidenceSha256 } = await admin.post(`${path}/motions`, { ...proposal, reason });
+    await governor.post(`/motions/${id}/votes`, { decision: "approve", evidenceSha256, reason });
+  }
+}

@@ -74,5 +74,5 @@ export async function startServer(env: Env = {}, bin = BIN, node = process.execP
     child.kill(signal);
     return ended;
   }
-  return { url, port, pid: child.pid!, output, stop, ended };
+  return { url, port, dataDir: env.TOUCHSTONE_DATA_DIR ?? scratch, pid: child.pid!, output, stop, ended };
 }

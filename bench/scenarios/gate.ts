@@ -1,13 +1,17 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { addPerson, withKey } from "@/test/http";
 import { caseId, finishImport, simulatedImport, startImport, truthOf } from "@/test/simulated";
 import { range } from "@/test/workload";
-import { percentile, timed, type Measurement, type Scenario } from "../scenario";
+import { percentile, timed, type Bench, type Measurement, type Scenario } from "../scenario";
+import { promoteToHotl } from "../seed";
 
 const EVERY_MS = 25;
-const QUIET_MS = 8_000;
+const QUIET_MS = 5_000;
 const MOST_IMPORTED = 50_000;
-const TARGET_MS = 20;
+const TARGET_MS = { embedded: 100, postgres: 20 };
 /** A prime, so that successive questions are about different cases from all over the task. */
 const STRIDE = 7_919;
 
@@ -15,17 +19,12 @@ export const gate: Scenario = {
   name: "gate",
   async run(bench) {
     const { admin, cases, db } = bench;
-    const { task, path, property, evaluators } = await bench.labelled();
+    const seeded = await bench.labelled();
+    const { task, path, property } = seeded;
     const colleague = (await addPerson(admin, ["governor", "reviewer"])).api;
     const key = await admin.post("/keys", { name: `${task} runtime`, kind: "worker", rateLimit: 1_000_000 });
     const runtime = withKey(admin.url, key.key);
     let asked = 0;
-
-    async function approve(proposal: object) {
-      const reason = "Simulated.";
-      const { id, evidenceSha256 } = await admin.post(`${path}/motions`, { ...proposal, reason });
-      await colleague.post(`/motions/${id}/votes`, { decision: "approve", evidenceSha256, reason });
-    }
 
     /** Asks at a steady rate, answered or not: a caller that waited its turn would hardly notice a stall. */
     async function askDuring(what: string, expected: string[], work: Promise<unknown>): Promise<Measurement> {
@@ -40,7 +39,7 @@ export const gate: Scenario = {
       }, EVERY_MS);
       await work.finally(() => clearInterval(timer));
       const value = percentile(await Promise.all(waits), 0.95);
-      return { what: `Gate, p95: ${what}`, value, unit: "ms", ...(db === "postgres" && { atMost: TARGET_MS }) };
+      return { what: `Gate, p95: ${what}`, value, unit: "ms", atMost: TARGET_MS[db] };
     }
 
     async function labelEverySecond() {
@@ -52,12 +51,34 @@ export const gate: Scenario = {
       }
     }
 
+    /** Work that may be over before the gate has been asked often enough for a p95. */
+    async function repeat(work: (round: number) => Promise<unknown>) {
+      const until = performance.now() + QUIET_MS;
+      for (let round = 0; performance.now() < until; round++) await work(round);
+    }
+
+    async function exportAll() {
+      const response = await admin.send("GET", `${path}/export?format=csv`);
+      if (!response.ok) throw new Error(`The export answered ${response.status}.`);
+      await response.body!.pipeTo(new WritableStream());
+    }
+
+    const search = (round: number) =>
+      Promise.all(["cases", "case-count"].map((list) => admin.get(`${path}/${list}?q=nowhere${round}`)));
+
+    async function backUp(command: NonNullable<Bench["command"]>) {
+      const folder = await mkdtemp(join(tmpdir(), "touchstone-bench-"));
+      await command("backup", join(folder, "backup.gz")).finally(() => rm(folder, { recursive: true }));
+    }
+
     const decided = ["allow", "block"];
-    await approve({ kind: "policy", policy: { minPassRate: 0.5 } });
-    await approve({ kind: "succession", candidate: evaluators[0] });
-    await approve({ kind: "autonomy", to: "hotl" });
+    await promoteToHotl(admin, colleague, seeded);
     await askDuring("warming up", decided, sleep(2_000));
     const measured = [await askDuring("a case that the judge decides", decided, sleep(QUIET_MS))];
+
+    measured.push(await askDuring("during an export", decided, repeat(exportAll)));
+    measured.push(await askDuring("during a search for an absent word", decided, repeat(search)));
+    if (bench.command) measured.push(await askDuring("during a backup", decided, backUp(bench.command)));
 
     await admin.post(`${path}/samples`, { properties: [property], size: 50 });
     measured.push(await askDuring("while a sample gets a label a second", decided, labelEverySecond()));
