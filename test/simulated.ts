@@ -68,12 +68,12 @@ export function uploadForm(mapping: object, content: BlobPart, name = "data.csv"
   return form;
 }
 
-/** These cases as a file to import, with their verdicts and their true labels. */
-export function simulatedImport(task: string, numbers: number[], total?: number) {
+/** These cases as a file to import, with their verdicts and their true labels. `changes` replaces or adds columns. */
+export function simulatedImport(task: string, numbers: number[], total?: number, changes = (_n: number) => ({})) {
   const rows = numbers.map((n) => {
     const { verdicts, ...fields } = simulatedCase(n, total);
     const columns = Object.fromEntries(verdicts.map(({ verdict }, judge) => [JUDGES[judge]!.version, verdict]));
-    return { ...fields, ...columns, label: truthOf(n), tags: truthOf(n) === "fail" ? tagsOf(n) : "" };
+    return { ...fields, ...columns, label: truthOf(n), tags: truthOf(n) === "fail" ? tagsOf(n) : "", ...changes(n) };
   });
   const mapping = {
     task,

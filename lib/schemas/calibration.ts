@@ -73,7 +73,14 @@ export const judgeCalibrationSchema = calibrationFiguresSchema.extend({
   leftOut: z
     .array(z.object({ sample: z.int(), labelled: z.int(), emptyStrata: z.int() }))
     .describe("Samples that do not count yet"),
-  classes: z.array(calibrationFiguresSchema.extend({ class: z.string() })),
+  classes: z
+    .array(calibrationFiguresSchema.extend({ class: z.string() }))
+    .describe("The 50 with the most labels, and every class in which it is below its bar"),
+  otherClasses: calibrationFiguresSchema
+    .pick({ pairs: true, counts: true, tpr: true, tnr: true, abstentionRate: true })
+    .extend({ classes: z.int() })
+    .nullable()
+    .describe("The rest as one. Ask for any of them with `class`"),
 });
 export type JudgeCalibration = z.infer<typeof judgeCalibrationSchema>;
 

@@ -1,7 +1,9 @@
 import { z } from "zod";
-import { confusionSchema, statusSchema } from "./calibration";
+import { confusionSchema } from "./calibration";
 import { evaluatorKeySchema, nameSchema, rangeFields, rateSchema, timeSchema } from "./common";
 import { evaluatorSchema } from "./declaration";
+import { homeTaskSchema } from "./home";
+import { smallTrendSchema } from "./judge-summary";
 
 const sliceFields = {
   ...rangeFields,
@@ -36,6 +38,10 @@ export const trafficSchema = z.object({
     verdictCountsSchema.extend({
       evaluator: z.string(),
       class: z.string().nullable().optional().describe("With by=class. Null for the cases that have none"),
+      otherClasses: z
+        .int()
+        .optional()
+        .describe("In place of `class`, on the row that sums the classes past the 50 largest: how many they are"),
       day: z.iso.date().optional().describe("With by=day. The UTC day on which the cases occurred"),
     }),
   ),
@@ -81,20 +87,12 @@ export const taskHealthSchema = z.object({
   reviewOverdue: z.boolean(),
   checkedAt: timeSchema.nullable().describe("When its monitors last ran"),
   alerts: z.object({ critical: z.int(), warning: z.int() }),
-  bars: z.object({
-    minTpr: z.number(),
-    minTnr: z.number(),
-    maxAbstentionRate: z.number(),
-    maxCalibrationAgeDays: z.number(),
-  }),
+  bars: homeTaskSchema.shape.bars,
   graders: z.array(
-    listed.extend({
-      suspended: z.boolean(),
-      status: statusSchema,
+    homeTaskSchema.shape.graders.element.extend({
+      authority: listed.shape.authority,
       alarmStands: z.boolean(),
-      calibrationAgeDays: z.number().nullable(),
-      tpr: rateSchema,
-      tnr: rateSchema,
+      trend: smallTrendSchema,
       counts: confusionSchema.describe("The cases behind the two rates"),
       recent: verdictCountsSchema.describe("Its verdicts of the last 30 days"),
       undecidedRate: rateSchema.describe("Abstentions plus errors, among all verdicts of the last 30 days"),
@@ -104,5 +102,5 @@ export const taskHealthSchema = z.object({
 });
 export type TaskHealth = z.infer<typeof taskHealthSchema>;
 
-export const overviewSchema = z.object({ tasks: z.array(taskHealthSchema).describe("Worst first") });
+export const overviewSchema = z.object({ tasks: z.array(homeTaskSchema.extend(taskHealthSchema.shape)).describe("Worst first") });
 export type Overview = z.infer<typeof overviewSchema>;

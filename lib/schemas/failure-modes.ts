@@ -34,8 +34,9 @@ export const failureModesSchema = figuresSchema.extend({
     .describe("Tags on no counted failure, as on hand-picked or unlabelled cases, with plain counts"),
   tagsLeftOut: z.int().describe("Rarer tags, beyond the 200 of each list"),
   followed: z.array(z.string()).describe("The tags in each row of the breakdowns"),
-  byClass: namedFigures.describe("The 100 with the most labels"),
-  byWorker: namedFigures.describe("The 100 with the most labels"),
+  byClass: namedFigures.describe("The 50 with the most labels"),
+  otherClasses: figuresSchema.extend({ classes: z.int() }).nullable().describe("The rest as one"),
+  byWorker: namedFigures.describe("The 50 with the most labels"),
   overTime: z.array(figuresSchema.extend({ from: z.iso.date(), to: z.iso.date() })),
 });
 export type FailureModes = z.infer<typeof failureModesSchema>;

@@ -11,7 +11,7 @@ import {
 import { trendSchema } from "@/lib/schemas/trend";
 import { getTraffic } from "@/lib/server/evidence/traffic/get-traffic";
 import { getComparison } from "@/lib/server/features/dashboards/get-comparison";
-import { getOverview, getTaskHealth } from "@/lib/server/features/dashboards/get-overview";
+import { getOverview, getTaskHealth } from "@/lib/server/features/home/get-overview";
 import { getPassRate } from "@/lib/server/features/dashboards/get-pass-rate";
 import { getTrend } from "@/lib/server/features/dashboards/get-trend";
 

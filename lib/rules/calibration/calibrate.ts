@@ -1,6 +1,8 @@
 import { entry } from "@/lib/common/collections";
 import type { Policy } from "@/lib/schemas/policy";
-import { isSettled, isWorking, type CalibrationData } from "./calibration-data";
+import { largestClasses } from "../largest-classes";
+import { belowBarTest } from "./below-by-class";
+import { isSettled, isWorking, type CalibrationData, type GoldKind } from "./calibration-data";
 import type { Column } from "./case-table";
 import { Cases, NO_CASES } from "./cases";
 import { designOf, type Design, type DesignOptions } from "./design";
@@ -22,7 +24,10 @@ export type Calibration = {
   /** The cases of `designs.overall` in the calibration period, whether or not this judge judged them. */
   cases: Cases;
   overall: Measure;
+  /** The largest classes, and every class in which it is below its bar. */
   classes: Map<string, Measure>;
+  /** Measures any class. */
+  measureClass(name: string): Measure;
 };
 
 export function designsOf(data: CalibrationData, choice: GoldChoice = {}): Designs {
@@ -61,6 +66,8 @@ export const workingGold = (data: CalibrationData) =>
 export type DecisionChoice = Pick<GoldChoice, "accept"> & {
   /** Count the labels that are fresh for this other judge, to measure an incumbent on its rival's cases. */
   freshAs?: JudgeHistory;
+  /** How many classes to measure for their size alone. */
+  mostClasses?: number;
   /** Changes the cases that are measured. `fresh` says whether they are the fresh ones or all. */
   reshape?: (cases: Cases, fresh: boolean) => Cases;
 };
@@ -80,27 +87,40 @@ export function calibrate(
   const drift = replayDrift({ design: allGold(data).overall, judge, policy, now }, data.alarms[key] ?? []);
   const inPeriod = ({ cases }: Design) => cases.between(drift.periodAfter);
   const { all, fresh } = goldFor(data, choice.freshAs ?? judge, policy, choice);
-  const read = (name?: string) => {
-    const freshPairs = inPeriod(designOfClass(fresh, name)).count((it) => key in it.verdicts && isSettled(it));
+  const isPair = (it: GoldKind) => key in it.verdicts && isSettled(it);
+  const choose = (name?: string) => {
+    const freshPairs = inPeriod(designOfClass(fresh, name)).count(isPair);
     const isShort = policy.freshGold && freshPairs < policy.minLabels;
-    const design = designOfClass(isShort ? all : fresh, name);
-    return {
-      design,
-      measure: { ...measureJudge(design, inPeriod(design), key, policy), ...(isShort && { freshPairs }) },
-    };
+    return { design: designOfClass(isShort ? all : fresh, name), shortfall: isShort && { freshPairs } };
   };
-  const overall = read();
-  const classes = [...new Set([...all.classes.keys(), ...fresh.classes.keys()])].map((name) => ({
-    name,
-    ...read(name),
-  }));
+  const measure = (name?: string): Measure => {
+    const { design, shortfall } = choose(name);
+    return { ...measureJudge(design, inPeriod(design), key, policy), ...shortfall };
+  };
+  // Where every label is fresh there is no choice to make, and the judges of a property share their designs.
+  const names = [...(all === fresh ? all.classes.keys() : new Set([...all.classes.keys(), ...fresh.classes.keys()]))];
+  const designs =
+    all === fresh
+      ? all
+      : { overall: choose().design, classes: new Map(names.map((name) => [name, choose(name).design])) };
+  const isBelow = belowBarTest(key, policy);
+  const { listed } = largestClasses(names, {
+    most: choice.mostClasses,
+    sizeOf: (name) => designOfClass(all, name).cases.length,
+    isInTrouble(name) {
+      const design = designOfClass(designs, name);
+      return isBelow({ ...design, cases: inPeriod(design) });
+    },
+  });
+  const classes = new Map(listed.map((name) => [name, measure(name)]));
   return {
     drift,
-    designs: { overall: overall.design, classes: new Map(classes.map(({ name, design }) => [name, design])) },
+    designs,
     fresh,
-    cases: inPeriod(overall.design),
-    overall: overall.measure,
-    classes: new Map(classes.map(({ name, measure }) => [name, measure])),
+    cases: inPeriod(designs.overall),
+    overall: measure(),
+    classes,
+    measureClass: (name) => classes.get(name) ?? measure(name),
   };
 }
 

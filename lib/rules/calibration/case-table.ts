@@ -19,6 +19,14 @@ class Kinds {
   private readonly numbers = new Map<string, number>();
   readonly groups = new Map<string, number>();
 
+  private scratch = new Int32Array();
+
+  /** A zero for each kind. It is shared, so that work on a few cases does not grow with the kinds: leave it all zeros. */
+  get zeros() {
+    if (this.scratch.length < this.all.length) this.scratch = new Int32Array(2 * this.all.length);
+    return this.scratch;
+  }
+
   /** Groups are too many to be part of a kind, and so are numbered apart. */
   readonly groupColumn: Column = { name: "group", of: (it) => entry(this.groups, it.group, () => this.groups.size) };
 
@@ -56,6 +64,10 @@ export class CaseTable {
 
   get kinds() {
     return this.known.all;
+  }
+
+  get zeroForEachKind() {
+    return this.known.zeros;
   }
 
   values(column: Column): Float64Array {

@@ -63,14 +63,12 @@ export class Cases<It extends DrawnCase = GoldCase> {
   kindCounts(): KindCount<It>[] {
     if (this.counted) return this.counted;
     const [{ kindAt, kinds }, { rows }] = [this.table, this];
-    const counts = new Int32Array(kinds.length);
+    const counts = this.table.zeroForEachKind;
     const met: number[] = [];
     for (let at = 0; at < rows.length; at++) if (counts[kindAt[rows[at]!]!]!++ === 0) met.push(kindAt[rows[at]!]!);
-    return (this.counted = met.map((number) => ({
-      kind: kinds[number] as KindOf<It>,
-      number,
-      count: counts[number]!,
-    })));
+    this.counted = met.map((number) => ({ kind: kinds[number] as KindOf<It>, number, count: counts[number]! }));
+    for (const number of met) counts[number] = 0;
+    return this.counted;
   }
 
   count(test: (kind: KindOf<It>) => boolean) {
@@ -84,10 +82,10 @@ export class Cases<It extends DrawnCase = GoldCase> {
   groupByKind<Key>(keyOf: (kind: KindOf<It>) => Key): Map<Key, Cases<It>> {
     const groups = [...groupBy(this.kindCounts(), ({ kind }) => keyOf(kind))];
     if (groups.length === 1) return new Map([[groups[0]![0], this]]);
-    const [{ kindAt, kinds }, { rows }] = [this.table, this];
+    const [{ kindAt, zeroForEachKind: groupOf }, { rows }] = [this.table, this];
     // A counting sort: each group has its stretch of one array, and `ends` moves along it.
     const sorted = new Int32Array(rows.length);
-    const [groupOf, ends] = [new Int32Array(kinds.length), new Int32Array(groups.length)];
+    const ends = new Int32Array(groups.length);
     let start = 0;
     const parts = groups.map(([key, kindCounts], group) => {
       for (const { number } of kindCounts) groupOf[number] = group;
@@ -96,15 +94,19 @@ export class Cases<It extends DrawnCase = GoldCase> {
       return [key, new Cases(this.table, own, kindCounts)] as const;
     });
     for (let at = 0; at < rows.length; at++) sorted[ends[groupOf[kindAt[rows[at]!]!]!]!++] = rows[at]!;
+    for (const { number } of this.kindCounts()) groupOf[number] = 0;
     return new Map(parts);
   }
 
   /** A number for each case, in order, that follows from its kind. */
   mapKinds(valueOf: (kind: KindOf<It>) => number) {
-    const [{ kindAt, kinds }, { rows }] = [this.table, this];
-    const [ofKind, values] = [new Float64Array(kinds.length), new Float64Array(rows.length)];
-    for (const { kind, number } of this.kindCounts()) ofKind[number] = valueOf(kind);
-    for (let at = 0; at < rows.length; at++) values[at] = ofKind[kindAt[rows[at]!]!]!;
+    const kindCounts = this.kindCounts();
+    const ofKind = kindCounts.map(({ kind }) => valueOf(kind));
+    const [{ kindAt, zeroForEachKind: placeOf }, { rows }] = [this.table, this];
+    const values = new Float64Array(rows.length);
+    kindCounts.forEach(({ number }, place) => (placeOf[number] = place));
+    for (let at = 0; at < rows.length; at++) values[at] = ofKind[placeOf[kindAt[rows[at]!]!]!]!;
+    for (const { number } of kindCounts) placeOf[number] = 0;
     return values;
   }
 
@@ -161,6 +163,7 @@ export class Cases<It extends DrawnCase = GoldCase> {
 
   /** Those whose `order` is greater than `after`, and not than `until`. */
   between(after: string, until?: string) {
+    if (!after && until === undefined) return this;
     const past = (order: string) => firstWhere(this.length, (at) => this.at(at)!.order > order);
     const [from, to] = [past(after), until === undefined ? this.length : past(until)];
     return to - from === this.length ? this : new Cases<It>(this.table, this.rows.subarray(from, to));

@@ -34,7 +34,7 @@ export function statusOf(
   outlook: Outlook = {},
 ): Standing {
   const { asOf, pairs, freshPairs = pairs } = measure;
-  const ageDays = asOf === null ? null : Math.max(0, (now.getTime() - asOf) / DAY_MS);
+  const ageDays = ageInDays(asOf, now);
   const standing = (status: Status, explanation: string, expiresAt: number | null = null) => ({
     status,
     explanation,
@@ -60,15 +60,21 @@ export function statusOf(
     );
   }
   const expiresAt = asOf + policy.maxCalibrationAgeDays * DAY_MS;
-  if (now.getTime() > expiresAt) {
-    return standing(
-      "stale",
-      `Its calibration is ${formatAge(ageDays)} old, and the limit is ${formatAge(policy.maxCalibrationAgeDays)}.`,
-    );
-  }
+  if (now.getTime() > expiresAt) return { ...staleStanding(ageDays, policy), ageDays, expiresAt: null };
   const doubt = doubtOf(measure, policy, outlook);
   return standing(doubt ? "inconclusive" : "meets", doubt ?? "Both rates are shown to be over their bars.", expiresAt);
 }
+
+export const ageInDays = (asOf: number | null, now: Date) =>
+  asOf === null ? null : Math.max(0, (now.getTime() - asOf) / DAY_MS);
+
+export const staleStanding = (ageDays: number | null, policy: Policy): Pick<Standing, "status" | "explanation"> => ({
+  status: "stale",
+  explanation: `Its calibration is ${formatAge(ageDays)} old, and the limit is ${formatAge(policy.maxCalibrationAgeDays)}.`,
+});
+
+/** True if the figures alone make the status `below`, whatever the time. */
+export const isBelowBar = (measure: Measure, policy: Policy) => !shortfalls(measure, policy).next().done;
 
 function* shortfalls(measure: Measure, policy: Policy) {
   for (const rate of RATES) {

@@ -1,20 +1,29 @@
 import type { ComparedSide, Comparison, PairedRate } from "@/lib/schemas/comparison";
 import { differenceOfShares, sum } from "@/lib/stats";
 import type { GoldKind } from "../calibration/calibration-data";
-import type { Cases } from "../calibration/cases";
+import { Cases } from "../calibration/cases";
 import { scoreOf } from "../calibration/columns";
 import type { Design } from "../calibration/design";
 import { byRate, GOLD_CLASS, type RateName } from "../calibration/hits";
 import { Tally } from "../calibration/tally";
+import { largestClasses } from "../largest-classes";
 import { shareOf } from "./gold-rates";
 
-/** Two evaluators, case by case, on gold that both judged. */
-export function pairUp(design: Design, a: string, b: string): NonNullable<Comparison["paired"]> {
+/** Two evaluators, case by case, on gold that both judged. `below` are the classes in which either is below its bar. */
+export function pairUp(design: Design, a: string, b: string, below: string[] = []): NonNullable<Comparison["paired"]> {
   const paired = (cases: Cases) => byRate((rate) => pairedRate(design, cases, GOLD_CLASS[rate], a, b));
-  const classes = [...design.cases.groupByKind((it) => it.class)]
-    .flatMap(([name, cases]) => (name === null ? [] : { class: name, ...paired(cases) }))
-    .sort((one, other) => one.class.localeCompare(other.class, "en"));
-  return { ...paired(design.cases), classes };
+  const inTrouble = new Set(below);
+  const { listed, rest } = largestClasses(
+    [...design.cases.groupByKind((it) => it.class)].flatMap(([name, cases]) => (name === null ? [] : { name, cases })),
+    { sizeOf: ({ cases }) => cases.length, isInTrouble: ({ name }) => inTrouble.has(name) },
+  );
+  return {
+    ...paired(design.cases),
+    classes: listed
+      .map(({ name, cases }) => ({ class: name, ...paired(cases) }))
+      .sort((one, other) => one.class.localeCompare(other.class, "en")),
+    otherClasses: rest.length ? { classes: rest.length, ...paired(Cases.union(rest.map(({ cases }) => cases))) } : null,
+  };
 }
 
 function pairedRate(design: Design, all: Cases, truth: "pass" | "fail", a: string, b: string): PairedRate {

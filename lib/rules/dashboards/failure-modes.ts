@@ -6,11 +6,11 @@ import { dayOf, isSettled, type CalibrationData, type GoldKind } from "../calibr
 import { Cases, endOfDay, NO_CASES } from "../calibration/cases";
 import type { Design } from "../calibration/design";
 import { Tally } from "../calibration/tally";
+import { LISTED_CLASSES } from "../largest-classes";
 import { shareOf } from "./gold-rates";
 import { TimeAxis } from "./time-axis";
 
 const MAX_TAGS = 200;
-const MAX_ROWS = 100;
 const FOLLOWED_TAGS = 4;
 /** Labels are few, so a day is a point only where they span no more days than this. */
 const MAX_DAILY_POINTS = 21;
@@ -53,6 +53,10 @@ export function measureFailureModes(
   const workers = [...overall.cases.groupByKind((it) => it.worker)].flatMap(([name, cases]) =>
     name === null ? [] : { name, design: { ...overall, cases } },
   );
+  const listed = mostLabelled(classes);
+  const names = new Set<string | null>([null, ...listed.map(({ name }) => name)]);
+  const inOthers = (design: Design) => ({ ...design, cases: design.cases.where((it) => !names.has(it.class)) });
+  const otherClasses = classes.filter(({ design }) => design.cases.length).length - listed.length;
   return {
     ...total,
     untagged: failureShares(overall)((caseId) => !anyTag.has(caseId)),
@@ -60,10 +64,13 @@ export function measureFailureModes(
     otherTags: others.slice(0, MAX_TAGS),
     tagsLeftOut: sum([onFailures, others], ({ length }) => Math.max(0, length - MAX_TAGS)),
     followed,
-    byClass: mostLabelled(classes).map(({ name, design }) => ({
+    byClass: listed.map(({ name, design }) => ({
       name,
       ...figures(settled(designOfClass(working, name)), followed, design),
     })),
+    otherClasses: otherClasses
+      ? { classes: otherClasses, ...figures(inOthers(overall), followed, inOthers(settled(all.overall))) }
+      : null,
     byWorker: mostLabelled(workers).map(({ name, design }) => ({ name, ...figures(design, followed) })),
     overTime: spansOf(overall.cases).map((span) => ({
       ...span,
@@ -123,7 +130,7 @@ const mostLabelled = (rows: { name: string; design: Design }[]) =>
   rows
     .filter(({ design }) => design.cases.length)
     .sort((a, b) => b.design.cases.length - a.design.cases.length || a.name.localeCompare(b.name))
-    .slice(0, MAX_ROWS);
+    .slice(0, LISTED_CLASSES);
 
 function spansOf(cases: Cases) {
   if (!cases.length) return [];

@@ -16,7 +16,7 @@ const worstJudge = ({ graders }: TaskHealth) => Math.max(0, ...graders.map(sever
 export const needsAttention = (task: TaskHealth) =>
   task.alerts.critical + task.alerts.warning > 0 || task.reviewOverdue || worstJudge(task) >= SEVERITY.stale;
 
-export const worstTasksFirst = (tasks: TaskHealth[]) =>
+export const worstTasksFirst = <Task extends TaskHealth>(tasks: Task[]) =>
   tasks.toSorted(
     (a, b) =>
       Number(needsAttention(b)) - Number(needsAttention(a)) ||

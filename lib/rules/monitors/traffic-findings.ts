@@ -57,6 +57,7 @@ const severityFor = ({ authority }: Evaluator) => (authority === "blocking" ? "c
 const abstention: Monitor = ({ task, policy, now }, { evaluator, classes }) => {
   const slices = [{ ...addSums(classes), class: null }, ...classes.filter((row) => row.class !== null)];
   return slices.flatMap((counts) => {
+    if (counts.abstained + counts.error <= policy.maxAbstentionRate * verdictCount(counts)) return [];
     const rate = abstentionShare(counts);
     if (rate.lower <= policy.maxAbstentionRate) return [];
     const verdict = counts.error > counts.abstained ? "error" : "abstained";

@@ -5,6 +5,7 @@ import { keyOf } from "@/lib/schemas/evaluator-key";
 import type { TaskDetail, TaskSummary } from "@/lib/schemas/task";
 import { operation } from "@/lib/server/core/access/operation";
 import type { Tx } from "@/lib/server/platform/db";
+import { arrayOf } from "@/lib/server/platform/db/unnest";
 import { visibleTasks, type Task } from "./find-task";
 import { taskOperation } from "./task-operation";
 
@@ -37,18 +38,26 @@ export const getTask = taskOperation("read", async ({ db, task }): Promise<TaskD
   };
 });
 
+/** How many cases each task has, by its id. One with none is left out. */
+export async function countCases(db: Tx, tasks: Task[]): Promise<Map<number, number>> {
+  const ids = tasks.map(({ id }) => id);
+  const rows = await db.query<{ id: number; cases: number }[]>`
+    SELECT task_id AS id, sum(cases)::int AS cases FROM case_days WHERE task_id = ANY(${arrayOf(ids, "int")}) GROUP BY 1`;
+  return new Map(rows.map(({ id, cases }) => [id, cases]));
+}
+
+export const summariseTask = ({ id, name, state, simulated }: Task, caseCounts: Map<number, number>): TaskSummary => ({
+  task: name,
+  description: state.declaration.description,
+  version: state.declaration.version,
+  status: state.status,
+  position: lowestPosition(state),
+  positions: state.positions,
+  simulated,
+  caseCount: caseCounts.get(id) ?? 0,
+});
+
 export async function summariseTasks(db: Tx, tasks: Task[]): Promise<TaskSummary[]> {
-  const where = { taskId: { in: tasks.map(({ id }) => id) } };
-  const sums = await db.orm.caseDay.groupBy({ by: ["taskId"], where, _sum: { cases: true } });
-  const counts = new Map(sums.map(({ taskId, _sum }) => [taskId, _sum.cases]));
-  return tasks.map(({ id, name, state, simulated }) => ({
-    task: name,
-    description: state.declaration.description,
-    version: state.declaration.version,
-    status: state.status,
-    position: lowestPosition(state),
-    positions: state.positions,
-    simulated,
-    caseCount: counts.get(id) ?? 0,
-  }));
+  const caseCounts = await countCases(db, tasks);
+  return tasks.map((task) => summariseTask(task, caseCounts));
 }

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { entry } from "@/lib/common/collections";
 import { calibrate, type Calibration } from "@/lib/rules/calibration/calibrate";
 import type { CalibrationData } from "@/lib/rules/calibration/calibration-data";
@@ -34,6 +35,8 @@ export async function calibrateJudges(db: Tx, task: Task, now: Date): Promise<Ca
     const known = entry(computed, calibrationData, () => new Map<string, Calibration>());
     const key = JSON.stringify([judge, policy]);
     if ((known.get(key)?.drift.waitsUntil ?? Infinity) <= now.getTime()) known.delete(key);
+    // Other requests are answered between judges.
+    if (results.length && !known.has(key)) await nextTurn();
     const calibration = entry(known, key, () => calibrate(calibrationData, judge, policy, now));
     const canDraw = await entry(drawable, judge.property, () => hasUndrawnCases(db, task, calibrationData));
     results.push({
@@ -52,6 +55,9 @@ export async function calibrateJudges(db: Tx, task: Task, now: Date): Promise<Ca
   }
   return results;
 }
+
+export const classesBelow = ({ classStandings }: CalibratedJudge) =>
+  [...classStandings].filter(([, { status }]) => status === "below").map(([name]) => name);
 
 /** The task's cases are counted only when its samples have none left. */
 export async function hasUndrawnCases(db: Tx, task: Task, { samples, drawn }: CalibrationData) {

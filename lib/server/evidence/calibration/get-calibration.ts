@@ -1,6 +1,6 @@
 import { allGold, designOfClass } from "@/lib/rules/calibration/calibrate";
 import { dayOf, isSettled, isWorking, type GoldKind } from "@/lib/rules/calibration/calibration-data";
-import { NO_CASES, type Cases } from "@/lib/rules/calibration/cases";
+import type { Cases } from "@/lib/rules/calibration/cases";
 import { newestRates, openRange } from "@/lib/rules/calibration/closer-look";
 import { occurring } from "@/lib/rules/calibration/columns";
 import { freshFor } from "@/lib/rules/calibration/freshness";
@@ -51,9 +51,7 @@ function describeJudge(
   const { designs, drift } = calibration;
   const dated = Boolean(query.from ?? query.to);
   const shown = (cases: Cases) => (dated ? occurring(cases.where(isWorking), query) : cases.between(drift.periodAfter));
-  const periodOf = (name?: string) =>
-    (name === undefined ? calibration.overall : calibration.classes.get(name)) ??
-    measureJudge(designs.overall, NO_CASES, key, policy);
+  const periodOf = (name?: string) => (name === undefined ? calibration.overall : calibration.measureClass(name));
   const isPair = (it: GoldKind) => key in it.verdicts && isSettled(it);
   const read = (name?: string) => {
     const [design, period] = [designOfClass(designs, name), periodOf(name)];
@@ -64,6 +62,13 @@ function describeJudge(
       ...toFigures(dated ? measureJudge(design, own, key, policy) : period, period, standing, policy),
       sealed: own.count((it) => isPair(it) && !isWorking(it)),
     };
+  };
+  const readOtherClasses = () => {
+    const classes = designs.classes.size - calibration.classes.size;
+    if (!classes) return null;
+    const own = shown(designs.overall.cases).where((it) => it.class !== null && !calibration.classes.has(it.class));
+    const { pairs, counts, tpr, tnr, abstentionRate } = measureJudge(designs.overall, own, key, policy);
+    return { classes, pairs, counts, tpr: toRate(tpr), tnr: toRate(tnr), abstentionRate: toRate(abstentionRate) };
   };
   const figures = read(query.class);
   const design = designOfClass(designs, query.class);
@@ -93,7 +98,8 @@ function describeJudge(
     proxyGold: pairs.count(({ gold }) => !gold.groundTruth),
     leftOut: design.leftOut,
     classes:
-      query.class === undefined ? [...designs.classes.keys()].map((name) => ({ class: name, ...read(name) })) : [],
+      query.class === undefined ? [...calibration.classes.keys()].map((name) => ({ class: name, ...read(name) })) : [],
+    otherClasses: query.class === undefined ? readOtherClasses() : null,
   };
 }
 

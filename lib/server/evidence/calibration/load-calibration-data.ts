@@ -1,8 +1,9 @@
-import { LRUCache } from "lru-cache";
 import { entry, groupBy } from "@/lib/common/collections";
 import type { Alarm, DrawnCase, CalibrationData, SampleFacts } from "@/lib/rules/calibration/calibration-data";
 import { CaseTable } from "@/lib/rules/calibration/case-table";
+import { LISTED_CLASSES } from "@/lib/rules/largest-classes";
 import type { Task } from "@/lib/server/core/tasks/find-task";
+import { byteCache } from "@/lib/server/platform/cache/byte-cache";
 import { PREPARED, type Tx } from "@/lib/server/platform/db";
 import { loadSources, sourcesHeads, type SourcesHead } from "./load-sources";
 import { readDraws } from "./read-draws";
@@ -23,22 +24,40 @@ type Loaded = { head: Head; calibrationData: CalibrationData & { revision: numbe
  * A cache for each database handle. A transaction has its own, so that data which it may roll back is never served to
  * others.
  */
-const caches = new WeakMap<Tx, LRUCache<string, Promise<Loaded | undefined>>>();
+const caches = new WeakMap<Tx, ReturnType<typeof newCache>>();
+
+const newCache = () => ({
+  loaded: byteCache<string, Loaded>("drawnCases", bytesOf),
+  /** Readers of one property take turns, so that each change is read once. */
+  turns: new Map<string, Promise<unknown>>(),
+});
+
+const BYTES = { case: 800, verdict: 120, measure: 6_000 };
+
+/** The cases, and the calibrations that are computed from them and kept for as long. */
+function bytesOf({ calibrationData: { drawn } }: Loaded) {
+  const { kinds } = CaseTable.of(drawn);
+  const judges = Math.max(1, ...kinds.slice(-100).map(({ verdicts }) => Object.keys(verdicts).length));
+  const classes = Math.min(LISTED_CLASSES, new Set(kinds.map((it) => it.class)).size);
+  return drawn.length * (BYTES.case + judges * BYTES.verdict) + judges * (classes + 1) * BYTES.measure;
+}
 
 /**
  * The drawn cases of a property with their gold and verdicts, as of now. It costs one small query while nothing has
  * changed, and otherwise reads only the cases that did. The result is shared: never change it.
  */
 export async function loadCalibrationData(db: Tx, task: Task, property: string): Promise<Loaded["calibrationData"]> {
-  const cache = entry(caches, db, () => new LRUCache({ max: 64 }));
+  const { loaded, turns } = entry(caches, db, newCache);
   const key = `${task.id} ${property}`;
-  const before = cache.get(key) ?? Promise.resolve(undefined);
-  const loading = before.then((loaded) => refresh(db, task, property, loaded));
-  cache.set(
-    key,
-    loading.catch(() => undefined),
-  );
-  return (await loading).calibrationData;
+  const load = async () => {
+    const cached = loaded.get(key);
+    const current = await refresh(db, task, property, cached);
+    if (current !== cached) loaded.set(key, current);
+    return current.calibrationData;
+  };
+  const turn = (turns.get(key) ?? Promise.resolve()).then(load, load);
+  turns.set(key, turn);
+  return turn.finally(() => turns.get(key) === turn && turns.delete(key));
 }
 
 async function refresh(db: Tx, task: Task, property: string, cached: Loaded | undefined): Promise<Loaded> {

@@ -1,31 +1,56 @@
+import { LIMITS } from "@/lib/common/limits";
 import { DAY_MS, utcDay } from "@/lib/common/time";
 import type { VerdictSums } from "@/lib/rules/dashboards/verdict-rates";
 import type { Slice } from "@/lib/schemas/dashboard";
 import { Prisma, type Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
 
-const DIMENSIONS = {
-  day: Prisma.sql`to_char(day, 'YYYY-MM-DD') AS day`,
-  class: Prisma.sql`nullif(class, '') AS class`,
-};
-type Dimensions = { day: string; class: string | null };
+type Sums = VerdictSums & { evaluatorId: number };
 
-/** Each evaluator's verdicts on a slice of the cases, summed by the given dimensions and in their order. */
-export function sumVerdicts<By extends keyof Dimensions = never>(
+const SUMS = Prisma.sql`
+  sum(pass)::int AS pass, sum(fail)::int AS fail, sum(abstained)::int AS abstained, sum(error)::int AS error,
+  sum(cost_usd) AS "costUsd", sum(costed)::int AS costed, sum(latency_ms) AS "latencyMs", sum(timed)::int AS timed`;
+
+/** Each evaluator's verdicts on a slice of the cases, in all or for each day in order. */
+export function sumVerdicts<By extends "day" = never>(db: Tx, evaluatorIds: number[], slice: Slice, by: By[] = []) {
+  const day = by.length ? Prisma.sql`to_char(day, 'YYYY-MM-DD') AS day,` : Prisma.empty;
+  const groups = Prisma.raw(["evaluator_id", ...by].map((name) => `sums.${name}`).join());
+  return db.query<(Sums & Record<By, string>)[]>`
+    SELECT evaluator_id AS "evaluatorId", ${day} ${SUMS} FROM ${rowsOf(evaluatorIds, slice)}
+    GROUP BY ${groups} ORDER BY ${groups}`;
+}
+
+/** `otherClasses` is 0, but for the one row that sums several classes. That row's `class` is null. */
+export type ClassSums = Sums & { class: string | null; otherClasses: number };
+
+/**
+ * The same by class, in the order of their names. Past each evaluator's `most` largest classes the rest come last, as
+ * one row, except those in which it left a larger share undecided than `cap`, and more than one case.
+ */
+export const sumVerdictsByClass = (
   db: Tx,
   evaluatorIds: number[],
   slice: Slice,
-  by: By[] = [],
-) {
+  { cap, most = LIMITS.classesPerTask }: { cap: number; most?: number },
+) => db.query<ClassSums[]>`
+  SELECT evaluator_id AS "evaluatorId", nullif(listed, '') AS class,
+    (count(*) FILTER (WHERE listed IS NULL))::int AS "otherClasses", ${SUMS}
+  FROM (
+    SELECT *, CASE WHEN class = '' OR (abstained + error > 1 AND abstained + error > ${cap}::float8 * cases)
+      OR row_number() OVER (PARTITION BY evaluator_id ORDER BY class = '', cases DESC, class COLLATE "C") <= ${most}
+      THEN class END AS listed
+    FROM (
+      SELECT evaluator_id, class, sum(pass + fail + abstained + error) AS cases, sum(pass) AS pass, sum(fail) AS fail,
+        sum(abstained) AS abstained, sum(error) AS error, sum(cost_usd) AS cost_usd, sum(costed) AS costed,
+        sum(latency_ms) AS latency_ms, sum(timed) AS timed
+      FROM ${rowsOf(evaluatorIds, slice)} GROUP BY evaluator_id, class) classes) ranked
+  GROUP BY evaluator_id, listed ORDER BY evaluator_id, listed`;
+
+function rowsOf(evaluatorIds: number[], slice: Slice) {
   const ids = arrayOf(evaluatorIds, "int");
   const { days, edges } = splitIntoDays(slice);
   const sources = [rolledUp(ids, days), ...edges.map((edge) => recounted(ids, edge))];
-  const groups = Prisma.raw(["evaluator_id", ...by].map((name) => `sums.${name}`).join());
-  return db.query<(VerdictSums & Pick<Dimensions, By> & { evaluatorId: number })[]>`
-    SELECT ${Prisma.join([Prisma.sql`evaluator_id AS "evaluatorId"`, ...by.map((name) => DIMENSIONS[name])])},
-      sum(pass)::int AS pass, sum(fail)::int AS fail, sum(abstained)::int AS abstained, sum(error)::int AS error,
-      sum(cost_usd) AS "costUsd", sum(costed)::int AS costed, sum(latency_ms) AS "latencyMs", sum(timed)::int AS timed
-    FROM (${Prisma.join(sources, " UNION ALL ")}) sums WHERE ${within(slice)} GROUP BY ${groups} ORDER BY ${groups}`;
+  return Prisma.sql`(${Prisma.join(sources, " UNION ALL ")}) sums WHERE ${within(slice)}`;
 }
 
 /** A slice's class, scope and worker, as a condition on columns of those names. */

@@ -4,7 +4,7 @@ import { utcDay } from "@/lib/common/time";
 import { loadTask } from "@/lib/server/core/tasks/find-task";
 import { aCase, judgeKey, newTask } from "@/test/builders";
 import { testConsole } from "@/test/console";
-import { sumVerdicts } from "./sum-verdicts";
+import { sumVerdicts, sumVerdictsByClass } from "./sum-verdicts";
 
 const app = testConsole();
 
@@ -52,14 +52,15 @@ async function send(owner, path, cases) {
   }
 }
 
-function recount(cases, evaluators, { from, to, worker }) {
+function recount(cases, evaluators, { from, to, worker }, by) {
   const rows = new Map();
   for (const it of cases) {
     if (it.occurredAt < from || it.occurredAt >= to || (worker && it.worker !== worker)) continue;
     for (const { id, version } of evaluators) {
       const attempts = it.attempts[version];
       if (!attempts.length) continue;
-      const place = { evaluatorId: id, day: utcDay(it.occurredAt), class: it.class ?? null };
+      const about = by === "day" ? { day: utcDay(it.occurredAt) } : { class: it.class ?? null, otherClasses: 0 };
+      const place = { evaluatorId: id, ...about };
       const none = { pass: 0, fail: 0, abstained: 0, error: 0, costUsd: 0, costed: 0, latencyMs: 0, timed: 0 };
       const row = rows.get(JSON.stringify(place)) ?? { ...place, ...none };
       rows.set(JSON.stringify(place), row);
@@ -82,7 +83,8 @@ test("the rollups equal a recount over any range, with late, retried and repeate
     const judges = (await loadTask(app.db, name)).evaluators.filter(({ technique }) => technique !== "human");
     const ids = judges.map(({ id }) => id);
     for (const it of [{}, ...slices]) {
-      expect(new Set(await sumVerdicts(app.db, ids, it, ["day", "class"]))).toEqual(recount(cases, judges, it));
+      expect(new Set(await sumVerdicts(app.db, ids, it, ["day"]))).toEqual(recount(cases, judges, it, "day"));
+      expect(new Set(await sumVerdictsByClass(app.db, ids, it, { cap: 1 }))).toEqual(recount(cases, judges, it, "class"));
     }
   });
   await fc.assert(property, { seed: 4, numRuns: 15 });

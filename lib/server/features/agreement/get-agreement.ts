@@ -1,6 +1,7 @@
 import { chunks, entry, groupBy } from "@/lib/common/collections";
 import { agreementOfPairs, altTestsOf, summariseAgreement, type Pattern } from "@/lib/rules/agreement";
 import { isJudge } from "@/lib/rules/evaluators";
+import { largestClasses } from "@/lib/rules/largest-classes";
 import type { Agreement, AgreementQuery } from "@/lib/schemas/agreement";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
@@ -31,19 +32,28 @@ export const getAgreement = taskOperation("read", async (context, query: Agreeme
   const held = await db.orm.disagreement.findMany({
     where: { taskId: task.id, property: property ?? "", persistent: true },
   });
+  const persistent = new Set(held.map((it) => it.class || null));
+  const disputed = new Map(disputes.map((it) => [it.class, it.cases]));
+  const { listed, rest } = largestClasses([...new Set([...byClass.keys(), ...disputed.keys()])], {
+    sizeOf: (name) => sum(byClass.get(name) ?? [], ({ cases }) => cases),
+    isInTrouble: (name) => name === null || persistent.has(name),
+  });
+  const summariseClasses = (names: (string | null)[]) => ({
+    ...summariseAgreement(
+      names.flatMap((name) => byClass.get(name) ?? []),
+      judges,
+    ),
+    disputed: sum(names, (name) => disputed.get(name) ?? 0),
+  });
   return {
     property,
     ...summariseAgreement(patterns, judges),
     disputed: sum(disputes, ({ cases }) => cases),
     pairs: pairs.map((pair) => ({ ...pair, a: nameOf(pair.a), b: nameOf(pair.b) })),
-    classes: [...new Set([...byClass.keys(), ...disputes.map((it) => it.class)])]
-      .map((name) => ({
-        class: name,
-        persistent: held.some((it) => it.class === (name ?? "")),
-        ...summariseAgreement(byClass.get(name) ?? [], judges),
-        disputed: disputes.find((it) => it.class === name)?.cases ?? 0,
-      }))
+    classes: listed
+      .map((name) => ({ class: name, persistent: persistent.has(name), ...summariseClasses([name]) }))
       .sort((a, b) => b.overlapped - a.overlapped),
+    otherClasses: rest.length ? { classes: rest.length, ...summariseClasses(rest) } : null,
     reviewers: reviewers.map(({ rater, lastAt, ...progress }) => ({
       name: nameOf(rater),
       imported: isColumn(rater),

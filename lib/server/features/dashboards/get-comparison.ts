@@ -11,7 +11,7 @@ import type { ComparedSide, Comparison, ComparisonQuery } from "@/lib/schemas/co
 import type { Slice } from "@/lib/schemas/dashboard";
 import { findEvaluator, type TaskEvaluator } from "@/lib/server/core/tasks/find-task";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
-import { calibrateJudge } from "@/lib/server/evidence/calibration/calibrate-judges";
+import { calibrateJudges, classesBelow } from "@/lib/server/evidence/calibration/calibrate-judges";
 import { loadCalibrationData } from "@/lib/server/evidence/calibration/load-calibration-data";
 import { sumVerdicts } from "@/lib/server/evidence/traffic/sum-verdicts";
 import { clopperPearson } from "@/lib/stats";
@@ -39,7 +39,9 @@ export const getComparison = taskOperation("read", async (context, query: Compar
 
   const data = await loadCalibrationData(db, task, property);
   const people = await peopleScores(db, task, property);
-  const { onGold, lastDay, ...shared } = cachedView(data, ["comparison", query], () => {
+  const calibrated = await calibrateJudges(db, { ...task, evaluators }, now);
+  const below = calibrated.flatMap(classesBelow);
+  const { onGold, lastDay, ...shared } = cachedView(data, ["comparison", query, below], () => {
     const design = judgedGold(goldOfSlice(data, slice), slice, keys);
     // A threshold is picked by looking, so scores are explored on the working labels alone.
     const working = judgedGold(workingGold(data), slice, keys);
@@ -49,7 +51,7 @@ export const getComparison = taskOperation("read", async (context, query: Compar
       sealed: design.cases.count((it) => !isWorking(it)),
       firstDay: first ? dayOf(first.order) : null,
       lastDay: last ? dayOf(last.order) : null,
-      paired: b === undefined ? null : pairUp(design, a, b),
+      paired: b === undefined ? null : pairUp(design, a, b, below),
       onGold: keys.map((key) => {
         const { counts, tpr, tnr } = goldRates(design, design.cases, key);
         const sweep = sweepThreshold(working, key);
@@ -61,8 +63,8 @@ export const getComparison = taskOperation("read", async (context, query: Compar
       }),
     };
   });
-  const driftOf = async (evaluator: TaskEvaluator) => {
-    const periods = (await calibrateJudge(db, task, evaluator, now))?.calibration.drift.periods ?? [];
+  const driftOf = (evaluator: TaskEvaluator) => {
+    const periods = calibrated.find(({ judge }) => judge === evaluator)?.calibration.drift.periods ?? [];
     const days = periods.flatMap(({ alarm }) => (alarm ? dayOf(alarm.order) : []));
     return days.findLast((day) => shared.firstDay && day > shared.firstDay && day <= lastDay!) ?? null;
   };
@@ -71,7 +73,7 @@ export const getComparison = taskOperation("read", async (context, query: Compar
     const sums = addSums(await sumVerdicts(db, [evaluator.id], slice));
     sides.push({
       ...onGold[at]!,
-      driftedOn: await driftOf(evaluator),
+      driftedOn: driftOf(evaluator),
       costPerVerdictUsd: costPerVerdict(sums),
       meanLatencyMs: meanLatency(sums),
       selfAgreement: await selfAgreement(context, evaluator),

@@ -19,7 +19,7 @@ import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-op
 import { calibrateJudge } from "@/lib/server/evidence/calibration/calibrate-judges";
 import { loadCalibrationData } from "@/lib/server/evidence/calibration/load-calibration-data";
 import { loadSamples } from "@/lib/server/evidence/samples/store";
-import { sumVerdicts } from "@/lib/server/evidence/traffic/sum-verdicts";
+import { sumVerdicts, sumVerdictsByClass } from "@/lib/server/evidence/traffic/sum-verdicts";
 import { queryNumbers } from "@/lib/server/features/cases/filter-cases";
 import { sum } from "@/lib/stats";
 import { latestCases } from "./slice-cases";
@@ -53,7 +53,7 @@ export const getPassRate = taskOperation("read", async (context, query: Evaluato
 
   const data = await loadCalibrationData(db, task, evaluator.property);
   const { overall } = goldOfSlice(data, slice);
-  const labels = cachedView(data, ["labels", slice], () => settledIn(overall.cases, slice));
+  const labels = settledIn(overall.cases, slice);
   const placed = labels.length
     ? await placeWindow(context, evaluator.property, overall, slice, verdictCount(counts))
     : null;
@@ -90,7 +90,7 @@ async function project(
   if (!calibrated) return unvalidated("It is not a judge, and no labelled sample covers these cases.");
   const { calibrationData, calibration, standing } = calibrated;
   const span = { from: days[0]!.day, to: days.at(-1)!.day };
-  const classes = await sumVerdicts(db, [evaluator.id], slice, ["class"]);
+  const classes = await sumVerdictsByClass(db, [evaluator.id], slice, { cap: 1 });
   const key = ["projection", evaluator, span, classes, task.state.policy, calibration.drift.waitsUntil];
   const correction = cachedView(calibrationData, key, () =>
     projectPassRate({ calibration, judge: evaluator.key }, span, classes),

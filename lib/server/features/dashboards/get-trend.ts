@@ -16,7 +16,7 @@ import type { Trend } from "@/lib/schemas/trend";
 import { findEvaluator } from "@/lib/server/core/tasks/find-task";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { calibrateJudge } from "@/lib/server/evidence/calibration/calibrate-judges";
-import { sumVerdicts } from "@/lib/server/evidence/traffic/sum-verdicts";
+import { sumVerdicts, sumVerdictsByClass } from "@/lib/server/evidence/traffic/sum-verdicts";
 import { findMarks } from "./find-marks";
 import { cachedView } from "./view-cache";
 
@@ -66,9 +66,9 @@ function lastDayShown(lastJudged: string, { to }: Slice, now: Date) {
   return lastJudged >= dayBefore(now, RECENT_DAYS) && end > lastJudged ? end : lastJudged;
 }
 
-async function undecidedByClass({ db }: TaskContext, evaluatorId: number, slice: Slice, axis: TimeAxis) {
-  const worst = (await sumVerdicts(db, [evaluatorId], slice, ["class"]))
-    .filter(({ abstained, error }) => abstained + error > 0)
+async function undecidedByClass({ db, task }: TaskContext, evaluatorId: number, slice: Slice, axis: TimeAxis) {
+  const worst = (await sumVerdictsByClass(db, [evaluatorId], slice, { cap: task.state.policy.maxAbstentionRate }))
+    .filter(({ abstained, error, otherClasses }) => abstained + error > 0 && !otherClasses)
     .map((row) => ({ class: row.class, ...countsOf(row), undecidedRate: abstentionShare(row) }))
     .sort((a, b) => b.undecidedRate.lower - a.undecidedRate.lower)
     .slice(0, MAX_CLASSES);

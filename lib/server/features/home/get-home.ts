@@ -1,38 +1,60 @@
+import { groupBy } from "@/lib/common/collections";
 import type { Home, HomeTask } from "@/lib/schemas/home";
 import { operation, type Context } from "@/lib/server/core/access/operation";
 import { visibleTasks, type Task } from "@/lib/server/core/tasks/find-task";
-import { summariseTasks } from "@/lib/server/core/tasks/get-task";
-import { calibrateJudges } from "@/lib/server/evidence/calibration/calibrate-judges";
-import { barsOf, toRate } from "@/lib/server/evidence/calibration/get-calibration";
+import { countCases, summariseTask } from "@/lib/server/core/tasks/get-task";
+import { barsOf } from "@/lib/server/evidence/calibration/get-calibration";
+import { readJudgeSummaries, type ListedJudge } from "@/lib/server/evidence/calibration/judge-summaries";
+import { arrayOf } from "@/lib/server/platform/db/unnest";
+import { sum } from "@/lib/stats";
 
 /** Every task with its judges' standing and the work that waits on it. */
 export const getHome = operation("read", async (context): Promise<Home> => {
-  const visible = await visibleTasks(context);
-  const summaries = await summariseTasks(context.db, visible);
-  const tasks: HomeTask[] = [];
-  for (const [index, task] of visible.entries())
-    tasks.push({ ...summaries[index]!, ...(await stateOf(context, task)) });
-  return { tasks };
+  const tasks = await visibleTasks(context);
+  const cases = await countCases(context.db, tasks);
+  const judges = await readJudgeSummaries(context, tasks, cases);
+  const waitingOn = await countWaiting(context, tasks);
+  return {
+    tasks: tasks.map((task) => ({
+      ...summariseTask(task, cases),
+      ...waitingOn(task),
+      bars: barsOf(task),
+      graders: judges.get(task.id)!.map(toHomeJudge),
+    })),
+  };
 });
 
-async function stateOf({ db, now }: Context, task: Task) {
-  const [waiting] = await db.query<[{ queued: number; disputed: number }]>`
-    SELECT (SELECT count(DISTINCT case_id)::int FROM queue_items WHERE task_id = ${task.id} AND open AND NOT follow_up
-        AND (sample_id IS NOT NULL OR handpicked OR held_until > ${now})
-        AND EXISTS (SELECT FROM case_texts WHERE case_id = queue_items.case_id)) AS queued,
-      (SELECT count(*)::int FROM gold WHERE task_id = ${task.id} AND state = 'disputed'
-        AND property = ANY(${task.evaluators.map(({ property }) => property)}::text[])) AS disputed`;
-  const judges = (await calibrateJudges(db, task, now)).map(({ judge, calibration, standing, classStandings }) => ({
-    key: judge.key,
-    property: judge.property,
-    version: judge.version,
-    status: standing.status,
-    explanation: standing.explanation,
-    calibrationAgeDays: standing.ageDays,
-    tpr: toRate(calibration.overall.tpr),
-    tnr: toRate(calibration.overall.tnr),
-    suspended: task.state.suspended.includes(judge.key),
-    classesBelow: [...classStandings].filter(([, { status }]) => status === "below").map(([name]) => name),
-  }));
-  return { ...waiting, bars: barsOf(task), graders: judges };
+export const toHomeJudge = ({ judge, suspended, summary, standing }: ListedJudge): HomeTask["graders"][number] => ({
+  key: judge.key,
+  property: judge.property,
+  version: judge.version,
+  ...standing,
+  tpr: summary.tpr,
+  tnr: summary.tnr,
+  suspended,
+  classesBelow: summary.classesBelow,
+});
+
+/** The cases that wait for a label, and for a ruling, in each of these tasks. */
+export async function countWaiting({ db, now }: Context, tasks: Task[]) {
+  const ids = arrayOf(
+    tasks.map(({ id }) => id),
+    "int",
+  );
+  const rows = await db.query<{ id: number; property: string | null; cases: number }[]>`
+    SELECT task_id AS id, NULL AS property, count(DISTINCT case_id)::int AS cases FROM queue_items
+    WHERE task_id = ANY(${ids}) AND open AND NOT follow_up
+      AND (sample_id IS NOT NULL OR handpicked OR held_until > ${now})
+      AND EXISTS (SELECT FROM case_texts WHERE case_id = queue_items.case_id)
+    GROUP BY task_id
+    UNION ALL
+    SELECT task_id, property, count(*)::int FROM gold WHERE task_id = ANY(${ids}) AND state = 'disputed' GROUP BY 1, 2`;
+  const byTask = groupBy(rows, ({ id }) => id);
+  return ({ id, evaluators }: Task) => {
+    const own = byTask.get(id) ?? [];
+    return {
+      queued: own.find(({ property }) => property === null)?.cases ?? 0,
+      disputed: sum(own, ({ property, cases }) => (evaluators.some((it) => it.property === property) ? cases : 0)),
+    };
+  };
 }

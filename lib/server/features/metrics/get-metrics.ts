@@ -2,7 +2,9 @@ import { Gauge, Registry } from "prom-client";
 import { type Context, operation } from "@/lib/server/core/access/operation";
 import { ledgerHead } from "@/lib/server/core/ledger/record";
 import { type Task, visibleTasks } from "@/lib/server/core/tasks/find-task";
-import { getCalibration } from "@/lib/server/evidence/calibration/get-calibration";
+import { countCases } from "@/lib/server/core/tasks/get-task";
+import { type ListedJudge, readJudgeSummaries } from "@/lib/server/evidence/calibration/judge-summaries";
+import { arrayOf } from "@/lib/server/platform/db/unnest";
 import { readBacklog } from "@/lib/server/platform/jobs/read-backlog";
 import { processMetrics } from "@/lib/server/platform/metrics/request-metrics";
 import { sum } from "@/lib/stats";
@@ -43,10 +45,14 @@ export const getMetrics = operation("read", async (context): Promise<string> => 
   );
   const set: SetGauge = (name, labels, value) => void (value !== null && gauges.get(name)!.set(labels, value));
 
-  for (const task of await visibleTasks(context)) {
-    await measureJudges(context, task, set);
-    await measureQueues(context, task, set);
+  const tasks = await visibleTasks(context);
+  const cases = await countCases(context.db, tasks);
+  const judges = await readJudgeSummaries(context, tasks, cases);
+  for (const { id, name: task } of tasks) {
+    set("cases", { task }, cases.get(id) ?? 0);
+    measureJudges(task, judges.get(id)!, set);
   }
+  await measureQueues(context, tasks, set);
   if (context.actor.tasks !== null) {
     registry.removeSingleMetric("touchstone_ledger_entries");
     return registry.metrics();
@@ -56,30 +62,37 @@ export const getMetrics = operation("read", async (context): Promise<string> => 
   return Registry.merge([registry, processMetrics().registry]).metrics();
 });
 
-async function measureJudges(context: Context, { name: task }: Task, set: SetGauge) {
-  for (const judge of (await getCalibration(context, { task })).evaluators) {
+function measureJudges(task: string, judges: ListedJudge[], set: SetGauge) {
+  for (const { judge, suspended, summary, standing } of judges) {
     const labels = { task, evaluator: judge.key };
     for (const rate of ["tpr", "tnr"] as const) {
-      if (judge[rate].estimate === null) continue;
-      for (const [bound, value] of Object.entries(judge[rate])) set(`grader_${rate}`, { ...labels, bound }, value);
+      if (summary[rate].estimate === null) continue;
+      for (const [bound, value] of Object.entries(summary[rate])) set(`grader_${rate}`, { ...labels, bound }, value);
     }
-    set("grader_calibration_age_days", labels, judge.calibrationAgeDays);
-    set("grader_status", { ...labels, status: judge.status }, 1);
-    set("grader_suspended", labels, Number(judge.suspended));
+    set("grader_calibration_age_days", labels, standing.calibrationAgeDays);
+    set("grader_status", { ...labels, status: standing.status }, 1);
+    set("grader_suspended", labels, Number(suspended));
   }
 }
 
+type QueueCounts = { task: string } & Record<"review_queue_depth" | "held_cases" | "open_alerts", number>;
+
 /** A fail that no second reviewer can confirm stays in the queue, but waits for no one. */
-async function measureQueues({ db, now }: Context, { id, name: task }: Task, set: SetGauge) {
-  const [counts] = await db.query<[Record<"cases" | "review_queue_depth" | "held_cases" | "open_alerts", number>]>`
-    SELECT (SELECT coalesce(sum(cases), 0)::int FROM case_days WHERE task_id = ${id}) AS cases,
-      (SELECT count(*)::int FROM alerts WHERE task_id = ${id} AND closed_at IS NULL) AS open_alerts,
-      count(DISTINCT case_id)::int AS review_queue_depth,
-      count(DISTINCT case_id) FILTER (WHERE held_until > ${now})::int AS held_cases
-    FROM queue_items q WHERE task_id = ${id} AND open AND EXISTS (SELECT FROM case_texts WHERE case_id = q.case_id)
-      AND NOT EXISTS (SELECT FROM gold g
-        WHERE q.follow_up AND g.case_id = q.case_id AND g.property = q.property AND g.state = 'fail' AND NOT g.awaits_confirmation)`;
-  for (const [name, value] of Object.entries(counts)) set(name as keyof typeof counts, { task }, value);
+async function measureQueues({ db, now }: Context, tasks: Task[], set: SetGauge) {
+  const ids = tasks.map(({ id }) => id);
+  const rows = await db.query<QueueCounts[]>`
+    SELECT t.name AS task, waiting.*,
+      (SELECT count(*)::int FROM alerts WHERE task_id = t.id AND closed_at IS NULL) AS open_alerts
+    FROM tasks t, LATERAL (
+      SELECT count(DISTINCT case_id)::int AS review_queue_depth,
+        count(DISTINCT case_id) FILTER (WHERE held_until > ${now})::int AS held_cases
+      FROM queue_items q WHERE task_id = t.id AND open AND EXISTS (SELECT FROM case_texts WHERE case_id = q.case_id OFFSET 0)
+        AND NOT EXISTS (SELECT FROM gold g
+          WHERE q.follow_up AND g.case_id = q.case_id AND g.property = q.property AND g.state = 'fail' AND NOT g.awaits_confirmation)) waiting
+    WHERE t.id = ANY(${arrayOf(ids, "int")}) ORDER BY t.name`;
+  for (const { task, ...counts } of rows) {
+    for (const [name, value] of Object.entries(counts)) set(name as keyof typeof counts, { task }, value);
+  }
 }
 
 async function measureJobs({ db }: Context, set: SetGauge) {

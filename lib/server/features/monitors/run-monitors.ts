@@ -3,6 +3,7 @@ import { SYSTEM } from "@/lib/rules/permissions";
 import type { MonitorRun } from "@/lib/schemas/alert";
 import { findTask } from "@/lib/server/core/tasks/find-task";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
+import { storeJudgeSummaries } from "@/lib/server/evidence/calibration/judge-summaries";
 import { refreshStandings } from "@/lib/server/evidence/calibration/standings";
 import { closeStaleMotions, demoteOnEscapes, promoteWhenDue } from "@/lib/server/governance/authority/automatic-steps";
 import { watchEscapes } from "@/lib/server/governance/authority/escapes";
@@ -26,6 +27,7 @@ const steps: ((context: TaskContext) => Promise<unknown>)[] = [
   promoteWhenDue,
   closeStaleMotions,
   settleHolds,
+  storeJudgeSummaries,
 ];
 
 /** What these find becomes the task's open alerts. They only read. */

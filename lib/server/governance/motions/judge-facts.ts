@@ -1,3 +1,4 @@
+import { LIMITS } from "@/lib/common/limits";
 import { allGold, calibrate } from "@/lib/rules/calibration/calibrate";
 import type { GoldCase, GoldKind } from "@/lib/rules/calibration/calibration-data";
 import { Cases } from "@/lib/rules/calibration/cases";
@@ -44,7 +45,7 @@ export async function measureForDecision(
     if (candidate) return fresh && cases.count(isUnjudged) ? Cases.of(cases.map(judged)) : cases;
     return only ? cases.filter(only) : cases;
   };
-  const choice = { accept: isGroundTruth, freshAs: candidate, reshape };
+  const choice = { accept: isGroundTruth, freshAs: candidate, reshape, mostClasses: LIMITS.classesPerTask };
   const { overall, classes, drift, designs, fresh } = calibrate(data, judge, policy, now, choice);
 
   const all = allGold(data).overall.cases;

@@ -1,19 +1,24 @@
-import { LRUCache } from "lru-cache";
 import { digestOf } from "@/lib/common/digest";
 import { stringifyJson } from "@/lib/common/json";
 import { compileCheck } from "@/lib/rules/runner/exact-check";
 import type { CheckMethod } from "@/lib/schemas/method";
 import type { NewRunnable } from "@/lib/schemas/runnable";
+import { byteCache } from "@/lib/server/platform/cache/byte-cache";
 import { basisRef, methodFault, type Evaluation, type MethodContext, type MethodHandler } from "./method-handler";
 
 const SCHEMA_LENGTH = 100_000;
+const COMPILED_BYTES = { each: 50_000, perCharacter: 30 };
 
 /** By digest. The gate opens a check for each case, and a schema takes milliseconds to compile. */
-const compiled = new LRUCache<string, ReturnType<typeof compileCheck>>({ max: 200 });
+const compiled = byteCache<string, { method: CheckMethod; check: ReturnType<typeof compileCheck> }>(
+  "compiledChecks",
+  ({ method }) => COMPILED_BYTES.each + COMPILED_BYTES.perCharacter * stringifyJson(method).length,
+);
 
 async function openCheck(method: CheckMethod, { runnable }: MethodContext): Promise<Evaluation> {
-  const check = compiled.get(runnable.configDigest) ?? compileCheck(method);
-  compiled.set(runnable.configDigest, check);
+  const known = compiled.get(runnable.configDigest);
+  const check = known?.check ?? compileCheck(method);
+  if (!known) compiled.set(runnable.configDigest, { method, check });
   return { batch: 1_000, judge: async (subject) => ({ ...check(subject), costUsd: 0 }) };
 }
 
