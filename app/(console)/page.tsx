@@ -8,12 +8,15 @@ import { TaskCard } from "@/components/home/task-card";
 import { Welcome } from "@/components/home/welcome";
 import { PutAway } from "@/components/mending/task-actions";
 import { ButtonLink } from "@/components/ui/button";
+import { InBatches } from "@/components/ui/in-batches";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
 import { plural } from "@/lib/common/format";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import type { HomeTask } from "@/lib/schemas/home";
+
+const FIRST_TASKS = 50;
 
 function summary(tasks: HomeTask[]) {
   if (!tasks.length) return "Find out how often your judges are wrong, against the labels of people.";
@@ -47,7 +50,7 @@ export default function HomePage() {
       <QueryView query={home}>
         {(data) =>
           data.tasks.length ? (
-            byUrgency(data.tasks).map((task) => <TaskCard key={task.task} task={task} />)
+            <InBatches items={byUrgency(data.tasks)} size={FIRST_TASKS}>{(shown) => shown.map((task) => <TaskCard key={task.task} task={task} />)}</InBatches>
           ) : (
             <Welcome />
           )

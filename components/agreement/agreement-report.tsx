@@ -7,18 +7,23 @@ import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Stat, StatRow } from "@/components/ui/stat";
+import { LongTable } from "@/components/ui/long-table";
 import { Table, type Column } from "@/components/ui/table";
 import { formatCount, formatPercent, plural } from "@/lib/common/format";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { shortName } from "@/lib/queries/case-filters";
 import { casesLink } from "@/lib/queries/case-links";
 import { useCan } from "@/lib/queries/me";
+import { otherClassesName } from "@/lib/rules/largest-classes";
 import type { Agreement } from "@/lib/schemas/agreement";
 import type { TaskDetail } from "@/lib/schemas/task";
 import { AltTestCard } from "./alt-test-card";
 import { MajorityDialog } from "./majority-dialog";
 import { ReviewerTable } from "./reviewer-table";
 import { UnconfirmedFails } from "./unconfirmed-fails";
+
+/** `classes` is set on the row that stands for several. */
+type ClassRow = Agreement["classes"][number] & { classes?: number };
 
 const coefficient = (value: number | null) => value?.toFixed(2) ?? <span className="text-muted">undefined</span>;
 
@@ -32,7 +37,7 @@ const matchColumns = (who: string): Column<Match>[] => [
 
 export function AgreementReport({ task, report }: { task: TaskDetail; report: Agreement }) {
   const can = useCan();
-  const { property, overlapped, differed, disputed, alpha, agreement, pairs, judges, classes } = report;
+  const { property, overlapped, differed, disputed, alpha, agreement, pairs, judges, classes, otherClasses } = report;
   const disputes = (name?: string | null) =>
     withQuery(taskPath(task.task, "agreement", "disputes"), { property, class: name });
 
@@ -77,12 +82,13 @@ export function AgreementReport({ task, report }: { task: TaskDetail; report: Ag
     );
   }
 
-  const classColumns: Column<Agreement["classes"][number]>[] = [
+  const classRows: ClassRow[] = otherClasses ? [...classes, { ...otherClasses, class: null, persistent: false }] : classes;
+  const classColumns: Column<ClassRow>[] = [
     {
       header: "Class",
       cell: (row) => (
         <span className="flex flex-wrap items-center gap-2">
-          {row.class ?? <span className="text-muted">no class</span>}
+          {row.class ?? <span className="text-muted">{row.classes ? otherClassesName(row.classes) : "no class"}</span>}
           {row.persistent && <Badge tone="bad">Persistent disagreement</Badge>}
         </span>
       ),
@@ -109,7 +115,7 @@ export function AgreementReport({ task, report }: { task: TaskDetail; report: Ag
     ...judges.map(({ key }, at) => ({
       header: `Kappa of ${shortName(task, key)}`,
       align: "right" as const,
-      cell: (row: Agreement["classes"][number]) => coefficient(row.judges[at]!.kappa),
+      cell: (row: ClassRow) => coefficient(row.judges[at]!.kappa),
     })),
   ];
 
@@ -139,7 +145,7 @@ export function AgreementReport({ task, report }: { task: TaskDetail; report: Ag
       <ReviewerTable reviewers={report.reviewers} />
       <div className="grid items-start gap-4 lg:grid-cols-2">
         <Card flush title="People with each other" description="Each pair, on the cases that both labelled.">
-          <Table
+          <LongTable
             label="Agreement of each pair of people"
             columns={matchColumns("Pair")}
             rows={pairs.map(({ a, b, ...match }) => ({ name: `${a} and ${b}`, ...match }))}
@@ -152,7 +158,7 @@ export function AgreementReport({ task, report }: { task: TaskDetail; report: Ag
             title="Judges with one person"
             description="On the same cases. Expect no judge to agree with a person much better than another person does."
           >
-            <Table
+            <LongTable
               label="Agreement of each judge with people"
               columns={matchColumns("Judge")}
               rows={judges.map(({ key, ...match }) => ({ name: shortName(task, key), ...match }))}
@@ -167,7 +173,7 @@ export function AgreementReport({ task, report }: { task: TaskDetail; report: Ag
           title="By class"
           description="Where people differ most, the rubric needs work before any judge does."
         >
-          <Table label="Agreement by class" columns={classColumns} rows={classes} rowKey={(row) => row.class ?? ""} />
+          <Table label="Agreement by class" columns={classColumns} rows={classRows} rowKey={(_, at) => at} />
         </Card>
       )}
     </>

@@ -4,7 +4,8 @@ import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { QueryView } from "@/components/ui/query-view";
-import { Table, type Column } from "@/components/ui/table";
+import { LongTable } from "@/components/ui/long-table";
+import type { Column } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { formatCount, humanize } from "@/lib/common/format";
 import { useApiQuery } from "@/lib/queries/hooks";
@@ -39,7 +40,7 @@ export function LabelSources({ task }: { task: TaskDetail }) {
     <Card flush title="Where the labels came from" description="Voided labels stay stored and stop counting.">
       <QueryView query={query}>
         {({ sources }) => (
-          <Table
+          <LongTable
             label="Sources of labels"
             columns={columns}
             rows={sources}

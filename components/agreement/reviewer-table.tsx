@@ -1,6 +1,7 @@
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
-import { Table, type Column } from "@/components/ui/table";
+import { LongTable } from "@/components/ui/long-table";
+import type { Column } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { formatCount, formatPercent } from "@/lib/common/format";
 import type { ReviewerProgress } from "@/lib/schemas/agreement";
@@ -52,7 +53,7 @@ export function ReviewerTable({ reviewers }: { reviewers: ReviewerProgress[] }) 
       title="Reviewers"
       description="A label stood if someone else read the case too, and the settled gold is the same."
     >
-      <Table label="Each reviewer's progress" columns={COLUMNS} rows={reviewers} rowKey={(_, at) => at} />
+      <LongTable label="Each reviewer's progress" columns={COLUMNS} rows={reviewers} rowKey={(_, at) => at} />
     </Card>
   );
 }

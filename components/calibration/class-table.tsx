@@ -1,14 +1,14 @@
 "use client";
 
 import Link from "next/link";
-import { useState } from "react";
 import { RateBar } from "@/components/charts/rate-bar";
-import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { StatusBadge } from "@/components/ui/status-badge";
-import { Table, type Column } from "@/components/ui/table";
-import { formatCount, formatPercent } from "@/lib/common/format";
+import { LongTable } from "@/components/ui/long-table";
+import type { Column } from "@/components/ui/table";
+import { formatCount, formatPercent, formatRate, plural } from "@/lib/common/format";
 import { RATE_CASES, type PairsFilter } from "@/lib/queries/case-links";
+import { otherClassesName } from "@/lib/rules/largest-classes";
 import type { JudgeCalibration } from "@/lib/schemas/calibration";
 import { formatCalibrationAge, judgeHref, pairsOf, type View } from "./view";
 
@@ -70,7 +70,6 @@ const COLUMNS: Column<Row>[] = [
 
 /** Each class of each grader. Classes in which some grader is below the bar come first. */
 export function ClassTable({ views }: { views: View[] }) {
-  const [all, setAll] = useState(false);
   const unsorted = views.flatMap((view) =>
     view.judge.classes.map((figures) => ({
       view: { ...view, filters: { ...view.filters, class: figures.class } },
@@ -95,17 +94,19 @@ export function ClassTable({ views }: { views: View[] }) {
   };
   return (
     <Card flush title="By class" description="A judge can look good overall and fail one kind of case.">
-      <Table
+      <LongTable
         label="By class"
-        rows={all ? rows : rows.slice(0, FIRST_ROWS)}
+        rows={rows}
+        first={FIRST_ROWS}
         rowKey={({ view, figures }) => JSON.stringify([view.judge.key, figures.class])}
         columns={[classColumn, ...(views.length > 1 ? [graderColumn] : []), ...COLUMNS]}
       />
-      {!all && rows.length > FIRST_ROWS && (
-        <div className="border-t p-3 text-center">
-          <Button onClick={() => setAll(true)}>Show all {formatCount(rows.length)}</Button>
-        </div>
-      )}
+      {views.map(({ judge: { key, version, otherClasses: rest } }) => rest && (
+        <p key={key} className="text-muted border-t px-4 py-2.5 sm:px-5">
+          In {otherClassesName(rest.classes)}, with {plural(rest.pairs, "labelled case")} in all, {version} catches {formatRate(rest.tpr)} of
+          failures and passes {formatRate(rest.tnr)} of good work. None of them alone is shown to be below the bar.
+        </p>
+      ))}
     </Card>
   );
 }

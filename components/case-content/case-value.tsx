@@ -6,7 +6,7 @@ import { plural } from "@/lib/common/format";
 import { ChatView } from "./chat-view";
 import { Closed } from "./closed";
 import { DiffView } from "./diff-view";
-import { InBatches } from "./in-batches";
+import { InBatches } from "@/components/ui/in-batches";
 import { MarkdownView, PlainText } from "./markdown-view";
 import { readChat } from "./read-chat";
 import { isFields, isTrajectory, textKind, unwrapJson, type Fields } from "./shapes";

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { Brain, CornerDownRight, ImageOff, Wrench, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { Closed } from "./closed";
-import { InBatches } from "./in-batches";
+import { InBatches } from "@/components/ui/in-batches";
 import type { Message, Part } from "./read-chat";
 import type { Fields } from "./shapes";
 

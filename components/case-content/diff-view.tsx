@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { DIFF_STYLES, diffLines } from "./diff-lines";
-import { InBatches } from "./in-batches";
+import { InBatches } from "@/components/ui/in-batches";
 
 export function DiffView({ text }: { text: string }) {
   return (

@@ -4,9 +4,11 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Time } from "@/components/ui/time";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
+import { plural } from "@/lib/common/format";
 import type { CaseSummary } from "@/lib/schemas/case-list";
 import type { TaskDetail } from "@/lib/schemas/task";
 import { shortName, type Filters } from "../../lib/queries/case-filters";
+import { CountedVerdicts, MOST_VERDICTS } from "./counted-verdicts";
 
 interface CaseRowProps {
   task: TaskDetail;
@@ -17,6 +19,8 @@ interface CaseRowProps {
   select?: ReactNode;
 }
 
+const MOST_PROPERTIES = 4;
+
 export const ROW_GRID = "grid min-w-0 flex-1 gap-x-6 gap-y-2 lg:grid-cols-[minmax(0,5fr)_minmax(0,4fr)_minmax(0,3fr)]";
 
 /** One case: its text, then what the evaluators said beside what people said. */
@@ -25,6 +29,8 @@ export function CaseRow({ task, item, filters, href, select }: CaseRowProps) {
   const verdicts = item.verdicts.filter(({ evaluator }) => !compared.length || compared.includes(evaluator));
   const property = filters.property ?? task.evaluators.find(({ key }) => key === filters.evaluator)?.property;
   const gold = item.gold?.filter((it) => !property || it.property === property);
+  // Where some are left out, a pass is the least worth its place.
+  if (gold && gold.length > MOST_PROPERTIES) gold.sort((a, b) => Number(a.verdict === "pass") - Number(b.verdict === "pass"));
   const remarks = item.remarks?.filter((it) => !property || it.property === property);
 
   return (
@@ -47,7 +53,7 @@ export function CaseRow({ task, item, filters, href, select }: CaseRowProps) {
         </div>
         <div className="min-w-0 space-y-1">
           {item.blind && <Badge icon={EyeOff}>Hidden while you hold it for review</Badge>}
-          {verdicts.map(({ evaluator, verdict, reason }) => (
+          {verdicts.length > MOST_VERDICTS ? <CountedVerdicts task={task} verdicts={verdicts} /> : verdicts.map(({ evaluator, verdict, reason }) => (
             <div key={evaluator}>
               <div className="flex items-center gap-2">
                 <VerdictBadge verdict={verdict} />
@@ -58,7 +64,7 @@ export function CaseRow({ task, item, filters, href, select }: CaseRowProps) {
           ))}
         </div>
         <div className="min-w-0 space-y-1 empty:hidden">
-          {gold?.map(({ property: name, verdict, reasons, tags }) => (
+          {gold?.slice(0, MOST_PROPERTIES).map(({ property: name, verdict, reasons, tags }) => (
             <div key={name}>
               <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
                 <VerdictBadge verdict={verdict} />
@@ -76,7 +82,10 @@ export function CaseRow({ task, item, filters, href, select }: CaseRowProps) {
               ))}
             </div>
           ))}
-          {remarks?.map(({ property: name, tags, notes }) => (
+          {gold && gold.length > MOST_PROPERTIES && (
+            <p className="text-muted text-xs">and gold of {plural(gold.length - MOST_PROPERTIES, "more property", "more properties")}</p>
+          )}
+          {remarks?.slice(0, MOST_PROPERTIES).map(({ property: name, tags, notes }) => (
             <div key={name}>
               {!gold?.some((it) => it.property === name) && (
                 <div className="flex flex-wrap gap-x-2 gap-y-1">

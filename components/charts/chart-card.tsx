@@ -75,14 +75,16 @@ const toColumn = <Row,>({ name, text, href }: Figure<Row>, at: number): Column<R
   header: name,
   align: at ? "right" : "left",
   className: "whitespace-nowrap",
-  cell: (row) =>
-    href && text(row) !== NO_DATA ? (
-      <Link className="link" href={href(row)} prefetch={false}>
+  cell(row) {
+    const address = text(row) !== NO_DATA && href?.(row);
+    return address ? (
+      <Link className="link" href={address} prefetch={false}>
         {text(row)}
       </Link>
     ) : (
       text(row)
-    ),
+    );
+  },
 });
 
 /** One entry of a legend: a fill, or with `dash` a line. */

@@ -8,7 +8,7 @@ export type Figure<Row> = {
   /** Its columns in the CSV, unrounded. Null is an empty cell. */
   cells: (row: Row) => Record<string, string | number | null>;
   /** The cases behind it. */
-  href?: (row: Row) => string;
+  href?: (row: Row) => string | undefined;
 };
 
 export const numberFigure = <Row>(

@@ -11,14 +11,15 @@ import { shortName } from "@/lib/queries/case-filters";
 import { casesLink } from "@/lib/queries/case-links";
 import { GOLD_CLASS, type RateName } from "@/lib/rules/calibration/hits";
 import { formatDifference } from "@/lib/rules/dashboards/describe-difference";
+import { otherClassesName } from "@/lib/rules/largest-classes";
 import type { Comparison, PairedRate } from "@/lib/schemas/comparison";
 import { goldOf, type CompareView } from "./view";
 
-type Row = PairedRate & { class: string | null };
+type Row = PairedRate & { class: string | null; otherClasses?: number };
 
 const TITLES = { tpr: "Difference in failures caught", tnr: "Difference in good work passed" };
 const ROW_HEIGHT = 30;
-const nameOf = (row: Row) => row.class ?? "Overall";
+const nameOf = (row: Row) => row.class ?? (row.otherClasses ? otherClassesName(row.otherClasses) : "Overall");
 
 type Props = { view: CompareView; paired: NonNullable<Comparison["paired"]>; rate: RateName };
 
@@ -30,15 +31,17 @@ export function DifferenceChart({ view, paired, rate }: Props) {
   const gold = GOLD_CLASS[rate];
   const classes = view.filters.class ? [] : paired.classes;
   const rows: Row[] = [{ class: null, ...paired }, ...classes].map((it) => ({ class: it.class, ...it[rate] }));
+  const { otherClasses } = paired;
+  if (otherClasses) rows.push({ class: null, otherClasses: otherClasses.classes, ...otherClasses[rate] });
   // A class's row is its part of the overall figure.
   const href = (row: Row, evaluator: string, filter: Query, count?: number) =>
-    casesLink(
+    row.otherClasses ? undefined : casesLink(
       view.task.task,
       { ...goldOf(view, evaluator), ...(row.class && { class: row.class, overall: true }), gold, ...filter },
       count,
     );
   const figures: Figure<Row>[] = [
-    { name: "Class", text: nameOf, cells: (row) => ({ class: row.class }) },
+    { name: "Class", text: nameOf, cells: (row) => ({ class: row.otherClasses ? nameOf(row) : row.class }) },
     {
       ...rateFigure<Row>("Points", "difference", (row) => row.difference),
       text: (row) => formatDifference(row.difference),
@@ -82,7 +85,8 @@ export function DifferenceChart({ view, paired, rate }: Props) {
         style={{ width: "100%", height: ROW_HEIGHT * (rows.length + 1), cursor: "pointer" }}
         onClick={({ activeIndex }) => {
           const row = rowAt(activeIndex);
-          if (row) router.push(href(row, a, { differsFrom: b }));
+          const address = row && href(row, a, { differsFrom: b });
+          if (address) router.push(address);
         }}
       >
         <CartesianGrid {...GRID} vertical horizontal={false} />

@@ -1,7 +1,8 @@
 import Link from "next/link";
 import { Card } from "@/components/ui/card";
 import { Table, type Column } from "@/components/ui/table";
-import { formatCount, formatInterval, formatPercent, NO_DATA } from "@/lib/common/format";
+import { formatCount, formatInterval, formatPercent, formatRate, NO_DATA, plural } from "@/lib/common/format";
+import { otherClassesName } from "@/lib/rules/largest-classes";
 import type { Rate } from "@/lib/schemas/common";
 import type { FailureModes } from "@/lib/schemas/failure-modes";
 import { failuresHref, labelledHref, type View } from "./view";
@@ -11,6 +12,7 @@ type Row = FailureModes["byClass"][number];
 /** The pass rate of each class or worker, and the share of its failures that has each followed tag. */
 export function BreakdownCard({ view, by, rows }: { view: View; by: "class" | "worker"; rows: Row[] }) {
   const column = (header: string, cell: Column<Row>["cell"]): Column<Row> => ({ header, cell, align: "right" });
+  const others = by === "class" && view.modes.otherClasses;
   const slice = ({ name }: Row) => ({ [by]: name });
   const columns: Column<Row>[] = [
     { header: by === "class" ? "Class" : "Worker", cell: ({ name }) => name, className: "font-medium" },
@@ -35,6 +37,11 @@ export function BreakdownCard({ view, by, rows }: { view: View; by: "class" | "w
       description={view.modes.followed.length > 0 && `Under each tag is its share of that ${by}’s failures.`}
     >
       <Table label={`By ${by}`} columns={columns} rows={rows} rowKey={({ name }) => name} />
+      {others && (
+        <p className="text-muted border-t px-4 py-3 sm:px-5">
+          In {otherClassesName(others.classes)}, the pass rate is {formatRate(others.passRate)}, on {plural(others.labelled, "labelled case")}.
+        </p>
+      )}
     </Card>
   );
 }

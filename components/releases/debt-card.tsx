@@ -1,6 +1,6 @@
 import Link from "next/link";
 import { Card } from "@/components/ui/card";
-import { Table } from "@/components/ui/table";
+import { LongTable } from "@/components/ui/long-table";
 import { formatAge, plural } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
 import type { Debt } from "@/lib/schemas/suite";
@@ -17,7 +17,7 @@ export function DebtCard({ task, debt }: { task: string; debt: Debt[] }) {
   const description = `${plural(debt.length, "regression scenario")} that the newest worker has not passed. The oldest was added ${formatAge(oldest.ageDays)} ago.`;
   return (
     <Card flush title="Regression debt" description={description}>
-      <Table
+      <LongTable
         label="Regression debt"
         rows={debt}
         rowKey={(_, at) => at}

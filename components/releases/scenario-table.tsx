@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { Check, Minus, X } from "lucide-react";
 import Link from "next/link";
-import { InBatches } from "@/components/case-content/in-batches";
+import { InBatches } from "@/components/ui/in-batches";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Table, type Column } from "@/components/ui/table";

@@ -6,7 +6,7 @@ import { Card } from "@/components/ui/card";
 import { Checkbox, Fieldset } from "@/components/ui/choice";
 import { Dialog, DialogCancel } from "@/components/ui/dialog";
 import { Form } from "@/components/ui/form";
-import { Table } from "@/components/ui/table";
+import { LongTable } from "@/components/ui/long-table";
 import { formatList } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation, useApiQuery } from "@/lib/queries/hooks";
@@ -30,7 +30,7 @@ export function ClassReviewersCard({ task }: { task: string }) {
 
   return (
     <Card title="Who reviews each class" description="A class that names people is served only to them." flush>
-      <Table
+      <LongTable
         label="Reviewers by class"
         rows={data.classes}
         rowKey={(row) => row.class}

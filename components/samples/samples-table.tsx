@@ -6,7 +6,8 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Progress } from "@/components/ui/progress";
-import { Table, type Column } from "@/components/ui/table";
+import { LongTable } from "@/components/ui/long-table";
+import type { Column } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
 import { formatCount, formatDay, formatList, plural } from "@/lib/common/format";
 import type { Round, Sample } from "@/lib/schemas/sample";
@@ -104,7 +105,7 @@ export function SamplesTable({ samples, onExtend }: { samples: Sample[]; onExten
     </EmptyState>
   );
   return (
-    <Table
+    <LongTable
       label="Samples"
       rows={samples}
       rowKey={({ id }) => id}

@@ -11,7 +11,7 @@ export interface Column<Row> {
   className?: string;
 }
 
-interface TableProps<Row> {
+export interface TableProps<Row> {
   /** Names the table for a screen reader, and for tests. */
   label: string;
   columns: readonly Column<Row>[];

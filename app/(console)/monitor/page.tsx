@@ -6,6 +6,7 @@ import { TaskHealthCard } from "@/components/monitor/task-health-card";
 import { ButtonLink } from "@/components/ui/button";
 import { Card, Section } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { InBatches } from "@/components/ui/in-batches";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
 import { formatCount, plural } from "@/lib/common/format";
@@ -13,6 +14,8 @@ import { useApiQuery } from "@/lib/queries/hooks";
 import { LIVE } from "@/lib/queries/monitoring";
 import { needsAttention } from "@/lib/rules/dashboards/task-health";
 import type { TaskHealth } from "@/lib/schemas/dashboard";
+
+const FIRST_TASKS = 50;
 
 function summary(tasks: TaskHealth[]) {
   const needy = tasks.filter(needsAttention).length;
@@ -40,9 +43,7 @@ export default function MonitorPage() {
                 title="Tasks, worst first"
                 description="Rates are over each grader's calibration period, with 95% intervals. Days are UTC days."
               >
-                {tasks.map((health) => (
-                  <TaskHealthCard key={health.task} health={health} />
-                ))}
+                <InBatches items={tasks} size={FIRST_TASKS}>{(shown) => shown.map((health) => <TaskHealthCard key={health.task} health={health} />)}</InBatches>
               </Section>
             </>
           ) : (

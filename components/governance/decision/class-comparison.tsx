@@ -2,17 +2,25 @@ import { RateBar } from "@/components/charts/rate-bar";
 import { Card } from "@/components/ui/card";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Table, type Column } from "@/components/ui/table";
-import { formatCount } from "@/lib/common/format";
+import { formatCount, plural } from "@/lib/common/format";
 import { RATE_CASES } from "@/lib/queries/case-links";
 import { barOf } from "@/lib/rules/calibration/hits";
 import { classStanding } from "@/lib/rules/governance/checks";
+import { largestClasses } from "@/lib/rules/largest-classes";
 import type { JudgeFacts } from "@/lib/schemas/motion-evidence";
+import { sum } from "@/lib/stats";
 import { casesHref, type Decision } from "./view";
 
 /** Each class of the first grader, with the others' rates in that class beneath its own. */
 export function ClassComparison({ motion, short, graders }: Decision & { graders: JudgeFacts[] }) {
   const { evidence } = motion;
-  const names = graders[0]!.classes.map((it) => it.class).sort((a, b) => a.localeCompare(b));
+  const isBelow = ({ measure }: JudgeFacts["classes"][number]) => classStanding(evidence, measure).status === "below";
+  const below = new Set(graders.flatMap(({ classes }) => classes.filter(isBelow).map((it) => it.class)));
+  const { listed, rest } = largestClasses(graders[0]!.classes, {
+    sizeOf: ({ measure }) => measure.pairs,
+    isInTrouble: (it) => below.has(it.class),
+  });
+  const names = listed.map((it) => it.class).sort((a, b) => a.localeCompare(b));
   const rows = names.flatMap((name) =>
     graders.flatMap((judge) => judge.classes.filter((it) => it.class === name).map((it) => ({ ...it, judge }))),
   );
@@ -53,6 +61,12 @@ export function ClassComparison({ motion, short, graders }: Decision & { graders
           rateColumn("Passes good work", "tnr"),
         ]}
       />
+      {rest.length > 0 && (
+        <p className="text-muted border-t px-4 py-3 sm:px-5">
+          And {plural(rest.length, "smaller class", "smaller classes")}, with{" "}
+          {plural(sum(rest, ({ measure }) => measure.pairs), "labelled case")}. None of them is below the bar.
+        </p>
+      )}
     </Card>
   );
 }

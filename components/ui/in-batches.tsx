@@ -7,17 +7,19 @@ import { formatCount } from "@/lib/common/format";
 interface InBatchesProps<Item> {
   items: readonly Item[];
   size: number;
+  /** Places the button. */
+  className?: string;
   children: (shown: readonly Item[]) => ReactNode;
 }
 
 /** Draws the start of a long list, and says how much more there is. */
-export function InBatches<Item>({ items, size, children }: InBatchesProps<Item>) {
+export function InBatches<Item>({ items, size, className = "mt-2", children }: InBatchesProps<Item>) {
   const [count, setCount] = useState(size);
   return (
     <>
       {children(items.slice(0, count))}
       {items.length > count && (
-        <Button size="sm" className="mt-2" onClick={() => setCount(count * 5)}>
+        <Button size="sm" className={className} onClick={() => setCount(count * 5)}>
           Show more ({formatCount(items.length - count)} left)
         </Button>
       )}
