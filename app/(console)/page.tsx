@@ -50,7 +50,9 @@ export default function HomePage() {
       <QueryView query={home}>
         {(data) =>
           data.tasks.length ? (
-            <InBatches items={byUrgency(data.tasks)} size={FIRST_TASKS}>{(shown) => shown.map((task) => <TaskCard key={task.task} task={task} />)}</InBatches>
+            <InBatches items={byUrgency(data.tasks)} size={FIRST_TASKS}>
+              {(shown) => shown.map((task) => <TaskCard key={task.task} task={task} />)}
+            </InBatches>
           ) : (
             <Welcome />
           )

@@ -82,7 +82,9 @@ export function AgreementReport({ task, report }: { task: TaskDetail; report: Ag
     );
   }
 
-  const classRows: ClassRow[] = otherClasses ? [...classes, { ...otherClasses, class: null, persistent: false }] : classes;
+  const classRows: ClassRow[] = otherClasses
+    ? [...classes, { ...otherClasses, class: null, persistent: false }]
+    : classes;
   const classColumns: Column<ClassRow>[] = [
     {
       header: "Class",

@@ -101,12 +101,16 @@ export function ClassTable({ views }: { views: View[] }) {
         rowKey={({ view, figures }) => JSON.stringify([view.judge.key, figures.class])}
         columns={[classColumn, ...(views.length > 1 ? [graderColumn] : []), ...COLUMNS]}
       />
-      {views.map(({ judge: { key, version, otherClasses: rest } }) => rest && (
-        <p key={key} className="text-muted border-t px-4 py-2.5 sm:px-5">
-          In {otherClassesName(rest.classes)}, with {plural(rest.pairs, "labelled case")} in all, {version} catches {formatRate(rest.tpr)} of
-          failures and passes {formatRate(rest.tnr)} of good work. None of them alone is shown to be below the bar.
-        </p>
-      ))}
+      {views.map(
+        ({ judge: { key, version, otherClasses: rest } }) =>
+          rest && (
+            <p key={key} className="text-muted border-t px-4 py-2.5 sm:px-5">
+              In {otherClassesName(rest.classes)}, with {plural(rest.pairs, "labelled case")} in all, {version} catches{" "}
+              {formatRate(rest.tpr)} of failures and passes {formatRate(rest.tnr)} of good work. None of them alone is
+              shown to be below the bar.
+            </p>
+          ),
+      )}
     </Card>
   );
 }

@@ -30,7 +30,8 @@ export function CaseRow({ task, item, filters, href, select }: CaseRowProps) {
   const property = filters.property ?? task.evaluators.find(({ key }) => key === filters.evaluator)?.property;
   const gold = item.gold?.filter((it) => !property || it.property === property);
   // Where some are left out, a pass is the least worth its place.
-  if (gold && gold.length > MOST_PROPERTIES) gold.sort((a, b) => Number(a.verdict === "pass") - Number(b.verdict === "pass"));
+  if (gold && gold.length > MOST_PROPERTIES)
+    gold.sort((a, b) => Number(a.verdict === "pass") - Number(b.verdict === "pass"));
   const remarks = item.remarks?.filter((it) => !property || it.property === property);
 
   return (
@@ -53,15 +54,19 @@ export function CaseRow({ task, item, filters, href, select }: CaseRowProps) {
         </div>
         <div className="min-w-0 space-y-1">
           {item.blind && <Badge icon={EyeOff}>Hidden while you hold it for review</Badge>}
-          {verdicts.length > MOST_VERDICTS ? <CountedVerdicts task={task} verdicts={verdicts} /> : verdicts.map(({ evaluator, verdict, reason }) => (
-            <div key={evaluator}>
-              <div className="flex items-center gap-2">
-                <VerdictBadge verdict={verdict} />
-                <span className="text-muted truncate text-xs">{shortName(task, evaluator)}</span>
+          {verdicts.length > MOST_VERDICTS ? (
+            <CountedVerdicts task={task} verdicts={verdicts} />
+          ) : (
+            verdicts.map(({ evaluator, verdict, reason }) => (
+              <div key={evaluator}>
+                <div className="flex items-center gap-2">
+                  <VerdictBadge verdict={verdict} />
+                  <span className="text-muted truncate text-xs">{shortName(task, evaluator)}</span>
+                </div>
+                {compared.length > 0 && reason && <Reason>{reason}</Reason>}
               </div>
-              {compared.length > 0 && reason && <Reason>{reason}</Reason>}
-            </div>
-          ))}
+            ))
+          )}
         </div>
         <div className="min-w-0 space-y-1 empty:hidden">
           {gold?.slice(0, MOST_PROPERTIES).map(({ property: name, verdict, reasons, tags }) => (
@@ -83,7 +88,9 @@ export function CaseRow({ task, item, filters, href, select }: CaseRowProps) {
             </div>
           ))}
           {gold && gold.length > MOST_PROPERTIES && (
-            <p className="text-muted text-xs">and gold of {plural(gold.length - MOST_PROPERTIES, "more property", "more properties")}</p>
+            <p className="text-muted text-xs">
+              and gold of {plural(gold.length - MOST_PROPERTIES, "more property", "more properties")}
+            </p>
           )}
           {remarks?.slice(0, MOST_PROPERTIES).map(({ property: name, tags, notes }) => (
             <div key={name}>

@@ -35,11 +35,13 @@ export function DifferenceChart({ view, paired, rate }: Props) {
   if (otherClasses) rows.push({ class: null, otherClasses: otherClasses.classes, ...otherClasses[rate] });
   // A class's row is its part of the overall figure.
   const href = (row: Row, evaluator: string, filter: Query, count?: number) =>
-    row.otherClasses ? undefined : casesLink(
-      view.task.task,
-      { ...goldOf(view, evaluator), ...(row.class && { class: row.class, overall: true }), gold, ...filter },
-      count,
-    );
+    row.otherClasses
+      ? undefined
+      : casesLink(
+          view.task.task,
+          { ...goldOf(view, evaluator), ...(row.class && { class: row.class, overall: true }), gold, ...filter },
+          count,
+        );
   const figures: Figure<Row>[] = [
     { name: "Class", text: nameOf, cells: (row) => ({ class: row.otherClasses ? nameOf(row) : row.class }) },
     {

@@ -39,7 +39,8 @@ export function BreakdownCard({ view, by, rows }: { view: View; by: "class" | "w
       <Table label={`By ${by}`} columns={columns} rows={rows} rowKey={({ name }) => name} />
       {others && (
         <p className="text-muted border-t px-4 py-3 sm:px-5">
-          In {otherClassesName(others.classes)}, the pass rate is {formatRate(others.passRate)}, on {plural(others.labelled, "labelled case")}.
+          In {otherClassesName(others.classes)}, the pass rate is {formatRate(others.passRate)}, on{" "}
+          {plural(others.labelled, "labelled case")}.
         </p>
       )}
     </Card>

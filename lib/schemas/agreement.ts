@@ -58,7 +58,9 @@ const altTestSchema = z.object({
 export const agreementSchema = summarySchema.extend({
   property: z.string().nullable(),
   pairs: z.array(matchSchema.extend({ a: z.string(), b: z.string() })),
-  classes: z.array(summarySchema.extend({ class: z.string().nullable(), persistent: z.boolean() })).describe("The 50 with the most overlapped cases, and every class with persistent disagreement"),
+  classes: z
+    .array(summarySchema.extend({ class: z.string().nullable(), persistent: z.boolean() }))
+    .describe("The 50 with the most overlapped cases, and every class with persistent disagreement"),
   otherClasses: summarySchema.extend({ classes: z.int() }).nullable().describe("The rest as one"),
   reviewers: z.array(reviewerProgressSchema),
   epsilon: z.number(),

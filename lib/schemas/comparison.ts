@@ -75,9 +75,13 @@ export const comparisonSchema = z.object({
   sealed: z.int().describe("Those of them that are in the test set"),
   firstDay: z.iso.date().nullable().describe("The day of the oldest of them"),
   sides: z.array(sideSchema),
-  paired: pairedSchema.extend({
-    classes: z.array(pairedSchema.extend({ class: z.string() })).describe("The 50 with the most labels, and every class in which either is below its bar"),
-    otherClasses: pairedSchema.extend({ classes: z.int() }).nullable().describe("The rest as one"),
-  }).nullable(),
+  paired: pairedSchema
+    .extend({
+      classes: z
+        .array(pairedSchema.extend({ class: z.string() }))
+        .describe("The 50 with the most labels, and every class in which either is below its bar"),
+      otherClasses: pairedSchema.extend({ classes: z.int() }).nullable().describe("The rest as one"),
+    })
+    .nullable(),
 });
 export type Comparison = z.infer<typeof comparisonSchema>;

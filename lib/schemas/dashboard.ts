@@ -102,5 +102,7 @@ export const taskHealthSchema = z.object({
 });
 export type TaskHealth = z.infer<typeof taskHealthSchema>;
 
-export const overviewSchema = z.object({ tasks: z.array(homeTaskSchema.extend(taskHealthSchema.shape)).describe("Worst first") });
+export const overviewSchema = z.object({
+  tasks: z.array(homeTaskSchema.extend(taskHealthSchema.shape)).describe("Worst first"),
+});
 export type Overview = z.infer<typeof overviewSchema>;

@@ -43,7 +43,9 @@ export default function MonitorPage() {
                 title="Tasks, worst first"
                 description="Rates are over each grader's calibration period, with 95% intervals. Days are UTC days."
               >
-                <InBatches items={tasks} size={FIRST_TASKS}>{(shown) => shown.map((health) => <TaskHealthCard key={health.task} health={health} />)}</InBatches>
+                <InBatches items={tasks} size={FIRST_TASKS}>
+                  {(shown) => shown.map((health) => <TaskHealthCard key={health.task} health={health} />)}
+                </InBatches>
               </Section>
             </>
           ) : (

@@ -64,7 +64,11 @@ export function ClassComparison({ motion, short, graders }: Decision & { graders
       {rest.length > 0 && (
         <p className="text-muted border-t px-4 py-3 sm:px-5">
           And {plural(rest.length, "smaller class", "smaller classes")}, with{" "}
-          {plural(sum(rest, ({ measure }) => measure.pairs), "labelled case")}. None of them is below the bar.
+          {plural(
+            sum(rest, ({ measure }) => measure.pairs),
+            "labelled case",
+          )}
+          . None of them is below the bar.
         </p>
       )}
     </Card>

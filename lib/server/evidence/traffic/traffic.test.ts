@@ -84,7 +84,9 @@ test("the rollups equal a recount over any range, with late, retried and repeate
     const ids = judges.map(({ id }) => id);
     for (const it of [{}, ...slices]) {
       expect(new Set(await sumVerdicts(app.db, ids, it, ["day"]))).toEqual(recount(cases, judges, it, "day"));
-      expect(new Set(await sumVerdictsByClass(app.db, ids, it, { cap: 1 }))).toEqual(recount(cases, judges, it, "class"));
+      expect(new Set(await sumVerdictsByClass(app.db, ids, it, { cap: 1 }))).toEqual(
+        recount(cases, judges, it, "class"),
+      );
     }
   });
   await fc.assert(property, { seed: 4, numRuns: 15 });

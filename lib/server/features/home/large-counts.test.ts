@@ -22,8 +22,14 @@ const app = testConsole();
 const coldContext = () => ({ ...app.context(), db: { ...app.db } });
 
 describe("lists of tasks", () => {
-  const figures = ({ key, status, explanation, calibrationAgeDays, tpr, tnr }) =>
-    ({ key, status, explanation, calibrationAgeDays, tpr, tnr });
+  const figures = ({ key, status, explanation, calibrationAgeDays, tpr, tnr }) => ({
+    key,
+    status,
+    explanation,
+    calibrationAgeDays,
+    tpr,
+    tnr,
+  });
 
   test("give what Calibration gives after every kind of change, from memory, from the store or anew", async () => {
     const task = await judgedTask(app);
@@ -92,20 +98,30 @@ test("a cache keeps any number of small entries, and one of any size beside them
 });
 
 describe("classes", () => {
-  const inClasses = (from, to) => Array.from({ length: to - from }, (_, n) => aCase(from + n, {}, { class: `c${from + n}` }));
+  const inClasses = (from, to) =>
+    Array.from({ length: to - from }, (_, n) => aCase(from + n, {}, { class: `c${from + n}` }));
 
   test("the largest are listed, with any below its bar, and the rest are one", async () => {
     const task = await judgedTask(app, { judges: ["a", "b"] });
     const run = (count, name, a = "fail") => [count, "fail", { a, b: "fail" }, { class: name }];
     const many = (count, make) => Array.from({ length: count }, (_, n) => make(n));
-    await task.labelled(1, ...many(50, (n) => run(7, `large ${n}`)), ...many(9, (n) => run(2, `small ${n}`)), run(6, "bad", "pass"), run(3, "silent", "insufficient-evidence"));
+    await task.labelled(
+      1,
+      ...many(50, (n) => run(7, `large ${n}`)),
+      ...many(9, (n) => run(2, `small ${n}`)),
+      run(6, "bad", "pass"),
+      run(3, "silent", "insufficient-evidence"),
+    );
     const small = (rows) => rows.map((it) => it.class).filter((name) => !name?.startsWith("large"));
 
     const [a, b] = (await task.read("calibration")).evaluators;
     expect([small(a.classes), small(b.classes), a.classes.length]).toEqual([["bad", "silent"], [], 52]);
     expect(a.otherClasses).toMatchObject({ classes: 9, pairs: 18, tpr: { estimate: 1 } });
     expect(b.otherClasses).toMatchObject({ classes: 11, pairs: 27 });
-    expect((await task.read("calibration", { class: "small 3" })).evaluators[0]).toMatchObject({ pairs: 2, otherClasses: null });
+    expect((await task.read("calibration", { class: "small 3" })).evaluators[0]).toMatchObject({
+      pairs: 2,
+      otherClasses: null,
+    });
 
     const { paired } = await task.read("comparison", { a: judgeKey("a"), b: judgeKey("b") });
     expect(small(paired.classes)).toEqual(["bad", "silent"]);
@@ -120,7 +136,10 @@ describe("classes", () => {
   test("whichever are left out, none of them is below the bar", () => {
     const outcome = fc.constantFrom("pass", "fail", "abstained", "error");
     const row = fc.tuple(fc.nat(14), fc.nat(1), fc.constantFrom("pass", "fail", "disputed"), outcome, fc.nat(200));
-    const policy = fc.record({ minTpr: fc.constantFrom(0.6, 0.85, 0.99), maxAbstentionRate: fc.constantFrom(0.01, 0.3) });
+    const policy = fc.record({
+      minTpr: fc.constantFrom(0.6, 0.85, 0.99),
+      maxAbstentionRate: fc.constantFrom(0.01, 0.3),
+    });
     const property = fc.property(fc.array(row, { minLength: 20, maxLength: 70 }), policy, (rows, bars) => {
       const drawn = rows.map(([name, stratum, gold, verdict, group], id) =>
         drawnCase(id, gold, { [JUDGE]: verdict }, { class: `c${name}`, stratum, group: String(group) }),
@@ -141,7 +160,9 @@ describe("classes", () => {
     await send(inClasses(0, 999));
     const refused = await send(inClasses(998, 1_001));
     expect([refused.status, refused.error.code]).toEqual([422, "too_many_classes"]);
-    expect(refused.error.message).toMatch(/^\/cases\/2\/class: A task may have 1,000 classes, and .c1000. would be one more/);
+    expect(refused.error.message).toMatch(
+      /^\/cases\/2\/class: A task may have 1,000 classes, and .c1000. would be one more/,
+    );
     expect((await send(inClasses(999, 1_000))).body.created).toBe(1);
 
     const raised = vi.spyOn(LIMITS, "classesPerTask", "get").mockReturnValue(2_000);
@@ -154,7 +175,12 @@ describe("classes", () => {
   test("an import's check names the column and the row, however far apart the classes are, and stores nothing", async () => {
     const owner = await app.person("owner");
     const { name, path } = await newTask(owner);
-    const rows = Array.from({ length: 6_100 }, (_, id) => ({ id, input: "in", output: "out", topic: `t${Math.floor(id / 6)}` }));
+    const rows = Array.from({ length: 6_100 }, (_, id) => ({
+      id,
+      input: "in",
+      output: "out",
+      topic: `t${Math.floor(id / 6)}`,
+    }));
     const mapping = { task: name, id: "id", input: "input", output: "output", class: "topic" };
     const { id } = await owner.post("/imports", uploadForm(mapping, jsonl(rows), "rows.jsonl"));
     await runImport.run({ db: app.db, now: app.now, signal: new AbortController().signal }, { id });

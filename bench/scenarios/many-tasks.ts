@@ -1,0 +1,51 @@
+import pLimit from "p-limit";
+import { unique, type Caller } from "@/test/http";
+import { declareSimulatedTask, PROPERTY, simulatedCases } from "@/test/simulated";
+import { timeToDraw, withPage } from "../browser";
+import { latency, type Measurement, type Scenario } from "../scenario";
+
+const SIZES = [50, 500] as const;
+const CASES = 20;
+
+async function addTask(admin: Caller, task: string) {
+  await declareSimulatedTask(admin, task);
+  await admin.post(`/tasks/${task}/cases`, { cases: simulatedCases(0, CASES) });
+  await admin.post(`/tasks/${task}/samples`, { properties: [PROPERTY], size: CASES / 2 });
+}
+
+export const manyTasks: Scenario = {
+  name: "many-tasks",
+  async run({ admin, note }) {
+    const limit = pLimit(4);
+    const measured: Measurement[] = [];
+    const before = new Map<string, number>();
+    let added = 0;
+    for (const size of SIZES) {
+      const names = Array.from({ length: size - added }, () => unique("many"));
+      await Promise.all(names.map((task) => limit(() => addTask(admin, task))));
+      added = size;
+      const answer = async (path: string) => (await latency(() => admin.get(path), 5)).median;
+      const times = {
+        "GET /home": await answer("/home"),
+        "GET /overview": await answer("/overview"),
+        "GET /metrics": await answer("/metrics"),
+        "Home, drawn": await withPage(admin, (page) => timeToDraw(page, "/", "section[aria-label^=many_] table")),
+      };
+      for (const [what, value] of Object.entries(times)) {
+        measured.push({ what: `${size} tasks: ${what}`, value, unit: "ms" });
+        const smaller = before.get(what);
+        const target = what === "Home, drawn" && { atMost: 3 };
+        if (smaller)
+          measured.push({
+            what: `${what}: ${size} tasks over ${SIZES[0]}`,
+            value: value / smaller,
+            unit: "×",
+            ...target,
+          });
+        before.set(what, value);
+      }
+    }
+    note(`Many tasks: each has three judges, ${CASES} cases and a sample. They are beside those of earlier scenarios.`);
+    return measured;
+  },
+};
