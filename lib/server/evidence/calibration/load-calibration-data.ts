@@ -5,6 +5,7 @@ import { LISTED_CLASSES } from "@/lib/rules/largest-classes";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { byteCache } from "@/lib/server/platform/cache/byte-cache";
 import { PREPARED, type Tx } from "@/lib/server/platform/db";
+import { uncancelled } from "@/lib/server/platform/db/cancellation";
 import { loadSources, sourcesHeads, type SourcesHead } from "./load-sources";
 import { readDraws } from "./read-draws";
 
@@ -51,7 +52,8 @@ export async function loadCalibrationData(db: Tx, task: Task, property: string):
   const key = `${task.id} ${property}`;
   const load = async () => {
     const cached = loaded.get(key);
-    const current = await refresh(db, task, property, cached);
+    // A first load can take seconds. It goes on if its caller leaves, so that the next one finds it done.
+    const current = await uncancelled(() => refresh(db, task, property, cached));
     if (current !== cached) loaded.set(key, current);
     return current.calibrationData;
   };
