@@ -1,5 +1,5 @@
 // Runs PGlite in a thread of its own. It is plain JavaScript because Node loads it as it is, outside any bundle.
-import { fsyncSync, openSync } from "node:fs";
+import { fstatSync, fsyncSync, openSync } from "node:fs";
 import { parentPort, workerData } from "node:worker_threads";
 import { PGlite } from "@electric-sql/pglite";
 import { NodeFS } from "@electric-sql/pglite/nodefs";
@@ -8,6 +8,9 @@ import { tryLock, unlock, waitForLock } from "fs-native-extensions";
 const port = /** @type {import("node:worker_threads").MessagePort} */ (parentPort);
 /** @type {{ directory: string, busyFile: string, syncs: Int32Array, isNew: boolean }} */
 const { directory, busyFile, syncs, isNew } = workerData;
+
+/** PostgreSQL syncs folders too. Windows refuses that, with an error that PostgreSQL would take for a failed disk. */
+const canSync = (/** @type {number} */ fd) => process.platform !== "win32" || !fstatSync(fd).isDirectory();
 
 /** PGlite's file system ignores fsync. This one passes it on to the disk. */
 class DurableFS extends NodeFS {
@@ -21,7 +24,7 @@ class DurableFS extends NodeFS {
       Object.assign(NODEFS.stream_ops, {
         fsync: (/** @type {{ nfd?: number }} */ { nfd }) =>
           NODEFS.tryFSOperation(() => {
-            if (nfd !== undefined) fsyncSync(nfd);
+            if (nfd !== undefined && canSync(nfd)) fsyncSync(nfd);
             Atomics.add(syncs, 0, 1);
             return 0;
           }),
