@@ -45,8 +45,8 @@ export const approvePolicy = (team: Team, maxCalibrationAgeDays: number) =>
   approve(team, { kind: "policy", policy: { maxCalibrationAgeDays } });
 
 /** Gives the next case in the queue its true label. Returns its id and that label, or null if the queue is empty. */
-export async function labelNext(reviewer: Caller): Promise<{ id: string; verdict: string } | null> {
-  const next = await reviewer.post("/review/next", { task: TASK });
+export async function labelNext(reviewer: Caller, task = TASK): Promise<{ id: string; verdict: string } | null> {
+  const next = await reviewer.post("/review/next", { task });
   if (!next) return null;
   const { id } = next.case;
   const verdict = simulated.truthOf(Number(id.replace("case-", "")));

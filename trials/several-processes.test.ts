@@ -1,5 +1,3 @@
-import { once } from "node:events";
-import { createServer, request } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { addPerson, signIn } from "@/test/http";
@@ -7,26 +5,10 @@ import { startPostgres } from "@/test/postgres";
 import { envFor, freePort, startServer } from "@/test/server";
 import { TASK } from "@/test/workload";
 import { prepareLoad, ROUNDS } from "./load";
+import { startRoundRobin } from "./round-robin";
 
 let postgres, proxy, url, env, servers, load;
 const down = new Set();
-
-/** Gives each request to the next process in turn, so that nothing can rely on reaching the same one twice. */
-function roundRobin() {
-  let turn = 0;
-  return createServer((incoming, outgoing) => {
-    const up = servers.filter((server) => !down.has(server));
-    const { method, headers } = incoming;
-    const forwarded = request(
-      up[turn++ % up.length].url + incoming.url,
-      { method, headers, agent: false },
-      (answer) => {
-        answer.on("error", () => outgoing.destroy()).pipe(outgoing.writeHead(answer.statusCode, answer.headers));
-      },
-    );
-    incoming.pipe(forwarded.on("error", () => outgoing.destroy()));
-  });
-}
 
 beforeAll(async () => {
   postgres = await startPostgres();
@@ -35,13 +17,12 @@ beforeAll(async () => {
   env = { ...envFor(postgres), TOUCHSTONE_URL: url };
   // Both at once on an empty database: they race to migrate it, to make its secret and to make its first user.
   servers = await Promise.all([startServer(env), startServer(env)]);
-  proxy = roundRobin().listen(port, "127.0.0.1");
-  await once(proxy, "listening");
+  proxy = await startRoundRobin(port, () => servers.filter((server) => !down.has(server)));
   load = await prepareLoad(url);
 });
 
 afterAll(async () => {
-  proxy?.close().closeAllConnections();
+  proxy?.close();
   await Promise.all((servers ?? []).map((server) => server.stop()));
   await postgres.remove();
 });
