@@ -17,6 +17,7 @@ import { nq301 } from "./scenarios/nq301";
 import { parquet } from "./scenarios/parquet";
 import { reviewers } from "./scenarios/reviewers";
 import { runner } from "./scenarios/runner";
+import { search } from "./scenarios/search";
 import { undo } from "./scenarios/undo";
 import { workbench } from "./scenarios/workbench";
 
@@ -29,6 +30,7 @@ export const scenarios: Scenario[] = [
   undo,
   parquet,
   cases,
+  search,
   nextCase,
   dashboards,
   failureModes,

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Caller, unique, withKey } from "@/test/http";
 import * as simulated from "@/test/simulated";
 
@@ -29,7 +30,7 @@ export async function seedTask(admin: Caller, cases: number) {
   }
   await Promise.all(Array.from({ length: SENDERS }, send));
   const { PROPERTY: property, EVALUATORS: evaluators } = simulated;
-  return { task, path: `/tasks/${task}`, property, evaluators, pipeline, acknowledged };
+  return { task, path: `/tasks/${task}`, property, evaluators, pipeline, start, acknowledged };
 }
 
 export async function seedLabels(admin: Caller, seeded: Seeded, cases: number): Promise<Seeded> {
@@ -51,4 +52,9 @@ export async function promoteToHotl(admin: Caller, governor: Caller, { path, eva
     const { id, evidenceSha256 } = await admin.post(`${path}/motions`, { ...proposal, reason });
     await governor.post(`/motions/${id}/votes`, { decision: "approve", evidenceSha256, reason });
   }
+}
+
+/** Waits until the task's search index has caught up. */
+export async function searchIndexed(admin: Caller, path: string) {
+  while (!(await admin.get(`${path}/search-index`)).caughtUp) await sleep(250);
 }

@@ -22,7 +22,7 @@ export const ACCESS = {
     GET …/cases/{id}/operating-records, GET /ledger, GET /ledger/verify, GET /metrics, GET /retention,
     GET …/example-judges, GET …/test-set`,
 
-  [`${LOOKERS} key:pipeline key:evaluator`]: `GET …/cases, GET …/cases/{id}, GET …/case-count, GET …/export`,
+  [`${LOOKERS} key:pipeline key:evaluator`]: `GET …/cases, GET …/cases/{id}, GET …/case-count, GET …/search-index, GET …/export`,
 
   [`${LOOKERS} key:pipeline key:import`]: `GET /imports, GET /imports/{id}, GET /imports/{id}/undo`,
 

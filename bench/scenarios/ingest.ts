@@ -1,17 +1,22 @@
 import { measureMlflow } from "../mlflow";
 import { rawRate } from "../raw-limit";
 import { type Measurement, percentile, type Scenario } from "../scenario";
+import { searchIndexed } from "../seed";
 
 export const ingest: Scenario = {
   name: "ingest",
   async run(bench) {
-    const { acknowledged } = await bench.seeded();
+    const { path, start, acknowledged } = await bench.seeded();
+    if (!bench.isBaseline) await searchIndexed(bench.admin, path);
+    const indexedRate = bench.isBaseline ? NaN : bench.cases / ((performance.now() - start) / 1000);
     const rate = bench.cases / (acknowledged.at(-1)! / 1000);
     const raw = await rawRate(bench);
     const measured: Measurement[] = [
       { what: "Ingest over HTTP, three verdicts a case", value: rate, unit: "cases/s" },
       { what: "Ingest: the same rows by raw unnest", value: raw, unit: "cases/s" },
       { what: "Ingest against raw unnest", value: rate / raw, unit: "×", atLeast: 0.5 },
+      { what: "Ingest, until the search index has caught up", value: indexedRate, unit: "cases/s" },
+      { what: "Ingest with its index against raw unnest", value: indexedRate / raw, unit: "×", atLeast: 0.5 },
       { what: "Ingest: last batches against the first", value: slowdown(acknowledged), unit: "×", atMost: 1.5 },
     ];
     const peer = await measureMlflow(bench.note);

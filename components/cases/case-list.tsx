@@ -12,13 +12,14 @@ import { QueryView } from "@/components/ui/query-view";
 import { plural } from "@/lib/common/format";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { apiUrl } from "@/lib/queries/client";
-import { useApiQuery, useCursorList, useMorePages } from "@/lib/queries/hooks";
+import { useCursorList, useMorePages } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import type { TaskDetail } from "@/lib/schemas/task";
 import { labelledProperties, type Filters } from "../../lib/queries/case-filters";
 import { CaseRow, ROW_GRID } from "./case-row";
 import { HandpickDialog } from "./handpick-dialog";
 import { TagDialog } from "./tag-dialog";
+import { useCaseCount } from "./use-case-count";
 
 const EXPORTS = { csv: "CSV", xlsx: "Excel (xlsx)", jsonl: "JSON Lines" };
 
@@ -31,7 +32,7 @@ export const useCases = (task: string, filters: Partial<Filters>) =>
 export function CaseList({ task, filters }: { task: TaskDetail; filters: Filters }) {
   const can = useCan();
   const list = useCases(task.task, filters);
-  const total = useApiQuery("GET /tasks/{task}/case-count", { task: task.task, ...filters }).data;
+  const total = useCaseCount(task.task, filters, list);
   const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
   const { data: cases = [], hasNextPage, isError } = list;
   const picked = cases.map(({ id }) => id).filter((id) => ticked.has(id));

@@ -100,6 +100,18 @@ export const casePageSchema = z.object({
   nextCursor: nextCursorSchema.describe("A search for something rare may give a short page and still go on"),
 });
 
+export const caseCountQuerySchema = caseFilterSchema.extend({
+  cursor: rowIdSchema.optional().describe("A page's nextCursor, to count only the cases after that page"),
+  upTo: z.coerce.number().int().min(1).optional().describe("Counting may stop once it has found this many"),
+});
+export type CaseCountQuery = z.infer<typeof caseCountQuerySchema>;
+
+export const searchIndexSchema = z.object({
+  caughtUp: z.boolean().describe("While false, a search finds the same cases, but may be slow"),
+  bytes: z.int().describe("The size of this task's index"),
+});
+export type SearchIndex = z.infer<typeof searchIndexSchema>;
+
 export const caseCountSchema = z.object({
   count: z.int(),
   exact: z.boolean().describe("False if only the newest cases were counted"),

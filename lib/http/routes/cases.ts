@@ -4,7 +4,8 @@ import { route } from "@/lib/http/route";
 import { adjudicationSchema, agreementQuerySchema, agreementSchema, ruledSchema } from "@/lib/schemas/agreement";
 import {
   caseCountSchema,
-  caseFilterSchema,
+  caseCountQuerySchema,
+  searchIndexSchema,
   casePageSchema,
   caseQuerySchema,
   exportQuerySchema,
@@ -21,6 +22,7 @@ import { groupMistakes } from "@/lib/server/features/cases/group-mistakes";
 import { handpickCases } from "@/lib/server/features/cases/handpick-cases";
 import { countCases, listCases } from "@/lib/server/features/cases/list-cases";
 import { exportCases } from "@/lib/server/features/exports/export-cases";
+import { getSearchIndex } from "@/lib/server/features/search/index-cases";
 import { previewVoid, voidLabels } from "@/lib/server/governance/motions/request-void";
 import { FORMATS } from "@/lib/server/platform/downloads/formats";
 
@@ -34,8 +36,13 @@ export const caseRoutes = [
   route("GET /tasks/{task}/case-count", countCases, {
     id: "countCases",
     summary: "Count the cases that pass a filter",
-    query: caseFilterSchema,
+    query: caseCountQuerySchema,
     response: caseCountSchema,
+  }),
+  route("GET /tasks/{task}/search-index", getSearchIndex, {
+    id: "getSearchIndex",
+    summary: "Whether the search index has caught up with the task's cases",
+    response: searchIndexSchema,
   }),
   route("GET /tasks/{task}/export", exportCases, {
     id: "exportCases",

@@ -4,6 +4,7 @@ import { announceSetUp } from "@/lib/server/core/people/set-up";
 import { settleUpgradedGold } from "@/lib/server/evidence/gold/settle-upgraded-gold";
 import { spendBudgets } from "@/lib/server/evidence/samples/budgets";
 import { monitorTasks } from "@/lib/server/features/monitors/run-monitors";
+import { indexCases } from "@/lib/server/features/search/index-cases";
 import { settleQueuedHolds } from "@/lib/server/governance/gate/settle-holds";
 import { storeStandings } from "@/lib/server/governance/suspension/suspend-judges";
 import type { Job, StartupTask } from "@/lib/server/platform/jobs/define-job";
@@ -40,6 +41,7 @@ export const jobs: Job[] = [
   sweepWaitingVerdicts,
   monitorTasks,
   maintainDatabase,
+  indexCases,
   expireText,
   settleQueuedHolds,
   storeStandings,

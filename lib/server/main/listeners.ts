@@ -1,5 +1,6 @@
 import type { Listeners } from "@/lib/server/core/events/events";
 import { unsealAboveShare } from "@/lib/server/evidence/holdout/unseal";
+import { queueIndexing } from "@/lib/server/features/search/index-cases";
 import { queueHeldCases } from "@/lib/server/governance/gate/settle-holds";
 import { queueStandings, recordSuspensions } from "@/lib/server/governance/suspension/suspend-judges";
 import { cutLateScores } from "@/lib/server/work/runner/cut-late-scores";
@@ -8,7 +9,7 @@ import { queueAllRunnables, queueBlockingRunnables } from "@/lib/server/work/run
 
 /** What follows each event. A listener runs inside the writer's transaction, so anything slow is queued as a job. */
 export const listeners: Listeners = {
-  "cases.stored": [queueBlockingRunnables],
+  "cases.stored": [queueBlockingRunnables, queueIndexing],
   "verdicts.added": [cutLateScores, finishCascades, queueHeldCases],
   "gold.changed": [queueHeldCases],
   "holdout.lowered": [unsealAboveShare],

@@ -5,7 +5,7 @@ import type { Tx } from "@/lib/server/platform/db";
 
 /** What a lower layer can tell the layers above it. `main/listeners.ts` says what follows each. */
 export type Events = {
-  "cases.stored": { task: Task };
+  "cases.stored": { task: Task; texts: { input: string; output: string; reference?: string | null }[] };
   /** Verdicts came for cases that were already stored. */
   "verdicts.added": { task: Task; caseIds: number[]; now: Date };
   /** The labels that count on these cases have changed. */

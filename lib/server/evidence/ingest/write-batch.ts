@@ -81,7 +81,7 @@ export async function writeBatch(tx: Tx, { id, name }: Pick<Task, "id" | "name">
     cases.created.map((it) => it.inputDigest),
   );
   if (await anyDrawn(tx, judgedLate)) await bumpGoldRevision(tx, task.id, judgedLate);
-  if (cases.created.length) await emit(tx, "cases.stored", { task });
+  if (cases.created.length) await emit(tx, "cases.stored", { task, texts: cases.created.map(({ text }) => text) });
   if (judgedLate.length) await emit(tx, "verdicts.added", { task, caseIds: judgedLate, now });
   return {
     known,

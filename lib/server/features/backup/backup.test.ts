@@ -98,7 +98,7 @@ test("a backup holds every table but the secret's, and one that a later version 
   await source.pool.query(`DROP TABLE "a later one"`);
   const missing = rows.map(({ name }) => name).filter((name) => !(name in counts));
   expect([missing.sort(), counts["a later one"]]).toEqual([
-    ["_prisma_migrations", "keyed_requests", "shared_secret"],
+    ["_prisma_migrations", "keyed_requests", "search_blocks", "shared_secret"],
     1,
   ]);
 });

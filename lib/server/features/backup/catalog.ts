@@ -11,7 +11,7 @@ export async function backedUpTables(client: pg.ClientBase): Promise<Map<string,
       json_agg(json_build_object('name', a.attname, 'type', format_type(a.atttypid, a.atttypmod)) ORDER BY a.attnum) AS columns
     FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped AND a.attgenerated = ''
     WHERE c.relkind = 'r' AND c.relnamespace = 'public'::regnamespace
-      AND c.relname NOT IN ('_prisma_migrations', 'keyed_requests', 'shared_secret')
+      AND c.relname NOT IN ('_prisma_migrations', 'keyed_requests', 'search_blocks', 'shared_secret')
     GROUP BY c.relname ORDER BY c.relname`);
   return new Map(rows.map(({ name, columns }) => [name, columns]));
 }

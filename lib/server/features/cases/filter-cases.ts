@@ -8,6 +8,7 @@ import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { visibilityOf, type Visibility } from "@/lib/server/evidence/cases/visibility";
 import { ALL_NOTES } from "@/lib/server/evidence/notes/all-notes";
 import { within } from "@/lib/server/evidence/traffic/sum-verdicts";
+import { sieveFor, type Sieve } from "@/lib/server/features/search/sift-cases";
 import { Prisma, type Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
 import { countedCaseIds } from "./counted-cases";
@@ -22,6 +23,8 @@ export type Selection = {
   test: Prisma.Sql | null;
   /** The only cases that can match, where those are known and few enough to start from. */
   among: number[] | null;
+  /** Spares the test those cases that the search index rules out. */
+  sieve: Sieve | null;
   property: string | undefined;
   visibility: Visibility;
 };
@@ -64,7 +67,8 @@ export async function selectCases(context: TaskContext, filter: CaseFilter): Pro
     const latest = new Set(await queryNumbers(db, sql`${newest} LIMIT ${filter.latest}`));
     among = among?.filter((id) => latest.has(id)) ?? [...latest];
   }
-  return { range: all(range), test: tests.length ? all(tests) : null, among, property, visibility };
+  const sieve = filter.q ? await sieveFor(db, task.id, asStored(filter.q)) : null;
+  return { range: all(range), test: tests.length ? all(tests) : null, among, sieve, property, visibility };
 }
 
 const all = (conditions: Prisma.Sql[]) => Prisma.join(conditions, " AND ");
@@ -135,18 +139,21 @@ function* goldTests(filter: CaseFilter, property: string | undefined, mayRule: b
   if (filter.note) yield exists(sql`${ALL_NOTES} WHERE ${ofCase} AND ${noteTest(filter.note)}`);
 }
 
-/** Text is stored as JSON text, so what is sought is escaped in the same way. It holds no wildcard. */
+/** Text is stored as JSON text, so what is sought is escaped in the same way. */
+const asStored = (text: string) => JSON.stringify(text).slice(1, -1);
+
+/** A search holds no wildcard. */
 function textTest(text: string) {
   const fold = caseFolder(text);
   const holds = (column: string, part: string) => sql`strpos(${fold(Prisma.raw(column))}, ${fold(sql`${part}`)}) > 0`;
-  const inTexts = ["input", "output", "reference"].map((column) => holds(column, JSON.stringify(text).slice(1, -1)));
+  const inTexts = ["input", "output", "reference"].map((column) => holds(column, asStored(text)));
   return sql`(${holds("c.external_id", text)}
     OR ${exists(sql`case_texts WHERE case_id = c.id AND (${Prisma.join(inTexts, " OR ")})`)})`;
 }
 
 function noteTest(text: string) {
   const fold = caseFolder(text);
-  return sql`strpos(${fold(sql`note`)}, ${fold(sql`${JSON.stringify(text).slice(1, -1)}`)}) > 0`;
+  return sql`strpos(${fold(sql`note`)}, ${fold(sql`${asStored(text)}`)}) > 0`;
 }
 
 /** In a database with the C locale, lower() knows only A to Z, so the other letters of a search are mapped by name. */

@@ -1,5 +1,5 @@
 import { countVerdicts } from "@/lib/rules/case-sets";
-import type { CaseCount, CaseFilter, CaseQuery, CaseSummary } from "@/lib/schemas/case-list";
+import type { CaseCount, CaseCountQuery, CaseFilter, CaseQuery, CaseSummary } from "@/lib/schemas/case-list";
 import { findEvaluator, type Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { preview } from "@/lib/server/evidence/cases/preview";
@@ -31,14 +31,16 @@ export const listCases = taskOperation("cases.read", async (context, { cursor, l
   };
 });
 
-export const countCases = taskOperation("cases.read", async (context, filter: CaseFilter): Promise<CaseCount> => {
+export const countCases = taskOperation("cases.read", async (context, query: CaseCountQuery): Promise<CaseCount> => {
+  const { cursor: after, upTo = Infinity, ...filter } = query;
   const selection = await selectCases(context, filter);
-  let count = selection.visibility.held.size && filter.evaluator ? null : await countFromRollups(context, filter);
+  const mustScan = after || (selection.visibility.held.size && filter.evaluator);
+  let count = mustScan ? null : await countFromRollups(context, filter);
   if (count !== null) return { count, exact: true };
   count = 0;
-  for await (const { ids, scanned, cursor } of scanCases(context.db, selection)) {
+  for await (const { ids, scanned, cursor } of scanCases(context.db, selection, after)) {
     count += ids.length;
-    if (cursor !== null && scanned >= MAX_SCANNED) return { count, exact: false };
+    if (cursor !== null && (scanned >= MAX_SCANNED || count >= upTo)) return { count, exact: false };
   }
   return { count, exact: true };
 });

@@ -45,3 +45,8 @@ export async function lockFirstFreeCase(tx: Tx, caseIds: number[]): Promise<numb
   if (!free) await tx.run(caseLock(caseIds[0]!));
   return free?.id ?? caseIds[0]!;
 }
+
+/** Held while a block of a task's search index is stored. Deleting a case's text shares it, by a trigger. */
+export async function lockSearchBlocks(tx: Tx, taskId: number) {
+  await tx.execute`SELECT pg_advisory_xact_lock(40, ${taskId}::int)`;
+}
