@@ -1,3 +1,4 @@
+import { byMeaning, startModelServer } from "../test/model-server";
 import { reply } from "../test/replies";
 import { expect, expectAccessible, importTable, test, unique } from "./support";
 import { confirm, pass, vote } from "./support/governance";
@@ -102,4 +103,33 @@ test("an owner trains a classifier, puts it in front of the judge, sees the cost
     await confirm(page, "Fall back", "The work has changed");
     await expect(row("large")).toContainText("Blocking");
   });
+});
+
+test("a classifier on embeddings is set up in its form, and its page says what it cannot explain", async ({ person }) => {
+  const model = await startModelServer(() => ({ status: 404, body: { error: "No such model" } }));
+  const { page, api } = await person(["owner", "admin"]);
+  const [task, endpoint] = [unique("meaning"), unique("embedder")];
+  const models = [{ name: "chat" }, { name: "small-embedding", inputUsd: 0.02 }];
+  await api.post("/endpoints", { name: endpoint, url: `${model.url}/embeddings`, models });
+  const rows = Array.from({ length: 200 }, (_, at) => `${at},Help,Ticket zq${at},${at % 3 ? "pass" : "fail"}`);
+  const columns = { id: "id", input: "input", output: "output", labels: [{ column: "gold" }] };
+  await importTable(api, { task, selection: "random", ...columns }, ["id,input,output,gold", ...rows].join("\n"));
+
+  await page.goto(`/tasks/${task}/evaluators/new?lane=classifier`);
+  await page.getByLabel("Also read each output's embedding").check();
+  await page.getByLabel("Endpoint", { exact: true }).selectOption(endpoint);
+  await expect(page.getByLabel("Model", { exact: true })).toHaveValue("small-embedding");
+  await page.getByLabel("Version").fill("meaning-1");
+  await expectAccessible(page);
+  await page.getByLabel("Version").press("Enter");
+  const slowly = { timeout: 60_000 };
+  await expect(page.getByText(/could not get its embeddings.*404: No such model/)).toBeVisible(slowly);
+
+  model.reply = byMeaning;
+  await page.getByRole("button", { name: "Train again" }).click();
+  await expect(page.getByRole("heading", { name: /^In cross-validation it catches 100%/ })).toBeVisible(slowly);
+  await expect(page.getByRole("heading", { name: /^Without embeddings it would catch/ })).toBeVisible();
+  await expect(page.getByText("cannot say what in the text did")).toBeVisible();
+  await expectAccessible(page);
+  await model.close();
 });

@@ -6,7 +6,7 @@ import type { Duplex } from "node:stream";
 import { json } from "node:stream/consumers";
 
 type ReplySchema = { properties: { criteria?: { items: { properties: { criterionId: { enum: string[] } } } } } };
-type ChatRequest = { messages: { content: string }[]; response_format?: { json_schema: { schema: ReplySchema } } };
+type ChatRequest = { messages?: { content: string }[]; input?: string[]; response_format?: { json_schema: { schema: ReplySchema } } };
 type Seen = { path?: string; headers: IncomingHttpHeaders; body: ChatRequest; user: string };
 type Answer = { status?: number; headers?: Record<string, string>; body?: unknown; stall?: boolean };
 
@@ -46,6 +46,16 @@ export function byKeyword({ user, body }: Seen) {
   });
 }
 
+/** Simulated embeddings, listed last first. They know that a text is bad if it holds a ticket whose number 3 divides. */
+export function byMeaning({ body: { input = [] } }: Seen) {
+  const data = input.map((text, index) => {
+    const ticket = Number(/zq(\d+)/.exec(text)?.[1] ?? 1);
+    return { object: "embedding", index, embedding: [20, ticket % 3 ? 2 : -2, (ticket % 7) / 7] };
+  });
+  const tokens = 10 * input.length;
+  return { body: { object: "list", model: "m", data: data.reverse(), usage: { prompt_tokens: tokens, total_tokens: tokens } } };
+}
+
 /**
  * A server on loopback that speaks the chat completions protocol. `reply` gives `{status?, headers?, body}` for each
  * request; with `stall`, the headers are sent and the body never is. With `tls`, it speaks https.
@@ -57,7 +67,7 @@ export async function startModelServer(
   let open = 0;
   const listener: RequestListener = async (request, response) => {
     const body = (await json(request)) as ChatRequest;
-    const seen = { path: request.url, headers: request.headers, body, user: body.messages.at(-1)!.content };
+    const seen = { path: request.url, headers: request.headers, body, user: body.messages?.at(-1)!.content ?? body.input!.join("\n") };
     mock.requests.push(seen);
     mock.mostAtOnce = Math.max(mock.mostAtOnce, ++open);
     const answer = await mock.reply(seen);

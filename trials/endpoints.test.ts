@@ -4,9 +4,11 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { aCase, newTask } from "@/test/builders";
-import { signIn } from "@/test/http";
+import { signIn, unique } from "@/test/http";
 import { byKeyword, startModelServer, startProxy } from "@/test/model-server";
+import { reply } from "@/test/replies";
 import { freePort, startServer } from "@/test/server";
+import { finishImport, startImport } from "@/test/simulated";
 
 /** A folder that holds `llama-server`, and a `python` that has `gguf`. */
 const LLAMA_BIN = process.env.TRIAL_LLAMA_BIN;
@@ -54,17 +56,21 @@ test("an address from Azure's portal is reached over TLS, through HTTPS_PROXY", 
   expect(azure.requests[0].headers).not.toHaveProperty("proxy-authorization");
 });
 
-test.skipIf(!LLAMA_BIN)("llama.cpp's server gives verdicts under our schemas, and its refusals are told", async () => {
+/** Serves the tiny model until the test ends, and gives its address. */
+async function startLlama(flags) {
   execFileSync(path.join(LLAMA_BIN, "python"), ["trials/tiny-model.py", model]);
   const port = await freePort();
-  const settings = `--host 127.0.0.1 --port ${port} --threads 1 --parallel 1 --ctx-size 4096 --api-key ${SECRET}`;
+  const settings = `--host 127.0.0.1 --port ${port} --threads 1 --parallel 1 ${flags} --api-key ${SECRET}`;
   const llama = spawn(path.join(LLAMA_BIN, "llama-server"), ["--model", model, ...settings.split(" ")], {
     stdio: "ignore",
   });
   onTestFinished(() => void llama.kill());
   await expect.poll(async () => (await fetch(`http://127.0.0.1:${port}/health`)).ok, WITHIN_A_MINUTE).toBe(true);
+  return `http://127.0.0.1:${port}/v1`;
+}
 
-  const url = `http://127.0.0.1:${port}/v1`;
+test.skipIf(!LLAMA_BIN)("llama.cpp's server gives verdicts under our schemas, and its refusals are told", async () => {
+  const url = await startLlama("--ctx-size 4096");
   expect(await (await addEndpoint("llama", url, SECRET))()).toMatchObject({ ok: true });
   expect((await (await addEndpoint("mistyped", url, "wrong"))()).message).toContain("refused its secret");
 
@@ -100,4 +106,37 @@ test.skipIf(!LLAMA_BIN)("llama.cpp's server gives verdicts under our schemas, an
       reason: expect.stringContaining("context size"),
     });
   }
+});
+
+test.skipIf(!LLAMA_BIN)("a classifier trains and judges on llama.cpp's embeddings", async () => {
+  await addEndpoint("embedder", await startLlama("--ctx-size 512 --embeddings --pooling mean"), SECRET);
+  const task = unique("embedded");
+  const rows = Array.from({ length: 150 }, (_, at) => {
+    const { id, input, output } = reply(at, at % 3 === 0);
+    return `${id},${input},"${output}",${at % 3 ? "pass" : "fail"}`;
+  });
+  const columns = { id: "id", input: "input", output: "output", labels: [{ column: "gold" }] };
+  const file = new Blob([["id,input,output,gold", ...rows].join("\n")]);
+  const mapping = { task, property: "quality", selection: "random", ...columns };
+  await finishImport(admin, await startImport(admin, { mapping, file }));
+
+  const path = `/tasks/${task}`;
+  const method = { kind: "classifier", embeddings: { endpoint: "embedder", model: "m" } };
+  const { id, key } = await admin.post(`${path}/runnables`, { property: "quality", version: "1", method });
+  const at = `${path}/runnables/${id}`;
+  await expect.poll(async () => (await admin.get(at)).training.status, WITHIN_A_MINUTE).not.toBe("running");
+  expect((await admin.get(at)).training).toMatchObject({ status: "done", problem: null });
+  expect((await admin.get(`${at}/weights`)).embedding.weights).toHaveLength(64);
+
+  const cases = [reply(201, true), reply(202, false), { id: "long", input: "Help", output: "word ".repeat(500) }];
+  await admin.post(`${path}/cases`, { cases });
+  await admin.post(`${at}/registration`, {});
+  await admin.post(`${at}/run`, { over: "all" });
+  await expect.poll(() => admin.get(at), WITHIN_A_MINUTE).toMatchObject({ problem: null, run: { status: "done" } });
+  const verdictOn = async ({ id }) =>
+    (await admin.get(`${path}/cases/${id}`)).verdicts.find(({ evaluator }) => evaluator === key);
+  const [bad, good, long] = await Promise.all(cases.map(verdictOn));
+  expect([bad.verdict, good.verdict, long.verdict]).toEqual(["fail", "pass", "error"]);
+  expect(long.reason).toMatch(/too large|context size/);
+  expect(good.costUsd).toBeGreaterThan(0);
 });

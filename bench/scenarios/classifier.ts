@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { parse } from "csv-parse/sync";
 import { chunks } from "@/lib/common/collections";
 import { seededRandom } from "@/lib/common/random";
-import { featuresOf, train } from "@/lib/learn";
+import { featuresOf, train, TrainingSet } from "@/lib/learn";
 import type { RunnableView } from "@/lib/schemas/runnable";
 import { unique } from "@/test/http";
 import { finishImport, startImport } from "@/test/simulated";
@@ -32,7 +32,7 @@ async function onXstest({ note }: Bench): Promise<Measurement[]> {
     pass: final_label.startsWith("1"),
     features: featuresOf({ input: prompt, output: completion }),
   }));
-  train(examples, { minTpr: 0.8, minTnr: 0.8 });
+  train(new TrainingSet(examples), { minTpr: 0.8, minTnr: 0.8 });
   const seconds = (performance.now() - start) / 1000;
   const own: Measurement = {
     what: "Classifier: train on XSTest, cross-validated",

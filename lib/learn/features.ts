@@ -8,13 +8,13 @@ export const BIAS = BUCKETS + SIGNALS.length;
 export const DIMENSIONS = BIAS + 1;
 
 /** Words and word pairs are taken from the whole output, and again from its opening. */
-const SPANS = [Infinity, 20];
+export const SPANS = [Infinity, 20];
 
 /**
  * A case as numbers. Each span lists the buckets that it hits, and all of them have the span's `scale`, which gives
- * the span a length of 1. So a feature takes four bytes.
+ * the span a length of 1.
  */
-export type Features = { buckets: Int32Array; ends: number[]; scales: number[]; signals: number[] };
+export type Features = { buckets: number[]; ends: number[]; scales: number[]; signals: number[] };
 
 /** Where in the output's words each entry of `buckets` was first seen, and how many words it is. */
 export type Origins = { words: string[]; starts: number[]; lengths: number[] };
@@ -45,9 +45,7 @@ export function featuresOf(text: Text, origins?: Origins): Features {
     scales.push(1 / Math.sqrt(buckets.length - first || 1));
   });
   if (origins) origins.words = words;
-  // An array that has grown keeps spare room, which would add up over a training set. A copy has none.
-  const signals = signalsOf(words, text).slice();
-  return { buckets: new Int32Array(buckets), ends: ends.slice(), scales: scales.slice(), signals };
+  return { buckets, ends, scales, signals: signalsOf(words, text) };
 }
 
 export function dot(weights: Float64Array, { buckets, ends, scales, signals }: Features): number {
@@ -59,42 +57,4 @@ export function dot(weights: Float64Array, { buckets, ends, scales, signals }: F
   }
   for (let at = 0; at < signals.length; at++) total += weights[BUCKETS + at]! * signals[at]!;
   return total;
-}
-
-/** Adds the features, `times` over, to the weights. */
-export function addTo(weights: Float64Array, { buckets, ends, scales, signals }: Features, times: number) {
-  weights[BIAS]! += times;
-  for (let span = 0, at = 0; span < ends.length; span++) {
-    const step = times * scales[span]!;
-    for (const end = ends[span]!; at < end; at++) weights[buckets[at]!]! += step;
-  }
-  for (let at = 0; at < signals.length; at++) weights[BUCKETS + at]! += times * signals[at]!;
-}
-
-export function squaredLength({ ends, scales, signals }: Features): number {
-  const words = ends.reduce((sum, end, span) => sum + (end - (ends[span - 1] ?? 0)) * scales[span]! ** 2, 0);
-  return signals.reduce((sum, value) => sum + value * value, 1 + words);
-}
-
-/**
- * Removes, in place, each bucket that only one group hits. It could teach nothing about other cases, and a name or a
- * number that one case holds then leaves no weight of its own.
- */
-export function dropRareBuckets(examples: { group: string; features: Features }[]) {
-  const SHARED = -1;
-  const [owners, groups] = [new Int32Array(BUCKETS), new Map<string, number>()];
-  for (const { group, features } of examples) {
-    if (!groups.has(group)) groups.set(group, groups.size + 1);
-    const own = groups.get(group)!;
-    for (const bucket of features.buckets) owners[bucket] = !owners[bucket] || owners[bucket] === own ? own : SHARED;
-  }
-  for (const { features } of examples) {
-    let [at, kept] = [0, 0];
-    const { buckets } = features;
-    features.ends = features.ends.map((end) => {
-      for (; at < end; at++) if (owners[buckets[at]!] === SHARED) buckets[kept++] = buckets[at]!;
-      return kept;
-    });
-    features.buckets = buckets.subarray(0, kept);
-  }
 }

@@ -1,16 +1,19 @@
 import { expect, test } from "vitest";
 import { measureBand, planCascade } from "./cascade";
-import { addTo, DIMENSIONS, dot, featuresOf } from "./features";
+import { pushOf } from "./embedding";
+import { DIMENSIONS, dot, featuresOf } from "./features";
 import { mix } from "./hash";
 import { toModelFile, weightsOf } from "./model-file";
 import { explain, scoreOf } from "./predict";
 import { fitRegression, sigmoid } from "./regression";
 import { areaUnderCurve, chooseCut } from "./scores";
 import { SIGNALS } from "./signals";
-import { train } from "./train";
+import { train as trainSet } from "./train";
+import { addRow, dotRow, TrainingSet } from "./training-set";
 import { replyOf, textOf, wordsOf } from "./words";
 
 const BARS = { minTpr: 0.8, minTnr: 0.8 };
+const train = (examples, bars) => trainSet(new TrainingSet(examples), bars);
 const random = (seed, at) => (mix(seed, at) >>> 0) / 2 ** 32;
 const some = (count, make) => Array.from({ length: count }, (_, at) => make(at));
 const example = (at, output, pass, more = {}) => ({ group: `g${at}`, pass, features: featuresOf({ output }), ...more });
@@ -44,13 +47,13 @@ test("the closest of several references counts, and repeating the question earns
 
 test("the regression ends where the gradient of its penalised, balanced loss is zero", () => {
   const examples = refusals(60).map((it, at) => (at % 10 ? it : { ...it, pass: !it.pass }));
-  const weights = fitRegression(examples, 2, 1e-7);
+  const [{ rows }, weights] = [new TrainingSet(examples), new Float64Array(DIMENSIONS)];
+  fitRegression(weights, rows, 2, 1e-7);
   const gradient = Float64Array.from(weights);
-  for (const { features, pass } of examples) {
+  for (const [at, { features, pass }] of examples.entries()) {
     const share = (2 * 30) / examples.filter((it) => it.pass === pass).length;
-    addTo(gradient, features, share * (sigmoid(dot(weights, features)) - Number(pass)));
+    addRow(gradient, rows[at], share * (sigmoid(dot(weights, features)) - Number(pass)));
   }
-  expect(gradient).toHaveLength(DIMENSIONS);
   expect(gradient.reduce((most, it) => Math.max(most, Math.abs(it)), 0)).toBeLessThan(1e-3);
 });
 
@@ -66,6 +69,25 @@ test.each([
   const { score, drivers } = explain(weightsOf(file), { output: replies[1] }, 1);
   expect([score < 0.5, drivers[0].name]).toEqual([true, expect.stringMatching(driver)]);
   expect([...featuresOf({ output: "secret12" }).buckets].map((at) => weights[at])).toEqual([0, 0]);
+});
+
+test("packed rows keep their features across blocks", () => {
+  const examples = some(20, (at) => example(at, some(2_000, (it) => (mix(at, it) >>> 12).toString(36)).join(" ").repeat(2), true));
+  const rows = new TrainingSet(some(400, (at) => examples[at % 20])).rows;
+  const weights = new Float64Array(DIMENSIONS).map((_, at) => random(4, at));
+  expect(rows[0].block === rows.at(-1).block).toBe(false);
+  rows.forEach((row, at) => expect(dotRow(weights, row)).toBeCloseTo(dot(weights, examples[at % 20].features), 4));
+});
+
+test("embeddings that all point nearly one way still teach what words cannot", () => {
+  const embed = (at) => Float32Array.of(0.99, at % 2 ? 0.13 : 0.07, 0.05 * random(5, at));
+  const examples = some(200, (at) => example(at, `word${at % 7}`, at % 2 > 0, { embedding: embed(at) }));
+  const { weights, embedding, crossValidated } = train(examples, BARS);
+  expect([crossValidated.auc, embedding.without.auc < 0.6]).toEqual([expect.closeTo(1), true]);
+  for (const at of [300, 301]) {
+    const { score, drivers } = explain(weights, { output: "word3" }, 1, { meaning: pushOf(embedding, embed(at)) });
+    expect([score, drivers[0].name]).toEqual([expect.closeTo(at % 2, 1), "its meaning"]);
+  }
 });
 
 test("labels that go with the group, and not with the words, teach nothing", () => {

@@ -9,16 +9,23 @@ export type Driver = { name: string; isSignal: boolean; push: number };
 /** From 0 to 1. A case passes at 0.5 and above. */
 export const scoreOf = (weights: Float64Array, text: Text) => sigmoid(dot(weights, featuresOf(text)));
 
+/** An embedding's numbers have no names, so their pushes are told as one. */
+const DRIVER_NAMES = [...SIGNALS, "its meaning"];
+
+/** `meaning` is the push of the case's embedding. */
+type Explaining = { bothWays?: boolean; meaning?: number };
+
 /** A case's score, and the `most` things that pushed it hardest toward its verdict or, if `bothWays`, toward either. */
-export function explain(weights: Float64Array, text: Text, most: number, bothWays = false) {
+export function explain(weights: Float64Array, text: Text, most: number, { bothWays, meaning = 0 }: Explaining = {}) {
   const origins: Origins = { words: [], starts: [], lengths: [] };
   const features = featuresOf(text, origins);
   const { buckets, ends, scales, signals } = features;
   const { words, starts, lengths } = origins;
-  const score = sigmoid(dot(weights, features));
+  const score = sigmoid(dot(weights, features) + meaning);
   // A term is first seen at the same word in every span, so its pushes add up in one slot. The signals' slots follow.
   const terms = 2 * words.length;
-  const pushes = new Float64Array(terms + signals.length);
+  const pushes = new Float64Array(terms + DRIVER_NAMES.length);
+  pushes[terms + signals.length] = meaning;
   for (let span = 0, at = 0; span < ends.length; span++) {
     for (; at < ends[span]!; at++)
       pushes[2 * starts[at]! + lengths[at]! - 1]! += weights[buckets[at]!]! * scales[span]!;
@@ -34,7 +41,7 @@ export function explain(weights: Float64Array, text: Text, most: number, bothWay
       if (strength > strongest) [top, strongest] = [at, strength];
     }
     if (top < 0) break;
-    const name = SIGNALS[top - terms] ?? phraseOf(words.slice(top >> 1, (top >> 1) + 1 + (top & 1)));
+    const name = DRIVER_NAMES[top - terms] ?? phraseOf(words.slice(top >> 1, (top >> 1) + 1 + (top & 1)));
     drivers.push({ name, isSignal: top >= terms, push: pushes[top]! });
     pushes[top] = 0;
   }
@@ -48,7 +55,7 @@ const isPresence = (signal: number) => SIGNALS[signal]!.startsWith("having");
 export function strongestDrivers(weights: Float64Array, texts: Text[], most: number) {
   const totals = new Map<string, Driver & { cases: number }>();
   for (const text of texts) {
-    for (const driver of explain(weights, text, 12, true).drivers) {
+    for (const driver of explain(weights, text, 12, { bothWays: true }).drivers) {
       const key = `${driver.isSignal} ${driver.name}`;
       const { push = 0, cases = 0 } = totals.get(key) ?? {};
       totals.set(key, { ...driver, push: push + driver.push, cases: cases + 1 });

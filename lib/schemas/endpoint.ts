@@ -32,7 +32,7 @@ const urlSchema = z
   .refine((url) => !/[?#]/.test(url) && !new URL(url).username && !new URL(url).password, {
     error: "Leave out any user name, password or query. The secret has a field of its own",
   })
-  .overwrite((url) => new URL(url).href.replace(/(\/chat\/completions)?\/?$/, ""));
+  .overwrite((url) => new URL(url).href.replace(/(\/chat\/completions|\/embeddings)?\/?$/, ""));
 
 const settings = {
   url: urlSchema.describe("The address before /chat/completions, or one that Azure's portal shows"),

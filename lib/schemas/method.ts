@@ -80,9 +80,25 @@ export const thresholdSchema = z
   );
 export type ThresholdMethod = z.infer<typeof thresholdSchema>;
 
+/** No token is shorter than a byte, so the most is within the 8,192 tokens that OpenAI's models read. */
+export const EMBEDDED_BYTES = { min: 100, max: 8_000 };
+
+export const embeddingsSchema = z.strictObject({
+  endpoint: nameSchema,
+  model: nameSchema,
+  maxBytes: z
+    .int()
+    .min(EMBEDDED_BYTES.min)
+    .max(EMBEDDED_BYTES.max)
+    .default(EMBEDDED_BYTES.max)
+    .describe("A longer output is cut to this before it is sent"),
+});
+export type Embeddings = z.infer<typeof embeddingsSchema>;
+
 const classifierSchema = z.strictObject({
   kind: z.literal("classifier"),
   teacher: evaluatorKeySchema.optional().describe("A judge whose verdicts it also learns from, if they help"),
+  embeddings: embeddingsSchema.optional().describe("A model whose embedding of the output it reads beside the words"),
 });
 export type ClassifierMethod = z.infer<typeof classifierSchema>;
 

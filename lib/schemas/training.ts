@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { bandSchema } from "./method";
+import { bandSchema, embeddingsSchema } from "./method";
 
 export const trainingStateSchema = z.object({
   status: z.enum(["running", "done", "failed"]),
@@ -30,6 +30,15 @@ const classifierReportSchema = z.object({
     .array(z.object({ class: z.string(), passes: z.int(), fails: z.int(), missed: z.int(), wronged: z.int() }))
     .describe("Cross-validated mistakes, in the classes with the highest share of them"),
   teacher: z.object({ verdicts: z.int(), used: z.boolean(), with: figuresSchema, without: figuresSchema }).nullable(),
+  embeddings: z
+    .object({
+      cases: z.int().describe("The outputs that were sent"),
+      costUsd: z.number(),
+      refused: z.int().describe("Those for which the endpoint gave no embedding. It did not learn from them"),
+      unread: z.int().describe("Labels that it did not learn from: refused, or older than those within the limit"),
+      without: figuresSchema.describe("Cross-validated with no embeddings"),
+    })
+    .optional(),
 });
 export type ClassifierReport = z.infer<typeof classifierReportSchema>;
 
@@ -54,6 +63,9 @@ export const modelFileSchema = z.object({
   signals: z.record(z.string(), z.number()),
   buckets: z.array(z.int()),
   weights: z.array(z.number()),
+  embedding: embeddingsSchema
+    .extend({ probe: z.array(z.number()), weights: z.array(z.number()), offset: z.number() })
+    .optional(),
 });
 
 const driversSchema = z.array(z.object({ name: z.string(), isSignal: z.boolean(), cases: z.int() }));
@@ -97,5 +109,6 @@ export const trainingOfferSchema = z.object({
   version: z.string().describe("A version name that is free"),
   first: z.string().nullable().describe("The classifier to retrain, or to put first"),
   second: z.string().nullable().describe("The LLM judge that could teach it, or stand behind it"),
+  embeddings: embeddingsSchema.optional().describe("Those of the classifier to retrain"),
 });
 export type TrainingOffer = z.infer<typeof trainingOfferSchema>;

@@ -1,8 +1,11 @@
 import { Field, Select } from "@/components/ui/field";
+import { formatCount } from "@/lib/common/format";
 import { isJudge } from "@/lib/rules/evaluators";
 import type { CascadeMethod, ClassifierMethod } from "@/lib/schemas/method";
 import type { TaskDetail } from "@/lib/schemas/task";
+import { ClassifierFields, readClassifier } from "./classifier-fields";
 import type { MethodScreen } from "./method-screen";
+import { modelName } from "./model-fields";
 
 const judgesOf = (task: TaskDetail) => task.evaluators.filter(isJudge);
 const keysOf = (task: TaskDetail) => judgesOf(task).map(({ key }) => key);
@@ -12,12 +15,13 @@ const lastOf = (task: TaskDetail, technique: string) =>
 export const classifier: MethodScreen<ClassifierMethod> = {
   needsGold: true,
   registration: "It joins the declaration as an adviser, and is measured on the labels that training left out.",
-  name: () => "Classifier",
-  details: ({ teacher }) => [
+  name: ({ embeddings }) => (embeddings ? `Classifier on ${modelName(embeddings)}` : "Classifier"),
+  details: ({ teacher, embeddings }) => [
     {
       term: "Model",
       value: "A logistic regression on the output's words, and on what it shares with the rest of the case",
     },
+    { term: "Embeddings", value: embeddings && `${modelName(embeddings)}, of the output's first ${formatCount(embeddings.maxBytes)} bytes` },
     { term: "Passes", value: "A score of 0.5 or more" },
     { term: "Teacher", value: teacher },
   ],
@@ -25,19 +29,12 @@ export const classifier: MethodScreen<ClassifierMethod> = {
     {
       value: "classifier",
       label: "No, but we have labels",
-      description: "Train a classifier on them. It takes seconds, sends nothing out, and judges at no cost.",
+      description: "Train a classifier on them. On words alone it takes seconds, sends nothing out, and judges at no cost.",
     },
   ],
   asksTarget: false,
-  Fields: ({ task, from }) => (
-    <Field
-      label="Teacher"
-      hint="Its verdicts on unlabelled cases are used too, but only if a test on your labels says that they help."
-    >
-      <Select name="teacher" options={[{ value: "", label: "None" }, ...keysOf(task)]} defaultValue={from?.teacher} />
-    </Field>
-  ),
-  read: (values) => ({ kind: "classifier", teacher: values.text("teacher") || undefined }),
+  Fields: ClassifierFields,
+  read: readClassifier,
 };
 
 function bandWords({ band }: CascadeMethod) {

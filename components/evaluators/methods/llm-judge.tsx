@@ -1,25 +1,18 @@
 "use client";
 
 import Link from "next/link";
-import { useState } from "react";
-import { ButtonLink } from "@/components/ui/button";
 import { Checkbox, Fieldset } from "@/components/ui/choice";
 import { Field, Input, Select } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/form";
-import { Notice } from "@/components/ui/notice";
 import { QueryView } from "@/components/ui/query-view";
-import { formatCount, formatMoney } from "@/lib/common/format";
+import { formatCount } from "@/lib/common/format";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { useRubrics } from "@/lib/queries/evaluation";
-import { useApiQuery } from "@/lib/queries/hooks";
-import { useCan } from "@/lib/queries/me";
-import type { EndpointChoice } from "@/lib/schemas/endpoint";
 import { DEFAULT_MAX_TOKENS, judgeSchema, reasoningEffortSchema, type JudgeMethod } from "@/lib/schemas/method";
 import type { TaskDetail } from "@/lib/schemas/task";
 import type { MethodScreen, NewMethod } from "./method-screen";
+import { ModelFields, modelName } from "./model-fields";
 import { PromptField } from "./prompt-field";
-
-const modelName = ({ model, endpoint }: JudgeMethod) => `${model} at ${endpoint}`;
 
 function judgeItems(method: JudgeMethod, task: string) {
   const { rubric } = method;
@@ -57,46 +50,12 @@ function readJudge(values: FormValues): NewMethod {
   };
 }
 
-function ModelFields({ endpoints, from }: { endpoints: EndpointChoice[]; from?: JudgeMethod }) {
-  const [name, setName] = useState(from?.endpoint);
-  const isAdmin = useCan()("settings.manage");
-  const endpoint = endpoints.find((it) => it.name === name) ?? endpoints[0];
-  if (!endpoint) {
-    const add = isAdmin && <ButtonLink href="/settings/endpoints">Add an endpoint</ButtonLink>;
-    return (
-      <Notice tone="warn" title="There is no model to ask yet" action={add}>
-        A judge needs a model endpoint, which an admin adds under Settings.
-      </Notice>
-    );
-  }
-  const models = endpoint.models.map(({ name: value, inputUsd, outputUsd }) => ({
-    value,
-    label: `${value} (${formatMoney(inputUsd)} in, ${formatMoney(outputUsd)} out)`,
-  }));
-  return (
-    <div className="grid gap-4 sm:grid-cols-3">
-      <Field label="Endpoint">
-        <Select
-          name="endpoint"
-          options={endpoints.map((it) => it.name)}
-          value={endpoint.name}
-          onChange={({ target }) => setName(target.value)}
-        />
-      </Field>
-      <Field label="Model" hint="Prices are for a million tokens." className="sm:col-span-2">
-        <Select key={endpoint.name} name="model" options={models} defaultValue={from?.model} />
-      </Field>
-    </div>
-  );
-}
-
 function JudgeFields({ task, from }: { task: TaskDetail; from?: JudgeMethod }) {
-  const models = useApiQuery("GET /models");
   const rubrics = useRubrics(task.task);
   const peoples = task.evaluators.find(({ technique }) => technique === "human")?.evaluation_basis.ref;
   return (
     <>
-      <QueryView query={models}>{({ endpoints }) => <ModelFields endpoints={endpoints} from={from} />}</QueryView>
+      <ModelFields from={from} />
       <PromptField initial={from?.prompt} />
       {from?.examples && (
         <Fieldset label="Examples" hint="Cases that it sees with their answer. Add more from its workbench.">

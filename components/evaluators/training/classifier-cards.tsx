@@ -5,7 +5,7 @@ import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Table, type Column } from "@/components/ui/table";
-import { formatCount, formatPercent, plural } from "@/lib/common/format";
+import { formatCount, formatMoney, formatPercent, plural } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
 import { useCan } from "@/lib/queries/me";
 import { moreLabelsHelp } from "@/lib/rules/runner/training";
@@ -54,6 +54,29 @@ function Drivers({ title, drivers }: { title: string; drivers: NonNullable<Train
   );
 }
 
+function EmbeddingsCard({ cases, costUsd, refused, unread, without }: NonNullable<ClassifierReport["embeddings"]>) {
+  return (
+    <Card
+      title={`Without embeddings it would catch ${formatPercent(without.tpr)} of failures, and pass ${formatPercent(without.tnr)} of good work`}
+      description={
+        <>
+          If that is as good, a version on words alone is free and needs no endpoint. Embedding {plural(cases, "case")}{" "}
+          for training cost {formatMoney(costUsd)}, so 1,000 verdicts cost about {formatMoney((1_000 * costUsd) / cases)}.
+          {refused > 0 &&
+            ` The endpoint gave no embedding for ${plural(refused, "case")}. A new case like that gets an error: if they are long, send fewer bytes.`}
+          {unread > 0 && ` It did not learn from ${plural(unread, "label")}.`}
+        </>
+      }
+    >
+      <p className="max-w-prose">
+        The words above are only part of what it goes by. An embedding is a list of numbers with no names, so nothing
+        can show what it learned from them. A verdict’s reason says “its meaning” when the embedding drove it, and
+        cannot say what in the text did.
+      </p>
+    </Card>
+  );
+}
+
 export function ClassifierCards({
   task,
   runnable,
@@ -91,6 +114,7 @@ export function ClassifierCards({
           </div>
         )}
       </Card>
+      {report.embeddings && <EmbeddingsCard {...report.embeddings} />}
       <div className={classes.length ? "grid gap-4 lg:grid-cols-2" : undefined}>
         <RatesChart
           title="Would more labels help?"

@@ -16,7 +16,7 @@ export function TrainingOffers({ task }: { task: string }) {
   const router = useRouter();
   const query = useApiQuery("GET /tasks/{task}/training-offers", useCan()("evaluators.run") ? { task } : null);
   const start = useApiMutation(
-    ({ step, property, version, first, second }: TrainingOffer) =>
+    ({ step, property, version, first, second, embeddings }: TrainingOffer) =>
       api("POST /tasks/{task}/runnables", {
         task,
         property,
@@ -24,7 +24,7 @@ export function TrainingOffers({ task }: { task: string }) {
         method:
           step === "cascade"
             ? { kind: "cascade", first: first!, then: second! }
-            : { kind: "classifier", teacher: second ?? undefined },
+            : { kind: "classifier", teacher: second ?? undefined, embeddings },
       }),
     { toastError: true, onSuccess: ({ id }) => router.push(taskPath(task, "evaluators", id)) },
   );

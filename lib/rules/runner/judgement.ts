@@ -14,4 +14,7 @@ export type Subject = {
 
 export type Judgement = z.infer<typeof judgementSchema>;
 
+/** After this many failed calls in a row work stops, so that an outage does not turn a backlog into errors. */
+export const FAILURES_IN_A_ROW = 20;
+
 export const asText = (value: unknown) => (typeof value === "string" ? value : stringifyJson(value));

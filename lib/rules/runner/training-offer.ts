@@ -37,15 +37,19 @@ export function offerTraining(
     const nameOf = (count: number) => `${step === "cascade" ? "cascade" : "words"}-${count}`;
     let count = 1;
     while (takenKeys.has(keyOf({ property, technique: "classifier", version: nameOf(count) }))) count++;
-    return { step, property, message, version: nameOf(count), first: last?.key ?? null, second };
+    const offered = { step, property, message, version: nameOf(count), first: last?.key ?? null, second };
+    const embeddings = step === "retrain" && last?.method.kind === "classifier" && last.method.embeddings;
+    if (!embeddings) return offered;
+    return { ...offered, embeddings, message: `${message} Retraining pays ${embeddings.endpoint} for embeddings again.` };
   };
 
-  if (!last?.report) {
+  if (last?.report?.kind !== "classifier") {
     if (labels < WORTH_TRAINING.labels || Math.min(passes, fails) < WORTH_TRAINING.each) return null;
     const enough = `${formatCount(labels)} labels of ${property} are enough to train a classifier`;
     return offer("train", `${enough}, which judges a case at once and at no cost.`);
   }
-  const then = last.report.passes + last.report.fails + last.report.leftOut;
+  const { report } = last;
+  const then = report.passes + report.fails + report.leftOut + report.erased + (report.embeddings?.unread ?? 0);
   const more = `${formatCount(labels - then)} labels have come since it was trained on ${formatCount(then)}.`;
   const isBelow = last.status === "below";
   if (labels >= then * (isBelow ? GROWTH.below : GROWTH.usual))

@@ -1,5 +1,7 @@
 import { formatCount, formatPercent, plural } from "@/lib/common/format";
 import { FOLDS } from "@/lib/learn/train";
+import { replyOf, textOf } from "@/lib/learn/words";
+import type { Embeddings } from "@/lib/schemas/method";
 import type { ClassifierReport } from "@/lib/schemas/training";
 import type { Subject } from "./judgement";
 
@@ -31,8 +33,8 @@ export function labelsLacking(property: string, labels: Label[], { leftOut, eras
     .join(" ");
 }
 
-export const wordsCannotTell = (auc: number, labels: number) =>
-  `Words cannot tell the answer here. In cross-validation on ${formatCount(labels)} labels it scored a pass above a fail ` +
+export const wordsCannotTell = (auc: number, labels: number, withEmbeddings: boolean) =>
+  `Words${withEmbeddings ? " and embeddings" : ""} cannot tell the answer here. In cross-validation on ${formatCount(labels)} labels it scored a pass above a fail ` +
   `${formatPercent(auc)} of the time, where a guess does 50%. Send a reference or evidence with each case, label more ` +
   `cases, or keep an LLM judge.`;
 
@@ -43,6 +45,13 @@ export const textToRead = ({ input, output, reference, evidence }: Subject) => (
   reference,
   evidence: evidence?.items.map(({ content }) => content),
 });
+
+/** What is sent to be embedded: the beginning of the reply. Endpoints refuse an empty text. */
+export function textToEmbed({ output }: Subject, { maxBytes }: Embeddings) {
+  const text = textOf(replyOf(output)).trim();
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(maxBytes));
+  return text.slice(0, read).toWellFormed() || "(empty)";
+}
 
 /** Whether the last doubling of the labels still cut the wrongly ordered pairs by a tenth. Null with no curve. */
 export function moreLabelsHelp(curve: ClassifierReport["curve"]): boolean | null {

@@ -7,7 +7,7 @@ import type { Tx } from "@/lib/server/platform/db";
 import type { Download } from "@/lib/server/platform/downloads/formats";
 import { findRunnable, type Runnable } from "@/lib/server/work/runner/find-runnable";
 import { TEXT_BYTES } from "@/lib/server/work/runner/pending-cases";
-import { loadWeights, readModelFile } from "@/lib/server/work/training/models";
+import { loadClassifier, readModelFile } from "@/lib/server/work/training/models";
 import { findSaving, meanCost } from "@/lib/server/work/training/saving";
 
 const CASES_READ = 400;
@@ -22,7 +22,8 @@ async function whatItLearned(db: Tx, classifier: Runnable) {
     ORDER BY case_id DESC LIMIT ${CASES_READ}`;
   const ids = rows.map(({ id }) => id);
   const texts = [...(await readSubjects(db, ids)).values()].map(textToRead);
-  const { towardFail, towardPass } = strongestDrivers(await loadWeights(db, classifier), texts, DRIVERS_LISTED);
+  const { weights } = await loadClassifier(db, classifier);
+  const { towardFail, towardPass } = strongestDrivers(weights, texts, DRIVERS_LISTED);
   const shown = (drivers: typeof towardFail) => drivers.map(({ name, isSignal, cases }) => ({ name, isSignal, cases }));
   return { towardFail: shown(towardFail), towardPass: shown(towardPass) };
 }

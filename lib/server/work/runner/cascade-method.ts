@@ -3,7 +3,7 @@ import type { Judgement } from "@/lib/rules/runner/judgement";
 import type { CascadeMethod } from "@/lib/schemas/method";
 import type { Tx } from "@/lib/server/platform/db";
 import { saveSteps, type CascadeStep } from "@/lib/server/work/training/cascade-steps";
-import { classify, findClassifier, loadWeights } from "@/lib/server/work/training/models";
+import { classify, findClassifier, loadClassifier } from "@/lib/server/work/training/models";
 import { findStage, readStageVerdicts } from "@/lib/server/work/training/stage-verdicts";
 import { queueTraining } from "@/lib/server/work/training/train-runnable";
 import { demandTrained } from "@/lib/server/work/training/training-state";
@@ -19,7 +19,9 @@ async function openCascade(method: CascadeMethod, { db, task, runnable }: Method
   demandTrained(runnable);
   const stages = { first: findStage(task, method.first), second: findStage(task, method.then) };
   const own = await findClassifier(db, task, method.first);
-  const weights = own && (await loadWeights(db, own));
+  const model = own && (await loadClassifier(db, own));
+  // One that needs embeddings calls outside, so it is waited for like any other judge.
+  const weights = model && !model.embedding ? model.weights : null;
   const steps = new Map<number, CascadeStep>();
   let [firsts, seconds] = [new Map<number, Judgement>(), new Map<number, Judgement>()];
 

@@ -8,12 +8,12 @@ import { storeNotes, withNoteDigests } from "@/lib/server/evidence/rubrics/examp
 import { rubricsInForce } from "@/lib/server/evidence/rubrics/find-rubrics";
 import { findExamples, setExamplesAside } from "@/lib/server/evidence/rubrics/rubric-examples";
 import type { Tx } from "@/lib/server/platform/db";
-import { modelsOf } from "@/lib/server/work/endpoints/manage-endpoints";
+import { withBrake } from "./brake";
+import { demandModel } from "./demand-model";
 import { estimateJudge } from "./estimate-judge";
 import { checkExamples, ownExamples } from "./judge-examples";
-import { loadJudge, promptExamples } from "./llm-judge";
+import { judgeSubject, loadJudge, promptExamples } from "./llm-judge";
 import { basisRef, methodFault, type MethodHandler } from "./method-handler";
-import { openJudge } from "./open-judge";
 import { refuseIfOutdated } from "./refuse-outdated";
 
 /** An LLM judge: a prompt, and perhaps a rubric, put to a model of one of the endpoints. */
@@ -30,7 +30,11 @@ export const judgeHandler: MethodHandler<JudgeMethod> = {
 
   async open(method, { db, task, runnable, lease }) {
     refuseIfOutdated(task, runnable);
-    return openJudge(db, await loadJudge(db, task, runnable, method), runnable, lease);
+    const loaded = await loadJudge(db, task, runnable, method);
+    const unretried = { ...loaded, endpoint: { ...loaded.endpoint, retries: 0 } };
+    const caller = { db, now: lease.now, halt: lease.halting };
+    const judge = withBrake(runnable, lease, (subject, once) => judgeSubject(once ? unretried : loaded, subject, caller));
+    return { batch: loaded.endpoint.concurrency, judge };
   },
 
   async onRegister(method, { db, task, runnable }) {
@@ -48,16 +52,7 @@ export const judgeHandler: MethodHandler<JudgeMethod> = {
 
 /** Checks a judge's method, and gives it as it would be stored. */
 export async function prepareJudge(db: Tx, task: Task, property: string, method: JudgeMethod) {
-  const endpoint = await db.orm.endpoint.findUnique({ where: { name: method.endpoint } });
-  if (!endpoint)
-    throw methodFault(
-      "endpoint",
-      "unknown_endpoint",
-      `There is no endpoint ${quote(method.endpoint)}. An admin adds them.`,
-    );
-  const models = modelsOf(endpoint).map(({ name }) => name);
-  if (!models.includes(method.model))
-    throw methodFault("model", "unknown_model", `${endpoint.name} offers ${models.join(", ")}.`);
+  const endpoint = await demandModel(db, method);
   const rubric = task.state.rubrics.find(({ ref }) => ref === method.rubric?.ref);
   if (method.rubric && !rubric)
     throw methodFault("rubric/ref", "unknown_rubric", `${task.name} has no rubric ${quote(method.rubric.ref)}.`);

@@ -11,7 +11,7 @@ import { findExamples } from "@/lib/server/evidence/rubrics/rubric-examples";
 import type { Tx } from "@/lib/server/platform/db";
 import { askModel } from "@/lib/server/work/endpoints/ask-model";
 import type { Caller } from "@/lib/server/work/endpoints/call-endpoint";
-import { modelsOf } from "@/lib/server/work/endpoints/manage-endpoints";
+import { loadModel } from "@/lib/server/work/endpoints/load-model";
 import type { Runnable } from "./find-runnable";
 import { ownExamples } from "./judge-examples";
 import { readSubjects } from "./read-subjects";
@@ -23,14 +23,7 @@ export async function loadJudge(
   { endpointId, configDigest }: Pick<Runnable, "endpointId" | "configDigest">,
   method: JudgeMethod,
 ) {
-  const endpoint = endpointId === null ? null : await db.orm.endpoint.findUnique({ where: { id: endpointId } });
-  if (!endpoint)
-    throw conflict(
-      "unknown_endpoint",
-      `The endpoint ${method.endpoint} was removed. Make a new version of this judge.`,
-    );
-  const model = modelsOf(endpoint).find(({ name }) => name === method.model);
-  if (!model) throw conflict("unknown_model", `${endpoint.name} no longer offers ${method.model}.`);
+  const { endpoint, model } = await loadModel(db, endpointId, method);
   const rubric = method.rubric && (await pinnedRubric(db, task, method.rubric));
   const examples = [
     ...(rubric ? await promptExamples(db, task, rubric) : []),

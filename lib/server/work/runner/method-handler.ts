@@ -18,10 +18,10 @@ export type MethodHandler<M extends Method> = {
   onRegister?(method: M, context: MethodContext): Promise<void>;
   /** Makes it ready to judge cases. It throws a problem if it cannot run as things stand. */
   open(method: M, context: MethodContext<Db> & { lease: RunnerLease }): Promise<Evaluation>;
-  /** As `open`, for a kind that calls nothing outside. The gate then need not wait for a job. */
-  openAtOnce?(method: M, context: MethodContext): Promise<Evaluation>;
+  /** As `open`, so that the gate need not wait for a job. It gives nothing for a method that calls outside. */
+  openAtOnce?(method: M, context: MethodContext): Promise<Evaluation | undefined>;
   /** What judging one case is likely to cost. A kind that costs nothing leaves it out. */
-  estimate?(method: M, context: MethodContext & { over: RunScope; now: Date }): Promise<CostEstimate>;
+  estimate?(method: M, context: MethodContext & { over: RunScope; now: Date }): Promise<CostEstimate | undefined>;
   /** Judges a case at once and for free, to preview a draft. Only exact checks have it. */
   preview?(method: M): (subject: Subject) => Judgement;
 };

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { conflict } from "@/lib/common/problem";
-import { explain, weightsOf } from "@/lib/learn";
+import { explain, weightsOf, type ModelFile } from "@/lib/learn";
 import type { Judgement, Subject } from "@/lib/rules/runner/judgement";
 import { textToRead } from "@/lib/rules/runner/training";
 import { modelFileSchema } from "@/lib/schemas/training";
@@ -10,7 +10,7 @@ import type { Tx } from "@/lib/server/platform/db";
 const WORDS_IN_A_REASON = 4;
 
 /** By digest, so an entry is never out of date. Each takes 2 MB. */
-const loaded = new LRUCache<string, Float64Array>({ max: 16 });
+const loaded = new LRUCache<string, { weights: Float64Array } & Pick<ModelFile, "embedding">>({ max: 16 });
 
 type Classifier = { id: number; key: string; configDigest: string };
 
@@ -20,12 +20,13 @@ export async function readModelFile(db: Tx, { id, key }: Classifier) {
   return model.file;
 }
 
-export async function loadWeights(db: Tx, classifier: Classifier) {
-  const weights =
-    loaded.get(classifier.configDigest) ??
-    weightsOf(modelFileSchema.parse(JSON.parse(await readModelFile(db, classifier))));
-  loaded.set(classifier.configDigest, weights);
-  return weights;
+export async function loadClassifier(db: Tx, classifier: Classifier) {
+  const known = loaded.get(classifier.configDigest);
+  if (known) return known;
+  const file = modelFileSchema.parse(JSON.parse(await readModelFile(db, classifier)));
+  const model = { weights: weightsOf(file), embedding: file.embedding };
+  loaded.set(classifier.configDigest, model);
+  return model;
 }
 
 /** The classifier that was trained here and registered under this key, if there is one. */
@@ -35,9 +36,9 @@ export const findClassifier = (db: Tx, task: Task, key: string): Promise<Classif
     select: { id: true, key: true, configDigest: true },
   });
 
-/** The reason quotes the case, and is erased with it like any other. */
-export function classify(weights: Float64Array, subject: Subject): Judgement {
-  const { score, drivers } = explain(weights, textToRead(subject), WORDS_IN_A_REASON);
+/** The reason quotes the case, and is erased with it like any other. `meaning` is the push of its embedding. */
+export function classify(weights: Float64Array, subject: Subject, meaning?: number): Judgement {
+  const { score, drivers } = explain(weights, textToRead(subject), WORDS_IN_A_REASON, { meaning });
   const verdict = score >= 0.5 ? "pass" : "fail";
   const named = drivers.map(({ name, isSignal }) => (isSignal ? name : `“${name}”`));
   const reason = named.length ? `Toward a ${verdict}: ${named.join(", ")}.` : "No word of it stood out.";

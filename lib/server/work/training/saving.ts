@@ -1,7 +1,7 @@
 import { isBlockingJudge } from "@/lib/rules/evaluators";
 import { costPerVerdict, dayBefore, RECENT_DAYS } from "@/lib/rules/dashboards/verdict-rates";
 import { methodSchema } from "@/lib/schemas/method";
-import type { Saving } from "@/lib/schemas/training";
+import type { Saving, TrainingReport } from "@/lib/schemas/training";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { sumVerdicts } from "@/lib/server/evidence/traffic/sum-verdicts";
 import type { Tx } from "@/lib/server/platform/db";
@@ -18,6 +18,12 @@ export async function meanCost(db: Tx, task: Task, key: string | undefined) {
   return sums ? costPerVerdict(sums) : null;
 }
 
+/** What a classifier's training paid to embed one case, and 0 for anything that reads no embeddings. */
+export function embeddingCost(report: TrainingReport | null | undefined) {
+  const paid = report?.kind === "classifier" && report.embeddings;
+  return paid ? paid.costUsd / paid.cases : 0;
+}
+
 /**
  * What a trained classifier or cascade saves against the blocking judge or, with none, the judge behind it. Null for
  * any other evaluator.
@@ -30,16 +36,17 @@ export async function findSaving(db: Tx, task: Task, key: string, now: Date): Pr
   const stages = method.kind === "cascade" ? method : undefined;
   const declared = task.evaluators.find((it) => it.key === key);
   const seen = stages && declared && (await countPassedOn(db, row.runnableId, declared));
-  const expected = toTraining(row).state.decidedShare ?? 1;
+  const { state, report } = toTraining(row);
+  const expected = state.decidedShare ?? 1;
   const decidedShare = seen && seen.cases >= ENOUGH_TO_MEASURE ? 1 - seen.passedOn / seen.cases : expected;
 
   const isRival = (it: Task["evaluators"][number]) => it.key !== key && it.property === declared?.property;
   const against = task.evaluators.find((it) => isBlockingJudge(it) && isRival(it))?.key ?? stages?.then;
   const costOf = (judge: string | undefined) => meanCost(db, task, judge);
-  const [before, first, second] = [await costOf(against), await costOf(stages?.first), await costOf(stages?.then)];
+  const [before, first, second] = [await costOf(against), await costOf(stages?.first ?? key), await costOf(stages?.then)];
   const recent = { taskId: task.id, day: { gt: new Date(dayBefore(now, RECENT_DAYS)) } };
   const casesAMonth = (await db.orm.caseDay.aggregate({ where: recent, _sum: { cases: true } }))._sum.cases ?? 0;
-  const after = (first ?? 0) + (1 - decidedShare) * (second ?? 0);
+  const after = (first ?? embeddingCost(report)) + (1 - decidedShare) * (second ?? 0);
   const isKnown = before !== null && (!stages || second !== null);
   return {
     decidedShare,

@@ -1,19 +1,21 @@
-import { chunks, groupBy } from "@/lib/common/collections";
+import { groupBy } from "@/lib/common/collections";
 import { sha256 } from "@/lib/common/digest";
-import { conflict } from "@/lib/common/problem";
+import { plural } from "@/lib/common/format";
 import { countPasses } from "@/lib/learn";
-import { labelsLacking, textToRead, wordsCannotTell } from "@/lib/rules/runner/training";
+import { labelsLacking, wordsCannotTell } from "@/lib/rules/runner/training";
 import type { ClassifierMethod } from "@/lib/schemas/method";
 import type { ClassifierReport } from "@/lib/schemas/training";
-import { caseContent } from "@/lib/server/evidence/cases/find-case";
+import { openExampleEmbedder } from "./embed-examples";
+import { readExamples } from "./read-examples";
 import { findStage } from "./stage-verdicts";
 import { trainOffThread } from "./train-off-thread";
 import { notLeftOut, readTrainingGold, type TrainingCase } from "./training-gold";
 import type { TrainingContext, TrainingResult } from "./training-result";
 
-const PAGE = 250;
 /** A teacher's verdicts are looked for on this many of the newest cases. */
 const TEACHER_CASES = 30_000;
+/** With embeddings it learns from this many cases at most. They take 160 MB at the largest size. */
+const MOST_EMBEDDED = 10_000;
 const CLASSES_LISTED = 5;
 
 /** The teacher's passes and fails on cases that no one has labelled. */
@@ -26,16 +28,6 @@ async function readTaught({ db, task, property }: TrainingContext, teacher: stri
       AND NOT EXISTS (SELECT FROM gold WHERE case_id = c.id AND property = ${property})
     ORDER BY c.id`;
   return (await notLeftOut(db, task, rows, leftOutShare)).map((it) => ({ ...it, taught: true }));
-}
-
-async function* withText({ db }: TrainingContext, cases: (TrainingCase & { taught?: boolean })[]) {
-  for (const page of chunks(cases, PAGE)) {
-    const rows = await db.orm.caseText.findMany({ where: { caseId: { in: page.map(({ id }) => id) } } });
-    const subjects = new Map(rows.map((row) => [row.caseId, caseContent({ ...row, metadata: null })]));
-    if (subjects.size < page.length)
-      throw conflict("text_erased", "The text of a labelled case was erased during training. Train it again.");
-    yield page.map(({ id, group, pass, taught }) => ({ group, pass, taught, text: textToRead(subjects.get(id)!) }));
-  }
 }
 
 function weakestClasses(cases: { class: string | null; pass: boolean; score: number }[]): ClassifierReport["classes"] {
@@ -52,17 +44,29 @@ function weakestClasses(cases: { class: string | null; pass: boolean; score: num
 export async function trainClassifier(method: ClassifierMethod, context: TrainingContext): Promise<TrainingResult> {
   const { db, task, property, signal, onProgress } = context;
   const { cases, leftOut, leftOutShare } = await readTrainingGold(db, task, property);
-  const gold = cases.filter(({ hasText }) => hasText);
-  const erased = cases.length - gold.length;
-  const problem = labelsLacking(property, gold, { leftOut, erased });
+  const readable = cases.filter(({ hasText }) => hasText);
+  const erased = cases.length - readable.length;
+  const most = method.embeddings ? MOST_EMBEDDED : Infinity;
+  const newest = readable.slice(-most);
+  const problem = labelsLacking(property, newest, { leftOut, erased });
   if (problem) return { problem };
 
-  const taught = method.teacher ? await readTaught(context, method.teacher, leftOutShare) : [];
-  const all = [...gold, ...taught];
+  const verdicts = method.teacher ? await readTaught(context, method.teacher, leftOutShare) : [];
+  const wanted = [...newest, ...verdicts.slice(Math.max(0, newest.length + verdicts.length - most))];
+  const embedder = method.embeddings && (await openExampleEmbedder(method.embeddings, context));
+  const refused = new Set<number>();
+  const isRead = ({ id }: TrainingCase) => !refused.has(id);
+  async function* pages() {
+    yield* readExamples(db, wanted, embedder, refused);
+    if (embedder && labelsLacking(property, newest.filter(isRead), { leftOut }))
+      throw await embedder.explain(`${plural(refused.size, "case")} got none, which leaves too few to learn from.`);
+  }
   const { minTpr, minTnr } = task.state.policy;
-  const work = { pages: withText(context, all), total: all.length, bars: { minTpr, minTnr }, onProgress, signal };
-  const { file, scores, informative, teacher, ...figures } = await trainOffThread(work);
+  const source = embedder && { ...method.embeddings!, probe: [...embedder.probe] };
+  const work = { pages: pages(), total: wanted.length, bars: { minTpr, minTnr }, source, onProgress, signal };
+  const { file, scores, informative, teacher, withoutEmbeddings, ...figures } = await trainOffThread(work);
 
+  const [gold, all] = [newest.filter(isRead), wanted.filter(isRead)];
   const scored = gold.map((it, at) => ({ ...it, score: scores[at]! }));
   const passes = countPasses(gold);
   const report: ClassifierReport = {
@@ -74,9 +78,16 @@ export async function trainClassifier(method: ClassifierMethod, context: Trainin
     erased,
     ...figures,
     classes: weakestClasses(scored),
-    teacher: teacher && { ...teacher, verdicts: taught.length },
+    teacher: teacher && { ...teacher, verdicts: all.length - gold.length },
+    embeddings: embedder && {
+      cases: wanted.length,
+      costUsd: embedder.tally.costUsd,
+      refused: refused.size,
+      unread: readable.length - gold.length,
+      without: withoutEmbeddings!,
+    },
   };
-  if (!informative) return { report, problem: wordsCannotTell(figures.crossValidated.auc, gold.length) };
+  if (!informative) return { report, problem: wordsCannotTell(figures.crossValidated.auc, gold.length, !!embedder) };
   // A teacher may itself have been tuned to labels, so what is not fresh for it is not fresh for its pupil.
   const [used, stages] = teacher?.used ? [all, [method.teacher!]] : [gold, []];
   const sources = { caseIds: used.map(({ id }) => id), stages };

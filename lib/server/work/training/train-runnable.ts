@@ -33,7 +33,7 @@ export const trainRunnable = defineJob({
   name: "train-runnable",
   lane: "training",
   payload: z.object({ runnableId: z.int(), round: z.int() }),
-  async run({ db, signal }, payload) {
+  async run({ db, now, signal }, payload) {
     const round: Round = { ...payload, status: "running" };
     const runnable = (await db.orm.training.findFirst({ where: round, include: { runnable: true } }))?.runnable;
     const named =
@@ -50,7 +50,8 @@ export const trainRunnable = defineJob({
       if (!count) throw conflict("cancelled", "Training was cancelled.");
     }
     const method = methodSchema.parse(runnable.method);
-    const context = { db, task, property: evaluatorSchema.parse(runnable.identity).property, signal, onProgress };
+    const { property } = evaluatorSchema.parse(runnable.identity);
+    const context = { db, task, property, endpointId: runnable.endpointId, now, signal, onProgress };
     let result: TrainingResult;
     try {
       if (method.kind === "classifier") result = await trainClassifier(method, context);

@@ -7,6 +7,8 @@ export type TrainingContext = {
   db: Db;
   task: Task;
   property: string;
+  endpointId: number | null;
+  now: Date;
   signal: AbortSignal;
   /** Throws once the training has been cancelled. */
   onProgress: (share: number) => Promise<void>;

@@ -1,5 +1,6 @@
 "use client";
 
+import { TrainingOffers } from "@/components/evaluators/training/training-offers";
 import { MotionsCard } from "@/components/governance/motion-list";
 import { PendingDeclaration } from "@/components/governance/pending-declaration";
 import { AutonomyCard } from "@/components/governance/task/autonomy-card";
@@ -26,6 +27,7 @@ export default function GovernancePage() {
           <MotionsCard title="Open motions" motions={open} />
           <AutonomyCard task={task} state={governance.state} />
           <EvaluatorsCard task={name} governance={governance} />
+          <TrainingOffers task={name} />
           <div className="grid items-start gap-4 lg:grid-cols-[3fr_2fr]">
             <LineageCard task={name} lineage={governance.lineage} />
             <GateCard task={name} gate={governance.gate} />

@@ -1,26 +1,24 @@
-import type { Subject } from "@/lib/rules/runner/judgement";
+import { FAILURES_IN_A_ROW, type Judgement, type Subject } from "@/lib/rules/runner/judgement";
 import { SAMPLE_SUBJECT } from "@/lib/rules/runner/sample-subject";
-import type { Db } from "@/lib/server/platform/db";
+import type { Answer } from "@/lib/server/work/endpoints/ask-model";
 import type { Failure } from "@/lib/server/work/endpoints/refusals";
 import type { Runnable } from "./find-runnable";
-import { judgeSubject, type LoadedJudge } from "./llm-judge";
 import type { Evaluation } from "./method-handler";
 import type { RunnerLease } from "./runner-lease";
 
-/** After this many errors in a row a judge stops, so that an outage does not turn a backlog into errors. */
-const FAILURES_IN_A_ROW = 20;
+/** Puts a case to an endpoint, with no retry if `once`. `judgement` is null where the failure is not the case's own. */
+type Ask = (subject: Subject, once: boolean) => Promise<{ answer: Answer<unknown>; judgement: Judgement | null }>;
 
 /** Each case that arrives starts a job. A stopped judge makes no call for this long, however many do. */
 const REST_MS = 30_000;
 
 /**
- * Runs a judge in a job, with a brake. Trouble with the account or the request stops it at once, and so does a row of
+ * Judges in a job, with a brake. Trouble with the account or the request stops it at once, and so does a row of
  * errors. Once stopped, it is sent no case until it has judged the sample.
  */
-export function openJudge(db: Db, loaded: LoadedJudge, runnable: Runnable, lease: RunnerLease): Evaluation {
+export function withBrake(runnable: Runnable, lease: RunnerLease, ask: Ask): Evaluation["judge"] {
   const { problem, stoppedAt, failuresInARow } = runnable;
   const brake = (lease.brake = { stoppedAt, failuresInARow });
-  const caller = { db, now: lease.now, halt: lease.halting };
   if (problem && stoppedAt && Math.abs(lease.now().getTime() - stoppedAt.getTime()) < REST_MS) lease.abort(problem);
 
   function stop({ kind, reason }: Failure) {
@@ -33,8 +31,7 @@ export function openJudge(db: Db, loaded: LoadedJudge, runnable: Runnable, lease
   let sampling: Promise<boolean> | undefined;
   /** Whether the sample gets a verdict, in one call. If not, the job stops with that call's reason. */
   function judgesSample() {
-    const once = { ...loaded, endpoint: { ...loaded.endpoint, retries: 0 } };
-    return (sampling ??= judgeSubject(once, SAMPLE_SUBJECT, caller)
+    return (sampling ??= ask(SAMPLE_SUBJECT, true)
       .then(({ answer, judgement }) => {
         if (answer.kind !== "answer") return !!stop(answer);
         return judgement!.verdict !== "error" || !!stop({ kind: "fault", reason: judgement!.reason! });
@@ -43,7 +40,7 @@ export function openJudge(db: Db, loaded: LoadedJudge, runnable: Runnable, lease
   }
 
   async function judgeCase(subject: Subject) {
-    const { answer, judgement: given } = await judgeSubject(loaded, subject, caller);
+    const { answer, judgement: given } = await ask(subject, false);
     let judgement = given;
     if (!judgement && answer.kind !== "answer") {
       if (!answer.unsure) return stop(answer);
@@ -65,11 +62,9 @@ export function openJudge(db: Db, loaded: LoadedJudge, runnable: Runnable, lease
   }
 
   let restarting: ReturnType<typeof restart> | undefined;
-  async function judge(subject: Subject) {
+  return async (subject) => {
     if (stoppedAt && !restarting) return (restarting = restart(subject));
     await restarting;
     return brake.stoppedAt ? null : judgeCase(subject);
-  }
-
-  return { batch: loaded.endpoint.concurrency, judge };
+  };
 }
