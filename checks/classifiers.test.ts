@@ -29,10 +29,7 @@ const nq301 = parse(nq301Csv(), { columns: true }).map((row) => ({
 
 const [SECOND_ALONE, FIRST_ALONE] = [null, 0.5].map((line) => ({ failBelow: line, passAbove: line }));
 const fit = (cases) =>
-  train(
-    new TrainingSet(cases.map((it) => ({ ...it, features: featuresOf(it.text) }))),
-    { minTpr: 0.8, minTnr: 0.8 },
-  );
+  train(new TrainingSet(cases.map((it) => ({ ...it, features: featuresOf(it.text) }))), { minTpr: 0.8, minTnr: 0.8 });
 
 /** The mean figures over ten splits by the product's own hash, each with half of the groups held out. */
 function overSplits(cases, measure) {

@@ -105,7 +105,9 @@ test("an owner trains a classifier, puts it in front of the judge, sees the cost
   });
 });
 
-test("a classifier on embeddings is set up in its form, and its page says what it cannot explain", async ({ person }) => {
+test("a classifier on embeddings is set up in its form, and its page says what it cannot explain", async ({
+  person,
+}) => {
   const model = await startModelServer(() => ({ status: 404, body: { error: "No such model" } }));
   const { page, api } = await person(["owner", "admin"]);
   const [task, endpoint] = [unique("meaning"), unique("embedder")];

@@ -6,7 +6,11 @@ import type { Duplex } from "node:stream";
 import { json } from "node:stream/consumers";
 
 type ReplySchema = { properties: { criteria?: { items: { properties: { criterionId: { enum: string[] } } } } } };
-type ChatRequest = { messages?: { content: string }[]; input?: string[]; response_format?: { json_schema: { schema: ReplySchema } } };
+type ChatRequest = {
+  messages?: { content: string }[];
+  input?: string[];
+  response_format?: { json_schema: { schema: ReplySchema } };
+};
 type Seen = { path?: string; headers: IncomingHttpHeaders; body: ChatRequest; user: string };
 type Answer = { status?: number; headers?: Record<string, string>; body?: unknown; stall?: boolean };
 
@@ -53,7 +57,9 @@ export function byMeaning({ body: { input = [] } }: Seen) {
     return { object: "embedding", index, embedding: [20, ticket % 3 ? 2 : -2, (ticket % 7) / 7] };
   });
   const tokens = 10 * input.length;
-  return { body: { object: "list", model: "m", data: data.reverse(), usage: { prompt_tokens: tokens, total_tokens: tokens } } };
+  return {
+    body: { object: "list", model: "m", data: data.reverse(), usage: { prompt_tokens: tokens, total_tokens: tokens } },
+  };
 }
 
 /**
@@ -67,7 +73,12 @@ export async function startModelServer(
   let open = 0;
   const listener: RequestListener = async (request, response) => {
     const body = (await json(request)) as ChatRequest;
-    const seen = { path: request.url, headers: request.headers, body, user: body.messages?.at(-1)!.content ?? body.input!.join("\n") };
+    const seen = {
+      path: request.url,
+      headers: request.headers,
+      body,
+      user: body.messages?.at(-1)!.content ?? body.input!.join("\n"),
+    };
     mock.requests.push(seen);
     mock.mostAtOnce = Math.max(mock.mostAtOnce, ++open);
     const answer = await mock.reply(seen);

@@ -72,7 +72,15 @@ test.each([
 });
 
 test("packed rows keep their features across blocks", () => {
-  const examples = some(20, (at) => example(at, some(2_000, (it) => (mix(at, it) >>> 12).toString(36)).join(" ").repeat(2), true));
+  const examples = some(20, (at) =>
+    example(
+      at,
+      some(2_000, (it) => (mix(at, it) >>> 12).toString(36))
+        .join(" ")
+        .repeat(2),
+      true,
+    ),
+  );
   const rows = new TrainingSet(some(400, (at) => examples[at % 20])).rows;
   const weights = new Float64Array(DIMENSIONS).map((_, at) => random(4, at));
   expect(rows[0].block === rows.at(-1).block).toBe(false);

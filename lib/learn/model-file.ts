@@ -29,7 +29,12 @@ export function toModelFile(all: Float64Array, embedding?: ModelFile["embedding"
     signals: Object.fromEntries(SIGNALS.map((name, at) => [name, rounded(all[BUCKETS + at]!)])),
     buckets,
     weights: buckets.map((at) => rounded(all[at]!)),
-    embedding: embedding && { ...embedding, probe: embedding.probe.map(rounded), weights: embedding.weights.map(rounded), offset: rounded(embedding.offset) },
+    embedding: embedding && {
+      ...embedding,
+      probe: embedding.probe.map(rounded),
+      weights: embedding.weights.map(rounded),
+      offset: rounded(embedding.offset),
+    },
   };
 }
 

@@ -23,7 +23,7 @@ export function ClassifierFields({ task, from }: { task: TaskDetail; from?: Clas
       </Field>
       <Fieldset
         label="Embeddings"
-        hint="Numbers for what an output means, which help when one failure is worded in many ways. Each output is then sent to an endpoint and paid for, and the gate waits for its answer."
+        hint="Numbers for what an output means, which help when one failure is worded in many ways. Each output is then sent to an endpoint and paid for, and a blocking classifier holds the case until that answers."
       >
         <Checkbox
           name="embeds"

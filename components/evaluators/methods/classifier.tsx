@@ -21,7 +21,10 @@ export const classifier: MethodScreen<ClassifierMethod> = {
       term: "Model",
       value: "A logistic regression on the output's words, and on what it shares with the rest of the case",
     },
-    { term: "Embeddings", value: embeddings && `${modelName(embeddings)}, of the output's first ${formatCount(embeddings.maxBytes)} bytes` },
+    {
+      term: "Embeddings",
+      value: embeddings && `${modelName(embeddings)}, of the output's first ${formatCount(embeddings.maxBytes)} bytes`,
+    },
     { term: "Passes", value: "A score of 0.5 or more" },
     { term: "Teacher", value: teacher },
   ],
@@ -29,7 +32,8 @@ export const classifier: MethodScreen<ClassifierMethod> = {
     {
       value: "classifier",
       label: "No, but we have labels",
-      description: "Train a classifier on them. On words alone it takes seconds, sends nothing out, and judges at no cost.",
+      description:
+        "Train a classifier on them. On words alone it takes seconds, sends nothing out, and judges at no cost.",
     },
   ],
   asksTarget: false,

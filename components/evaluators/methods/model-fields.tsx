@@ -46,7 +46,12 @@ function Choices({ endpoints, from, forEmbeddings = false }: Props & { endpoints
         />
       </Field>
       <Field label="Model" hint="Prices are for a million tokens." className="sm:col-span-2">
-        <Select key={endpoint.name} name="model" options={models} defaultValue={from?.model ?? likely(endpoint)?.name} />
+        <Select
+          key={endpoint.name}
+          name="model"
+          options={models}
+          defaultValue={from?.model ?? likely(endpoint)?.name}
+        />
       </Field>
     </div>
   );

@@ -61,7 +61,8 @@ function EmbeddingsCard({ cases, costUsd, refused, unread, without }: NonNullabl
       description={
         <>
           If that is as good, a version on words alone is free and needs no endpoint. Embedding {plural(cases, "case")}{" "}
-          for training cost {formatMoney(costUsd)}, so 1,000 verdicts cost about {formatMoney((1_000 * costUsd) / cases)}.
+          for training cost {formatMoney(costUsd)}, so 1,000 verdicts cost about{" "}
+          {formatMoney((1_000 * costUsd) / cases)}.
           {refused > 0 &&
             ` The endpoint gave no embedding for ${plural(refused, "case")}. A new case like that gets an error: if they are long, send fewer bytes.`}
           {unread > 0 && ` It did not learn from ${plural(unread, "label")}.`}

@@ -40,7 +40,11 @@ export function offerTraining(
     const offered = { step, property, message, version: nameOf(count), first: last?.key ?? null, second };
     const embeddings = step === "retrain" && last?.method.kind === "classifier" && last.method.embeddings;
     if (!embeddings) return offered;
-    return { ...offered, embeddings, message: `${message} Retraining pays ${embeddings.endpoint} for embeddings again.` };
+    return {
+      ...offered,
+      embeddings,
+      message: `${message} Retraining pays ${embeddings.endpoint} for embeddings again.`,
+    };
   };
 
   if (last?.report?.kind !== "classifier") {

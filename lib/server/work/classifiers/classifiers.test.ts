@@ -91,7 +91,10 @@ test("long cases are read for training a few at a time, each with its own label"
   const { owner, path } = await governedTask(app, {}, { owner: rig.owner });
   for (const it of numbers(12))
     await owner.post(`${path}/cases`, { cases: [{ id: `long${it}`, input: it, output: "a".repeat(900_000) }] });
-  const rows = await app.db.orm.case.findMany({ where: { externalId: { startsWith: "long" } }, orderBy: { id: "desc" } });
+  const rows = await app.db.orm.case.findMany({
+    where: { externalId: { startsWith: "long" } },
+    orderBy: { id: "desc" },
+  });
   const [cases, pages] = [rows.map(({ id, externalId }) => ({ id, group: externalId, pass: true })), []];
   for await (const page of readExamples(app.db, cases))
     pages.push(page.map(({ group, text }) => group === `long${text.input}`));

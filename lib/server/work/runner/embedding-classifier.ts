@@ -20,7 +20,11 @@ export async function openWithEmbeddings(
   const { endpoint, model } = await loadModel(db, runnable.endpointId, embeddings);
   const { weights, embedding } = await loadClassifier(db, runnable);
   const open = (retries: number) =>
-    openEmbedder({ db, endpoint: { ...endpoint, retries }, now: lease.now, halt: lease.halting }, model, embedding!.probe);
+    openEmbedder(
+      { db, endpoint: { ...endpoint, retries }, now: lease.now, halt: lease.halting },
+      model,
+      embedding!.probe,
+    );
   const [embed, embedOnce] = [open(endpoint.retries), open(0)];
   const judge = withBrake(runnable, lease, async (subject, once) => {
     const answer = await (once ? embedOnce : embed)(textToEmbed(subject, embeddings));

@@ -33,7 +33,9 @@ export const judgeHandler: MethodHandler<JudgeMethod> = {
     const loaded = await loadJudge(db, task, runnable, method);
     const unretried = { ...loaded, endpoint: { ...loaded.endpoint, retries: 0 } };
     const caller = { db, now: lease.now, halt: lease.halting };
-    const judge = withBrake(runnable, lease, (subject, once) => judgeSubject(once ? unretried : loaded, subject, caller));
+    const judge = withBrake(runnable, lease, (subject, once) =>
+      judgeSubject(once ? unretried : loaded, subject, caller),
+    );
     return { batch: loaded.endpoint.concurrency, judge };
   },
 

@@ -43,7 +43,11 @@ export async function findSaving(db: Tx, task: Task, key: string, now: Date): Pr
   const isRival = (it: Task["evaluators"][number]) => it.key !== key && it.property === declared?.property;
   const against = task.evaluators.find((it) => isBlockingJudge(it) && isRival(it))?.key ?? stages?.then;
   const costOf = (judge: string | undefined) => meanCost(db, task, judge);
-  const [before, first, second] = [await costOf(against), await costOf(stages?.first ?? key), await costOf(stages?.then)];
+  const [before, first, second] = [
+    await costOf(against),
+    await costOf(stages?.first ?? key),
+    await costOf(stages?.then),
+  ];
   const recent = { taskId: task.id, day: { gt: new Date(dayBefore(now, RECENT_DAYS)) } };
   const casesAMonth = (await db.orm.caseDay.aggregate({ where: recent, _sum: { cases: true } }))._sum.cases ?? 0;
   const after = (first ?? embeddingCost(report)) + (1 - decidedShare) * (second ?? 0);
