@@ -30,7 +30,7 @@ export function RunnableNotices({ task, runnable, labelled }: Subject & { labell
           {waits ? "A new declaration waits for a motion, and it does not run until then." : "So it does not run."}
         </Notice>
       )}
-      {screenOf(method).needsGold && labelled && status === "draft" && (
+      {screenOf(method).needsGold && labelled && status === "draft" && !runnable.training && (
         <TestSetNote task={task.task} property={identity.property} />
       )}
       {screenOf(method).needsGold && !labelled && (
