@@ -68,5 +68,6 @@ export const ACCESS = {
     POST /invitations, DELETE /invitations/{id}, GET /keys, POST /keys, DELETE /keys/{id}, GET /endpoints,
     POST /endpoints, PUT /endpoints/{id}, DELETE /endpoints/{id}, POST /endpoints/{id}/test, GET /webhooks,
     POST /webhooks, DELETE /webhooks/{webhook}, POST /webhooks/{webhook}/test, GET /webhooks/{webhook}/deliveries,
-    POST /webhooks/{webhook}/deliveries/{delivery}/resend, POST …/erasures, PUT …/retention, GET /lanes`,
+    POST /webhooks/{webhook}/deliveries/{delivery}/resend, POST …/erasures, PUT …/retention, GET /lanes,
+    POST /webhooks/{webhook}/enable`,
 };

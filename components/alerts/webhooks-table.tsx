@@ -1,6 +1,6 @@
 "use client";
 
-import { Webhook as WebhookIcon } from "lucide-react";
+import { PowerOff, Webhook as WebhookIcon } from "lucide-react";
 import { toast } from "sonner";
 import { TaskLimit } from "@/components/people/access-summary";
 import { Badge } from "@/components/ui/badge";
@@ -11,6 +11,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { EmptyState } from "@/components/ui/empty-state";
 import { QueryView } from "@/components/ui/query-view";
 import { Table, type Column } from "@/components/ui/table";
+import { Time } from "@/components/ui/time";
 import { humanize } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation, useCursorList } from "@/lib/queries/hooks";
@@ -45,14 +46,31 @@ function Actions({ id, name }: Webhook) {
   );
 }
 
+function SwitchedOff({ id, since }: { id: number; since: string }) {
+  const enable = useApiMutation(() => api("POST /webhooks/{webhook}/enable", { webhook: id }), {
+    toastError: true,
+    success: "Switched on. What it missed is under Deliveries.",
+  });
+  return (
+    <div className="mt-2 space-y-1.5">
+      <Badge tone="bad" icon={PowerOff}>Switched off</Badge>
+      <div className="text-muted text-xs">
+        Its receiver answered 410 Gone <Time value={since} />, so it gets no messages.
+      </div>
+      <Button size="sm" pending={enable.isPending} onClick={() => enable.mutate()}>Switch on</Button>
+    </div>
+  );
+}
+
 const COLUMNS: Column<Webhook>[] = [
   {
     header: "Webhook",
     className: "min-w-44 wrap-anywhere",
-    cell: ({ name, origin }) => (
+    cell: ({ id, name, origin, disabledAt }) => (
       <>
         <div className="font-medium">{name}</div>
         <div className="text-muted text-xs">{origin}/…</div>
+        {disabledAt && <SwitchedOff id={id} since={disabledAt} />}
       </>
     ),
   },

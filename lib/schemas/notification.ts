@@ -69,6 +69,7 @@ export const webhookSchema = z.object({
   format: webhookFormatSchema,
   tasks: z.array(z.string()).nullable(),
   createdAt: timeSchema,
+  disabledAt: timeSchema.nullable().describe("When its receiver answered 410, unless it has been switched on since"),
   lastDelivery: deliverySchema.nullable(),
 });
 export type Webhook = z.infer<typeof webhookSchema>;

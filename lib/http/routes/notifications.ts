@@ -13,6 +13,7 @@ import {
 } from "@/lib/schemas/notification";
 import {
   addWebhook,
+  enableWebhook,
   listDeliveries,
   listWebhooks,
   removeWebhook,
@@ -46,6 +47,10 @@ export const notificationRoutes = [
     status: 201,
   }),
   route("DELETE /webhooks/{webhook}", removeWebhook, { id: "removeWebhook", summary: "Remove a webhook" }),
+  route("POST /webhooks/{webhook}/enable", enableWebhook, {
+    id: "enableWebhook",
+    summary: "Switch on a webhook whose receiver answered 410",
+  }),
   route("POST /webhooks/{webhook}/test", testWebhook, {
     id: "testWebhook",
     summary: "Send a test message",

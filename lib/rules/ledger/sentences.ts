@@ -59,6 +59,8 @@ const SENTENCES: Sentences = {
   "key.created": ({ name, kind, tasks }) => `Made the ${kind} key ${name}${onTasks(tasks)}`,
   "key.revoked": ({ name }) => `Revoked the key ${name}`,
   "webhook.added": ({ name, origin }) => `Added the webhook ${name}, to ${origin}`,
+  "webhook.disabled": ({ name, origin }) => `Switched off the webhook ${name}, since ${origin} answered 410 Gone`,
+  "webhook.enabled": ({ name, origin }) => `Switched on the webhook ${name}, to ${origin}`,
   "webhook.removed": ({ name, origin }) => `Removed the webhook ${name}, to ${origin}`,
 };
 

@@ -9,8 +9,11 @@ import { readSettings } from "@/lib/server/platform/config/settings";
 import type { Prisma } from "@/lib/server/platform/db";
 import { lockLedger } from "@/lib/server/platform/db/locks";
 import { findRow, newestRows } from "@/lib/server/platform/db/row-page";
-import { queueDelivery, send } from "./deliver-webhook";
+import { queueDelivery } from "./deliver-webhook";
+import { heedReceiver } from "./heed-receiver";
+import { sendMessage } from "./send-message";
 
+/** The lane of webhooks has slots for this many. */
 const MOST_WEBHOOKS = 50;
 
 const withLastDelivery = { deliveries: { orderBy: { id: "desc" }, take: 1 } } as const;
@@ -48,7 +51,18 @@ export const removeWebhook = operation("settings.manage", async (context, { webh
   });
 });
 
-/** Sends one message now, with no retry, so that the admin sees at once whether the address works. */
+/** Switches on a webhook whose receiver answered 410. The messages that it missed are sent only if the admin asks. */
+export const enableWebhook = operation("settings.manage", async (context, { webhook }: Named) => {
+  const { id, name, url } = await findWebhook(context, webhook);
+  await context.db.transaction(async (tx) => {
+    await lockLedger(tx);
+    const data = { disabledAt: null, pausedUntil: null };
+    const { count } = await tx.orm.webhook.updateMany({ where: { id, disabledAt: { not: null } }, data });
+    if (count) await record(tx, context, null, { type: "webhook.enabled", name, origin: new URL(url).origin });
+  });
+});
+
+/** Sends one message now, even while it is off and with no retry, so that the admin sees at once whether the address works. */
 export const testWebhook = operation("settings.manage", async (context, named: Named): Promise<Delivery> => {
   const { db, now } = context;
   const webhook = await findWebhook(context, named.webhook);
@@ -56,7 +70,9 @@ export const testWebhook = operation("settings.manage", async (context, named: N
   const data = { task: null, title, message, url: `${readSettings().url}/monitor` };
   const body = webhookBody(webhook.format as WebhookFormat, { type: "test", timestamp: now.toISOString(), data });
   const sent = { messageId: randomUUID(), body };
-  const { delivered, outcome } = await send(webhook, sent, now);
+  const answer = await sendMessage(webhook, sent, { now });
+  await db.transaction((tx) => heedReceiver(tx, now, webhook, answer));
+  const { delivered, outcome } = answer;
   const status = delivered ? "delivered" : "failed";
   await findWebhook(context, named.webhook);
   return toDelivery(
@@ -76,7 +92,8 @@ export const listDeliveries = operation("settings.manage", async (context, { web
 
 export const resendDelivery = operation("settings.manage", async (context, named: Named & { delivery: string }) => {
   const { db, now } = context;
-  const { id: webhookId } = await findWebhook(context, named.webhook);
+  const { id: webhookId, disabledAt } = await findWebhook(context, named.webhook);
+  if (disabledAt) throw conflict("webhook_disabled", "The webhook is switched off. Switch it on first.");
   const { id, attempts } = await findRow("delivery", named.delivery, (id) =>
     db.orm.webhookDelivery.findFirst({ where: { id, webhookId } }),
   );
@@ -94,13 +111,14 @@ const findWebhook = ({ db, actor }: Context, webhook: string) =>
     return row && isWithinReach(actor, row.tasks) ? row : null;
   });
 
-const toWebhook = ({ id, name, url, format, tasks, createdAt, deliveries: [last] }: WebhookRow): Webhook => ({
+const toWebhook = ({ id, name, url, format, tasks, createdAt, disabledAt, deliveries: [last] }: WebhookRow): Webhook => ({
   id,
   name,
   origin: new URL(url).origin,
   format: format as WebhookFormat,
   tasks: toTaskLimit(tasks),
   createdAt: createdAt.toISOString(),
+  disabledAt: disabledAt?.toISOString() ?? null,
   lastDelivery: last ? toDelivery(last) : null,
 });
 

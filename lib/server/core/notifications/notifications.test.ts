@@ -8,6 +8,7 @@ import { testConsole } from "@/test/console";
 import { testServerUrl } from "@/test/database";
 import { startReceiver } from "@/test/receiver";
 import { runQueuedJobs } from "@/test/run-queued-jobs";
+import { deliverWebhook } from "./deliver-webhook";
 import { forgetOldNotifications } from "./forget-old-notifications";
 import { notify } from "./notify";
 
@@ -134,6 +135,67 @@ describe("a webhook", () => {
     await runQueuedJobs(app.db);
     expect(await latest()).toMatchObject({ status: "delivered", attempts: 9 });
     expect((await admin.try.post(`${path}/deliveries/${id}/resend`)).error.code).toBe("not_failed");
+  });
+
+  test("is switched off by a 410, which the admins hear of, and loses no message until it is on again", async () => {
+    const { receiver, admin, task, webhook, path, latest } = await withWebhook({ statuses: [500, 410] });
+    const [limited, elsewhere] = [await app.person("admin", { tasks: [task] }), await app.person("admin", { tasks: ["another"] })];
+    const shown = async () => (await admin.get("/webhooks")).webhooks.find(({ id }) => id === webhook.id);
+    for (const title of ["awaits a retry", "refused", "after"]) {
+      await tell(task, { title });
+      await runQueuedJobs(app.db);
+    }
+    const { deliveries } = await admin.get(`${path}/deliveries`);
+    expect(deliveries).toMatchObject([
+      { status: "failed", attempts: 0, outcome: "Not sent: the webhook was switched off." },
+      { status: "failed", attempts: 1, outcome: expect.stringContaining("410"), nextAttemptAt: null },
+      { status: "failed", attempts: 1, nextAttemptAt: null },
+    ]);
+    await runQueuedJobs(app.db, addDays(new Date(), 1));
+    expect(receiver.requests).toHaveLength(2);
+    expect((await shown()).disabledAt).not.toBeNull();
+    const told = async (person) => (await person.get("/inbox")).items.filter(({ kind }) => kind === "webhook.disabled").length;
+    expect([await told(admin), await told(limited), await told(elsewhere)]).toEqual([1, 1, 0]);
+    const resend = `${path}/deliveries/${deliveries[0].id}/resend`;
+    expect((await admin.try.post(resend)).error.code).toBe("webhook_disabled");
+
+    await Promise.all([1, 2].map(() => admin.post(`${path}/enable`)));
+    await admin.post(resend);
+    await runQueuedJobs(app.db);
+    expect([(await shown()).disabledAt, (await latest()).status]).toEqual([null, "delivered"]);
+    const ledger = await app.db.query`SELECT type FROM ledger_entries WHERE type LIKE 'webhook.%abled' ORDER BY seq`;
+    expect(ledger).toEqual([{ type: "webhook.disabled" }, { type: "webhook.enabled" }]);
+  });
+
+  test.each([
+    [429, "120", 120],
+    [503, "Thu, 01 Jan 2099 01:00:00 GMT", 3_600],
+    [503, "Thu, 01 Jan 2026 00:00:00 GMT", 15],
+    [503, "Thu Jan  1 00:10:00 2099", 600],
+    [429, "9".repeat(400), 86_400],
+    [503, "Fri, 01 Jan 2100 00:00:00 GMT", 86_400],
+    [429, "1", 15],
+    [503, "-5", 15],
+    [503, "soon", 15],
+  ])("after a %i with Retry-After %s, is next tried in %i seconds", async (status, header, seconds) => {
+    const { admin, task, path, latest } = await withWebhook({ statuses: [[status, { "retry-after": header }]] });
+    const now = new Date("2099-01-01T00:00:00Z");
+    await tell(task);
+    await deliverWebhook.run({ db: app.db, now }, { id: (await latest()).id, attempt: 1 });
+    const waited = (new Date((await latest()).nextAttemptAt) - now) / 1000;
+    expect(waited).toBeGreaterThanOrEqual(seconds);
+    expect(waited).toBeLessThan(seconds + 11);
+    await admin.delete(path);
+  });
+
+  test("keeps its other messages back for as long as the receiver asked, at no cost in attempts", async () => {
+    const { receiver, task, latest } = await withWebhook({ statuses: [[429, { "retry-after": "3600" }]] });
+    for (const title of ["first", "second"]) await tell(task, { title });
+    await runQueuedJobs(app.db);
+    await runQueuedJobs(app.db, new Date(Date.now() + 3_500_000));
+    expect([receiver.requests.length, await latest()]).toMatchObject([1, { status: "pending", attempts: 0 }]);
+    await runQueuedJobs(app.db, new Date(Date.now() + 3_601_000));
+    expect([receiver.requests.length, await latest()]).toMatchObject([3, { status: "delivered", attempts: 1 }]);
   });
 
   test("in Slack's form lets no one's text mention a channel or make a link", async () => {

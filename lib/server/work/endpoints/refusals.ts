@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { retryAfterMs } from "@/lib/common/retry-after";
 
 /** Why a call gave nothing. */
 export type Failure = {
@@ -39,12 +40,8 @@ const OF_THIS_TEXT =
   /context_length_exceeded|exceed_context_size_error|string_above_max_length|prompt is too long|input token count|content_filter|content_policy_violation|invalid_prompt|input was flagged/i;
 
 function askedWaitMs(headers: Pick<Headers, "get">) {
-  const after = headers.get("retry-after") ?? "";
-  const waits = [
-    parseFloat(headers.get("retry-after-ms") ?? ""),
-    /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now(),
-  ];
-  return waits.find((ms) => ms >= 0);
+  const ms = parseFloat(headers.get("retry-after-ms") ?? "");
+  return ms >= 0 ? ms : retryAfterMs(headers.get("retry-after"), Date.now());
 }
 
 type Refused = { status: number; headers: Pick<Headers, "get">; body: unknown; text: string };
