@@ -4,7 +4,7 @@ import { Command, Option } from "commander";
 import { sum } from "@/lib/stats";
 import { signIn } from "@/test/http";
 import { startPostgres } from "@/test/postgres";
-import { childrenOf, memoryOf } from "@/test/processes";
+import { childrenOf, cpuSecondsOf, memoryOf } from "@/test/processes";
 import { envFor, launch, startServer } from "@/test/server";
 import { scenarios } from "./registry";
 import type { Bench, Scenario } from "./scenario";
@@ -63,6 +63,7 @@ async function runAll(run: Run, url: string, pid?: number, postgresUrl?: string,
     labelled: () => (labelled ??= bench.seeded().then((task) => seedLabels(admin, task, cases))),
     peakMemory: () => Math.max(memoryOf(pid, "VmHWM"), importerPeak),
     memory: () => memoryOf(pid, "VmRSS") + sum(childrenOf(pid), (child) => memoryOf(child, "VmRSS") || 0),
+    cpuSeconds: () => cpuSecondsOf(pid),
     note: (text) => notes.add(text),
   };
   for (const scenario of scenarios) if (options.only.includes(scenario.name)) await runScenario(scenario, bench);

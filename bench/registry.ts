@@ -15,6 +15,7 @@ import { memory } from "./scenarios/memory";
 import { nextCase } from "./scenarios/next-case";
 import { nq301 } from "./scenarios/nq301";
 import { parquet } from "./scenarios/parquet";
+import { polls } from "./scenarios/polls";
 import { reviewers } from "./scenarios/reviewers";
 import { runner } from "./scenarios/runner";
 import { search } from "./scenarios/search";
@@ -35,6 +36,7 @@ export const scenarios: Scenario[] = [
   dashboards,
   failureModes,
   reviewers,
+  polls,
   runner,
   workbench,
   classifier,

@@ -4,7 +4,7 @@ import type { Seeded } from "./seed";
 export type Measurement = {
   what: string;
   value: number;
-  unit: "ms" | "s" | "MB" | "cases/s" | "rows/s" | "×" | "";
+  unit: "ms" | "s" | "MB" | "cases/s" | "rows/s" | "×" | "%" | "";
   /** The target, if there is one. */
   atMost?: number;
   atLeast?: number;
@@ -31,6 +31,8 @@ export type Bench = {
   peakMemory(): number;
   /** What they hold now, together. */
   memory(): number;
+  /** The processor time that the server has used so far. It includes the embedded database's, and not PostgreSQL's. */
+  cpuSeconds: () => number;
   /** On PostgreSQL, the server's address. */
   postgresUrl?: string;
   /** Runs a command of `touchstone` on this server's database. Absent with `--server`. */

@@ -12,6 +12,7 @@ import { listenTo } from "@/lib/server/core/events/events";
 import { admitInvited } from "@/lib/server/core/people/accept-invitation";
 import { toPerson } from "@/lib/server/core/people/authenticate";
 import { listeners } from "@/lib/server/main/listeners";
+import { listenForWakeUps } from "@/lib/server/platform/wake-ups/channel";
 import { openTestDatabase } from "./database";
 
 listenTo(listeners);
@@ -24,9 +25,15 @@ process.env.NEXTAUTH_SECRET ??= "a secret for tests";
  * Every JSON answer is checked against the schema that its route publishes.
  */
 export function testConsole(open = openTestDatabase) {
-  let database;
-  beforeAll(async () => void (database = await open()));
-  afterAll(() => database?.close());
+  let database, stopListening;
+  beforeAll(async () => {
+    database = await open();
+    stopListening = await listenForWakeUps(database);
+  });
+  afterAll(() => {
+    stopListening?.();
+    return database?.close();
+  });
 
   const app = {
     now: new Date("2026-06-01T12:00:00Z"),

@@ -15,3 +15,10 @@ export const childrenOf = (pid: number | undefined) =>
 /** What a process holds (`VmRSS`) or the most that it has held (`VmHWM`), in MB. NaN where that cannot be read. */
 export const memoryOf = (pid: number | undefined, field: "VmHWM" | "VmRSS") =>
   Number(new RegExp(`${field}:\\s*(\\d+)`).exec(procFile(pid, "status"))?.[1]) / 1024;
+
+/** The processor time that a process has used, in all its threads. NaN where that cannot be read. */
+export function cpuSecondsOf(pid: number | undefined) {
+  // utime and stime, in hundredths of a second, are the 12th and 13th fields after the command's name.
+  const fields = procFile(pid, "stat").split(") ").at(-1)!.split(" ");
+  return (Number(fields[11]) + Number(fields[12])) / 100;
+}

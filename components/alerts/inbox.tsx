@@ -38,7 +38,8 @@ function Item({ item, onOpen }: { item: InboxItem; onOpen: () => void }) {
           <span className={clsx("block", !item.read && "font-semibold")}>{item.title}</span>
           <span className="text-muted block">{item.message}</span>
           <span className="text-muted mt-1 block text-xs">
-            {item.task && `${item.task} · `}<Time value={item.createdAt} /> <SimulatedMark task={item.task} />
+            {item.task && `${item.task} · `}
+            <Time value={item.createdAt} /> <SimulatedMark task={item.task} />
           </span>
         </span>
       </Link>

@@ -53,11 +53,15 @@ function SwitchedOff({ id, since }: { id: number; since: string }) {
   });
   return (
     <div className="mt-2 space-y-1.5">
-      <Badge tone="bad" icon={PowerOff}>Switched off</Badge>
+      <Badge tone="bad" icon={PowerOff}>
+        Switched off
+      </Badge>
       <div className="text-muted text-xs">
         Its receiver answered 410 Gone <Time value={since} />, so it gets no messages.
       </div>
-      <Button size="sm" pending={enable.isPending} onClick={() => enable.mutate()}>Switch on</Button>
+      <Button size="sm" pending={enable.isPending} onClick={() => enable.mutate()}>
+        Switch on
+      </Button>
     </div>
   );
 }

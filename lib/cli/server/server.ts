@@ -25,7 +25,8 @@ export async function serve({ dev = false } = {}): Promise<void> {
   const stopping = new AbortController();
   async function start() {
     // A child process runs the built code, which in development may be out of date.
-    const { database, close } = await startConsole(settings, dev ? undefined : forkJob);
+    const { database, endLongPolls, close } = await startConsole(settings, dev ? undefined : forkJob);
+    stopping.signal.addEventListener("abort", endLongPolls);
     const pages = await startPages(server, settings, dev);
     return { close, listener: requestListener({ database, pages, stopping: stopping.signal }) };
   }

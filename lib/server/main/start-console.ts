@@ -4,10 +4,14 @@ import { configuredLocation, openDatabase } from "@/lib/server/platform/db";
 import type { ForkJob } from "@/lib/server/platform/jobs/define-job";
 import { startJobs } from "@/lib/server/platform/jobs/worker";
 import { loadSecret } from "@/lib/server/platform/secret/secret";
+import { listenForWakeUps } from "@/lib/server/platform/wake-ups/channel";
 import { jobs, startupTasks } from "./jobs";
 import { listeners } from "./listeners";
 
-/** Opens the database and starts the jobs: all that comes before the first request. `close` undoes both. */
+/**
+ * Opens the database and starts the jobs: all that comes before the first request. To stop, call `endLongPolls`, let the
+ * requests finish, and call `close`.
+ */
 export async function startConsole(settings: Settings, fork?: ForkJob) {
   listenTo(listeners);
   const database = await openDatabase(configuredLocation(settings));
@@ -15,5 +19,6 @@ export async function startConsole(settings: Settings, fork?: ForkJob) {
   for (const task of startupTasks) await task({ db: database.db, now: new Date() });
   // No other process can open the embedded database.
   const worker = await startJobs(database, jobs, { fork: database.kind === "postgres" ? fork : undefined });
-  return { database, close: () => worker.stop().finally(database.close) };
+  const endLongPolls = await listenForWakeUps(database);
+  return { database, endLongPolls, close: () => worker.stop().finally(database.close) };
 }

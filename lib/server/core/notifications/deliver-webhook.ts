@@ -41,7 +41,8 @@ export const deliverWebhook = defineJob({
       const where = { id, attempts: attempt - 1 };
       const data = { status, attempts: attempt, outcome: sent.outcome, nextAttemptAt };
       const { count } = await tx.orm.webhookDelivery.updateMany({ where, data });
-      if (count && nextAttemptAt) await queueDelivery(tx, { id, attempt: attempt + 1, target: webhook.id }, nextAttemptAt);
+      if (count && nextAttemptAt)
+        await queueDelivery(tx, { id, attempt: attempt + 1, target: webhook.id }, nextAttemptAt);
     });
   },
 });

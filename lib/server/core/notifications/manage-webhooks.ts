@@ -111,7 +111,16 @@ const findWebhook = ({ db, actor }: Context, webhook: string) =>
     return row && isWithinReach(actor, row.tasks) ? row : null;
   });
 
-const toWebhook = ({ id, name, url, format, tasks, createdAt, disabledAt, deliveries: [last] }: WebhookRow): Webhook => ({
+const toWebhook = ({
+  id,
+  name,
+  url,
+  format,
+  tasks,
+  createdAt,
+  disabledAt,
+  deliveries: [last],
+}: WebhookRow): Webhook => ({
   id,
   name,
   origin: new URL(url).origin,

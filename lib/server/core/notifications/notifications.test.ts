@@ -139,7 +139,10 @@ describe("a webhook", () => {
 
   test("is switched off by a 410, which the admins hear of, and loses no message until it is on again", async () => {
     const { receiver, admin, task, webhook, path, latest } = await withWebhook({ statuses: [500, 410] });
-    const [limited, elsewhere] = [await app.person("admin", { tasks: [task] }), await app.person("admin", { tasks: ["another"] })];
+    const [limited, elsewhere] = [
+      await app.person("admin", { tasks: [task] }),
+      await app.person("admin", { tasks: ["another"] }),
+    ];
     const shown = async () => (await admin.get("/webhooks")).webhooks.find(({ id }) => id === webhook.id);
     for (const title of ["awaits a retry", "refused", "after"]) {
       await tell(task, { title });
@@ -154,7 +157,8 @@ describe("a webhook", () => {
     await runQueuedJobs(app.db, addDays(new Date(), 1));
     expect(receiver.requests).toHaveLength(2);
     expect((await shown()).disabledAt).not.toBeNull();
-    const told = async (person) => (await person.get("/inbox")).items.filter(({ kind }) => kind === "webhook.disabled").length;
+    const told = async (person) =>
+      (await person.get("/inbox")).items.filter(({ kind }) => kind === "webhook.disabled").length;
     expect([await told(admin), await told(limited), await told(elsewhere)]).toEqual([1, 1, 0]);
     const resend = `${path}/deliveries/${deliveries[0].id}/resend`;
     expect((await admin.try.post(resend)).error.code).toBe("webhook_disabled");

@@ -1,12 +1,10 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { recordedAnswerSchema, type GateAnswer, type GateHistory } from "@/lib/schemas/gate";
-import { findTask, type Task } from "@/lib/server/core/tasks/find-task";
-import { taskOperation } from "@/lib/server/core/tasks/task-operation";
+import type { Task } from "@/lib/server/core/tasks/find-task";
+import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { findCase } from "@/lib/server/evidence/cases/find-case";
 import { visibilityOf } from "@/lib/server/evidence/cases/visibility";
 import { answerGate } from "./answer-gate";
-
-const POLL_MS = 500;
+import { waitForAnswer } from "./wait-for-answer";
 
 /** An archived task takes no writes, so this answer is not recorded, and queues the case for no one. */
 const archivedAnswer = ({ state }: Task): GateAnswer => ({
@@ -16,19 +14,14 @@ const archivedAnswer = ({ state }: Task): GateAnswer => ({
   expiresAt: null,
 });
 
-/** With `wait`, a case that is held for a person is asked about again until it is decided or the time is up. */
+/** With `wait`, the answer for a case that is held for a person comes once it is decided or the time is up. */
 export const askGate = taskOperation(
   "gate.ask",
   async (context, { id, wait = 0 }: { id: string; wait?: number }): Promise<GateAnswer> => {
     if (context.task.state.archived) return archivedAnswer(context.task);
-    const started = performance.now();
-    const elapsed = () => performance.now() - started;
-    let answer = await answerGate(context, id);
-    while (answer.expiresAt !== null && elapsed() < wait * 1000) {
-      await sleep(Math.min(POLL_MS, wait * 1000 - elapsed()));
-      const now = new Date(context.now.getTime() + elapsed());
-      answer = await answerGate({ ...context, now, task: await findTask(context, context.task.name) }, id);
-    }
+    const ask = async (current: TaskContext) =>
+      current.task.state.archived ? archivedAnswer(current.task) : answerGate(current, id);
+    const answer = await (wait ? waitForAnswer(context, { id, seconds: wait }, ask) : ask(context));
     if (context.actor.kind !== "person") return answer;
     // The reasons name verdicts, which no one sees while they hold the case for review.
     const { held } = await visibilityOf(context);

@@ -6,6 +6,7 @@ import { PREPARED, type Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
 import { enqueue } from "@/lib/server/platform/jobs/enqueue";
 import { answerGate } from "./answer-gate";
+import { wakePolls } from "./wait-for-answer";
 
 type Held = { id: string }[];
 
@@ -45,7 +46,9 @@ export async function queueHeldCases(tx: Tx, { task, caseIds }: { task: Task; ca
   const cases = await tx.query<Held>`
     ${PREPARED} SELECT c.external_id AS id FROM holds h JOIN cases c ON c.id = h.case_id
     WHERE h.case_id = ANY(${arrayOf(caseIds, "int")}) AND h.state = 'open'`;
-  if (cases.length) await enqueue(tx, settleQueuedHolds, { task: task.name, cases });
+  if (!cases.length) return;
+  await wakePolls(tx, task, cases);
+  await enqueue(tx, settleQueuedHolds, { task: task.name, cases });
 }
 
 /** Has the gate look again at every case that it holds, after a decision that may have ended the cause. */
