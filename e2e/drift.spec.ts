@@ -50,7 +50,7 @@ test("an owner goes from the overview to a drift, its cases and the sample that 
   await expectAccessible(page);
 
   // The alarm's mark stands on its own day, so a click there opens that day's cases.
-  const mark = card(page, "Mix of verdicts").locator(".recharts-reference-line-line");
+  const mark = card(page, "Mix of verdicts").locator("[data-mark]");
   await card(page, "Mix of verdicts").scrollIntoViewIfNeeded();
   const { x, y, width, height } = await mark.boundingBox();
   await page.mouse.move(x + width / 2, y + height / 2);

@@ -51,7 +51,7 @@ export const drawing: Scenario = {
     return withPage(admin, async (page) => [
       {
         what: "Drift over two years, drawn",
-        value: await timeToDraw(page, drift, "[aria-label=Volume] .recharts-reference-line"),
+        value: await timeToDraw(page, drift, "[aria-label=Volume] :is(.recharts-rectangle, .recharts-area-area)"),
         unit: "ms",
       },
       {

@@ -6,7 +6,7 @@ import { numberFigure, rangeOf, rateFigure } from "@/components/charts/figures";
 import { BAND, dotStyle, lineStyle, seriesColor, THRESHOLD } from "@/components/charts/theme";
 import { formatDay, formatPercent } from "@/lib/common/format";
 import { casesLink, pairsFigure, RATE_CASES, type PairsFilter } from "@/lib/queries/case-links";
-import { barOf, GOLD_CLASS, RATES, type RateName } from "@/lib/rules/calibration/hits";
+import { barOf, byRate, GOLD_CLASS, RATES, type RateName } from "@/lib/rules/calibration/hits";
 import type { GoldTrend } from "@/lib/schemas/trend";
 import { RATE_NAMES, sliceOf, type Look } from "./look";
 import { TimeChart } from "./time-chart";
@@ -19,6 +19,8 @@ const GOLD = {
   tpr: { count: "goldFails", column: "gold_fails", name: "Labelled failures", one: "a failure", verb: "fails" },
   tnr: { count: "goldPasses", column: "gold_passes", name: "Labelled passes", one: "a pass", verb: "passes" },
 } as const;
+
+const INTERVALS = byRate((rate) => (point: RatePoint) => rangeOf(point[rate]));
 
 export function RateChart({ look, gold, rate }: Props & { rate: RateName }) {
   const { count, column, name, one, verb } = GOLD[rate];
@@ -55,7 +57,7 @@ export function RateChart({ look, gold, rate }: Props & { rate: RateName }) {
         </>
       }
     >
-      <Bar dataKey={(point: RatePoint) => rangeOf(point[rate])} fill={BAND} isAnimationActive={false} />
+      <Bar dataKey={INTERVALS[rate]} fill={BAND} isAnimationActive={false} />
       <ReferenceLine y={bar} {...THRESHOLD} />
       <Line
         dataKey={`${rate}.estimate`}

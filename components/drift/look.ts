@@ -17,6 +17,8 @@ export const sliceOf = ({ filters, trend }: Look, span?: Span) => ({
   to: span?.to ?? filters.to,
 });
 
+export const holds = ({ from, to }: Span, day: string) => from <= day && day <= to;
+
 export const formatSpan = ({ from, to }: Span) =>
   from === to ? formatDay(from) : `${formatShortDay(from)} to ${formatDay(to)}`;
 

@@ -2,13 +2,14 @@
 
 import { useRouter } from "next/navigation";
 import type { ComponentProps } from "react";
-import { CartesianGrid, ComposedChart, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
+import { CartesianGrid, ComposedChart, Tooltip, XAxis, YAxis } from "recharts";
 import { ChartCard, PointTip, type ChartCardProps } from "@/components/charts/chart-card";
 import { AXIS, GRID, TOOLTIP } from "@/components/charts/theme";
-import { formatShortDay } from "@/lib/common/format";
+import { formatDay, formatShortDay } from "@/lib/common/format";
 import { DAY_MS, utcDay } from "@/lib/common/time";
 import type { Span } from "@/lib/schemas/trend";
-import { markedDays, spanFigure, type Look } from "./look";
+import { holds, spanFigure, type Look } from "./look";
+import { MarkLines } from "./mark-lines";
 
 type Props<Row> = Omit<ChartCardProps<Row>, "subject"> & {
   look: Pick<Look, "task" | "name"> & { trend: Pick<Look["trend"], "marks"> };
@@ -18,17 +19,11 @@ type Props<Row> = Omit<ChartCardProps<Row>, "subject"> & {
   height?: number;
 };
 
-const holds = ({ from, to }: Span, day: string) => from <= day && day <= to;
+/** The axis measures each label that it is offered, and has room for no more than this. */
+const MOST_TICKS = 12;
 
 /** A tick stands in the middle of its span, so it names the day that lies there. */
 const middleOf = ({ from, to }: Span) => utcDay((Date.parse(from) + Date.parse(to)) / 2);
-
-/** Where the middle of a day lies, counted in spans. */
-function placeOf(spans: Span[], day: string) {
-  const at = spans.findIndex((span) => holds(span, day));
-  const daysTo = (last: string) => (Date.parse(last) - Date.parse(spans[at]!.from)) / DAY_MS;
-  return at + (daysTo(day) + 0.5) / (daysTo(spans[at]!.to) + 1);
-}
 
 /** A chart over spans of UTC days, with the marks on its time axis. Its children are the series. */
 export function TimeChart<Row extends Span>({ look, y, href, height = 210, children, ...card }: Props<Row>) {
@@ -37,6 +32,8 @@ export function TimeChart<Row extends Span>({ look, y, href, height = 210, child
   const { marks } = look.trend;
   const figures = [spanFigure, ...card.figures];
   const rowAt = (index: unknown) => (index == null ? undefined : rows[Number(index)]);
+  const ticks = rows.filter((_, at) => at % Math.ceil(rows.length / MOST_TICKS) === 0).map(middleOf);
+  const isOverAYear = rows.length > 0 && Date.parse(rows.at(-1)!.to) - Date.parse(rows[0]!.from) > 365 * DAY_MS;
 
   function tip({ activeIndex }: { activeIndex?: unknown }) {
     const row = rowAt(activeIndex);
@@ -71,26 +68,11 @@ export function TimeChart<Row extends Span>({ look, y, href, height = 210, child
         }}
       >
         <CartesianGrid {...GRID} />
-        <XAxis {...AXIS} dataKey={middleOf} scale="band" tickFormatter={formatShortDay} minTickGap={28} height={24} />
-        {/* With no dataKey, Recharts would put the rows' indices in place of this domain. */}
-        <XAxis hide xAxisId="marks" dataKey={() => 0} type="number" domain={[0, rows.length]} allowDataOverflow />
+        <XAxis {...AXIS} dataKey={middleOf} scale="band" ticks={ticks} tickFormatter={isOverAYear ? formatDay : formatShortDay} minTickGap={28} height={24} />
         <YAxis {...AXIS} width={52} {...y} />
         <Tooltip {...TOOLTIP} content={tip} />
         {children}
-        {markedDays(marks).map((day, at) => {
-          const alarm = marks.some((mark) => mark.day === day && mark.kind === "alarm");
-          const color = alarm ? "var(--color-bad)" : "var(--color-muted)";
-          return (
-            <ReferenceLine
-              key={day}
-              xAxisId="marks"
-              x={placeOf(rows, day)}
-              stroke={color}
-              strokeDasharray={alarm ? undefined : "2 3"}
-              label={{ value: at + 1, position: "top", fill: color, fontSize: 11, fontWeight: 600 }}
-            />
-          );
-        })}
+        <MarkLines marks={marks} spans={rows} />
       </ComposedChart>
     </ChartCard>
   );

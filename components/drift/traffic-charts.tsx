@@ -1,6 +1,6 @@
 "use client";
 
-import { Bar, Line, ReferenceLine } from "recharts";
+import { Area, Bar, Line, ReferenceLine } from "recharts";
 import { LegendKey } from "@/components/charts/chart-card";
 import { numberFigure } from "@/components/charts/figures";
 import { dotStyle, lineStyle, seriesColor, THRESHOLD, VERDICT_COLORS } from "@/components/charts/theme";
@@ -20,8 +20,9 @@ const OUTCOMES = Object.keys(NAMES) as Outcome[];
 const UNDECIDED: Outcome[] = ["abstained", "error"];
 
 const percent = (share: number) => formatPercent(share);
-const shareOf = (outcome: Outcome) => (point: Point) =>
-  verdictCount(point) ? point[outcome] / verdictCount(point) : null;
+const shareOf = (outcome: Outcome) => (point: Point) => point[outcome] / (verdictCount(point) || 1);
+/** Made once, since a chart is laid out again whenever a series gets a new function. */
+const SHARES = { fail: shareOf("fail"), abstained: shareOf("abstained"), error: shareOf("error"), pass: shareOf("pass") };
 const totalOf = ({ trend }: Look, count: (point: Point) => number) =>
   trend.traffic.reduce((total, point) => total + count(point), 0);
 
@@ -41,8 +42,19 @@ const volume = (look: Look) =>
 /** The stroke parts neighbouring bars, and the parts of one. */
 const BAR = { isAnimationActive: false, stroke: "var(--color-surface)", strokeWidth: 0.75 };
 
-const stack = (outcomes: Outcome[]) =>
-  outcomes.map((it) => <Bar key={it} stackId="verdicts" dataKey={shareOf(it)} fill={VERDICT_COLORS[it]} {...BAR} />);
+/** Past this many spans, a series is drawn as one stepped shape. A bar for each would be too thin to tell apart, and slow. */
+const MOST_BARS = 40;
+
+function column({ trend }: Look, name: string, heightOf: (point: Point) => number, fill: string) {
+  const series = { stackId: "all", dataKey: heightOf, fill };
+  return trend.traffic.length > MOST_BARS ? (
+    <Area key={name} {...series} type="step" fillOpacity={1} stroke="none" activeDot={false} isAnimationActive={false} />
+  ) : (
+    <Bar key={name} {...series} {...BAR} />
+  );
+}
+
+const stack = (look: Look, outcomes: Outcome[]) => outcomes.map((it) => column(look, it, SHARES[it], VERDICT_COLORS[it]));
 
 const keys = (outcomes: Outcome[]) =>
   outcomes.map((it) => (
@@ -63,7 +75,7 @@ export function MixChart({ look }: { look: Look }) {
       y={{ domain: [0, 1], ticks: [0, 0.25, 0.5, 0.75, 1], allowDataOverflow: true, tickFormatter: percent }}
       legend={keys(OUTCOMES)}
     >
-      {stack(OUTCOMES)}
+      {stack(look, OUTCOMES)}
     </TimeChart>
   );
 }
@@ -91,7 +103,7 @@ export function UndecidedChart({ look }: { look: Look }) {
         </>
       }
     >
-      {stack(UNDECIDED)}
+      {stack(look, UNDECIDED)}
       <ReferenceLine y={cap} ifOverflow="extendDomain" {...THRESHOLD} />
     </TimeChart>
   );
@@ -111,7 +123,7 @@ export function VolumeChart({ look }: { look: Look }) {
       y={{ tickFormatter: formatCompact, allowDecimals: false, tickCount: 3 }}
       height={SMALL}
     >
-      <Bar dataKey={verdictCount} fill={seriesColor(0)} {...BAR} />
+      {column(look, "cases", verdictCount, seriesColor(0))}
     </TimeChart>
   );
 }

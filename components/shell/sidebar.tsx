@@ -5,6 +5,7 @@ import { Box, FlaskConical, Plus, type LucideIcon } from "lucide-react";
 import Link from "next/link";
 import { UnreadCount } from "@/components/alerts/inbox";
 import { ButtonLink } from "@/components/ui/button";
+import { InBatches } from "@/components/ui/in-batches";
 import { useCurrentHref } from "@/components/ui/tabs";
 import { taskPath } from "@/lib/common/paths";
 import { useCan } from "@/lib/queries/me";
@@ -36,9 +37,13 @@ function Links({ links }: { links: { href: string; label: string; icon: LucideIc
   );
 }
 
+const FIRST_TASKS = 50;
+
 function TaskLinks() {
   const can = useCan();
   const tasks = useTasks().data ?? [];
+  const currentHref = useCurrentHref(tasks.map(({ task }) => taskPath(task)));
+  const current = tasks.filter(({ task }) => taskPath(task) === currentHref);
   return (
     <div>
       <div className="text-muted flex h-7 items-center justify-between pl-2.5 text-xs font-medium">
@@ -47,13 +52,13 @@ function TaskLinks() {
           <ButtonLink href="/new-task" variant="ghost" size="sm" icon={Plus} aria-label="Add a task" />
         )}
       </div>
-      <Links
-        links={tasks.map(({ task, simulated }) => ({
+      <InBatches items={tasks} size={FIRST_TASKS} className="m-2.5">{(shown) => <Links
+        links={[...new Set([...shown, ...current])].map(({ task, simulated }) => ({
           href: taskPath(task),
           label: task,
           icon: simulated ? FlaskConical : Box,
         }))}
-      />
+      />}</InBatches>
     </div>
   );
 }

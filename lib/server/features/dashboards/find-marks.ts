@@ -31,6 +31,8 @@ export async function findMarks({ db, task }: TaskContext, evaluator: TaskEvalua
     .filter(
       ({ property, registeredAt }) => property === evaluator.property && utcDay(registeredAt) > utcDay(task.createdAt),
     )
+    .filter(({ registeredAt }) => utcDay(registeredAt) >= range.from && utcDay(registeredAt) <= range.to)
+    .slice(-MAX_PER_KIND)
     .map(({ key, registeredAt }): Mark => {
       const href = taskPath(task.name, "evaluators");
       return { day: utcDay(registeredAt), kind: "evaluator", text: `${key} was declared`, href };
