@@ -86,6 +86,7 @@ export function ClassTable({ views }: { views: View[] }) {
   );
   const classColumn: Column<Row> = {
     header: "Class",
+    className: "min-w-28",
     cell: ({ view, figures }) => (
       <Link className="link font-medium" href={judgeHref(view)}>
         {figures.class}

@@ -1,12 +1,13 @@
 import clsx from "clsx";
 import Link from "next/link";
 import { Card } from "@/components/ui/card";
-import { formatShortDay } from "@/lib/common/format";
+import { formatDay, formatShortDay } from "@/lib/common/format";
 import type { Mark } from "@/lib/schemas/trend";
 import { markedDays } from "./look";
 
 export function MarksCard({ marks }: { marks: Mark[] }) {
   const days = markedDays(marks);
+  const spansYears = new Set(days.map((day) => day.slice(0, 4))).size > 1;
   return (
     <Card
       aria-label="What happened"
@@ -29,8 +30,8 @@ export function MarksCard({ marks }: { marks: Mark[] }) {
               >
                 {days.indexOf(day) + 1}
               </span>
-              <time dateTime={day} className="text-muted w-14 shrink-0 whitespace-nowrap">
-                {formatShortDay(day)}
+              <time dateTime={day} className={clsx("text-muted shrink-0 whitespace-nowrap", spansYears ? "w-22" : "w-14")}>
+                {spansYears ? formatDay(day) : formatShortDay(day)}
               </time>
               <Link href={href} className="min-w-0 underline-offset-4 wrap-anywhere hover:underline">
                 {text}

@@ -1,11 +1,11 @@
 "use client";
 
-import Link from "next/link";
+import { useRouter } from "next/navigation";
 import { ChartCard, LegendKey } from "@/components/charts/chart-card";
 import { numberFigure } from "@/components/charts/figures";
 import { RateBar } from "@/components/charts/rate-bar";
 import { VERDICT_COLORS } from "@/components/charts/theme";
-import { formatPercent, formatShortDay } from "@/lib/common/format";
+import { formatDay, formatPercent } from "@/lib/common/format";
 import { verdictsFigure } from "@/lib/queries/case-links";
 import type { Span, Trend } from "@/lib/schemas/trend";
 import { formatSpan, sliceOf, spanFigure, type Look } from "./look";
@@ -21,6 +21,7 @@ const shade = (share: number) =>
 
 /** A row for each class and a cell for each span, so that a jump in one class stands out from the rest. */
 export function UndecidedByClass({ look }: { look: Look }) {
+  const router = useRouter();
   const { classes, traffic } = look.trend;
   if (classes.every((row) => row.class === null)) return null;
   const points = traffic.map(({ from, to }, at): Point => ({ from, to, at }));
@@ -62,13 +63,11 @@ export function UndecidedByClass({ look }: { look: Look }) {
               {points.map((point) => {
                 const share = row.undecided[point.at] ?? null;
                 return (
-                  <Link
+                  <div
                     key={point.from}
-                    tabIndex={-1}
-                    prefetch={false}
-                    href={href(row, point)}
+                    onClick={() => router.push(href(row, point))}
                     title={`${formatSpan(point)}: ${share === null ? "no cases" : formatPercent(share)}`}
-                    className="outline-fg flex-1 hover:outline md:rounded-xs"
+                    className="outline-fg flex-1 cursor-pointer hover:outline md:rounded-xs"
                     style={{ background: share === null ? undefined : shade(share) }}
                   />
                 );
@@ -77,8 +76,8 @@ export function UndecidedByClass({ look }: { look: Look }) {
           </div>
         ))}
         <div aria-hidden className="text-muted flex justify-between text-xs max-md:col-span-2 md:col-start-3">
-          <span>{formatShortDay(points[0]!.from)}</span>
-          {points.length > 1 && <span>{formatShortDay(points.at(-1)!.to)}</span>}
+          <span>{formatDay(points[0]!.from)}</span>
+          {points.length > 1 && <span>{formatDay(points.at(-1)!.to)}</span>}
         </div>
       </div>
     </ChartCard>

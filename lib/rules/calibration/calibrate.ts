@@ -89,7 +89,7 @@ export function calibrate(
   const { all, fresh } = goldFor(data, choice.freshAs ?? judge, policy, choice);
   const isPair = (it: GoldKind) => key in it.verdicts && isSettled(it);
   const choose = (name?: string) => {
-    const freshPairs = inPeriod(designOfClass(fresh, name)).count(isPair);
+    const freshPairs = inPeriod(designOfClass(fresh, name)).forJudge(key).count(isPair);
     const isShort = policy.freshGold && freshPairs < policy.minLabels;
     return { design: designOfClass(isShort ? all : fresh, name), shortfall: isShort && { freshPairs } };
   };

@@ -8,6 +8,9 @@ export type Column = { name: string; of(it: DrawnCase): number };
 /** The groups that hold several cases, numbered from 1 to `count`. A case that is alone in its group has 0. */
 export type RepeatedGroups = { count: number; groupAt: Int32Array };
 
+/** Below this, merging kinds costs more than it saves. */
+const MANY_KINDS = 1_000;
+
 const inReplayOrder = (a: DrawnCase, b: DrawnCase) =>
   a.order === b.order ? a.sampleId - b.sampleId || a.caseId - b.caseId : a.order < b.order ? -1 : 1;
 
@@ -46,6 +49,7 @@ class Kinds {
  */
 export class CaseTable {
   private repeated?: RepeatedGroups;
+  private readonly byJudge = new Map<string, CaseTable>();
 
   private constructor(
     readonly cases: DrawnCase[] = [],
@@ -53,9 +57,7 @@ export class CaseTable {
     /** For each row, its place in `kinds`. */
     readonly kindAt = new Int32Array(),
     private readonly columns = new Map<string, { column: Column; values: Float64Array }>(),
-  ) {
-    tables.set(cases, this);
-  }
+  ) {}
 
   /** The table of these cases. It is made once, so they must not change afterwards. */
   static of(cases: DrawnCase[]): CaseTable {
@@ -84,6 +86,24 @@ export class CaseTable {
     for (let row = 0; row < groups.length; row++) if (++sizes[groups[row]!]! === 2) numbers[groups[row]!] = ++count;
     for (let row = 0; count && row < groups.length; row++) groupAt[row] = numbers[groups[row]!]!;
     return (this.repeated = { count, groupAt });
+  }
+
+  /**
+   * The same rows, where kinds that agree on stratum, gold and this judge's verdict are one. Many classes, workers or
+   * judges make nearly every case a kind of its own, and these stay few. No other field of such a kind may be read.
+   */
+  forJudge(judge: string): CaseTable {
+    if (this.kinds.length < MANY_KINDS) return this;
+    return entry(this.byJudge, judge, () => {
+      const first = new Map<string, number>();
+      const merged = this.kinds.map(({ sampleId, stratum, gold, verdicts }, number) =>
+        entry(first, `${sampleId} ${stratum} ${gold?.state} ${verdicts[judge]?.outcome}`, () => number),
+      );
+      const kindAt = this.kindAt.map((number) => merged[number]!);
+      const table = new CaseTable(this.cases, this.known, kindAt, this.columns);
+      table.byJudge.set(judge, table);
+      return table;
+    });
   }
 
   /** A new table with these cases added or replaced. The other rows are copied without being read. */
@@ -117,7 +137,9 @@ export class CaseTable {
       columns.set(name, { column, values: merge(values, new Float64Array(length), column.of) });
     }
     const kindAt = merge(this.kindAt, new Int32Array(length), (it) => this.known.numberOf(it));
-    return new CaseTable(merged, this.known, kindAt, columns);
+    const table = new CaseTable(merged, this.known, kindAt, columns);
+    tables.set(merged, table);
+    return table;
   }
 }
 

@@ -60,6 +60,12 @@ export class Cases<It extends DrawnCase = GoldCase> {
     return this.split((row) => keyOf(this.table.cases[row] as It));
   }
 
+  /** The same cases, to be counted only by stratum, gold and this judge's verdict: see `CaseTable.forJudge`. */
+  forJudge(judge: string): Cases<It> {
+    const table = this.table.forJudge(judge);
+    return table === this.table ? this : new Cases(table, this.rows);
+  }
+
   kindCounts(): KindCount<It>[] {
     if (this.counted) return this.counted;
     const [{ kindAt, kinds }, { rows }] = [this.table, this];

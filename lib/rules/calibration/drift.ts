@@ -102,7 +102,7 @@ export function cusumWeights(design: Design, cases: Cases) {
 /** Drift is a fall from a good state, so there is nothing to watch until the judge has been shown good. */
 function firstDayProven(design: Design, cases: Cases, judge: string, policy: Policy): string | null {
   const tallies = byRate((rate) => hitTally(design, judge, rate, { disputes: true }));
-  for (const [day, own] of cases.days()) {
+  for (const [day, own] of cases.forJudge(judge).days()) {
     for (const rate of RATES) tallies[rate].addAll(own, (it) => worstHitOf(it, judge, rate));
     if (RATES.every((rate) => approves({ logE: evidenceOver(tallies[rate].samples, barOf(policy, rate)) }))) return day;
   }

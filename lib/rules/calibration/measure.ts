@@ -53,7 +53,7 @@ export const figuresOf = ({ shown, tested, abstained, error, undecided, undecide
 
 /** `cases` is any part of the design's cases. */
 export function measureJudge(design: Design, cases: Cases, judge: string, policy: Policy): Measure {
-  const judged = cases.where(({ verdicts }) => judge in verdicts);
+  const judged = cases.forJudge(judge).where(({ verdicts }) => judge in verdicts);
   const pairs = judged.where(isSettled);
   const shown = byRate((rate) => hitTally(design, judge, rate).addAll(pairs, (it) => hitOf(it, judge, rate)).samples);
   const tested = byRate(

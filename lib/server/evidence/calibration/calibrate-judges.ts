@@ -1,7 +1,8 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { entry } from "@/lib/common/collections";
-import { calibrate, type Calibration } from "@/lib/rules/calibration/calibrate";
+import { giveWay } from "@/lib/common/give-way";
+import { allGold, calibrate, type Calibration } from "@/lib/rules/calibration/calibrate";
 import type { CalibrationData } from "@/lib/rules/calibration/calibration-data";
+import { CaseTable } from "@/lib/rules/calibration/case-table";
 import { statusOf, type Standing } from "@/lib/rules/calibration/status";
 import { isJudge } from "@/lib/rules/evaluators";
 import type { Task, TaskEvaluator } from "@/lib/server/core/tasks/find-task";
@@ -21,6 +22,11 @@ export type CalibratedJudge = {
 
 const computed = new WeakMap<CalibrationData, Map<string, Calibration>>();
 
+/** The work grows with the kinds of case and the judges. Past this much, other requests are answered between its steps. */
+const SLOW_WORK = 5_000;
+const isSlow = ({ evaluators }: Task, { drawn }: CalibrationData) =>
+  CaseTable.of(drawn).kinds.length * evaluators.length > SLOW_WORK;
+
 /**
  * Every judge of a task on all its counted gold. It only reads, and is cached for each revision of the calibration
  * data.
@@ -35,8 +41,11 @@ export async function calibrateJudges(db: Tx, task: Task, now: Date): Promise<Ca
     const known = entry(computed, calibrationData, () => new Map<string, Calibration>());
     const key = JSON.stringify([judge, policy]);
     if ((known.get(key)?.drift.waitsUntil ?? Infinity) <= now.getTime()) known.delete(key);
-    // Other requests are answered between judges.
-    if (results.length && !known.has(key)) await nextTurn();
+    if (!known.has(key) && isSlow(task, calibrationData)) {
+      await giveWay();
+      allGold(calibrationData);
+      await giveWay();
+    }
     const calibration = entry(known, key, () => calibrate(calibrationData, judge, policy, now));
     const canDraw = await entry(drawable, judge.property, () => hasUndrawnCases(db, task, calibrationData));
     results.push({

@@ -153,6 +153,22 @@ describe("classes", () => {
     fc.assert(property, { seed: 18, numRuns: 30 });
   });
 
+  test("a worker for each case changes no figure", () => {
+    const calibrated = (workerOf) => {
+      const drawn = Array.from({ length: 1_500 }, (_, id) => {
+        const [gold, verdict] = [id % 4 ? "pass" : "fail", id % 37 ? (id % 4 && id % 29 ? "pass" : "fail") : "abstained"];
+        const fields = { class: `c${id % 3}`, stratum: id % 2, group: String(id % 1_300), daysAgo: id % 20 };
+        return drawnCase(id, id % 101 ? gold : "disputed", { [JUDGE]: verdict }, { ...fields, worker: workerOf(id) });
+      });
+      const samples = [sampleFacts([2_000, 5_000].map((size) => ({ size, verdicts: {} })))];
+      const { overall, classes, drift } = calibrate({ samples, drawn, alarms: {} }, NEW_JUDGE, DEFAULT_POLICY, NOW);
+      return { overall, classes, provenOn: drift.periods[0].provenOn };
+    };
+    const expected = calibrated(() => "one");
+    expect(expected.provenOn).not.toBeNull();
+    expect(calibrated(String)).toEqual(expected);
+  });
+
   test("the API refuses the 1,001st, and takes those that the task has, even if it has more", async () => {
     const owner = await app.person("owner");
     const { path } = await newTask(owner);
