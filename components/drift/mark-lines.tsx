@@ -30,7 +30,15 @@ export function MarkLines({ marks, spans }: { marks: Mark[]; spans: Span[] }) {
     if (isNumbered) lastNumberAt = x;
     lines.push(
       <g key={day}>
-        <line data-mark={day} x1={x} x2={x} y1={area.y} y2={area.y + area.height} stroke={color} strokeDasharray={isAlarm ? undefined : "2 3"} />
+        <line
+          data-mark={day}
+          x1={x}
+          x2={x}
+          y1={area.y}
+          y2={area.y + area.height}
+          stroke={color}
+          strokeDasharray={isAlarm ? undefined : "2 3"}
+        />
         {isNumbered && (
           <text x={x} y={area.y - 5} textAnchor="middle" fill={color} fontSize={11} fontWeight={600}>
             {at + 1}

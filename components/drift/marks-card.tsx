@@ -30,7 +30,10 @@ export function MarksCard({ marks }: { marks: Mark[] }) {
               >
                 {days.indexOf(day) + 1}
               </span>
-              <time dateTime={day} className={clsx("text-muted shrink-0 whitespace-nowrap", spansYears ? "w-22" : "w-14")}>
+              <time
+                dateTime={day}
+                className={clsx("text-muted shrink-0 whitespace-nowrap", spansYears ? "w-22" : "w-14")}
+              >
                 {spansYears ? formatDay(day) : formatShortDay(day)}
               </time>
               <Link href={href} className="min-w-0 underline-offset-4 wrap-anywhere hover:underline">

@@ -68,7 +68,15 @@ export function TimeChart<Row extends Span>({ look, y, href, height = 210, child
         }}
       >
         <CartesianGrid {...GRID} />
-        <XAxis {...AXIS} dataKey={middleOf} scale="band" ticks={ticks} tickFormatter={isOverAYear ? formatDay : formatShortDay} minTickGap={28} height={24} />
+        <XAxis
+          {...AXIS}
+          dataKey={middleOf}
+          scale="band"
+          ticks={ticks}
+          tickFormatter={isOverAYear ? formatDay : formatShortDay}
+          minTickGap={28}
+          height={24}
+        />
         <YAxis {...AXIS} width={52} {...y} />
         <Tooltip {...TOOLTIP} content={tip} />
         {children}

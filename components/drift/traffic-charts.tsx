@@ -22,7 +22,12 @@ const UNDECIDED: Outcome[] = ["abstained", "error"];
 const percent = (share: number) => formatPercent(share);
 const shareOf = (outcome: Outcome) => (point: Point) => point[outcome] / (verdictCount(point) || 1);
 /** Made once, since a chart is laid out again whenever a series gets a new function. */
-const SHARES = { fail: shareOf("fail"), abstained: shareOf("abstained"), error: shareOf("error"), pass: shareOf("pass") };
+const SHARES = {
+  fail: shareOf("fail"),
+  abstained: shareOf("abstained"),
+  error: shareOf("error"),
+  pass: shareOf("pass"),
+};
 const totalOf = ({ trend }: Look, count: (point: Point) => number) =>
   trend.traffic.reduce((total, point) => total + count(point), 0);
 
@@ -48,13 +53,22 @@ const MOST_BARS = 40;
 function column({ trend }: Look, name: string, heightOf: (point: Point) => number, fill: string) {
   const series = { stackId: "all", dataKey: heightOf, fill };
   return trend.traffic.length > MOST_BARS ? (
-    <Area key={name} {...series} type="step" fillOpacity={1} stroke="none" activeDot={false} isAnimationActive={false} />
+    <Area
+      key={name}
+      {...series}
+      type="step"
+      fillOpacity={1}
+      stroke="none"
+      activeDot={false}
+      isAnimationActive={false}
+    />
   ) : (
     <Bar key={name} {...series} {...BAR} />
   );
 }
 
-const stack = (look: Look, outcomes: Outcome[]) => outcomes.map((it) => column(look, it, SHARES[it], VERDICT_COLORS[it]));
+const stack = (look: Look, outcomes: Outcome[]) =>
+  outcomes.map((it) => column(look, it, SHARES[it], VERDICT_COLORS[it]));
 
 const keys = (outcomes: Outcome[]) =>
   outcomes.map((it) => (

@@ -52,13 +52,17 @@ function TaskLinks() {
           <ButtonLink href="/new-task" variant="ghost" size="sm" icon={Plus} aria-label="Add a task" />
         )}
       </div>
-      <InBatches items={tasks} size={FIRST_TASKS} className="m-2.5">{(shown) => <Links
-        links={[...new Set([...shown, ...current])].map(({ task, simulated }) => ({
-          href: taskPath(task),
-          label: task,
-          icon: simulated ? FlaskConical : Box,
-        }))}
-      />}</InBatches>
+      <InBatches items={tasks} size={FIRST_TASKS} className="m-2.5">
+        {(shown) => (
+          <Links
+            links={[...new Set([...shown, ...current])].map(({ task, simulated }) => ({
+              href: taskPath(task),
+              label: task,
+              icon: simulated ? FlaskConical : Box,
+            }))}
+          />
+        )}
+      </InBatches>
     </div>
   );
 }

@@ -156,7 +156,10 @@ describe("classes", () => {
   test("a worker for each case changes no figure", () => {
     const calibrated = (workerOf) => {
       const drawn = Array.from({ length: 1_500 }, (_, id) => {
-        const [gold, verdict] = [id % 4 ? "pass" : "fail", id % 37 ? (id % 4 && id % 29 ? "pass" : "fail") : "abstained"];
+        const [gold, verdict] = [
+          id % 4 ? "pass" : "fail",
+          id % 37 ? (id % 4 && id % 29 ? "pass" : "fail") : "abstained",
+        ];
         const fields = { class: `c${id % 3}`, stratum: id % 2, group: String(id % 1_300), daysAgo: id % 20 };
         return drawnCase(id, id % 101 ? gold : "disputed", { [JUDGE]: verdict }, { ...fields, worker: workerOf(id) });
       });

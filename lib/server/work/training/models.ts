@@ -1,16 +1,19 @@
-import { LRUCache } from "lru-cache";
 import { conflict } from "@/lib/common/problem";
 import { explain, weightsOf, type ModelFile } from "@/lib/learn";
 import type { Judgement, Subject } from "@/lib/rules/runner/judgement";
 import { textToRead } from "@/lib/rules/runner/training";
 import { modelFileSchema } from "@/lib/schemas/training";
 import type { Task } from "@/lib/server/core/tasks/find-task";
+import { byteCache } from "@/lib/server/platform/cache/byte-cache";
 import type { Tx } from "@/lib/server/platform/db";
 
 const WORDS_IN_A_REASON = 4;
 
 /** By digest, so an entry is never out of date. Each takes 2 MB. */
-const loaded = new LRUCache<string, { weights: Float64Array } & Pick<ModelFile, "embedding">>({ max: 16 });
+const loaded = byteCache<string, { weights: Float64Array } & Pick<ModelFile, "embedding">>(
+  "classifiers",
+  ({ weights }) => weights.byteLength,
+);
 
 type Classifier = { id: number; key: string; configDigest: string };
 
