@@ -1,9 +1,10 @@
-import { constants, existsSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { cp, rm } from "node:fs/promises";
 import path from "node:path";
-import { tryLock, waitForLock } from "fs-native-extensions";
+import { tryLock } from "fs-native-extensions";
 import type pg from "pg";
 import { type DatabaseLocation, openEngine } from ".";
+import { copyDatabase } from "./copy-database";
 import { layoutOf, openLockFile } from "./folder";
 
 type Reader<T> = (client: pg.ClientBase) => Promise<T>;
@@ -25,10 +26,7 @@ async function readInOneTransaction<T>(location: DatabaseLocation, read: Reader<
   }
 }
 
-/**
- * The embedded database has one connection, and its server needs it. So its files are copied between two statements,
- * which is all that the server waits for, and the copy is opened as after a crash.
- */
+/** The embedded database has one connection, and its server needs it. So a copy of its files is read. */
 async function readCopy<T>(dataDir: string, read: Reader<T>): Promise<T> {
   const source = layoutOf(dataDir);
   if (!existsSync(source.versionFile)) {
@@ -37,6 +35,7 @@ async function readCopy<T>(dataDir: string, read: Reader<T>): Promise<T> {
     );
   }
   const copyDir = path.join(dataDir, "snapshot");
+  const copy = layoutOf(copyDir);
   const removeCopy = () => rm(copyDir, { recursive: true, force: true });
   const turn = await openLockFile(`${copyDir}.lock`);
   if (!tryLock(turn.fd)) {
@@ -45,24 +44,11 @@ async function readCopy<T>(dataDir: string, read: Reader<T>): Promise<T> {
   }
   try {
     await removeCopy();
-    await copyBetweenStatements(source, layoutOf(copyDir));
+    await copyDatabase(source, copy.databaseDir);
+    await cp(source.versionFile, copy.versionFile);
     return await readInOneTransaction({ dataDir: copyDir }, read);
   } finally {
     await removeCopy();
     await turn.close();
-  }
-}
-
-async function copyBetweenStatements(
-  from: ReturnType<typeof layoutOf>,
-  to: ReturnType<typeof layoutOf>,
-): Promise<void> {
-  const busy = await openLockFile(from.busyFile);
-  try {
-    await waitForLock(busy.fd);
-    await cp(from.databaseDir, to.databaseDir, { recursive: true, mode: constants.COPYFILE_FICLONE });
-    await cp(from.versionFile, to.versionFile);
-  } finally {
-    await busy.close();
   }
 }
