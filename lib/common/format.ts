@@ -43,8 +43,10 @@ export function plural(count: number, one: string, many = `${one}s`): string {
   return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 
+const LIST = new Intl.ListFormat("en-GB");
+
 /** "a, b and c" */
-export const formatList = (words: readonly string[]) => new Intl.ListFormat("en-GB").format(words);
+export const formatList = (words: readonly string[]) => LIST.format(words);
 
 /** A length of time given in days, rounded down to its largest unit. */
 export function formatAge(days: number | null | undefined): string {

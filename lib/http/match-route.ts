@@ -7,10 +7,9 @@ export const API_ROOT = "/api/v1";
 /** Finds the route for a request. A literal segment wins over a parameter. */
 export function matchRoute(routes: Route[], method: string, pathname: string) {
   const segments = pathname.slice(API_ROOT.length).split("/").map(readSegment);
-  const matches = routes.flatMap((route) => {
-    const params = paramsOf(route.segments, segments);
-    return params ? { route, params } : [];
-  });
+  const matches = routes
+    .filter((route) => fits(route.segments, segments))
+    .map((route) => ({ route, params: paramsOf(route.segments, segments) }));
   const [match] = matches
     .filter(({ route }) => route.method === method)
     .sort((a, b) => Object.keys(a.params).length - Object.keys(b.params).length);
@@ -20,14 +19,15 @@ export function matchRoute(routes: Route[], method: string, pathname: string) {
   throw new Problem(405, "method_not_allowed", `This address takes ${allow}.`, undefined, { allow });
 }
 
+const isParam = (part: string) => part.startsWith("{");
+
+const fits = (pattern: string[], segments: string[]) =>
+  pattern.length === segments.length &&
+  pattern.every((part, at) => part === segments[at] || (isParam(part) && segments[at]));
+
 function paramsOf(pattern: string[], segments: string[]) {
-  if (pattern.length !== segments.length) return null;
   const params: Record<string, string> = {};
-  for (const [index, part] of pattern.entries()) {
-    const segment = segments[index]!;
-    if (part.startsWith("{") && segment) params[part.slice(1, -1)] = segment;
-    else if (part !== segment) return null;
-  }
+  pattern.forEach((part, at) => isParam(part) && (params[part.slice(1, -1)] = segments[at]!));
   return params;
 }
 

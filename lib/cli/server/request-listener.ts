@@ -79,7 +79,9 @@ function whenCallerLeaves(outgoing: ServerResponse): AbortSignal {
 
 function toRequest(incoming: IncomingMessage) {
   const { url, method, headers } = incoming;
-  const init = { method, headers, body: method === "GET" || method === "HEAD" ? null : incoming, duplex: "half" };
+  // Making a stream is a good part of what a small request costs, and a question to the gate has no body.
+  const hasBody = method !== "GET" && method !== "HEAD" && headers["content-length"] !== "0";
+  const init = { method, headers, body: hasBody ? incoming : null, duplex: "half" };
   return new Request(`http://localhost${url}`, init as RequestInit);
 }
 

@@ -1,5 +1,4 @@
 import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
-import type { Db } from "@/lib/server/platform/db";
 import { groupCalls } from "@/lib/server/platform/db/group-calls";
 import { sum } from "@/lib/stats";
 import type { PlannedCase } from "./plan-cases";
@@ -24,9 +23,10 @@ export function isSmall(batch: DigestedBatch) {
  * Writes a task's concurrent small batches as one, in the order of their arrival. Of two that send the same case, the
  * first creates it. If the group is refused, `groupCalls` finds the batch at fault, which then gets its own refusal.
  */
-export const commitInGroup = groupCalls<{ context: TaskContext; batch: DigestedBatch }, Receipt, Db>({
+export const commitInGroup = groupCalls<{ context: TaskContext; batch: DigestedBatch }, Receipt>({
   keyOf: ({ context }) => context.task.id,
-  async run(db, calls) {
+  inTransaction: true,
+  async run(tx, calls) {
     const batches = calls.map(({ batch }) => batch);
     const joined = {
       cases: batches.flatMap(({ cases = [] }) => cases),
@@ -36,7 +36,7 @@ export const commitInGroup = groupCalls<{ context: TaskContext; batch: DigestedB
     };
     // The latest time, so that no verdict is dated before it came, and so before a hold ran out.
     const receivedAt = new Date(Math.max(...calls.map(({ context }) => context.now.getTime())));
-    const { created } = await db.transaction((tx) => writeBatch(tx, calls[0].context.task, joined, receivedAt));
+    const { created } = await writeBatch(tx, calls[0].context.task, joined, receivedAt);
 
     const newCases = new Set(created.cases.map(({ externalId }) => externalId));
     const newVerdicts = new Set(created.verdicts.map(({ given }) => given));

@@ -9,7 +9,7 @@ import { nextActions } from "@/lib/server/evidence/attempts/next-actions";
 import { refreshIfOutdated } from "@/lib/server/evidence/calibration/standings";
 import { suspendFailingJudges } from "@/lib/server/governance/suspension/suspend-judges";
 import { unsealForGate } from "@/lib/server/evidence/holdout/seals";
-import type { Db, Tx } from "@/lib/server/platform/db";
+import type { Tx } from "@/lib/server/platform/db";
 import { groupCalls } from "@/lib/server/platform/db/group-calls";
 import { judgeWithoutJob } from "@/lib/server/work/runner/instant-verdicts";
 import { endHold, declareHumanEvaluators } from "./holds";
@@ -68,7 +68,7 @@ export async function answerGate(given: TaskContext, externalId: string): Promis
   return isWritten ? answer : answerGate(context, externalId);
 }
 
-const judgeInGroup = groupCalls<{ context: TaskContext; keys: string[]; caseId: number }, boolean, Db>({
+const judgeInGroup = groupCalls<{ context: TaskContext; keys: string[]; caseId: number }, boolean>({
   keyOf: ({ context, keys }) => JSON.stringify([context.task.id, context.task.state.declaration.version, keys]),
   async run(_db, calls) {
     const { context, keys } = calls.at(-1)!;

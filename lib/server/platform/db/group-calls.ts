@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { entry } from "@/lib/common/collections";
-import type { Tx } from "./handle";
+import type { Db, Tx } from "./handle";
 import { outageOf } from "./outage";
 import { currentPriority, type Priority, withPriority } from "./priority";
 
@@ -10,11 +10,15 @@ const MAX_CALLS = 128;
 /** A group works for all its callers, so it takes on the context of none: one that leaves must not cancel it. */
 const outsideAnyRequest = AsyncLocalStorage.snapshot();
 
-type Grouping<Handle, Call, Result> = {
+const isPool = (db: Tx): db is Db => !db.inTransaction;
+
+type Grouping<Call, Result> = {
   /** Only calls with the same key share a group. */
   keyOf?: (call: Call) => string | number;
+  /** Gives `run` a transaction. Calls may then join until it has begun, which can take a wait for a connection. */
+  inTransaction?: boolean;
   /** Does all of the calls or none, and gives a result for each, in their order. */
-  run: (db: Handle, calls: [Call, ...Call[]]) => Promise<Result[]>;
+  run: (db: Tx, calls: [Call, ...Call[]]) => Promise<Result[]>;
 };
 
 type Waiting<Call, Result> = {
@@ -31,36 +35,42 @@ type Waiting<Call, Result> = {
  *
  * A group that fails is tried again in halves, until the call at fault has failed alone.
  */
-export function groupCalls<Call, Result, Handle extends Tx = Tx>({ keyOf, run }: Grouping<Handle, Call, Result>) {
-  type Group = Waiting<Call, Result>[];
-  const queuesOf = new WeakMap<Handle, Map<unknown, Group>>();
+export function groupCalls<Call, Result>({ keyOf, inTransaction, run }: Grouping<Call, Result>) {
+  type Queue = Waiting<Call, Result>[];
+  const queuesOf = new WeakMap<Db, Map<unknown, Queue>>();
 
-  async function settle(db: Handle, group: Group): Promise<void> {
-    const priority = group.some((it) => it.priority === "live") ? "live" : "ordinary";
+  /** Takes a group off the front of the queue, and answers it. */
+  async function settle(db: Db, queue: Queue): Promise<void> {
+    let taken: Queue | undefined;
+    const group = () => (taken ??= queue.splice(0, MAX_CALLS));
+    const runGroup = (tx: Tx) => run(tx, group().map(({ call }) => call) as [Call, ...Call[]]);
+    const priority = queue.some((it) => it.priority === "live") ? "live" : "ordinary";
     try {
-      const results = await withPriority(priority, () => run(db, group.map(({ call }) => call) as [Call, ...Call[]]));
-      group.forEach(({ resolve }, at) => resolve(results[at]!));
+      const results = await withPriority(priority, () =>
+        inTransaction ? db.transaction(runGroup) : runGroup(db),
+      );
+      group().forEach(({ resolve }, at) => resolve(results[at]!));
     } catch (error) {
-      if (group.length === 1 || outageOf(error)) return group.forEach(({ reject }) => reject(error));
-      const half = Math.ceil(group.length / 2);
-      await settle(db, group.slice(0, half));
-      await settle(db, group.slice(half));
+      if (group().length === 1 || outageOf(error)) return group().forEach(({ reject }) => reject(error));
+      const half = Math.ceil(group().length / 2);
+      await settle(db, group().slice(0, half));
+      await settle(db, group().slice(half));
     }
   }
 
-  async function drain(db: Handle, queues: Map<unknown, Group>, key: unknown) {
+  async function drain(db: Db, queues: Map<unknown, Queue>, key: unknown) {
     const queue = queues.get(key)!;
     while (queue.length) {
       // The requests that came in with the first get this far before the turn ends.
       await nextTurn();
-      await settle(db, queue.splice(0, MAX_CALLS));
+      await settle(db, queue);
     }
     queues.delete(key);
   }
 
-  return async (db: Handle, call: Call): Promise<Result> => {
-    if (db.inTransaction) return (await run(db, [call]))[0]!;
-    const queues = entry(queuesOf, db, () => new Map<unknown, Group>());
+  return async (db: Tx, call: Call): Promise<Result> => {
+    if (!isPool(db)) return (await run(db, [call]))[0]!;
+    const queues = entry(queuesOf, db, () => new Map<unknown, Queue>());
     const key = keyOf?.(call);
     return new Promise((resolve, reject) => {
       const isIdle = !queues.has(key);

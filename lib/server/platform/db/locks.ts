@@ -7,7 +7,7 @@ import { executeStatement } from "./statement";
 
 /** Held while a task's cases, verdicts or draws are written. */
 export const ingestLock = (task: string) =>
-  executeStatement`SELECT pg_advisory_xact_lock(1, id) FROM tasks WHERE name = ${task}`;
+  executeStatement`${PREPARED} SELECT pg_advisory_xact_lock(1, id) FROM tasks WHERE name = ${task}`;
 
 export const lockIngest = (tx: Tx, task: string) => tx.run(ingestLock(task));
 

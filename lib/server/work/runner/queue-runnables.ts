@@ -1,11 +1,11 @@
 import { scheduleOf } from "@/lib/rules/runner/schedule";
 import type { Task, TaskEvaluator } from "@/lib/server/core/tasks/find-task";
-import type { Tx } from "@/lib/server/platform/db";
+import { PREPARED, type Tx } from "@/lib/server/platform/db";
 import { queueEvaluator, type Queued } from "./run-evaluator";
 
 async function queueRunnables(db: Tx, task: Task, wanted: (evaluator: TaskEvaluator) => boolean) {
   const rows = await db.query<(Queued & { key: string })[]>`
-    SELECT id, key, endpoint_id AS "endpointId" FROM runnables WHERE task_id = ${task.id} AND status = 'registered' AND NOT paused`;
+    ${PREPARED} SELECT id, key, endpoint_id AS "endpointId" FROM runnables WHERE task_id = ${task.id} AND status = 'registered' AND NOT paused`;
   for (const { key, ...runnable } of rows) {
     if (task.evaluators.some((it) => it.key === key && wanted(it))) await queueEvaluator(db, runnable);
   }
