@@ -11,6 +11,7 @@ import { suspendFailingJudges } from "@/lib/server/governance/suspension/suspend
 import { unsealForGate } from "@/lib/server/evidence/holdout/seals";
 import type { Tx } from "@/lib/server/platform/db";
 import { groupCalls } from "@/lib/server/platform/db/group-calls";
+import { noteLiveTraffic } from "@/lib/server/platform/db/priority";
 import { judgeWithoutJob } from "@/lib/server/work/runner/instant-verdicts";
 import { endHold, declareHumanEvaluators } from "./holds";
 import { readGatedCase, type GatedCase } from "./read-case";
@@ -18,6 +19,7 @@ import { recordAnswer, type NewAnswer } from "./record-answer";
 
 /** What the gate says of a case now. An answer that differs from the last is recorded, and opens or ends its hold. */
 export async function answerGate(given: TaskContext, externalId: string): Promise<GateAnswer> {
+  noteLiveTraffic();
   const found = await readJudgedCase(given, externalId);
   const standings = await refreshIfOutdated(given, found.standings, found.class);
   const context = await suspendFailingJudges(given, standings);

@@ -25,32 +25,36 @@ test("every commit reaches the disk", async () => {
   await engine.close();
 });
 
-test.each(["VACUUM", "CHECKPOINT"])("a copy made during writes and %s is whole, and has each commit", async (chore) => {
-  const dataDir = await folder();
-  const { pool, close } = await openEmbedded(dataDir);
-  // The copy is mended from the log, which must therefore hold every change and a whole image of each changed page.
-  const { rows } = await pool.query("SELECT current_setting('wal_level') a, current_setting('full_page_writes') b");
-  expect(rows).toEqual([{ a: "replica", b: "on" }]);
-  await pool.query("CREATE TABLE notes (id int PRIMARY KEY, round int); CREATE TABLE rounds (round int)");
-  let [committed, isCopying] = [0, true];
-  async function writeRound() {
-    await pool.query(`DROP TABLE IF EXISTS passing; CREATE TABLE passing AS SELECT 1 AS n; DELETE FROM notes;
+test.each(["VACUUM", "CHECKPOINT"])(
+  "a copy made during writes and %s is whole, and has each commit",
+  async (chore) => {
+    const dataDir = await folder();
+    const { pool, close } = await openEmbedded(dataDir);
+    // The copy is mended from the log, which must therefore hold every change and a whole image of each changed page.
+    const { rows } = await pool.query("SELECT current_setting('wal_level') a, current_setting('full_page_writes') b");
+    expect(rows).toEqual([{ a: "replica", b: "on" }]);
+    await pool.query("CREATE TABLE notes (id int PRIMARY KEY, round int); CREATE TABLE rounds (round int)");
+    let [committed, isCopying] = [0, true];
+    async function writeRound() {
+      await pool.query(`DROP TABLE IF EXISTS passing; CREATE TABLE passing AS SELECT 1 AS n; DELETE FROM notes;
       INSERT INTO notes SELECT n, ${committed + 1} FROM generate_series(1, 500) n; INSERT INTO rounds VALUES (${committed + 1})`);
-    committed++;
-    await pool.query(chore === "VACUUM" ? "VACUUM notes" : chore);
-  }
-  await writeRound();
-  const writing = (async () => {
-    while (isCopying) await writeRound().then(() => sleep(20));
-  })();
-  const copied = await readSnapshot({ dataDir }, async (client) => {
-    isCopying = false;
-    return client.query(`SELECT count(*)::int AS notes, (SELECT count(*)::int FROM passing) AS passing,
+      committed++;
+      await pool.query(chore === "VACUUM" ? "VACUUM notes" : chore);
+    }
+    await writeRound();
+    const writing = (async () => {
+      while (isCopying) await writeRound().then(() => sleep(20));
+    })();
+    const copied = await readSnapshot({ dataDir }, async (client) => {
+      isCopying = false;
+      return client.query(`SELECT count(*)::int AS notes, (SELECT count(*)::int FROM passing) AS passing,
       bool_and(round = (SELECT count(*) FROM rounds)) AS "ofLastRound" FROM notes WHERE id > 0`);
-  }).finally(() => (isCopying = false));
-  await writing.finally(close);
-  expect(copied.rows).toEqual([{ notes: 500, passing: 1, ofLastRound: true }]);
-}, 120_000);
+    }).finally(() => (isCopying = false));
+    await writing.finally(close);
+    expect(copied.rows).toEqual([{ notes: 500, passing: 1, ofLastRound: true }]);
+  },
+  120_000,
+);
 
 test("a folder has one user at a time", async () => {
   const dataDir = await folder();

@@ -46,9 +46,7 @@ export function groupCalls<Call, Result>({ keyOf, inTransaction, run }: Grouping
     const runGroup = (tx: Tx) => run(tx, group().map(({ call }) => call) as [Call, ...Call[]]);
     const priority = queue.some((it) => it.priority === "live") ? "live" : "ordinary";
     try {
-      const results = await withPriority(priority, () =>
-        inTransaction ? db.transaction(runGroup) : runGroup(db),
-      );
+      const results = await withPriority(priority, () => (inTransaction ? db.transaction(runGroup) : runGroup(db)));
       group().forEach(({ resolve }, at) => resolve(results[at]!));
     } catch (error) {
       if (group().length === 1 || outageOf(error)) return group().forEach(({ reject }) => reject(error));

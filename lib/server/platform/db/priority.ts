@@ -10,12 +10,14 @@ const current = new AsyncLocalStorage<Priority>();
 let lastLiveAt = -Infinity;
 
 /** Gives a priority to every statement that `work` sends, however deep. */
-export function withPriority<Result>(priority: Priority, work: () => Result): Result {
-  if (priority === "live") lastLiveAt = performance.now();
-  return current.run(priority, work);
-}
+export const withPriority = <Result>(priority: Priority, work: () => Result) => current.run(priority, work);
 
 export const currentPriority = () => current.getStore() ?? "ordinary";
 
-/** Whether this process is serving live work. Bulk work then takes shorter steps, which cost it some speed. */
+/** For the gate and the review queue to call as they answer. */
+export function noteLiveTraffic() {
+  lastLiveAt = performance.now();
+}
+
+/** Whether this process is serving the gate or reviewers. Bulk work then takes shorter steps, at some cost in speed. */
 export const hasLiveTraffic = () => performance.now() - lastLiveAt < LULL_MS;

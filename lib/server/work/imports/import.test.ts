@@ -1,4 +1,5 @@
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, test, vi } from "vitest";
+import * as priority from "@/lib/server/platform/db/priority";
 import { aCase, newTask } from "@/test/builders";
 import { testConsole } from "@/test/console";
 import * as samples from "@/test/import-samples";
@@ -191,12 +192,20 @@ test("Langfuse scores join their traces, in one file or in two", async () => {
   }
 });
 
-test.each([2, 5, 6])("an import that dies at chunk %i resumes, with nothing lost or doubled", async (nth) => {
+test.each([
+  { nth: 2, stored: 0 },
+  { nth: 5, stored: 400 },
+  { nth: 6, stored: 800 },
+  // Beside live traffic the steps are shorter, so the run that resumes begins inside a chunk.
+  { nth: 9, stored: 500, isLive: true },
+])("an import that dies after $stored rows resumes, with nothing lost or doubled", async ({ nth, stored, isLive }) => {
   const task = `resumed_${nth}`;
+  const live = vi.spyOn(priority, "hasLiveTraffic").mockReturnValue(!!isLive);
   const mapping = plain(task, { labels: [{ column: "human" }], selection: "random" });
   const { id } = await owner.post("/imports", uploadForm(mapping, jsonl(manyRows(1000))));
   await expect(runImport.run(job(atChunk(nth, crash)), { id })).rejects.toThrow("Killed");
-  expect(await owner.get(`/imports/${id}`)).toMatchObject({ status: "running", cases: Math.max(0, nth - 4) * 400 });
+  expect(await owner.get(`/imports/${id}`)).toMatchObject({ status: "running", cases: stored });
+  live.mockRestore();
   await runQueuedJobs(app.db, app.now);
   expect(await owner.get(`/imports/${id}`)).toMatchObject({
     status: "done",

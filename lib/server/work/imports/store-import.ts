@@ -9,6 +9,7 @@ import { loadTask, type Task } from "@/lib/server/core/tasks/find-task";
 import { refreshStandings, throttleStandings } from "@/lib/server/evidence/calibration/standings";
 import { storedCases } from "@/lib/server/evidence/cases/stored-cases";
 import { drawImported } from "@/lib/server/evidence/samples/draw-imported";
+import { hasLiveTraffic } from "@/lib/server/platform/db/priority";
 import { analyze } from "@/lib/server/platform/maintenance/maintain-database";
 import { sum } from "@/lib/stats";
 import { attestColumns } from "./attest-columns";
@@ -18,6 +19,9 @@ import type { ImportRun } from "./import-run";
 import { joinByText } from "./join-by-text";
 import { keepTestSet } from "./keep-test-set";
 import { writeEntries } from "./write-entries";
+
+/** Entries written in one transaction while the gate or reviewers may be waiting behind it. */
+const LIVE_STEP = 100;
 
 /** Writes a checked file, from where an earlier run stopped. Random labels then become a sample of its cases. */
 export async function storeImport(run: ImportRun) {
@@ -32,7 +36,17 @@ export async function storeImport(run: ImportRun) {
     Readable.from(joinByText(context.db, task.id, mapping, readEntries(run.source, mapping, findings), findings), {
       highWaterMark: 1,
     });
-  for await (const entries of run.chunks ?? readAhead()) {
+  /** A step never spans the place at which an earlier run stopped. */
+  async function* steps() {
+    for await (const chunk of run.chunks ?? readAhead()) {
+      for (let from = 0, size; from < chunk.length; from += size) {
+        const stored = run.row.written - position;
+        size = stored > 0 ? stored : hasLiveTraffic() ? LIVE_STEP : chunk.length;
+        yield chunk.slice(from, from + size);
+      }
+    }
+  }
+  for await (const entries of steps()) {
     run.signal.throwIfAborted();
     position += entries.length;
     if (position > run.row.written) {

@@ -4,6 +4,7 @@ import { operation, type Context } from "@/lib/server/core/access/operation";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { pipeline, PREPARED, Prisma, type Tx } from "@/lib/server/platform/db";
 import { lockFirstFreeCase, reviewerLock } from "@/lib/server/platform/db/locks";
+import { noteLiveTraffic } from "@/lib/server/platform/db/priority";
 import { sum } from "@/lib/stats";
 import { assignedCaseOf } from "./assigned-case";
 import { leaseFrom, lockAssignment, selectAssignments, saveAssignment, type AssignmentRow } from "./assignments";
@@ -13,6 +14,7 @@ import { inForceFor } from "./seen-rubrics";
 
 /** The case that the person already holds or, if there is none, the next in their queue. */
 export const leaseNextCase = operation("review.label", async (context, input: NextCase): Promise<Assignment | null> => {
+  noteLiveTraffic();
   const { db } = context;
   const tasks = await tasksToReview(context, input.task);
   let lease: AssignmentRow | "lost" | null;
