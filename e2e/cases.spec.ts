@@ -56,6 +56,17 @@ test("an owner finds a judge's miss, reads both reasons, exports it and hand-pic
   await expectAccessible(page);
 });
 
+test("a search is counted from where its first page ended", async ({ person }) => {
+  const { page, api } = await person(["owner"]);
+  const path = await importedTask(api);
+  const cases = Array.from({ length: 140 }, (_, n) => ({ id: `b/${n}`, input: n % 2 ? "Okapi" : "Zebra", output: "" }));
+  await api.post(`${path}/cases`, { cases });
+  const counted = page.waitForRequest(/case-count/);
+  await page.goto(`${path}/cases?q=okapi`);
+  await expect(page.getByRole("heading", { name: "70 cases" })).toBeVisible();
+  expect((await counted).url()).toContain("cursor=");
+});
+
 test("an owner rules on each dispute by keyboard alone", async ({ person }) => {
   const { page, api } = await person(["owner"]);
   const path = await importedTask(api);

@@ -16,7 +16,7 @@ beforeAll(async () => {
   place = await embeddedPlace();
   server = await startServer({ ...envFor(place.location), NODE_OPTIONS: "--max-old-space-size=1024" });
   admin = await signIn(server.url);
-  for (const task of ["batches", "stalls", "spans"]) await declareSimulatedTask(admin, task);
+  for (const task of ["batches", "objects", "stalls", "spans"]) await declareSimulatedTask(admin, task);
   apiKey = (await admin.post("/keys", { name: "sender", kind: "pipeline" })).key;
 });
 afterAll(() => server.stop().then(place.remove));
@@ -39,6 +39,17 @@ test("two dozen batches of 30 MB at once are all stored, with a heap of 1 GB", {
   expect((await Promise.all(sending)).map(({ created }) => created)).toEqual(Array(24).fill(300));
   expect((await admin.get("/tasks/batches")).caseCount).toBe(24 * 300);
   expect([...new Set(refusals)]).toEqual(["429 server_busy"]);
+});
+
+test("batches of three million small objects each are counted as what they take", { timeout: 400_000 }, async () => {
+  const metadata = `{"steps":[${Array(290_000).fill("{}")}]}`;
+  const sending = Array.from({ length: 7 }, (_, n) => {
+    const cases = Array.from({ length: 10 }, (_, at) => `{"id":"${n}-${at}","input":"a","output":"b","metadata":${metadata}}`);
+    const body = () => ({ type: "application/json", content: `{"cases":[${cases}]}` });
+    return send({ url: server.url, apiKey }, "POST", "/tasks/objects/cases", { body });
+  });
+  await Promise.all(sending);
+  expect((await admin.get("/tasks/objects")).caseCount).toBe(70);
 });
 
 test("uploads that stall give up their room, and small requests never wait for it", async () => {

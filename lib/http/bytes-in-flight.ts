@@ -17,11 +17,24 @@ const RETRY_AFTER_SECONDS = 2;
 
 const heapShare = getHeapStatistics().heap_size_limit / HEAP_PER_BYTE;
 /** The bytes of large bodies that are worked on at once. */
-export const WORKING_BYTES = Math.min(heapShare, 4 * LIMITS.requestBytes);
+const WORKING_BYTES = Math.min(heapShare, 4 * LIMITS.requestBytes);
 
 const SMALL = { arriving: new ByteBudget(WORKING_BYTES / 2), working: new ByteBudget(WORKING_BYTES / 2) };
 const LARGE = { arriving: new ByteBudget(2 * WORKING_BYTES), working: new ByteBudget(WORKING_BYTES) };
 const budgetsFor = (bytes: number) => (bytes <= SMALL_BYTES ? SMALL : LARGE);
+
+/** Parsed, the three bytes of `{},` take as much of the heap as this many more of text. */
+const BYTES_PER_CONTAINER = 5;
+const [BRACE, BRACKET] = Buffer.from("{[");
+
+function weightOf(body: Uint8Array): number {
+  let containers = 0;
+  for (const opening of [BRACE!, BRACKET!]) {
+    for (let at = body.indexOf(opening); at >= 0 && containers < LIMITS.jsonContainers; at = body.indexOf(opening, at + 1))
+      containers++;
+  }
+  return body.length + BYTES_PER_CONTAINER * containers;
+}
 
 export const serverBusy = () =>
   new Problem(429, SERVER_BUSY, "The server is busy with other large requests. Try again shortly.", undefined, {
@@ -50,9 +63,9 @@ class Claim {
   }
 
   /** Waits for room to work on a whole body. */
-  async admit(bytes: number) {
+  async admit(body: Uint8Array) {
     this.arriving.evict = undefined;
-    if (!(await budgetsFor(bytes).working.take(this.working, bytes))) throw serverBusy();
+    if (!(await budgetsFor(body.length).working.take(this.working, weightOf(body)))) throw serverBusy();
     this.budgets.arriving.release(this.arriving);
   }
 

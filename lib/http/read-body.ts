@@ -79,7 +79,7 @@ async function collect(request: Request, chunks: Chunks, limit: number, refusal:
 
 async function admit(request: Request, bytes: Bytes): Promise<Bytes> {
   try {
-    if (bytes.length > UNCOUNTED_BYTES) await claimOf(request).admit(bytes.length);
+    if (bytes.length > UNCOUNTED_BYTES) await claimOf(request).admit(bytes);
     else releaseBody(request);
     return bytes;
   } catch (error) {

@@ -151,3 +151,13 @@ test("maintenance gives the planner a grown table's size, and frees dead rows", 
   expect(rows[0].reltuples).toBe(2000);
   if (kind === "embedded") expect(rows[0].relallvisible).toBeGreaterThan(0);
 });
+
+test("maintenance frees the space of a few long values", async () => {
+  const { db, pool } = database;
+  await pool.query("CREATE TABLE long_values (bytes bytea) WITH (autovacuum_enabled = off)");
+  await pool.query("ALTER TABLE long_values ALTER COLUMN bytes SET STORAGE EXTERNAL");
+  await pool.query("INSERT INTO long_values SELECT repeat('a', 2000000)::bytea");
+  await pool.query("DELETE FROM long_values; SELECT pg_stat_force_next_flush()");
+  await maintainDatabase.run({ db, now: new Date(), signal: new AbortController().signal });
+  expect((await pool.query("SELECT FROM pg_stat_user_tables WHERE relname = 'long_values' AND vacuum_count > 0")).rowCount).toBe(1);
+});

@@ -16,11 +16,13 @@ export async function analyze(db: Tx, leastMb = 0): Promise<void> {
   for (const { name } of tables) await db.execute(Prisma.raw(`ANALYZE ${name}`));
 }
 
-/** Frees the space of replaced and deleted rows. Append-only tables have none. */
+/** Frees the space of replaced and deleted rows. Append-only tables have none. Long values are in a table's TOAST. */
 async function vacuum(db: Tx): Promise<void> {
   const tables = await db.query<{ name: string }[]>`
-    SELECT relid::regclass::text AS name FROM pg_stat_user_tables
-    WHERE n_dead_tup > 500 + n_live_tup / 10 AND last_autovacuum IS NULL`;
+    SELECT DISTINCT t.oid::regclass::text AS name FROM pg_stat_user_tables own JOIN pg_class t ON t.oid = own.relid,
+      LATERAL (SELECT pg_stat_get_dead_tuples(part) AS n_dead_tup, pg_stat_get_live_tuples(part) AS n_live_tup,
+        pg_stat_get_last_autovacuum_time(part) AS last_autovacuum FROM unnest(ARRAY[t.oid, t.reltoastrelid]) part) part
+    WHERE part.n_dead_tup > 500 + part.n_live_tup / 10 AND part.last_autovacuum IS NULL`;
   for (const { name } of tables) await db.execute(Prisma.raw(`VACUUM ${name}`));
 }
 
