@@ -44,7 +44,10 @@ test("two dozen batches of 30 MB at once are all stored, with a heap of 1 GB", {
 test("batches of three million small objects each are counted as what they take", { timeout: 400_000 }, async () => {
   const metadata = `{"steps":[${Array(290_000).fill("{}")}]}`;
   const sending = Array.from({ length: 7 }, (_, n) => {
-    const cases = Array.from({ length: 10 }, (_, at) => `{"id":"${n}-${at}","input":"a","output":"b","metadata":${metadata}}`);
+    const cases = Array.from(
+      { length: 10 },
+      (_, at) => `{"id":"${n}-${at}","input":"a","output":"b","metadata":${metadata}}`,
+    );
     const body = () => ({ type: "application/json", content: `{"cases":[${cases}]}` });
     return send({ url: server.url, apiKey }, "POST", "/tasks/objects/cases", { body });
   });

@@ -30,7 +30,11 @@ const [BRACE, BRACKET] = Buffer.from("{[");
 function weightOf(body: Uint8Array): number {
   let containers = 0;
   for (const opening of [BRACE!, BRACKET!]) {
-    for (let at = body.indexOf(opening); at >= 0 && containers < LIMITS.jsonContainers; at = body.indexOf(opening, at + 1))
+    for (
+      let at = body.indexOf(opening);
+      at >= 0 && containers < LIMITS.jsonContainers;
+      at = body.indexOf(opening, at + 1)
+    )
       containers++;
   }
   return body.length + BYTES_PER_CONTAINER * containers;

@@ -21,16 +21,16 @@ const probeOf = (hash: number, nth: number): Probe => mix((hash + Math.imul(nth,
 export const rowOf = (probe: Probe) => probe & (ROWS - 1);
 const columnOf = (probe: Probe, width: number) => Math.imul(probe >>> ROW_BITS, width) >>> (32 - ROW_BITS);
 
-/** The bits that are on for any text that holds this one. Every n-gram has its first before any has its second. */
+/**
+ * The bits that are on for any text that holds this one, those that rule out most first: a long n-gram is the likeliest
+ * to be missing. They are shuffled by their hashes, so that the first few cover all parts of a long search.
+ */
 export function probesFor(text: string): Probe[] {
   const bytes = foldText(text);
-  return NGRAMS.flatMap(({ length, bits }) =>
-    [...hashNgrams(bytes, length)].flatMap((hash) =>
-      Array.from({ length: bits }, (_, nth) => ({ nth, probe: probeOf(hash, nth) })),
-    ),
-  )
-    .sort((a, b) => a.nth - b.nth || a.probe - b.probe)
-    .map(({ probe }) => probe);
+  return NGRAMS.flatMap(({ length, bits }) => {
+    const hashes = [...hashNgrams(bytes, length).sort()];
+    return Array.from({ length: bits }, (_, nth) => hashes.map((hash) => probeOf(hash, nth))).flat();
+  });
 }
 
 /** Where a case's filter stands in its block. */

@@ -159,5 +159,7 @@ test("maintenance frees the space of a few long values", async () => {
   await pool.query("INSERT INTO long_values SELECT repeat('a', 2000000)::bytea");
   await pool.query("DELETE FROM long_values; SELECT pg_stat_force_next_flush()");
   await maintainDatabase.run({ db, now: new Date(), signal: new AbortController().signal });
-  expect((await pool.query("SELECT FROM pg_stat_user_tables WHERE relname = 'long_values' AND vacuum_count > 0")).rowCount).toBe(1);
+  expect(
+    (await pool.query("SELECT FROM pg_stat_user_tables WHERE relname = 'long_values' AND vacuum_count > 0")).rowCount,
+  ).toBe(1);
 });
