@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { addPerson } from "@/test/http";
@@ -78,6 +78,12 @@ export async function prepareSoakLoad(owner) {
     acknowledged.live.push({ n, decision });
   }
 
+  async function sendToGate() {
+    const n = nextCase++;
+    const { decision } = await retrying(() => pipeline.post(`${PATH}/gate`, { case: simulatedCase(n) }));
+    acknowledged.live.push({ n, decision });
+  }
+
   async function sendAndWait() {
     const n = nextCase++;
     await retrying(() => pipeline.post(`/tasks/${AWAITED}/cases`, { cases: [simulatedCase(n)] }));
@@ -105,6 +111,7 @@ export async function prepareSoakLoad(owner) {
   /** Repeats each act, with its pause, until the function returned is called. That waits for the acts in hand. */
   function repeat(acts) {
     const stopping = new AbortController();
+    setMaxListeners(acts.length, stopping.signal);
     const loops = acts.map(async ([act, pause]) => {
       while (!stopping.signal.aborted) {
         await act().catch((error) => failures.push(error));
@@ -118,7 +125,8 @@ export async function prepareSoakLoad(owner) {
   async function during(disturb) {
     const stopReviewing = repeat(reviewers.map((it) => [() => label(it), it.task === TASK ? 500 : 100]));
     const stopSending = repeat([
-      ...Array(8).fill([sendAndAsk, 20]),
+      ...Array(6).fill([sendAndAsk, 20]),
+      ...Array(6).fill([sendToGate, 20]),
       ...Array(3).fill([sendAndWait, 500]),
       [sendFile, 7_000],
     ]);
