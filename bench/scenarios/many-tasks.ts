@@ -13,6 +13,12 @@ async function addTask(admin: Caller, task: string) {
   await admin.post(`/tasks/${task}/samples`, { properties: [PROPERTY], size: CASES / 2 });
 }
 
+async function readText(admin: Caller, path: string) {
+  const response = await admin.send("GET", path);
+  if (!response.ok) throw new Error(`GET ${path}: ${response.status}`);
+  return response.text();
+}
+
 export const manyTasks: Scenario = {
   name: "many-tasks",
   async run({ admin, note }) {
@@ -24,7 +30,7 @@ export const manyTasks: Scenario = {
       const names = Array.from({ length: size - added }, () => unique("many"));
       await Promise.all(names.map((task) => limit(() => addTask(admin, task))));
       added = size;
-      const answer = async (path: string) => (await latency(() => admin.get(path), 5)).median;
+      const answer = async (path: string) => (await latency(() => readText(admin, path), 5)).median;
       const times = {
         "GET /home": await answer("/home"),
         "GET /overview": await answer("/overview"),
