@@ -5,6 +5,7 @@ import { readSettings, serverEnvironment, type Settings } from "@/lib/server/pla
 import { log } from "@/lib/server/platform/log/log";
 import { forkJob } from "./fork-job";
 import { startPages } from "./pages";
+import { watchRefusedUploads } from "./refused-uploads";
 import { requestListener } from "./request-listener";
 import { tuneV8 } from "./tune-v8";
 
@@ -37,7 +38,11 @@ export async function serve({ dev = false } = {}): Promise<void> {
   if (dev) server.on("upgrade", (_, socket) => stopping.signal.addEventListener("abort", () => socket.destroy()));
 
   const { close } = await started;
-  stopping.signal.addEventListener("abort", () => stop(server, close));
+  const closeRefusedUploads = watchRefusedUploads(server);
+  stopping.signal.addEventListener("abort", () => {
+    setInterval(closeRefusedUploads, 50);
+    void stop(server, close);
+  });
   for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => stopping.abort());
   console.error(`Touchstone is ready at ${settings.url}`);
 }
