@@ -34,9 +34,10 @@ export const parquet: Scenario = {
       const [jsonlPath, parquetPath] = [join(folder, "cases.jsonl"), join(folder, "cases.parquet")];
       await pipeline(lines(bench.cases), createWriteStream(jsonlPath));
       await writeParquet(parquetPath, bench.cases);
-      // The second import finds a fuller database, and that is left to count against Parquet.
-      const asJsonl = await measure(bench, jsonlPath);
-      const asParquet = await measure(bench, parquetPath);
+      // Each import finds a fuller database, so the order favours neither format.
+      const first = await measure(bench, jsonlPath);
+      const asParquet = together(await measure(bench, parquetPath), await measure(bench, parquetPath));
+      const asJsonl = together(first, await measure(bench, jsonlPath));
       const what = "Import of Parquet, at 2 KB a row and 5,000 rows a group";
       return [
         { what: `${what}: rate`, value: asParquet.rate, unit: "rows/s" },
@@ -50,6 +51,12 @@ export const parquet: Scenario = {
     }
   },
 };
+
+type Measured = Awaited<ReturnType<typeof measure>>;
+const together = (a: Measured, b: Measured): Measured => ({
+  rate: 2 / (1 / a.rate + 1 / b.rate),
+  memory: Math.max(a.memory, b.memory),
+});
 
 async function measure({ admin, cases, memory }: Bench, path: string) {
   const upload = { mapping: { ...MAPPING, task: unique("parquet") }, file: await openAsBlob(path) };

@@ -1,7 +1,9 @@
 import { brotliDecompressSync, crc32, gunzipSync } from "node:zlib";
 import type { ColumnMetaData, Compressors } from "hyparquet";
 import { parquetHeader } from "hyparquet/src/column.js";
+import { readVarInt } from "hyparquet/src/thrift.js";
 import { decompressLz4, decompressLz4Raw } from "hyparquet-compressors";
+import { snappyUncompressor } from "hysnappy";
 import { FileFault } from "./row";
 import { unpackZstd } from "./zstd";
 
@@ -14,17 +16,26 @@ export const groupTooLarge = () =>
   );
 
 /**
- * None of these unpacks a page to more than its header declares. Snappy is left to hyparquet itself: the WebAssembly
- * decoder keeps one memory for all files, which never shrinks, and from which a damaged page could take another's text.
+ * None of these unpacks a page to more than its header declares. Each row group gets its own: Snappy's WebAssembly
+ * memory never shrinks, and a damaged page could take from it the text of another file.
  */
-export const COMPRESSORS: Compressors = {
-  LZ4: decompressLz4,
-  GZIP: (packed, size) => gunzipSync(packed, { maxOutputLength: size || 1 }),
-  BROTLI: (packed, size) => brotliDecompressSync(packed, { maxOutputLength: size || 1 }),
-  // The library cannot read the empty page of a column that has no values.
-  LZ4_RAW: (packed, size) => (size ? decompressLz4Raw(packed, size) : new Uint8Array()),
-  ZSTD: (packed, size) => Buffer.concat(unpackZstd(Buffer.from(packed), size)),
-};
+export function newCompressors(): Compressors {
+  const unpackSnappy = snappyUncompressor();
+  return {
+    SNAPPY(packed, size) {
+      // The library would pad a page that is shorter than its header says.
+      const declared = readVarInt({ view: new DataView(packed.buffer, packed.byteOffset, packed.length), offset: 0 });
+      if (declared !== size) throw new Error("a page is not of its stated size");
+      return unpackSnappy(packed, size);
+    },
+    LZ4: decompressLz4,
+    GZIP: (packed, size) => gunzipSync(packed, { maxOutputLength: size || 1 }),
+    BROTLI: (packed, size) => brotliDecompressSync(packed, { maxOutputLength: size || 1 }),
+    // The library cannot read the empty page of a column that has no values.
+    LZ4_RAW: (packed, size) => (size ? decompressLz4Raw(packed, size) : new Uint8Array()),
+    ZSTD: (packed, size) => Buffer.concat(unpackZstd(Buffer.from(packed), size)),
+  };
+}
 
 /** The decoder allocates whatever a page's header asks for, so the headers are read first, and added to `spent`. */
 export function checkPages(

@@ -5,7 +5,7 @@ import { LIMITS } from "@/lib/common/limits";
 import { quote } from "@/lib/common/problem";
 import { listColumns, looseName } from "./columns";
 import { liesIn } from "./json-layout";
-import { checkPages, COMPRESSORS, GROUP_LIMITS, groupTooLarge } from "./parquet-pages";
+import { checkPages, GROUP_LIMITS, groupTooLarge, newCompressors } from "./parquet-pages";
 import { cellReaders, PARSERS } from "./parquet-values";
 import { FileFault, ROW_BYTES, UNPACKS_TOO_LARGE, type Cells, type ReadOptions, type Row, type Source } from "./row";
 import { readRange } from "./text";
@@ -39,7 +39,7 @@ export async function* parquetRows(source: Source, { columns = [] }: ReadOptions
           columns: names,
           rowStart: ends[at - 1] ?? 0,
           rowEnd,
-          compressors: COMPRESSORS,
+          compressors: newCompressors(),
           parsers: PARSERS,
         }),
       );

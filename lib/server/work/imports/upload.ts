@@ -39,9 +39,11 @@ async function* joinFiles(first: IncomingFile, list: FileList) {
 export async function storeUpload({ db, now }: OpenContext, file: IncomingFile): Promise<Upload & { sha256: string }> {
   const list: FileList = [];
   const [id, digest, buffer] = [randomUUID(), createHash("sha256"), Buffer.allocUnsafe(PART_BYTES)];
-  let [size, part] = [0, 0];
+  let [size, part, level] = [0, 0, 1];
   async function store(length: number) {
-    const packed = await deflate(buffer.subarray(0, length), { level: 1 });
+    const packed = await deflate(buffer.subarray(0, length), { level });
+    // A file that is compressed already, as Parquet is, would cost seconds to shrink by a little.
+    if (packed.length > length * 0.75) level = 0;
     await db.execute`
       INSERT INTO upload_parts (upload_id, part, bytes, created_at) VALUES (${id}, ${part++}, ${packed}, ${now})`;
   }
