@@ -2,7 +2,7 @@ import clsx from "clsx";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { TONE_TEXT, type Tone } from "@/components/ui/tone";
-import { formatInterval, formatPercent, formatRate, NO_DATA, type RateLike } from "@/lib/common/format";
+import { formatBar, formatInterval, formatPercent, formatRate, NO_DATA, type RateLike } from "@/lib/common/format";
 
 interface RateBarProps {
   rate: RateLike | null | undefined;
@@ -27,11 +27,11 @@ function toneOf({ rate, bar, cap }: RateBarProps): Tone {
 function Track(props: RateBarProps) {
   const { rate, bar, cap, tone = toneOf(props), digits } = props;
   const at = (value: number) => `${value * 100}%`;
-  const threshold = bar === undefined ? "" : `, against a ${cap ? "cap" : "bar"} of ${formatPercent(bar)}`;
+  const threshold = bar === undefined ? "" : `, against a ${cap ? "cap" : "bar"} of ${formatBar(bar)}`;
   return (
     <div
       role="img"
-      aria-label={formatRate(rate, digits) + threshold}
+      aria-label={formatRate(rate, digits, bar) + threshold}
       className={clsx("relative h-4 min-w-20 flex-1", TONE_TEXT[tone])}
     >
       <div className="bg-line absolute inset-x-0 top-1.5 h-1 rounded-full" />
@@ -61,9 +61,9 @@ export function RateBar(props: RateBarProps) {
     ) : (
       <>
         <span className={clsx("font-semibold", label && "text-2xl tracking-tight")}>
-          {formatPercent(rate.estimate, digits)}
+          {formatPercent(rate.estimate, digits, bar)}
         </span>{" "}
-        <span className={clsx("text-muted", label ? "ml-1" : "text-xs")}>{formatInterval(rate, digits)}</span>
+        <span className={clsx("text-muted", label ? "ml-1" : "text-xs")}>{formatInterval(rate, digits, bar)}</span>
       </>
     );
   const value = (
@@ -79,7 +79,7 @@ export function RateBar(props: RateBarProps) {
   );
   if (!label) {
     return (
-      <div className="flex items-center gap-2">
+      <div data-rate-bar className="flex items-center gap-2">
         {value}
         <Track {...props} />
       </div>
@@ -100,7 +100,7 @@ export function RateBar(props: RateBarProps) {
             className="text-fg absolute whitespace-nowrap"
             style={{ left: `${place * 100}%`, translate: place < 0.08 ? "-10%" : place > 0.92 ? "-90%" : "-50%" }}
           >
-            {cap ? "cap" : "bar"} {formatPercent(bar)}
+            {cap ? "cap" : "bar"} {formatBar(bar)}
           </span>
         )}
         <span>{place < 0.75 && "100%"}</span>

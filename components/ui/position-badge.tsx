@@ -5,10 +5,10 @@ import type { TaskSummary } from "@/lib/schemas/task";
 import { Badge, type BadgeProps } from "./badge";
 
 export const POSITIONS = {
-  manual: { icon: Hand, children: "Manual", title: "manual: people do the work" },
-  hitl: { icon: UserCheck, children: "Human in the loop", title: "hitl: a person approves each effect" },
-  hotl: { icon: Eye, children: "Human on the loop", title: "hotl: effects go ahead while a person watches" },
-  autonomous: { icon: Bot, children: "Autonomous", title: "autonomous: effects go ahead on the evaluators' word" },
+  manual: { icon: Hand, children: "People do the work", title: "manual" },
+  hitl: { icon: UserCheck, children: "A person approves each case", title: "hitl, or human in the loop" },
+  hotl: { icon: Eye, children: "A person watches", title: "hotl, or human on the loop" },
+  autonomous: { icon: Bot, children: "Autonomous", title: "Actions go ahead on the evaluators' word" },
 } satisfies Record<string, BadgeProps>;
 
 /** Where scopes stand apart, the lowest position alone would hide that some of the work goes ahead unasked. */

@@ -8,9 +8,21 @@ export interface RateLike {
 
 export const NO_DATA = "no data";
 
-/** Only an exact 0 or 1 reads as 0% or 100%: 0.9996 is ">99%". */
-export function formatPercent(fraction: number | null | undefined, digits = 0): string {
+const MOST_DIGITS = 4;
+const percentOf = (fraction: number, digits: number) => Number((fraction * 100).toFixed(digits));
+
+/** A bar, a cap or any other share that someone chose, as they gave it: 0.855 is "85.5%". */
+export const formatBar = (bar: number) => `${percentOf(bar, MOST_DIGITS)}%`;
+
+/**
+ * Only an exact 0 or 1 reads as 0% or 100%: 0.9996 is ">99%". Beside a `bar`, it takes as many digits as keep it on its
+ * own side of that bar: against 0.8, 0.797 is "79.7%".
+ */
+export function formatPercent(fraction: number | null | undefined, leastDigits = 0, bar?: number): string {
   if (fraction == null || !Number.isFinite(fraction)) return NO_DATA;
+  const side = (digits: number) => Math.sign(percentOf(fraction, digits) - percentOf(bar!, MOST_DIGITS));
+  let digits = leastDigits;
+  while (bar !== undefined && side(digits) !== side(MOST_DIGITS)) digits++;
   const text = (fraction * 100).toFixed(digits);
   const step = 10 ** -digits;
   if (fraction > 0 && Number(text) === 0) return `<${step.toFixed(digits)}%`;
@@ -19,15 +31,15 @@ export function formatPercent(fraction: number | null | undefined, digits = 0): 
 }
 
 /** "84 to 89" */
-export function formatInterval({ estimate, lower, upper }: RateLike, digits = 0): string {
+export function formatInterval({ estimate, lower, upper }: RateLike, digits = 0, bar?: number): string {
   if (estimate === null || lower === null || upper === null) return NO_DATA;
-  return [lower, upper].map((end) => formatPercent(end, digits).replace("%", "")).join(" to ");
+  return [lower, upper].map((end) => formatPercent(end, digits, bar).replace("%", "")).join(" to ");
 }
 
 /** "87% (84 to 89)" */
-export function formatRate(rate: RateLike | null | undefined, digits = 0): string {
+export function formatRate(rate: RateLike | null | undefined, digits = 0, bar?: number): string {
   if (rate?.estimate == null) return NO_DATA;
-  return `${formatPercent(rate.estimate, digits)} (${formatInterval(rate, digits)})`;
+  return `${formatPercent(rate.estimate, digits, bar)} (${formatInterval(rate, digits, bar)})`;
 }
 
 const whole = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { nameSchema, nextCursorSchema, taskNameSchema, timeSchema } from "./common";
-import { verdictValueSchema } from "./ingest";
+import { sentVerdictValueSchema, verdictValueSchema } from "./ingest";
 import { policySchema } from "./policy";
 
 export const importFormatSchema = z.enum(["table", "promptfoo", "inspect", "deepeval", "label-studio", "langfuse"]);
@@ -16,7 +16,7 @@ export const selectionSchema = z.enum(["random", "handpicked"]);
 const column = nameSchema.describe("A column's name, or the path to a nested field, as in response.choices.0.text");
 
 const values = z
-  .record(z.string().max(200), verdictValueSchema.nullable())
+  .record(z.string().max(200), sentVerdictValueSchema.nullable())
   .describe("What the column's own words mean. A word that means null is read as an empty cell.");
 export type Words = z.infer<typeof values>;
 

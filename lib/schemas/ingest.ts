@@ -6,6 +6,12 @@ import { caseIdSchema, evaluatorKeySchema, instantSchema, nameSchema } from "./c
 export const verdictValueSchema = z.enum(["pass", "fail", "insufficient-evidence", "error"]);
 export type VerdictValue = z.infer<typeof verdictValueSchema>;
 
+/** A verdict as a program sends it, which may use the screens' word for an abstention. */
+export const sentVerdictValueSchema = z
+  .enum([...verdictValueSchema.options, "abstained"])
+  .transform((it) => (it === "abstained" ? "insufficient-evidence" : it))
+  .pipe(verdictValueSchema);
+
 /** A verdict as it is stored, counted and shown. */
 export const outcomeSchema = z.enum(["pass", "fail", "abstained", "error"]);
 export type Outcome = z.infer<typeof outcomeSchema>;
@@ -37,7 +43,7 @@ const batch = <Item extends z.ZodType>(item: Item, most: number, what: string) =
 
 export const criterionResultSchema = z.strictObject({
   criterionId: nameSchema,
-  result: verdictValueSchema,
+  result: sentVerdictValueSchema,
   evidenceRefs: z.array(z.string()).max(1_000).default([]),
   reason: z.string().nullish(),
 });
@@ -45,7 +51,7 @@ export type CriterionResult = z.infer<typeof criterionResultSchema>;
 
 const verdictFields = {
   evaluator: evaluatorKeySchema,
-  verdict: verdictValueSchema,
+  verdict: sentVerdictValueSchema,
   attempt: z.int32().min(1).nullish(),
   reason: z.string().nullish(),
   score: z.number().nullish(),
@@ -89,7 +95,7 @@ export type NewCase = z.infer<typeof newCaseSchema>;
 
 // A program may send a score alone. What is stored always has a verdict.
 const sentVerdictField = {
-  verdict: verdictValueSchema.nullish().describe("May be left out beside a score, if the evaluator has a pass line"),
+  verdict: sentVerdictValueSchema.nullish().describe("May be left out beside a score, if the evaluator has a pass line"),
 };
 export const sentVerdictSchema = newVerdictSchema.extend(sentVerdictField);
 export type SentVerdict = z.infer<typeof sentVerdictSchema>;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { LIMITS } from "@/lib/common/limits";
 import { caseIdSchema, nameSchema, taskNameSchema, writtenSchema } from "./common";
 import { evaluatorSchema } from "./declaration";
-import { verdictValueSchema } from "./ingest";
+import { sentVerdictValueSchema } from "./ingest";
 
 // The records of the Progressive Autonomy Architecture (PAA), as its own JSON Schemas define them. Beyond those, only
 // what becomes an id or a name here is held to our limits on them.
@@ -81,7 +81,7 @@ export const isOperating = (record: PaaRecord): record is OperatingRecord => rec
 export const paaImportSchema = z.strictObject({
   records: z.array(paaRecordSchema).min(1).max(LIMITS.casesPerRequest),
   values: z
-    .record(z.string().max(200), verdictValueSchema)
+    .record(z.string().max(200), sentVerdictValueSchema)
     .optional()
     .describe('What the records\' own verdict words mean, as in {"approve": "pass"}'),
   passAt: z.number().optional().describe("A numeric verdict at or above this passes"),

@@ -1,0 +1,23 @@
+import { humanize } from "./format";
+
+const KINDS = { llm_judge: "judge", classifier: "classifier", deterministic: "check", human: "reviewers" };
+const KEY = /^(.+?):(llm_judge|classifier|deterministic|human):(.+)$/s;
+
+type Named = { property: string; technique: keyof typeof KINDS; version: string };
+
+function parseKey(key: string): Named | undefined {
+  const [, property, technique, version] = KEY.exec(key) ?? [];
+  return property ? { property, technique: technique as Named["technique"], version: version! } : undefined;
+}
+
+/** What people call an evaluator: `reply_quality:llm_judge:judge-v1` is "Reply quality judge v1". */
+export function evaluatorName(evaluator: string | Named): string {
+  const named = typeof evaluator === "string" ? parseKey(evaluator) : evaluator;
+  if (!named) return String(evaluator);
+  const { property, technique, version } = named;
+  const kind = KINDS[technique];
+  // People and exact checks seldom have a second version.
+  const isImplied = version === "1" && (technique === "human" || technique === "deterministic");
+  const rest = isImplied ? "" : ` ${version.replace(new RegExp(`^${kind}[-_ ](?=.)`), "")}`;
+  return `${humanize(property)} ${kind}${rest}`;
+}
