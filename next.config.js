@@ -16,6 +16,11 @@ const config = {
   agentRules: false,
   allowedDevOrigins: ["127.0.0.1"],
   experimental: { agentUpgrade: false, serverSourceMaps: false, preloadEntriesOnStart: false },
+  // Stored inbox items and alerts link to these addresses.
+  redirects: () => [
+    { source: "/tasks/:task/graders/:key", destination: "/tasks/:task/judges/:key", permanent: true },
+    { source: "/tasks/:task/drift/compare", destination: "/tasks/:task/compare", permanent: true },
+  ],
   // `npm run typecheck` does this, so that a user's first start need not wait for it.
   typescript: { ignoreBuildErrors: true },
 };

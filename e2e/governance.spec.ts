@@ -43,7 +43,7 @@ test("three people take a judge through approval, drift, suspension and fallback
   await owner.api.patch(`${path}/policy`, { quorum: 2 });
 
   await test.step("the owner proposes, and cannot vote", async () => {
-    await owner.page.goto(`${path}/graders/${key("old-judge")}`);
+    await owner.page.goto(`${path}/judges/${key("old-judge")}`);
     await owner.page.getByRole("button", { name: "Propose as blocking" }).click();
     await expect(owner.page.getByRole("list", { name: "Checks" })).toContainText("old-judge meets the bar");
     await confirm(owner.page, "Propose", "It agrees with <b>every</b> label");

@@ -1,6 +1,6 @@
 import { Card } from "@/components/ui/card";
 import { Progress } from "@/components/ui/progress";
-import { formatCount, formatPercent, plural } from "@/lib/common/format";
+import { formatBar, formatCount, plural } from "@/lib/common/format";
 import type { View } from "./view";
 
 const NEEDED = 20;
@@ -38,12 +38,12 @@ export function EvidenceCard({ view: { judge, bars } }: { view: View }) {
     <Card title="Is it shown to meet the bar?" description={`Each claim needs an e-value of ${NEEDED}.`}>
       <div className="space-y-4">
         <Evidence
-          claim={`Catches over ${formatPercent(bars.minTpr)} of failures`}
+          claim={`Catches over ${formatBar(bars.minTpr)} of failures`}
           e={judge.eValues.tpr}
           tuned={judge.possiblyTuned}
         />
         <Evidence
-          claim={`Passes over ${formatPercent(bars.minTnr)} of good work`}
+          claim={`Passes over ${formatBar(bars.minTnr)} of good work`}
           e={judge.eValues.tnr}
           tuned={judge.possiblyTuned}
         />

@@ -8,7 +8,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Stat } from "@/components/ui/stat";
 import { StatusBadge } from "@/components/ui/status-badge";
-import { formatAge, formatCount, formatPercent, formatRate } from "@/lib/common/format";
+import { formatAge, formatBar, formatCount, formatPercent, formatRate } from "@/lib/common/format";
 import { RATE_CASES } from "@/lib/queries/case-links";
 import { describeGroups, describeNewest, describeOpenRange } from "@/lib/rules/calibration/describe-labels";
 import { AuthorityBadge } from "./authority-badge";
@@ -84,7 +84,7 @@ export function JudgeCard({ view, linked }: { view: View; linked?: boolean }) {
           <Stat
             label="Abstains"
             value={formatPercent(judge.abstentionRate.estimate, 1)}
-            hint={`cap ${formatPercent(bars.maxAbstentionRate)}, with errors`}
+            hint={`cap ${formatBar(bars.maxAbstentionRate)}, with errors`}
             tone={
               [judge.undecidedRate, ...Object.values(judge.undecidedIn)].some(
                 ({ lower }) => lower > bars.maxAbstentionRate,

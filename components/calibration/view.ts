@@ -23,7 +23,7 @@ export const setAsideHref = (view: View, gold: string, count: number) =>
   casesLink(view.task, { ...sliceOf(view), gold, counted: true }, count);
 
 export const judgeHref = ({ task, judge, filters }: View, query: Query = {}) =>
-  withQuery(taskPath(task, "graders", judge.key), { ...filters, ...query });
+  withQuery(taskPath(task, "judges", judge.key), { ...filters, ...query });
 
 const USUAL_DRAW = 100;
 

@@ -53,7 +53,7 @@ export function DriftView({ task, health }: { task: TaskDetail; health: TaskHeal
           />
           <ButtonLink
             icon={GitCompareArrows}
-            href={withQuery(taskPath(task.task, "drift", "compare"), { ...filters, a: chosen })}
+            href={withQuery(taskPath(task.task, "compare"), { ...filters, a: chosen })}
           >
             Compare and explore
           </ButtonLink>

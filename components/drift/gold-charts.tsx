@@ -4,7 +4,7 @@ import { Bar, Line, ReferenceLine } from "recharts";
 import { LegendKey } from "@/components/charts/chart-card";
 import { numberFigure, rangeOf, rateFigure } from "@/components/charts/figures";
 import { BAND, dotStyle, lineStyle, seriesColor, THRESHOLD } from "@/components/charts/theme";
-import { formatDay, formatPercent } from "@/lib/common/format";
+import { formatBar, formatDay, formatPercent } from "@/lib/common/format";
 import { casesLink, pairsFigure, RATE_CASES, type PairsFilter } from "@/lib/queries/case-links";
 import { barOf, byRate, GOLD_CLASS, RATES, type RateName } from "@/lib/rules/calibration/hits";
 import type { GoldTrend } from "@/lib/schemas/trend";
@@ -52,7 +52,7 @@ export function RateChart({ look, gold, rate }: Props & { rate: RateName }) {
         <>
           <LegendKey color={BAND}>95% interval</LegendKey>
           <LegendKey color={THRESHOLD.stroke} dash={THRESHOLD.strokeDasharray}>
-            Bar, {formatPercent(bar)}
+            Bar, {formatBar(bar)}
           </LegendKey>
         </>
       }

@@ -55,7 +55,7 @@ export function Headline({ look, evaluator, alerts }: Props) {
               </ButtonLink>
             )}
             {gold && (
-              <ButtonLink size="sm" icon={Gauge} href={taskPath(task, "graders", evaluator.key)}>
+              <ButtonLink size="sm" icon={Gauge} href={taskPath(task, "judges", evaluator.key)}>
                 Calibration
               </ButtonLink>
             )}

@@ -4,7 +4,7 @@ import { Area, Bar, Line, ReferenceLine } from "recharts";
 import { LegendKey } from "@/components/charts/chart-card";
 import { numberFigure } from "@/components/charts/figures";
 import { dotStyle, lineStyle, seriesColor, THRESHOLD, VERDICT_COLORS } from "@/components/charts/theme";
-import { formatCompact, formatDuration, formatMoney, formatPercent, plural } from "@/lib/common/format";
+import { formatBar, formatCompact, formatDuration, formatMoney, formatPercent, plural } from "@/lib/common/format";
 import { verdictsFigure } from "@/lib/queries/case-links";
 import type { VerdictFilter } from "@/lib/rules/case-sets";
 import { verdictCount } from "@/lib/rules/dashboards/verdict-rates";
@@ -112,7 +112,7 @@ export function UndecidedChart({ look }: { look: Look }) {
         <>
           {keys(UNDECIDED)}
           <LegendKey color={THRESHOLD.stroke} dash={THRESHOLD.strokeDasharray}>
-            Cap, {formatPercent(cap)}
+            Cap, {formatBar(cap)}
           </LegendKey>
         </>
       }

@@ -34,7 +34,7 @@ function summary({ evaluators }: TaskDetail) {
 
 function hrefOf(task: string, evaluator: Declared, runnable?: RunnableView) {
   if (runnable) return taskPath(task, "evaluators", runnable.id);
-  if (isJudge(evaluator)) return taskPath(task, "graders", evaluator.key);
+  if (isJudge(evaluator)) return taskPath(task, "judges", evaluator.key);
   if (evaluator.technique === "human") return taskPath(task, "agreement");
   return withQuery(taskPath(task, "cases"), { evaluator: evaluator.key });
 }

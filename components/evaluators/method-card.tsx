@@ -11,7 +11,7 @@ export function MethodCard({ task, runnable: { key, status, method, configDigest
   const screen = screenOf(method);
   const long = screen.longText?.(method);
   const calibration = screen.needsGold && status === "registered" && (
-    <ButtonLink href={taskPath(task.task, "graders", key)}>Its calibration</ButtonLink>
+    <ButtonLink href={taskPath(task.task, "judges", key)}>Its calibration</ButtonLink>
   );
   return (
     <Card title="Method" description="All of this belongs to the version, and cannot change." actions={calibration}>

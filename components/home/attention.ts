@@ -13,7 +13,7 @@ export function needsOf({ task, status, caseCount, graders, queued, disputed }: 
   if (status === "pending") need("warn", "Its declaration waits for a motion", taskPath(task, "governance"));
   if (!caseCount) need("neutral", "It has no cases yet", withQuery("/import", { task }));
   for (const { key, version, status: own, suspended, classesBelow } of graders) {
-    const page = taskPath(task, "graders", key);
+    const page = taskPath(task, "judges", key);
     if (suspended) need("bad", `${version} is suspended`, taskPath(task, "governance"));
     else if (own === "below") need("bad", `${version} is below the bar`, page);
     else if (classesBelow.length)

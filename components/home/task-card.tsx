@@ -44,7 +44,7 @@ export function TaskCard({ task }: { task: HomeTask }) {
             className: "w-1/5 whitespace-nowrap",
             cell: ({ key, version, property }) => (
               <>
-                <Link className="link font-medium" href={taskPath(name, "graders", key)}>
+                <Link className="link font-medium" href={taskPath(name, "judges", key)}>
                   {version}
                 </Link>{" "}
                 <span className="text-muted ml-1 text-xs">{property}</span>

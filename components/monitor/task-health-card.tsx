@@ -7,7 +7,7 @@ import { Badge, SimulatedBadge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Table, type Column } from "@/components/ui/table";
-import { formatAge, formatCount, formatPercent, formatRate, plural } from "@/lib/common/format";
+import { formatAge, formatBar, formatCount, formatRate, plural } from "@/lib/common/format";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { pairsFigure, RATE_CASES, verdictsFigure } from "@/lib/queries/case-links";
 import { dayBefore, RECENT_DAYS, verdictCount } from "@/lib/rules/dashboards/verdict-rates";
@@ -87,7 +87,7 @@ function judgeColumns({ task, bars }: TaskHealth): Column<Judge>[] {
             {formatRate(undecidedRate)}
           </Link>
           <div className="text-muted text-xs">
-            cap {formatPercent(bars.maxAbstentionRate)}, {RECENT_DAYS} days
+            cap {formatBar(bars.maxAbstentionRate)}, {RECENT_DAYS} days
           </div>
         </>
       ),

@@ -42,8 +42,8 @@ export async function pagesWithFigures(api) {
     pages.push(path, `${path}/agreement`, ...byCriterion.map(({ ref }) => `${path}/evaluators/rubrics/${ref}`));
     for (const [at, { key, property }] of evaluators.entries()) {
       const rival = evaluators.slice(at + 1).find((it) => it.property === property);
-      pages.push(`${path}/graders/${key}`, `${path}/drift?evaluator=${key}`);
-      pages.push(`${path}/drift/compare?a=${key}${rival ? `&b=${rival.key}` : ""}`);
+      pages.push(`${path}/judges/${key}`, `${path}/drift?evaluator=${key}`);
+      pages.push(`${path}/compare?a=${key}${rival ? `&b=${rival.key}` : ""}`);
     }
   }
   return pages;

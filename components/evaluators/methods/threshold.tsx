@@ -38,7 +38,7 @@ export const threshold: MethodScreen<ThresholdMethod> = {
     {
       term: "The scores of",
       value: (
-        <Link className="link" href={withQuery(taskPath(task, "drift", "compare"), { a: of })}>
+        <Link className="link" href={withQuery(taskPath(task, "compare"), { a: of })}>
           <Code>{of}</Code>
         </Link>
       ),

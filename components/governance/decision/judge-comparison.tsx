@@ -4,7 +4,7 @@ import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { DescriptionList } from "@/components/ui/description-list";
 import { StatusBadge } from "@/components/ui/status-badge";
-import { formatCount, formatDay, formatMoney, formatPercent, formatRate, NO_DATA } from "@/lib/common/format";
+import { formatBar, formatCount, formatDay, formatMoney, formatRate, NO_DATA } from "@/lib/common/format";
 import { RATE_CASES } from "@/lib/queries/case-links";
 import { standingOf } from "@/lib/rules/governance/checks";
 import type { JudgeFacts } from "@/lib/schemas/motion-evidence";
@@ -46,7 +46,7 @@ function Side({ motion, short, judge, role }: Decision & Entrant) {
         items={[
           {
             term: "No verdict",
-            value: `${formatRate(overall.undecidedRate)}, cap ${formatPercent(policy.maxAbstentionRate)}`,
+            value: `${formatRate(overall.undecidedRate)}, cap ${formatBar(policy.maxAbstentionRate)}`,
           },
           { term: "Labelled cases", value: labelled },
           { term: "Calibrated on", value: overall.asOf === null ? null : formatDay(overall.asOf) },

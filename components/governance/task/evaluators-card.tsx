@@ -32,7 +32,7 @@ export function EvaluatorsCard({ task, governance: { state, evaluators } }: { ta
   const { actionCostUsd } = state.policy;
   const name = (it: GovernedEvaluator) =>
     isJudge(it) ? (
-      <Link className="link font-medium" href={taskPath(task, "graders", it.key)}>
+      <Link className="link font-medium" href={taskPath(task, "judges", it.key)}>
         {it.version}
       </Link>
     ) : (

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { JudgeCalibration } from "@/lib/client";
-import { formatAge, formatCount, formatPercent, formatRate } from "@/lib/common/format";
+import { formatAge, formatBar, formatCount, formatRate } from "@/lib/common/format";
 import { quote } from "@/lib/common/problem";
 import { describeGroups, describeNewest, describeOpenRange } from "@/lib/rules/calibration/describe-labels";
 import { answer, connect, remoteCommand, type RemoteOptions } from "../support/remote";
@@ -31,7 +31,7 @@ export function calibrationCommand(program: Command): void {
       }
       const { minTpr, minTnr } = report.bars;
       const lines = [
-        `The bar: catch ${formatPercent(minTpr)} of failures and pass ${formatPercent(minTnr)} of good work.`,
+        `The bar: catch ${formatBar(minTpr)} of failures and pass ${formatBar(minTnr)} of good work.`,
         "",
         ...table([["Grader", "Status", "Catches failures", "Passes good work", "Pairs", "Age"], ...graders.map(row)]),
         "",

@@ -1,4 +1,4 @@
-import { formatAge, formatCount, formatPercent, plural } from "@/lib/common/format";
+import { formatAge, formatBar, formatCount, formatPercent, plural } from "@/lib/common/format";
 import { DAY_MS } from "@/lib/common/time";
 import type { LabelsRange, Status } from "@/lib/schemas/calibration";
 import type { Policy } from "@/lib/schemas/policy";
@@ -79,11 +79,11 @@ export const isBelowBar = (measure: Measure, policy: Policy) => !shortfalls(meas
 function* shortfalls(measure: Measure, policy: Policy) {
   for (const rate of RATES) {
     const bar = barOf(policy, rate);
-    if (measure[rate].upper < bar) yield `It ${DOES[rate]} clearly less often than the bar of ${formatPercent(bar)}.`;
+    if (measure[rate].upper < bar) yield `It ${DOES[rate]} clearly less often than the bar of ${formatBar(bar)}.`;
   }
   const over = undecidedRates(measure).find(({ rate }) => rate.lower > policy.maxAbstentionRate);
   if (over) {
-    yield `It abstains or errs${over.where} clearly more often than the cap of ${formatPercent(policy.maxAbstentionRate)}.`;
+    yield `It abstains or errs${over.where} clearly more often than the cap of ${formatBar(policy.maxAbstentionRate)}.`;
   }
 }
 
@@ -104,10 +104,10 @@ function doubtOf(measure: Measure, policy: Policy, outlook: Outlook): string | n
     // Weighting can leave a rate that is exactly on the cap a rounding error over it.
     const over = undecidedRates(measure).find(({ rate }) => (rate.estimate ?? 0) > policy.maxAbstentionRate + 1e-9);
     return over
-      ? `It abstains or errs${over.where} ${formatPercent(over.rate.estimate, 1)} of the time, which is over the cap of ${formatPercent(policy.maxAbstentionRate)}.`
+      ? `It abstains or errs${over.where} ${formatPercent(over.rate.estimate, 1)} of the time, which is over the cap of ${formatBar(policy.maxAbstentionRate)}.`
       : null;
   }
-  const claims = unproven.map((rate) => `${DOES[rate]} over the bar of ${formatPercent(barOf(policy, rate))}`);
+  const claims = unproven.map((rate) => `${DOES[rate]} over the bar of ${formatBar(barOf(policy, rate))}`);
   const disputes = setAside.disputed
     ? ` Until they are settled, ${plural(setAside.disputed, "dispute")} count against it.`
     : "";

@@ -1,4 +1,4 @@
-import { formatPercent, formatRate, plural } from "@/lib/common/format";
+import { formatBar, formatRate, plural } from "@/lib/common/format";
 import type { Rate } from "@/lib/schemas/common";
 import type { Declaration } from "@/lib/schemas/declaration";
 import type { DemotionStep, Escape, JudgedCounts } from "@/lib/schemas/motion-evidence";
@@ -98,7 +98,7 @@ export function demotes(
 }
 
 export function describeEscape({ property, evaluator, failRate, observed }: Escape, policy: Policy) {
-  const [rate, limit] = [formatRate(failRate), formatPercent(policy.maxEscapeRate)];
+  const [rate, limit] = [formatRate(failRate), formatBar(policy.maxEscapeRate)];
   if (observed?.kind === "cusum") {
     const { steps } = observed;
     const fails = steps.filter(({ failed }) => failed).length;

@@ -1,4 +1,4 @@
-import { formatAge, formatCount, formatDay, formatList, formatPercent, formatRate, plural } from "@/lib/common/format";
+import { formatAge, formatBar, formatCount, formatDay, formatList, formatRate, plural } from "@/lib/common/format";
 import type { Check, FactsOf, Grounds, PassRateFacts } from "@/lib/schemas/motion-evidence";
 import { labelsUntil } from "../calibration/labels-to-settle";
 import { designEffectIn, rateOf, scaled } from "../calibration/tally";
@@ -35,7 +35,7 @@ function passRate(grounds: WorkerGrounds, scopes: PassRateFacts[]) {
     "pass_rate",
     !shortfalls.length,
     [
-      `People pass its work more often than the bar of ${formatPercent(grounds.basis.policy.minPassRate)}: ${rates}.`,
+      `People pass its work more often than the bar of ${formatBar(grounds.basis.policy.minPassRate)}: ${rates}.`,
       ...limits,
     ].join(" "),
     [...shortfalls.map(({ message }) => message), ...limits].join(" "),
@@ -66,7 +66,7 @@ function shortfallsIn(
       const labels = labelsUntil(countOf(tested), (by) => isShownOver(scaled(tested, by), minPassRate));
       const [disputed, worth] = [countOf(tested) - countOf(all), Math.round(countOf(tested) / designEffectIn(tested))];
       const sentences = [
-        `People pass ${formatRate(rateOf(all))} ${where}, which is not shown to be over the bar of ${formatPercent(minPassRate)}.`,
+        `People pass ${formatRate(rateOf(all))} ${where}, which is not shown to be over the bar of ${formatBar(minPassRate)}.`,
         disputed && `${plural(disputed, "open dispute counts", "open disputes count")} against it.`,
         worth < countOf(tested) &&
           `The cases repeat, so ${plural(countOf(tested), "label")} are worth about ${plural(worth, "independent one")}.`,
@@ -93,7 +93,7 @@ function windowGold({ task, basis: { policy }, facts }: WorkerGrounds, scopes: P
     rates.some(({ window }) => countOf(window))
       ? "The labels in the window do not show a recent fall."
       : "The window has no counted gold of its own, so it shows no recent fall.",
-    `In the window itself people pass ${shown}, clearly under the bar of ${formatPercent(policy.minPassRate)}.`,
+    `In the window itself people pass ${shown}, clearly under the bar of ${formatBar(policy.minPassRate)}.`,
     stepTo("See what they failed", task, "cases", { gold: "fail", ...cases }),
   );
 }

@@ -1,4 +1,4 @@
-import { formatCount, formatList, formatPercent, formatRate, plural } from "@/lib/common/format";
+import { formatBar, formatCount, formatList, formatRate, plural } from "@/lib/common/format";
 import type { Status } from "@/lib/schemas/calibration";
 import type { Check, FactsOf, JudgeFacts, Grounds, IncumbentFacts } from "@/lib/schemas/motion-evidence";
 import { APPROVE_AT_E, approves } from "@/lib/stats";
@@ -113,7 +113,7 @@ function noClassBelow(grounds: Handoff, { key, classes }: JudgeFacts): Check {
   const accounts = below.map(({ class: name, measure }) => {
     const short = RATES.filter((rate) => measure[rate].upper < barOf(policy, rate)).map(
       (rate) =>
-        `${DOES[rate]} ${formatRate(measure[rate])} of the time, against a bar of ${formatPercent(barOf(policy, rate))}`,
+        `${DOES[rate]} ${formatRate(measure[rate])} of the time, against a bar of ${formatBar(barOf(policy, rate))}`,
     );
     const how = short.length ? formatList(short) : undecided(measure, policy.maxAbstentionRate);
     return `In the class “${name}”, ${key} ${how}.`;

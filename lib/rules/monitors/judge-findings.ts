@@ -1,4 +1,4 @@
-import { formatAge, formatDay, formatPercent, formatRate, plural } from "@/lib/common/format";
+import { formatAge, formatBar, formatDay, formatRate, plural } from "@/lib/common/format";
 import type { Query } from "@/lib/common/paths";
 import { DAY_MS } from "@/lib/common/time";
 import type { Evaluator } from "@/lib/schemas/declaration";
@@ -84,7 +84,7 @@ const underTheBar: Monitor = ({ task, policy }, watched) => {
       class: null,
       title: `${judge.key} may be under the bar`,
       message:
-        `It ${DOES[rate]} ${formatRate(calibration.overall[rate])} of the time, against a bar of ${formatPercent(barOf(policy, rate))}. ` +
+        `It ${DOES[rate]} ${formatRate(calibration.overall[rate])} of the time, against a bar of ${formatBar(barOf(policy, rate))}. ` +
         "That could still be chance, and more labels would tell.",
       nextStep: labelStep("Draw a sample", task, watched),
     },

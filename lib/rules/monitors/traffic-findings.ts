@@ -1,4 +1,4 @@
-import { formatCount, formatDay, formatMoney, formatPercent, formatRate, plural } from "@/lib/common/format";
+import { formatBar, formatCount, formatDay, formatMoney, formatRate, plural } from "@/lib/common/format";
 import type { Evaluator } from "@/lib/schemas/declaration";
 import type { Policy } from "@/lib/schemas/policy";
 import { sum } from "@/lib/stats";
@@ -75,7 +75,7 @@ const abstention: Monitor = ({ task, policy, now }, { evaluator, classes }) => {
       message:
         `It decided nothing on ${formatRate(rate)} of ${plural(verdictCount(counts), "case")}${inClass(counts.class)} ` +
         `in the last ${RECENT_DAYS} days: ${plural(counts.abstained, "abstention")} and ${plural(counts.error, "error")}. ` +
-        `The cap is ${formatPercent(policy.maxAbstentionRate)}.`,
+        `The cap is ${formatBar(policy.maxAbstentionRate)}.`,
       nextStep: stepTo("Read these cases", task, "cases", cases),
     };
   });
@@ -171,7 +171,7 @@ const cost: Monitor = ({ task, policy: { actionCostUsd } }, { evaluator, classes
       class: null,
       title: `${evaluator.key} costs more than the action it guards`,
       message: `A verdict cost ${formatMoney(each)} on average in the last ${RECENT_DAYS} days, and the action costs ${formatMoney(actionCostUsd)}.`,
-      nextStep: stepTo("Compare it with another", task, "drift/compare", { a: evaluator.key }),
+      nextStep: stepTo("Compare it with another", task, "compare", { a: evaluator.key }),
     },
   ];
 };

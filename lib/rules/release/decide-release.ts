@@ -1,4 +1,4 @@
-import { formatCount, formatDuration, formatMoney, formatPercent, plural } from "@/lib/common/format";
+import { formatBar, formatCount, formatDuration, formatMoney, formatPercent, plural } from "@/lib/common/format";
 import type { NewSuite, ReleaseCheck, ReleaseDecision, ReleaseRun, ScenarioResult } from "@/lib/schemas/suite";
 import { sum } from "@/lib/stats";
 import { isJudge } from "../evaluators";
@@ -108,7 +108,7 @@ function evaluatorCheck(key: string, probe: Probe | undefined, floor: number, tr
   if (isJudge(probe) && standing !== "meets") {
     return result("incomplete", `A judge's floor counts only while it meets its bars, and its status is ${standing}.`);
   }
-  const share = `The average over scenarios is ${open ? "at best " : ""}${formatPercent(best, 1)}, and the floor ${formatPercent(floor, 1)}.`;
+  const share = `The average over scenarios is ${open ? "at best " : ""}${formatPercent(best, 1)}, and the floor ${formatBar(floor)}.`;
   return result(
     isUnder(best, floor) ? "fail" : open ? "incomplete" : "pass",
     floor === 1 ? "Any failure counts." : share,

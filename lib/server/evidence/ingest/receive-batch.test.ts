@@ -32,6 +32,14 @@ describe("cases", () => {
     },
   );
 
+  test("abstained is another name for insufficient-evidence, inline and on its own", async () => {
+    const { path } = await newTask(owner);
+    await owner.post(`${path}/cases`, { cases: [aCase(1, { a: "abstained" })] });
+    for (const word of ["abstained", "insufficient-evidence"])
+      expect(await owner.post(`${path}/verdicts`, { verdicts: [verdict("1", word)] })).toMatchObject({ unchanged: 1 });
+    expect((await owner.get(`${path}/cases/1`)).verdicts).toMatchObject([{ verdict: "insufficient-evidence" }]);
+  });
+
   test("ids and text come back as they were sent", async () => {
     const { path } = await newTask(owner);
     const text = 'NUL \0, half a pair \ud83d, "quotes", back\\slash, {braces}, 日本語, NULL';

@@ -149,7 +149,7 @@ async function follow({ owner, path }, href) {
     cases: async () => (await owner.get(href)).cases.length,
     samples: async () => (await owner.post(pathname, { properties: [property], by: [by], size: +size, from })).queued,
     agreement: async () => (await owner.get(href)).disputed,
-    "drift/compare": async () => (await owner.get(`${path}/comparison?${searchParams}`)).sides.length,
+    "compare": async () => (await owner.get(`${path}/comparison?${searchParams}`)).sides.length,
     drift: async () => Number((await owner.get(`${path}/health`)).reviewOverdue),
   };
   expect(await pages[pathname.slice(path.length + 1)]()).toBeGreaterThan(0);
