@@ -11,6 +11,8 @@ COPY package.json package-lock.json ./
 RUN npm ci --omit=dev --ignore-scripts --no-audit --no-fund && npm cache clean --force
 COPY --from=build /source/bin bin
 COPY --from=build /source/dist dist
+COPY --from=build /source/docs docs
+COPY --from=build /source/CHANGELOG.md ./
 COPY --from=build /source/lib/server/platform/db/embedded-worker.mjs lib/server/platform/db/
 COPY --from=build /source/prisma/migrations prisma/migrations
 RUN ln -s /app/bin/touchstone.mjs /usr/local/bin/touchstone && install -d -o node -g node /data /backups

@@ -49,6 +49,8 @@ async function useConsole(project, node) {
   const assets = [...new Set((await page.text()).match(/\/_next\/static\/[^"\\]+/g))];
   expect([page.status, assets.length > 3]).toEqual([200, true]);
   for (const asset of assets) expect([asset, (await fetch(server.url + asset)).status]).toEqual([asset, 200]);
+  for (const file of ["docs/README.md", "docs/pictures/judges.png", "CHANGELOG.md"])
+    expect([file, (await fetch(`${server.url}/manual-files/${file}`)).status]).toEqual([file, 200]);
   expect(await launch(["backup", `${folder}/backup.gz`], settings, bin, node).exited).toMatchObject({ code: 0 });
   await run(project, node, "use.mjs");
   expect(await server.stop()).toMatchObject({ code: 0, stderr: expect.not.stringContaining("Warning") });

@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
+import { MANUAL_FILES_ROOT } from "@/lib/common/manual";
 import { answerAuth, AUTH_ROOT } from "@/lib/http/auth/answer-auth";
 import { releaseBody } from "@/lib/http/bytes-in-flight";
 import { API_ROOT } from "@/lib/http/match-route";
@@ -9,6 +10,7 @@ import { checkReadiness } from "@/lib/server/main/check-readiness";
 import type { Database } from "@/lib/server/platform/db";
 import { cancelWith } from "@/lib/server/platform/db/cancellation";
 import { log } from "@/lib/server/platform/log/log";
+import { answerManualFile } from "./manual-files";
 
 export type Listener = (incoming: IncomingMessage, outgoing: ServerResponse) => Promise<void>;
 type Handler = (request: Request, callerLeft: AbortSignal) => Promise<Response>;
@@ -16,7 +18,7 @@ type Options = {
   database: Database;
   /** Aborted when the server begins to stop. */
   stopping: AbortSignal;
-  /** Next, which answers whatever is not the API, sign-in or the health check. */
+  /** Next, which answers whatever is not the API, sign-in, the health check or a file of the manual. */
   pages: Listener;
 };
 
@@ -46,6 +48,7 @@ export function requestListener({ database, stopping, pages }: Options): Listene
     if (path.startsWith(`${AUTH_ROOT}/`))
       return (request) => answerAuth(context(), request).finally(() => releaseBody(request));
     if (path === "/api/health") return health;
+    if (path.startsWith(MANUAL_FILES_ROOT)) return () => answerManualFile(path);
   }
 
   return async (incoming, outgoing) => {

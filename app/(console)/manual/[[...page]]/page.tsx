@@ -1,0 +1,1 @@
+export { Manual as default } from "@/components/manual/manual";

@@ -1,0 +1,21 @@
+"use client";
+
+import { BookOpen } from "lucide-react";
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import { consoleHref, CONTENTS } from "@/lib/common/manual";
+import { manualPageFor } from "./screens";
+
+const LIKE_THE_SIDEBAR =
+  "text-muted hover:bg-subtle hover:text-fg flex h-8 items-center gap-2.5 rounded-md px-2.5 font-medium";
+
+/** Opens the manual at the part that explains the screen in view. */
+export function ManualLink({ className = LIKE_THE_SIDEBAR }: { className?: string }) {
+  const href = consoleHref(CONTENTS, manualPageFor(usePathname()))!;
+  return (
+    <Link href={href} prefetch={false} title="Read about this screen" className={className}>
+      <BookOpen aria-hidden className="size-4 shrink-0" />
+      Manual
+    </Link>
+  );
+}
