@@ -20,9 +20,9 @@ export const ACCESS = {
     GET …/suites, GET …/suites/{name}/result, GET …/ladder, GET …/governance,
     POST …/motions/preview, GET /motions, GET /motions/{id}, GET /motions/{id}/evidence, GET …/cases/{id}/gate,
     GET …/cases/{id}/operating-records, GET /ledger, GET /ledger/verify, GET /metrics, GET /retention,
-    GET …/example-judges, GET …/test-set`,
+    GET …/example-judges, GET …/test-set, GET …/progress`,
 
-  [`${LOOKERS} key:pipeline key:evaluator`]: `GET …/cases, GET …/cases/{id}, GET …/case-count, GET …/search-index, GET …/export`,
+  [`${LOOKERS} key:pipeline key:evaluator`]: `GET /cases, GET …/cases, GET …/cases/{id}, GET …/case-count, GET …/search-index, GET …/export`,
 
   [`${LOOKERS} key:pipeline key:import`]: `GET /imports, GET /imports/{id}, GET /imports/{id}/undo`,
 
@@ -46,7 +46,7 @@ export const ACCESS = {
     POST …/failure-modes/proposals,
     POST …/suites/{name}/retirement, POST …/regressions, GET /models, POST …/runnables, PATCH …/runnables/{id},
     GET …/runnables/{id}/estimate, POST …/runnables/{id}/run, DELETE …/runnables/{id}/run,
-    POST …/runnables/{id}/registration, POST …/motions, POST /motions/{id}/withdrawal, POST …/monitor,
+    GET /disputes, POST …/runnables/{id}/registration, POST …/motions, POST /motions/{id}/withdrawal, POST …/monitor,
     POST …/attestations,
     POST …/prompt/preview, POST …/prompt/try, POST …/runnables/{id}/improvement, DELETE …/runnables/{id}/improvement,
     POST …/runnables/{id}/training, DELETE …/runnables/{id}/training,

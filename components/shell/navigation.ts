@@ -27,17 +27,3 @@ export const NAVIGATION: (Destination & { icon: LucideIcon })[] = [
   { href: "/inbox", label: "Inbox", icon: Bell, permission: "read" },
   { href: "/settings", label: "Settings", icon: Settings, permission: "keys.manage" },
 ];
-
-/** Each `href` follows the task's own address. */
-export const TASK_TABS: Destination[] = [
-  { href: "", label: "Calibration", permission: "read" },
-  { href: "/drift", label: "Drift", permission: "read" },
-  { href: "/cases", label: "Cases", permission: "cases.read" },
-  { href: "/failure-modes", label: "Failure modes", permission: "gold.read" },
-  { href: "/samples", label: "Samples", permission: "read" },
-  { href: "/agreement", label: "Agreement", permission: "read" },
-  { href: "/evaluators", label: "Evaluators", permission: "read" },
-  { href: "/releases", label: "Releases", permission: "read" },
-  { href: "/governance", label: "Governance", permission: "read" },
-  { href: "/settings", label: "Settings", permission: "read" },
-];

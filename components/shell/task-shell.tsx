@@ -9,30 +9,24 @@ import { Badge, SimulatedBadge } from "@/components/ui/badge";
 import { PageHeader } from "@/components/ui/page-header";
 import { PositionBadges } from "@/components/ui/position-badge";
 import { QueryView } from "@/components/ui/query-view";
-import { Tabs } from "@/components/ui/tabs";
 import { plural } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
-import { useCan } from "@/lib/queries/me";
 import { useTask, useTaskName } from "@/lib/queries/task";
-import { TASK_TABS } from "./navigation";
+import { ProgressLine } from "./progress-line";
+import { TaskNavigation } from "./task-navigation";
 
 /** The tabs on which an evaluator that has been taken over from is in the way. */
 const OFFER_RETIREMENT = ["/drift", "/evaluators", "/governance", "/settings"];
 
 export function TaskShell({ children }: { children: ReactNode }) {
   const name = useTaskName();
-  const can = useCan();
   const path = usePathname();
-  const tabs = TASK_TABS.filter((tab) => can(tab.permission)).map((tab) => ({
-    ...tab,
-    href: taskPath(name) + tab.href,
-  }));
 
   return (
     <QueryView query={useTask(name)}>
       {(task) => (
         <>
-          <div className="space-y-2">
+          <div className="space-y-2 max-md:mb-4 sm:-mt-2">
             <PageHeader
               title={task.task}
               description={task.description}
@@ -53,7 +47,8 @@ export function TaskShell({ children }: { children: ReactNode }) {
                 </span>
               }
             />
-            <Tabs label="Task" tabs={tabs} />
+            {!task.archived && <ProgressLine task={task.task} />}
+            <TaskNavigation task={task} />
           </div>
           {task.archived && <ArchivedNotice task={task.task} />}
           {OFFER_RETIREMENT.some((tab) => path === taskPath(name) + tab) && <RetirementOffers task={task} />}

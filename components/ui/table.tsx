@@ -34,13 +34,15 @@ export interface TableProps<Row> {
   sort?: Sort;
   /** Lower rows, for a table that must fit one screen. */
   dense?: boolean;
+  /** What to draw across the whole table in place of a row's cells, for a row that heads those below it. */
+  across?: (row: Row) => ReactNode;
 }
 
 const CELL = "px-3 first:pl-4 last:pr-4 sm:first:pl-5 sm:last:pr-5";
 /** A table of more columns than this does not fit a phone, so there each row becomes a block. */
 const PHONE_COLUMNS = 2;
 
-export function Table<Row>({ label, columns, rows, rowKey, empty, sort, dense }: TableProps<Row>) {
+export function Table<Row>({ label, columns, rows, rowKey, empty, sort, dense, across }: TableProps<Row>) {
   if (rows.length === 0 && empty) return empty;
   const layout = ({ align, className }: Column<Row>) =>
     clsx(CELL, align === "right" ? "text-right tabular-nums" : "text-left", className);
@@ -63,20 +65,31 @@ export function Table<Row>({ label, columns, rows, rowKey, empty, sort, dense }:
           </tr>
         </thead>
         <tbody className="divide-y">
-          {rows.map((row, rowIndex) => (
-            <tr key={rowKey(row, rowIndex)} className="hover:bg-subtle/50">
-              {columns.map((column, index) => (
-                <td
-                  key={index}
-                  data-label={index > 0 && !column.hideHeader && typeof column.header === "string" ? column.header : undefined}
-                  data-wide={index === 0 || column.wide || undefined}
-                  className={clsx(dense ? "py-1.5" : "py-2.5", layout(column))}
-                >
-                  {column.cell(row)}
+          {rows.map((row, rowIndex) => {
+            const heading = across?.(row);
+            return heading ? (
+              <tr key={rowKey(row, rowIndex)} className="bg-subtle/50">
+                <td colSpan={columns.length} className={clsx("py-2", CELL)}>
+                  {heading}
                 </td>
-              ))}
-            </tr>
-          ))}
+              </tr>
+            ) : (
+              <tr key={rowKey(row, rowIndex)} className="hover:bg-subtle/50">
+                {columns.map((column, index) => (
+                  <td
+                    key={index}
+                    data-label={
+                      index > 0 && !column.hideHeader && typeof column.header === "string" ? column.header : undefined
+                    }
+                    data-wide={index === 0 || column.wide || undefined}
+                    className={clsx(dense ? "py-1.5" : "py-2.5", layout(column))}
+                  >
+                    {column.cell(row)}
+                  </td>
+                ))}
+              </tr>
+            );
+          })}
         </tbody>
       </table>
     </div>

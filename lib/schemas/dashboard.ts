@@ -2,7 +2,7 @@ import { z } from "zod";
 import { confusionSchema } from "./calibration";
 import { evaluatorKeySchema, nameSchema, rangeFields, rateSchema, timeSchema } from "./common";
 import { evaluatorSchema } from "./declaration";
-import { homeTaskSchema } from "./home";
+import { homeTaskSchema, progressSchema } from "./home";
 import { smallTrendSchema } from "./judge-summary";
 
 const sliceFields = {
@@ -103,6 +103,8 @@ export const taskHealthSchema = z.object({
 export type TaskHealth = z.infer<typeof taskHealthSchema>;
 
 export const overviewSchema = z.object({
-  tasks: z.array(homeTaskSchema.extend(taskHealthSchema.shape)).describe("Worst first"),
+  tasks: z
+    .array(homeTaskSchema.extend({ ...taskHealthSchema.shape, progress: progressSchema }))
+    .describe("Worst first"),
 });
 export type Overview = z.infer<typeof overviewSchema>;

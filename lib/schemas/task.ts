@@ -43,5 +43,14 @@ export const taskDetailSchema = taskSummarySchema.extend({
   classes: z.array(z.string()),
   scopes: z.array(z.string()).describe("Those that its cases name"),
   workers: z.array(z.string()),
+  has: z
+    .object({
+      labels: z.boolean(),
+      samples: z.boolean().describe("A sample, or any other case that was queued for a label"),
+      disputes: z.boolean().describe("An open one"),
+      suites: z.boolean(),
+      motions: z.boolean(),
+    })
+    .describe("Whether it has any of each"),
 });
 export type TaskDetail = z.infer<typeof taskDetailSchema>;

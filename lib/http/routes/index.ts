@@ -11,6 +11,7 @@ import { evidenceRoutes } from "./evidence";
 import { failureModeRoutes } from "./failure-modes";
 import { goldRoutes } from "./gold";
 import { governanceRoutes } from "./governance";
+import { homeRoutes } from "./home";
 import { importRoutes } from "./imports";
 import { ledgerRoutes } from "./ledger";
 import { mendingRoutes } from "./mending";
@@ -42,7 +43,7 @@ const groups = {
   Review: reviewRoutes,
   Gold: goldRoutes,
   Calibration: calibrationRoutes,
-  Dashboards: dashboardRoutes,
+  Dashboards: [...dashboardRoutes, ...homeRoutes],
   Evaluators: evaluationRoutes,
   Workbench: workbenchRoutes,
   Classifiers: trainingRoutes,

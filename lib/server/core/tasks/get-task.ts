@@ -20,9 +20,16 @@ export const getTask = taskOperation("read", async ({ db, task }): Promise<TaskD
     SELECT ARRAY(SELECT DISTINCT class FROM case_days WHERE task_id = ${task.id} AND class <> '' ORDER BY 1 LIMIT ${LIMITS.classesPerTask}) AS classes,
       ARRAY(SELECT DISTINCT scope FROM case_days WHERE task_id = ${task.id} AND scope <> '' ORDER BY 1 LIMIT 500) AS scopes,
       ARRAY(SELECT DISTINCT worker FROM case_days WHERE task_id = ${task.id} AND worker <> '' ORDER BY 1 LIMIT 500) AS workers`;
+  const [has] = await db.query<[TaskDetail["has"]]>`
+    SELECT EXISTS (SELECT FROM labels WHERE task_id = ${task.id}) AS labels,
+      EXISTS (SELECT FROM samples WHERE task_id = ${task.id}) OR EXISTS (SELECT FROM queue_items WHERE task_id = ${task.id} AND open) AS samples,
+      EXISTS (SELECT FROM gold WHERE task_id = ${task.id} AND state = 'disputed') AS disputes,
+      EXISTS (SELECT FROM suites WHERE task_id = ${task.id}) AS suites,
+      EXISTS (SELECT FROM motions WHERE task_id = ${task.id}) AS motions`;
   return {
     ...summary!,
     ...seen,
+    has,
     policy,
     policyVersion: task.state.policyVersion,
     archived: task.state.archived,

@@ -13,6 +13,7 @@ import { readJudgeSummaries } from "@/lib/server/evidence/calibration/judge-summ
 import { sumVerdicts } from "@/lib/server/evidence/traffic/sum-verdicts";
 import { reviewSchedules } from "@/lib/server/features/monitors/task-review";
 import { countWaiting, toHomeJudge } from "./get-home";
+import { readProgress } from "./get-progress";
 
 /** Every task and judge, with all that a table of them shows. */
 export const getOverview = operation("read", async (context): Promise<Overview> => {
@@ -20,11 +21,12 @@ export const getOverview = operation("read", async (context): Promise<Overview> 
   const cases = await countCases(context.db, tasks);
   const healthOf = await readHealth(context, tasks, cases);
   const waitingOn = await countWaiting(context, tasks);
-  return {
-    tasks: worstTasksFirst(
-      tasks.map((task) => ({ ...summariseTask(task, cases), ...waitingOn(task), ...healthOf(task) })),
-    ),
-  };
+  const progressOf = await readProgress(context, tasks);
+  const listed = tasks.map((task) => {
+    const facts = { ...summariseTask(task, cases), ...waitingOn(task), ...healthOf(task) };
+    return { ...facts, progress: progressOf(task, facts) };
+  });
+  return { tasks: worstTasksFirst(listed) };
 });
 
 export const getTaskHealth = taskOperation("read", async (context): Promise<TaskHealth> => {

@@ -1,0 +1,42 @@
+import { groupBy } from "@/lib/common/collections";
+import { progressOf, type ProgressFacts } from "@/lib/rules/task-progress";
+import { whyStale } from "@/lib/rules/governance/staleness";
+import type { Progress } from "@/lib/schemas/home";
+import type { Context } from "@/lib/server/core/access/operation";
+import type { Task } from "@/lib/server/core/tasks/find-task";
+import { countCases, summariseTask } from "@/lib/server/core/tasks/get-task";
+import { taskOperation } from "@/lib/server/core/tasks/task-operation";
+import { readJudgeSummaries } from "@/lib/server/evidence/calibration/judge-summaries";
+import { arrayOf } from "@/lib/server/platform/db/unnest";
+import { countWaiting, toHomeJudge } from "./get-home";
+
+export const getProgress = taskOperation("read", async (context): Promise<Progress> => {
+  const { db, task } = context;
+  const cases = await countCases(db, [task]);
+  const judges = (await readJudgeSummaries(context, [task], cases)).get(task.id)!;
+  const waitingOn = await countWaiting(context, [task]);
+  const graders = judges.map((listed) => ({ ...toHomeJudge(listed), authority: listed.judge.authority }));
+  return (await readProgress(context, [task]))(task, { ...summariseTask(task, cases), ...waitingOn(task), graders });
+});
+
+/** Reads what a list of tasks does not already know, in two statements however many there are. */
+export async function readProgress({ db }: Context, tasks: Task[]) {
+  const ids = tasks.map(({ id }) => id);
+  const labelled = await db.query<{ id: number }[]>`
+    SELECT id FROM unnest(${arrayOf(ids, "int")}) AS t(id)
+    WHERE EXISTS (SELECT FROM gold WHERE task_id = t.id AND state IN ('pass', 'fail') OFFSET 0)`;
+  const hasGold = new Set(labelled.map(({ id }) => id));
+  const open = await db.orm.motion.findMany({
+    where: { taskId: { in: ids }, status: "open" },
+    omit: { citedLabels: true },
+    orderBy: { id: "asc" },
+  });
+  const motions = groupBy(open, ({ taskId }) => taskId);
+  return ({ id, state }: Task, known: Omit<ProgressFacts, "hasGold" | "openMotion" | "replaced">) =>
+    progressOf({
+      ...known,
+      hasGold: hasGold.has(id),
+      openMotion: motions.get(id)?.find((motion) => !whyStale(motion, state))?.id ?? null,
+      replaced: state.predecessors.map(({ predecessor }) => predecessor),
+    });
+}
