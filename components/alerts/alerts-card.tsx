@@ -12,8 +12,8 @@ import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import { useAlerts } from "@/lib/queries/monitoring";
-import { worstFirst } from "@/lib/rules/monitors/finding";
 import { AlertList } from "./alert-list";
+import { MutedJudges } from "./muted-judges";
 
 const STATES = [
   { value: "open", label: "Open" },
@@ -48,7 +48,7 @@ export function CheckNow({ tasks }: { tasks: string[] }) {
   );
 }
 
-/** The alerts of a task, or of all tasks, with those that have closed. */
+/** The alerts of a task, or of all tasks, grouped by cause, with those that have closed and the muted judges. */
 export function AlertsCard({
   task,
   description,
@@ -59,7 +59,7 @@ export function AlertsCard({
   actions?: ReactNode;
 }) {
   const [state, setState] = useState<"open" | "closed">("open");
-  const list = useAlerts(task, { state, limit: state === "closed" ? 20 : undefined });
+  const list = useAlerts(task, { state, limit: state === "closed" ? 100 : undefined });
   return (
     <Card
       flush
@@ -76,11 +76,7 @@ export function AlertsCard({
       <QueryView query={list}>
         {(alerts) =>
           alerts.length ? (
-            <AlertList
-              alerts={state === "open" ? worstFirst(alerts) : alerts}
-              showTask={!task}
-              limit={state === "open" ? 4 : undefined}
-            />
+            <AlertList alerts={alerts} showTask={!task} limit={state === "open" ? 5 : undefined} />
           ) : (
             <p className="text-muted px-4 py-4 sm:px-5">
               {state === "open"
@@ -91,6 +87,7 @@ export function AlertsCard({
         }
       </QueryView>
       <LoadMore list={list} />
+      <MutedJudges task={task} />
     </Card>
   );
 }

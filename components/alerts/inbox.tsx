@@ -57,7 +57,7 @@ export function Inbox() {
     <>
       <PageHeader
         title="Inbox"
-        description="Alerts and decisions that concern you, from the last 90 days."
+        description="Problems and decisions that concern you, from the last 90 days."
         actions={
           <>
             <Segmented
@@ -91,9 +91,10 @@ export function Inbox() {
               <EmptyState
                 icon={BellOff}
                 title={filters.unread ? "Nothing unread" : "Nothing here yet"}
-                action={<ButtonLink href="/monitor">See how the judges stand</ButtonLink>}
+                action={<ButtonLink href="/">See how the judges stand</ButtonLink>}
               >
-                Owners hear here when an alert opens, and governors when a motion waits for their vote.
+                Owners hear here when a problem opens, gets worse or closes, and governors when a motion waits for their
+                vote.
               </EmptyState>
             )
           }

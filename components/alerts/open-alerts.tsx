@@ -3,7 +3,6 @@
 import { Card } from "@/components/ui/card";
 import { ErrorNotice } from "@/components/ui/error-notice";
 import { useAlerts } from "@/lib/queries/monitoring";
-import { worstFirst } from "@/lib/rules/monitors/finding";
 import { AlertList } from "./alert-list";
 
 /** The open alerts of one evaluator. With none open it draws nothing. */
@@ -12,7 +11,7 @@ export function OpenAlerts({ task, evaluator }: { task: string; evaluator: strin
   if (!alerts?.length) return <ErrorNotice error={error} />;
   return (
     <Card flush title="Open alerts">
-      <AlertList alerts={worstFirst(alerts)} showTask={false} limit={3} />
+      <AlertList alerts={alerts} showTask={false} limit={3} />
     </Card>
   );
 }

@@ -12,7 +12,7 @@ import { taskPath } from "@/lib/common/paths";
 import { useCan } from "@/lib/queries/me";
 import { describeChange } from "@/lib/rules/dashboards/describe-change";
 import { verdictCount } from "@/lib/rules/dashboards/verdict-rates";
-import { drawStep, importStep, worstFirst } from "@/lib/rules/monitors/finding";
+import { drawStep, importStep } from "@/lib/rules/monitors/finding";
 import type { Alert } from "@/lib/schemas/alert";
 import type { TaskDetail } from "@/lib/schemas/task";
 import type { Look } from "./look";
@@ -70,7 +70,7 @@ export function Headline({ look, evaluator, alerts }: Props) {
       </div>
       {alerts.length > 0 && (
         <div className="border-t">
-          <AlertList alerts={worstFirst(alerts)} showTask={false} limit={2} />
+          <AlertList alerts={alerts} showTask={false} limit={2} />
         </div>
       )}
     </Card>

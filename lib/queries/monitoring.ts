@@ -10,6 +10,10 @@ export const useAlerts = (task: string | undefined, query?: QueryOf<"GET /alerts
     () => LIVE.refetchInterval,
   );
 
+/** A task's muted judges or, with no task, those of all. */
+export const useMutes = (task?: string) =>
+  useApiQuery(task ? "GET /tasks/{task}/mutes" : "GET /mutes", { task: task ?? "" }, LIVE);
+
 export const useUnreadCount = () =>
   useApiQuery("GET /inbox", { limit: 1 }, { refetchInterval: 60_000 }).data?.unread ?? 0;
 

@@ -14,6 +14,10 @@ export const isWatchedCheck = (evaluator: Evaluator) =>
 
 export const isBlockingJudge = (evaluator: Evaluator) => isJudge(evaluator) && evaluator.authority === "blocking";
 
+/** Only a judge that decides nothing may have its alerts muted. */
+export const isMutable = (evaluator: Pick<Evaluator, "technique" | "authority">) =>
+  isJudge(evaluator) && evaluator.authority !== "blocking";
+
 /** Only labels given under such an evaluator can calibrate a judge for a decision. */
 export const givesGroundTruth = (evaluator: Evaluator) =>
   evaluator.evaluation_basis.kind === "human_gold" && evaluator.epistemic_status === "ground_truth";

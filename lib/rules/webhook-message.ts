@@ -1,10 +1,14 @@
 import { createHmac, randomBytes } from "node:crypto";
+import type { Alert } from "@/lib/schemas/alert";
 import type { WebhookFormat } from "@/lib/schemas/notification";
+
+/** What lets a receiver match an alert's closing to its opening. */
+type AlertFacts = Pick<Alert, "id" | "kind" | "severity" | "cause" | "evaluator" | "class">;
 
 export type WebhookMessage = {
   type: string;
   timestamp: string;
-  data: { task: string | null; title: string; message: string; url: string };
+  data: { task: string | null; title: string; message: string; url: string; alert?: AlertFacts };
 };
 
 export const webhookBody = (format: WebhookFormat, message: WebhookMessage) =>

@@ -27,7 +27,10 @@ export const alertSchema = z.object({
   task: z.string(),
   kind: alertKindSchema,
   severity: z.enum(["critical", "warning"]),
+  cause: z.string().describe("Open alerts of a task that share it are one problem"),
   evaluator: z.string().nullable(),
+  suspended: z.boolean().describe("It is open, and its evaluator is suspended"),
+  mutable: z.boolean().describe("Its evaluator is a judge with no authority, which an owner may mute"),
   class: z.string().nullable().describe("Null for overall"),
   title: z.string(),
   message: z.string(),
@@ -47,6 +50,11 @@ export type AlertQuery = z.infer<typeof alertQuerySchema>;
 
 export const alertsSchema = z.object({ alerts: z.array(alertSchema), nextCursor: nextCursorSchema });
 export type Alerts = z.infer<typeof alertsSchema>;
+
+export const muteSchema = z.object({ task: z.string(), evaluator: z.string(), at: timeSchema, by: z.string() });
+export type Mute = z.infer<typeof muteSchema>;
+
+export const mutesSchema = z.object({ mutes: z.array(muteSchema) });
 
 export const monitorRunSchema = z.object({ opened: z.int(), closed: z.int(), open: z.int() });
 export type MonitorRun = z.infer<typeof monitorRunSchema>;

@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatPercent, formatRate, plural } from "@/lib/common/format";
 import type { CascadeReport } from "@/lib/schemas/training";
 import { clopperPearson } from "@/lib/stats";
@@ -26,7 +27,7 @@ export function passedOnFindings(
       evaluator: cascade.key,
       class: null,
       subject: direction,
-      title: `${cascade.key} passes on ${direction} cases than expected`,
+      title: `${evaluatorName(cascade.key)} passes on ${direction} cases than expected`,
       message:
         `It passed ${formatRate(now)} of its last ${plural(cases, "case")} to the second judge, against ` +
         `${formatPercent(expected)} of those that chose its thresholds. The work may have changed, and with it the cost ` +

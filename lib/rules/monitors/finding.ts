@@ -5,16 +5,11 @@ import type { Alert } from "@/lib/schemas/alert";
 export type Finding = Pick<Alert, "kind" | "severity" | "evaluator" | "class" | "title" | "message" | "nextStep"> & {
   /** Tells apart findings of one kind, evaluator and class. */
   subject?: string;
+  /** The problem that it belongs to, if its kind and evaluator do not say. */
+  cause?: string;
 };
 
 export const findingKey = (it: Finding) => JSON.stringify([it.kind, it.evaluator, it.class, it.subject ?? null]);
-
-type Ranked = Pick<Alert, "kind" | "severity"> & Partial<Pick<Alert, "acknowledged">>;
-const rank = ({ kind, severity, acknowledged }: Ranked) =>
-  (acknowledged ? 3 : 0) + (kind === "drift" ? 0 : severity === "critical" ? 1 : 2);
-
-/** What no one has acknowledged comes first, and of that the most serious. */
-export const worstFirst = <T extends Ranked>(alerts: readonly T[]) => alerts.toSorted((a, b) => rank(a) - rank(b));
 
 export const stepTo = (label: string, task: string, page: string, query?: Query) => ({
   label,

@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatAge, formatBar, formatDay, formatRate, plural } from "@/lib/common/format";
 import type { Query } from "@/lib/common/paths";
 import { DAY_MS } from "@/lib/common/time";
@@ -32,10 +33,10 @@ type Monitor = (watch: Watch, watched: WatchedJudge) => Omit<Finding, "evaluator
 const labelStep = (label: string, task: string, { judge, canDraw }: WatchedJudge, query?: Query) =>
   canDraw ? drawStep(label, task, judge, query) : importStep(task);
 
-const figures = ({ tpr, tnr, pairs }: Measure) =>
-  `${plural(pairs, "labelled case")}: failures caught, ${formatRate(tpr)}; good work passed, ${formatRate(tnr)}.`;
+const figures = ({ tpr, tnr, pairs }: Measure, policy: Policy) =>
+  `${plural(pairs, "labelled case")}: failures caught, ${formatRate(tpr, 0, barOf(policy, "tpr"))}; good work passed, ${formatRate(tnr, 0, barOf(policy, "tnr"))}.`;
 
-const drift: Monitor = ({ task }, watched) => {
+const drift: Monitor = ({ task, policy }, watched) => {
   const { judge, calibration } = watched;
   const alarm = calibration.drift.standingAlarm;
   if (!alarm) return [];
@@ -47,11 +48,11 @@ const drift: Monitor = ({ task }, watched) => {
       severity: "critical",
       class: null,
       subject: alarm.order,
-      title: `${judge.key} has drifted: it ${does} than it did`,
+      title: `${evaluatorName(judge.key)} has drifted: it ${does} than it did`,
       message:
         `The alarm rose on the cases of ${formatDay(day)}, and stands until later labels prove both rates again. ` +
         (calibration.overall.pairs
-          ? `Since then, on ${figures(calibration.overall)}`
+          ? `Since then, on ${figures(calibration.overall, policy)}`
           : "No later case has a label yet."),
       nextStep: labelStep("Sample the cases since", task, watched, { from: day }),
     },
@@ -59,15 +60,15 @@ const drift: Monitor = ({ task }, watched) => {
 };
 
 /** The overall finding is left out while a drift alarm stands, since the drift alert already reports it. */
-const belowTheBar: Monitor = ({ task }, { judge, calibration, standing, classStandings }) =>
+const belowTheBar: Monitor = ({ task, policy }, { judge, calibration, standing, classStandings }) =>
   [...(calibration.drift.standingAlarm ? [] : [[null, standing] as const]), ...classStandings]
     .filter(([, { status }]) => status === "below")
     .map(([name, { explanation }]) => ({
       kind: name === null ? "below" : "class_below",
       severity: name === null || judge.authority === "blocking" ? "critical" : "warning",
       class: name,
-      title: `${judge.key} is below the bar${inClass(name)}`,
-      message: `${explanation} On ${figures(name === null ? calibration.overall : calibration.classes.get(name)!)}`,
+      title: `${evaluatorName(judge.key)} is below the bar${inClass(name)}`,
+      message: `${explanation} On ${figures(name === null ? calibration.overall : calibration.classes.get(name)!, policy)}`,
       nextStep: stepTo("Read its mistakes", task, "cases", mistakesOf(judge, name, calibration)),
     }));
 
@@ -82,9 +83,9 @@ const underTheBar: Monitor = ({ task, policy }, watched) => {
       kind: "under_bar",
       severity: "warning",
       class: null,
-      title: `${judge.key} may be under the bar`,
+      title: `${evaluatorName(judge.key)} may be under the bar`,
       message:
-        `It ${DOES[rate]} ${formatRate(calibration.overall[rate])} of the time, against a bar of ${formatBar(barOf(policy, rate))}. ` +
+        `It ${DOES[rate]} ${formatRate(calibration.overall[rate], 0, barOf(policy, rate))} of the time, against a bar of ${formatBar(barOf(policy, rate))}. ` +
         "That could still be chance, and more labels would tell.",
       nextStep: labelStep("Draw a sample", task, watched),
     },
@@ -118,12 +119,14 @@ const ageing: Monitor = ({ task, policy, now }, watched) => {
   if (status === "stale") {
     const message = `${explanation} No one knows how it does on today's work.`;
     const severity = blocking ? "critical" : "warning";
-    return [{ ...shared, kind: "stale", severity, title: `The calibration of ${judge.key} is stale`, message }];
+    return [
+      { ...shared, kind: "stale", severity, title: `The calibration of ${evaluatorName(judge.key)} is stale`, message },
+    ];
   }
   if (expiresAt === null || expiresAt - now.getTime() > warningDays(policy) * DAY_MS) return [];
   const message =
     `On ${formatDay(expiresAt)} it passes the limit of ${formatAge(policy.maxCalibrationAgeDays)}` +
-    `${blocking ? ", and the grader is then suspended" : ""}. Labels on recent cases renew it.`;
-  const title = `The calibration of ${judge.key} will soon be stale`;
+    `${blocking ? ", and the judge is then suspended" : ""}. Labels on recent cases renew it.`;
+  const title = `The calibration of ${evaluatorName(judge.key)} will soon be stale`;
   return [{ ...shared, kind: "stale_soon", severity: "warning", title, message }];
 };

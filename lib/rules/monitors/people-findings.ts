@@ -1,8 +1,9 @@
-import { formatDay, formatPercent, formatRate, plural } from "@/lib/common/format";
+import { formatDay, formatPercent, formatRate, humanize, plural } from "@/lib/common/format";
 import { addDays } from "@/lib/common/time";
 import type { Policy } from "@/lib/schemas/policy";
 import { DISAGREEMENT_LIMIT, disagreementRate } from "./disagreement";
 import { inClass, stepTo, type Finding } from "./finding";
+import { causeOf } from "./problems";
 
 type Disagreement = { property: string; class: string | null; overlapped: number; differed: number };
 
@@ -12,9 +13,10 @@ export const disagreementFinding = (task: string, it: Disagreement): Finding => 
   evaluator: null,
   class: it.class,
   subject: it.property,
-  title: `People keep disagreeing on ${it.property}${inClass(it.class)}`,
+  cause: causeOf("disagreement", it.property),
+  title: `People keep disagreeing on ${humanize(it.property).toLowerCase()}${inClass(it.class)}`,
   message:
-    `They differed on ${formatRate(disagreementRate(it))} of the last ${plural(it.overlapped, "case")} that several ` +
+    `They differed on ${formatRate(disagreementRate(it), 0, DISAGREEMENT_LIMIT)} of the last ${plural(it.overlapped, "case")} that several ` +
     `labelled, clearly more than ${formatPercent(DISAGREEMENT_LIMIT)}. The rubric is probably unclear here. ` +
     "Until they agree again, the gate holds such cases for a person.",
   nextStep: stepTo("Read the disputes", task, "agreement", { property: it.property, class: it.class }),

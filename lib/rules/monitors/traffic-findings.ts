@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatBar, formatCount, formatDay, formatMoney, formatRate, plural } from "@/lib/common/format";
 import type { Evaluator } from "@/lib/schemas/declaration";
 import type { Policy } from "@/lib/schemas/policy";
@@ -14,6 +15,7 @@ import {
 } from "../dashboards/verdict-rates";
 import { isJudge, isOutcome, isWatchedCheck } from "../evaluators";
 import { drawStep, inClass, stepTo, type Finding } from "./finding";
+import { causeOf } from "./problems";
 
 // These monitors need no gold, so they can alert on the day that something changes.
 
@@ -71,9 +73,9 @@ const abstention: Monitor = ({ task, policy, now }, { evaluator, classes }) => {
       kind: "abstention",
       severity: severityFor(evaluator),
       class: counts.class,
-      title: `${evaluator.key} too often ${verdict === "error" ? "ends in an error" : "abstains"}${inClass(counts.class)}`,
+      title: `${evaluatorName(evaluator.key)} too often ${verdict === "error" ? "ends in an error" : "abstains"}${inClass(counts.class)}`,
       message:
-        `It decided nothing on ${formatRate(rate)} of ${plural(verdictCount(counts), "case")}${inClass(counts.class)} ` +
+        `It decided nothing on ${formatRate(rate, 0, policy.maxAbstentionRate)} of ${plural(verdictCount(counts), "case")}${inClass(counts.class)} ` +
         `in the last ${RECENT_DAYS} days: ${plural(counts.abstained, "abstention")} and ${plural(counts.error, "error")}. ` +
         `The cap is ${formatBar(policy.maxAbstentionRate)}.`,
       nextStep: stepTo("Read these cases", task, "cases", cases),
@@ -95,7 +97,7 @@ const verdictShift: Monitor = ({ task, now }, { evaluator, days }) => {
       severity: "warning",
       class: null,
       subject: direction,
-      title: `${evaluator.key} fails ${direction} cases than it used to`,
+      title: `${evaluatorName(evaluator.key)} fails ${direction} cases than it used to`,
       message:
         `It failed ${formatRate(after)} of the cases that it decided in the last ${WEEK} days, and ${formatRate(before)} ` +
         `in the ${BASELINE_DAYS} days before. Either the work or the judge has changed, and only labels can tell which.`,
@@ -113,7 +115,7 @@ const failingCheck: Monitor = ({ task, now }, { evaluator, days }) => {
       kind: "exact_check",
       severity: severityFor(evaluator),
       class: null,
-      title: `The exact check ${evaluator.key} is failing`,
+      title: `${evaluatorName(evaluator.key)} is failing`,
       message: `It failed ${formatCount(week.fail)} of ${plural(verdictCount(week), "case")} in the last ${WEEK} days. For an exact check, any failure counts.`,
       nextStep: stepTo("Read the failures", task, "cases", { evaluator: evaluator.key, verdict: "fail", from }),
     },
@@ -137,9 +139,11 @@ const silence: Monitor = ({ task, now, cases, evaluators }, traffic) => {
   return [
     {
       kind: "silent",
+      // When no case comes, every evaluator falls silent for the one reason.
+      cause: causeOf("silent", missed ? evaluator.key : null),
       severity: severityFor(evaluator),
       class: null,
-      title: `${evaluator.key} has gone silent`,
+      title: `${evaluatorName(evaluator.key)} has gone silent`,
       message:
         `It has judged no case that occurred after ${formatDay(last)}. ` +
         (missed
@@ -169,7 +173,7 @@ const cost: Monitor = ({ task, policy: { actionCostUsd } }, { evaluator, classes
       kind: "cost",
       severity: "warning",
       class: null,
-      title: `${evaluator.key} costs more than the action it guards`,
+      title: `${evaluatorName(evaluator.key)} costs more than the action it guards`,
       message: `A verdict cost ${formatMoney(each)} on average in the last ${RECENT_DAYS} days, and the action costs ${formatMoney(actionCostUsd)}.`,
       nextStep: stepTo("Compare it with another", task, "compare", { a: evaluator.key }),
     },

@@ -1,5 +1,6 @@
 import type { Listeners } from "@/lib/server/core/events/events";
 import { unsealAboveShare } from "@/lib/server/evidence/holdout/unseal";
+import { endLapsedMutes } from "@/lib/server/features/monitors/mutes";
 import { queueIndexing } from "@/lib/server/features/search/index-cases";
 import { queueHeldCases } from "@/lib/server/governance/gate/settle-holds";
 import { queueStandings, recordSuspensions } from "@/lib/server/governance/suspension/suspend-judges";
@@ -13,6 +14,7 @@ export const listeners: Listeners = {
   "verdicts.added": [cutLateScores, finishCascades, queueHeldCases],
   "gold.changed": [queueHeldCases],
   "holdout.lowered": [unsealAboveShare],
+  "declaration.changed": [endLapsedMutes],
   "sample.drawn": [queueAllRunnables],
   "standings.outdated": [queueStandings],
   "standings.stored": [recordSuspensions],

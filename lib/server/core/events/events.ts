@@ -12,6 +12,8 @@ export type Events = {
   "gold.changed": { task: Task; property: string; caseIds: number[] };
   /** The policy keeps back a smaller share of labels than it did. The writer holds the task's gold lock. */
   "holdout.lowered": { task: Pick<Task, "id" | "name">; share: number; actor: Actor; now: Date };
+  /** `advisory` has the keys of the evaluators that are now declared with no authority. The writer holds the ledger. */
+  "declaration.changed": { taskId: number; advisory: string[] };
   "sample.drawn": { task: Task };
   /** A blocking judge's stored status may be out of date. It need not be computed before `notBefore`. */
   "standings.outdated": { task: string; notBefore?: Date };

@@ -70,6 +70,10 @@ async function foldIntoTask(tx: Tx, name: string, entry: LedgerRecord, { actor, 
       });
   const declaration = "declaration" in entry.event && entry.event.declaration;
   if (declaration) await keepDeclaration(tx, id, declaration, now);
+  if (before && state.declaration !== before.declaration) {
+    const advisory = state.declaration.evaluators.filter(({ authority }) => authority === "advisory").map(keyOf);
+    await emit(tx, "declaration.changed", { taskId: id, advisory });
+  }
   const share = state.policy.holdoutShare;
   if (before && share < before.policy.holdoutShare)
     await emit(tx, "holdout.lowered", { task: { id, name }, share, actor, now });

@@ -5,6 +5,7 @@ import { usersWithPermission } from "@/lib/server/core/people/reach";
 import { readSettings } from "@/lib/server/platform/config/settings";
 import type { Tx } from "@/lib/server/platform/db";
 import { queueDelivery } from "./deliver-webhook";
+import { evaluatorNamer } from "./evaluator-namer";
 
 export type Notification = {
   /** The task's name. */
@@ -18,20 +19,31 @@ export type Notification = {
   href: string;
   /** Whose inbox: those who hold this permission and reach the task. */
   to: Permission;
+  /** The open problem that it tells of. It takes the place of a person's earlier item about that. */
+  cause?: string;
 };
 
 /** Fills inboxes and queues webhooks in the caller's transaction, so that a change that is rolled back notifies no one. */
-export async function notify(tx: Tx, { now }: { now: Date }, { to, ...notification }: Notification) {
-  const { task, kind, title, message, href } = notification;
-  const people = await tx.orm.user.findMany({ where: usersWithPermission(to, task), select: { id: true } });
-  await tx.orm.inboxItem.createMany({
-    data: people.map(({ id }) => ({ ...notification, userId: id, permission: to, createdAt: now })),
-  });
+export async function notify(tx: Tx, { now }: { now: Date }, given: Notification) {
+  const named = await evaluatorNamer(tx, [given.task]);
+  const { task, kind, href } = given;
+  const [title, message] = [named(task, given.title), named(task, given.message)];
+  await fillInboxes(tx, { now }, { ...given, title, message });
 
   const data = { task, title, message, url: readSettings().url + href };
   await tellWebhooks(tx, now, task, title, (format) =>
     webhookBody(format, { type: kind, timestamp: now.toISOString(), data }),
   );
+}
+
+export async function fillInboxes(tx: Tx, { now }: { now: Date }, { to, ...item }: Notification) {
+  const { task, cause } = item;
+  const people = await tx.orm.user.findMany({ where: usersWithPermission(to, task), select: { id: true } });
+  const ids = people.map(({ id }) => id);
+  if (cause) await tx.orm.inboxItem.deleteMany({ where: { task, cause, userId: { in: ids } } });
+  await tx.orm.inboxItem.createMany({
+    data: ids.map((userId) => ({ ...item, userId, permission: to, createdAt: now })),
+  });
 }
 
 /** Queues a delivery to each webhook that covers the task, unless its format has no body or the task is simulated. */

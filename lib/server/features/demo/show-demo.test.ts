@@ -24,6 +24,11 @@ test("the demo tells its stories, says that it is simulated, and leaves the list
       expect.objectContaining({ kind: "abstention", evaluator: JUDGES.classifier, class: "billing" }),
     ]),
   );
+  const { items } = await owner.get("/inbox");
+  expect(items.length).toBeLessThanOrEqual(6);
+  expect(items.filter(({ title }) => title.startsWith("Reply quality judge v1"))).toMatchObject([
+    { kind: "alert.drift", message: expect.stringMatching(/in the classes .* It is suspended/) },
+  ]);
   expect((await owner.get("/ledger/verify")).ok).toBe(true);
 
   await owner.delete("/demo");

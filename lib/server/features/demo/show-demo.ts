@@ -67,4 +67,12 @@ async function playOnce(context: Context) {
     await play({ ...shared, as: (actor) => ({ db, actor, now: addDays(now, -daysAgo) }) });
   }
   for (const task of DEMO_TASKS) await runMonitors({ db, now, actor: SYSTEM }, { task });
+  await forgetPastMotions(context);
+}
+
+/** Its history was played in a moment. An inbox keeps only what still waits for someone. */
+async function forgetPastMotions({ db }: Context) {
+  const open = await db.orm.motion.findMany({ where: { status: "open" }, select: { id: true } });
+  const href = { startsWith: "/motions/", notIn: open.map(({ id }) => `/motions/${id}`) };
+  await db.orm.inboxItem.deleteMany({ where: { task: { in: DEMO_TASKS }, href } });
 }

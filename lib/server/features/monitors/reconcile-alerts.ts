@@ -1,15 +1,22 @@
-import { formatCount } from "@/lib/common/format";
-import { taskPath } from "@/lib/common/paths";
-import { findingKey, worstFirst, type Finding } from "@/lib/rules/monitors/finding";
+import { findingKey, type Finding } from "@/lib/rules/monitors/finding";
+import { causeOf } from "@/lib/rules/monitors/problems";
 import type { MonitorRun } from "@/lib/schemas/alert";
-import { notify } from "@/lib/server/core/notifications/notify";
+import { announceAlerts } from "@/lib/server/core/alerts/announce-alerts";
+import { openAlerts, toAlert } from "@/lib/server/core/alerts/stored-alerts";
 import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
 import type { Tx } from "@/lib/server/platform/db";
 
-/** One bad deploy can trip every class at once. Past this many new alerts, the rest are told in one message. */
-const MAX_NOTIFICATIONS = 5;
-
-const wording = ({ severity, title, message, nextStep }: Finding) => ({
+/** What may change while an alert stays open. */
+const wording = ({
+  kind,
+  evaluator,
+  cause = causeOf(kind, evaluator),
+  severity,
+  title,
+  message,
+  nextStep,
+}: Finding) => ({
+  cause,
   severity,
   title,
   message,
@@ -17,25 +24,23 @@ const wording = ({ severity, title, message, nextStep }: Finding) => ({
   stepHref: nextStep.href,
 });
 
-/**
- * Makes the task's open alerts equal to these findings, and sends notifications for new ones. The caller has locked
- * the task's row of `monitor_runs`.
- */
+/** Makes the task's open alerts equal to these findings, and announces what changed. The caller has locked the ledger. */
 export async function reconcileAlerts(tx: Tx, context: TaskContext, findings: Finding[]): Promise<MonitorRun> {
   const { task, now } = context;
-  const found = new Map(worstFirst(findings).map((finding) => [findingKey(finding), finding]));
+  const found = new Map(findings.map((finding) => [findingKey(finding), finding]));
   const open = await tx.orm.alert.findMany({ where: { taskId: task.id, openKey: { not: null } } });
 
   const ended = open.filter(({ openKey }) => !found.has(openKey!)).map(({ id }) => id);
   await tx.orm.alert.updateMany({ where: { id: { in: ended } }, data: { openKey: null, closedAt: now } });
 
   const fresh = new Map(found);
+  let reworded = 0;
   for (const alert of open) {
     const finding = found.get(alert.openKey!);
     fresh.delete(alert.openKey!);
     const data = finding && wording(finding);
     if (data && Object.entries(data).some(([field, value]) => alert[field as keyof typeof data] !== value)) {
-      await tx.orm.alert.updateMany({ where: { id: alert.id }, data });
+      reworded += (await tx.orm.alert.updateMany({ where: { id: alert.id }, data })).count;
     }
   }
 
@@ -45,25 +50,12 @@ export async function reconcileAlerts(tx: Tx, context: TaskContext, findings: Fi
       return { taskId: task.id, openKey, ...about, ...wording(finding), openedAt: now };
     }),
   });
-  await announce(tx, context, [...fresh.values()]);
-  return { opened: fresh.size, closed: ended.length, open: found.size };
-}
-
-async function announce(tx: Tx, context: TaskContext, findings: Finding[]) {
-  const audience = { task: context.task.name, to: "alerts.manage" } as const;
-  const singly = findings.length > MAX_NOTIFICATIONS ? MAX_NOTIFICATIONS - 1 : findings.length;
-  const rest = findings.slice(singly);
-  if (rest.length) {
-    await notify(tx, context, {
-      ...audience,
-      kind: "alert.digest",
-      title: `${formatCount(rest.length)} more alerts opened`,
-      message: `Among them: ${rest[0]!.title}.`,
-      href: taskPath(audience.task, "drift"),
+  if (fresh.size + ended.length + reworded) {
+    await announceAlerts(tx, context, {
+      before: open.map((row) => toAlert(row, task)),
+      after: await openAlerts(tx, task),
+      closing: { because: "The latest check no longer finds this." },
     });
   }
-  // The most serious goes last, so that it is on top of an inbox.
-  for (const { kind, title, message, nextStep } of findings.slice(0, singly).reverse()) {
-    await notify(tx, context, { ...audience, kind: `alert.${kind}`, title, message, href: nextStep.href });
-  }
+  return { opened: fresh.size, closed: ended.length, open: found.size };
 }

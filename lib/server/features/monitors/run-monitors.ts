@@ -1,6 +1,7 @@
 import type { Finding } from "@/lib/rules/monitors/finding";
 import { SYSTEM } from "@/lib/rules/permissions";
 import type { MonitorRun } from "@/lib/schemas/alert";
+import { governTask } from "@/lib/server/core/ledger/record";
 import { findTask } from "@/lib/server/core/tasks/find-task";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { storeJudgeSummaries } from "@/lib/server/evidence/calibration/judge-summaries";
@@ -11,6 +12,7 @@ import { settleHolds } from "@/lib/server/governance/gate/settle-holds";
 import { suspendFailingJudges } from "@/lib/server/governance/suspension/suspend-judges";
 import { defineJob, noPayload } from "@/lib/server/platform/jobs/define-job";
 import { log } from "@/lib/server/platform/log/log";
+import { withoutMuted } from "./mutes";
 import { reconcileAlerts } from "./reconcile-alerts";
 import { watchCascades } from "./watch-cascades";
 import { watchJudges } from "./watch-judges";
@@ -52,14 +54,15 @@ export const runMonitors = taskOperation("alerts.manage", async ({ db, now, task
   const findings: Finding[][] = [];
   for (const monitor of monitors) findings.push(await monitor(context));
 
-  return db.transaction(async (tx) => {
-    // This also locks the task's row, so that runs reconcile one at a time. If a later run has finished, these
-    // findings are outdated.
+  // The ledger's lock has runs, mutes and suspensions change alerts and notices one at a time.
+  return governTask(context, async (tx, latest) => {
+    // If a later run has finished, these findings are outdated.
     const isLatest = await tx.execute`
       INSERT INTO monitor_runs (task_id, at, revision) VALUES (${task.id}, ${now}, ${revision})
       ON CONFLICT (task_id) DO UPDATE SET at = excluded.at, revision = excluded.revision
       WHERE monitor_runs.at <= excluded.at OR monitor_runs.at > excluded.at + interval '1 hour'`;
-    if (isLatest) return reconcileAlerts(tx, context, findings.flat());
+    if (isLatest)
+      return reconcileAlerts(tx, { ...context, task: latest }, await withoutMuted(tx, latest, findings.flat()));
     return { opened: 0, closed: 0, open: await tx.orm.alert.count({ where: { taskId: task.id, closedAt: null } }) };
   });
 });

@@ -1,5 +1,6 @@
 import { reviewDueAt } from "@/lib/rules/monitors/people-findings";
 import type { NewReview } from "@/lib/schemas/alert";
+import { closeAlerts } from "@/lib/server/core/alerts/close-alerts";
 import { record } from "@/lib/server/core/ledger/record";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
@@ -22,9 +23,8 @@ export async function reviewSchedules(db: Tx, tasks: Task[]) {
 /** The periodic look that the policy asks of a task's owner. */
 export const recordReview = taskOperation("alerts.manage", (context, { note }: NewReview) =>
   context.db.transaction(async (tx) => {
-    const { task, now } = context;
+    const { task, actor } = context;
     await record(tx, context, task.name, { type: "task.reviewed", note });
-    const where = { taskId: task.id, kind: "review_overdue", closedAt: null };
-    await tx.orm.alert.updateMany({ where, data: { openKey: null, closedAt: now } });
+    await closeAlerts(tx, context, { kind: "review_overdue" }, { because: `${actor.name} recorded a review.` });
   }),
 );

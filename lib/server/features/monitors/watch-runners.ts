@@ -1,4 +1,6 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { stepTo, type Finding } from "@/lib/rules/monitors/finding";
+import { causeOf } from "@/lib/rules/monitors/problems";
 import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { toRunnable } from "@/lib/server/work/runner/find-runnable";
 
@@ -17,7 +19,8 @@ export async function watchRunners({ db, task }: TaskContext): Promise<Finding[]
       evaluator: declared ? key : null,
       class: null,
       subject: key,
-      title: `${key} has stopped judging`,
+      cause: causeOf("stopped", key),
+      title: `${evaluatorName(key)} has stopped judging`,
       message: `${gates ? "The gate holds new cases until it goes on" : "Its cases wait until it goes on"}. ${problem}`,
       nextStep: stepTo("See why it stopped", task.name, `evaluators/${id}`),
     }));

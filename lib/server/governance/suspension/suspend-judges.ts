@@ -2,6 +2,7 @@ import { z } from "zod";
 import { taskPath } from "@/lib/common/paths";
 import { isBlockingJudge } from "@/lib/rules/evaluators";
 import { describeGovernanceEvent } from "@/lib/rules/governance/describe-event";
+import { causeOf } from "@/lib/rules/monitors/problems";
 import { SYSTEM } from "@/lib/rules/permissions";
 import { suspensionCauseSchema } from "@/lib/schemas/ledger/governance-events";
 import type { StoredStanding } from "@/lib/schemas/standing";
@@ -53,6 +54,7 @@ export async function recordSuspensions(tx: Tx, { task, standings, now }: Events
       message: "The gate holds its cases for people until a motion lifts the suspension, or it is replaced.",
       href: taskPath(task, "governance"),
       to: "power.surrender",
+      cause: event.because === "uncalibrated" ? undefined : causeOf(event.because, event.evaluator),
     });
   }
 }

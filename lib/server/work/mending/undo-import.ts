@@ -1,6 +1,7 @@
 import { firstWhere } from "@/lib/common/binary-search";
 import { chunks } from "@/lib/common/collections";
 import type { RecordOf } from "@/lib/schemas/ledger";
+import { closeAlerts } from "@/lib/server/core/alerts/close-alerts";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { bumpGoldRevision } from "@/lib/server/evidence/revisions/gold-revision";
 import { recountInputs } from "@/lib/server/evidence/revisions/varied-inputs";
@@ -111,11 +112,9 @@ async function tidyUp(
   // An alarm or an alert that the rest of the evidence bears out is raised again.
   const since = { gte: row.createdAt };
   await tx.orm.driftAlarm.deleteMany({ where: { evaluator: { taskId, key: { in: affected } }, raisedAt: since } });
+  const because = "An import was undone. The alert opens again if the rest of the evidence bears it out.";
+  await closeAlerts(tx, { task, now }, { evaluator: { in: [...affected, ...removed] }, openedAt: since }, { because });
   await tx.orm.alert.deleteMany({ where: { taskId, evaluator: { in: removed }, openedAt: since } });
-  await tx.orm.alert.updateMany({
-    where: { taskId, evaluator: { in: affected }, openedAt: since, closedAt: null },
-    data: { openKey: null, closedAt: now },
-  });
   await removeEvaluators(tx, task, row, dependents);
   await tx.orm.importChunk.deleteMany({ where: { importSeq: row.seq } });
   await tx.orm.import.updateMany({ where: { id: row.id }, data: { status: "undone" } });

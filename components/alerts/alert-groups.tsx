@@ -1,0 +1,1 @@
+export { AlertsCard as AlertGroups } from "./alerts-card";
