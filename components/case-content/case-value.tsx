@@ -2,14 +2,15 @@
 
 import clsx from "clsx";
 import { memo, type ReactNode } from "react";
+import { isFields, type Fields } from "@/lib/common/fields";
 import { plural } from "@/lib/common/format";
+import { readChat } from "@/lib/common/read-chat";
 import { ChatView } from "./chat-view";
 import { Closed } from "./closed";
 import { DiffView } from "./diff-view";
 import { InBatches } from "@/components/ui/in-batches";
 import { MarkdownView, PlainText } from "./markdown-view";
-import { readChat } from "./read-chat";
-import { isFields, isTrajectory, textKind, unwrapJson, type Fields } from "./shapes";
+import { isTrajectory, textKind, unwrapJson } from "./shapes";
 
 /** From this depth on, a list or an object starts closed. */
 const OPEN_DEPTH = 4;

@@ -1,10 +1,10 @@
 import clsx from "clsx";
 import { Brain, CornerDownRight, ImageOff, Wrench, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { type Fields } from "@/lib/common/fields";
+import { type Message, type Part } from "@/lib/common/read-chat";
 import { Closed } from "./closed";
 import { InBatches } from "@/components/ui/in-batches";
-import type { Message, Part } from "./read-chat";
-import type { Fields } from "./shapes";
 
 type Draw = (value: unknown) => ReactNode;
 

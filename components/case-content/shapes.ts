@@ -1,9 +1,5 @@
-import { LosslessNumber, parse, stringify } from "lossless-json";
-
-export type Fields = Record<string, unknown>;
-
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof LosslessNumber);
+import { parse, stringify } from "lossless-json";
+import { isFields, type Fields } from "@/lib/common/fields";
 
 const DIFF = /^(?:diff --git |--- .*\r?\n\+\+\+ .*\r?\n@@ |@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@)/m;
 const FENCE = /^ {0,3}(?:```|~~~)/m;

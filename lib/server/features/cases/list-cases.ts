@@ -2,7 +2,7 @@ import { countVerdicts } from "@/lib/rules/case-sets";
 import type { CaseCount, CaseCountQuery, CaseFilter, CaseQuery, CaseSummary } from "@/lib/schemas/case-list";
 import { findEvaluator, type Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
-import { preview } from "@/lib/server/evidence/cases/preview";
+import { preview, previewCases } from "@/lib/server/evidence/cases/preview";
 import { raterNames } from "@/lib/server/evidence/gold/rater-names";
 import { raterOf } from "@/lib/server/evidence/gold/readers";
 import { sumVerdicts } from "@/lib/server/evidence/traffic/sum-verdicts";
@@ -23,7 +23,8 @@ export const listCases = taskOperation("cases.read", async (context, { cursor, l
     next = found.length > limit ? found[limit - 1]! : step.cursor;
     if (found.length > limit || step.scanned >= MAX_SCANNED) break;
   }
-  const rows = await readCases(context.db, found.slice(0, limit), selection.visibility, PREVIEW_LENGTH);
+  const clipped = await readCases(context.db, found.slice(0, limit), selection.visibility, PREVIEW_LENGTH);
+  const rows = await previewCases(context.db, clipped, PREVIEW_LENGTH);
   const nameOf = await raterNames(context.db);
   return {
     cases: rows.map((row) => summarise(context.task, row, selection.visibility.gold, nameOf)),
@@ -62,8 +63,8 @@ function summarise(task: Task, row: CaseRow, seesGold: boolean, nameOf: (rater: 
   const { id, blind, scope, worker, input, output, occurredAt, verdicts, gold } = row;
   return {
     id,
-    input: preview(input, PREVIEW_LENGTH),
-    output: preview(output, PREVIEW_LENGTH),
+    input: input ?? "",
+    output: output ?? "",
     erased: input === null,
     blind,
     class: row.class,

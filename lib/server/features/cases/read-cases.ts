@@ -7,6 +7,7 @@ const { sql } = Prisma;
 
 /** A case as lists and exports need it. Its text and the reasons are as stored: JSON text, or null. */
 export type CaseRow = {
+  caseId: number;
   id: string;
   class: string | null;
   group: string | null;
@@ -43,7 +44,8 @@ export function readCases(db: Tx, ids: number[], visibility: Visibility, clip?: 
       noted AS MATERIALIZED (SELECT case_id,
           json_agg(json_build_object('property', property, 'userId', user_id, 'note', note) ORDER BY id) AS notes
         FROM note_texts WHERE case_id = ANY(${readable}) GROUP BY case_id)
-    SELECT c.external_id AS id, c.class, c.group_name AS "group", c.scope, c.worker, c.occurred_at AS "occurredAt", c.blind,
+    SELECT c.id AS "caseId", c.external_id AS id,
+      c.class, c.group_name AS "group", c.scope, c.worker, c.occurred_at AS "occurredAt", c.blind,
       ${text("input")} AS input, ${text("output")} AS output, ${text("reference")} AS reference,
       ${clip ? sql`NULL::text` : sql`t.evidence`} AS evidence,
       CASE WHEN NOT c.blind THEN ${text("metadata")} END AS metadata,

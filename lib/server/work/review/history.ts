@@ -1,7 +1,7 @@
 import { notFound } from "@/lib/common/problem";
 import type { HistoryItem, LabelledCase } from "@/lib/schemas/review";
 import { operation } from "@/lib/server/core/access/operation";
-import { preview } from "@/lib/server/evidence/cases/preview";
+import { previewCases } from "@/lib/server/evidence/cases/preview";
 import { blindCase, ownLabels, assignedCaseOf } from "./assigned-case";
 import { findAssignment } from "./assignments";
 import { tasksToReview } from "./queue";
@@ -11,6 +11,7 @@ type Row = {
   assignment: number;
   task: string;
   case: string;
+  caseId: number;
   input: string | null;
   output: string | null;
   labelledAt: Date;
@@ -24,7 +25,7 @@ export const listHistory = operation("review.label", async (context, { task, lim
   const { db, actor } = context;
   const taskIds = (await tasksToReview(context, task)).map(({ id }) => id);
   const rows = await db.query<Row[]>`
-    SELECT a.id AS assignment, a.labelled_at AS "labelledAt", a.label_ids AS "labelIds",
+    SELECT a.id AS assignment, a.case_id AS "caseId", a.labelled_at AS "labelledAt", a.label_ids AS "labelIds",
       (SELECT name FROM tasks WHERE id = a.task_id) AS task,
       (SELECT external_id FROM cases WHERE id = a.case_id) AS "case",
       left(t.input, ${PREVIEW_LENGTH}::int) AS input, left(t.output, ${PREVIEW_LENGTH}::int) AS output
@@ -32,15 +33,13 @@ export const listHistory = operation("review.label", async (context, { task, lim
     WHERE a.user_id = ${actor.id} AND a.state = 'labelled' AND a.task_id = ANY(${taskIds}::int[])
       AND a.id < ${cursor ?? 2 ** 31 - 1}
     ORDER BY a.id DESC LIMIT ${limit + 1}`;
-  const page = rows.slice(0, limit);
+  const page = await previewCases(db, rows.slice(0, limit), PREVIEW_LENGTH);
   const labels = await ownLabels(
     db,
     page.flatMap(({ labelIds }) => labelIds),
   );
-  const assignments = page.map(({ input, output, labelIds, labelledAt, ...row }): HistoryItem => ({
+  const assignments = page.map(({ caseId: _, labelIds, labelledAt, ...row }): HistoryItem => ({
     ...row,
-    input: input && preview(input, PREVIEW_LENGTH),
-    output: output && preview(output, PREVIEW_LENGTH),
     labelledAt: labelledAt.toISOString(),
     labels: labels
       .filter(({ id, withdrawn }) => labelIds.includes(id) && !withdrawn)

@@ -112,16 +112,23 @@ describe("one reviewer", () => {
     expect(await drain(await task.reviewer())).toEqual([]);
   });
 
-  test("history shows a transcript by its first words", async () => {
+  test("history and the case list show a long chat by its question and its answer", async () => {
     const input = [
-      { role: "system", content: "Be brief" },
+      { role: "system", content: "Be brief. ".repeat(100) },
       { role: "user", content: 'Say "hi"' },
     ];
-    const person = await (await queued(1, { fields: () => ({ input, output: { said: "hi" } }) })).reviewer();
+    const chat = [...input, { role: "assistant", content: "hi" }];
+    const long = { said: "😀".repeat(500) };
+    const outputs = [chat, JSON.stringify(chat), long];
+    const task = await queued(3, { fields: (at) => ({ input, output: outputs[at] }) });
+    const person = await task.reviewer();
     await drain(person);
-    expect((await person.get("/review/history")).assignments).toMatchObject([
-      { input: 'Say "hi"', output: '{"said":"hi"}' },
-    ]);
+    const { assignments } = await person.get("/review/history");
+    const { cases } = await task.owner.get(`${task.path}/cases`);
+    for (const listed of [assignments, cases]) {
+      expect(listed.map((it) => it.input)).toEqual(Array(3).fill('Say "hi"'));
+      expect(listed.map((it) => it.output).sort()).toEqual(["hi", "hi", expect.stringMatching(/^\{"said":"😀+…$/u)]);
+    }
   });
 
   test("asking again gives the case already held, and the following one only on request", async () => {

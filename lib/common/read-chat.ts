@@ -1,4 +1,4 @@
-import { isFields, type Fields } from "./shapes";
+import { isFields, type Fields } from "./fields";
 
 /** `rest`, here and in a message, holds every field that is not drawn otherwise, so that nothing is hidden. */
 export type Part = { rest: Fields } & (
@@ -69,6 +69,13 @@ function readPart(part: unknown): Part {
   return value === null ? whole : { kind: "content", value, rest };
 }
 
+/** ShareGPT writes a role as `from`, and content as `value`. */
+function fromShareGpt(message: Fields): Fields {
+  const { from, value, ...rest } = message;
+  const isTurn = typeof from === "string" && /^(human|gpt|user|assistant|system)$/.test(from) && value !== undefined;
+  return isTurn && !("role" in rest || "content" in rest) ? { role: from, content: value, ...rest } : message;
+}
+
 function readMessage(message: unknown): Message | null {
   if (!isFields(message)) return null;
   const type = typeOf(message);
@@ -77,7 +84,7 @@ function readMessage(message: unknown): Message | null {
     const role = part.kind === "call" ? "assistant" : "tool";
     return { role, speaker: role, name: null, parts: [part], rest: {} };
   }
-  const { content, parts, tool_calls, function_call, ...rest } = message;
+  const { content, parts, tool_calls, function_call, ...rest } = fromShareGpt(message);
   const speaker = takeText(rest, "role") ?? (/^(human|ai|system|tool)$/.test(type) ? takeText(rest, "type") : null);
   if (!speaker || [content, parts, tool_calls, function_call].every((it) => it === undefined)) return null;
   const role = ROLES.get(speaker.toLowerCase()) ?? speaker.toLowerCase();
@@ -92,7 +99,7 @@ function readMessage(message: unknown): Message | null {
   return { role, speaker, name, parts: [...[...list(content), ...list(parts)].map(readPart), ...calls], rest };
 }
 
-/** A transcript as OpenAI, Anthropic, Gemini, LangChain, Inspect or OpenTelemetry write one, or null if it is none. */
+/** A transcript as OpenAI, Anthropic, Gemini, LangChain, ShareGPT, Inspect or OpenTelemetry write one, or else null. */
 export function readChat(value: unknown): Message[] | null {
   const messages: Message[] = [];
   for (const item of list(value)) {
