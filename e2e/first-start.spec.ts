@@ -64,6 +64,8 @@ test("the link on the terminal makes the first account, once", async ({ page }) 
   await expect(page.getByText("Open the set-up link")).toBeVisible();
 
   const [link] = /http\S+set-up\S+/.exec(server.output());
+  await page.goto(`${link}x`);
+  await expect(page.getByRole("heading", { name: "This link no longer works" })).toBeVisible();
   await page.goto(link);
   await page.getByLabel("Your name").fill("Operator");
   await page.getByLabel("Email").fill(operator.email);

@@ -65,7 +65,8 @@ test("an invited reviewer joins, lands on the queue, and is out as soon as remov
   await expectAccessible(admin);
   await admin.getByRole("button", { name: "Create invitation" }).click();
 
-  await page.goto(await shownOnce(admin, "Invitation link"));
+  const invitation = await shownOnce(admin, "Invitation link");
+  await page.goto(invitation);
   await page.getByLabel("Your name").fill("<b>Reviewer</b>");
   await page.getByLabel("Password").fill("a long enough password");
   await page.getByRole("button", { name: "Join" }).click();
@@ -81,6 +82,11 @@ test("an invited reviewer joins, lands on the queue, and is out as soon as remov
   await expect(admin.getByText("Removed <b>Reviewer</b>")).toBeVisible();
   await page.goto("/account");
   await expect(page).toHaveURL(/sign-in/);
+
+  await page.goto(invitation);
+  await expect(page.getByRole("heading", { name: "This invitation no longer works" })).toBeVisible();
+  await page.goto("/join");
+  await expect(page.getByRole("heading", { name: "This invitation is incomplete" })).toBeVisible();
 });
 
 test("changing a password keeps this session and ends the others, and a reset link sets another", async ({
@@ -97,10 +103,13 @@ test("changing a password keeps this session and ends the others, and a reset li
   expect((await page.request.get("/api/v1/me")).status()).toBe(200);
   expect((await api.send("GET", "/me")).status).toBe(401);
 
-  await page.goto((await admin.post(`/people/${id}/password-reset`)).url);
+  const { url } = await admin.post(`/people/${id}/password-reset`);
+  await page.goto(url);
   await page.getByLabel("New password").fill("a third password");
   await page.getByRole("button", { name: "Set password" }).click();
   await expect(accountMenu(page)).toBeVisible();
+  await page.goto(url);
+  await expect(page.getByRole("heading", { name: "This link no longer works" })).toBeVisible();
 });
 
 test("a key is shown once and works until it is revoked", async ({ person, baseURL }) => {

@@ -6,7 +6,7 @@ const LOOKERS = "owner governor auditor admin key:read";
  */
 export const ACCESS = {
   anyone: `GET /sign-in-options, POST /set-up, POST /password-reset, POST /invitations/read, POST /invitations/accept,
-    GET /openapi.json`,
+    POST /set-up/read, POST /password-reset/read, GET /openapi.json`,
 
   "reviewer owner governor auditor admin": `GET /me, PATCH /me, POST /me/password, DELETE /me/sessions, GET /inbox,
     POST /inbox/read`,

@@ -72,6 +72,8 @@ export type Invitation = z.infer<typeof invitationSchema>;
 export const linkSchema = z.object({ token: z.string(), url: z.string(), expiresAt: timeSchema });
 export type OneTimeLink = z.infer<typeof linkSchema>;
 
+export const liveLinkSchema = linkSchema.pick({ expiresAt: true });
+
 export const tokenOnlySchema = z.object({ token: tokenSchema });
 export const passwordResetSchema = tokenOnlySchema.extend({ password: passwordSchema });
 export const acceptanceSchema = passwordResetSchema.extend({ name: personNameSchema });

@@ -1,11 +1,11 @@
 "use client";
 
 import { EntryForm, NameField, NewPasswordField } from "@/components/people/entry-form";
+import { OneTimeLink } from "@/components/people/one-time-link";
 import { SsoButton } from "@/components/people/sso-button";
 import { Field, Input } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/form";
 import { PageHeader } from "@/components/ui/page-header";
-import { QueryView } from "@/components/ui/query-view";
 import { formatList } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useInvitation } from "@/lib/queries/people";
@@ -22,7 +22,7 @@ export default function JoinPage() {
   }
 
   return (
-    <QueryView query={useInvitation(token)}>
+    <OneTimeLink noun="invitation" query={useInvitation(token)}>
       {({ email, roles, invitedBy }) => (
         <>
           <PageHeader title="Join Touchstone" description={`${invitedBy} invited you as ${formatList(roles)}.`} />
@@ -36,6 +36,6 @@ export default function JoinPage() {
           <SsoButton />
         </>
       )}
-    </QueryView>
+    </OneTimeLink>
   );
 }

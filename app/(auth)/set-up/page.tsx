@@ -1,12 +1,12 @@
 "use client";
 
 import { EntryForm, NameField, NewPasswordField } from "@/components/people/entry-form";
-import { ButtonLink } from "@/components/ui/button";
+import { OneTimeLink } from "@/components/people/one-time-link";
 import { Field, Input } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/form";
 import { PageHeader } from "@/components/ui/page-header";
 import { api } from "@/lib/queries/client";
-import { useSignInOptions } from "@/lib/queries/people";
+import { useSetUpLink } from "@/lib/queries/people";
 import { enter } from "@/lib/queries/session";
 import { useUrlFilters } from "@/lib/queries/url";
 
@@ -19,17 +19,9 @@ export default function SetUpPage() {
     await enter(credentials);
   }
 
-  if (useSignInOptions().data?.setUp) {
-    return (
-      <>
-        <PageHeader title="Already set up" description="This console has its first account, so the link is spent." />
-        <ButtonLink href="/sign-in">Sign in</ButtonLink>
-      </>
-    );
-  }
   return (
-    <>
-      <PageHeader title="Make the first account" description="It holds every role. You can invite others afterwards." />
+    <OneTimeLink noun="link" query={useSetUpLink(token)}>{() => (<>
+<PageHeader title="Make the first account" description="It holds every role. You can invite others afterwards." />
       <EntryForm submit="Create account" onSubmit={setUp}>
         <NameField />
         <Field label="Email">
@@ -37,6 +29,6 @@ export default function SetUpPage() {
         </Field>
         <NewPasswordField />
       </EntryForm>
-    </>
+</>)}</OneTimeLink>
   );
 }

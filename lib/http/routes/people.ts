@@ -8,8 +8,13 @@ import { acceptInvitation, readInvitation } from "@/lib/server/core/people/accep
 import { endMySessions, getMe, renameMe } from "@/lib/server/core/people/account";
 import { invitePerson, listInvitations, revokeInvitation } from "@/lib/server/core/people/invitations";
 import { changeAccess, listPeople, removePerson } from "@/lib/server/core/people/members";
-import { changePassword, issuePasswordReset, resetPassword } from "@/lib/server/core/people/passwords";
-import { completeSetUp, getSignInOptions } from "@/lib/server/core/people/set-up";
+import {
+  changePassword,
+  issuePasswordReset,
+  readPasswordReset,
+  resetPassword,
+} from "@/lib/server/core/people/passwords";
+import { completeSetUp, getSignInOptions, readSetUp } from "@/lib/server/core/people/set-up";
 
 const query = z.object(pageFields);
 
@@ -18,6 +23,12 @@ export const peopleRoutes = [
     id: "getSignInOptions",
     summary: "How one can sign in",
     response: schemas.signInOptionsSchema,
+  }),
+  route("POST /set-up/read", readSetUp, {
+    id: "readSetUp",
+    summary: "Check that a set-up link's token still works",
+    body: schemas.tokenOnlySchema,
+    response: schemas.liveLinkSchema,
   }),
   route("POST /set-up", completeSetUp, {
     id: "completeSetUp",
@@ -57,6 +68,12 @@ export const peopleRoutes = [
     id: "issuePasswordReset",
     summary: "Make a link that sets a person's password",
     response: schemas.linkSchema,
+  }),
+  route("POST /password-reset/read", readPasswordReset, {
+    id: "readPasswordReset",
+    summary: "Check that a reset link's token still works",
+    body: schemas.tokenOnlySchema,
+    response: schemas.liveLinkSchema,
   }),
   route("POST /password-reset", resetPassword, {
     id: "resetPassword",

@@ -21,7 +21,10 @@ export async function findOpenInvitation(db: Tx, now: Date, where: Prisma.Invita
 
 async function invitationOfToken(db: Tx, now: Date, token: string) {
   const invitation = await findOpenInvitation(db, now, { tokenHash: sha256(token) });
-  if (!invitation) throw notFound("This invitation was used, was revoked or has expired. Ask an admin for a new one.");
+  if (!invitation)
+    throw notFound(
+      "This invitation was used, was withdrawn or has expired. If you have joined, sign in. Otherwise ask an admin for a new one.",
+    );
   return invitation;
 }
 

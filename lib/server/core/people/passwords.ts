@@ -57,20 +57,23 @@ export const issuePasswordResetByEmail = operation("people.manage", async (conte
   return issuePasswordReset(context, user);
 });
 
+async function findResetLink(db: Tx, now: Date, token: string) {
+  const link = await db.orm.passwordLink.findUnique({ where: { tokenHash: sha256(token), expiresAt: { gt: now } } });
+  if (!link?.userId) throw notFound("This link was used, was replaced or has expired. Ask an admin for a new one.");
+  return { userId: link.userId, expiresAt: link.expiresAt };
+}
+
+export const readPasswordReset = openOperation(async ({ db, now }, { token }: { token: string }) => ({
+  expiresAt: (await findResetLink(db, now, token)).expiresAt.toISOString(),
+}));
+
 export const resetPassword = openOperation(
   async ({ db, now }, { token, password }: { token: string; password: string }) => {
-    async function holder(reader: Tx) {
-      const link = await reader.orm.passwordLink.findUnique({
-        where: { tokenHash: sha256(token), expiresAt: { gt: now } },
-      });
-      if (!link?.userId) throw notFound("This link was used or has expired. Ask an admin for a new one.");
-      return link.userId;
-    }
-    await holder(db);
+    await findResetLink(db, now, token);
     const passwordHash = await hashPassword(password);
     return db.transaction(async (tx) => {
       await lockLedger(tx);
-      return setPassword(tx, now, await holder(tx), passwordHash, true);
+      return setPassword(tx, now, (await findResetLink(tx, now, token)).userId, passwordHash, true);
     });
   },
 );

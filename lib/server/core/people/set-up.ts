@@ -51,14 +51,23 @@ export async function announceSetUp(context: OpenContext) {
 
 type SetUp = { token: string; email: string; name: string; password: string };
 
-export const completeSetUp = openOperation(async (context, { token, email, name, password }: SetUp) => {
-  const { db, now } = context;
-  const done = () => conflict("already_set_up", "This console already has its first admin. Sign in instead.");
-  if (await isSetUp(db)) throw done();
+const alreadySetUp = () => conflict("already_set_up", "This console already has its first admin. Sign in instead.");
+
+async function findSetUpLink({ db, now }: OpenContext, token: string) {
+  if (await isSetUp(db)) throw alreadySetUp();
   const link = await db.orm.passwordLink.findUnique({ where: { tokenHash: sha256(token), expiresAt: { gt: now } } });
   if (!link) throw notFound("This set-up link is wrong or has expired. Start Touchstone again to get a new one.");
+  return link;
+}
+
+export const readSetUp = openOperation(async (context, { token }: { token: string }) => ({
+  expiresAt: (await findSetUpLink(context, token)).expiresAt.toISOString(),
+}));
+
+export const completeSetUp = openOperation(async (context, { token, email, name, password }: SetUp) => {
+  await findSetUpLink(context, token);
   const user = await makeFirstAdmin(context, email, name, password);
-  if (!user) throw done();
+  if (!user) throw alreadySetUp();
   return toProfile(user);
 });
 

@@ -67,8 +67,12 @@ describe("a new password", () => {
   test("by link works once, for a day, and only for the latest link and the access it was made for", async () => {
     const [admin, person] = [await app.person("admin"), await member()];
     const issue = async () => (await admin.post(`/people/${person.id}/password-reset`)).token;
-    const reset = async (token) =>
-      (await app.caller().try.post("/password-reset", { token, password: "something new" })).status;
+    async function reset(token) {
+      const opened = await app.caller().try.post("/password-reset/read", { token });
+      const sent = await app.caller().try.post("/password-reset", { token, password: "something new" });
+      expect(opened.status).toBe(sent.status);
+      return sent.status;
+    }
 
     const [replaced, expired] = [await issue(), await issue()];
     expect(await reset(replaced)).toBe(404);
