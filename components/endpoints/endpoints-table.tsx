@@ -20,10 +20,12 @@ function Actions({ endpoint }: { endpoint: EndpointView }) {
   const test = useApiMutation(() => api("POST /endpoints/{id}/test", { id: endpoint.id }), {
     toastError: true,
     onSuccess: ({ ok, message }) =>
-      ok ? toast.success(message) : toast.error(message, { duration: Infinity, closeButton: true }),
+      ok
+        ? toast.success(message, { duration: 15_000, closeButton: true })
+        : toast.error(message, { duration: Infinity, closeButton: true }),
   });
   return (
-    <div className="flex justify-end gap-2 max-md:flex-col">
+    <div className="flex gap-2 sm:justify-end">
       <Button size="sm" pending={test.isPending} onClick={() => test.mutate()}>
         Test
       </Button>
@@ -91,7 +93,7 @@ export function EndpointsTable() {
     <Card
       flush
       title="Model endpoints"
-      description="Any server that speaks OpenAI's chat completions protocol, hosted or your own."
+      description="Any server that speaks OpenAI's protocol for chat completions or embeddings, hosted or your own."
       actions={query.data && <EndpointDialog trigger={add} />}
     >
       <QueryView query={query}>

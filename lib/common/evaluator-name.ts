@@ -21,3 +21,7 @@ export function evaluatorName(evaluator: string | Named): string {
   const rest = isImplied ? "" : ` ${version.replace(new RegExp(`^${kind}[-_ ](?=.)`), "")}`;
   return `${humanize(property)} ${kind}${rest}`;
 }
+
+/** Evaluators to choose from: each is shown by its name, and sent as its key. */
+export const evaluatorOptions = (keys: readonly string[]) =>
+  keys.map((value) => ({ value, label: evaluatorName(value) }));

@@ -10,6 +10,9 @@ const modelSchema = z.strictObject({
 });
 export type Model = z.infer<typeof modelSchema>;
 
+/** An endpoint does not say what its models are for, but most that embed say so in their names. */
+export const isNamedForEmbeddings = ({ name }: Model) => /embed/i.test(name);
+
 const AZURE_HOST = /\.(openai|cognitiveservices|services\.ai)\.azure\.com$/;
 
 /** Azure's portal shows a resource's address, or a deployment's with an `api-version`. Both have a v1 address beside them. */

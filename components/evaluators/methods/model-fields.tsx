@@ -8,20 +8,17 @@ import { QueryView } from "@/components/ui/query-view";
 import { formatMoney } from "@/lib/common/format";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
-import type { EndpointChoice } from "@/lib/schemas/endpoint";
+import { isNamedForEmbeddings, type EndpointChoice } from "@/lib/schemas/endpoint";
 
 type NamedModel = { endpoint: string; model: string };
 type Props = { from?: NamedModel; forEmbeddings?: boolean };
 
 export const modelName = ({ model, endpoint }: NamedModel) => `${model} at ${endpoint}`;
 
-/** An endpoint does not say what its models are for, but most that embed say so in their names. */
-const embeds = ({ name }: { name: string }) => /embed/i.test(name);
-
 function Choices({ endpoints, from, forEmbeddings = false }: Props & { endpoints: EndpointChoice[] }) {
   const [name, setName] = useState(from?.endpoint);
   const isAdmin = useCan()("settings.manage");
-  const likely = ({ models }: EndpointChoice) => models.find((it) => embeds(it) === forEmbeddings);
+  const likely = ({ models }: EndpointChoice) => models.find((it) => isNamedForEmbeddings(it) === forEmbeddings);
   const endpoint = endpoints.find((it) => it.name === name) ?? endpoints.find(likely) ?? endpoints[0];
   if (!endpoint) {
     const add = isAdmin && <ButtonLink href="/settings/endpoints">Add an endpoint</ButtonLink>;

@@ -122,7 +122,7 @@ export const evaluationRoutes = [
   route("DELETE /endpoints/{id}", removeEndpoint, { id: "removeEndpoint", summary: "Remove a model endpoint" }),
   route("POST /endpoints/{id}/test", testEndpoint, {
     id: "testEndpoint",
-    summary: "Have its first model judge a sample case",
+    summary: "Have its first model judge a sample case, or embed a text if it only embeds",
     response: endpointTestSchema,
   }),
   route("GET /models", listEndpointChoices, {

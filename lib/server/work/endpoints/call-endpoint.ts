@@ -106,14 +106,14 @@ export async function callEndpoint(caller: Caller, { path, body, mostUsd, costOf
       }
       if (attempt.kind === "reply") return attempt;
 
-      const { kind, unsure, retry, waitMs = backOffMs(tried) } = attempt;
+      const { kind, unsure, status, retry, waitMs = backOffMs(tried) } = attempt;
       const reason = withoutSecret(attempt.reason, secret).slice(0, 500).toWellFormed().replaceAll("\0", "");
       if (waitMs > MAX_WAIT_MS)
         return {
           kind: "trouble",
           reason: `${reason} (It asks for a wait of ${formatCount(Math.ceil(waitMs / 60_000))} minutes.)`,
         };
-      if (!retry || tried >= endpoint.retries) return { kind, reason, unsure };
+      if (!retry || tried >= endpoint.retries) return { kind, reason, unsure, status };
       await sleep(waitMs, null, { signal: stopped }).catch(() => {});
     }
     return ABORTED;

@@ -1,9 +1,6 @@
-import { formatDuration, formatMoney } from "@/lib/common/format";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { conflict, forbidden, invalid, quote } from "@/lib/common/problem";
 import { refuseIfChanged } from "@/lib/common/stale-version";
-import { systemPrompt, userPrompt } from "@/lib/rules/runner/judge-prompt";
-import { replySchema } from "@/lib/rules/runner/judge-reply";
-import { SAMPLE_SUBJECT } from "@/lib/rules/runner/sample-subject";
 import type { Was } from "@/lib/schemas/common";
 import {
   newEndpointSchema,
@@ -17,9 +14,9 @@ import { record } from "@/lib/server/core/ledger/record";
 import type { Prisma, Tx } from "@/lib/server/platform/db";
 import { lockLedger } from "@/lib/server/platform/db/locks";
 import { findRow } from "@/lib/server/platform/db/row-page";
-import { askModel } from "./ask-model";
 import { seal } from "./seal";
 import { spentThisMonth } from "./spending";
+import { testModel } from "./test-model";
 
 export type Endpoint = Prisma.EndpointModel;
 
@@ -103,27 +100,14 @@ export const removeEndpoint = endpointOperation((context, { id }: { id: string }
     await lockLedger(tx);
     const { id: endpointId, name } = await findEndpoint(tx, id);
     const user = await tx.orm.runnable.findFirst({ where: { endpointId, status: "registered", paused: false } });
-    if (user) throw conflict("endpoint_in_use", `${user.key} runs on ${name}. Pause it first.`);
+    if (user) throw conflict("endpoint_in_use", `${evaluatorName(user.key)} runs on ${name}. Pause it first.`);
     await tx.orm.endpoint.delete({ where: { id: endpointId } });
     await record(tx, context, null, { type: "endpoint.removed", name });
   }),
 );
 
-/** Has the endpoint's first model judge a small case. */
+/** Tries the endpoint's first model, once. */
 export const testEndpoint = endpointOperation(async ({ db, now }, { id }: { id: string }): Promise<EndpointTest> => {
   const endpoint = { ...(await findEndpoint(db, id)), retries: 0 };
-  const model = modelsOf(endpoint)[0]!;
-  const answer = await askModel(
-    { db, endpoint, now: () => now },
-    {
-      model,
-      system: systemPrompt("Is the output right?", undefined, []),
-      user: userPrompt(SAMPLE_SUBJECT, undefined),
-      schema: replySchema(),
-      maxTokens: 4_000,
-    },
-  );
-  if (answer.kind !== "answer") return { ok: false, message: answer.reason };
-  const gave = `It gave a sample case the verdict ${answer.value.verdict}${answer.costUsd ? `, for ${formatMoney(answer.costUsd)}` : ""}`;
-  return { ok: true, message: `${model.name} answered in ${formatDuration(answer.latencyMs)}. ${gave}.` };
+  return testModel({ db, endpoint, now: () => now }, modelsOf(endpoint)[0]!);
 });

@@ -11,6 +11,8 @@ export type Failure = {
   reason: string;
   /** Trouble that this one text may have caused: the refusal does not say. */
   unsure?: boolean;
+  /** The HTTP status, where the endpoint refused. */
+  status?: number;
 };
 
 /** A failed attempt. `waitMs` is how long the endpoint asked to be left alone. */

@@ -44,7 +44,10 @@ export async function sendRequest(
     const text = await response.text();
     const body = parseBody(text);
     if (!response.ok || errorIn(body))
-      return readRefusal(name, { status: response.status, headers: response.headers, body, text });
+      return {
+        ...readRefusal(name, { status: response.status, headers: response.headers, body, text }),
+        status: response.status,
+      };
     if (body === undefined) return { kind: "fault", reason: `The reply of ${name} is not JSON.`, billed: true };
     return { kind: "reply", body };
   } catch (error) {

@@ -5,7 +5,7 @@ import { newEndpointSchema } from "@/lib/schemas/endpoint";
 import { askModel } from "@/lib/server/work/endpoints/ask-model";
 import { aCase } from "@/test/builders";
 import { testConsole } from "@/test/console";
-import { byKeyword, completion, startProxy } from "@/test/model-server";
+import { byKeyword, byMeaning, completion, startProxy } from "@/test/model-server";
 import { many, runnerRig } from "@/test/runner";
 import { runEvaluator } from "./run-evaluator";
 
@@ -26,6 +26,27 @@ async function judging(reply, settings = {}) {
   const problem = async () => (await rig.owner.get(judge.at)).problem;
   return { ...judge, problem, test: () => rig.admin.post(`/endpoints/${judge.endpoint.id}/test`) };
 }
+
+test("Test passes a model that only embeds, and not one that embeds but judges badly", async () => {
+  const refused = refusal(400, { message: "This model does not support chat" });
+  const embedding = (chat) => (seen) => (seen.path.endsWith("/embeddings") ? byMeaning(seen) : chat);
+  const { test, change } = await judging(embedding(refused));
+  expect(await test()).toEqual({
+    ok: true,
+    message: expect.stringMatching(/of 3 numbers.*not an LLM judge.*support chat/),
+  });
+  rig.mock.reply = embedding(completion("ready"));
+  expect(await test()).toMatchObject({ ok: false });
+  rig.mock.reply = () => refused;
+  expect(await test()).toEqual({ ok: false, message: expect.stringContaining("does not support chat") });
+
+  rig.mock.reply = embedding(refused);
+  rig.mock.requests.length = 0;
+  const { models } = await change({});
+  await change({ models: [{ name: "text-embedding-3-small" }, ...models] });
+  expect(await test()).toMatchObject({ ok: true });
+  expect(rig.mock.requests.map(({ path }) => path)).toEqual(["/v1/embeddings"]);
+});
 
 test("a verdict is read from a fence, after reasoning and among parts, and Test asks as a judge does", async () => {
   const thinking = { type: "thinking", thinking: [{ type: "text", text: '{"reason": "", "verdict": "pass"}' }] };
