@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { caseFilterSchema } from "@/lib/schemas/case-list";
 import type { LabelColumn, Mapping, VerdictColumn } from "@/lib/schemas/import";
-import type { NewCase, SentVerdict } from "@/lib/schemas/ingest";
+import type { NewCase, sentVerdictSchema, sentVerdictValueSchema } from "@/lib/schemas/ingest";
 
 export type { CalibrationReport, JudgeCalibration } from "@/lib/schemas/calibration";
 export type { CaseDetail } from "@/lib/schemas/case";
@@ -16,7 +16,8 @@ export type { LabelColumn, VerdictColumn };
 export type CaseId = string | number | bigint;
 type Time = string | Date | null;
 
-export type InlineVerdictInput = Omit<SentVerdict, "case" | "at"> & { at?: Time };
+/** As it is sent, so its verdict and its criteria's results may be "abstained". */
+export type InlineVerdictInput = Omit<z.input<typeof sentVerdictSchema>, "case" | "at"> & { at?: Time };
 export type VerdictInput = InlineVerdictInput & { case: CaseId };
 export type CaseInput = Omit<NewCase, "id" | "occurredAt" | "verdicts"> & {
   id: CaseId;
@@ -24,7 +25,14 @@ export type CaseInput = Omit<NewCase, "id" | "occurredAt" | "verdicts"> & {
   verdicts?: InlineVerdictInput[];
 };
 
-export type MappingInput = Partial<Mapping> & { task: string };
+type Worded<Column> = Omit<Column, "values"> & {
+  values?: Record<string, z.input<typeof sentVerdictValueSchema> | null>;
+};
+export type MappingInput = Omit<Partial<Mapping>, "verdicts" | "labels"> & {
+  task: string;
+  verdicts?: Worded<VerdictColumn>[];
+  labels?: Worded<LabelColumn>[];
+};
 export type CaseFilter = Omit<z.input<typeof caseFilterSchema>, "counted" | "untagged"> & {
   counted?: boolean;
   untagged?: boolean;

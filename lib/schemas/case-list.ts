@@ -12,7 +12,12 @@ import {
 } from "./common";
 import { goldStateSchema, outcomeSchema } from "./ingest";
 
-const verdictFilterSchema = z.enum([...outcomeSchema.options, "decided", "undecided"]);
+const verdictKindSchema = z.enum([...outcomeSchema.options, "decided", "undecided"]);
+/** A verdict that was read from a case may be sent back as a filter. */
+const verdictFilterSchema = z
+  .enum([...verdictKindSchema.options, "insufficient-evidence"])
+  .transform((it) => (it === "insufficient-evidence" ? "abstained" : it))
+  .pipe(verdictKindSchema);
 
 export const caseFilterSchema = z.object({
   q: z.string().trim().max(500).optional().describe("Text in the id, input, output or reference, in any letter case"),
