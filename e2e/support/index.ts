@@ -39,10 +39,12 @@ export async function importTable(api: Caller, mapping: object, text: string) {
   await finishImport(api, await startImport(api, { mapping, file: new Blob([text]) }));
 }
 
+export const WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
+
 /** Fails on any breach of WCAG 2.1 AA that axe finds and that lasts: a title arrives late, and a dialog fades in. */
 export async function expectAccessible(page: Page) {
   const breaches = async () => {
-    const axe = new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]);
+    const axe = new AxeBuilder({ page }).withTags(WCAG);
     const { violations } = await axe.analyze();
     return violations.map(({ id, help, nodes }) => ({ id, help, at: nodes.map(({ html }) => html) }));
   };

@@ -1,0 +1,87 @@
+import AxeBuilder from "@axe-core/playwright";
+import { expect, WCAG } from ".";
+
+/** In this order each step changes one thing, and the first and the third cover both widths and both themes. */
+const VIEWS = [
+  { width: 1440, colorScheme: "light" },
+  { width: 1440, colorScheme: "dark" },
+  { width: 390, colorScheme: "dark" },
+  { width: 390, colorScheme: "light" },
+] as const;
+
+/**
+ * Axe takes most of the time. Its findings follow from a page's markup, which a width may change, and from its colours,
+ * which a theme changes. So a route's first page is checked at each width and in each theme. Its other pages differ
+ * only in their data, and take the views in turn.
+ */
+const axeViews = (nth) => (nth === 0 ? [0, 2] : [[3], [1], [2], [0]][(nth - 1) % 4]);
+
+/** Runs in the page. */
+function readFaults() {
+  const faults = [];
+  const { scrollWidth, clientWidth } = document.documentElement;
+  if (scrollWidth > clientWidth) faults.push(`the page scrolls sideways by ${scrollWidth - clientWidth}px`);
+  for (const table of document.querySelectorAll("table")) {
+    const name = table.ariaLabel ?? table.textContent.slice(0, 40);
+    for (let box: Element = table; box !== document.body; box = box.parentElement) {
+      const over = box.scrollWidth - box.clientWidth;
+      const clips = getComputedStyle(box).overflowX !== "visible" && !box.closest(".sr-only");
+      if (over > 1 && clips) faults.push(`the table “${name}” is ${over}px wider than its box`);
+    }
+  }
+  // A key may stand as code, for a program to use, but not even so in a heading or an alert.
+  const texts = document.createTreeWalker(document.documentElement, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    const { textContent: text, parentElement: holder } = texts.currentNode;
+    const isCode = holder.closest("code, pre, textarea, script") && !holder.closest("h1, h2, h3, h4, [role=alert]");
+    if (!isCode && /\S:(llm_judge|classifier|deterministic|human):\S/.test(text))
+      faults.push(`an evaluator's key shows in <${holder.localName}>: ${text.slice(0, 160)}`);
+    const isBroken =
+      /\b(NaN|undefined)\b|Something went wrong|\[object Object\]|^Not found$|^There is no page here|^You do not have access/;
+    if (!isCode && !location.pathname.startsWith("/manual/") && isBroken.test(text))
+      faults.push(`it says: ${text.slice(0, 160)}`);
+  }
+  return faults;
+}
+
+async function axeFaults(page) {
+  // The pages have no frames, so axe needs no second tab in which to gather its results.
+  const axe = new AxeBuilder({ page })
+    .setLegacyMode()
+    .options({ resultTypes: ["violations"] })
+    .withTags(WCAG);
+  const { violations } = await axe.analyze();
+  return violations.map(({ id, nodes }) => `axe ${id}, ${nodes.length} times, as in ${nodes[0].html.slice(0, 200)}`);
+}
+
+const twoFrames = (page) =>
+  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+
+async function show(page, { width, colorScheme }) {
+  await page.setViewportSize({ width, height: 900 });
+  await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+}
+
+/** Opens a page once, and lists what is wrong with it in each view. It is the `nth` of its route, from 0. */
+export async function pageFaults(page, { path, nth }) {
+  const seenIn = new Map();
+  await show(page, VIEWS[0]);
+  await page.goto(path, { waitUntil: "networkidle" });
+  await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
+  await expect(page.locator("h1").first()).toBeAttached();
+  for (const [at, view] of VIEWS.entries()) {
+    await show(page, view);
+    await twoFrames(page);
+    const look = async () => [
+      ...(await page.evaluate(readFaults)),
+      ...(axeViews(nth).includes(at) ? await axeFaults(page) : []),
+    ];
+    // A chart follows a new width a moment late, so a fault counts only if a second look finds it too.
+    const faults = (await look()).length ? await look() : [];
+    for (const fault of new Set(faults))
+      seenIn.set(fault, [...(seenIn.get(fault) ?? []), `${view.width} ${view.colorScheme}`]);
+  }
+  return [...seenIn].map(
+    ([fault, views]) => `${path} (${views.length < VIEWS.length ? views.join(", ") : "always"}): ${fault}`,
+  );
+}
