@@ -32,5 +32,9 @@ export function Stat({ label, value, hint, tone, href }: StatProps) {
 
 /** Stats side by side, wrapping as the screen narrows. */
 export function StatRow({ children }: { children: ReactNode }) {
-  return <div className="grid grid-cols-[repeat(auto-fit,minmax(8.5rem,1fr))] gap-x-6 gap-y-4">{children}</div>;
+  return (
+    <div className="grid grid-cols-[repeat(auto-fit,minmax(8.5rem,1fr))] gap-x-4 gap-y-3 sm:gap-x-6 sm:gap-y-4">
+      {children}
+    </div>
+  );
 }
