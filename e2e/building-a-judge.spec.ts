@@ -97,7 +97,7 @@ test("from cases with no judge to one that is proposed on held-out labels, label
     await button("Close").click();
     await expectAccessible(page);
     await button("Save as a new draft").click();
-    await expect(page.getByRole("heading", { name: "quality:llm_judge:v2" })).toBeVisible();
+    await expect(page.getByRole("heading", { name: "Quality judge v2" })).toBeVisible();
     await button("Try it on gold").click();
     await expect(page.getByRole("heading", { name: /^Fixed [1-9]\d*, broke 0$/ })).toBeVisible();
   });
@@ -105,7 +105,7 @@ test("from cases with no judge to one that is proposed on held-out labels, label
   await test.step("improve it", async () => {
     await button("Improve it").click();
     await button("Start").dblclick();
-    await expect(page.getByText("The best prompt is in quality:llm_judge:v2.1")).toBeVisible();
+    await expect(page.getByText("The best prompt is in Quality judge v2.1")).toBeVisible();
     const rounds = page.getByRole("list", { name: "Rounds" });
     await expect(rounds.getByRole("listitem")).toHaveText([/Kept/]);
     await expect(rounds.locator("ins")).toContainText("Fail work that is rude.");
@@ -146,7 +146,7 @@ test("from cases with no judge to one that is proposed on held-out labels, label
   await test.step("a draft whose rubric has moved on offers no run", async () => {
     await api.post(`${path}/rubrics`, { ref: "quality_rubric", criteria: [{ id: "late", text: "It gives a date." }] });
     await page.goto(`${path}/evaluators`);
-    await page.getByRole("link", { name: "quality:llm_judge:v1", exact: true }).click();
+    await page.getByRole("link", { name: "Quality judge v1", exact: true }).click();
     await expect(page.getByRole("link", { name: "Move it to the new rubric" })).toBeVisible();
     await expect(page.getByRole("button", { name: /Try it on gold|Improve it|Register/ })).toHaveCount(0);
   });

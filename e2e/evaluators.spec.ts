@@ -111,7 +111,7 @@ test("an exact check is previewed and registered, and a rubric's versions show t
   await page.getByRole("button", { name: "Save as a draft" }).click();
   await expect(page.getByRole("list", { name: "Not passed" })).toHaveText(/paid-70.*70 is over 50/);
   await page.getByRole("button", { name: "Register" }).click();
-  await page.getByLabel("Give it blocking authority").check();
+  await page.getByLabel("Stop a case that fails it").check();
   await page.getByRole("dialog").getByRole("button", { name: "Register" }).click();
   await page.getByRole("button", { name: "Run now" }).click();
   await expect(page.getByText(/The last run began.*2 of 2 cases/)).toBeVisible();

@@ -9,9 +9,10 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Stat, StatRow } from "@/components/ui/stat";
 import { LongTable } from "@/components/ui/long-table";
 import { Table, type Column } from "@/components/ui/table";
+import { Term } from "@/components/ui/term";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, formatPercent, plural } from "@/lib/common/format";
 import { taskPath, withQuery } from "@/lib/common/paths";
-import { shortName } from "@/lib/queries/case-filters";
 import { casesLink } from "@/lib/queries/case-links";
 import { useCan } from "@/lib/queries/me";
 import { otherClassesName } from "@/lib/rules/largest-classes";
@@ -25,14 +26,14 @@ import { UnconfirmedFails } from "./unconfirmed-fails";
 /** `classes` is set on the row that stands for several. */
 type ClassRow = Agreement["classes"][number] & { classes?: number };
 
-const coefficient = (value: number | null) => value?.toFixed(2) ?? <span className="text-muted">undefined</span>;
+const coefficient = (value: number | null) => value?.toFixed(2) ?? <span className="text-muted">cannot tell</span>;
 
 type Match = { name: string; cases: number; agreement: number | null; kappa: number | null };
 const matchColumns = (who: string): Column<Match>[] => [
   { header: who, cell: ({ name }) => name, className: "wrap-anywhere min-w-32" },
   { header: "Cases", align: "right", cell: ({ cases }) => formatCount(cases) },
   { header: "Same answer", align: "right", cell: ({ agreement }) => formatPercent(agreement) },
-  { header: "Kappa", align: "right", cell: ({ kappa }) => coefficient(kappa) },
+  { header: "Kappa", term: "agreement", align: "right", cell: ({ kappa }) => coefficient(kappa) },
 ];
 
 export function AgreementReport({ task, report }: { task: TaskDetail; report: Agreement }) {
@@ -88,6 +89,7 @@ export function AgreementReport({ task, report }: { task: TaskDetail; report: Ag
   const classColumns: Column<ClassRow>[] = [
     {
       header: "Class",
+      term: "class",
       cell: (row) => (
         <span className="flex flex-wrap items-center gap-2">
           {row.class ?? <span className="text-muted">{row.classes ? otherClassesName(row.classes) : "no class"}</span>}
@@ -113,10 +115,11 @@ export function AgreementReport({ task, report }: { task: TaskDetail; report: Ag
           formatCount(row.disputed)
         ),
     },
-    { header: "People's alpha", align: "right", cell: (row) => coefficient(row.alpha) },
+    { header: "People's alpha", term: "agreement", align: "right", cell: (row) => coefficient(row.alpha) },
     ...judges.map(({ key }, at) => ({
-      header: `Kappa of ${shortName(task, key)}`,
+      header: `Kappa of ${evaluatorName(key)}`,
       align: "right" as const,
+      className: "whitespace-normal!",
       cell: (row: ClassRow) => coefficient(row.judges[at]!.kappa),
     })),
   ];
@@ -132,10 +135,14 @@ export function AgreementReport({ task, report }: { task: TaskDetail; report: Ag
           {settle}
         </div>
         <StatRow>
-          <Stat label="Krippendorff's alpha" value={coefficient(alpha)} hint="1 is full agreement, and 0 is chance" />
+          <Stat
+            label={<Term id="agreement">Agreement (Krippendorff’s alpha)</Term>}
+            value={coefficient(alpha)}
+            hint="1 is full agreement, and 0 is chance"
+          />
           <Stat label="People differed on" value={formatCount(differed)} hint={`of ${plural(overlapped, "case")}`} />
           <Stat
-            label="Open disputes"
+            label={<Term id="dispute">Open disputes</Term>}
             value={formatCount(disputed)}
             hint="Outside the rates until they are settled"
             href={casesLink(task.task, { property, gold: "disputed" }, disputed)}
@@ -143,7 +150,7 @@ export function AgreementReport({ task, report }: { task: TaskDetail; report: Ag
         </StatRow>
         {unconfirmed}
       </Card>
-      <AltTestCard task={task} report={report} />
+      <AltTestCard report={report} />
       <ReviewerTable reviewers={report.reviewers} />
       <div className="grid items-start gap-4 lg:grid-cols-2">
         <Card flush title="People with each other" description="Each pair, on the cases that both labelled.">
@@ -163,7 +170,7 @@ export function AgreementReport({ task, report }: { task: TaskDetail; report: Ag
             <LongTable
               label="Agreement of each judge with people"
               columns={matchColumns("Judge")}
-              rows={judges.map(({ key, ...match }) => ({ name: shortName(task, key), ...match }))}
+              rows={judges.map(({ key, ...match }) => ({ name: evaluatorName(key), ...match }))}
               rowKey={({ name }) => name}
             />
           </Card>

@@ -1,22 +1,20 @@
 import { Card } from "@/components/ui/card";
-import { formatPercent, plural } from "@/lib/common/format";
-import { shortName } from "@/lib/queries/case-filters";
+import { evaluatorName } from "@/lib/common/evaluator-name";
+import { formatBar, formatPercent, plural } from "@/lib/common/format";
 import type { Agreement } from "@/lib/schemas/agreement";
-import type { TaskDetail } from "@/lib/schemas/task";
 
-export function AltTestCard({ task, report: { altTest, epsilon } }: { task: TaskDetail; report: Agreement }) {
+export function AltTestCard({ report: { altTest, epsilon } }: { report: Agreement }) {
   if (!altTest.length) return null;
   return (
     <Card
       title="Could a judge stand in for a reviewer?"
-      description={`The alternative annotator test leaves out each person in turn, and asks whether the judge matches the others as well, give or take ${formatPercent(epsilon)} of cases. It is for information: no status rests on it.`}
+      description={`This test (the alt-test) leaves out each person in turn, and asks whether the judge matches the others as well, give or take ${formatBar(epsilon)} of cases. It is for information: no status rests on it.`}
     >
       <ul className="space-y-2 wrap-anywhere">
         {altTest.map(({ key, winningRate, advantage, people }) => (
           <li key={key}>
             <span className="font-medium">
-              {shortName(task, key)} {winningRate >= 0.5 ? "could stand in" : "is not shown to stand in"} for a
-              reviewer.
+              {evaluatorName(key)} {winningRate >= 0.5 ? "could stand in" : "is not shown to stand in"} for a reviewer.
             </span>{" "}
             It passes the test against {Math.round(winningRate * people)} of {plural(people, "person", "people")}, and
             does at least as well as a person on {formatPercent(advantage)} of cases.

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Table, type Column } from "@/components/ui/table";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, formatRate } from "@/lib/common/format";
-import { shortName } from "@/lib/queries/case-filters";
 import type { TaskDetail } from "@/lib/schemas/task";
 import type { RateChange } from "@/lib/schemas/void";
 
@@ -11,8 +11,14 @@ const change = (header: string, show: (standing: RateChange["before"]) => ReactN
   className: "whitespace-nowrap tabular-nums",
   cell: ({ before, after }) => (
     <div className="space-y-1">
-      <div className="text-muted">{show(before)}</div>
-      <div className="font-medium">{show(after)}</div>
+      <div className="text-muted">
+        <span className="sm:hidden">now </span>
+        {show(before)}
+      </div>
+      <div className="font-medium">
+        <span className="sm:hidden">after </span>
+        {show(after)}
+      </div>
     </div>
   ),
 });
@@ -21,16 +27,16 @@ const change = (header: string, show: (standing: RateChange["before"]) => ReactN
 export function RateChanges({ task, evaluators }: { task: TaskDetail; evaluators: RateChange[] }) {
   if (!evaluators.length) return null;
   const columns: Column<RateChange>[] = [
-    { header: "Judge", cell: ({ key }) => shortName(task, key) },
+    { header: "Judge", cell: ({ key }) => evaluatorName(key) },
     {
       header: "When",
       hideHeader: true,
-      className: "text-muted space-y-1",
+      className: "text-muted space-y-1 max-sm:hidden",
       cell: () => ["now", "after"].map((when) => <div key={when}>{when}</div>),
     },
     change("Labelled", ({ pairs }) => formatCount(pairs)),
-    change("Catches failures", ({ tpr }) => formatRate(tpr)),
-    change("Passes good work", ({ tnr }) => formatRate(tnr)),
+    change("Catches failures", ({ tpr }) => formatRate(tpr, 0, task.policy.minTpr)),
+    change("Passes good work", ({ tnr }) => formatRate(tnr, 0, task.policy.minTnr)),
     change("Status", ({ status }) => <StatusBadge status={status} />),
   ];
   return (

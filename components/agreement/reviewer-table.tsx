@@ -2,6 +2,7 @@ import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { LongTable } from "@/components/ui/long-table";
 import type { Column } from "@/components/ui/table";
+import { Term } from "@/components/ui/term";
 import { Time } from "@/components/ui/time";
 import { formatCount, formatPercent } from "@/lib/common/format";
 import type { ReviewerProgress } from "@/lib/schemas/agreement";
@@ -51,7 +52,12 @@ export function ReviewerTable({ reviewers }: { reviewers: ReviewerProgress[] }) 
     <Card
       flush
       title="Reviewers"
-      description="A label stood if someone else read the case too, and the settled gold is the same."
+      description={
+        <>
+          A <Term id="label">label</Term> stood if someone else labelled the case too, and the settled{" "}
+          <Term id="gold">gold</Term> is the same.
+        </>
+      }
     >
       <LongTable label="Each reviewer's progress" columns={COLUMNS} rows={reviewers} rowKey={(_, at) => at} />
     </Card>

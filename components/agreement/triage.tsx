@@ -148,7 +148,7 @@ function RubricInForce({ task, property }: Subject) {
       <ul className="list-disc space-y-1 pl-4 wrap-anywhere">
         {rubric.criteria.map(({ id, text, required }) => (
           <li key={id}>
-            {text} {!required && <span className="text-muted">(advisory)</span>}
+            {text} {!required && <span className="text-muted">(does not fail the case)</span>}
           </li>
         ))}
       </ul>

@@ -14,7 +14,9 @@ export function UnconfirmedFails({ task, property }: { task: string; property: s
   const { waiting = 0, noReader = 0 } = counts?.find((it) => it.property === property) ?? {};
   if (!noReader) {
     return (
-      waiting > 0 && <p className="text-muted mt-2">{plural(waiting, "fail waits", "fails wait")} for a second read.</p>
+      waiting > 0 && (
+        <p className="text-muted mt-2">{plural(waiting, "fail waits", "fails wait")} for a second label.</p>
+      )
     );
   }
   const invite = (
@@ -25,7 +27,7 @@ export function UnconfirmedFails({ task, property }: { task: string; property: s
   return (
     <Notice
       className="mt-3"
-      title={`${plural(noReader, "fail has", "fails have")} no second reader`}
+      title={`${plural(noReader, "fail has", "fails have")} no second reviewer`}
       action={mayInvite && invite}
     >
       When one person fails good work by mistake, it counts as a failure that the judge missed, so a judge may catch

@@ -9,6 +9,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { LoadMore } from "@/components/ui/load-more";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { QueryView } from "@/components/ui/query-view";
+import { Term } from "@/components/ui/term";
 import { plural } from "@/lib/common/format";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { apiUrl } from "@/lib/queries/client";
@@ -91,10 +92,10 @@ export function CaseList({ task, filters }: { task: TaskDetail; filters: Filters
                   "Select all that are shown",
                   cases.map(({ id }) => id),
                 )}
-                <div aria-hidden className={ROW_GRID}>
-                  <span>Case</span>
-                  <span className="max-lg:hidden">Evaluators</span>
-                  {can("gold.read") && <span className="max-lg:hidden">People</span>}
+                <div className={clsx(ROW_GRID, "justify-items-start max-lg:flex")}>
+                  <Term id="case" />
+                  <Term id="evaluator">Evaluators</Term>
+                  {can("gold.read") && <Term id="gold">People’s gold</Term>}
                 </div>
               </div>
             )}

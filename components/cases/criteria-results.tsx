@@ -26,7 +26,7 @@ export function CriteriaResults({ item, criteria, rubric }: Props) {
                 <span className="font-medium">{id}</span>{" "}
                 {written && (
                   <span className="text-muted text-xs">
-                    {written.required || "(advisory) "}
+                    {written.required || "(does not fail the case) "}
                     {written.text}
                   </span>
                 )}

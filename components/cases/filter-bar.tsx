@@ -5,6 +5,7 @@ import { useEffect, useRef, useState, type ComponentProps } from "react";
 import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/choice";
 import { Field, Input, Select, type Option } from "@/components/ui/field";
+import { evaluatorOptions } from "@/lib/common/evaluator-name";
 import { humanize } from "@/lib/common/format";
 import { useCan } from "@/lib/queries/me";
 import { goldStateSchema, outcomeSchema } from "@/lib/schemas/ingest";
@@ -14,7 +15,6 @@ import {
   labelledProperties,
   machineEvaluators,
   NO_FILTERS,
-  shortName,
   type Filters,
   type SetFilters,
 } from "../../lib/queries/case-filters";
@@ -44,7 +44,7 @@ export function FilterBar({ task, filters, set }: { task: TaskDetail; filters: F
   const [more, setMore] = useState<boolean>();
   const rareInUse = RARE.filter((name) => filters[name]).length;
   const expanded = more ?? rareInUse > 0;
-  const evaluators = machineEvaluators(task).map(({ key }) => ({ value: key, label: shortName(task, key) }));
+  const evaluators = evaluatorOptions(machineEvaluators(task).map(({ key }) => key));
   const properties = labelledProperties(task);
 
   function choice(name: keyof Filters, label: string, options: readonly Option[]) {

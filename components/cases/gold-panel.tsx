@@ -7,6 +7,7 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Dialog } from "@/components/ui/dialog";
+import { Term } from "@/components/ui/term";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
 import { groupBy } from "@/lib/common/collections";
 import type { CaseDetail, CaseLabel } from "@/lib/schemas/case";
@@ -32,7 +33,11 @@ export function GoldPanel({ task, item }: { task: string; item: CaseDetail }) {
     return (
       <Card
         key={property}
-        title={`Gold: ${property}`}
+        title={
+          <>
+            <Term id="gold" />: {property}
+          </>
+        }
         actions={
           sealed && !gold ? <Badge icon={Lock}>In the test set</Badge> : <VerdictBadge verdict={gold?.verdict} />
         }

@@ -3,10 +3,11 @@
 import clsx from "clsx";
 import { Card } from "@/components/ui/card";
 import { QueryView } from "@/components/ui/query-view";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, plural } from "@/lib/common/format";
 import { useApiQuery } from "@/lib/queries/hooks";
 import type { TaskDetail } from "@/lib/schemas/task";
-import { shortName, type Filters, type SetFilters } from "../../lib/queries/case-filters";
+import { type Filters, type SetFilters } from "../../lib/queries/case-filters";
 
 const KINDS = [
   { name: "misses", words: ["miss", "misses"], gold: "fail", verdict: "pass", meaning: "passed what people failed" },
@@ -23,7 +24,7 @@ const KINDS = [
 export function MistakesByTag({ task, filters, set }: { task: TaskDetail; filters: Filters; set: SetFilters }) {
   const { verdict, gold, tag, untagged, evaluator = "", ...slice } = filters;
   const mistakes = useApiQuery("GET /tasks/{task}/mistakes", { task: task.task, ...slice, evaluator });
-  const judge = shortName(task, evaluator);
+  const judge = evaluatorName(evaluator);
 
   return (
     <QueryView query={mistakes}>

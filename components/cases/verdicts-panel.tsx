@@ -2,9 +2,11 @@ import type { ReactNode } from "react";
 import { RegressionButton } from "@/components/releases/regression-button";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
+import { Term } from "@/components/ui/term";
 import { Time } from "@/components/ui/time";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
 import { groupBy } from "@/lib/common/collections";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatDuration, formatMoney } from "@/lib/common/format";
 import type { CaseDetail, CaseVerdict } from "@/lib/schemas/case";
 import type { NextAction } from "@/lib/schemas/next-action";
@@ -17,11 +19,11 @@ export function VerdictsPanel({ task, item }: { task: string; item: CaseDetail }
   if (!verdicts.length)
     return <Card title="Evaluators" description="No evaluator has judged this case." actions={regression} />;
   return (
-    <Card title="Evaluators" actions={regression} flush>
+    <Card title={<Term id="evaluator">Evaluators</Term>} actions={regression} flush>
       <div className="divide-y">
         {[...groupBy(verdicts, (it) => it.evaluator)].map(([key, attempts]) => (
           <div key={key} className="space-y-2 px-4 py-3 sm:px-5">
-            <h3 className="font-medium wrap-anywhere">{key}</h3>
+            <h3 className="font-medium wrap-anywhere">{evaluatorName(key)}</h3>
             {attempts.map((attempt) => (
               <Attempt key={attempt.attempt} given={attempt} several={attempts.length > 1}>
                 {attempt.criteria && (
@@ -54,7 +56,7 @@ const Next = ({ action }: { action: NextAction }) => (
 function Attempt({ given, several, children }: { given: CaseVerdict; several: boolean; children: ReactNode }) {
   const { attempt, verdict, counted, reason, score, costUsd, latencyMs, authority } = given;
   const facts = [
-    authority,
+    authority === "blocking" ? "could stop the case" : "only recorded",
     given.rubric && `rubric version ${given.rubric.version}`,
     score !== null && `score ${Number(score.toPrecision(4))}`,
     costUsd !== null && formatMoney(costUsd),

@@ -1,5 +1,6 @@
 import { Notice } from "@/components/ui/notice";
 import { groupBy } from "@/lib/common/collections";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { useApiQuery } from "@/lib/queries/hooks";
 import type { ExampleJudge } from "@/lib/schemas/erasure";
 
@@ -13,13 +14,13 @@ export function StoppedJudges({ task, when }: { task: string; when: (example: Ex
       <ul className="mb-1 wrap-anywhere">
         {[...stopped].map(([key, [first]]) => (
           <li key={key}>
-            <span className="font-medium">{key}</span> stops {when(first!)}: its prompt shows case {first!.case} as an
-            example.
+            <span className="font-medium">{evaluatorName(key)}</span> stops {when(first!)}: its prompt shows case{" "}
+            {first!.case} as an example.
           </li>
         ))}
       </ul>
-      Without its examples it is no longer the judge that was measured. If it gates the task, the gate then holds each
-      new case for a person.
+      Without its examples it is no longer the judge that was measured. If cases wait for its verdict, each new one is
+      then held for a person.
     </Notice>
   );
 }

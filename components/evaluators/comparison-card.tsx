@@ -6,7 +6,9 @@ import { Card } from "@/components/ui/card";
 import { Segmented } from "@/components/ui/choice";
 import { Select } from "@/components/ui/field";
 import { QueryView } from "@/components/ui/query-view";
+import { Term } from "@/components/ui/term";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
+import { evaluatorName, evaluatorOptions } from "@/lib/common/evaluator-name";
 import { formatCount, plural } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
 import { useRunnables } from "@/lib/queries/evaluation";
@@ -19,29 +21,31 @@ import { paramsOf, type Subject } from "./methods/subject";
 const LISTS = { broke: "Broke", fixed: "Fixed", wrong: "Differs from gold" };
 
 function headline({ incumbent, judged, compared, fixed, broke, wrong }: Comparison) {
-  if (compared) {
-    const on = `Against ${incumbent}, on the ${plural(compared, "case")} with gold that both have judged.`;
+  if (compared && incumbent) {
+    const on = `Against ${evaluatorName(incumbent)}, on the ${plural(compared, "case")} with gold that both have judged.`;
     return { title: `Fixed ${formatCount(fixed.count)}, broke ${formatCount(broke.count)}`, description: on };
   }
   return {
     title: `Differs from gold on ${formatCount(wrong.count)} of ${plural(judged, "case")}`,
-    description: incumbent ? `${incumbent} has judged none of them.` : undefined,
+    description: incumbent ? `${evaluatorName(incumbent)} has judged none of them.` : undefined,
   };
 }
 
 function Rates({ task: { policy }, rates }: { task: TaskDetail; rates: Comparison["rates"] }) {
   const columns = [
-    { rate: "tpr", label: "Catches failures (TPR)", bar: policy.minTpr },
-    { rate: "tnr", label: "Passes good work (TNR)", bar: policy.minTnr },
+    { rate: "tpr", bar: policy.minTpr },
+    { rate: "tnr", bar: policy.minTnr },
   ] as const;
   return (
     <div className="grid gap-x-10 gap-y-4 md:grid-cols-2">
-      {columns.map(({ rate, label, bar }) => (
+      {columns.map(({ rate, bar }) => (
         <div key={rate} className="min-w-0 space-y-1.5">
-          <h3 className="text-muted text-xs font-medium">{label}</h3>
+          <h3 className="text-muted text-xs font-medium">
+            <Term id={rate} />
+          </h3>
           {rates.map((it, at) => (
             <div key={it.evaluator} className="grid grid-cols-[5rem_minmax(0,1fr)] items-center">
-              <span title={it.evaluator}>{at ? "The other" : "This one"}</span>
+              <span title={evaluatorName(it.evaluator)}>{at ? "The other" : "This one"}</span>
               <RateBar rate={it[rate]} bar={bar} tone={at ? "neutral" : undefined} />
             </div>
           ))}
@@ -105,7 +109,10 @@ export function ComparisonCard(subject: Subject) {
           <Select
             aria-label="Compare with"
             className="w-72"
-            options={[...(comparison.incumbent ? [] : [{ value: "", label: "Compare with…" }]), ...new Set(rivals)]}
+            options={[
+              ...(comparison.incumbent ? [] : [{ value: "", label: "Compare with…" }]),
+              ...evaluatorOptions([...new Set(rivals)]),
+            ]}
             value={comparison.incumbent ?? ""}
             onChange={({ target }) => setFilters({ against: target.value })}
           />
@@ -127,8 +134,8 @@ export function ComparisonCard(subject: Subject) {
               )}
               {list && <Cases task={task.task} label={LISTS[list]} moved={comparison[list]} />}
               <p className="text-muted text-xs">
-                Rates use the sampled working labels, with 95% intervals, and leave out cases that a prompt was built
-                from. A prompt that was tuned on these labels looks better on them than it is.
+                Rates use the sampled working labels, with 95% <Term id="interval">intervals</Term>, and leave out cases
+                that a prompt was built from. A prompt that was tuned on these labels looks better on them than it is.
               </p>
             </div>
           </Card>

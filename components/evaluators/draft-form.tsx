@@ -5,6 +5,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Field, Input, Select, Suggestions } from "@/components/ui/field";
 import { Form, type FormValues } from "@/components/ui/form";
+import { Term } from "@/components/ui/term";
 import { taskPath } from "@/lib/common/paths";
 import { labelledProperties } from "@/lib/queries/case-filters";
 import { api } from "@/lib/queries/client";
@@ -71,7 +72,14 @@ export function DraftForm({ task, lane, from }: Props) {
             <Input name="version" autoComplete="off" defaultValue={version} required />
           </Field>
           {asksTarget && (
-            <Field label="It looks at" hint="This sets its rung on the ladder.">
+            <Field
+              label="It looks at"
+              hint={
+                <>
+                  This sets its <Term id="rung">rung</Term> under Releases.
+                </>
+              }
+            >
               <Select name="target" options={TARGETS} defaultValue={identity?.target} />
             </Field>
           )}

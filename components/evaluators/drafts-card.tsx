@@ -8,6 +8,7 @@ import { Card } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/choice";
 import { Table, type Column } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, formatDuration, formatMoney } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
@@ -28,7 +29,7 @@ function Name({ task, runnable }: Subject) {
     <div className="min-w-48 space-y-0.5 wrap-anywhere">
       <div className="flex flex-wrap items-center gap-1.5">
         <Link className="link font-medium" href={taskPath(task.task, "evaluators", runnable.id)}>
-          {runnable.key}
+          {evaluatorName(runnable.key)}
         </Link>
         <RunState runnable={runnable} />
         {outdated && <Badge tone="warn">Old rubric</Badge>}
@@ -52,11 +53,13 @@ function columnsOf(task: TaskDetail): Column<RunnableView>[] {
   const figures: (Omit<Column<RunnableView>, "cell"> & { show: (trial: Trial) => ReactNode })[] = [
     {
       header: "Catches failures (TPR)",
+      term: "tpr",
       className: "min-w-48",
       show: ({ tpr }) => <RateBar rate={tpr} bar={task.policy.minTpr} />,
     },
     {
       header: "Passes good work (TNR)",
+      term: "tnr",
       className: "min-w-48",
       show: ({ tnr }) => <RateBar rate={tnr} bar={task.policy.minTnr} />,
     },

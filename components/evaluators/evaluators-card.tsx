@@ -6,7 +6,9 @@ import { AuthorityBadge } from "@/components/calibration/authority-badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { StatusBadge } from "@/components/ui/status-badge";
-import { formatList, plural } from "@/lib/common/format";
+import { Term } from "@/components/ui/term";
+import { evaluatorName } from "@/lib/common/evaluator-name";
+import { plural } from "@/lib/common/format";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { useCalibration } from "@/lib/queries/calibration";
 import { useCan } from "@/lib/queries/me";
@@ -16,20 +18,29 @@ import type { RunnableView } from "@/lib/schemas/runnable";
 import type { TaskDetail } from "@/lib/schemas/task";
 import { methodName } from "./methods";
 import { RunState } from "./run-state";
-import { scheduleWords, TECHNIQUES } from "./wording";
+import { authorityWords, scheduleWords, TECHNIQUES } from "./wording";
 
 type Declared = TaskDetail["evaluators"][number];
+
+const EITHER = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
 function summary({ evaluators }: TaskDetail) {
   const blocking = evaluators.filter((it) => it.authority === "blocking" && !it.suspended);
   const count = (noun: string, test: (it: Declared) => boolean) =>
-    blocking.some(test) && plural(blocking.filter(test).length, noun);
+    blocking.some(test) &&
+    (blocking.filter(test).length > 1 ? `any of ${plural(blocking.filter(test).length, noun)}` : `the ${noun}`);
   const who = [
     blocking.some((it) => it.technique === "human") && "people",
     count("exact check", (it) => it.technique === "deterministic"),
-    count("grader", isJudge),
+    count("judge", isJudge),
   ].filter((words) => words !== false);
-  return who.length ? `Blocking authority lies with ${formatList(who)}.` : "No evaluator has blocking authority.";
+  return (
+    <>
+      An <Term id="evaluator">evaluator</Term> passes or fails each case.{" "}
+      {who.length ? `Here a fail from ${EITHER.format(who)} stops the case's ` : "Here no fail stops a case's "}
+      <Term id="action">action</Term>.
+    </>
+  );
 }
 
 function hrefOf(task: string, evaluator: Declared, runnable?: RunnableView) {
@@ -46,18 +57,21 @@ function Row(props: { task: string; evaluator: Declared; runnable?: RunnableView
     <li className="grid items-center gap-x-6 gap-y-1 px-4 py-3 sm:px-5 md:grid-cols-[5fr_4fr_4fr]">
       <div className="min-w-0 wrap-anywhere">
         <Link className="link font-medium" href={hrefOf(task, evaluator, runnable)}>
-          {evaluator.key}
+          {evaluatorName(evaluator)}
         </Link>
         <div className="text-muted text-xs">
           {TECHNIQUES[evaluator.technique]}, on the {evaluator.target}
           {runnable && ` · ${methodName(runnable.method)}`}
         </div>
       </div>
-      <div className="text-muted">{runnable ? scheduleWords(runnable) : elsewhere}</div>
+      <div>
+        <div>{authorityWords(evaluator)}</div>
+        <div className="text-muted text-xs">{runnable ? scheduleWords(runnable) : elsewhere}</div>
+      </div>
       <div className="flex flex-wrap gap-1.5 empty:hidden md:justify-end">
         {runnable && <RunState runnable={runnable} />}
         {status && <StatusBadge status={status} />}
-        <AuthorityBadge judge={evaluator} />
+        {evaluator.suspended && <AuthorityBadge judge={evaluator} />}
       </div>
     </li>
   );
@@ -65,7 +79,7 @@ function Row(props: { task: string; evaluator: Declared; runnable?: RunnableView
 
 /** Every evaluator in the declaration, wherever it runs. */
 export function EvaluatorsCard({ task, runnables }: { task: TaskDetail; runnables: RunnableView[] }) {
-  const graders = useCalibration(task.task).query.data?.evaluators;
+  const judges = useCalibration(task.task).query.data?.evaluators;
   const add = useCan()("evaluators.run") && (
     <ButtonLink variant="primary" icon={Plus} href={taskPath(task.task, "evaluators", "new")}>
       Add an evaluator
@@ -80,7 +94,7 @@ export function EvaluatorsCard({ task, runnables }: { task: TaskDetail; runnable
             task={task.task}
             evaluator={evaluator}
             runnable={runnables.find(({ key, status }) => key === evaluator.key && status === "registered")}
-            status={graders?.find(({ key }) => key === evaluator.key)?.status}
+            status={judges?.find(({ key }) => key === evaluator.key)?.status}
           />
         ))}
       </ul>

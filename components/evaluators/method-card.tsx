@@ -19,6 +19,7 @@ export function MethodCard({ task, runnable: { key, status, method, configDigest
         <DescriptionList
           items={[
             ...screen.details(method, task.task),
+            { term: "Key, for programs", value: <Code>{key}</Code> },
             { term: "Written", value: <Time value={createdAt} format="full" /> },
             { term: "Digest", value: <Code title={configDigest}>{configDigest.slice(0, 16)}</Code> },
           ]}

@@ -7,6 +7,7 @@ import { Card } from "@/components/ui/card";
 import { Segmented } from "@/components/ui/choice";
 import { Progress } from "@/components/ui/progress";
 import { QueryView, Skeleton } from "@/components/ui/query-view";
+import { Term } from "@/components/ui/term";
 import { Time } from "@/components/ui/time";
 import { formatCount, formatMoney, plural } from "@/lib/common/format";
 import { taskPath, withQuery } from "@/lib/common/paths";
@@ -126,9 +127,13 @@ export function RunCard(subject: Subject) {
     <Card
       title={draft ? "Try this candidate" : "Runs"}
       description={
-        draft
-          ? "It judges the cases that have gold, out of sight of every dashboard."
-          : `${scheduleWords(subject.runnable)}.`
+        draft ? (
+          <>
+            It judges the cases that have <Term id="gold">gold</Term>, out of sight of every dashboard.
+          </>
+        ) : (
+          `${scheduleWords(subject.runnable)}.`
+        )
       }
       actions={offers && !draft && <Segmented label="Run over" options={SCOPES} value={over} onChange={setOver} />}
     >

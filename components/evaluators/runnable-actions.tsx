@@ -7,6 +7,7 @@ import { Checkbox } from "@/components/ui/choice";
 import { Dialog, DialogCancel } from "@/components/ui/dialog";
 import { Field, Input } from "@/components/ui/field";
 import { Form, type FormValues } from "@/components/ui/form";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
@@ -47,11 +48,11 @@ function RegisterDialog(subject: Subject) {
         authority: blocking ? "blocking" : "advisory",
         share: readShare(values),
       }),
-    { success: `${runnable.key} is registered` },
+    { success: `${evaluatorName(runnable.key)} is registered` },
   );
   return (
     <Dialog
-      title={`Register ${runnable.key}`}
+      title={`Register ${evaluatorName(runnable.key)}`}
       description={registration}
       trigger={
         <Button variant={runnable.run || runnable.training || !needsGold ? "primary" : "secondary"} icon={Stamp}>
@@ -62,8 +63,8 @@ function RegisterDialog(subject: Subject) {
       <Form mutation={register} onSubmit={register.mutate} submit="Register" secondary={<DialogCancel />}>
         {!needsGold && (
           <Checkbox
-            label="Give it blocking authority"
-            hint={`A case that fails it is blocked.${task.governed ? " On this task, that waits for a motion." : ""}`}
+            label="Stop a case that fails it"
+            hint={`Otherwise its fails are only recorded.${task.governed ? " On this task, the governors vote on that first." : ""}`}
             checked={blocking}
             onChange={({ target }) => setBlocking(target.checked)}
           />

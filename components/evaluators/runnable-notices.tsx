@@ -1,6 +1,7 @@
 import { TestSetNote } from "@/components/test-set/test-set-note";
 import { ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
+import { Term } from "@/components/ui/term";
 import { taskPath } from "@/lib/common/paths";
 import { screenOf } from "./methods";
 import type { Subject } from "./methods/subject";
@@ -21,13 +22,15 @@ export function RunnableNotices({ task, runnable, labelled }: Subject & { labell
         </Notice>
       )}
       {paused && gates && (
-        <Notice tone="warn" title="It gates this task, and is paused">
-          The gate holds each new case until it is resumed.
+        <Notice tone="warn" title="Cases wait for its verdict, and it is paused">
+          The <Term id="gate">gate</Term> holds each new case until it is resumed.
         </Notice>
       )}
       {status === "undeclared" && (
         <Notice tone="warn" title="It is not in the declaration in force" action={link("governance", "Governance")}>
-          {waits ? "A new declaration waits for a motion, and it does not run until then." : "So it does not run."}
+          {waits
+            ? "A new declaration waits for the governors' vote, and it does not run until then."
+            : "So it does not run."}
         </Notice>
       )}
       {screenOf(method).needsGold && labelled && status === "draft" && !runnable.training && (
@@ -35,7 +38,8 @@ export function RunnableNotices({ task, runnable, labelled }: Subject & { labell
       )}
       {screenOf(method).needsGold && !labelled && (
         <Notice tone="warn" title={`No one labels ${identity.property}`} action={link("settings", "Settings")}>
-          Without gold it cannot be tried or calibrated. Declare a human evaluator of this property.
+          Without <Term id="gold">gold</Term> it cannot be tried or measured. Declare a human evaluator of this
+          property.
         </Notice>
       )}
     </>

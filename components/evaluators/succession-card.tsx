@@ -7,6 +7,7 @@ import { useShortNames } from "@/components/governance/use-short-names";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { QueryView } from "@/components/ui/query-view";
+import { Term } from "@/components/ui/term";
 import { withQuery } from "@/lib/common/paths";
 import { usePreview } from "@/lib/queries/governance";
 import { useApiQuery } from "@/lib/queries/hooks";
@@ -27,11 +28,17 @@ export function SuccessionCard({ task, runnable: { key, identity } }: Subject) {
     <QueryView query={preview}>
       {({ eligible, checks }) => (
         <Card
-          title={eligible ? "It has the evidence for a succession" : "It advises, and cannot block yet"}
+          title={eligible ? "It has the evidence for a handoff" : "Its fails stop nothing yet"}
           description={
-            task.policy.freshGold
-              ? "A handoff counts only fresh gold: the test set, and labels given since this version was registered."
-              : "A succession gives it blocking authority, once the governors approve."
+            <>
+              After a <Term id="handoff">handoff</Term>, which the governors approve, a case that it fails is stopped.{" "}
+              {task.policy.freshGold && (
+                <>
+                  Only <Term id="fresh">fresh labels</Term> count for that: the test set, and those given since this
+                  version was registered.
+                </>
+              )}
+            </>
           }
           actions={
             <>

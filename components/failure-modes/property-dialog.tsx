@@ -24,7 +24,7 @@ export function PropertyDialog({ view: { task }, tag, onClose }: TagDialogProps)
       open
       onOpenChange={onClose}
       title={`Make “${tag}” a property`}
-      description="A property has its own labels, judges and rates. This one starts with a rubric of one criterion, and blocks nothing. Tags are not verdicts, so it starts with no labels."
+      description="A property has its own labels, judges and rates. This one starts with a rubric of one criterion, and stops no case. Tags are not verdicts, so it starts with no labels."
     >
       <Form
         mutation={add}

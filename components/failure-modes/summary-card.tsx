@@ -30,7 +30,7 @@ export function SummaryCard({ view, actions }: { view: View; actions?: ReactNode
       </div>
       <p className="text-muted mt-3">
         From {link(labelledHref(view, labelled), plural(labelled, "labelled case"))}
-        {sealed > 0 && `, ${formatCount(sealed)} of them sealed in the test set. Among the rest`}
+        {sealed > 0 && `, ${formatCount(sealed)} of them kept back in the test set. Among the rest`}
         {sealed > 0 ? " people found " : ", in which people found "}
         {link(failuresHref(view, failures), plural(failures, "failure"))}.
         {disputed > 0 && (

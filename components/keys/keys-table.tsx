@@ -11,6 +11,7 @@ import { LoadMore } from "@/components/ui/load-more";
 import { QueryView } from "@/components/ui/query-view";
 import { Table, type Column } from "@/components/ui/table";
 import { Time } from "@/components/ui/time";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, formatDay, humanize } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useCan } from "@/lib/queries/me";
@@ -51,11 +52,13 @@ const COLUMNS: Column<KeySummary>[] = [
     cell: ({ kind, evaluators, rateLimit }) => (
       <>
         <Badge>{humanize(kind)}</Badge>
-        {[...evaluators, ...(rateLimit ? [`${formatCount(rateLimit)} a minute`] : [])].map((note) => (
-          <div key={note} className="text-muted text-xs">
-            {note}
-          </div>
-        ))}
+        {[...evaluators.map(evaluatorName), ...(rateLimit ? [`${formatCount(rateLimit)} a minute`] : [])].map(
+          (note) => (
+            <div key={note} className="text-muted text-xs">
+              {note}
+            </div>
+          ),
+        )}
       </>
     ),
   },

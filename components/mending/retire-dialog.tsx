@@ -3,8 +3,8 @@
 import Link from "next/link";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { taskPath } from "@/lib/common/paths";
-import { shortName } from "@/lib/queries/case-filters";
 import { api } from "@/lib/queries/client";
 import { useCan } from "@/lib/queries/me";
 import type { TaskDetail } from "@/lib/schemas/task";
@@ -25,10 +25,10 @@ export function RetireButton({ task, evaluator }: { task: TaskDetail; evaluator:
   const next = nextVersionOf(task, evaluator);
   if (!useCan()("tasks.edit") || task.status !== "active" || task.archived) return null;
   if (!next && evaluator.authority !== "advisory") return null;
-  const name = shortName(task, evaluator.key);
+  const name = evaluatorName(evaluator);
   const fields = { evaluator: evaluator.key, successor: next?.key };
   const [act, done] = next
-    ? [`Replace ${name} by ${shortName(task, next.key)}`, `Replaced ${name}`]
+    ? [`Replace ${name} by ${evaluatorName(next)}`, `Replaced ${name}`]
     : [`Retire ${name}`, `Retired ${name}`];
   return (
     <MendingDialog
@@ -51,12 +51,12 @@ export function RetireButton({ task, evaluator }: { task: TaskDetail; evaluator:
 export function RetirementOffers({ task }: { task: TaskDetail }) {
   if (!useCan()("tasks.edit") || task.archived) return null;
   return task.evaluators.map((evaluator) => {
-    const [name, next] = [shortName(task, evaluator.key), nextVersionOf(task, evaluator)];
+    const [name, next] = [evaluatorName(evaluator), nextVersionOf(task, evaluator)];
     const action = <RetireButton task={task} evaluator={evaluator} />;
     if (next) {
       return (
-        <Notice key={evaluator.key} title={`${name} still blocks`} action={action}>
-          A newer version, {shortName(task, next.key)}, is declared. Replace the old one when you are ready.
+        <Notice key={evaluator.key} title={`${name} still stops the cases that it fails`} action={action}>
+          A newer version, {evaluatorName(next)}, is declared. Replace the old one when you are ready.
         </Notice>
       );
     }

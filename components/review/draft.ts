@@ -15,7 +15,7 @@ export function questionsOf({ property, rubric }: AssignedCase["properties"][num
     property,
     kind: "criterion",
     id,
-    text: required ? text : `${text} (advisory)`,
+    text: required ? text : `${text} (does not fail the case)`,
   }));
   if (rubric?.scale) {
     const { min, max, passAt } = rubric.scale;

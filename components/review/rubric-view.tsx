@@ -40,7 +40,7 @@ export function RubricView({ assignment, rubric }: { assignment: number; rubric:
         <ul aria-label="Criteria" className="list-disc space-y-1.5 pl-4 wrap-anywhere">
           {rubric.criteria.map(({ id, text, required }) => (
             <li key={id}>
-              {text} {!required && <span className="text-muted">(advisory)</span>}
+              {text} {!required && <span className="text-muted">(does not fail the case)</span>}
             </li>
           ))}
         </ul>

@@ -23,12 +23,12 @@ export function RubricCard({ task, rubric }: { task: string; rubric: Rubric }) {
         {instructions && <CaseValue value={instructions} />}
         <ul aria-label="Criteria" className="divide-y rounded-lg border">
           {criteria.map(({ id, text, required }) => (
-            <li key={id} className="flex items-start justify-between gap-3 px-3 py-2">
+            <li key={id} className="flex items-start justify-between gap-x-3 gap-y-1 max-sm:flex-col px-3 py-2">
               <p className="min-w-0 wrap-anywhere whitespace-pre-wrap">
                 <Code className="mr-2">{id}</Code>
                 {text}
               </p>
-              <Badge tone={required ? "accent" : "neutral"}>{required ? "Required" : "Advisory"}</Badge>
+              <Badge tone={required ? "accent" : "neutral"}>{required ? "Required" : "Does not fail the case"}</Badge>
             </li>
           ))}
         </ul>

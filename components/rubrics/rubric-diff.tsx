@@ -7,7 +7,8 @@ function partsOf({ instructions, criteria, labelCriteria, scale, examples = [] }
   return new Map<string, string | undefined>([
     ["Instructions", instructions],
     ...criteria.map(
-      ({ id, text, required }) => [`Criterion ${id}`, `${required ? "Required" : "Advisory"}: ${text}`] as const,
+      ({ id, text, required }) =>
+        [`Criterion ${id}`, `${required ? "Required" : "Does not fail the case"}: ${text}`] as const,
     ),
     ["Reviewers", labelCriteria ? "Asked about each criterion" : undefined],
     ["Score", scale && `From ${scale.min} to ${scale.max}, passing from ${scale.passAt}`],

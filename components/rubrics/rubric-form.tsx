@@ -122,7 +122,7 @@ export function RubricForm({ task, rubrics, current: latest }: Props) {
           name="criteria"
           label="Criteria"
           noun="criterion"
-          hint={`The verdict is the worst of the required criteria; the rest only advise.${current ? " Adding one, removing one or changing which are required stops the console's judges of this rubric until each has a new version." : ""}`}
+          hint={`A case fails if it fails a required criterion. The rest are only recorded.${current ? " Adding one, removing one or changing which are required stops the console's judges of this rubric until each has a new version." : ""}`}
           initial={current?.criteria ?? []}
           min={1}
           max={100}

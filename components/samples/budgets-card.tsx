@@ -25,9 +25,11 @@ export function BudgetsCard({ task, budgets }: { task: string; budgets: Budget[]
             <div className="min-w-0 break-words">
               {plural(budget.size, "case")} {budget.class && `of the class ${budget.class} `}for{" "}
               {formatList(budget.properties)},{" "}
-              {budget.followsBlockingJudge ? "stratified on the blocking judge if there is one" : strategyOf(budget)}
+              {budget.followsBlockingJudge
+                ? "with more from the fails of the judge that can stop cases, if there is one"
+                : strategyOf(budget)}
               <div className="text-muted text-xs">
-                {budget.lastNote} The next draw is <Time value={budget.nextAt} />.
+                {budget.lastNote} The next draw is due on <Time value={budget.nextAt} format="day" />.
               </div>
             </div>
             {can("samples.draw") && (

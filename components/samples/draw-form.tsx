@@ -61,7 +61,7 @@ export function DrawForm({ task, params, onDone }: { task: TaskDetail; params: D
       secondary={<DialogCancel />}
     >
       {properties.length > 1 && !draft.extend && (
-        <Fieldset label="What people will label" hint="One reading of a case labels all that are ticked.">
+        <Fieldset label="What people will label" hint="A reviewer answers all that are ticked at one look at a case.">
           {properties.map((property) => (
             <Checkbox
               key={property}

@@ -2,6 +2,7 @@
 
 import { ArrowRight } from "lucide-react";
 import { Table } from "@/components/ui/table";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatInterval, formatPercent } from "@/lib/common/format";
 import { useApiQuery, useDebounced } from "@/lib/queries/hooks";
 import type { Forecast } from "@/lib/schemas/sample";
@@ -20,7 +21,7 @@ const change = (rate: "tpr" | "tnr") =>
     );
   };
 
-/** What the labels should do to each grader's intervals. */
+/** What the labels should do to each judge's intervals. */
 export function ForecastTable({ task, draft }: { task: string; draft: Draft }) {
   const {
     properties: [property],
@@ -40,9 +41,9 @@ export function ForecastTable({ task, draft }: { task: string; draft: Draft }) {
         rows={data.evaluators}
         rowKey={({ key }) => key}
         columns={[
-          { header: "What to expect of the intervals, in %", cell: ({ key }) => key },
-          { header: "Catches failures", cell: change("tpr") },
-          { header: "Passes good work", cell: change("tnr") },
+          { header: "What to expect of the intervals, in %", cell: ({ key }) => evaluatorName(key) },
+          { header: "Catches failures", term: "tpr", cell: change("tpr") },
+          { header: "Passes good work", term: "tnr", cell: change("tnr") },
         ]}
       />
       <p className="text-muted border-t px-4 py-2 text-xs sm:px-5">

@@ -2,18 +2,22 @@
 
 import { Shuffle } from "lucide-react";
 import { TakeBackButton } from "@/components/mending/take-back-button";
-import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Progress } from "@/components/ui/progress";
 import { LongTable } from "@/components/ui/long-table";
 import type { Column } from "@/components/ui/table";
+import { Term } from "@/components/ui/term";
 import { Time } from "@/components/ui/time";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, formatDay, formatList, plural } from "@/lib/common/format";
 import type { Round, Sample } from "@/lib/schemas/sample";
 
-export const strategyOf = ({ by, overlap }: Pick<Round, "by" | "overlap">) =>
-  `${by.length ? `stratified on ${formatList(by)}` : "at random"}${overlap > 1 ? `, read by up to ${overlap} people` : ""}`;
+export function strategyOf({ by, overlap }: Pick<Round, "by" | "overlap">) {
+  const judges = formatList(by.map(evaluatorName));
+  const lean = by.length > 1 ? `, with more from where ${judges} differ` : `, with more from the fails of ${judges}`;
+  return `at random${by.length ? lean : ""}${overlap > 1 ? `, labelled by up to ${overlap} people` : ""}`;
+}
 
 const describeRound = (round: Round) =>
   `${formatCount(round.drawn)} ${round.imported ? "imported as a random draw" : strategyOf(round)}`;
@@ -33,6 +37,7 @@ const SHOWN_ROUNDS = 3;
 const COLUMNS: Column<Sample>[] = [
   {
     header: "Sample",
+    term: "sample",
     className: "whitespace-nowrap",
     cell: ({ id, property, createdAt }) => (
       <>
@@ -50,7 +55,7 @@ const COLUMNS: Column<Sample>[] = [
     header: "Draws",
     className: "min-w-56",
     cell: ({ rounds }) => (
-      <ol>
+      <ol className="max-sm:inline-block max-sm:align-top">
         {rounds.length > SHOWN_ROUNDS && (
           <li className="text-muted">{plural(rounds.length - SHOWN_ROUNDS, "earlier draw")}</li>
         )}
@@ -64,8 +69,8 @@ const COLUMNS: Column<Sample>[] = [
     header: "Labelled",
     className: "w-56 min-w-40",
     cell: ({ id, labelled, drawn, emptyStrata }) => (
-      <div className="space-y-1.5">
-        <div className="tabular-nums">
+      <div className="space-y-1.5 max-sm:contents">
+        <div className="tabular-nums max-sm:inline">
           {formatCount(labelled)} <span className="text-muted">of {formatCount(drawn)}</span>
         </div>
         <Progress
@@ -75,7 +80,9 @@ const COLUMNS: Column<Sample>[] = [
           tone={labelled === drawn ? "good" : "accent"}
         />
         {emptyStrata > 0 && labelled > 0 && (
-          <Badge tone="warn">Counts after {plural(emptyStrata, "more stratum", "more strata")}</Badge>
+          <p className="text-warn text-xs">
+            It counts once each <Term id="stratum">kind of case</Term> has a label: {formatCount(emptyStrata)} to go.
+          </p>
         )}
       </div>
     ),
@@ -88,7 +95,7 @@ export function SamplesTable({ samples, onExtend }: { samples: Sample[]; onExten
     hideHeader: true,
     align: "right",
     cell: (sample) => (
-      <div className="flex justify-end gap-2">
+      <div className="flex gap-2 sm:justify-end">
         <TakeBackButton sample={sample} />
         {sample.drawn < sample.cases && (
           <Button size="sm" aria-label={`Extend sample ${sample.id}`} onClick={() => onExtend?.(sample)}>

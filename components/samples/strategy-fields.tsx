@@ -2,6 +2,7 @@
 
 import { RadioCards } from "@/components/ui/choice";
 import { Field, Input, Select } from "@/components/ui/field";
+import { evaluatorOptions } from "@/lib/common/evaluator-name";
 import { machineEvaluators } from "@/lib/queries/case-filters";
 import type { TaskDetail } from "@/lib/schemas/task";
 import type { Draft } from "./draft";
@@ -17,7 +18,7 @@ export function StrategyFields({ task, draft: { by, properties, failPercent }, c
   const options = [
     { value: "0", label: "At random", description: "Serves every judge alike." },
     { value: "1", label: "On one judge", description: "More from its fails, for when failures are rare." },
-    { value: "2", label: "On two judges", description: "Mostly where they differ, to settle a succession." },
+    { value: "2", label: "On two judges", description: "Mostly where they differ, to tell which is better." },
   ];
   return (
     <>
@@ -34,7 +35,7 @@ export function StrategyFields({ task, draft: { by, properties, failPercent }, c
             <Field key={index} label={index ? "Second judge" : "Judge"}>
               <Select
                 value={key}
-                options={judges.filter((other) => other === key || !by.includes(other))}
+                options={evaluatorOptions(judges.filter((other) => other === key || !by.includes(other)))}
                 onChange={({ target }) => change({ by: by.with(index, target.value) })}
               />
             </Field>

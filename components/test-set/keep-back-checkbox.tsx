@@ -1,5 +1,5 @@
 import { Checkbox } from "@/components/ui/choice";
-import { formatPercent } from "@/lib/common/format";
+import { formatBar, formatPercent } from "@/lib/common/format";
 import { SUGGESTED_HOLDOUT_SHARE } from "@/lib/schemas/policy";
 import type { TaskDetail } from "@/lib/schemas/task";
 
@@ -8,7 +8,7 @@ type Props = { task?: TaskDetail; checked: boolean; onChange: (checked: boolean)
 /** Offers a test set where labels are about to be made. `task` is absent for one that an import will create. */
 export function KeepBackCheckbox({ task, checked, onChange }: Props) {
   const share = task?.policy.holdoutShare;
-  if (share) return <p className="text-muted">This task keeps {formatPercent(share)} of new labels as a test set.</p>;
+  if (share) return <p className="text-muted">This task keeps {formatBar(share)} of new labels as a test set.</p>;
   return (
     <Checkbox
       label={`Keep ${formatPercent(SUGGESTED_HOLDOUT_SHARE)} back as a test set`}

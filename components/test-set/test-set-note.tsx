@@ -2,6 +2,7 @@
 
 import { ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
+import { Term } from "@/components/ui/term";
 import { formatCount, formatPercent, plural } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
@@ -15,7 +16,8 @@ export function TestSetNote({ task, property }: { task: string; property: string
   if (!newLabels) {
     return (
       <Notice title={`A test set of ${plural(sealed, "label")} is kept back`}>
-        A draft is tried on the other labels. Once you register it, the test set gives its rates.
+        A draft is tried on the other labels. Once you register it, the <Term id="heldOut">test set</Term> gives its
+        rates.
       </Notice>
     );
   }

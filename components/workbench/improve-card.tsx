@@ -9,6 +9,7 @@ import { Notice } from "@/components/ui/notice";
 import { Progress } from "@/components/ui/progress";
 import { QueryView } from "@/components/ui/query-view";
 import { WordDiff } from "@/components/ui/word-diff";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatMoney, plural } from "@/lib/common/format";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
@@ -71,7 +72,7 @@ function Result({ task, runnable, improvement }: Props) {
   return (
     <Notice
       tone={found ? "good" : status === "stopped" ? "warn" : "neutral"}
-      title={found ? `The best prompt is in ${best.key}` : "No better prompt was found"}
+      title={found ? `The best prompt is in ${evaluatorName(best.key)}` : "No better prompt was found"}
       action={
         found && (
           <ButtonLink variant="primary" href={href}>

@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import type { TaskDetail } from "@/lib/schemas/task";
 
 export const FILTER_NAMES = [
@@ -44,5 +45,5 @@ export const labelledProperties = (task: TaskDetail) => [
 export function shortName(task: Pick<TaskDetail, "evaluators">, key: string) {
   const version = task.evaluators.find((it) => it.key === key)?.version ?? key;
   const namesakes = machineEvaluators(task).filter((it) => it.version === version);
-  return namesakes.length === 1 && /\D/.test(version) ? version : key;
+  return namesakes.length === 1 && /\D/.test(version) ? version : evaluatorName(key);
 }

@@ -14,10 +14,11 @@ export const isGoverned = ({ status, declaration, positions }: TaskState) =>
 /** Why a declaration must wait for a motion, or null if its owner may make it at once. */
 export function whyMotionIsNeeded(state: TaskState | null, next: Declaration): string | null {
   if (state?.status === "active" && onlyAddsAdvisers(state.declaration, next)) return null;
-  if (state && isGoverned(state)) return "The task has a blocking grader or is past hitl.";
-  if (next.evaluators.some(isBlockingJudge)) return "It gives a grader blocking authority.";
+  if (state && isGoverned(state))
+    return "The task has a judge that can stop cases, or runs without a person's approval.";
+  if (next.evaluators.some(isBlockingJudge)) return "It lets a judge stop cases.";
   if (next.promotion.execution === "automatic") return "It allows automatic promotion.";
-  return isPastHitl(next.initial_position) ? "It starts past hitl." : null;
+  return isPastHitl(next.initial_position) ? "It starts without a person's approval of each case." : null;
 }
 
 function onlyAddsAdvisers(current: Declaration, next: Declaration) {

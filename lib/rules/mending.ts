@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { canonicalJson } from "@/lib/common/json";
 import { formatList, plural } from "@/lib/common/format";
 import type { Declaration } from "@/lib/schemas/declaration";
@@ -40,14 +41,16 @@ export function withoutEvaluators(state: TaskState, keys: string[], successor: s
 export function whyNotRetired({ status, declaration }: TaskState, key: string, successor: string | null) {
   const [own, heir] = [key, successor].map((wanted) => declaration.evaluators.find((it) => keyOf(it) === wanted));
   if (status !== "active") return "The task's first declaration waits for a motion. Send a new version in its place.";
-  if (!own) return `${key} is not declared.`;
+  if (!own) return `${evaluatorName(key)} is not declared.`;
   if (declaration.evaluators.length === 1) return "A task needs at least one evaluator.";
   if (own.authority === "advisory")
-    return successor === null ? null : `${key} is advisory, so it has no authority to hand to a successor.`;
-  if (own.technique === "human") return `${key} stands for the people who decide. Change the declaration instead.`;
-  if (own.technique !== "deterministic") return `${key} is blocking. Hand its authority off, or fall back, first.`;
+    return successor === null ? null : `${evaluatorName(key)} stops no case, so it has no authority to hand on.`;
+  if (own.technique === "human")
+    return `${evaluatorName(key)} stands for the people who decide. Change the declaration instead.`;
+  if (own.technique !== "deterministic")
+    return `${evaluatorName(key)} can stop cases. Hand that authority off, or fall back, first.`;
   if (heir && heir !== own && heir.technique === own.technique && heir.property === own.property) return null;
-  return `${key} is blocking, so another declared version of that exact check must take its place.`;
+  return `${evaluatorName(key)} can stop cases, so another declared version of that exact check must take its place.`;
 }
 
 /** A task's state after a mending. Throws if the entry changes more of the declaration than such a mending may. */

@@ -59,10 +59,10 @@ export const POLICY_FIELDS = {
     { name: "quorum", label: "Quorum", min: 1, hint: "Governors who must approve a motion." },
     {
       name: "margin",
-      label: "Succession margin",
+      label: "Handoff margin",
       unit: "%",
       max: 50,
-      hint: "How much worse than the incumbent a candidate may be.",
+      hint: "How much worse than the judge that it replaces a new one may be.",
     },
     {
       name: "minPassRate",

@@ -19,11 +19,15 @@ export default function ResetPasswordPage() {
   }
 
   return (
-    <OneTimeLink noun="link" query={useResetLink(token)}>{() => (<>
-<PageHeader title="Choose a new password" description="This signs you out everywhere else." />
-      <EntryForm submit="Set password" onSubmit={reset}>
-        <NewPasswordField label="New password" />
-      </EntryForm>
-</>)}</OneTimeLink>
+    <OneTimeLink noun="link" query={useResetLink(token)}>
+      {() => (
+        <>
+          <PageHeader title="Choose a new password" description="This signs you out everywhere else." />
+          <EntryForm submit="Set password" onSubmit={reset}>
+            <NewPasswordField label="New password" />
+          </EntryForm>
+        </>
+      )}
+    </OneTimeLink>
   );
 }

@@ -20,15 +20,22 @@ export default function SetUpPage() {
   }
 
   return (
-    <OneTimeLink noun="link" query={useSetUpLink(token)}>{() => (<>
-<PageHeader title="Make the first account" description="It holds every role. You can invite others afterwards." />
-      <EntryForm submit="Create account" onSubmit={setUp}>
-        <NameField />
-        <Field label="Email">
-          <Input name="email" type="email" autoComplete="username" required />
-        </Field>
-        <NewPasswordField />
-      </EntryForm>
-</>)}</OneTimeLink>
+    <OneTimeLink noun="link" query={useSetUpLink(token)}>
+      {() => (
+        <>
+          <PageHeader
+            title="Make the first account"
+            description="It holds every role. You can invite others afterwards."
+          />
+          <EntryForm submit="Create account" onSubmit={setUp}>
+            <NameField />
+            <Field label="Email">
+              <Input name="email" type="email" autoComplete="username" required />
+            </Field>
+            <NewPasswordField />
+          </EntryForm>
+        </>
+      )}
+    </OneTimeLink>
   );
 }

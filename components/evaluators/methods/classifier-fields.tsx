@@ -4,6 +4,7 @@ import { useState } from "react";
 import { Checkbox, Fieldset } from "@/components/ui/choice";
 import { Field, Input, Select } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/form";
+import { evaluatorOptions } from "@/lib/common/evaluator-name";
 import { isJudge } from "@/lib/rules/evaluators";
 import { EMBEDDED_BYTES, type ClassifierMethod } from "@/lib/schemas/method";
 import type { TaskDetail } from "@/lib/schemas/task";
@@ -19,11 +20,15 @@ export function ClassifierFields({ task, from }: { task: TaskDetail; from?: Clas
         label="Teacher"
         hint="Its verdicts on unlabelled cases are used too, but only if a test on your labels says that they help."
       >
-        <Select name="teacher" options={[{ value: "", label: "None" }, ...teachers]} defaultValue={from?.teacher} />
+        <Select
+          name="teacher"
+          options={[{ value: "", label: "None" }, ...evaluatorOptions(teachers)]}
+          defaultValue={from?.teacher}
+        />
       </Field>
       <Fieldset
         label="Embeddings"
-        hint="Numbers for what an output means, which help when one failure is worded in many ways. Each output is then sent to an endpoint and paid for, and a blocking classifier holds the case until that answers."
+        hint="Numbers for what an output means, which help when one failure is worded in many ways. Each output is then sent to an endpoint and paid for, and if the classifier can stop cases, each waits for that answer."
       >
         <Checkbox
           name="embeds"

@@ -1,4 +1,5 @@
 import { Field, Select } from "@/components/ui/field";
+import { evaluatorName, evaluatorOptions } from "@/lib/common/evaluator-name";
 import { formatCount } from "@/lib/common/format";
 import { isJudge } from "@/lib/rules/evaluators";
 import type { CascadeMethod, ClassifierMethod } from "@/lib/schemas/method";
@@ -8,13 +9,13 @@ import type { MethodScreen } from "./method-screen";
 import { modelName } from "./model-fields";
 
 const judgesOf = (task: TaskDetail) => task.evaluators.filter(isJudge);
-const keysOf = (task: TaskDetail) => judgesOf(task).map(({ key }) => key);
+const optionsOf = (task: TaskDetail) => evaluatorOptions(judgesOf(task).map(({ key }) => key));
 const lastOf = (task: TaskDetail, technique: string) =>
   judgesOf(task).findLast((it) => it.technique === technique)?.key;
 
 export const classifier: MethodScreen<ClassifierMethod> = {
   needsGold: true,
-  registration: "It joins the declaration as an adviser, and is measured on the labels that training left out.",
+  registration: "It is measured on the labels that training left out. Its verdicts stop nothing until a handoff.",
   name: ({ embeddings }) => (embeddings ? `Classifier on ${modelName(embeddings)}` : "Classifier"),
   details: ({ teacher, embeddings }) => [
     {
@@ -26,7 +27,7 @@ export const classifier: MethodScreen<ClassifierMethod> = {
       value: embeddings && `${modelName(embeddings)}, of the output's first ${formatCount(embeddings.maxBytes)} bytes`,
     },
     { term: "Passes", value: "A score of 0.5 or more" },
-    { term: "Teacher", value: teacher },
+    { term: "Teacher", value: teacher && evaluatorName(teacher) },
   ],
   lanes: [
     {
@@ -52,12 +53,12 @@ function bandWords({ band }: CascadeMethod) {
 export const cascade: MethodScreen<CascadeMethod> = {
   needsGold: true,
   registration:
-    "It joins the declaration as an adviser. Unless the second judge is blocking, that judge is from now on asked only about what is passed on, and about sampled cases.",
+    "Its verdicts stop nothing until a handoff. Unless the second judge's fails stop cases, that judge is from now on asked only about what is passed on, and about sampled cases.",
   name: () => "Cascade",
   details: (method) => [
-    { term: "First judge", value: method.first },
+    { term: "First judge", value: evaluatorName(method.first) },
     { term: "By itself", value: bandWords(method) },
-    { term: "Second judge", value: method.then },
+    { term: "Second judge", value: evaluatorName(method.then) },
   ],
   lanes: [
     {
@@ -70,10 +71,15 @@ export const cascade: MethodScreen<CascadeMethod> = {
   Fields: ({ task, from }) => (
     <div className="grid gap-4 sm:grid-cols-2">
       <Field label="First judge" hint="A registered judge that gives scores, such as a classifier.">
-        <Select name="first" options={keysOf(task)} defaultValue={from?.first ?? lastOf(task, "classifier")} required />
+        <Select
+          name="first"
+          options={optionsOf(task)}
+          defaultValue={from?.first ?? lastOf(task, "classifier")}
+          required
+        />
       </Field>
       <Field label="Second judge" hint="It takes the cases that the first is unsure of.">
-        <Select name="then" options={keysOf(task)} defaultValue={from?.then ?? lastOf(task, "llm_judge")} required />
+        <Select name="then" options={optionsOf(task)} defaultValue={from?.then ?? lastOf(task, "llm_judge")} required />
       </Field>
     </div>
   ),

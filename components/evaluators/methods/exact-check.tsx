@@ -28,7 +28,7 @@ function longText(method: CheckMethod) {
 
 export const exactCheck: MethodScreen<CheckMethod> = {
   needsGold: false,
-  registration: "It joins the declaration, and checks new cases from now on.",
+  registration: "It checks new cases from now on.",
   name: ({ kind }) => CHECKS[kind].label,
   details: checkItems,
   longText,
@@ -37,7 +37,7 @@ export const exactCheck: MethodScreen<CheckMethod> = {
     {
       value: "check",
       label: "Yes, code can decide",
-      description: "A format, a limit, a phrase, a known answer. An exact check costs nothing and needs no gold.",
+      description: "A format, a limit, a phrase, a known answer. An exact check costs nothing and needs no labels.",
     },
     {
       value: "outcome",

@@ -5,6 +5,7 @@ import { Checkbox, Fieldset } from "@/components/ui/choice";
 import { Field, Input, Select } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/form";
 import { QueryView } from "@/components/ui/query-view";
+import { Term } from "@/components/ui/term";
 import { formatCount } from "@/lib/common/format";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { useRubrics } from "@/lib/queries/evaluation";
@@ -26,7 +27,7 @@ function judgeItems(method: JudgeMethod, task: string) {
   );
   return [
     { term: "Model", value: modelName(method) },
-    { term: "Rubric", value: rubricLink ?? "None" },
+    { term: <Term id="rubric" />, value: rubricLink ?? "None" },
     { term: "Examples", value: method.examples?.map((it) => it.case).join(", ") },
     { term: "Temperature", value: method.temperature ?? "The endpoint's own" },
     { term: "Reasoning effort", value: method.reasoningEffort },
@@ -110,7 +111,7 @@ function JudgeFields({ task, from }: { task: TaskDetail; from?: JudgeMethod }) {
 export const llmJudge: MethodScreen<JudgeMethod> = {
   needsGold: true,
   registration:
-    "It joins the declaration as an adviser, and judges new cases from now on. What it has judged already is kept, and not paid for twice.",
+    "It judges new cases from now on. Its verdicts are recorded and measured, and stop nothing until a handoff. What it has judged already is kept, and not paid for twice.",
   name: modelName,
   details: judgeItems,
   longText: ({ prompt }) => ({ label: "Prompt", text: prompt }),
@@ -118,7 +119,7 @@ export const llmJudge: MethodScreen<JudgeMethod> = {
     {
       value: "judge",
       label: "No, it takes judgment",
-      description: "An LLM judge. It costs money, makes mistakes, and is trusted only as far as gold shows.",
+      description: "An LLM judge. It costs money, makes mistakes, and is trusted only as far as people's labels show.",
     },
   ],
   asksTarget: true,

@@ -1,6 +1,6 @@
 import Link from "next/link";
-import { Code } from "@/components/ui/code";
 import { Field, Input, Select } from "@/components/ui/field";
+import { evaluatorName, evaluatorOptions } from "@/lib/common/evaluator-name";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { isJudge } from "@/lib/rules/evaluators";
 import type { ThresholdMethod } from "@/lib/schemas/method";
@@ -17,9 +17,9 @@ function ThresholdFields({ task, from }: { task: TaskDetail; from?: ThresholdMet
   return (
     <div className="grid gap-4 sm:grid-cols-3">
       <Field label="The scores of" hint="It must go on judging new cases.">
-        <Select name="of" options={judges} defaultValue={from?.of} required />
+        <Select name="of" options={evaluatorOptions(judges)} defaultValue={from?.of} required />
       </Field>
-      <Field label="Threshold" hint="Compare, under Drift, charts the rates at each.">
+      <Field label="Threshold" hint="The Compare page charts the rates at each.">
         <Input name="line" type="number" step="any" defaultValue={from?.passAt ?? from?.failAt} required />
       </Field>
       <Field label="Scores from there up">
@@ -32,14 +32,14 @@ function ThresholdFields({ task, from }: { task: TaskDetail; from?: ThresholdMet
 export const threshold: MethodScreen<ThresholdMethod> = {
   needsGold: true,
   registration:
-    "It joins as an adviser. The labels that you picked the threshold on count in none of its rates: the test set and later labels do.",
+    "Its verdicts stop nothing until a handoff. The labels that you picked the threshold on count in none of its rates: the test set and later labels do.",
   name: ({ passAt, failAt }) => (passAt === undefined ? `Fails from ${failAt}` : `Passes from ${passAt}`),
   details: ({ of, passAt, failAt }, task) => [
     {
       term: "The scores of",
       value: (
         <Link className="link" href={withQuery(taskPath(task, "compare"), { a: of })}>
-          <Code>{of}</Code>
+          {evaluatorName(of)}
         </Link>
       ),
     },

@@ -5,6 +5,7 @@ import { Card } from "@/components/ui/card";
 import { Field, Select } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Stat, StatRow } from "@/components/ui/stat";
+import { Term } from "@/components/ui/term";
 import { formatMoney, formatPercent, plural } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
@@ -48,12 +49,12 @@ export function CascadeCards({
         <StatRow>
           <Stat label="The first judge decides" value={formatPercent(chosen.decidedShare)} />
           <Stat
-            label="Catches failures"
+            label={<Term id="tpr">Catches failures</Term>}
             value={formatPercent(chosen.tpr, 1)}
             hint={against(formatPercent(alone.tpr, 1))}
           />
           <Stat
-            label="Passes good work"
+            label={<Term id="tnr">Passes good work</Term>}
             value={formatPercent(chosen.tnr, 1)}
             hint={against(formatPercent(alone.tnr, 1))}
           />

@@ -5,6 +5,8 @@ import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Table, type Column } from "@/components/ui/table";
+import { Term } from "@/components/ui/term";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, formatMoney, formatPercent, plural } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
 import { useCan } from "@/lib/queries/me";
@@ -16,15 +18,15 @@ import { UnsureCard } from "./unsure-card";
 
 type Weak = ClassifierReport["classes"][number];
 const WEAK_COLUMNS: Column<Weak>[] = [
-  { header: "Class", cell: (it) => it.class, className: "wrap-anywhere" },
+  { header: "Class", term: "class", cell: (it) => it.class, className: "wrap-anywhere" },
   { header: "Failures missed", align: "right", cell: (it) => `${it.missed} of ${formatCount(it.fails)}` },
   { header: "Good work failed", align: "right", cell: (it) => `${it.wronged} of ${formatCount(it.passes)}` },
 ];
 
-function teacherWords({ teacher }: ClassifierReport, key: string) {
-  if (!teacher) return `${key} had judged no unlabelled case, so it taught nothing.`;
+function teacherWords({ teacher }: ClassifierReport, name: string) {
+  if (!teacher) return `${name} had judged no unlabelled case, so it taught nothing.`;
   const rates = (it: typeof teacher.with) => `${formatPercent(it.tpr)} and ${formatPercent(it.tnr)}`;
-  const verdicts = `${plural(teacher.verdicts, "verdict")} of ${key}`;
+  const verdicts = `${plural(teacher.verdicts, "verdict")} of ${name}`;
   return teacher.used
     ? `It also learned from ${verdicts}. Without them the rates were ${rates(teacher.without)}.`
     : `It left out ${verdicts}, which did not clearly help: with them the rates were ${rates(teacher.with)}.`;
@@ -99,11 +101,13 @@ export function ClassifierCards({
         description={
           <>
             That is an estimate from the {plural(passes + fails, "label")} that it was trained on, {formatCount(fails)}{" "}
-            of them fails. Once registered, it is measured on the {formatPercent(leftOutShare)} of groups that it never
-            saw
+            of them fails. Once registered, it is measured on the {formatPercent(leftOutShare)} of{" "}
+            <Term id="group">groups</Term> that it never saw
             {leftOut > 0 && `, which hold ${plural(leftOut, "working label")}`}.
             {erased > 0 && ` It could not read ${plural(erased, "erased case")}.`}
-            {method.kind === "classifier" && method.teacher && ` ${teacherWords(report, method.teacher)}`}
+            {method.kind === "classifier" &&
+              method.teacher &&
+              ` ${teacherWords(report, evaluatorName(method.teacher))}`}
           </>
         }
         actions={weights}

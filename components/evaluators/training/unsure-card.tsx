@@ -3,6 +3,7 @@
 import { Hand } from "lucide-react";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { Term } from "@/components/ui/term";
 import { plural } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation, useApiQuery } from "@/lib/queries/hooks";
@@ -24,7 +25,12 @@ export function UnsureCard(subject: Subject) {
   return (
     <Card
       title="Teach the next version"
-      description="Labels teach most on the cases that it is least sure of. They are hand-picked, so they count toward no rate."
+      description={
+        <>
+          Labels teach most on the cases that it is least sure of. They are <Term id="handPicked">hand-picked</Term>, so
+          they count toward no rate.
+        </>
+      }
       actions={
         <Button icon={Hand} pending={pick.isPending} onClick={() => pick.mutate()}>
           Queue {plural(cases.length, "case")}

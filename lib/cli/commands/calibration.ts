@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import type { JudgeCalibration } from "@/lib/client";
+import type { CalibrationReport, JudgeCalibration } from "@/lib/client";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatAge, formatBar, formatCount, formatRate } from "@/lib/common/format";
 import { quote } from "@/lib/common/problem";
 import { describeGroups, describeNewest, describeOpenRange } from "@/lib/rules/calibration/describe-labels";
@@ -10,41 +11,44 @@ type Options = RemoteOptions & { evaluator?: string; class?: string; from?: stri
 
 export function calibrationCommand(program: Command): void {
   remoteCommand(program, "calibration", {
-    yes: "done; with --check, every grader shown meets the bar",
-    no: "with --check, a grader is below the bar or stale",
-    undecided: "with --check, a grader needs more labels or fresh ones, or there is none",
+    yes: "done; with --check, every judge shown meets the bar",
+    no: "with --check, a judge is below the bar or stale",
+    undecided: "with --check, a judge needs more labels or fresh ones, or there is none",
   })
-    .description("show how each grader does against people's labels")
+    .description("show how each judge does against people's labels")
     .argument("<task>")
-    .option("--evaluator <key>", "only this grader")
+    .option("--evaluator <key>", "only this judge")
     .option("--class <name>", "only cases of this class")
     .option("--from <date>", "count cases from this day or time; a status never depends on dates")
     .option("--to <date>", "count cases up to this day or time")
-    .option("--check", "let the exit code say whether the graders meet the bar")
+    .option("--check", "let the exit code say whether the judges meet the bar")
     .action(async (task: string, options: Options) => {
       const { evaluator, from, to } = options;
       const report = await connect(options).calibration(task, { class: options.class, from, to });
-      const graders = report.evaluators.filter(({ key }) => key === (evaluator ?? key));
-      if (evaluator && !graders.length) {
+      const judges = report.evaluators.filter(({ key }) => key === (evaluator ?? key));
+      if (evaluator && !judges.length) {
         const keys = report.evaluators.map(({ key }) => key).join(", ") || "none";
-        throw new Error(`${task} has no grader ${quote(evaluator)}. It has ${keys}.`);
+        throw new Error(`${task} has no judge ${quote(evaluator)}. It has ${keys}.`);
       }
       const { minTpr, minTnr } = report.bars;
       const lines = [
         `The bar: catch ${formatBar(minTpr)} of failures and pass ${formatBar(minTnr)} of good work.`,
         "",
-        ...table([["Grader", "Status", "Catches failures", "Passes good work", "Pairs", "Age"], ...graders.map(row)]),
+        ...table([
+          ["Judge", "Status", "Catches failures", "Passes good work", "Labelled", "Age"],
+          ...judges.map((it) => row(it, report.bars)),
+        ]),
         "",
-        ...graders.map(account),
+        ...judges.map(account),
       ];
-      const shown = graders.length ? lines : [`${task} has no grader yet.`];
-      answer(options, { ...report, evaluators: graders }, shown, options.check ? outcomeOf(graders) : "yes");
+      const shown = judges.length ? lines : [`${task} has no judge yet.`];
+      answer(options, { ...report, evaluators: judges }, shown, options.check ? outcomeOf(judges) : "yes");
     });
 }
 
 const account = (judge: JudgeCalibration) =>
   [
-    `${judge.key}: ${judge.explanation}`,
+    `${evaluatorName(judge.key)}: ${judge.explanation}`,
     judge.possiblyTuned &&
       `Label fresh cases${judge.canAttest ? ", or attest on its page that it never saw the older labels" : ""}.`,
     ...[describeOpenRange, describeNewest, describeGroups].map((describe) => describe(judge)),
@@ -52,16 +56,19 @@ const account = (judge: JudgeCalibration) =>
     .filter(Boolean)
     .join(" ");
 
-const row = ({ key, status, suspended, possiblyTuned, tpr, tnr, pairs, calibrationAgeDays }: JudgeCalibration) => [
+const row = (
+  { key, status, suspended, possiblyTuned, tpr, tnr, pairs, calibrationAgeDays }: JudgeCalibration,
+  { minTpr, minTnr }: CalibrationReport["bars"],
+) => [
   key,
   [status, suspended && "suspended", possiblyTuned && "possibly tuned"].filter(Boolean).join(", "),
-  formatRate(tpr),
-  formatRate(tnr),
+  formatRate(tpr, 0, minTpr),
+  formatRate(tnr, 0, minTnr),
   formatCount(pairs),
   formatAge(calibrationAgeDays),
 ];
 
-function outcomeOf(graders: JudgeCalibration[]) {
-  if (graders.some(({ status }) => status === "below" || status === "stale")) return "no";
-  return graders.length && graders.every(({ status }) => status === "meets") ? "yes" : "undecided";
+function outcomeOf(judges: JudgeCalibration[]) {
+  if (judges.some(({ status }) => status === "below" || status === "stale")) return "no";
+  return judges.length && judges.every(({ status }) => status === "meets") ? "yes" : "undecided";
 }

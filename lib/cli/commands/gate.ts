@@ -7,7 +7,7 @@ const OUTCOMES = { allow: "yes", block: "no", hold: "undecided" } as const;
 
 export function gateCommand(program: Command): void {
   remoteCommand(program, "gate", { yes: "allow, or any answer in shadow", no: "block", undecided: "hold" })
-    .description("ask whether a case's effect may go ahead")
+    .description("ask whether a case's action may go ahead")
     .argument("<task>")
     .argument("<case>", "the case's id")
     .option("--wait <seconds>", "how long to wait for a person to decide a hold", seconds)

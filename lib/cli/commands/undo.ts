@@ -12,7 +12,7 @@ export function undoCommand(program: Command): void {
   })
     .description("undo an import, so that its task is as if the file had never come")
     .argument("<import>", "its id, which `touchstone import` prints and its page has in the address")
-    .option("--reason <text>", "kept in the ledger; without it, nothing changes and the effects are printed")
+    .option("--reason <text>", "kept in the ledger; without it, nothing changes, and what would is printed")
     .option("--discard-work", "also remove the labels and verdicts that others have added to its cases")
     .action(async (id: string, options: Options) => {
       const { reason, discardWork } = options;

@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatMoney, formatPercent } from "@/lib/common/format";
 import { decideFirst } from "@/lib/learn/cascade";
 import type { CascadeBand } from "@/lib/schemas/method";
@@ -22,7 +23,7 @@ export function stepThrough(band: CascadeBand, first: Stage, second: Stage): Ste
   const withOwn = (reason: string, { reason: own }: Judgement) => (own ? `${reason} ${own}` : reason);
   if (verdict) {
     // The first judge's reason argues for its own verdict, which it gave at another line.
-    const reason = `Decided by the first stage, ${first.key}, which ${scored}.`;
+    const reason = `Decided by the first stage, ${evaluatorName(first.key)}, which ${scored}.`;
     const judgement = {
       verdict,
       costUsd,
@@ -35,7 +36,7 @@ export function stepThrough(band: CascadeBand, first: Stage, second: Stage): Ste
   if (!last) return { passedOn: true, needed: "second" };
   const judgement = {
     verdict: last.verdict,
-    reason: withOwn(`Decided by the second stage, ${second.key}, since the first ${scored}.`, last),
+    reason: withOwn(`Decided by the second stage, ${evaluatorName(second.key)}, since the first ${scored}.`, last),
     costUsd: total(costUsd, last.costUsd),
     latencyMs: total(latencyMs, last.latencyMs),
   };

@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import type { Method } from "@/lib/schemas/method";
 
 type InForce = readonly { ref: string; version: number }[];
@@ -8,7 +9,7 @@ export function outdatedRubric({ key, method }: { key: string; method: Method },
   const inForce = rubrics.find(({ ref }) => ref === pinned?.ref);
   if (!pinned || !inForce || inForce.version === pinned.version) return null;
   return (
-    `${key} was written for version ${pinned.version} of ${pinned.ref}, and version ${inForce.version} is in force. ` +
+    `${evaluatorName(key)} was written for version ${pinned.version} of ${pinned.ref}, and version ${inForce.version} is in force. ` +
     "Make a new version of it."
   );
 }

@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount } from "@/lib/common/format";
 import type { Status } from "@/lib/schemas/calibration";
 import type { Evaluator } from "@/lib/schemas/declaration";
@@ -57,11 +58,17 @@ export function offerTraining(
   const more = `${formatCount(labels - then)} labels have come since it was trained on ${formatCount(then)}.`;
   const isBelow = last.status === "below";
   if (labels >= then * (isBelow ? GROWTH.below : GROWTH.usual))
-    return offer("retrain", `${last.key} ${isBelow ? "is below the bar, and" : "may do better now:"} ${more}`);
+    return offer(
+      "retrain",
+      `${evaluatorName(last.key)} ${isBelow ? "is below the bar, and" : "may do better now:"} ${more}`,
+    );
   const hasCascade = trained.some(({ method }) => method.kind === "cascade" && method.first === last.key);
   if (last.status && second && !hasCascade)
-    return offer("cascade", `${last.key} could decide the easy cases, and leave only the rest to ${second}.`);
+    return offer(
+      "cascade",
+      `${evaluatorName(last.key)} could decide the easy cases, and leave only the rest to ${evaluatorName(second)}.`,
+    );
   return isBelow
-    ? offer("retrain", `${last.key} is below the bar. Label the cases that it is least sure of first.`)
+    ? offer("retrain", `${evaluatorName(last.key)} is below the bar. Label the cases that it is least sure of first.`)
     : null;
 }

@@ -38,6 +38,6 @@ export async function writePolicy(tx: Tx, context: Context, task: Task, change: 
 
 export function refuseIfGoverned(task: Task, what: string) {
   if (!isGoverned(task.state)) return;
-  const message = `${task.name} has a blocking judge or is past hitl, so changing ${what} takes a motion.`;
+  const message = `${task.name} has a judge that can stop cases, or runs without a person's approval, so changing ${what} takes a motion.`;
   throw conflict("motion_required", message);
 }

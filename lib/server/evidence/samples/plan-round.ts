@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, plural } from "@/lib/common/format";
 import { invalid, notFound, quote } from "@/lib/common/problem";
 import type { DrawnCase } from "@/lib/rules/calibration/calibration-data";
@@ -129,7 +130,7 @@ async function stratify({ db, task, request }: RoundContext, frame: Frame) {
       const gap = `${formatCount(frame.ids.length - sides.length)} of the sample's ${plural(frame.ids.length, "case")}`;
       throw invalid(
         "judge_incomplete",
-        `${key} has no verdict on ${gap}. Only a judge that was run on all of them can stratify it.`,
+        `${evaluatorName(key)} has no verdict on ${gap}. A sample can be drawn by the verdicts of a judge only if it was run on all of them.`,
       );
     }
     frame = splitByJudge(frame, key, sides);

@@ -12,16 +12,16 @@ import { sum } from "@/lib/stats";
 const JUDGE_LABELS = ["task", "evaluator"];
 const GAUGES = {
   grader_tpr: [
-    "The share of gold fails that a grader fails: estimate, and lower and upper 95% bounds.",
+    "The share of gold fails that a judge fails: estimate, and lower and upper 95% bounds.",
     [...JUDGE_LABELS, "bound"],
   ],
   grader_tnr: [
-    "The share of gold passes that a grader passes: estimate, and lower and upper 95% bounds.",
+    "The share of gold passes that a judge passes: estimate, and lower and upper 95% bounds.",
     [...JUDGE_LABELS, "bound"],
   ],
-  grader_calibration_age_days: ["The calibration age of a grader.", JUDGE_LABELS],
-  grader_status: ["1 for the status that a grader has.", [...JUDGE_LABELS, "status"]],
-  grader_suspended: ["1 while a grader is suspended.", JUDGE_LABELS],
+  grader_calibration_age_days: ["The calibration age of a judge.", JUDGE_LABELS],
+  grader_status: ["1 for the status that a judge has.", [...JUDGE_LABELS, "status"]],
+  grader_suspended: ["1 while a judge is suspended.", JUDGE_LABELS],
   cases: ["Cases stored.", ["task"]],
   review_queue_depth: ["Cases that wait for a label.", ["task"]],
   held_cases: ["Cases that the gate holds for a person.", ["task"]],

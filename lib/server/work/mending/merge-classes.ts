@@ -31,7 +31,7 @@ export async function planMerge(planner: Planner, { from, into }: ActOf<"merge">
       ...(reserved ? ["Only the reviewers named for either class will be served its cases."] : []),
     ],
     motionBecause: isGoverned(task.state)
-      ? "The gate holds a class on which a blocking judge is below its bar or people disagree, and merging could hide one."
+      ? "The gate holds a class on which a judge that can stop cases is below its bar or people disagree, and merging could hide one."
       : null,
     event: { type: "classes.merged", from, into, cases },
   };

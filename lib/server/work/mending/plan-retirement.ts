@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatList } from "@/lib/common/format";
 import { isGoverned } from "@/lib/rules/declaration-change";
 import { isBlockingJudge } from "@/lib/rules/evaluators";
@@ -10,12 +11,13 @@ export async function planRetirement({ db, task }: Planner, act: ActOf<"retire">
   const { evaluator, successor = null } = act;
   const { state, evaluators } = task;
   const { technique, property } = findEvaluator(task, evaluator);
-  const summary = successor ? `Replace ${evaluator} by ${successor}` : `Retire ${evaluator}`;
+  const name = evaluatorName(evaluator);
+  const summary = successor ? `Replace ${name} by ${evaluatorName(successor)}` : `Retire ${name}`;
   const peers = evaluators.filter((it) => it.property === property && it.key !== evaluator);
   const leavesNoGold =
     technique === "human" && peers.some(isBlockingJudge) && !peers.some((it) => it.technique === "human");
   const why = leavesNoGold
-    ? `A blocking judge of ${property} is measured against these people's labels.`
+    ? `A judge that can stop cases for ${property} is measured against these people's labels.`
     : whyNotRetired(state, evaluator, successor);
   if (why) return refused(summary, "cannot_retire", why);
 
@@ -27,18 +29,18 @@ export async function planRetirement({ db, task }: Planner, act: ActOf<"retire">
     ...NO_OBSTACLE,
     summary,
     effects: [
-      successor !== null && `${successor} becomes blocking, and runs wherever ${evaluator} did.`,
-      `${evaluator} leaves the declaration and the dashboards, and its alerts close.`,
+      successor !== null && `${evaluatorName(successor)} stops the cases that it fails, and runs wherever ${name} did.`,
+      `${name} leaves the declaration and the dashboards, and its alerts close.`,
       technique === "human"
         ? "The labels given under it stay stored."
         : "Its verdicts stay stored. New ones are refused, so stop sending them first.",
-      heirs.length > 0 && `A fallback from ${formatList(heirs)} will go to people, not to it.`,
+      heirs.length > 0 && `A fallback from ${formatList(heirs.map(evaluatorName))} will go to people, not to it.`,
       suites.length > 0 &&
-        `The suite ${formatList(suites.map(({ name }) => name))} names it, and will need a new version.`,
+        `The suite ${formatList(suites.map((it) => it.name))} names it, and will need a new version.`,
     ].filter((it) => it !== false),
     motionBecause:
       successor && isGoverned(state)
-        ? "The task has a blocking judge or runs without a person's approval, so what blocks changes only by a vote."
+        ? "The task has a judge that can stop cases, or runs without a person's approval, so what stops a case changes only by a vote."
         : null,
     event: {
       type: "evaluator.retired",

@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatList } from "@/lib/common/format";
 import { isBlockingJudge } from "@/lib/rules/evaluators";
 import type { MendingEvent } from "@/lib/schemas/ledger/mending-events";
@@ -37,7 +38,7 @@ export function whyMotion(task: Task, decisions: number[], affected: string[]): 
   }
   const judges = task.evaluators.filter((it) => isBlockingJudge(it) && affected.includes(it.key));
   return judges.length
-    ? `It would remove evidence on the blocking judge ${formatList(judges.map((it) => it.key))}.`
+    ? `It would remove evidence on ${formatList(judges.map((it) => evaluatorName(it.key)))}, which can stop cases.`
     : null;
 }
 

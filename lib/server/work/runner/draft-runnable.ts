@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { stringifyJson } from "@/lib/common/json";
 import { conflict } from "@/lib/common/problem";
 import type { Evaluator } from "@/lib/schemas/declaration";
@@ -29,7 +30,10 @@ export async function storeDraft(tx: Tx, task: Task, draft: NewRunnable, now: Da
   const identity: Evaluator = { property, target, version, authority: "advisory", ...prepared.identity };
   const where = { taskId: task.id, key: keyOf(identity) };
   if ((await tx.orm.runnable.count({ where })) || (await tx.orm.evaluator.count({ where }))) {
-    throw conflict("evaluator_exists", `${where.key} already exists. A changed evaluator needs a new version.`);
+    throw conflict(
+      "evaluator_exists",
+      `${evaluatorName(where.key)} already exists. A changed evaluator needs a new version.`,
+    );
   }
   const { method, configDigest, endpointId } = prepared;
   const data = {
@@ -66,11 +70,14 @@ export const changeRunnable = taskOperation(
       if (archived !== undefined && runnable.status === "registered") {
         throw conflict(
           "not_a_draft",
-          `${runnable.key} is registered, and only a draft can be archived. Pause it instead.`,
+          `${evaluatorName(runnable.key)} is registered, and only a draft can be archived. Pause it instead.`,
         );
       }
       if (runnable.gates && share !== undefined && share < 1) {
-        throw conflict("gating_evaluator", `${runnable.key} gates the task, so it must judge every case.`);
+        throw conflict(
+          "gating_evaluator",
+          `${evaluatorName(runnable.key)} can stop cases, so it must judge every case.`,
+        );
       }
       const status = archived === undefined ? undefined : archived ? "archived" : "draft";
       await tx.orm.runnable.update({ where: { id: runnable.id }, data: { share, paused, status } });

@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { invalid } from "@/lib/common/problem";
 import type { CheckPreview } from "@/lib/schemas/runnable";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
@@ -13,7 +14,7 @@ export const previewCheck = taskOperation("read", async (context, { id }: { id: 
   const { db, task } = context;
   const { key, method } = await findRunnable(db, task, id);
   const check = handlerOf(method).preview?.(method);
-  if (!check) throw invalid("not_a_check", `${key} is a judge. Try it on gold instead.`);
+  if (!check) throw invalid("not_a_check", `${evaluatorName(key)} is a judge. Try it on gold instead.`);
   const cases = await db.orm.case.findMany({
     where: { taskId: task.id, id: { notIn: [...(await visibilityOf(context)).held] } },
     orderBy: { id: "desc" },

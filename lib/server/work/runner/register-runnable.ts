@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { conflict, invalid } from "@/lib/common/problem";
 import { isJudge } from "@/lib/rules/evaluators";
 import type { Registration } from "@/lib/schemas/runnable";
@@ -20,12 +21,12 @@ export const registerRunnable = taskOperation(
       const draft = await findRunnable(tx, task, id);
       const { key, identity, method, configDigest } = draft;
       if (draft.status !== "draft")
-        throw conflict("not_a_draft", `${key} is ${draft.status}, and only a draft can be registered.`);
+        throw conflict("not_a_draft", `${evaluatorName(key)} is ${draft.status}, and only a draft can be registered.`);
       const where = { taskId: task.id, key };
       if (await tx.orm.evaluator.count({ where }))
-        throw conflict("evaluator_exists", `Another evaluator has since been declared as ${key}.`);
+        throw conflict("evaluator_exists", `Another evaluator has since been declared as ${evaluatorName(key)}.`);
       if (isJudge(identity) && authority === "blocking")
-        throw invalid("needs_succession", "A judge starts as an adviser, and gains authority by a succession.");
+        throw invalid("needs_succession", "A new judge's verdicts stop nothing. It gains that authority by a handoff.");
       await handlerOf(method).onRegister?.(method, { db: tx, task, runnable: draft });
 
       await writeEvaluators(tx, context, task, [{ ...identity, authority }]);

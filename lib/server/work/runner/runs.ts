@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { conflict } from "@/lib/common/problem";
 import type { Estimate, RunScope } from "@/lib/schemas/runnable";
 import { governTask } from "@/lib/server/core/ledger/record";
@@ -52,13 +53,16 @@ export const startRun = taskOperation("evaluators.run", (context, { id, over }: 
     const runnable = await findRunnable(tx, task, id);
     const { key, status, declared, paused, run } = runnable;
     if (paused || (status !== "draft" && !declared)) {
-      throw conflict("not_running", `${key} is ${paused ? "paused" : toView(runnable).status}, so it does not run.`);
+      throw conflict(
+        "not_running",
+        `${evaluatorName(key)} is ${paused ? "paused" : toView(runnable).status}, so it does not run.`,
+      );
     }
     if (!declared && over !== "gold")
-      throw conflict("not_registered", `${key} is a draft, which runs only on gold. Register it first.`);
+      throw conflict("not_registered", `${evaluatorName(key)} is a draft, which runs only on gold. Register it first.`);
     refuseIfOutdated(task, runnable);
     if (run?.status === "running")
-      throw conflict("run_in_progress", `${key} is already running. Wait for it, or cancel it.`);
+      throw conflict("run_in_progress", `${evaluatorName(key)} is already running. Wait for it, or cancel it.`);
     await beginRun(tx, task, runnable, over, context.now);
     return toView(await findRunnable(tx, task, id));
   }),

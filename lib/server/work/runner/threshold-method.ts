@@ -1,4 +1,5 @@
 import { digestOf } from "@/lib/common/digest";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { conflict, quote } from "@/lib/common/problem";
 import { isJudge } from "@/lib/rules/evaluators";
 import { cutScore } from "@/lib/rules/runner/cut-score";
@@ -21,7 +22,11 @@ export const thresholdHandler: MethodHandler<ThresholdMethod> = {
     if (source.property !== draft.property)
       throw methodFault("of", "different_properties", `It judges ${source.property}, and not ${draft.property}.`);
     if (!(await db.orm.verdict.findFirst({ where: { evaluatorId: source.id, score: { not: null } } })))
-      throw methodFault("of", "no_scores", `${source.key} has given no score, so there is no line to move.`);
+      throw methodFault(
+        "of",
+        "no_scores",
+        `${evaluatorName(source.key)} has given no score, so there is no line to move.`,
+      );
     const identity = {
       technique: source.technique,
       evaluation_basis: { ...source.evaluation_basis, ref: basisRef(draft.property, THRESHOLD_BASIS) },

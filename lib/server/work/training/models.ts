@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { conflict } from "@/lib/common/problem";
 import { explain, weightsOf, type ModelFile } from "@/lib/learn";
 import type { Judgement, Subject } from "@/lib/rules/runner/judgement";
@@ -19,7 +20,7 @@ type Classifier = { id: number; key: string; configDigest: string };
 
 export async function readModelFile(db: Tx, { id, key }: Classifier) {
   const model = await db.orm.classifierModel.findUnique({ where: { runnableId: id } });
-  if (!model) throw conflict("not_trained", `${key} is not a trained classifier.`);
+  if (!model) throw conflict("not_trained", `${evaluatorName(key)} is not a trained classifier.`);
   return model.file;
 }
 

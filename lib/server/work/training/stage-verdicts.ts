@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { conflict } from "@/lib/common/problem";
 import type { Judgement } from "@/lib/rules/runner/judgement";
 import { toVerdictValue, type Outcome } from "@/lib/schemas/ingest";
@@ -12,7 +13,7 @@ export function findStage(task: Task, key: string) {
   if (stage) return stage;
   throw conflict(
     "unknown_evaluator",
-    `${key} is no longer an evaluator of ${task.name}. Make a new version without it.`,
+    `${evaluatorName(key)} is no longer an evaluator of ${task.name}. Make a new version without it.`,
   );
 }
 

@@ -1,5 +1,6 @@
 import { chunks } from "@/lib/common/collections";
 import { digestOf } from "@/lib/common/digest";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { plural } from "@/lib/common/format";
 import { areaUnderCurve, countPasses, measureBand, planCascade, type Staged } from "@/lib/learn";
 import { labelsLacking } from "@/lib/rules/runner/training";
@@ -52,7 +53,7 @@ export async function trainCascade(method: CascadeMethod, context: TrainingConte
   if (labelsLacking(property, cases, { leftOut })) {
     const [key, count, what] =
       unscored >= unjudged ? [method.first, unscored, "score"] : [method.then, unjudged, "verdict"];
-    const missing = `${key} has no ${what} on ${count} of the ${plural(gold.length, "labelled case")} that choose the thresholds.`;
+    const missing = `${evaluatorName(key)} has no ${what} on ${count} of the ${plural(gold.length, "labelled case")} that choose the thresholds.`;
     return { problem: `${missing} Run it on the cases with gold, or send its ${what}s for them, and train again.` };
   }
 

@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { conflict } from "@/lib/common/problem";
 import { trainingReportSchema, trainingStateSchema, type TrainingState } from "@/lib/schemas/training";
 import type { Prisma } from "@/lib/server/platform/db";
@@ -12,7 +13,7 @@ export function toTraining({ report: stored, ...row }: Prisma.TrainingModel) {
 }
 
 export function demandTrained({ key, training }: { key: string; training: Training | null }) {
-  if (training?.state.status === "running") throw conflict("not_trained", `${key} is still training.`);
+  if (training?.state.status === "running") throw conflict("not_trained", `${evaluatorName(key)} is still training.`);
   if (training?.state.status !== "done")
-    throw conflict("not_trained", `${key} is not trained. ${training?.state.problem ?? ""}`);
+    throw conflict("not_trained", `${evaluatorName(key)} is not trained. ${training?.state.problem ?? ""}`);
 }

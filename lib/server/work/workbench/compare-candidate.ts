@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { invalid } from "@/lib/common/problem";
 import { isBlockingJudge, isJudge } from "@/lib/rules/evaluators";
 import type { Comparison, Moved } from "@/lib/schemas/runnable";
@@ -23,7 +24,10 @@ async function findRival(db: Tx, task: Task, candidate: Runnable, key: string) {
   const declared = !own || task.evaluators.some((it) => it.key === key) ? findEvaluator(task, key) : undefined;
   const { property } = declared ?? own!.identity;
   if (property !== candidate.identity.property)
-    throw invalid("other_property", `${key} judges ${property}, so it cannot be compared with ${candidate.key}.`);
+    throw invalid(
+      "other_property",
+      `${evaluatorName(key)} judges ${property}, so it cannot be compared with ${evaluatorName(candidate.key)}.`,
+    );
   return { key, id: own?.id ?? 0, declared };
 }
 

@@ -2,6 +2,7 @@
 // at most one step, and other jobs get their turn in between.
 
 import { z } from "zod";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { plural } from "@/lib/common/format";
 import { conflict, isProblem } from "@/lib/common/problem";
 import { bestOf, chooseMistakes, isBetter, scoreOf } from "@/lib/rules/runner/improvement";
@@ -68,7 +69,7 @@ async function takeStep(step: Step): Promise<StepResult> {
   const best = await findRunnable(db, task, bestOf(first.id, rounds));
   improvableMethod(task, best);
   if (best.status === "archived" || best.paused)
-    throw conflict("not_running", `${best.key} was ${best.paused ? "paused" : "archived"}.`);
+    throw conflict("not_running", `${evaluatorName(best.key)} was ${best.paused ? "paused" : "archived"}.`);
 
   // The gold is read again in each step, since a label may have been corrected or a case erased.
   const gold = await readWorkingGold(db, task, first.identity.property);
@@ -91,9 +92,9 @@ async function takeStep(step: Step): Promise<StepResult> {
     return decide(step, best, proposal, toBeat, await verdictsOn(db, proposal, cases, gold));
   }
 
-  if (!toBeat.length) throw conflict("no_answer", `${best.key} gave only errors. Its mistakes say why.`);
+  if (!toBeat.length) throw conflict("no_answer", `${evaluatorName(best.key)} gave only errors. Its mistakes say why.`);
   if (toBeat.every((it) => it.verdict === it.gold))
-    return { done: "It gets every case right that proposals are checked on, so none could do better." };
+    return { done: "It gets every case right that new prompts are checked on, so none could do better." };
   if (rounds.length >= improvement.maxRounds) return { done: `It has had its ${plural(rounds.length, "round")}.` };
   const attempts = rounds.filter(({ from }) => from === best.id).length;
   const mistakes = chooseMistakes(await verdictsOn(db, best, study, gold), attempts);

@@ -1,5 +1,6 @@
 // What the parts of one step of "Improve it" share.
 
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatMoney } from "@/lib/common/format";
 import { conflict, invalid } from "@/lib/common/problem";
 import type { JudgeMethod } from "@/lib/schemas/method";
@@ -27,9 +28,9 @@ export type StepResult = { done?: string; commit?: (tx: Tx) => Promise<StoredRou
 /** The method of an LLM judge that is not registered, and could still be. */
 export function improvableMethod(task: Task, runnable: Runnable): JudgeMethod {
   const { key, method, status } = runnable;
-  if (method.kind !== "judge") throw invalid("not_a_judge", `${key} has no prompt to improve.`);
+  if (method.kind !== "judge") throw invalid("not_a_judge", `${evaluatorName(key)} has no prompt to improve.`);
   if (status === "registered")
-    throw conflict("not_a_draft", `${key} is registered. Make a new version of it, and improve that.`);
+    throw conflict("not_a_draft", `${evaluatorName(key)} is registered. Make a new version of it, and improve that.`);
   refuseIfOutdated(task, runnable);
   return method;
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { plural } from "@/lib/common/format";
 import { conflict, invalid } from "@/lib/common/problem";
 import { bestOf, FEWEST_IN_A_CLASS, splitCases } from "@/lib/rules/runner/improvement";
@@ -49,15 +50,22 @@ export const startImprovement = taskOperation(
     const { db, now } = context;
     const draft = await findRunnable(db, context.task, id);
     const method = improvableMethod(context.task, draft);
-    if (draft.status === "archived") throw conflict("not_a_draft", `${draft.key} is archived. Restore it first.`);
+    if (draft.status === "archived")
+      throw conflict("not_a_draft", `${evaluatorName(draft.key)} is archived. Restore it first.`);
     await loadJudge(db, context.task, draft, method);
     const { endpoint, model } = await findWriter(db, writer ?? method);
     const cases = await chooseCases(db, context.task, draft);
     return governTask(context, async (tx, task) => {
       if (await tx.orm.improvement.count({ where: { runnableId: draft.id, status: "running" } }))
-        throw conflict("run_in_progress", `${draft.key} is being improved already. Wait for that, or stop it.`);
+        throw conflict(
+          "run_in_progress",
+          `${evaluatorName(draft.key)} is being improved already. Wait for that, or stop it.`,
+        );
       if (draft.run?.status === "running")
-        throw conflict("run_in_progress", `${draft.key} is being tried on gold. Wait for that, or cancel it.`);
+        throw conflict(
+          "run_in_progress",
+          `${evaluatorName(draft.key)} is being tried on gold. Wait for that, or cancel it.`,
+        );
       const settings = { writerEndpoint: endpoint.name, writerModel: model.name, maxRounds: rounds, capUsd };
       const row = await tx.orm.improvement.create({
         data: { runnableId: draft.id, ...settings, ...cases, status: "running", rounds: [], createdAt: now },

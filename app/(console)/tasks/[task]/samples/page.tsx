@@ -10,7 +10,7 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Dialog } from "@/components/ui/dialog";
 import { QueryView } from "@/components/ui/query-view";
-import { plural } from "@/lib/common/format";
+import { humanize, plural } from "@/lib/common/format";
 import { withQuery } from "@/lib/common/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
@@ -22,7 +22,7 @@ function summary({ properties }: Samples) {
   if (!properties.length) return "No property has a human evaluator, so nothing can be labelled. Add one in Settings.";
   return properties.map(({ property, queued, uncovered }) => (
     <p key={property}>
-      {property}: {plural(queued, "case")} in the queue.{" "}
+      {humanize(property)}: {plural(queued, "case")} in the queue.{" "}
       {uncovered
         ? `The next sample is drawn from the ${plural(uncovered, "case")} that none covers.`
         : "Every case is covered, so a draw extends a sample."}

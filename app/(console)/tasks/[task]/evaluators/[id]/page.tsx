@@ -11,9 +11,11 @@ import { RunnableActions } from "@/components/evaluators/runnable-actions";
 import { RunnableNotices } from "@/components/evaluators/runnable-notices";
 import { SuccessionCard } from "@/components/evaluators/succession-card";
 import { TrainingCards } from "@/components/evaluators/training/training-cards";
+import { authorityWords } from "@/components/evaluators/wording";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
 import { JudgeCards } from "@/components/workbench/judge-cards";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { taskPath } from "@/lib/common/paths";
 import { labelledProperties } from "@/lib/queries/case-filters";
 import { useRunnable } from "@/lib/queries/evaluation";
@@ -41,12 +43,13 @@ export default function EvaluatorPage() {
           <>
             <PageHeader
               nested
-              title={key}
+              title={evaluatorName(key)}
+              description={declared && `${authorityWords(declared)}.`}
               back={{ href: taskPath(name, "evaluators"), label: "Evaluators" }}
               badges={
                 <>
                   <RunState runnable={runnable} />
-                  {declared && <AuthorityBadge judge={declared} />}
+                  {declared && declared.suspended && <AuthorityBadge judge={declared} />}
                 </>
               }
               actions={can("evaluators.run") && <RunnableActions {...props} />}

@@ -7,6 +7,7 @@ import { Card } from "@/components/ui/card";
 import { RadioCards } from "@/components/ui/choice";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { taskPath } from "@/lib/common/paths";
 import { useRunnables } from "@/lib/queries/evaluation";
 import { useTask, useTaskName } from "@/lib/queries/task";
@@ -26,8 +27,8 @@ export default function NewEvaluatorPage() {
           <>
             <PageHeader
               nested
-              title={from ? `A new version of ${from.key}` : "Add an evaluator"}
-              description={from && "It starts as a draft, and uncalibrated. The old version stays as it is."}
+              title={from ? `A new version of ${evaluatorName(from.key)}` : "Add an evaluator"}
+              description={from && "It starts as a draft, with no rates of its own. The old version stays as it is."}
               back={{ href: taskPath(name, "evaluators"), label: "Evaluators" }}
             />
             {!from && (

@@ -10,6 +10,8 @@ import { Card } from "@/components/ui/card";
 import { Select } from "@/components/ui/field";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
+import { Term } from "@/components/ui/term";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatList } from "@/lib/common/format";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
@@ -24,7 +26,7 @@ export default function RubricPage() {
   const query = useApiQuery("GET /tasks/{task}/rubrics/{ref}/versions", { task: name, ref });
   const [filters, setFilters] = useUrlFilters(["version", "since"]);
   if (!task) return null;
-  const users = usersOf(task, ref).map(({ key }) => key);
+  const users = usersOf(task, ref).map(evaluatorName);
   return (
     <QueryView query={query}>
       {({ versions }) => {
@@ -50,7 +52,15 @@ export default function RubricPage() {
             <PageHeader
               nested
               title={ref}
-              description={users.length ? `The rubric of ${formatList(users)}.` : "No declared evaluator names it yet."}
+              description={
+                users.length ? (
+                  <>
+                    The <Term id="rubric">rubric</Term> of {formatList(users)}.
+                  </>
+                ) : (
+                  "No declared evaluator names it yet."
+                )
+              }
               back={{ href: taskPath(name, "evaluators"), label: "Evaluators" }}
               actions={
                 <>
