@@ -33,10 +33,12 @@ export async function seedTask(admin: Caller, cases: number) {
   return { task, path: `/tasks/${task}`, property, evaluators, pipeline, start, acknowledged };
 }
 
-export async function seedLabels(admin: Caller, seeded: Seeded, cases: number): Promise<Seeded> {
+export async function seedLabels(admin: Caller, seeded: Seeded, cases: number, withTags = true): Promise<Seeded> {
   const count = Math.min(cases, Math.max(300, Math.round(cases / 50)));
   const numbers = Array.from({ length: count }, (_, index) => Math.floor((index * cases) / count));
-  const id = await simulated.startImport(admin, simulated.simulatedImport(seeded.task, numbers, cases));
+  const { mapping, file } = simulated.simulatedImport(seeded.task, numbers, cases);
+  const labels = [{ column: "label", ...(withTags && { tags: "tags" }) }];
+  const id = await simulated.startImport(admin, { mapping: { ...mapping, labels }, file });
   await simulated.finishImport(admin, id);
   return seeded;
 }

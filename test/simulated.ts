@@ -80,7 +80,7 @@ export function simulatedImport(task: string, numbers: number[], total?: number,
     property: PROPERTY,
     ...Object.fromEntries(["id", "input", "output", "class", "occurredAt"].map((column) => [column, column])),
     verdicts: JUDGES.map(({ version }) => ({ column: version, technique: "llm_judge", version })),
-    labels: [{ column: "label", tags: "tags" }],
+    labels: [{ column: "label" }],
     selection: "random",
   };
   return { mapping, file: new Blob([stringify(rows, { header: true })]) };
