@@ -6,7 +6,6 @@ import { sha256 } from "@/lib/common/digest";
 import { parseJson, stringifyJson } from "@/lib/common/json";
 import { DAY_MS } from "@/lib/common/time";
 import { matchRoute } from "@/lib/http/match-route";
-import { serve } from "@/lib/http/serve";
 import { SYSTEM } from "@/lib/rules/permissions";
 import { listenTo } from "@/lib/server/core/events/events";
 import { admitInvited } from "@/lib/server/core/people/accept-invitation";
@@ -14,6 +13,7 @@ import { toPerson } from "@/lib/server/core/people/authenticate";
 import { listeners } from "@/lib/server/main/listeners";
 import { listenForWakeUps } from "@/lib/server/platform/wake-ups/channel";
 import { openTestDatabase } from "./database";
+import { serveFetch } from "./serve";
 
 listenTo(listeners);
 
@@ -73,7 +73,7 @@ export function testConsole(open = openTestDatabase) {
     /** `get`, `post` and the rest give the body of a success and throw otherwise; `try.get`… give `{status, body, error}`. */
     caller(credentials = {}) {
       const send = (method, path, body?, headers?) =>
-        serve(routes, { db: app.db, now: app.now }, request(method, path, body, { ...credentials, ...headers }));
+        serveFetch(app, request(method, path, body, { ...credentials, ...headers }));
       const attempt = async (method, path, body, headers) =>
         read(method, path, await send(method, path, body, headers));
       const succeed = async (method, path, body, headers) => {

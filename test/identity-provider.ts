@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { afterAll, beforeAll, vi } from "vitest";
 import { answerAuth } from "@/lib/http/auth/answer-auth";
+import { toApiRequest } from "./serve";
 
 const CONSOLE = "http://localhost:3000";
 const CLIENT = { id: "console", secret: "a client secret of more than 32 bytes" };
@@ -106,7 +107,8 @@ export function browser(app) {
   return async (path, form?) => {
     const headers = { cookie: [...cookies.values()].join("; ") };
     const post = form && { method: "POST", body: new URLSearchParams(form) };
-    const response = await answerAuth(app.context(), new Request(`${CONSOLE}/api/auth/${path}`, { headers, ...post }));
+    const request = new Request(`${CONSOLE}/api/auth/${path}`, { headers, ...post });
+    const response = await answerAuth(app.context(), toApiRequest(request));
     for (const cookie of response.headers.getSetCookie()) cookies.set(cookie.split("=")[0], cookie.split(";")[0]);
     return response;
   };

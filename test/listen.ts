@@ -3,9 +3,8 @@ import { createServer } from "node:http";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { afterAll, beforeAll } from "vitest";
-import { routes } from "@/lib/http/routes";
-import { serve } from "@/lib/http/serve";
 import { runQueuedJobs } from "@/test/run-queued-jobs";
+import { serveFetch } from "./serve";
 
 /** Puts a test console on a loopback port, for programs that speak HTTP. An import runs as soon as it has arrived. */
 export function listen(app) {
@@ -14,7 +13,7 @@ export function listen(app) {
     const { method, headers, url } = incoming;
     const body = method === "GET" ? undefined : Readable.toWeb(incoming);
     const request = new Request(address.url + url, { method, headers, body, duplex: "half" });
-    const response = await serve(routes, { db: app.db, now: app.now }, request);
+    const response = await serveFetch(app, request);
     if (response.status === 202) await runQueuedJobs(app.db, app.now);
     outgoing.writeHead(response.status, Object.fromEntries(response.headers));
     await pipeline(response.body ?? [], outgoing).catch(() => {});

@@ -3,6 +3,7 @@ import { entry } from "@/lib/common/collections";
 import { LIMITS, SERVER_BUSY } from "@/lib/common/limits";
 import { Problem } from "@/lib/common/problem";
 import { ByteBudget, type Holder } from "./byte-budget";
+import type { ApiRequest } from "./exchange";
 
 // A body is counted twice over. While it arrives it is plain bytes, counted as they come, so a slow sender holds only
 // what it has sent. Once whole it is parsed, and takes many times its size of the heap until it has been answered.
@@ -79,13 +80,13 @@ class Claim {
   }
 }
 
-const claims = new WeakMap<Request, Claim>();
+const claims = new WeakMap<ApiRequest, Claim>();
 
-export const claimOf = (request: Request) =>
+export const claimOf = (request: ApiRequest) =>
   entry(claims, request, () => new Claim(Number(request.headers.get("content-length")) || 0));
 
 /** Gives back what a request's body took. Whoever has a body read calls this once the request is answered. */
-export function releaseBody(request: Request): void {
+export function releaseBody(request: ApiRequest): void {
   claims.get(request)?.release();
   claims.delete(request);
 }

@@ -4,6 +4,7 @@ import { canonicalJson } from "@/lib/common/json";
 import { Problem } from "@/lib/common/problem";
 import type { KeyedRequest } from "@/lib/server/platform/idempotency/keyed-requests";
 import type { IncomingFile } from "@/lib/server/work/imports/upload";
+import type { ApiRequest } from "./exchange";
 import type { Route } from "./route";
 
 export const KEY_LENGTH = 255;
@@ -31,7 +32,7 @@ const QUOTING_CASES = [
 /** A route with a writer speaks another protocol, which has its own rule for repeats. */
 export const takesKey = ({ method, writer }: Route) => method === "POST" && !writer;
 
-export function idempotencyKeyOf(route: Route, request: Request): string | null {
+export function idempotencyKeyOf(route: Route, request: ApiRequest): string | null {
   const key = takesKey(route) && request.headers.get("idempotency-key");
   if (!key) return null;
   if (key.length <= KEY_LENGTH) return key;

@@ -7,13 +7,14 @@ import type { Actor } from "@/lib/rules/permissions";
 import type { OpenContext } from "@/lib/server/core/access/operation";
 import { createRateLimiter } from "@/lib/server/core/keys/limit-rate";
 import { keyOfSecret, personOfSession } from "@/lib/server/core/people/authenticate";
+import type { ApiRequest } from "./exchange";
 
 const limitRate = createRateLimiter();
 
 const unauthenticated = (message: string) => new Problem(401, "unauthenticated", message);
 
 /** Who sent a request: a key if it has an Authorization header, else the person of its session cookie. */
-export async function identify(context: OpenContext, request: Request): Promise<Actor> {
+export async function identify(context: OpenContext, request: ApiRequest): Promise<Actor> {
   const { db } = context;
   const bearer = /^Bearer +(.*)$/i.exec(request.headers.get("authorization") ?? "");
   if (bearer) {
@@ -35,7 +36,7 @@ export async function identify(context: OpenContext, request: Request): Promise<
 /** A cache of decrypted cookies. Whether a session is still valid is read from the database every time. */
 const decrypted = new LRUCache<string, JWT>({ max: 1_000, ttl: 60_000 });
 
-async function tokenOf({ headers }: Request) {
+async function tokenOf({ headers }: ApiRequest) {
   const cookie = headers.get("cookie") ?? "";
   const known = decrypted.get(cookie);
   if (known) return known;
@@ -45,7 +46,7 @@ async function tokenOf({ headers }: Request) {
 }
 
 /** A browser sends the cookie with any site's request, so a write must show that it comes from one of our pages. */
-function refuseForeignOrigin({ headers, url }: Request) {
+function refuseForeignOrigin({ headers, url }: ApiRequest) {
   const host = URL.parse(headers.get("origin") ?? "")?.host;
   const ours = [headers.get("host") ?? new URL(url).host, URL.parse(process.env.TOUCHSTONE_URL ?? "")?.host];
   if (host && ours.includes(host)) return;

@@ -6,6 +6,7 @@ import { decodeRequest, encode } from "@/lib/importers/otlp/protobuf";
 import { readTelemetry } from "@/lib/importers/otlp/read-telemetry";
 import type { Receipt } from "@/lib/importers/otlp/receipt";
 import type { Signal } from "@/lib/importers/otlp/records";
+import type { ApiRequest } from "./exchange";
 import { readBytes, readGzip } from "./read-body";
 
 const PROTOBUF = "application/x-protobuf";
@@ -19,14 +20,14 @@ const JSON_DEPTH = 2 * LIMITS.jsonDepth;
  */
 const PASSING = [SERVER_BUSY, "disk_full", "database_unavailable"];
 
-const isProtobuf = ({ headers }: Request) => headers.get("content-type")?.toLowerCase().startsWith(PROTOBUF);
+const isProtobuf = ({ headers }: ApiRequest) => headers.get("content-type")?.toLowerCase().startsWith(PROTOBUF);
 
 /** How one signal's OTLP/HTTP requests are read and answered: each in its own encoding, refusals too. */
 export const otlp = (signal: Signal) => ({
   reader: {
     content: { [PROTOBUF]: z.file(), [JSON_TYPE]: z.record(z.string(), z.unknown()) },
     // A body that cannot be read is refused by the use case, which first notes why for the task's page.
-    read: async (request: Request) => ({
+    read: async (request: ApiRequest) => ({
       read: await readRequest(signal, request).catch((error: unknown) => {
         if (isProblem(error) && error.code !== SERVER_BUSY) return error;
         throw error;
@@ -35,7 +36,7 @@ export const otlp = (signal: Signal) => ({
   },
   writer: {
     mediaTypes: [PROTOBUF, JSON_TYPE],
-    write({ partialSuccess }: Receipt, request: Request) {
+    write({ partialSuccess }: Receipt, request: ApiRequest) {
       if (isProtobuf(request)) return asProtobuf(encode("Response", { partialSuccess }));
       if (!partialSuccess) return Response.json({});
       const { rejected, errorMessage } = partialSuccess;
@@ -43,7 +44,7 @@ export const otlp = (signal: Signal) => ({
       return Response.json({ partialSuccess: { [count]: String(rejected), errorMessage } });
     },
     // The protocol wants a Status, whose readers pass over fields that they do not know.
-    refuse(error: { code: string; message: string }, given: ResponseInit, request: Request) {
+    refuse(error: { code: string; message: string }, given: ResponseInit, request: ApiRequest) {
       const init = PASSING.includes(error.code) ? { status: 503, headers: { "retry-after": "2" } } : given;
       return isProtobuf(request)
         ? asProtobuf(encode("Status", { message: error.message.toWellFormed() }), init)
@@ -52,7 +53,7 @@ export const otlp = (signal: Signal) => ({
   },
 });
 
-async function readRequest(signal: Signal, request: Request) {
+async function readRequest(signal: Signal, request: ApiRequest) {
   const bytes = await unpack(request);
   const decoded = isProtobuf(request)
     ? decodeRequest(signal, bytes)
@@ -63,7 +64,7 @@ async function readRequest(signal: Signal, request: Request) {
 const asProtobuf = (bytes: Uint8Array<ArrayBuffer>, init: ResponseInit = {}) =>
   new Response(bytes, { ...init, headers: { ...init.headers, "content-type": PROTOBUF } });
 
-async function unpack(request: Request) {
+async function unpack(request: ApiRequest) {
   const encoding = request.headers.get("content-encoding")?.toLowerCase() ?? "identity";
   if (encoding === "identity") return readBytes(request);
   if (encoding !== "gzip") {

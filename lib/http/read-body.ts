@@ -3,17 +3,18 @@ import { parseJson } from "@/lib/common/json";
 import { LIMITS, SERVER_BUSY } from "@/lib/common/limits";
 import { isProblem, Problem, tooLarge } from "@/lib/common/problem";
 import { claimOf, releaseBody, serverBusy, UNCOUNTED_BYTES } from "./bytes-in-flight";
+import type { ApiRequest } from "./exchange";
 
 type Bytes = Buffer<ArrayBuffer>;
 type Chunks = AsyncIterator<Uint8Array>;
 
 /** The whole body, refused as soon as its header or its bytes pass the limit, or if the server has no room for it. */
-export async function readBytes(request: Request, limit: number = LIMITS.requestBytes): Promise<Bytes> {
+export async function readBytes(request: ApiRequest, limit: number = LIMITS.requestBytes): Promise<Bytes> {
   return admit(request, await receive(request, limit));
 }
 
 /** What a body in gzip unpacks to. It is counted as it is unpacked. */
-export async function readGzip(request: Request): Promise<Bytes> {
+export async function readGzip(request: ApiRequest): Promise<Bytes> {
   const limit = LIMITS.requestBytes;
   const packed = await receive(request, limit);
   const gunzip = createGunzip({ chunkSize: UNCOUNTED_BYTES }).end(packed);
@@ -29,12 +30,11 @@ export async function readGzip(request: Request): Promise<Bytes> {
   return admit(request, bytes);
 }
 
-async function receive(request: Request, limit: number): Promise<Bytes> {
+async function receive(request: ApiRequest, limit: number): Promise<Bytes> {
   const refusal = () => tooLarge(`This request may hold ${limit / 2 ** 20} MB. Send it in parts.`);
   if (Number(request.headers.get("content-length")) > limit) throw refusal();
-  if (!request.body) return Buffer.alloc(0);
-  // Cancelling the body would close the connection before the sender has read why.
-  const chunks = request.body.values({ preventCancel: true });
+  const chunks = request.body;
+  if (!chunks) return Buffer.alloc(0);
   try {
     return await collect(request, chunks, limit, refusal);
   } catch (error) {
@@ -45,7 +45,7 @@ async function receive(request: Request, limit: number): Promise<Bytes> {
 }
 
 /** Joins chunks, within the budget of bytes in flight. The request holds `besides` already. */
-async function collect(request: Request, chunks: Chunks, limit: number, refusal: () => Problem, besides = 0) {
+async function collect(request: ApiRequest, chunks: Chunks, limit: number, refusal: () => Problem, besides = 0) {
   const first: Uint8Array[] = [];
   let size = 0;
   while (size <= UNCOUNTED_BYTES) {
@@ -77,7 +77,7 @@ async function collect(request: Request, chunks: Chunks, limit: number, refusal:
   return Buffer.from(body);
 }
 
-async function admit(request: Request, bytes: Bytes): Promise<Bytes> {
+async function admit(request: ApiRequest, bytes: Bytes): Promise<Bytes> {
   try {
     if (bytes.length > UNCOUNTED_BYTES) await claimOf(request).admit(bytes);
     else releaseBody(request);
@@ -111,7 +111,7 @@ function free({ buffer }: Bytes) {
   if (buffer.resizable) buffer.resize(0);
 }
 
-export async function readText(request: Request, limit?: number): Promise<string> {
+export async function readText(request: ApiRequest, limit?: number): Promise<string> {
   const bytes = await readBytes(request, limit);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
@@ -126,6 +126,6 @@ export async function readText(request: Request, limit?: number): Promise<string
 const ENVELOPE_DEPTH = 3;
 
 /** An empty body reads as `{}`, so that a call whose fields are all optional needs none. */
-export async function readJson(request: Request, limit?: number, envelopeDepth = ENVELOPE_DEPTH): Promise<unknown> {
+export async function readJson(request: ApiRequest, limit?: number, envelopeDepth = ENVELOPE_DEPTH): Promise<unknown> {
   return parseJson((await readText(request, limit)) || "{}", LIMITS.jsonDepth + envelopeDepth);
 }

@@ -5,7 +5,7 @@ import { declarationReader } from "./read-declaration";
 
 const declaration = { ...starterDeclaration("refunds", "tone"), description: "Refunds up to 50\u00A0€ at the café" };
 const yaml = stringify(declaration);
-const read = (body) => declarationReader.read(new Request("http://localhost/", { method: "POST", body }));
+const read = (body) => declarationReader.read({ headers: new Headers(), body: new Blob([body]).stream().values() });
 
 test.each([
   ["a byte-order mark and CRLF", `\uFEFF${yaml.replaceAll("\n", "\r\n")}`],

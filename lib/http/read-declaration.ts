@@ -2,12 +2,13 @@ import { parse as parseYaml } from "yaml";
 import { LIMITS } from "@/lib/common/limits";
 import { declarationSchema } from "@/lib/schemas/declaration";
 import { parseInput, refuse } from "@/lib/schemas/faults";
+import type { ApiRequest } from "./exchange";
 import { readJson, readText } from "./read-body";
 
 /** A declaration, sent as JSON or as YAML. */
 export const declarationReader = {
   content: { "application/json": declarationSchema, "application/yaml": declarationSchema },
-  async read(request: Request) {
+  async read(request: ApiRequest) {
     const given = request.headers.get("content-type")?.includes("json")
       ? await readJson(request, LIMITS.declarationBytes)
       : fromYaml(await readText(request, LIMITS.declarationBytes));

@@ -8,6 +8,7 @@ import { isProblem, Problem, tooLarge } from "@/lib/common/problem";
 import { prose } from "@/lib/schemas/common";
 import { parseInput } from "@/lib/schemas/faults";
 import { fileTooLarge, type IncomingFile } from "@/lib/server/work/imports/upload";
+import type { ApiRequest } from "./exchange";
 
 const MAPPING_BYTES = LIMITS.declarationBytes;
 /** The mapping, and the headers of every part. */
@@ -29,7 +30,7 @@ export function uploadReader<Mapping, Sent>(schema: z.ZodType<Mapping, Sent>) {
         file: z.file().describe("Repeat it to import several files as one"),
       }),
     },
-    async read(request: Request): Promise<{ mapping: Mapping; file: IncomingFile }> {
+    async read(request: ApiRequest): Promise<{ mapping: Mapping; file: IncomingFile }> {
       if (Number(request.headers.get("content-length")) > LIMITS.fileBytes + FORM_BYTES) throw fileTooLarge();
       const parts = readParts(request);
       const first = (await parts.next()).value;
@@ -42,7 +43,7 @@ export function uploadReader<Mapping, Sent>(schema: z.ZodType<Mapping, Sent>) {
   };
 }
 
-async function* readParts(request: Request): AsyncGenerator<Part, undefined> {
+async function* readParts(request: ApiRequest): AsyncGenerator<Part, undefined> {
   try {
     const headers = { "content-type": request.headers.get("content-type") ?? "" };
     const form: Busboy = busboy({
@@ -61,8 +62,7 @@ async function* readParts(request: Request): AsyncGenerator<Part, undefined> {
       "part",
       { close: ["close"] },
     );
-    // Cancelling the body would close the connection before the sender has read why.
-    Readable.from(request.body?.values({ preventCancel: true }) ?? [], { objectMode: false })
+    Readable.from(request.body ?? [], { objectMode: false })
       .on("error", (error) => form.destroy(error))
       .pipe(form);
     for await (const [part] of parts) yield part as Part;

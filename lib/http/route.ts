@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { OpenOperation, Operation } from "@/lib/server/core/access/operation";
+import type { ApiRequest } from "./exchange";
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
@@ -19,15 +20,15 @@ type Spec<Query, Body, Out> = {
   /** How many objects and lists of that body enclose a case's own JSON, if not the three of `{"cases": [{…}]}`. */
   envelopeDepth?: number;
   /** For any other body: how to read it, and its media types with their schemas, for the OpenAPI document. */
-  reader?: { read: (request: Request) => Promise<Body>; content: Record<string, z.ZodType> };
+  reader?: { read: (request: ApiRequest) => Promise<Body>; content: Record<string, z.ZodType> };
   /** The JSON answer. A use case that returns nothing, or null, answers 204. */
   response?: z.ZodType<Out>;
   /** For any other answer, such as a streamed file: how to send it, and its media types. */
   writer?: {
-    write: (answer: NoInfer<Out>, request: Request) => Response;
+    write: (answer: NoInfer<Out>, request: ApiRequest) => Response;
     mediaTypes: string[];
     /** For a protocol that has its own form of error. */
-    refuse?: (error: { code: string; message: string }, init: ResponseInit, request: Request) => Response;
+    refuse?: (error: { code: string; message: string }, init: ResponseInit, request: ApiRequest) => Response;
   };
   /** The status of a JSON answer, if not 200. */
   status?: 201 | 202;

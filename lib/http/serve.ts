@@ -12,6 +12,7 @@ import { actOnce } from "@/lib/server/platform/idempotency/keyed-requests";
 import { log } from "@/lib/server/platform/log/log";
 import { observeRequest, type RequestFacts } from "@/lib/server/platform/metrics/request-metrics";
 import { releaseBody } from "./bytes-in-flight";
+import type { Answer, ApiRequest } from "./exchange";
 import { idempotencyKeyOf, keyedRequest } from "./idempotency";
 import { identify } from "./identify";
 import { matchRoute } from "./match-route";
@@ -32,7 +33,7 @@ const isAbort = (error: unknown) =>
   error instanceof Error && (error.name === "AbortError" || error.message === "aborted");
 
 /** Answers one API request: match, identify, permit, parse, call the use case, answer. */
-export async function serve(routes: Route[], context: OpenContext, request: Request): Promise<Response> {
+export async function serve(routes: Route[], context: OpenContext, request: ApiRequest): Promise<Answer> {
   const start = performance.now();
   const facts: RequestFacts = { route: "unmatched" };
   const response = await withRightOfWay(respond(routes, context, request, facts));
@@ -40,7 +41,7 @@ export async function serve(routes: Route[], context: OpenContext, request: Requ
   return response;
 }
 
-async function respond(routes: Route[], context: OpenContext, request: Request, facts: RequestFacts) {
+async function respond(routes: Route[], context: OpenContext, request: ApiRequest, facts: RequestFacts): Promise<Answer> {
   let writer: Route["writer"];
   const refuse = (error: { code: string; message: string; details?: unknown }, status: number, headers = {}) =>
     writer?.refuse?.(error, { status, headers }, request) ?? json(stringifyJson({ error }), status, headers);
@@ -82,7 +83,7 @@ async function admit(
   { operation }: Route,
   task: string | undefined,
   context: OpenContext,
-  request: Request,
+  request: ApiRequest,
   facts: RequestFacts,
 ) {
   if (operation.permission === null) return (input: object) => operation(context, input);
@@ -100,14 +101,13 @@ function readQuery({ query }: Route, url: URL) {
   return query && parseInput(query, Object.fromEntries(given));
 }
 
-async function readBody({ reader, body, envelopeDepth }: Route, request: Request) {
+async function readBody({ reader, body, envelopeDepth }: Route, request: ApiRequest) {
   return reader ? reader.read(request) : body && parseInput(body, await readJson(request, undefined, envelopeDepth));
 }
 
-function json(body: string | null, status: number, headers?: Record<string, string>) {
-  if (body === null) return new Response(null, { status: 204, headers });
-  return new Response(body, {
-    status,
-    headers: { "content-type": "application/json; charset=utf-8", "cache-control": "no-store", ...headers },
-  });
+function json(body: string | null, status: number, given?: Record<string, string>): Answer {
+  const headers = { "content-type": "application/json; charset=utf-8", "cache-control": "no-store", ...given };
+  return body === null
+    ? { status: 204, headers: Object.entries(given ?? {}), body }
+    : { status, headers: Object.entries(headers), body };
 }

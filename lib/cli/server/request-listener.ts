@@ -1,8 +1,10 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { MANUAL_FILES_ROOT } from "@/lib/common/manual";
 import { answerAuth, AUTH_ROOT } from "@/lib/http/auth/answer-auth";
 import { releaseBody } from "@/lib/http/bytes-in-flight";
+import type { Answer, ApiRequest } from "@/lib/http/exchange";
 import { API_ROOT } from "@/lib/http/match-route";
 import { routes } from "@/lib/http/routes";
 import { serve } from "@/lib/http/serve";
@@ -13,7 +15,7 @@ import { log } from "@/lib/server/platform/log/log";
 import { answerManualFile } from "./manual-files";
 
 export type Listener = (incoming: IncomingMessage, outgoing: ServerResponse) => Promise<void>;
-type Handler = (request: Request, callerLeft: AbortSignal) => Promise<Response>;
+type Handler = (request: ApiRequest, callerLeft: AbortSignal) => Promise<Answer>;
 type Options = {
   database: Database;
   /** Aborted when the server begins to stop. */
@@ -80,19 +82,22 @@ function whenCallerLeaves(outgoing: ServerResponse): AbortSignal {
   return left.signal;
 }
 
-function toRequest(incoming: IncomingMessage) {
-  const { url, method, headers } = incoming;
-  // Making a stream is a good part of what a small request costs, and a question to the gate has no body.
-  const hasBody = method !== "GET" && method !== "HEAD" && headers["content-length"] !== "0";
-  const init = { method, headers, body: hasBody ? incoming : null, duplex: "half" };
-  return new Request(`http://localhost${url}`, init as RequestInit);
+function toRequest(incoming: IncomingMessage): ApiRequest {
+  const method = incoming.method!;
+  const hasBody = method !== "GET" && method !== "HEAD" && incoming.headers["content-length"] !== "0";
+  return {
+    method,
+    url: `http://localhost${incoming.url}`,
+    headers: new Headers(incoming.headers as Record<string, string>),
+    body: hasBody ? incoming.iterator({ destroyOnReturn: false }) : null,
+  };
 }
 
-async function send(response: Response, outgoing: ServerResponse) {
-  const { status, headers, body } = response;
+async function send({ status, headers, body }: Answer, outgoing: ServerResponse) {
   for (const [name, value] of headers) outgoing.appendHeader(name, value);
   outgoing.statusCode = status;
+  if (body === null || typeof body === "string") outgoing.end(body);
   // Only a download is made as it is sent. Any other answer is whole already, and a pipeline would slow it.
-  if (body && headers.has("content-disposition")) await pipeline(body, outgoing.writeHead(status));
-  else outgoing.end(body ? Buffer.from(await response.arrayBuffer()) : undefined);
+  else if (outgoing.hasHeader("content-disposition")) await pipeline(body, outgoing.writeHead(status));
+  else outgoing.end(await buffer(body));
 }

@@ -5,6 +5,7 @@ import { isProblem } from "@/lib/common/problem";
 import { readText } from "@/lib/http/read-body";
 import type { OpenContext } from "@/lib/server/core/access/operation";
 import { authOptions } from "./auth-options";
+import type { ApiRequest } from "../exchange";
 import { NextAuth } from "./next-auth";
 
 export const AUTH_ROOT = "/api/auth";
@@ -15,7 +16,7 @@ const BODY_BYTES = 1024 * 1024;
  * Answers sign-in, sign-out and the single sign-on callback. It calls NextAuth as an API route does,
  * `NextAuth(req, res, options)`, since its other entry point works only inside Next's router.
  */
-export async function answerAuth(context: OpenContext, request: Request): Promise<Response> {
+export async function answerAuth(context: OpenContext, request: ApiRequest): Promise<Response> {
   try {
     const req = await toApiRequest(request);
     // Here NextAuth would write to the log whatever anyone posts.
@@ -29,7 +30,7 @@ export async function answerAuth(context: OpenContext, request: Request): Promis
   }
 }
 
-async function toApiRequest(request: Request) {
+async function toApiRequest(request: ApiRequest) {
   const { pathname, searchParams } = new URL(request.url);
   const req: Partial<NextApiRequest> = {
     method: request.method,
@@ -41,7 +42,7 @@ async function toApiRequest(request: Request) {
   return req as NextApiRequest;
 }
 
-async function readFields(request: Request) {
+async function readFields(request: ApiRequest) {
   const text = await readText(request, BODY_BYTES);
   const type = request.headers.get("content-type");
   if (type?.includes("application/json")) return parseJson(text);
