@@ -57,7 +57,9 @@ async function unzip(buffer) {
 /** Each answer as `[address, url, text]`. `ids` are the values to try for `{id}`, by the word before it. */
 async function crawl(caller, task, ids) {
   const answers = [];
-  for (const { method, path, query } of routes.filter((it) => it.method === "GET" && it.path !== "/openapi.json")) {
+  // The lanes count jobs, which any label queues.
+  const isCrawled = ({ method, path }) => method === "GET" && !["/openapi.json", "/lanes"].includes(path);
+  for (const { method, path, query } of routes.filter(isCrawled)) {
     const address = `${method} ${path}`;
     const queries = QUERIES.map((more) => {
       const given = Object.entries({ ...BASE, ...more }).filter(([name]) => name in (query?.shape ?? {}));
