@@ -41,7 +41,12 @@ export async function serve(routes: Route[], context: OpenContext, request: ApiR
   return response;
 }
 
-async function respond(routes: Route[], context: OpenContext, request: ApiRequest, facts: RequestFacts): Promise<Answer> {
+async function respond(
+  routes: Route[],
+  context: OpenContext,
+  request: ApiRequest,
+  facts: RequestFacts,
+): Promise<Answer> {
   let writer: Route["writer"];
   const refuse = (error: { code: string; message: string; details?: unknown }, status: number, headers = {}) =>
     writer?.refuse?.(error, { status, headers }, request) ?? json(stringifyJson({ error }), status, headers);
