@@ -49,7 +49,7 @@ test("a new worker is held until it has gold and a swap is approved, and then th
 
   await page.goto(`/tasks/${task}/governance`);
   await expect(page.getByText("Only the worker agent-v2 is approved.")).toBeVisible();
-  await expect(page.locator("[aria-current=step]")).toContainText("Human on the loop");
+  await expect(page.locator("[aria-current=step]")).toContainText("A person watches");
   expect(await gateReasons(api, task, { worker: "agent-v2" })).toEqual(["passed"]);
   expect(await gateReasons(api, task, { worker: "agent-v1" })).toEqual(["unapproved_worker"]);
 });
@@ -73,26 +73,31 @@ test("one scope is promoted on its own evidence, and the other stays where it wa
   await expect(page).toHaveURL(/motions\/\d+/);
 
   await governor.page.goto(page.url());
-  await expect(governor.page.getByText("The task moves up to hotl in returns.")).toBeVisible();
+  await expect(governor.page.getByText("The task moves up to “a person watches” in returns.")).toBeVisible();
+  // None of 100 labelled cases failed, and 1 - 0.025 ** (1 / 100) is 0.0362.
+  await expect(governor.page.getByText("Up to 37 failures in every 1,000 cases could get through")).toBeVisible();
   await expect(governor.page.getByText("People pass on quality: 100 labels")).toBeVisible();
   await vote(governor.page, "Approve", "For returns alone");
   await expect(governor.page.getByText(/^Approved by/)).toBeVisible();
 
   await page.goto(`/tasks/${task}/governance?scope=returns`);
-  await expect(page.getByText(/^Human .n the loop: /)).toHaveText([
-    "Human in the loop: billing",
-    "Human on the loop: returns",
+  await expect(page.getByText(/^A person (approves each case|watches): /)).toHaveText([
+    "A person approves each case: billing",
+    "A person watches: returns",
   ]);
-  await expect(scope.getByRole("option")).toHaveText(["billing: hitl", "returns: hotl"]);
-  await expect(page.locator("[aria-current=step]")).toContainText("Human on the loop");
+  await expect(scope.getByRole("option")).toHaveText([
+    "billing: A person approves each case",
+    "returns: A person watches",
+  ]);
+  await expect(page.locator("[aria-current=step]")).toContainText("A person watches");
   await expectAccessible(page);
   expect(await gateReasons(api, task, { worker: "agent", scope: "returns" })).toEqual(["passed"]);
   expect(await gateReasons(api, task, { worker: "agent", scope: "billing" })).toContain("hitl");
 
   await governor.page.goto("/");
-  await expect(governor.page.getByText(/^Human .n the loop: /)).toHaveText([
-    "Human in the loop: billing",
-    "Human on the loop: returns",
+  await expect(governor.page.getByText(/^A person (approves each case|watches): /)).toHaveText([
+    "A person approves each case: billing",
+    "A person watches: returns",
   ]);
 });
 
@@ -117,10 +122,12 @@ test("past hitl, the next step up and a weaker suite are each proposed from thei
   }
 
   await page.goto(`${path}/governance`);
-  await page.getByRole("button", { name: "Declare the step to autonomous" }).click();
+  await page.getByRole("button", { name: "Declare the step to “autonomous”" }).click();
   await decide(/\+\s+to: autonomous/);
   await page.goto(`${path}/governance`);
-  await expect(page.getByRole("list", { name: "Checks" })).toContainText("a promotion from hotl to autonomous");
+  await expect(page.getByRole("list", { name: "Checks" })).toContainText(
+    "a promotion from “a person watches” to “autonomous”",
+  );
 
   await page.goto(`${path}/releases/suites/release`);
   await page.getByRole("link", { name: "Edit", exact: true }).click();

@@ -44,10 +44,12 @@ test("three people take a judge through approval, drift, suspension and fallback
 
   await test.step("the owner proposes, and cannot vote", async () => {
     await owner.page.goto(`${path}/judges/${key("old-judge")}`);
-    await owner.page.getByRole("button", { name: "Propose as blocking" }).click();
+    await owner.page.getByRole("button", { name: "Propose a handoff" }).click();
     await expect(owner.page.getByRole("list", { name: "Checks" })).toContainText("old-judge meets the bar");
     await confirm(owner.page, "Propose", "It agrees with <b>every</b> label");
-    await expect(owner.page.getByRole("heading", { name: "Give old-judge blocking authority" })).toBeVisible();
+    await expect(
+      owner.page.getByRole("heading", { name: "Give Quality judge old-judge the authority to stop actions" }),
+    ).toBeVisible();
     await expect(owner.page.getByRole("button", { name: "Approve" })).toHaveCount(0);
   });
 
@@ -55,7 +57,18 @@ test("three people take a judge through approval, drift, suspension and fallback
     await first.page.goto("/");
     await first.page.getByRole("link", { name: /^Decide motion/ }).click();
     await expect(first.page.getByText("It agrees with <b>every</b> label")).toBeVisible();
-    await expect(first.page.getByText("people would decide about 500, in place of 1,000")).toBeVisible();
+    await expect(
+      first.page.getByText("People would decide about 500 of every 1,000 cases, against 1,000 now"),
+    ).toBeVisible();
+    await expect(first.page.getByRole("group", { name: "What gets through" })).toContainText(
+      "unless a person passes it",
+    );
+    await expect(first.page.getByText("It runs outside this console")).toBeVisible();
+    await expect(first.page.getByRole("button", { name: "Approve" })).toBeInViewport();
+    await expect(first.page.getByRole("list", { name: "Checks" })).toBeHidden();
+    for (const name of [/^The checks/, /^Details/, /^The record/])
+      await first.page.getByRole("button", { name }).click();
+    await expect(first.page.getByRole("list", { name: "Checks" })).toContainText("meets the bar");
     await expect(first.page.getByText("160 of its 160 labels came from an import")).toBeVisible();
     await expect(first.page.getByRole("group", { name: "Diff" })).toContainText(/\+\s+authority: blocking/);
     await expectAccessible(first.page);
@@ -92,6 +105,16 @@ test("three people take a judge through approval, drift, suspension and fallback
     await expectAccessible(second.page);
   });
 
+  await test.step("the decision shows the judge's mistakes since, which its evidence does not freeze", async () => {
+    const [{ id }] = (await owner.api.get(`/motions?task=${task}`)).motions;
+    await second.page.goto(`/motions/${id}`);
+    await expect(second.page.getByRole("list", { name: "Failures that it passed" }).getByRole("listitem")).toHaveText([
+      /Question 1 \d+/,
+      /Question 1 \d+/,
+    ]);
+    expect(JSON.stringify(await owner.api.get(`/motions/${id}`))).not.toContain("Question");
+  });
+
   await test.step("the owner cannot lift the suspension, and is offered the sample that could", async () => {
     await owner.page.goto(`${path}/governance`);
     await owner.page.getByRole("button", { name: "Lift suspension" }).first().click();
@@ -109,11 +132,11 @@ test("three people take a judge through approval, drift, suspension and fallback
     await first.page.getByRole("button", { name: "Fall back" }).first().click();
     await expect(first.page.getByText("It has no predecessor")).toBeVisible();
     await confirm(first.page, "Fall back", "It misses every failure");
-    await expect(first.page.getByText("People decide quality until the next succession")).toBeVisible();
+    await expect(first.page.getByText("People decide quality until the next handoff")).toBeVisible();
     await expect(first.page.getByRole("list", { name: "Lineage" }).getByRole("listitem")).toHaveText([
-      /old-judge became advisory, and people decide.*First governor/,
+      /old-judge gave up its authority, and people decide.*First governor/,
       /old-judge was suspended/,
-      /old-judge took blocking authority/,
+      /old-judge took the authority to stop actions/,
     ]);
   });
 });
@@ -149,8 +172,8 @@ test("a governed task's policy changes only by a motion, which can be rejected, 
   await governor.page.getByLabel("Your reason").fill("Fine by me");
   await page.goto(`${path}/governance`);
   await page.getByRole("button", { name: "Demote" }).click();
-  await confirm(page, "Demote to manual", "An incident");
-  await expect(page.locator("[aria-current=step]")).toContainText("Manual");
+  await confirm(page, "Demote", "An incident");
+  await expect(page.locator("[aria-current=step]")).toContainText("People do the work");
   await governor.page.clock.fastForward(20_000);
   await expect(governor.page.getByText("This motion is stale, and changes nothing")).toBeVisible();
   await expect(governor.page.getByRole("button", { name: "Approve" })).toHaveCount(0);
@@ -169,7 +192,7 @@ test("a promotion is proposed once its checks are met, and an auditor prints and
   await page.reload();
   await page.getByRole("button", { name: "Propose the promotion" }).click();
   await confirm(page, "Propose", "The bar now fits");
-  await expect(page.getByText(/After labelling began.*changed minPassRate/)).toBeVisible();
+  await expect(page.getByText(/After labelling began.*changed “Pass rate to promote”/)).toBeVisible();
   await governor.page.goto(page.url());
   await vote(governor.page, "Approve", "For a trial");
   await expect(governor.page.getByText(/^Approved by/)).toBeVisible();
@@ -195,5 +218,5 @@ test("a promotion is proposed once its checks are met, and an auditor prints and
     await expect(auditor.page.getByText(text).first()).toBeVisible();
   }
   await expect(auditor.page.getByRole("navigation")).toHaveCount(0);
-  await expect(auditor.page.getByRole("button")).toHaveCount(0);
+  await expect(auditor.page.getByRole("button", { name: /^Print|^The record/ })).toHaveCount(0);
 });

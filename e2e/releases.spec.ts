@@ -52,7 +52,8 @@ test("a failed case becomes a regression, which fails the next worker though its
 
   await page.goto(`${path}/releases`);
   await expect(page.getByRole("table", { name: "Regression debt" })).toContainText(/regression-twice.*Fail/);
-  await expect(page.getByText("A green leaves open matters of taste and judgment.")).toBeVisible();
+  await page.getByRole("button", { name: /^Details/ }).click();
+  await expect(page.getByText("A pass leaves open matters of taste and judgment.")).toBeVisible();
   await expectAccessible(page);
   await page.getByRole("link", { name: "Report of release" }).click();
   const decision = page.getByRole("region", { name: "Decision" });

@@ -3,7 +3,6 @@
 import { ListChecks, Scale } from "lucide-react";
 import { CheckList } from "@/components/governance/check-list";
 import { ProposeDialog } from "@/components/governance/propose-dialog";
-import { useShortNames } from "@/components/governance/use-short-names";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { QueryView } from "@/components/ui/query-view";
@@ -19,7 +18,7 @@ const REFRESH_MS = 5_000;
 
 /** What stands between a registered judge and blocking authority, by the checks that its motion would run. */
 export function SuccessionCard({ task, runnable: { key, identity } }: Subject) {
-  const [can, short] = [useCan(), useShortNames(task.task)];
+  const can = useCan();
   const proposal = { kind: "succession", candidate: key } as const;
   const preview = usePreview(task.task, proposal, REFRESH_MS);
   const samples = useApiQuery("GET /tasks/{task}/samples", { task: task.task }).data;
@@ -61,7 +60,7 @@ export function SuccessionCard({ task, runnable: { key, identity } }: Subject) {
             </>
           }
         >
-          <CheckList checks={checks} short={short} />
+          <CheckList checks={checks} />
         </Card>
       )}
     </QueryView>

@@ -1,9 +1,10 @@
 import { ArrowRight, CircleCheck, CircleX } from "lucide-react";
 import { ButtonLink } from "@/components/ui/button";
+import { inPlainWords } from "@/lib/rules/governance/wording";
 import type { Check } from "@/lib/schemas/motion-evidence";
 
 /** Unmet checks come first, each with the step that would meet it. */
-export function CheckList({ checks, short }: { checks: Check[]; short: (text: string) => string }) {
+export function CheckList({ checks }: { checks: Check[] }) {
   return (
     <ul aria-label="Checks" className="space-y-2.5">
       {checks
@@ -16,7 +17,7 @@ export function CheckList({ checks, short }: { checks: Check[]; short: (text: st
               <CircleX role="img" aria-label="Not met" className="text-bad mt-0.5 size-4 shrink-0" />
             )}
             <div className="min-w-0 space-y-1.5">
-              <p className="wrap-anywhere">{short(message)}</p>
+              <p className="wrap-anywhere">{inPlainWords(message)}</p>
               {step && (
                 <ButtonLink size="sm" icon={ArrowRight} href={step.href}>
                   {step.label}

@@ -6,9 +6,10 @@ import { Badge, type BadgeProps } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { ErrorNotice } from "@/components/ui/error-notice";
 import { Time } from "@/components/ui/time";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { useApiQuery } from "@/lib/queries/hooks";
+import { inPlainWords, positionName } from "@/lib/rules/governance/wording";
 import type { GateDecision } from "@/lib/schemas/gate";
-import { useShortNames } from "./use-short-names";
 
 const DECISIONS = {
   allow: { tone: "good", icon: Check, children: "Allowed" },
@@ -18,7 +19,6 @@ const DECISIONS = {
 
 /** Each answer that the gate gave on a case, newest first. It draws nothing for a case that no one asked about. */
 export function GatePanel({ task, caseId }: { task: string; caseId: string }) {
-  const short = useShortNames(task);
   const { data, error } = useApiQuery("GET /tasks/{task}/cases/{id}/gate", { task, id: caseId });
   if (!data?.answers.length) return <ErrorNotice error={error} />;
   const waiting = data.heldUntil && (
@@ -38,13 +38,14 @@ export function GatePanel({ task, caseId }: { task: string; caseId: string }) {
                 <Time value={at} format="full" />
               </span>
             </div>
-            <p>{short(reasons.map(({ message }) => message).join(" "))}</p>
+            <p>{inPlainWords(reasons.map(({ message }) => message).join(" "))}</p>
             <p className="text-muted text-xs">
-              At {position}, as of{" "}
+              At {positionName(position)}, as of{" "}
               <Link className="link" href={`/ledger?seq=${ledgerSeq}`} title={ledgerHash}>
                 ledger entry {ledgerSeq}
               </Link>
-              . Verdicts then: {verdicts.map((it) => `${short(it.evaluator)} ${it.outcome}`).join(", ") || "none"}.
+              . Verdicts then:{" "}
+              {verdicts.map((it) => `${evaluatorName(it.evaluator)}, ${it.outcome}`).join("; ") || "none"}.
             </p>
           </li>
         ))}

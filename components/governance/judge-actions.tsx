@@ -4,32 +4,31 @@ import { Play, ShieldCheck, ShieldOff } from "lucide-react";
 import { Button, type ButtonProps } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { QueryView } from "@/components/ui/query-view";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { api } from "@/lib/queries/client";
 import { useGovernance } from "@/lib/queries/governance";
 import { useCan } from "@/lib/queries/me";
+import { propertyName } from "@/lib/rules/governance/wording";
 import type { GovernedEvaluator } from "@/lib/schemas/governance";
 import { ProposeDialog } from "./propose-dialog";
-import { useShortNames } from "./use-short-names";
 
 type Judge = Pick<GovernedEvaluator, "key" | "property" | "authority" | "suspended">;
 
 function WhoTakesOver({ task, judge: { key, property } }: { task: string; judge: Judge }) {
-  const short = useShortNames(task);
   return (
     <QueryView query={useGovernance(task)}>
       {({ state, evaluators }) => {
         const before = state.predecessors.find(({ evaluator }) => evaluator === key)?.predecessor;
         const predecessor = evaluators.find((it) => it.key === before && it.authority === "advisory");
-        const people = `people decide ${property} on every case until the next succession`;
-        if (!predecessor) return <p>It has no predecessor, so {people}.</p>;
+        const people = `people decide ${propertyName(property)} on every case until the next handoff`;
+        if (!predecessor) return <p>No judge came before it, so {people}.</p>;
         return predecessor.status === "meets" ? (
           <p>
-            Its predecessor, {short(predecessor.key)}, returns if it still meets the bar on ground-truth gold. If not,{" "}
-            {people}.
+            The judge before it, {evaluatorName(predecessor.key)}, returns if it still meets the bar. If not, {people}.
           </p>
         ) : (
           <p>
-            Its predecessor, {short(predecessor.key)}, no longer meets the bar, so {people}.
+            The judge before it, {evaluatorName(predecessor.key)}, no longer meets the bar, so {people}.
           </p>
         );
       }}
@@ -37,11 +36,11 @@ function WhoTakesOver({ task, judge: { key, property } }: { task: string; judge:
   );
 }
 
-/** The ways in which a grader's power can change from where it stands. */
+/** The ways in which a judge's power can change from where it stands. */
 export function JudgeActions({ task, judge, size }: { task: string; judge: Judge; size?: ButtonProps["size"] }) {
   const can = useCan();
   const { key, authority, suspended } = judge;
-  const name = useShortNames(task)(key);
+  const name = evaluatorName(key);
   const button = (label: string, icon: ButtonProps["icon"]) => (
     <Button size={size} icon={icon} aria-label={`${label}: ${name}`}>
       {label}
@@ -53,7 +52,7 @@ export function JudgeActions({ task, judge, size }: { task: string; judge: Judge
         <ProposeDialog
           task={task}
           proposal={{ kind: "succession", candidate: key }}
-          trigger={button("Propose as blocking", ShieldCheck)}
+          trigger={button("Propose a handoff", ShieldCheck)}
         />
       )}
       {can("motions.propose") && suspended && (
@@ -68,10 +67,10 @@ export function JudgeActions({ task, judge, size }: { task: string; judge: Judge
           danger
           reason
           title={`Fall back from ${name}?`}
-          description="It becomes advisory at once, with no vote. Only a succession gives its authority back."
+          description="It stops nothing from now on, with no vote. Only a handoff gives its authority back."
           trigger={button("Fall back", ShieldOff)}
           confirm="Fall back"
-          success={`${name} is advisory`}
+          success={`${name} no longer stops actions`}
           onConfirm={(reason) => api("POST /tasks/{task}/fallbacks", { task, evaluator: key, reason })}
         >
           <WhoTakesOver task={task} judge={judge} />

@@ -8,26 +8,25 @@ import { SimulatedMark } from "@/components/ui/simulated-mark";
 import { Time } from "@/components/ui/time";
 import { plural } from "@/lib/common/format";
 import { useMotions } from "@/lib/queries/governance";
+import { inPlainWords } from "@/lib/rules/governance/wording";
 import type { MotionSummary } from "@/lib/schemas/motion";
 import { KIND_NAMES, MotionBadges } from "./motion-status";
-import { useShortNames } from "./use-short-names";
 
 function MotionRow({ motion }: { motion: MotionSummary }) {
   const { id, task, kind, status, summary, proposer, quorum, approvals, awaitsYou, closedBecause } = motion;
-  const short = useShortNames(task);
   const href = `/motions/${id}`;
   return (
     <li className="hover:bg-subtle/50 flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-3 sm:px-5">
       <div className="min-w-0 flex-1 basis-64 space-y-0.5 wrap-anywhere">
         <Link href={href} prefetch={false} className="font-medium underline-offset-4 hover:underline">
-          {short(summary)}
+          {summary}
         </Link>
         <p className="text-muted text-xs">
           Motion {id} · {KIND_NAMES[kind]} in {task} · {proposer.name},{" "}
           <Time value={motion.closedAt ?? motion.createdAt} />
           {status === "open" && ` · ${approvals} of ${plural(quorum, "approval")}`}
         </p>
-        {closedBecause && <p className="text-muted line-clamp-2 border-l-2 pl-2">{short(closedBecause)}</p>}
+        {closedBecause && <p className="text-muted line-clamp-2 border-l-2 pl-2">{inPlainWords(closedBecause)}</p>}
       </div>
       <div className="flex items-center gap-2">
         <SimulatedMark task={task} />

@@ -11,15 +11,15 @@ const STATUSES = {
 } satisfies Record<MotionStatus, BadgeProps>;
 
 export const KIND_NAMES: Record<MotionSummary["kind"], string> = {
-  succession: "Succession",
+  succession: "Handoff",
   lift: "Lifting a suspension",
   autonomy: "Promotion",
-  worker: "Worker swap",
+  worker: "Change of worker",
   declaration: "Change of declaration",
   policy: "Change of policy",
   rubric: "Change of rubric",
   suite: "Change of suite",
-  mend: "Mending",
+  mend: "Mending a mistake",
   void: "Voiding labels",
   demotion: "Demotion",
   fallback: "Fallback",

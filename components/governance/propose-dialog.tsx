@@ -15,13 +15,12 @@ import { useApiMutation } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import type { Proposal } from "@/lib/schemas/motion-evidence";
 import { CheckList } from "./check-list";
-import { useShortNames } from "./use-short-names";
 
 const TITLES: Record<Proposal["kind"], string> = {
-  succession: "Propose a succession",
+  succession: "Propose a handoff",
   lift: "Propose lifting the suspension",
   autonomy: "Propose a promotion",
-  worker: "Propose a worker swap",
+  worker: "Propose a change of worker",
   declaration: "Propose this declaration",
   policy: "Propose this policy",
   rubric: "Propose this rubric",
@@ -42,7 +41,6 @@ export function ProposeForm({ task, proposal, basedOn }: ProposeProps) {
   const router = useRouter();
   const client = useQueryClient();
   const allowed = useCan()("motions.propose");
-  const short = useShortNames(task);
   const preview = usePreview(task, proposal);
   const twin = useMotions({ task, open: true }).data?.find(({ summary }) => summary === preview.data?.summary);
   const propose = useApiMutation(
@@ -69,14 +67,14 @@ export function ProposeForm({ task, proposal, basedOn }: ProposeProps) {
           submitProps={{ disabled: !eligible || !allowed }}
           secondary={<DialogCancel />}
         >
-          <Notice role="status" tone={eligible ? "good" : "warn"} title={short(summary)}>
+          <Notice role="status" tone={eligible ? "good" : "warn"} title={summary}>
             {!eligible
               ? `${plural(checks.filter(({ ok }) => !ok).length, "check is", "checks are")} not met, and no one can override a check.`
               : checks.length
                 ? "Every check is met. Proposing freezes this evidence."
                 : "This needs votes alone."}
           </Notice>
-          {checks.length > 0 && <CheckList checks={checks} short={short} />}
+          {checks.length > 0 && <CheckList checks={checks} />}
           {twin && (
             <Notice>
               <Link className="link" href={`/motions/${twin.id}`}>

@@ -26,7 +26,7 @@ export function EntryRow({ entry, onActor }: { entry: LedgerEntry; onActor: (id:
           <p className="text-muted flex flex-wrap gap-x-3 text-xs leading-6">
             <Time value={at} format="full" />
             {actor && (
-              <button type="button" className="link" title="Show only their acts" onClick={() => onActor(actor.id)}>
+              <button type="button" className="link" title="Show only what they did" onClick={() => onActor(actor.id)}>
                 {actor.kind === "key" ? `the key ${actor.name}` : actor.name}
               </button>
             )}

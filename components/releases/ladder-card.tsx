@@ -3,7 +3,9 @@ import { Check, Minus, ShieldCheck } from "lucide-react";
 import Link from "next/link";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
+import { Term } from "@/components/ui/term";
 import { groupBy } from "@/lib/common/collections";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { humanize } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
 import type { Ladder } from "@/lib/schemas/ladder";
@@ -56,12 +58,12 @@ function Rung({ task, rung: { rung, probe, coveredBy } }: { task: string; rung: 
                   className="link mr-2"
                   href={kind === "suite" ? reportHref(task, name) : taskPath(task, "evaluators")}
                 >
-                  {kind === "suite" ? `The suite “${name}”` : name}
+                  {kind === "suite" ? `The suite “${name}”` : evaluatorName(name)}
                 </Link>
-                {blocking && <Badge icon={ShieldCheck}>Blocking</Badge>}
+                {blocking && <Badge icon={ShieldCheck}>Has authority</Badge>}
               </p>
             ))}
-            <p className="text-muted text-xs">A green leaves open {blindSpot}.</p>
+            <p className="text-muted text-xs">A pass leaves open {blindSpot}.</p>
           </div>
         ))}
       </div>
@@ -75,7 +77,11 @@ export function LadderCard({ task, ladder: { rungs, levels } }: { task: string; 
     <Card
       flush
       title="The ladder"
-      description={`${covered} of ${rungs.length} rungs are covered. No rung stands in for another.`}
+      description={
+        <>
+          {covered} of {rungs.length} <Term id="rung">rungs</Term> are covered. No rung stands in for another.
+        </>
+      }
     >
       <ol aria-label="Rungs" className="divide-y">
         {rungs.map((rung) => (

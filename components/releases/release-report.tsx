@@ -6,6 +6,7 @@ import { Field, Select } from "@/components/ui/field";
 import { QueryView } from "@/components/ui/query-view";
 import { Stat, StatRow } from "@/components/ui/stat";
 import { TONE_TEXT } from "@/components/ui/tone";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, formatPercent, plural } from "@/lib/common/format";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useUrlFilters } from "@/lib/queries/url";
@@ -20,7 +21,7 @@ import { ScenarioTable } from "./scenario-table";
 function Decision({ report, before }: { report: ReleaseReport; before?: ReleaseReport }) {
   const { suite, worker, decision, checks, scenarios, k } = report;
   const { icon: Icon, tone } = DECISIONS[decision];
-  const causes = checks.filter(({ ok, status }) => !ok && status === decision).map(({ name }) => name);
+  const causes = checks.filter(({ ok, status }) => !ok && status === decision).map(({ name }) => evaluatorName(name));
   const trials = sum(scenarios, (it) => it.passes + it.fails + it.undecided + it.missing);
   const chance = (field: "passAtK" | "passHatK", words: string) => ({
     value: formatPercent(report[field]),
@@ -42,8 +43,8 @@ function Decision({ report, before }: { report: ReleaseReport; before?: ReleaseR
           value={`${formatCount(sum(scenarios, (it) => it.passes))} of ${formatCount(trials)}`}
           hint={`in ${plural(scenarios.length, "scenario")}`}
         />
-        <Stat label={`pass^${k}`} {...chance("passHatK", k > 1 ? `all ${k} tries pass` : "one try passes")} />
-        {k > 1 && <Stat label={`pass@${k}`} {...chance("passAtK", `any of ${k} tries passes`)} />}
+        <Stat label={k > 1 ? `All ${k} tries pass` : "One try passes"} {...chance("passHatK", `pass^${k}`)} />
+        {k > 1 && <Stat label={`Any of ${k} tries passes`} {...chance("passAtK", `pass@${k}`)} />}
       </StatRow>
       <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-2">
         <Levels covered={report.levels} />
@@ -60,7 +61,7 @@ function Checks({ checks }: { checks: ReleaseCheck[] }) {
         {worstFirst(checks).map(({ name, status, message, blindSpot }) => (
           <li key={name} className="grid gap-x-6 gap-y-1 px-4 py-3 wrap-anywhere sm:px-5 md:grid-cols-[2fr_3fr]">
             <div className="flex items-start justify-between gap-3 md:flex-row-reverse md:justify-end">
-              <span className="font-medium">{name}</span>
+              <span className="font-medium">{evaluatorName(name)}</span>
               <span className="flex shrink-0 md:w-24">
                 <DecisionBadge decision={status} />
               </span>

@@ -8,7 +8,8 @@ import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useTask } from "@/lib/queries/task";
 
-const EFFECT = "Promotions and worker swaps will no longer need a run of it, and its regression debt goes with it.";
+const EFFECT =
+  "Promotions and changes of worker will no longer need a run of it, and its regression debt goes with it.";
 
 /** Retires a suite or, on a governed task, proposes that. */
 export function RetireSuite({ task, name }: { task: string; name: string }) {

@@ -84,8 +84,8 @@ export function ScenarioTable({ report, before }: { report: ReleaseReport; befor
     { header: "Result", cell: ({ status }) => <DecisionBadge decision={status} /> },
     { header: worker, cell: (it) => <Trials scenario={it} /> },
     ...(before ? compared : []),
-    { header: "pass^k", align: "right", cell: ({ passHatK }) => formatPercent(passHatK) },
-    { header: "pass@k", align: "right", cell: ({ passAtK }) => formatPercent(passAtK) },
+    { header: "Every try passes", align: "right", cell: ({ passHatK }) => formatPercent(passHatK) },
+    { header: "Any try passes", align: "right", cell: ({ passAtK }) => formatPercent(passAtK) },
   ];
   return (
     <Card

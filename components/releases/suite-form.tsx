@@ -9,6 +9,7 @@ import { Field, Input, Select } from "@/components/ui/field";
 import { Form, type FormValues } from "@/components/ui/form";
 import { RowList } from "@/components/ui/row-list";
 import { StaleEdit, unlessStale, useEditBase } from "@/components/ui/stale-edit";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { humanize } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
@@ -64,18 +65,24 @@ function EvaluatorFields({ task, current }: { task: TaskDetail; current?: Suite 
         {task.evaluators.map((it) => {
           const strict = it.technique === "deterministic" && it.authority === "blocking";
           const hint = strict
-            ? "A blocking exact check: any failure counts."
+            ? "An exact check with authority: any failure counts."
             : isJudge(it)
               ? "Its floor counts only while it meets its bars."
               : it.technique === "human" && "People must label each trial.";
           const chosen = current ? current.evaluators.includes(it.key) : it.technique === "deterministic";
           return (
             <div key={it.key} className="flex min-h-13 items-center justify-between gap-3 px-3 py-2">
-              <Checkbox name="evaluators" value={it.key} label={it.key} hint={hint} defaultChecked={chosen} />
+              <Checkbox
+                name="evaluators"
+                value={it.key}
+                label={evaluatorName(it)}
+                hint={hint}
+                defaultChecked={chosen}
+              />
               {!strict && (
                 <Input
                   name={`floor ${it.key}`}
-                  aria-label={`Own floor of ${it.key}, in %`}
+                  aria-label={`Own floor of ${evaluatorName(it)}, in %`}
                   placeholder="Own floor, %"
                   className="w-32 shrink-0"
                   defaultValue={toPercent(current?.floors?.[it.key])}

@@ -29,7 +29,12 @@ export function SuitesCard({ task, suites }: { task: string; suites: SuiteList["
     );
   }
   return (
-    <Card flush title="Suites" description="A promotion or a worker swap needs a passing run of each." actions={add}>
+    <Card
+      flush
+      title="Suites"
+      description="A promotion or a change of worker needs a passing run of each."
+      actions={add}
+    >
       <ul aria-label="Suites" className="divide-y">
         {suites.map(({ name, version, scenarios, evaluators, workers, decision }) => (
           <li key={name} className="flex flex-wrap items-center justify-between gap-x-6 gap-y-2 px-4 py-3.5 sm:px-5">

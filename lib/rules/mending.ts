@@ -108,7 +108,9 @@ export const MENDING_SENTENCES: Sentences = {
     return `Undid the import of ${file}, removing ${formatList(deletesTask ? [...counts, "the task"] : counts)}`;
   },
   "evaluator.retired": ({ evaluator, successor }) =>
-    successor ? `Replaced ${evaluator} by ${successor}` : `Retired ${evaluator}`,
+    successor
+      ? `Replaced ${evaluatorName(evaluator)} by ${evaluatorName(successor)}`
+      : `Retired ${evaluatorName(evaluator)}`,
   "classes.merged": ({ from, into }) => `Merged the class ${from} into ${into}`,
   "draw.taken_back": ({ sample, drawn }) => `Took back a draw of ${plural(drawn, "case")} from sample ${sample}`,
   "task.archived": () => "Archived the task",

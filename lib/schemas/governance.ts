@@ -10,6 +10,8 @@ export type Maturity = z.infer<typeof maturitySchema>;
 export const governedEvaluatorSchema = evaluatorSchema.extend({
   key: z.string(),
   suspended: z.boolean(),
+  registeredAt: timeSchema,
+  configDigest: z.string().nullable().describe("Of its model and prompt, once a verdict has carried one"),
   status: statusSchema.nullable().describe("Null for an evaluator that needs no calibration"),
   maturity: maturitySchema,
   placements: z

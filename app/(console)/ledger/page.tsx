@@ -43,7 +43,7 @@ export default function LedgerPage() {
     <>
       <PageHeader
         title="Ledger"
-        description="Every governed act, in a hash chain from which each task's state can be rebuilt."
+        description="Who changed what, when and why. Each entry holds the hash of the one before, so an edit would show."
         actions={
           seesAll && (
             <ButtonLink
@@ -62,7 +62,7 @@ export default function LedgerPage() {
         <Field label="Task">
           <Select {...bind("task")} options={[{ value: "", label: "Any" }, ...tasks]} />
         </Field>
-        <Field label="Kind of act">
+        <Field label="Kind of change">
           <Select {...bind("type")} options={[{ value: "", label: "Any" }, ...KINDS]} />
         </Field>
         <Field label="From">

@@ -32,7 +32,7 @@ export default function MotionsPage() {
     <>
       <PageHeader
         title="Decisions"
-        description={`${open.data ? summary(open.data) : ""} A judge or a worker gains power only by a motion that governance approves.`}
+        description={`${open.data ? summary(open.data) : ""} A judge or a worker gains power only by a motion that governors approve.`}
         actions={
           <Select
             aria-label="Task"

@@ -2,6 +2,7 @@ import { RateBar } from "@/components/charts/rate-bar";
 import { Card } from "@/components/ui/card";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Table, type Column } from "@/components/ui/table";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, plural } from "@/lib/common/format";
 import { RATE_CASES } from "@/lib/queries/case-links";
 import { barOf } from "@/lib/rules/calibration/hits";
@@ -11,8 +12,8 @@ import type { JudgeFacts } from "@/lib/schemas/motion-evidence";
 import { sum } from "@/lib/stats";
 import { casesHref, type Decision } from "./view";
 
-/** Each class of the first grader, with the others' rates in that class beneath its own. */
-export function ClassComparison({ motion, short, graders }: Decision & { graders: JudgeFacts[] }) {
+/** Each class of the first judge, with the others' rates in that class beneath its own. */
+export function ClassComparison({ motion, graders }: Decision & { graders: JudgeFacts[] }) {
   const { evidence } = motion;
   const isBelow = ({ measure }: JudgeFacts["classes"][number]) => classStanding(evidence, measure).status === "below";
   const below = new Set(graders.flatMap(({ classes }) => classes.filter(isBelow).map((it) => it.class)));
@@ -44,7 +45,7 @@ export function ClassComparison({ motion, short, graders }: Decision & { graders
         <StatusBadge status={classStanding(evidence, measure).status} />
       </div>
       <div className="text-muted text-xs wrap-anywhere">
-        {graders.length > 1 ? `${short(judge.key)}, ` : ""}
+        {graders.length > 1 ? `${evaluatorName(judge.key)}, ` : ""}
         {formatCount(measure.pairs)} labelled
       </div>
     </>

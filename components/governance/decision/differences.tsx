@@ -5,6 +5,7 @@ import { CaseRow } from "@/components/cases/case-row";
 import { Card } from "@/components/ui/card";
 import { QueryView } from "@/components/ui/query-view";
 import { Table, type Column } from "@/components/ui/table";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, formatPercent, plural } from "@/lib/common/format";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { NO_FILTERS } from "@/lib/queries/case-filters";
@@ -45,12 +46,12 @@ function Examples({ task: name, filter }: { task: string; filter: { evaluator: s
 type DifferencesProps = Decision & { candidate: JudgeFacts; incumbent: IncumbentFacts };
 
 /** Where a candidate and an incumbent part ways, and which of them people sided with. */
-export function Differences({ motion: { task }, short, candidate, incumbent }: DifferencesProps) {
+export function Differences({ motion: { task }, candidate, incumbent }: DifferencesProps) {
   const { paired, agreement } = incumbent;
   const filter = { evaluator: candidate.key, differsFrom: incumbent.key };
   const list = taskPath(task, "cases");
   const alone = (right: string, wrong: string, gain: number): Column<(typeof RATES)[number]> => ({
-    header: <span className="whitespace-normal wrap-anywhere">Only {short(right)} was right</span>,
+    header: <span className="whitespace-normal wrap-anywhere">Only {evaluatorName(right)} was right</span>,
     align: "right",
     cell: (rate) => (
       <Link
@@ -75,7 +76,11 @@ export function Differences({ motion: { task }, short, candidate, incumbent }: D
     </>
   );
   return (
-    <Card flush title={`Where ${short(candidate.key)} and ${short(incumbent.key)} differ`} description={differ}>
+    <Card
+      flush
+      title={`Where ${evaluatorName(candidate.key)} and ${evaluatorName(incumbent.key)} differ`}
+      description={differ}
+    >
       <Table
         label="The two judges on the same labelled cases"
         rows={RATES}

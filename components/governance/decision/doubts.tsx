@@ -4,7 +4,13 @@ import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { formatCount, formatDay, formatList, plural } from "@/lib/common/format";
 import { blindSpotsOf } from "@/lib/rules/governance/briefing";
+import { inPlainWords } from "@/lib/rules/governance/wording";
+import { fieldOf } from "@/lib/rules/policy-fields";
+import type { Policy } from "@/lib/schemas/policy";
 import type { Decision } from "./view";
+
+/** Evidence may name a setting that the policy no longer has. */
+const settingName = (name: string) => `“${fieldOf(name as keyof Policy)?.label ?? name}”`;
 
 function Influence({ found, children }: { found: boolean; children: ReactNode }) {
   return (
@@ -19,11 +25,11 @@ function Influence({ found, children }: { found: boolean; children: ReactNode })
   );
 }
 
-function Influences({ motion: { evidence, votes, waitingFor, proposer }, short }: Decision) {
+function Influences({ motion: { evidence, votes, waitingFor, proposer } }: Decision) {
   const { labels, imported, sighted, versionsTried, policyChanges, suiteChanges } = evidence.influences;
   const { rulings, challenges } = evidence.influences;
   const share = (count: number) => `${count ? formatCount(count) : "None"} of its ${plural(labels, "label")}`;
-  const tried = "candidate" in evidence.facts ? "grader" : "worker";
+  const tried = "candidate" in evidence.facts ? "judge" : "worker";
   const invited = [...votes.map(({ voter }) => voter), ...waitingFor].filter((it) => it.invitedBy === proposer.name);
   return (
     <ul className="space-y-2">
@@ -59,7 +65,7 @@ function Influences({ motion: { evidence, votes, waitingFor, proposer }, short }
         <Influence key={seq} found>
           After labelling began, {by}{" "}
           <Link className="link" href={`/ledger?seq=${seq}`}>
-            changed {formatList(fields)}
+            changed {formatList(fields.map(settingName))}
           </Link>{" "}
           on {formatDay(at)}.
         </Influence>
@@ -69,7 +75,7 @@ function Influences({ motion: { evidence, votes, waitingFor, proposer }, short }
         <Influence key={seq} found>
           The suite “{suite}” once asked more: {by}{" "}
           <Link className="link" href={`/ledger?seq=${seq}`}>
-            {short(formatList(how))}
+            {inPlainWords(formatList(how))}
           </Link>{" "}
           on {formatDay(at)}.
         </Influence>
@@ -77,7 +83,7 @@ function Influences({ motion: { evidence, votes, waitingFor, proposer }, short }
       {evidence.influences.mendings?.map(({ seq, at, by, what, reason }) => (
         <Influence key={seq} found>
           <Link className="link" href={`/ledger?seq=${seq}`}>
-            {short(what)}
+            {inPlainWords(what)}
           </Link>{" "}
           ({by}, {formatDay(at)}): “{reason}”
         </Influence>
@@ -94,15 +100,15 @@ export function Doubts(decision: Decision) {
   if (!blindSpots.length) return null;
   return (
     <div className="grid break-inside-avoid gap-4 md:grid-cols-2 print:grid-cols-2">
-      <Card title="What this evidence cannot show">
+      <Card title="What could have bent the evidence">
+        <Influences {...decision} />
+      </Card>
+      <Card title="What it cannot show">
         <ul className="marker:text-muted list-disc space-y-2 pl-4 wrap-anywhere">
           {blindSpots.map((text) => (
-            <li key={text}>{decision.short(text)}</li>
+            <li key={text}>{text}</li>
           ))}
         </ul>
-      </Card>
-      <Card title="What could have bent it">
-        <Influences {...decision} />
       </Card>
     </div>
   );

@@ -1,17 +1,14 @@
 import Link from "next/link";
 import { stringify } from "yaml";
-import { MendingEvidence } from "@/components/mending/mending-evidence";
 import { SuiteDiff } from "@/components/releases/suite-diff";
 import { toYaml } from "@/components/tasks/declaration-card";
 import { Card } from "@/components/ui/card";
+import { useApiQuery } from "@/lib/queries/hooks";
 import { stateAfter } from "@/lib/rules/governance/briefing";
 import { newRubricSchema, type NewRubric } from "@/lib/schemas/rubric";
 import { PolicyChangeTable } from "../policy-change";
 import { TextDiff } from "../text-diff";
-import { ClassComparison } from "./class-comparison";
-import { Differences } from "./differences";
-import { JudgeComparison } from "./judge-comparison";
-import { Impact } from "./impact";
+import { JudgeCard } from "./judge-card";
 import type { Decision } from "./view";
 import { WorkerEvidence } from "./worker-evidence";
 
@@ -22,39 +19,20 @@ export function Evidence(decision: Decision) {
   const { facts, basis } = decision.motion.evidence;
   switch (facts.kind) {
     case "succession":
-    case "lift": {
-      const { candidate } = facts;
-      const incumbents = facts.kind === "succession" ? facts.incumbents : [];
-      const graders = [candidate, ...incumbents];
-      const entrants = graders.map((judge) => ({ judge, role: judge === candidate ? "Candidate" : "Incumbent" }));
-      return (
-        <>
-          <JudgeComparison {...decision} title="Against people's labels" entrants={entrants} />
-          <Impact {...decision} graders={graders} />
-          {incumbents.map((incumbent) => (
-            <Differences key={incumbent.key} {...decision} {...{ candidate, incumbent }} />
-          ))}
-          <ClassComparison {...decision} graders={graders} />
-        </>
-      );
-    }
+    case "lift":
+      return <JudgeCard {...decision} judge={facts.candidate} />;
     case "autonomy":
     case "worker":
       return (
         <>
           <WorkerEvidence {...decision} facts={facts} />
-          {facts.kind === "autonomy" && <Impact {...decision} graders={facts.graders} />}
-          <JudgeComparison
-            {...decision}
-            title={facts.kind === "worker" ? "The blocking graders, on its cases" : "The graders that guard it"}
-            entrants={facts.graders.map((judge) => ({ judge, role: "Blocking" }))}
-          />
+          {facts.graders.map((judge) => (
+            <JudgeCard key={judge.key} {...decision} judge={judge} />
+          ))}
         </>
       );
-    case "fallback": {
-      const entrants = facts.predecessor ? [{ judge: facts.predecessor, role: "Predecessor" }] : [];
-      return <JudgeComparison {...decision} title="Its predecessor" entrants={entrants} />;
-    }
+    case "fallback":
+      return facts.predecessor && <JudgeCard {...decision} judge={facts.predecessor} />;
     case "policy":
       return (
         <Card title="The policy">
@@ -74,27 +52,38 @@ export function Evidence(decision: Decision) {
         </Card>
       );
     case "mend":
-      return <MendingEvidence facts={facts} />;
     case "void":
-      return (
-        facts.decisions.length > 0 && (
-          <Card title="Decisions that cited these labels" description="They stand, and their evidence stays frozen.">
-            <ul className="flex flex-wrap gap-x-4">
-              {facts.decisions.map((id) => (
-                <li key={id}>
-                  <Link className="link" href={`/motions/${id}`}>
-                    Motion {id}
-                  </Link>
-                </li>
-              ))}
-            </ul>
-          </Card>
-        )
-      );
+      return <CitingDecisions ids={facts.decisions} />;
     case "declaration":
+      return <DeclarationDiff {...decision} />;
     case "demotion":
       return null;
   }
+}
+
+function CitingDecisions({ ids }: { ids: number[] }) {
+  if (!ids.length) return null;
+  return (
+    <Card title="Decisions that rested on what it removes" description="They stand, and their evidence stays frozen.">
+      <ul className="space-y-1">
+        {ids.map((id) => (
+          <CitingDecision key={id} id={id} />
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
+function CitingDecision({ id }: { id: number }) {
+  const summary = useApiQuery("GET /motions/{id}", { id: String(id) }).data?.summary;
+  return (
+    <li className="wrap-anywhere">
+      <Link className="link" href={`/motions/${id}`}>
+        Motion {id}
+      </Link>
+      {summary && `: ${summary}`}
+    </li>
+  );
 }
 
 export function DeclarationDiff({ motion: { evidence } }: Decision) {

@@ -5,6 +5,7 @@ import { Notice } from "@/components/ui/notice";
 import { formatList, formatTime } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
 import { usePreview } from "@/lib/queries/governance";
+import { inPlainWords } from "@/lib/rules/governance/wording";
 import type { Proposal } from "@/lib/schemas/motion-evidence";
 import type { Decision } from "./view";
 
@@ -13,10 +14,11 @@ const PROPOSED_AT: Partial<Record<Decision["motion"]["kind"], string>> = {
   policy: "settings",
   rubric: "evaluators",
   void: "agreement",
+  suite: "releases",
 };
 
 /** The last approval runs the checks again, so a governor is told beforehand if they would now fail. */
-function Today({ motion, short, proposal }: Decision & { proposal: Proposal }) {
+function Today({ motion, proposal }: Decision & { proposal: Proposal }) {
   const unmet = usePreview(motion.task, proposal).data?.checks.filter(({ ok }) => !ok);
   if (!unmet?.length) return null;
   return (
@@ -25,20 +27,20 @@ function Today({ motion, short, proposal }: Decision & { proposal: Proposal }) {
       role="status"
       title="Its checks no longer hold on today's data, so approval would change nothing"
     >
-      {short(unmet.map(({ message }) => message).join(" "))}
+      {inPlainWords(unmet.map(({ message }) => message).join(" "))}
     </Notice>
   );
 }
 
 /** What became of a motion, in a sentence. */
-export function Outcome({ motion, short }: Decision) {
+export function Outcome({ motion }: Decision) {
   const { status, quorum, votes, closedAt, closedBecause, evidence } = motion;
   const when = closedAt ? ` on ${formatTime(closedAt)}` : "";
   const by = (decision: string) =>
     formatList(votes.filter((it) => it.decision === decision).map((it) => it.voter.name));
   switch (status) {
     case "open":
-      return evidence.proposal && <Today {...{ motion, short }} proposal={evidence.proposal} />;
+      return evidence.proposal && <Today motion={motion} proposal={evidence.proposal} />;
     case "approved":
       return (
         <Notice
@@ -69,7 +71,7 @@ export function Outcome({ motion, short }: Decision) {
     case "stale":
       return (
         <Notice role="status" tone="warn" title="This motion is stale, and changes nothing">
-          {short(closedBecause ?? "")} An eval owner can{" "}
+          {inPlainWords(closedBecause ?? "")} An eval owner can{" "}
           <Link className="link" href={taskPath(motion.task, PROPOSED_AT[motion.kind] ?? "governance")}>
             propose it again
           </Link>{" "}

@@ -31,7 +31,7 @@ export function DecisionRecord({ motion }: Decision) {
   return (
     <Card
       title="The record"
-      description="The figures above are frozen under this hash. Their links open the cases as they stand today."
+      description="The motion's figures are frozen under this hash. Their links open the cases as they stand today."
       className="break-inside-avoid"
       actions={
         <ButtonLink download icon={Download} href={apiUrl("GET /motions/{id}/evidence", { id: motion.id })}>

@@ -47,7 +47,7 @@ function VoteForm({ motion: { id, evidenceSha256, approvals, quorum }, own }: { 
       {own && (
         <Notice tone="warn">You proposed this. If you approve it, it is marked as self-approved for ever.</Notice>
       )}
-      <Field label="Your reason" hint="Kept in the ledger, with the hash of this evidence.">
+      <Field label="Your reason" hint="The ledger keeps it, with the evidence that you saw.">
         <Textarea name="reason" required />
       </Field>
       <div className="flex gap-2">
@@ -109,7 +109,7 @@ export function VotePanel({ motion }: { motion: Motion }) {
   return (
     <Card
       id="vote"
-      title="Votes"
+      title={awaitsYou ? "Your vote" : "Votes"}
       description={`${approvals} of ${plural(quorum, "approval")}`}
       className="break-inside-avoid"
     >

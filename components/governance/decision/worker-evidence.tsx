@@ -2,11 +2,12 @@ import { RateBar } from "@/components/charts/rate-bar";
 import { Card } from "@/components/ui/card";
 import { Code } from "@/components/ui/code";
 import { DescriptionList } from "@/components/ui/description-list";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, formatDay, formatList, humanize, plural } from "@/lib/common/format";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { rateOf } from "@/lib/rules/calibration/tally";
 import { countOf } from "@/lib/rules/governance/checks";
-import { inScope, windowName, workerName } from "@/lib/rules/governance/wording";
+import { evaluatorNames, inScope, propertyName, windowName, workerName } from "@/lib/rules/governance/wording";
 import type { FactsOf, WindowFacts } from "@/lib/schemas/motion-evidence";
 import type { Decision } from "./view";
 
@@ -17,7 +18,7 @@ function describeWindow({ declared, from, to, cases }: WindowFacts) {
 }
 
 /** What people's labels say of the worker that a promotion or a swap would trust. */
-export function WorkerEvidence({ motion, short, facts }: Decision & { facts: FactsOf<"autonomy" | "worker"> }) {
+export function WorkerEvidence({ motion, facts }: Decision & { facts: FactsOf<"autonomy" | "worker"> }) {
   const promotion = facts.kind === "autonomy" ? facts : null;
   const scopes = facts.kind === "autonomy" ? [facts.scope] : facts.scopes;
   const scope = scopes.length === 1 ? scopes[0] : null;
@@ -46,7 +47,7 @@ export function WorkerEvidence({ motion, short, facts }: Decision & { facts: Fac
         {rates.map(({ property, tally, where, linked }) => (
           <RateBar
             key={property + where}
-            label={`People pass on ${property}: ${plural(countOf(tally), "label")}${where}`}
+            label={`People pass on ${propertyName(property)}: ${plural(countOf(tally), "label")}${where}`}
             rate={rateOf(tally)}
             bar={tests.length ? motion.evidence.basis.policy.minPassRate : undefined}
             href={linked ? href(property) : undefined}
@@ -56,10 +57,10 @@ export function WorkerEvidence({ motion, short, facts }: Decision & { facts: Fac
       <DescriptionList
         items={[
           { term: "It replaces", value: replaced.length > 0 && formatList(replaced) },
-          { term: "What counts", value: guards.length > 0 && `The cases that ${short(formatList(guards))} passed` },
+          { term: "What counts", value: guards.length > 0 && `The cases that ${evaluatorNames(guards)} passed` },
           { term: "The window", value: promotion && describeWindow(promotion.window) },
           ...(promotion?.exactChecks ?? []).map(({ key, pass, fail }) => ({
-            term: short(key),
+            term: evaluatorName(key),
             value: `Passed ${formatCount(pass)} and failed ${formatCount(fail)} in the window`,
           })),
           ...(facts.suite?.runs ?? []).map(({ suite, version, decision, sha256 }) => ({

@@ -5,11 +5,12 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Select } from "@/components/ui/field";
+import { POSITIONS } from "@/components/ui/position-badge";
 import { api } from "@/lib/queries/client";
 import { useCan } from "@/lib/queries/me";
 import { useUrlFilters } from "@/lib/queries/url";
 import { AT_POSITION } from "@/lib/rules/governance/briefing";
-import { inScope, workerName } from "@/lib/rules/governance/wording";
+import { inScope, positionName, workerName } from "@/lib/rules/governance/wording";
 import { rankOf } from "@/lib/rules/task-state";
 import { positionSchema } from "@/lib/schemas/declaration";
 import type { TaskDetail } from "@/lib/schemas/task";
@@ -25,11 +26,11 @@ function DemoteDialog({ task, place: { scope, position: from } }: { task: string
     <ConfirmDialog
       danger
       reason
-      title={`Demote to ${to}${inScope(scope)}?`}
+      title={`Demote to ${positionName(to)}${inScope(scope)}?`}
       description={`${AT_POSITION[to]} This takes effect at once, with no vote. The way back up is a promotion on new evidence.`}
       trigger={<Button icon={ArrowDown}>Demote</Button>}
-      confirm={`Demote to ${to}`}
-      success={`Demoted to ${to}`}
+      confirm="Demote"
+      success={`Demoted to ${positionName(to)}`}
       onConfirm={(reason) => api("POST /tasks/{task}/demotions", { task, scope, from, reason })}
     />
   );
@@ -59,7 +60,10 @@ export function AutonomyCard({ task: { task, workers }, state }: { task: TaskDet
               className="w-56"
               value={scope ?? ""}
               onChange={({ target }) => setFilters({ scope: target.value })}
-              options={state.positions.map((it) => ({ value: it.scope ?? "", label: `${it.scope}: ${it.position}` }))}
+              options={state.positions.map((it) => ({
+                value: it.scope ?? "",
+                label: `${it.scope}: ${POSITIONS[it.position].children}`,
+              }))}
             />
           )}
           {active && can("motions.propose") && <SwapDialog {...{ task, scope, workers, approved }} />}

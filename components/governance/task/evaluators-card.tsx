@@ -2,18 +2,20 @@
 
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { AuthorityBadge } from "@/components/calibration/authority-badge";
-import { TECHNIQUES } from "@/components/evaluators/wording";
 import { Card } from "@/components/ui/card";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Table, type Column } from "@/components/ui/table";
-import { formatMoney, formatPercent, humanize } from "@/lib/common/format";
+import { groupBy } from "@/lib/common/collections";
+import { evaluatorName } from "@/lib/common/evaluator-name";
+import { formatList, formatMoney, formatPercent, humanize } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
 import { isJudge } from "@/lib/rules/evaluators";
+import { roleAtGate } from "@/lib/rules/governance/role-at-gate";
+import { positionName } from "@/lib/rules/governance/wording";
 import type { Governance, GovernedEvaluator, Maturity } from "@/lib/schemas/governance";
+import { Fold } from "../fold";
 import { JudgeActions } from "../judge-actions";
 
-const PLACEMENTS = { blocking: "Before the effect", async: "Alongside the effect", offline: "After the effect" };
 const MATURITY: Record<Maturity, string> = {
   cold_start: "too little evidence",
   growing_evidence: "not yet trusted",
@@ -23,44 +25,50 @@ const MATURITY: Record<Maturity, string> = {
 
 const withNote = (main: ReactNode, note: ReactNode) => (
   <>
-    <div className="whitespace-nowrap">{main}</div>
-    <div className="text-muted text-xs whitespace-nowrap">{note}</div>
+    <div>{main}</div>
+    <div className="text-muted text-xs">{note}</div>
   </>
 );
+
+/** One line for each thing that is said of its placements, with the positions only where those differ. */
+function byPosition(
+  { placements }: GovernedEvaluator,
+  say: (placed: GovernedEvaluator["placements"][number]) => string,
+) {
+  const groups = [...groupBy(placements, say)];
+  return groups.map(([text, placed]) => (
+    <div key={text}>
+      {withNote(text, groups.length > 1 && `At ${formatList(placed.map(({ position }) => positionName(position)))}`)}
+    </div>
+  ));
+}
+
+const DETAILS: Column<GovernedEvaluator>[] = [
+  { header: "Evaluator", term: "evaluator", className: "font-medium wrap-anywhere", cell: (it) => evaluatorName(it) },
+  { header: "Authority", term: "blocking", cell: ({ authority }) => humanize(authority) },
+  { header: "Placement", term: "placement", cell: (it) => byPosition(it, ({ placement }) => humanize(placement)) },
+  { header: "Epistemic status", term: "epistemicStatus", cell: (it) => humanize(it.epistemic_status) },
+  { header: "Maturity", cell: ({ maturity }) => withNote(humanize(maturity), MATURITY[maturity]) },
+];
 
 export function EvaluatorsCard({ task, governance: { state, evaluators } }: { task: string; governance: Governance }) {
   const { actionCostUsd } = state.policy;
   const name = (it: GovernedEvaluator) =>
     isJudge(it) ? (
-      <Link className="link font-medium" href={taskPath(task, "judges", it.key)}>
-        {it.version}
+      <Link className="link" href={taskPath(task, "judges", it.key)}>
+        {evaluatorName(it)}
       </Link>
     ) : (
-      <span className="font-medium">{TECHNIQUES[it.technique]}</span>
+      evaluatorName(it)
     );
   const columns: Column<GovernedEvaluator>[] = [
+    { header: "Evaluator", term: "evaluator", className: "font-medium wrap-anywhere", cell: name },
+    { header: "What happens to a case", wide: true, cell: (it) => byPosition(it, (placed) => roleAtGate(it, placed)) },
     {
-      header: "Evaluator",
-      cell: (it) =>
-        withNote(name(it), `${it.property}, ${isJudge(it) ? TECHNIQUES[it.technique] : `version ${it.version}`}`),
-    },
-    {
-      header: "Authority",
-      cell: (it) =>
-        it.authority === "blocking" ? <AuthorityBadge judge={it} /> : <span className="text-muted">Advisory</span>,
-    },
-    {
-      header: "Runs",
-      cell: ({ placements }) =>
-        placements.map(({ position, placement }) => (
-          <div key={position}>{withNote(PLACEMENTS[placement], `placed ${placement} at ${position}`)}</div>
-        )),
-    },
-    {
-      header: "Calibration",
+      header: "Status",
+      term: "status",
       cell: ({ status }) => (status ? <StatusBadge status={status} /> : <span className="text-muted">Needs none</span>),
     },
-    { header: "Maturity", cell: ({ maturity }) => withNote(humanize(maturity), MATURITY[maturity]) },
     {
       header: "A verdict costs",
       align: "right",
@@ -77,28 +85,32 @@ export function EvaluatorsCard({ task, governance: { state, evaluators } }: { ta
     {
       header: "Actions",
       hideHeader: true,
+      wide: true,
       cell: (it) =>
         isJudge(it) &&
         state.status === "active" && (
-          <div className="flex flex-col items-end gap-1.5">
+          <div className="flex flex-wrap gap-1.5 sm:justify-end">
             <JudgeActions size="sm" task={task} judge={it} />
           </div>
         ),
     },
   ];
-  const guarded = actionCostUsd === null ? "" : ` The action that they guard costs ${formatMoney(actionCostUsd)}.`;
+  const rows = evaluators.toSorted((a, b) => b.authority.localeCompare(a.authority));
+  const guarded = actionCostUsd === null ? "" : ` An action costs ${formatMoney(actionCostUsd)}.`;
   return (
-    <Card
-      flush
-      title="Who holds authority"
-      description={`Only a blocking evaluator that runs before the effect can stop it.${guarded}`}
-    >
-      <Table
-        label="Evaluators"
-        columns={columns}
-        rows={evaluators.toSorted((a, b) => b.authority.localeCompare(a.authority))}
-        rowKey={({ key }) => key}
-      />
-    </Card>
+    <div className="space-y-2">
+      <Card
+        flush
+        title="Who can stop an action"
+        description={`A judge gains that authority only by a handoff.${guarded}`}
+      >
+        <Table label="Evaluators" columns={columns} rows={rows} rowKey={({ key }) => key} />
+      </Card>
+      <Fold title="Details" hint="How each evaluator is declared">
+        <Card flush>
+          <Table label="As declared" columns={DETAILS} rows={rows} rowKey={({ key }) => key} />
+        </Card>
+      </Fold>
+    </div>
   );
 }

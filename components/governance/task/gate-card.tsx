@@ -1,6 +1,7 @@
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code";
 import { Stat, StatRow } from "@/components/ui/stat";
+import { Term } from "@/components/ui/term";
 import { formatCount } from "@/lib/common/format";
 import { apiUrl } from "@/lib/queries/client";
 import { useCan } from "@/lib/queries/me";
@@ -11,15 +12,15 @@ export function GateCard({ task, gate: { allow, hold, block, waiting } }: { task
   if (allow + hold + block + waiting === 0) {
     return (
       <Card
-        title="The gate"
-        description="No one has asked it in the last 7 days. A worker's runtime asks before each effect:"
+        title={<Term id="gate">The gate</Term>}
+        description="No one has asked it in the last 7 days. Your code asks before each action:"
       >
         <CodeBlock label="The call">{`POST ${apiUrl("POST /tasks/{task}/cases/{id}/gate", { task, id: "CASE_ID" })}`}</CodeBlock>
       </Card>
     );
   }
   return (
-    <Card title="The gate" description="Its answers in the last 7 days.">
+    <Card title={<Term id="gate">The gate</Term>} description="Its answers in the last 7 days.">
       <StatRow>
         <Stat label="Allowed" value={formatCount(allow)} />
         <Stat label="Blocked" value={formatCount(block)} />

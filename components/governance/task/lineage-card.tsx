@@ -8,7 +8,6 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Time } from "@/components/ui/time";
 import { withQuery } from "@/lib/common/paths";
 import type { Governance } from "@/lib/schemas/governance";
-import { useShortNames } from "../use-short-names";
 
 const ICONS = new Map([
   ["authority.granted", ShieldCheck],
@@ -20,7 +19,6 @@ const ICONS = new Map([
 ]);
 
 export function LineageCard({ task, lineage }: { task: string; lineage: Governance["lineage"] }) {
-  const short = useShortNames(task);
   return (
     <Card
       title="How power has moved"
@@ -32,7 +30,7 @@ export function LineageCard({ task, lineage }: { task: string; lineage: Governan
     >
       {!lineage.length && (
         <EmptyState icon={GitCommitVertical} title="No power has moved yet">
-          Once a grader meets its bar, propose it as blocking. Each handoff, promotion and suspension is listed here.
+          Once a judge meets its bar, propose a handoff to it. Each handoff, promotion and suspension is listed here.
         </EmptyState>
       )}
       <ol aria-label="Lineage">
@@ -47,7 +45,7 @@ export function LineageCard({ task, lineage }: { task: string; lineage: Governan
                 <span className="bg-line w-px flex-1 group-last:hidden" />
               </div>
               <div className="min-w-0 pt-1 pb-4 wrap-anywhere group-last:pb-0">
-                <p className="font-medium">{short(text)}</p>
+                <p className="font-medium">{text}</p>
                 <p className="text-muted text-xs">
                   <Time value={at} format="day" /> · {by} ·{" "}
                   <Link

@@ -8,18 +8,18 @@ import { usePreview } from "@/lib/queries/governance";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import { gatingPeople, positionAfter, withNextStep } from "@/lib/rules/governance/next-step";
+import { positionName } from "@/lib/rules/governance/wording";
 import type { Declaration } from "@/lib/schemas/declaration";
 import { CheckList } from "../check-list";
 import { ProposeWaiting } from "../pending-declaration";
 import { ProposeDialog } from "../propose-dialog";
-import { useShortNames } from "../use-short-names";
 import type { Place } from "./position-steps";
 
 type NextStepProps = { task: string; place: Place; declaration: Declaration };
 
 function Promotion({ task, place: { scope }, declaration }: NextStepProps) {
   const { to, execution } = declaration.promotion;
-  const [can, short] = [useCan(), useShortNames(task)];
+  const can = useCan();
   const proposal = { kind: "autonomy", to, scope } as const;
   return (
     <QueryView query={usePreview(task, proposal)}>
@@ -27,7 +27,9 @@ function Promotion({ task, place: { scope }, declaration }: NextStepProps) {
         <div className="space-y-3">
           <div className="flex flex-wrap items-center justify-between gap-2">
             <div>
-              <h3 className="font-semibold">{eligible ? `Ready for ${to}` : `What ${to} needs`}</h3>
+              <h3 className="font-semibold">
+                {eligible ? `Ready for ${positionName(to)}` : `What ${positionName(to)} needs`}
+              </h3>
               <p className="text-muted">
                 {checks.filter(({ ok }) => ok).length} of {checks.length} checks are met.{" "}
                 {execution === "automatic" && !checks.some(({ name }) => name === "needs_votes")
@@ -46,7 +48,7 @@ function Promotion({ task, place: { scope }, declaration }: NextStepProps) {
               />
             )}
           </div>
-          <CheckList checks={checks} short={short} />
+          <CheckList checks={checks} />
         </div>
       )}
     </QueryView>
@@ -61,16 +63,18 @@ function DeclareStep({ task, place: { scope, position }, declaration }: NextStep
   return (
     <div className="flex flex-wrap items-center justify-between gap-2">
       <div className="min-w-0 flex-1 basis-64">
-        <h3 className="font-semibold">{to ? `What ${to} needs` : "A person still approves each case"}</h3>
+        <h3 className="font-semibold">{to ? `What ${positionName(to)} needs` : "A person still approves each case"}</h3>
         <p className="text-muted">
-          {to && declaration.promotion.from !== position && `The task declares no step up from ${position} yet. `}
-          {isHeld && `As declared, the gate holds every case for a person at ${to ?? position}. `}
+          {to &&
+            declaration.promotion.from !== position &&
+            `The task declares no step up from ${positionName(position)} yet. `}
+          {isHeld && `As declared, the gate holds every case for a person at ${positionName(to ?? position)}. `}
           The next version of the declaration can change that{to && ". The promotion is then a decision of its own"}.
         </p>
       </div>
       {useCan()("tasks.edit") && (
         <Button icon={ArrowUp} pending={declare.isPending} onClick={() => declare.mutate()}>
-          {to ? `Declare the step to ${to}` : "Let people watch instead"}
+          {to ? `Declare the step to ${positionName(to)}` : "Let people watch instead"}
         </Button>
       )}
       <ProposeWaiting declared={declare.data} onClose={declare.reset} />

@@ -26,9 +26,8 @@ export function PositionSteps({ place }: { place: Place }) {
             )}
           >
             <div className="flex items-center gap-2 font-semibold">
-              <Icon aria-hidden className={clsx("size-4", step === rank ? "text-accent" : "text-muted")} />
+              <Icon aria-hidden className={clsx("size-4 shrink-0", step === rank ? "text-accent" : "text-muted")} />
               {name}
-              {name.toLowerCase() !== position && <span className="text-muted font-normal">{position}</span>}
             </div>
             <p className="text-muted mt-0.5 text-xs">{AT_POSITION[position]}</p>
             {step === rank && (

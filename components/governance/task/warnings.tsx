@@ -1,20 +1,20 @@
 "use client";
 
 import { Notice } from "@/components/ui/notice";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatList } from "@/lib/common/format";
+import { propertyName } from "@/lib/rules/governance/wording";
 import type { Governance } from "@/lib/schemas/governance";
 import { JudgeActions } from "../judge-actions";
-import { useShortNames } from "../use-short-names";
 
 /** Where a task is not run as its declaration would suggest. */
 export function Warnings({ task, governance: { state, evaluators } }: { task: string; governance: Governance }) {
-  const short = useShortNames(task);
   const { deployment } = state.declaration;
   function successors(property: string) {
     const fit = evaluators.filter(
       (it) => it.property === property && it.authority === "advisory" && it.status === "meets",
     );
-    const names = formatList(fit.map(({ key }) => short(key)));
+    const names = formatList(fit.map(({ key }) => evaluatorName(key)));
     return fit.length ? ` ${names} ${fit.length > 1 ? "meet" : "meets"} the bar, and could take over.` : "";
   }
   return (
@@ -25,7 +25,7 @@ export function Warnings({ task, governance: { state, evaluators } }: { task: st
           <Notice
             key={judge.key}
             tone="bad"
-            title={`${short(judge.key)} is suspended, so the gate holds every case for people`}
+            title={`${evaluatorName(judge.key)} is suspended, so the gate holds every case for people`}
             action={
               <div className="flex flex-wrap gap-2 empty:hidden">
                 <JudgeActions task={task} judge={judge} />
@@ -36,13 +36,13 @@ export function Warnings({ task, governance: { state, evaluators } }: { task: st
           </Notice>
         ))}
       {state.withPeople.map((property) => (
-        <Notice key={property} tone="warn" title={`People decide ${property} until the next succession`}>
-          Its grader gave up its authority, so the gate holds every case.{successors(property)}
+        <Notice key={property} tone="warn" title={`People decide ${propertyName(property)} until the next handoff`}>
+          Its judge gave up its authority, so the gate holds every case.{successors(property)}
         </Notice>
       ))}
       {state.adoptedWithoutEvidence && (
         <Notice tone="warn" title="Adopted without evidence">
-          The task&apos;s first declaration started past hitl, on votes alone.
+          The task&apos;s first declaration let actions go ahead with no person's approval, on votes alone.
         </Notice>
       )}
       {deployment !== "active" && (

@@ -3,6 +3,7 @@ import { judgeKey } from "@/test/builders";
 import { testConsole } from "@/test/console";
 import { governedTask } from "@/test/governance";
 import { blindSpotsOf, consequencesOf, stateAfter } from "./briefing";
+import { whatGetsThrough } from "./what-gets-through";
 
 const app = testConsole();
 
@@ -15,23 +16,30 @@ test("what a governor is told beforehand is what approval then does", async () =
   async function approve(proposal) {
     const { evidence } = await owner.get(`/motions/${(await task.pass(proposal)).id}`);
     expect(stateAfter(evidence)).toEqual((await owner.get(`${path}/governance`)).state);
-    return { told: consequencesOf(evidence).join(" "), unknown: blindSpotsOf(evidence).join(" ") };
+    const [told, unknown] = [consequencesOf(evidence).join(" "), blindSpotsOf(evidence).join(" ")];
+    return { told, unknown, through: whatGetsThrough(evidence)[0].lead };
   }
 
   await approve({ kind: "succession", candidate: judgeKey("a") });
   const handoff = await approve({ kind: "succession", candidate: judgeKey("b") });
-  expect(handoff.told).toContain(`${judgeKey("a")} becomes advisory`);
+  expect(handoff.told).toContain("Quality judge a no longer stops anything");
   // 60 of 60 has a lower bound of 0.025 ** (1 / 60), which is 94%.
   expect(handoff.unknown).toContain("could miss as many as 6% of failures");
 
   const promotion = await approve({ kind: "autonomy", to: "hotl" });
   expect(promotion.unknown).toContain("the task has no suite");
+  // None of the 120 cases that the judge passed is a failure, and 1 - 0.025 ** (1 / 120) is 0.0303.
+  expect(promotion.through).toMatch(/^Up to 31 failures in every 1,000 cases that go ahead/);
+
+  // All 180 labelled cases count for a handoff: 1 - 0.025 ** (1 / 180) is 0.0203.
+  const back = await approve({ kind: "succession", candidate: judgeKey("a") });
+  expect(back.through).toBe("Up to 21 failures in every 1,000 cases could get through, against up to 21 now.");
 
   const { declaration, latestVersion } = await task.read();
   const evaluators = declaration.evaluators.map((it) => ({ ...it, authority: "blocking" }));
   await owner.post("/tasks", { ...declaration, evaluators, version: latestVersion + 1 });
   const declared = await approve({ kind: "declaration" });
-  expect(declared.told).toContain(`${judgeKey("a")} starts suspended`);
+  expect(declared.told).toContain("Quality judge b starts suspended");
   expect(declared.unknown).toBe("");
 });
 
@@ -60,7 +68,13 @@ test("a worker's motion shows each time that a suite came to ask less", async ()
 
   const { evidence } = await owner.get(`/motions/${(await task.pass({ kind: "worker", worker: "w2" })).id}`);
   expect(evidence.influences.suiteChanges.map(({ how }) => how)).toEqual([
-    ["dropped 1 scenario", "eased 2 scenarios", `dropped ${b}`, `lowered the floor of ${a}`, "raised the cost budget"],
+    [
+      "dropped 1 scenario",
+      "eased 2 scenarios",
+      "dropped Quality judge b",
+      "lowered the floor of Quality judge a",
+      "raised the cost budget",
+    ],
     ["retired it"],
   ]);
   expect(blindSpotsOf(evidence).join(" ")).not.toContain("“release”");

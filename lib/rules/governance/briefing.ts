@@ -1,21 +1,22 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatAge, formatCount, formatList, formatPercent, plural } from "@/lib/common/format";
 import type { Position } from "@/lib/schemas/declaration";
 import type { FactsOf, JudgeFacts, Grounds } from "@/lib/schemas/motion-evidence";
 import { isPastHitl } from "../declaration-change";
 import { weakeningsOf } from "../release/weakenings";
-import { describeSaving } from "../runner/cascade";
 import { applyEntry, type TaskState } from "../task-state";
 import { classStanding, countOf } from "./checks";
 import { effectOf, restoredBy } from "./effect";
-import { inScope, workerName } from "./wording";
+import { answerOn } from "./gate-load";
+import { evaluatorNames, inScope, inScopes, positionName, propertyName, workerName } from "./wording";
 
 // What a governor is told of a motion, beyond its checks. All of it follows from the frozen evidence.
 
 export const AT_POSITION: Record<Position, string> = {
-  manual: "People do the work, and the gate holds every effect.",
-  hitl: "A person approves each effect before it happens.",
-  hotl: "Effects go ahead on the evaluators' word, while a person watches.",
-  autonomous: "Effects go ahead on the evaluators' word.",
+  manual: "People do the work, and the gate holds every action.",
+  hitl: "A person approves each action before it happens.",
+  hotl: "Actions go ahead on the evaluators' word, while a person watches.",
+  autonomous: "Actions go ahead on the evaluators' word.",
 };
 
 /** The task as the motion would leave it. */
@@ -32,23 +33,28 @@ export function consequencesOf(grounds: Grounds): string[] {
     case "lift": {
       const { key, property } = facts.candidate;
       const replaced = facts.kind === "succession" ? facts.incumbents.map((it) => it.key) : [];
+      const after = stateAfter(grounds);
+      const stopping = after.positions.filter(({ scope }) => answerOn(after, scope, [key, "fail"]) === "block");
+      const where = stopping.length < after.positions.length ? inScopes(stopping.map(({ scope }) => scope)) : "";
+      const power = stopping.length
+        ? `when it fails a case${where}, the action is blocked`
+        : "it runs after the action, so it stops nothing yet";
       return [
-        `${key} decides ${property}${facts.kind === "lift" ? " again" : ""}: wherever it runs before an effect, its fail stops that effect.`,
-        ...(facts.kind === "succession" && facts.saving ? [`It ${describeSaving(facts.saving)}.`] : []),
-        ...replaced.map((it) => `${it} becomes advisory.`),
+        `${evaluatorName(key)} decides ${propertyName(property)}${facts.kind === "lift" ? " again" : ""}: ${power}.`,
+        ...replaced.map((it) => `${evaluatorName(it)} no longer stops anything.`),
         "The task's autonomy and its worker stay as they are.",
       ];
     }
     case "autonomy":
       return [
-        `The task moves up to ${facts.to}${inScope(facts.scope)}. ${AT_POSITION[facts.to]}`,
+        `The task moves up to ${positionName(facts.to)}${inScope(facts.scope)}. ${AT_POSITION[facts.to]}`,
         `Only ${workerName(facts.worker)} is trusted with that: another's cases are held for people.`,
         ...(isPastHitl(facts.to)
           ? ["People go on labelling a weekly sample, and too many fails in it demote the task."]
           : []),
       ];
     case "demotion":
-      return [`The task moves down to ${facts.to}${inScope(facts.scope)}. ${AT_POSITION[facts.to]}`];
+      return [`The task moves down to ${positionName(facts.to)}${inScope(facts.scope)}. ${AT_POSITION[facts.to]}`];
     case "worker":
       return [
         `The cases of ${workerName(facts.worker)} may pass the gate${inScope(facts.scopes.length > 1 ? null : facts.scopes[0]!)}, and those of any other worker are held for people.`,
@@ -57,9 +63,9 @@ export function consequencesOf(grounds: Grounds): string[] {
     case "fallback": {
       const restored = restoredBy({ ...grounds, facts });
       const next = restored
-        ? `${restored} still meets its bar, and returns.`
-        : "People decide until the next succession.";
-      return [`${facts.evaluator} becomes advisory.`, next];
+        ? `${evaluatorName(restored)} still meets its bar, and returns.`
+        : "People decide until the next handoff.";
+      return [`${evaluatorName(facts.evaluator)} no longer stops anything.`, next];
     }
     case "declaration":
       return [`Version ${facts.declaration.version} of the declaration takes effect.`, ...sideEffects(grounds)];
@@ -71,7 +77,8 @@ export function consequencesOf(grounds: Grounds): string[] {
       ];
     case "suite": {
       const { inForce, next, version } = facts;
-      if (!next) return [`A promotion or a worker swap no longer needs a passing run of the suite “${inForce.name}”.`];
+      if (!next)
+        return [`A promotion or a change of worker no longer needs a passing run of the suite “${inForce.name}”.`];
       const eased = weakeningsOf(inForce, next, () => false);
       return [
         `Version ${version + 1} of the suite “${inForce.name}” takes effect.`,
@@ -83,7 +90,7 @@ export function consequencesOf(grounds: Grounds): string[] {
     case "void":
       return [
         `${plural(facts.labels, "label")} of ${facts.source} stop counting, for good. They stay stored.`,
-        "A judge that is left without enough gold is suspended.",
+        "A judge that is left without enough labels is suspended.",
       ];
   }
 }
@@ -96,12 +103,15 @@ function sideEffects(grounds: Grounds): string[] {
     ({ scope, position }) => !before.positions.some((it) => it.scope === scope && it.position === position),
   );
   return [
-    ...moves.map(({ scope, position }) => `The task stands at ${position}${inScope(scope)}. ${AT_POSITION[position]}`),
+    ...moves.map(
+      ({ scope, position }) =>
+        `The task stands at ${positionName(position)}${inScope(scope)}. ${AT_POSITION[position]}`,
+    ),
     ...(before.status === "pending" && isPastHitl(after.declaration.initial_position)
       ? ["No evidence backs that start, so the task is marked as adopted without evidence."]
       : []),
-    ...added("suspended").map((key) => `${key} starts suspended, since no succession has approved it.`),
-    ...added("withPeople").map((property) => `People decide ${property} until the next succession.`),
+    ...added("suspended").map((key) => `${evaluatorName(key)} starts suspended, since no handoff has approved it.`),
+    ...added("withPeople").map((property) => `People decide ${propertyName(property)} until the next handoff.`),
     ...(after.declaration.promotion.execution === "automatic"
       ? ["A promotion whose checks are met lands by itself, with no vote."]
       : []),
@@ -127,11 +137,11 @@ function ofJudge(grounds: Grounds, { key, overall, classes, uncounted }: JudgeFa
   const unsettled = disputed + ambiguous + cannotJudge;
   const uncountable = uncounted.older + uncounted.proxy;
   return present([
-    `Its exact rates. ${key} could miss as many as ${formatPercent(1 - overall.tpr.lower)} of failures, and fail as much as ${formatPercent(1 - overall.tnr.lower)} of good work.`,
+    `Its exact rates. ${evaluatorName(key)} could miss as many as ${formatPercent(1 - overall.tpr.lower)} of failures, and fail as much as ${formatPercent(1 - overall.tnr.lower)} of good work.`,
     unproven.length > 0 && `That it meets the bar in each class. The labels do not settle that for ${named}.`,
     `That people are right. It is measured against their labels${unsettled ? `, less ${plural(unsettled, "case")} that they could not settle` : ""}.`,
     uncountable &&
-      `How it does on the labels that could not count, being older than it or a proxy: ${formatCount(uncountable)}.`,
+      `How it does on the labels that could not count, being older than it or not taken as the truth: ${formatCount(uncountable)}.`,
     `How it will do on new kinds of case, or if its model changes. It is suspended if it drifts, or once its calibration is ${formatAge(grounds.basis.policy.maxCalibrationAgeDays)} old.`,
   ]);
 }
@@ -149,9 +159,9 @@ function ofWorker({ basis }: Grounds, facts: FactsOf<"autonomy" | "worker">) {
       : !facts.gold.some(({ window }) => countOf(window)) &&
         "How its latest work fares: none of the window is labelled.",
     guards.length > 0 &&
-      `How good the worker is by itself. Its pass rate leaves out what ${formatList(guards)} would stop.`,
+      `How good the worker is by itself. Its pass rate leaves out what ${evaluatorNames(guards)} would stop.`,
     unlabelled.length > 0 &&
-      `What people would say of ${formatList([...new Set(unlabelled)])}, on which it has no gold.`,
+      `What people would say of ${formatList([...new Set(unlabelled)].map(propertyName))}, on which it has no labels.`,
     !facts.suite && "How it does on known hard cases, since the task has no suite.",
     "How it will do on new kinds of case, or on failures too rare for a sample to find.",
   ]);

@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatBar, formatRate, plural } from "@/lib/common/format";
 import type { Rate } from "@/lib/schemas/common";
 import type { Declaration } from "@/lib/schemas/declaration";
@@ -13,6 +14,7 @@ import { CONFIRM_BY } from "../calibration/drift-score";
 import { rateOf } from "../calibration/tally";
 import { isJudge } from "../evaluators";
 import type { TaskState } from "../task-state";
+import { propertyName } from "./wording";
 
 // When a task loses a position by itself: on evidence, and not on a run of bad luck.
 
@@ -102,11 +104,11 @@ export function describeEscape({ property, evaluator, failRate, observed }: Esca
   if (observed?.kind === "cusum") {
     const { steps } = observed;
     const fails = steps.filter(({ failed }) => failed).length;
-    return `People failed ${fails} of a run of ${plural(steps.length, "allowed case")} on ${property}. That is more than bad luck explains under the limit of ${limit}.`;
+    return `People failed ${fails} of a run of ${plural(steps.length, "allowed case")} on ${propertyName(property)}. That is more than bad luck explains under the limit of ${limit}.`;
   }
   const span = observed?.kind === "latest_verdicts" ? `latest ${plural(observed.judged, "case")}` : "last full window";
   const found = evaluator
-    ? `By ${evaluator}, ${rate} of the ${span} failed`
-    : `People failed ${rate} of the ${span} of allowed cases on ${property}`;
+    ? `By ${evaluatorName(evaluator)}, ${rate} of the ${span} failed`
+    : `People failed ${rate} of the ${span} of allowed cases on ${propertyName(property)}`;
   return `${found}. The limit is ${limit}.`;
 }

@@ -1,8 +1,8 @@
-import { formatList } from "@/lib/common/format";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import type { LedgerEvent } from "@/lib/schemas/ledger";
 import type { governanceEvents, SuspensionCause } from "@/lib/schemas/ledger/governance-events";
 import { rankOf } from "../task-state";
-import { inScope, inScopes, workerName } from "./wording";
+import { evaluatorNames, inPlainWords, inScope, inScopes, positionName, workerName } from "./wording";
 
 type GovernanceType = (typeof governanceEvents)[number]["shape"]["type"]["value"];
 export type GovernanceEvent = Extract<LedgerEvent, { type: GovernanceType }>;
@@ -20,13 +20,13 @@ export const DECISION_EVENTS = [
 const SUSPENSION_CAUSES: Record<SuspensionCause, string> = {
   below: "it fell below its bar",
   stale: "its calibration went stale",
-  uncalibrated: "too little gold is left to calibrate it",
+  uncalibrated: "too few labels are left to measure it",
 };
 
 export function describeGovernanceEvent(event: GovernanceEvent): string {
   switch (event.type) {
     case "motion.proposed":
-      return `Motion ${event.motion} proposed: ${event.summary}`;
+      return `Motion ${event.motion} proposed: ${inPlainWords(event.summary)}`;
     case "motion.voted":
       return `Voted to ${event.decision} motion ${event.motion}`;
     case "motion.closed": {
@@ -34,20 +34,20 @@ export function describeGovernanceEvent(event: GovernanceEvent): string {
       return `Motion ${event.motion} ${outcome}${event.selfApproved ? " by its own proposer" : ""}`;
     }
     case "authority.granted": {
-      const from = event.replaces.length ? ` from ${formatList(event.replaces)}` : "";
-      return `${event.evaluator} took blocking authority${from}`;
+      const from = event.replaces.length ? ` from ${evaluatorNames(event.replaces)}` : "";
+      return `${evaluatorName(event.evaluator)} took${from && " over"} the authority to stop actions${from}`;
     }
     case "suspension.lifted":
-      return `The suspension of ${event.evaluator} was lifted`;
+      return `The suspension of ${evaluatorName(event.evaluator)} was lifted`;
     case "position.changed": {
       const verb = rankOf(event.to) > rankOf(event.from) ? "Promoted" : "Demoted";
-      return `${verb}${event.automatic ? " automatically" : ""} from ${event.from} to ${event.to}${inScope(event.scope)}`;
+      return `${verb}${event.automatic ? " automatically" : ""} from ${positionName(event.from)} to ${positionName(event.to)}${inScope(event.scope)}`;
     }
     case "worker.approved":
       return `Approved ${workerName(event.worker)}${inScopes(event.scopes)}`;
     case "grader.suspended":
-      return `${event.evaluator} was suspended: ${SUSPENSION_CAUSES[event.because]}`;
+      return `${evaluatorName(event.evaluator)} was suspended: ${SUSPENSION_CAUSES[event.because]}`;
     case "grader.fell_back":
-      return `${event.evaluator} became advisory, and ${event.restored ? `${event.restored} returned` : "people decide"}`;
+      return `${evaluatorName(event.evaluator)} gave up its authority, and ${event.restored ? `${evaluatorName(event.restored)} returned` : "people decide"}`;
   }
 }

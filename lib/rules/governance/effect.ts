@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatList } from "@/lib/common/format";
 import type { Declaration } from "@/lib/schemas/declaration";
 import type { LedgerEvent } from "@/lib/schemas/ledger";
@@ -8,7 +9,7 @@ import { carriedPositions, isPastHitl } from "../declaration-change";
 import { fieldOf, showSetting } from "../policy-fields";
 import { standingOf } from "./checks";
 import { handOver } from "./hand-over";
-import { inScope, workerName } from "./wording";
+import { evaluatorNames, inPlainWords, inScope, positionName, workerName } from "./wording";
 
 function nextVersion(basis: TaskState, changes: Partial<Declaration>) {
   return {
@@ -95,13 +96,15 @@ export function summaryOf(grounds: Grounds): string {
   const { facts, basis } = grounds;
   switch (facts.kind) {
     case "succession": {
-      const from = facts.incumbents.length ? `, in place of ${formatList(facts.incumbents.map(({ key }) => key))}` : "";
-      return `Give ${facts.candidate.key} blocking authority${from}`;
+      const from = facts.incumbents.length
+        ? `, in place of ${evaluatorNames(facts.incumbents.map(({ key }) => key))}`
+        : "";
+      return `Give ${evaluatorName(facts.candidate.key)} the authority to stop actions${from}`;
     }
     case "lift":
-      return `Lift the suspension of ${facts.candidate.key}`;
+      return `Lift the suspension of ${evaluatorName(facts.candidate.key)}`;
     case "autonomy":
-      return `Promote from ${facts.from} to ${facts.to}${inScope(facts.scope)}, with ${workerName(facts.worker)}`;
+      return `Promote from ${positionName(facts.from)} to ${positionName(facts.to)}${inScope(facts.scope)}, with ${workerName(facts.worker)}`;
     case "worker":
       return `Approve ${workerName(facts.worker)}${facts.scopes.length === 1 ? inScope(facts.scopes[0]!) : ""}`;
     case "declaration":
@@ -118,12 +121,12 @@ export function summaryOf(grounds: Grounds): string {
     case "suite":
       return `${facts.next ? "Change" : "Retire"} the suite “${facts.inForce.name}”`;
     case "mend":
-      return facts.summary;
+      return inPlainWords(facts.summary);
     case "void":
       return `Void the labels of ${facts.source}`;
     case "demotion":
-      return `${facts.escape ? "Automatically demote" : "Demote"} from ${facts.from} to ${facts.to}${inScope(facts.scope)}`;
+      return `${facts.escape ? "Automatically demote" : "Demote"} from ${positionName(facts.from)} to ${positionName(facts.to)}${inScope(facts.scope)}`;
     case "fallback":
-      return `Fall back from ${facts.evaluator} to ${restoredBy({ ...grounds, facts }) ?? "people"}`;
+      return `Fall back from ${evaluatorName(facts.evaluator)} to ${evaluatorName(restoredBy({ ...grounds, facts }) ?? "people")}`;
   }
 }

@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { plural } from "@/lib/common/format";
 import { canonicalJson } from "@/lib/common/json";
 import type { Check, Escape, FactsOf, Grounds } from "@/lib/schemas/motion-evidence";
@@ -7,7 +8,7 @@ import { rankOf } from "../task-state";
 import { check, precondition, standsAt } from "./checks";
 import { demotes, describeEscape } from "./demotion";
 import { successionChecks } from "./succession-checks";
-import { inScope } from "./wording";
+import { inScope, positionName } from "./wording";
 import { promotionChecks, swapChecks } from "./worker-checks";
 
 /** Every requirement of a motion. It reads nothing but what the motion freezes, so an auditor can run it again. */
@@ -52,7 +53,9 @@ export function checksOf(grounds: Grounds): Check[] {
       const own = basis.predecessors.find((it) => it.evaluator === evaluator)?.predecessor;
       return precondition(
         "predecessor",
-        predecessor !== null && predecessor.key !== own && `${evaluator} did not succeed ${predecessor.key}.`,
+        predecessor !== null &&
+          predecessor.key !== own &&
+          `${evaluatorName(evaluator)} did not take over from ${evaluatorName(predecessor.key)}.`,
       );
     }
   }
@@ -82,7 +85,7 @@ function declarationChecks({ basis, at, facts: { declaration: next } }: Grounds<
     ({ position }) => !next.position_policy[position] || (raised && rankOf(position) < rankOf(start)),
   );
   const moves = positions.flatMap(({ scope, position }) =>
-    standsAt(basis, scope, position) ? [] : `It puts the task at ${position}${inScope(scope)}.`,
+    standsAt(basis, scope, position) ? [] : `It puts the task at ${positionName(position)}${inScope(scope)}.`,
   );
   return [
     ...precondition(
@@ -94,7 +97,7 @@ function declarationChecks({ basis, at, facts: { declaration: next } }: Grounds<
       "position_earned",
       !unearned,
       ["It starts no scope higher than that scope has earned.", ...moves].join(" "),
-      `It would start at ${start}, which the task has not earned${inScope(unearned?.scope ?? null)}. Only a promotion leads there.`,
+      `It would start at ${positionName(start)}, which the task has not earned${inScope(unearned?.scope ?? null)}. Only a promotion leads there.`,
     ),
   ];
 }

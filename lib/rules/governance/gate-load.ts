@@ -12,7 +12,7 @@ export type Load = Record<GateDecision, number>;
 type Judged = Pick<JudgeFacts, "key" | "traffic">;
 
 /** The gate's first answer on the approved worker's case, when every evaluator passes it but the one named. */
-function answerOn(state: TaskState, scope: string | null, exception?: [key: string, outcome: Outcome]) {
+export function answerOn(state: TaskState, scope: string | null, exception?: [key: string, outcome: Outcome]) {
   const keys = state.declaration.evaluators.map(keyOf);
   const verdicts = new Map<string, Outcome>(keys.map((key) => [key, "pass"]));
   if (exception) verdicts.set(...exception);

@@ -1,4 +1,4 @@
-import { formatList } from "@/lib/common/format";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import type { Status } from "@/lib/schemas/calibration";
 import type { Declaration, Evaluator, Position } from "@/lib/schemas/declaration";
 import type { GateDecision, GateReason } from "@/lib/schemas/gate";
@@ -6,7 +6,7 @@ import type { Outcome } from "@/lib/schemas/ingest";
 import { keyOf } from "../../schemas/evaluator-key";
 import { humanEvaluator, isBlockingJudge, isJudge, placementOf } from "../evaluators";
 import { lowestPosition, type TaskState } from "../task-state";
-import { workerName } from "./wording";
+import { evaluatorNames, propertyName, workerName } from "./wording";
 
 /** All that the gate knows of a case. Evaluators are named by key. */
 export type GateFacts = {
@@ -82,7 +82,9 @@ export function ruleOn(state: TaskState, facts: GateFacts, now: Date): Ruling {
   if (open.length) return ruling("hold", open, [...new Set(open.flatMap((it) => it.properties))]);
   if (concerns.length)
     return ruling("allow", [{ code: "person_passed", message: "It needed a person, who passed it." }]);
-  const message = gating.length ? `Passed by ${formatList(gating.map(keyOf))}.` : `No evaluator gates at ${position}.`;
+  const message = gating.length
+    ? `Passed by ${evaluatorNames(gating.map(keyOf))}.`
+    : "No evaluator has to pass it before the action.";
   return ruling("allow", [{ code: "passed", message }]);
 }
 
@@ -92,8 +94,7 @@ export const HOLD_EXPIRED: GateReason = {
 };
 
 function haltsOf({ declaration }: TaskState, position: Position): GateReason[] {
-  if (declaration.deployment === "disabled")
-    return [{ code: "disabled", message: "The task's deployment is disabled." }];
+  if (declaration.deployment === "disabled") return [{ code: "disabled", message: "The task is disabled." }];
   return position === "manual" ? [{ code: "manual", message: "The task is manual: people do this work." }] : [];
 }
 
@@ -104,7 +105,7 @@ function* machineFailures(
 ): Generator<GateReason> {
   for (const evaluator of gating.map(keyOf)) {
     if (verdicts.get(evaluator) === "fail" && !suspended.includes(evaluator)) {
-      yield { code: "failed", evaluator, message: `${evaluator} failed it.` };
+      yield { code: "failed", evaluator, message: `${evaluatorName(evaluator)} failed it.` };
     }
   }
 }
@@ -113,14 +114,17 @@ function* machineFailures(
 const peopleFailures = ({ gold }: GateFacts, asked: string[]) =>
   asked.flatMap((property): GateReason[] => {
     const verdict = gold.get(property)?.verdict;
-    if (verdict === "ambiguous") return [{ code: "ambiguous", message: `People found it ambiguous on ${property}.` }];
-    return verdict === "fail" ? [{ code: "person_failed", message: `A person failed it on ${property}.` }] : [];
+    if (verdict === "ambiguous")
+      return [{ code: "ambiguous", message: `People found it ambiguous on ${propertyName(property)}.` }];
+    return verdict === "fail"
+      ? [{ code: "person_failed", message: `A person failed it on ${propertyName(property)}.` }]
+      : [];
   });
 
 /** What a person judges when the whole case is in question: the nearest thing to an approval that is declared. */
 function approvalProperties(declaration: Declaration): string[] {
   const { evaluators } = declaration;
-  // An outcome comes after the effect, so no one can judge it beforehand.
+  // An outcome comes after the action, so no one can judge it beforehand.
   const people = evaluators.filter(({ technique, target }) => technique === "human" && target !== "outcome");
   const choices = [
     people.filter((it) => isGating(declaration, "hitl", it)),
@@ -137,22 +141,28 @@ const SILENCE = { abstained: "abstained", error: "gave an error", missing: "has 
 function* concernsOf(state: TaskState, facts: GateFacts, position: Position, gating: Evaluator[]): Generator<Concern> {
   const { declaration, suspended } = state;
   const whole = approvalProperties(declaration);
-  if (position === "hitl") yield { code: "hitl", properties: whole, message: "At hitl a person approves each effect." };
+  if (position === "hitl")
+    yield { code: "hitl", properties: whole, message: "A person approves each case of this task." };
 
   for (const it of gating) {
     const [evaluator, outcome] = [keyOf(it), facts.verdicts.get(keyOf(it)) ?? ("missing" as const)];
     const exact = it.technique === "deterministic";
     const about = { evaluator, properties: exact && !humanEvaluator(declaration, it.property) ? whole : [it.property] };
     if (it.technique === "human") {
-      yield { ...about, code: "person_gates", message: `A person decides ${it.property}.` };
+      yield { ...about, code: "person_gates", message: `A person decides ${propertyName(it.property)}.` };
     } else if (outcome !== "pass" && outcome !== "fail") {
       const rule = exact ? " A person's pass cannot stand in for an exact check." : "";
-      yield { ...about, code: "no_verdict", needsVerdict: exact, message: `${evaluator} ${SILENCE[outcome]}.${rule}` };
+      yield {
+        ...about,
+        code: "no_verdict",
+        needsVerdict: exact,
+        message: `${evaluatorName(evaluator)} ${SILENCE[outcome]}.${rule}`,
+      };
     } else if (outcome === "pass" && facts.contested.includes(evaluator)) {
       yield {
         ...about,
         code: "due_for_review",
-        message: `${evaluator} has both passed and failed this input and output.`,
+        message: `${evaluatorName(evaluator)} has both passed and failed this input and output.`,
       };
     }
   }
@@ -160,12 +170,12 @@ function* concernsOf(state: TaskState, facts: GateFacts, position: Position, gat
   for (const it of declaration.evaluators.filter(isBlockingJudge)) {
     const about = { evaluator: keyOf(it), properties: [it.property] };
     if (suspended.includes(about.evaluator)) {
-      yield { ...about, code: "suspended", message: `${about.evaluator} is suspended.` };
+      yield { ...about, code: "suspended", message: `${evaluatorName(it)} is suspended.` };
     } else if (facts.classStatus.get(about.evaluator) === "below") {
       yield {
         ...about,
         code: "class_below",
-        message: `${about.evaluator} is below its bar in the class “${facts.class}”.`,
+        message: `${evaluatorName(it)} is below its bar in the class “${facts.class}”.`,
       };
     }
   }
@@ -173,14 +183,14 @@ function* concernsOf(state: TaskState, facts: GateFacts, position: Position, gat
     yield {
       code: "with_people",
       properties: [property],
-      message: `People decide ${property} until the next succession.`,
+      message: `People decide ${propertyName(property)} until the next handoff.`,
     };
   }
   for (const property of facts.disagreements.filter((it) => humanEvaluator(declaration, it))) {
     yield {
       code: "disagreement",
       properties: [property],
-      message: `People persistently disagree on ${property} in its class.`,
+      message: `People persistently disagree on ${propertyName(property)} in its class.`,
     };
   }
 

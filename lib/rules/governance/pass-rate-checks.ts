@@ -5,7 +5,7 @@ import { designEffectIn, rateOf, scaled } from "../calibration/tally";
 import { stepTo } from "../monitors/finding";
 import { check, countOf, drawSize, isShownOver } from "./checks";
 import { passRateTest } from "./pass-rate-test";
-import { inScope, workerName } from "./wording";
+import { evaluatorNames, inScope, propertyName, workerName } from "./wording";
 
 type WorkerGrounds = Grounds<FactsOf<"autonomy" | "worker">>;
 type Shortfall = { message: string; labels: number | null; property?: string };
@@ -24,12 +24,16 @@ export const passRateChecks = (grounds: WorkerGrounds, scopes: PassRateFacts[]):
   scopes.length ? [passRate(grounds, scopes), windowGold(grounds, scopes)] : [];
 
 const ratesOf = (scopes: PassRateFacts[]) =>
-  scopes.flatMap(({ scope, gold }) => gold.map((it) => ({ ...it, where: `on ${it.property}${inScope(scope)}` })));
+  scopes.flatMap(({ scope, gold }) =>
+    gold.map((it) => ({ ...it, where: `on ${propertyName(it.property)}${inScope(scope)}` })),
+  );
 
 function passRate(grounds: WorkerGrounds, scopes: PassRateFacts[]) {
   const shortfalls = scopes.flatMap((it) => shortfallsIn(grounds, it));
   const next = shortfalls.find(({ labels }) => labels);
-  const rates = formatList(ratesOf(scopes).map(({ all, where }) => `${formatRate(rateOf(all))} ${where}`));
+  const rates = formatList(
+    ratesOf(scopes).map(({ all, where }) => `${formatRate(rateOf(all), 0, grounds.basis.policy.minPassRate)} ${where}`),
+  );
   const limits = [...new Set(scopes.flatMap(limitsOf))];
   return check(
     "pass_rate",
@@ -44,7 +48,9 @@ function passRate(grounds: WorkerGrounds, scopes: PassRateFacts[]) {
 }
 
 const limitsOf = ({ guards = [], since }: PassRateFacts) => [
-  ...(guards.length ? [`Only cases that ${formatList(guards)} passed count, since no others would get through.`] : []),
+  ...(guards.length
+    ? [`Only cases that ${evaluatorNames(guards)} passed count, since no others would get through.`]
+    : []),
   ...(since ? [`Only cases since the demotion of ${formatDay(since)} count.`] : []),
 ];
 
@@ -54,19 +60,19 @@ function shortfallsIn(
 ): Shortfall[] {
   const { minPassRate, minLabels, maxCalibrationAgeDays } = policy;
   if (!gold.length) {
-    const message = `No case of ${workerName(worker)}${inScope(scope)} has counted ground-truth gold. A suite's trials never count, and labels from holds only once a sample draws them.`;
+    const message = `No case of ${workerName(worker)}${inScope(scope)} has a label that counts. A suite's trials never count, and labels from holds only once a sample draws them.`;
     return [{ message, labels: 100 }];
   }
   return gold.flatMap((counts): Shortfall | [] => {
     const { property, all, tested, recent = 0 } = counts;
-    const where = `on ${property}${inScope(scope)}`;
+    const where = `on ${propertyName(property)}${inScope(scope)}`;
     const { isShown, isRecent } = passRateTest(counts, policy);
     if (!countOf(tested)) return { property, labels: 100, message: `No label ${where} counts yet.` };
     if (!isShown) {
       const labels = labelsUntil(countOf(tested), (by) => isShownOver(scaled(tested, by), minPassRate));
       const [disputed, worth] = [countOf(tested) - countOf(all), Math.round(countOf(tested) / designEffectIn(tested))];
       const sentences = [
-        `People pass ${formatRate(rateOf(all))} ${where}, which is not shown to be over the bar of ${formatBar(minPassRate)}.`,
+        `People pass ${formatRate(rateOf(all), 0, minPassRate)} ${where}, which is not shown to be over the bar of ${formatBar(minPassRate)}.`,
         disputed && `${plural(disputed, "open dispute counts", "open disputes count")} against it.`,
         worth < countOf(tested) &&
           `The cases repeat, so ${plural(countOf(tested), "label")} are worth about ${plural(worth, "independent one")}.`,
@@ -85,14 +91,16 @@ function shortfallsIn(
 function windowGold({ task, basis: { policy }, facts }: WorkerGrounds, scopes: PassRateFacts[]) {
   const rates = ratesOf(scopes);
   const under = rates.filter((it) => !passRateTest(it, policy).windowHolds);
-  const shown = formatList(under.map(({ window, where }) => `${formatRate(rateOf(window))} ${where}`));
+  const shown = formatList(
+    under.map(({ window, where }) => `${formatRate(rateOf(window), 0, policy.minPassRate)} ${where}`),
+  );
   const cases = facts.kind === "autonomy" ? { from: facts.window.from?.slice(0, 10) } : { worker: facts.worker };
   return check(
     "window_gold",
     !under.length,
     rates.some(({ window }) => countOf(window))
       ? "The labels in the window do not show a recent fall."
-      : "The window has no counted gold of its own, so it shows no recent fall.",
+      : "The window has no counted labels of its own, so it shows no recent fall.",
     `In the window itself people pass ${shown}, clearly under the bar of ${formatBar(policy.minPassRate)}.`,
     stepTo("See what they failed", task, "cases", { gold: "fail", ...cases }),
   );

@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatBar, formatCount, formatList, formatRate, plural } from "@/lib/common/format";
 import type { Status } from "@/lib/schemas/calibration";
 import type { Check, FactsOf, JudgeFacts, Grounds, IncumbentFacts } from "@/lib/schemas/motion-evidence";
@@ -19,6 +20,7 @@ import {
   standingOf,
 } from "./checks";
 import { labelsOnBoth } from "./labels-on-both";
+import { STANDING } from "./wording";
 
 type Handoff = Grounds<FactsOf<"succession" | "lift">>;
 
@@ -31,7 +33,7 @@ export function successionChecks(grounds: Handoff): Check[] {
     ...bestOfMany(grounds),
     noClassBelow(grounds, facts.candidate),
     ...(facts.kind === "succession" ? facts.incumbents.map((it) => withinMargin(grounds, it)) : []),
-    attribution(grounds, basis.lastSwapAt, "worker swap"),
+    attribution(grounds, basis.lastSwapAt, "change of worker"),
   ];
 }
 
@@ -39,33 +41,34 @@ const triesOf = ({ facts }: Handoff) => (facts.kind === "succession" ? (facts.be
 
 function unfitness({ facts: { kind, candidate }, basis }: Handoff) {
   const { key } = candidate;
-  if (kind === "lift") return !basis.suspended.includes(key) && `${key} is not suspended.`;
+  if (kind === "lift") return !basis.suspended.includes(key) && `${evaluatorName(key)} is not suspended.`;
   const blocks = basis.declaration.evaluators.some((it) => keyOf(it) === key && it.authority === "blocking");
-  return blocks && `${key} already has blocking authority.`;
+  return blocks && `${evaluatorName(key)} already has the authority to stop actions.`;
 }
 
 function meetsBar(grounds: Handoff, candidate: JudgeFacts): Check {
-  const { key, overall, uncounted } = candidate;
+  const { overall, uncounted } = candidate;
+  const [name, { policy }] = [evaluatorName(candidate.key), grounds.basis];
   const { status, explanation } = standingOf(grounds, candidate);
   // A handoff is stricter on proxy gold and missing verdicts. What it finds then is not the judge's status.
   const opening =
     uncounted.proxy || uncounted.missingVerdicts
-      ? `${key} does not meet the bar as a handoff counts it.`
-      : `${key} is ${status === "below" ? "below the bar" : status}.`;
+      ? `${name} does not meet the bar as a handoff counts it.`
+      : `${name} ${STANDING[status]}.`;
   const notes = [
     uncounted.older &&
       `Not counted: ${plural(uncounted.older, "label")} from before this version was registered, which it could have been tuned to.`,
-    uncounted.proxy && `Not counted: ${plural(uncounted.proxy, "label")} whose gold is a proxy, not ground truth.`,
+    uncounted.proxy && `Not counted: ${plural(uncounted.proxy, "label")} that the task does not take as the truth.`,
     uncounted.samples &&
       overall.freshPairs === undefined &&
-      `Left out until each stratum has a label that counts: ${plural(uncounted.samples, "sample")}.`,
+      `Left out until each part of the draw has a label that counts: ${plural(uncounted.samples, "sample")}.`,
     uncounted.missingVerdicts &&
       `It has no verdict on ${plural(uncounted.missingVerdicts, "labelled case")}, and each counts as an error.`,
   ];
   return check(
     "meets_bar",
     status === "meets",
-    `${key} meets the bar: it catches ${formatRate(overall.tpr)} of failures and passes ${formatRate(overall.tnr)} of good work.`,
+    `${name} meets the bar: it catches ${formatRate(overall.tpr, 0, policy.minTpr)} of failures and passes ${formatRate(overall.tnr, 0, policy.minTnr)} of good work.`,
     [opening, explanation, ...notes].filter(Boolean).join(" "),
     stepToMeet(grounds.task, candidate, status),
   );
@@ -78,7 +81,7 @@ function stepToMeet(task: string, candidate: JudgeFacts, status: Status) {
   if (status === "below" && !alarmStands)
     return stepTo("See what it gets wrong", task, "cases", { evaluator: key, counted: true });
   if (status === "inconclusive" && overall.setAside.disputed && !overall.labelsNeeded)
-    return stepTo("Adjudicate the disputes", task, "agreement/disputes");
+    return stepTo("Rule on the disputes", task, "agreement/disputes");
   return stepToLabels(task, candidate, overall.labelsNeeded);
 }
 
@@ -95,13 +98,13 @@ function bestOfMany(grounds: Handoff): Check[] {
   const bestOf = triesOf(grounds);
   if (bestOf === 1 || standingOf(grounds, candidate).status !== "meets") return [];
   const logE = Math.min(...RATES.map((rate) => candidate.overall.logE[rate]));
-  const needs = `the best of ${formatCount(bestOf)} judges measured on these labels needs an e-value of ${formatCount(APPROVE_AT_E * bestOf)}`;
+  const needs = `the best of ${formatCount(bestOf)} judges measured on these labels needs ${formatCount(bestOf)} times the usual evidence`;
   return [
     check(
       "best_of_many",
       approves({ logE, bestOf }),
       `It did not come first by luck: ${needs}, and it has that.`,
-      `It could have come first by luck: ${needs}, and it has ${formatCount(Math.floor(Math.exp(logE)))}. More labels would tell.`,
+      `It could have come first by luck: ${needs}, and it has ${Math.floor((10 * Math.exp(logE)) / APPROVE_AT_E) / 10} times. More labels would tell.`,
       stepToLabels(grounds.task, candidate, null),
     ),
   ];
@@ -113,10 +116,10 @@ function noClassBelow(grounds: Handoff, { key, classes }: JudgeFacts): Check {
   const accounts = below.map(({ class: name, measure }) => {
     const short = RATES.filter((rate) => measure[rate].upper < barOf(policy, rate)).map(
       (rate) =>
-        `${DOES[rate]} ${formatRate(measure[rate])} of the time, against a bar of ${formatBar(barOf(policy, rate))}`,
+        `${DOES[rate]} ${formatRate(measure[rate], 0, barOf(policy, rate))} of the time, against a bar of ${formatBar(barOf(policy, rate))}`,
     );
     const how = short.length ? formatList(short) : undecided(measure, policy.maxAbstentionRate);
-    return `In the class “${name}”, ${key} ${how}.`;
+    return `In the class “${name}”, ${evaluatorName(key)} ${how}.`;
   });
   return check(
     "no_class_below",
@@ -131,8 +134,8 @@ function noClassBelow(grounds: Handoff, { key, classes }: JudgeFacts): Check {
 function undecided({ undecidedRate, undecidedIn }: JudgeFacts["overall"], cap: number) {
   const worst = undecidedRate.lower > cap ? undefined : RATES.find((rate) => (undecidedIn?.[rate].lower ?? 0) > cap);
   return worst && undecidedIn
-    ? `gives no verdict on ${formatRate(undecidedIn[worst])} of ${WORK[worst]}`
-    : `gives no verdict ${formatRate(undecidedRate)} of the time`;
+    ? `gives no verdict on ${formatRate(undecidedIn[worst], 0, cap)} of ${WORK[worst]}`
+    : `gives no verdict ${formatRate(undecidedRate, 0, cap)} of the time`;
 }
 
 function withinMargin(grounds: Handoff, incumbent: IncumbentFacts): Check {
@@ -161,8 +164,8 @@ function withinMargin(grounds: Handoff, incumbent: IncumbentFacts): Check {
   return check(
     "within_margin",
     !unshown.length,
-    `On the same cases, it is no more than ${points} worse than ${key} at catching failures or at passing good work.`,
-    `It is not shown to be within ${points} of ${key} at ${formatList(unshown.map((rate) => DOING[rate]))}. ${outlook}`,
+    `On the same cases, it is no more than ${points} worse than ${evaluatorName(key)} at catching failures or at passing good work.`,
+    `It is not shown to be within ${points} of ${evaluatorName(key)} at ${formatList(unshown.map((rate) => DOING[rate]))}. ${outlook}`,
     labels
       ? candidate.canDraw === false
         ? stepToLabels(task, candidate, labels)

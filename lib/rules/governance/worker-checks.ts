@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, formatList, plural } from "@/lib/common/format";
 import type { Check, FactsOf, Grounds } from "@/lib/schemas/motion-evidence";
 import { isPastHitl } from "../declaration-change";
@@ -5,7 +6,7 @@ import { stepTo } from "../monitors/finding";
 import { attribution, check, inForce, precondition, standingOf, standsAt } from "./checks";
 import { gatingPeople } from "./next-step";
 import { drawFor, passRateChecks } from "./pass-rate-checks";
-import { inScope, windowName, workerName } from "./wording";
+import { inScope, positionName, propertyName, STANDING, windowName, workerName } from "./wording";
 
 // The two motions that put trust in a worker: a promotion and a swap.
 
@@ -24,7 +25,7 @@ export function promotionChecks(grounds: Promotion): Check[] {
     ...(facts.graders.length ? [judgesMeet(grounds)] : []),
     ...(facts.exactChecks.length ? [exactChecksGreen(grounds)] : []),
     ...suitePasses(grounds),
-    ...(swaps ? [attribution(grounds, basis.lastHandoffAt, "handoff between evaluators")] : []),
+    ...(swaps ? [attribution(grounds, basis.lastHandoffAt, "handoff")] : []),
     ...(facts.loosened?.length ? [needsVotes(facts.loosened)] : []),
   ];
 }
@@ -40,8 +41,8 @@ function followsEdge({ task, basis, facts: { from, to, scope } }: Promotion) {
   return check(
     "declared_edge",
     edge.from === from && edge.to === to && standsAt(basis, scope, from),
-    `The declaration allows a promotion from ${from} to ${to}.`,
-    `The declared promotion goes from ${edge.from} to ${edge.to}. The task is at ${from}${inScope(scope)}, and ${to} is asked for.`,
+    `The declaration allows a promotion from ${positionName(from)} to ${positionName(to)}.`,
+    `The declared promotion goes from ${positionName(edge.from)} to ${positionName(edge.to)}. The task is at ${positionName(from)}${inScope(scope)}, and ${positionName(to)} is asked for.`,
     stepTo("Declare the next step", task, "governance", { scope }),
   );
 }
@@ -51,8 +52,8 @@ function freesWork({ task, basis, facts: { to, scope } }: Promotion): Check[] {
   const people = gatingPeople(basis.declaration, to).map(({ property }) => property);
   if (!isPastHitl(to) || !(people.length || basis.withPeople.length)) return [];
   const cause = people.length
-    ? `At ${to} the declaration has a person decide ${formatList([...new Set(people)])}`
-    : `People decide ${formatList(basis.withPeople)} until the next handoff`;
+    ? `At ${positionName(to)} the declaration has a person decide ${formatList([...new Set(people)].map(propertyName))}`
+    : `People decide ${formatList(basis.withPeople.map(propertyName))} until the next handoff`;
   const step = stepTo(people.length ? "Declare the next step" : "See the judges", task, "governance", { scope });
   return [{ name: "frees_work", ok: false, message: `${cause}, so the gate would hold every case.`, step }];
 }
@@ -77,13 +78,15 @@ function windowFilled({ facts: { window, worker, byOthers } }: Promotion) {
 function judgesMeet(grounds: Promotion) {
   const faults = grounds.facts.graders.flatMap((judge) => {
     const { status, explanation } = standingOf(grounds, judge);
-    if (status !== "meets") return `${judge.key} is ${status}. ${explanation}`;
-    return grounds.basis.suspended.includes(judge.key) ? `${judge.key} is suspended until a motion lifts that.` : [];
+    if (status !== "meets") return `${evaluatorName(judge.key)} ${STANDING[status]}. ${explanation}`;
+    return grounds.basis.suspended.includes(judge.key)
+      ? `${evaluatorName(judge.key)} is suspended until a motion lifts that.`
+      : [];
   });
   const step = grounds.basis.suspended.length
     ? stepTo("See the suspension", grounds.task, "governance")
     : stepTo("See the calibration", grounds.task, "");
-  return check("graders_meet", !faults.length, "Every blocking judge meets its bar.", faults.join(" "), step);
+  return check("graders_meet", !faults.length, "Every judge with authority meets its bar.", faults.join(" "), step);
 }
 
 function exactChecksGreen({ task, facts: { exactChecks, window } }: Promotion) {
@@ -91,7 +94,7 @@ function exactChecksGreen({ task, facts: { exactChecks, window } }: Promotion) {
   const faults = red.map(({ key, pass, fail }) => {
     const silent = window.cases - pass - fail;
     const parts = [fail && `failed ${formatCount(fail)}`, silent && `has no verdict on ${formatCount(silent)}`];
-    return `${key} ${parts.filter(Boolean).join(" and ")} of the window's ${plural(window.cases, "case")}.`;
+    return `${evaluatorName(key)} ${parts.filter(Boolean).join(" and ")} of the window's ${plural(window.cases, "case")}.`;
   });
   const step = red[0]?.fail
     ? stepTo("See the failures", task, "cases", { evaluator: red[0].key, verdict: "fail" })
@@ -99,7 +102,7 @@ function exactChecksGreen({ task, facts: { exactChecks, window } }: Promotion) {
   return check(
     "exact_checks_green",
     !red.length,
-    "Every blocking exact check is green in the window.",
+    "Every exact check with authority passed each case of the window.",
     faults.join(" "),
     step,
   );
@@ -119,7 +122,9 @@ export function swapChecks(grounds: Swap): Check[] {
   );
   const below = facts.graders.flatMap((judge) => {
     const { status, explanation } = standingOf(grounds, judge);
-    return status === "below" ? `${judge.key} is below its bar on the cases of ${name}. ${explanation}` : [];
+    return status === "below"
+      ? `${evaluatorName(judge.key)} is below its bar on the cases of ${name}. ${explanation}`
+      : [];
   });
   const passRates = basis.positions
     .filter(({ scope, position }) => facts.scopes.includes(scope) && isPastHitl(position))
@@ -131,18 +136,18 @@ export function swapChecks(grounds: Swap): Check[] {
       "enough_gold",
       facts.labelled >= minLabels,
       `People have labelled ${plural(facts.labelled, "case")} of ${name}.`,
-      `It needs counted gold on ${plural(minLabels, "case")} of ${name}, and has ${formatCount(facts.labelled)}.`,
+      `It needs labels, drawn at random, on ${plural(minLabels, "case")} of ${name}, and has ${formatCount(facts.labelled)}.`,
       drawFor(grounds, Math.max(50, minLabels - facts.labelled)),
     ),
     check(
       "no_grader_below",
       !below.length,
-      "No blocking judge is shown to be below its bar on those cases.",
+      "No judge with authority is shown to be below its bar on those cases.",
       below.join(" "),
       stepTo("See those cases", task, "cases", { worker: facts.worker ?? undefined, counted: true }),
     ),
     ...passRateChecks(grounds, passRates),
     ...suitePasses(grounds),
-    attribution(grounds, basis.lastHandoffAt, "handoff between evaluators"),
+    attribution(grounds, basis.lastHandoffAt, "handoff"),
   ];
 }

@@ -1,6 +1,8 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatDay, formatList, plural } from "@/lib/common/format";
 import type { LedgerEvent } from "@/lib/schemas/ledger";
 import { describeGovernanceEvent, type GovernanceEvent } from "../governance/describe-event";
+import { evaluatorNames } from "../governance/wording";
 import { MENDING_SENTENCES } from "../mending";
 
 type Other = Exclude<LedgerEvent, GovernanceEvent>;
@@ -21,23 +23,23 @@ const SENTENCES: Sentences = {
   "rubric.saved": ({ ref, version }) => `Saved version ${version} of the rubric ${ref}`,
   "sample.drawn": (it) => {
     const act = it.extended ? `Extended sample ${it.sample} by` : `Drew sample ${it.sample}, of`;
-    const how = it.by.length ? `, stratified on ${formatList(it.by)}` : "";
+    const how = it.by.length ? `, by the verdicts of ${evaluatorNames(it.by)}` : "";
     return `${act} ${plural(it.drawn, "case")}${it.class ? ` of class ${it.class}` : ""}, for ${it.property}${how}`;
   },
   "budget.set": ({ budget, size, properties }) =>
-    `Set standing budget ${budget}: ${plural(size, "case")} a week for ${formatList(properties)}`,
-  "budget.stopped": ({ budget }) => `Stopped standing budget ${budget}`,
+    `Set weekly sample ${budget}: ${plural(size, "case")} a week for ${formatList(properties)}`,
+  "budget.stopped": ({ budget }) => `Stopped weekly sample ${budget}`,
   "suite.saved": ({ name, version }) => `Saved version ${version} of the suite ${name}`,
   "suite.retired": ({ name }) => `Retired the suite ${name}`,
   "evaluator.registered": ({ evaluator, draftsTried }) =>
-    `Registered ${evaluator}, after ${plural(draftsTried, "draft")}`,
+    `Registered ${evaluatorName(evaluator)}, after ${plural(draftsTried, "draft")}`,
   "endpoint.saved": ({ name, origin, secretChanged }) =>
     `Saved the model endpoint ${name}, at ${origin}${secretChanged ? ", with a new secret" : ""}`,
   "endpoint.removed": ({ name }) => `Removed the model endpoint ${name}`,
   "labels.unsealed": ({ cases }) => `Took the labels of ${plural(cases, "case")} out of the test set`,
-  "judge.attested": ({ evaluator }) => `Attested that ${evaluator} never saw the task's earlier labels`,
+  "judge.attested": ({ evaluator }) => `Attested that ${evaluatorName(evaluator)} never saw the task's earlier labels`,
   "drift.alarmed": ({ evaluator, rate, day }) =>
-    `Raised a drift alarm at a case of ${formatDay(day)}: ${evaluator} ${rate === "tpr" ? "catches fewer failures" : "passes less good work"}`,
+    `Raised a drift alarm at a case of ${formatDay(day)}: ${evaluatorName(evaluator)} ${rate === "tpr" ? "catches fewer failures" : "passes less good work"}`,
   "labels.voided": ({ labels, target, source }) => `Voided ${plural(labels, "label")} of one ${target.kind}: ${source}`,
   "tag.renamed": ({ from, into, merged, property }) =>
     `${merged ? "Merged" : "Renamed"} the tag ${from} ${merged ? "into" : "to"} ${into}, for ${property}`,

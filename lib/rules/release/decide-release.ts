@@ -108,7 +108,7 @@ function evaluatorCheck(key: string, probe: Probe | undefined, floor: number, tr
   if (isJudge(probe) && standing !== "meets") {
     return result("incomplete", `A judge's floor counts only while it meets its bars, and its status is ${standing}.`);
   }
-  const share = `The average over scenarios is ${open ? "at best " : ""}${formatPercent(best, 1)}, and the floor ${formatBar(floor)}.`;
+  const share = `The average over scenarios is ${open ? "at best " : ""}${formatPercent(best, 1, floor)}, and the floor ${formatBar(floor)}.`;
   return result(
     isUnder(best, floor) ? "fail" : open ? "incomplete" : "pass",
     floor === 1 ? "Any failure counts." : share,

@@ -1,7 +1,9 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import type { Ladder } from "@/lib/schemas/ladder";
 import { levelSchema, type Level, type NewSuite, type ReleaseRun } from "@/lib/schemas/suite";
 import { isPastHitl } from "../declaration-change";
 import { isBlockingJudge, isJudge, placementOf } from "../evaluators";
+import { positionName, propertyName } from "../governance/wording";
 import type { TaskState } from "../task-state";
 import { blindSpotOf, levelOf, RUNG, rungOf, RUNGS, type Probe } from "./rungs";
 
@@ -57,7 +59,7 @@ function* judgesAlone({ declaration, positions }: TaskState, probes: Probe[]): G
         isPastHitl(position) && !others.some((it) => placementOf(declaration, position, it) === "blocking"),
     );
     if (!alone) continue;
-    const message = `At ${alone.position}, ${judge.property} rests on ${judge.key} alone. That leaves open ${blindSpotOf(judge)}. Add a blocking exact check for what must never happen.`;
+    const message = `At ${positionName(alone.position)}, ${propertyName(judge.property)} rests on ${evaluatorName(judge)} alone. That leaves open ${blindSpotOf(judge)}. Add a blocking exact check for what must never happen.`;
     yield { kind: "grader_alone", message };
   }
 }
@@ -65,7 +67,7 @@ function* judgesAlone({ declaration, positions }: TaskState, probes: Probe[]): G
 function* suiteWarnings(suite: RunSuite, probes: Probe[]): Generator<Ladder["warnings"][number]> {
   const own = probes.filter(({ key }) => suite.evaluators.includes(key));
   if (suite.scenarios.some((it) => it.irreversible) && own.every(isJudge)) {
-    const message = `In the suite “${suite.name}”, only graders judge actions that cannot be undone. Add an exact check.`;
+    const message = `In the suite “${suite.name}”, only judges check actions that cannot be undone. Add an exact check.`;
     yield { kind: "grader_alone", message };
   }
   const complete = suite.runs.filter(({ scenarios }) => scenarios.every((it) => !it.missing && !it.undecided));

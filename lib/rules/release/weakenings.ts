@@ -1,5 +1,6 @@
 import { formatList, plural } from "@/lib/common/format";
 import type { NewSuite, Scenario } from "@/lib/schemas/suite";
+import { evaluatorNames } from "../governance/wording";
 import { isUnder } from "./trials";
 
 const floorOf = (suite: NewSuite, key: string) => suite.floors?.[key] ?? suite.floor ?? 1;
@@ -44,9 +45,9 @@ export function weakeningsOf(before: NewSuite, after: NewSuite, isFailure = repl
   return [
     kept.length < before.scenarios.length && `dropped ${plural(before.scenarios.length - kept.length, "scenario")}`,
     eased.length && `eased ${plural(eased.length, "scenario")}`,
-    diluted.length && `added ${plural(added.length, "scenario")} that could dilute ${formatList(diluted)}`,
-    dropped.length && `dropped ${formatList(dropped)}`,
-    lowered.length && `lowered the floor of ${formatList(lowered)}`,
+    diluted.length && `added ${plural(added.length, "scenario")} that could dilute ${evaluatorNames(diluted)}`,
+    dropped.length && `dropped ${evaluatorNames(dropped)}`,
+    lowered.length && `lowered the floor of ${evaluatorNames(lowered)}`,
     isRaised("costUsd") && "raised the cost budget",
     isRaised("latencyMs") && "raised the latency budget",
   ].filter((it) => typeof it === "string");

@@ -2,14 +2,13 @@
 
 import { ArrowDown, Printer } from "lucide-react";
 import Link from "next/link";
+import { Brief } from "@/components/governance/decision/brief";
+import { Details } from "@/components/governance/decision/details";
 import { Doubts } from "@/components/governance/decision/doubts";
-import { DeclarationDiff, Evidence } from "@/components/governance/decision/evidence";
+import { Evidence } from "@/components/governance/decision/evidence";
 import { Outcome } from "@/components/governance/decision/outcome";
-import { DecisionRecord } from "@/components/governance/decision/record";
 import { VotePanel } from "@/components/governance/decision/vote-panel";
-import { WhatChanges } from "@/components/governance/decision/what-changes";
 import { KIND_NAMES, MotionBadges } from "@/components/governance/motion-status";
-import { shortNames } from "@/components/governance/use-short-names";
 import { SimulatedBadge } from "@/components/ui/badge";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
@@ -22,11 +21,10 @@ import type { Motion } from "@/lib/schemas/motion";
 
 function DecisionView({ motion }: { motion: Motion }) {
   const { id, task, kind, summary, proposer, quorum } = motion;
-  const decision = { motion, short: shortNames(motion.evidence.basis.declaration.evaluators) };
   return (
     <>
       <PageHeader
-        title={decision.short(summary)}
+        title={summary}
         back={{ href: "/motions", label: "Decisions" }}
         badges={
           <>
@@ -44,32 +42,31 @@ function DecisionView({ motion }: { motion: Motion }) {
           </>
         }
         actions={
-          <>
-            {motion.awaitsYou && (
-              <ButtonLink icon={ArrowDown} href="#vote" className="xl:hidden">
-                Go to your vote
-              </ButtonLink>
-            )}
-            <Button icon={Printer} onClick={() => window.print()}>
-              Print the record
-            </Button>
-          </>
+          <Button icon={Printer} onClick={() => window.print()}>
+            Print the record
+          </Button>
         }
       />
-      <Outcome {...decision} />
+      <Outcome motion={motion} />
       <div className="grid items-start gap-4 xl:has-[aside]:grid-cols-[minmax(0,1fr)_19rem] print:block print:space-y-4">
         <div className="min-w-0 space-y-4">
-          <WhatChanges {...decision} />
-          <Evidence {...decision} />
-          <Doubts {...decision} />
-          <DeclarationDiff {...decision} />
+          <Brief motion={motion} />
+          <Evidence motion={motion} />
+          <Doubts motion={motion} />
+          {motion.awaitsYou && (
+            <div className="pointer-events-none sticky bottom-4 flex justify-end xl:hidden print:hidden">
+              <ButtonLink variant="primary" icon={ArrowDown} href="#vote" className="shadow-float pointer-events-auto">
+                Go to your vote
+              </ButtonLink>
+            </div>
+          )}
         </div>
         {quorum > 0 && (
           <aside aria-label="Votes" className="min-w-0 xl:sticky xl:top-4 xl:row-span-2 print:static">
             <VotePanel motion={motion} />
           </aside>
         )}
-        <DecisionRecord {...decision} />
+        <Details motion={motion} />
       </div>
     </>
   );

@@ -1,7 +1,7 @@
 import { canonicalJson } from "@/lib/common/json";
 import { conflict } from "@/lib/common/problem";
 import { withNextStep } from "@/lib/rules/governance/next-step";
-import { inScope } from "@/lib/rules/governance/wording";
+import { inScope, positionName } from "@/lib/rules/governance/wording";
 import { writeDeclaration } from "@/lib/server/core/declarations/declare-task";
 import { governTask } from "@/lib/server/core/ledger/record";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
@@ -16,7 +16,7 @@ export const declareNextStep = taskOperation("tasks.edit", (context, { scope }: 
     const at = findScope(task, scope);
     const next = withNextStep(declaration, at.position);
     if (!next) {
-      const where = `${at.position}${inScope(at.scope)}`;
+      const where = `${positionName(at.position)}${inScope(at.scope)}`;
       throw conflict(
         "nothing_to_declare",
         `${task.name} is at ${where}, and its declaration needs no change for that.`,

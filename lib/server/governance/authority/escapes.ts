@@ -50,7 +50,7 @@ export async function watchEscapes(reader: TaskReader): Promise<Finding[]> {
       const { evaluator, property } = found.escape;
       const isAdviser = evaluators.some(({ key, authority }) => key === evaluator && authority === "advisory");
       const outcome = isAdviser
-        ? "It is advisory, so the task keeps its position."
+        ? "It has no authority, so the task keeps its position."
         : "One window can be bad luck, so the task is demoted by itself only on more evidence.";
       findings.push({
         kind: "escapes",
@@ -58,7 +58,7 @@ export async function watchEscapes(reader: TaskReader): Promise<Finding[]> {
         evaluator,
         class: null,
         subject: evaluator ? (at.scope ?? undefined) : JSON.stringify([at.scope, property]),
-        title: `${isAdviser ? "An adviser finds too much bad work" : "Too much bad work may be getting through"}${inScope(at.scope)}`,
+        title: `${isAdviser ? "An evaluator with no authority finds too much bad work" : "Too much bad work may be getting through"}${inScope(at.scope)}`,
         message: `${describeEscape(found.escape, state.policy)} ${outcome}`,
         nextStep: stepTo("Consider a demotion", name, "governance", { scope: at.scope }),
       });

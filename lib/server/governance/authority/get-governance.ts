@@ -25,31 +25,30 @@ export const getGovernance = taskOperation("read", async (given): Promise<Govern
   const gold = await db.orm.gold.groupBy({ by: ["property"], where: { taskId: task.id }, _count: true });
   const held = [...new Set(state.positions.map(({ position }) => position))];
 
-  const evaluators = task.evaluators.map(
-    ({ id, configDigest, importId, registeredAt, olderLabelsFresh, trustedAt, ...it }) => {
-      const own = sums.find(({ evaluatorId }) => evaluatorId === id);
-      const labelled = gold.find(({ property }) => property === it.property)?._count ?? 0;
-      const shown = {
-        suspended: state.suspended.includes(it.key),
-        status: judges.find(({ judge }) => judge.id === id)?.standing.status ?? null,
-      };
-      const history = {
-        blocking: it.authority === "blocking",
-        fellBack: records.some(({ event }) => event.type === "grader.fell_back" && event.evaluator === it.key),
-        verdicts: it.technique === "human" ? labelled : (own?.pass ?? 0) + (own?.fail ?? 0),
-      };
-      return {
-        ...it,
-        ...shown,
-        maturity: maturityOf({ ...shown, ...history }, state.policy.minLabels),
-        placements: held.flatMap((position) => {
-          const placement = placementOf(state.declaration, position, it);
-          return placement ? { position, placement } : [];
-        }),
-        costUsd: own?.costed ? own.costUsd / own.costed : null,
-      };
-    },
-  );
+  const evaluators = task.evaluators.map(({ id, importId, registeredAt, olderLabelsFresh, trustedAt, ...it }) => {
+    const own = sums.find(({ evaluatorId }) => evaluatorId === id);
+    const labelled = gold.find(({ property }) => property === it.property)?._count ?? 0;
+    const shown = {
+      suspended: state.suspended.includes(it.key),
+      status: judges.find(({ judge }) => judge.id === id)?.standing.status ?? null,
+    };
+    const history = {
+      blocking: it.authority === "blocking",
+      fellBack: records.some(({ event }) => event.type === "grader.fell_back" && event.evaluator === it.key),
+      verdicts: it.technique === "human" ? labelled : (own?.pass ?? 0) + (own?.fail ?? 0),
+    };
+    return {
+      ...it,
+      ...shown,
+      registeredAt: registeredAt.toISOString(),
+      maturity: maturityOf({ ...shown, ...history }, state.policy.minLabels),
+      placements: held.flatMap((position) => {
+        const placement = placementOf(state.declaration, position, it);
+        return placement ? { position, placement } : [];
+      }),
+      costUsd: own?.costed ? own.costUsd / own.costed : null,
+    };
+  });
   const lineage = records
     .slice(-LINEAGE)
     .reverse()

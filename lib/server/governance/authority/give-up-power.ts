@@ -1,7 +1,8 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { conflict } from "@/lib/common/problem";
 import { isJudge } from "@/lib/rules/evaluators";
 import { restoredBy } from "@/lib/rules/governance/effect";
-import { inScope } from "@/lib/rules/governance/wording";
+import { inScope, positionName } from "@/lib/rules/governance/wording";
 import { rankOf } from "@/lib/rules/task-state";
 import { positionSchema, type Position } from "@/lib/schemas/declaration";
 import type { Demoted, NewDemotion, NewFallback } from "@/lib/schemas/motion";
@@ -44,7 +45,7 @@ async function demoteScope(tx: Tx, context: Context, task: Task, { scope, from, 
   if (position !== from) {
     throw conflict(
       "position_changed",
-      `${task.name} is at ${position}${inScope(scope)}, not at ${from}. Nothing was changed.`,
+      `${task.name} is at ${positionName(position)}${inScope(scope)}, not at ${positionName(from)}. Nothing was changed.`,
     );
   }
   const to = stepBelow(from);
@@ -82,7 +83,7 @@ export const fallBack = taskOperation("power.surrender", (context, { evaluator, 
 async function fallbackEvidence(reader: TaskReader, evaluator: string) {
   const { task } = reader;
   if (findJudge(task, evaluator).authority !== "blocking" || task.state.status !== "active") {
-    throw conflict("not_blocking", `${evaluator} has no blocking authority to give up.`);
+    throw conflict("not_blocking", `${evaluatorName(evaluator)} has no authority to give up.`);
   }
   const key = task.state.predecessors.find((it) => it.evaluator === evaluator)?.predecessor;
   const earlier = task.evaluators.find((it) => it.key === key && isJudge(it) && it.authority === "advisory");

@@ -1,5 +1,6 @@
 import { Readable } from "node:stream";
 import { whyStale } from "@/lib/rules/governance/staleness";
+import { inPlainWords } from "@/lib/rules/governance/wording";
 import { can, type Actor } from "@/lib/rules/permissions";
 import { motionStatusSchema, type Motion, type MotionSummary } from "@/lib/schemas/motion";
 import { motionKindSchema, voteDecisionSchema } from "@/lib/schemas/motion-kind";
@@ -26,7 +27,7 @@ function summarise(row: Row, task: Task, actor: Actor): MotionSummary {
     task: task.name,
     kind: motionKindSchema.parse(row.kind),
     status,
-    summary: row.summary,
+    summary: inPlainWords(row.summary),
     proposer: { id: row.proposerId, name: row.proposerName },
     quorum: row.quorum,
     approvals: row.votes.filter(({ decision }) => decision === "approve").length,

@@ -93,7 +93,9 @@ describe("succession", () => {
   it("takes no proxy gold", async () => {
     const task = await governedTask(app, { evaluators: [{ ...person, epistemic_status: "proxy" }, judge()] });
     await task.label(enough);
-    expect((await task.propose(succession())).error.message).toMatch(/100 labels whose gold is a proxy/);
+    expect((await task.propose(succession())).error.message).toMatch(
+      /100 labels that the task does not take as the truth/,
+    );
   });
 });
 

@@ -4,6 +4,7 @@ import { canonicalJson } from "@/lib/common/json";
 import { isPastHitl } from "@/lib/rules/declaration-change";
 import { effectOf, needsVotes, summaryOf } from "@/lib/rules/governance/effect";
 import { fingerprintOf, whyStale } from "@/lib/rules/governance/staleness";
+import { inPlainWords } from "@/lib/rules/governance/wording";
 import { readEvidence } from "@/lib/rules/ledger/upgrade";
 import { SYSTEM } from "@/lib/rules/permissions";
 import type { MotionEvidence } from "@/lib/schemas/motion-evidence";
@@ -109,7 +110,7 @@ export async function closeMotion(
   await notify(tx, context, {
     task: task.name,
     kind: `motion.${outcome}`,
-    title: `${humanize(outcome)}: ${summary}`,
+    title: `${humanize(outcome)}: ${inPlainWords(summary)}`,
     message: because ?? reason,
     href: `/motions/${id}`,
     to: "power.surrender",

@@ -1,4 +1,5 @@
 import { digestOf } from "@/lib/common/digest";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { decisionSentence } from "@/lib/rules/release/wording";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import type { Tx } from "@/lib/server/platform/db";
@@ -16,7 +17,7 @@ export async function suiteCheck(db: Tx, task: Task, worker: string | null, now:
     const run = await runSuite(db, task, body, probes, worker);
     runs.push({ suite: body.name, version, decision: run.decision, sha256: digestOf(run) });
     const cause = run.checks.find(({ ok, status }) => !ok && status === run.decision);
-    const why = cause ? ` (${cause.name}: ${cause.message})` : "";
+    const why = cause ? ` (${evaluatorName(cause.name)}: ${cause.message})` : "";
     sentences.push(`${decisionSentence(worker, run.decision, body.name)}, version ${version}${why}.`);
   }
   return { ok: runs.every(({ decision }) => decision === "pass"), message: sentences.join(" "), runs };

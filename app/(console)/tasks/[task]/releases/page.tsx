@@ -1,5 +1,6 @@
 "use client";
 
+import { Fold } from "@/components/governance/fold";
 import { DebtCard } from "@/components/releases/debt-card";
 import { LadderCard } from "@/components/releases/ladder-card";
 import { SuitesCard } from "@/components/releases/suites-card";
@@ -23,7 +24,9 @@ export default function ReleasesPage() {
             </Notice>
           ))}
           {suites.length > 0 && <DebtCard task={task} debt={debt} />}
-          <QueryView query={ladder}>{(data) => <LadderCard task={task} ladder={data} />}</QueryView>
+          <Fold title="Details" hint="Which kinds of check this task has, and what each leaves open">
+            <QueryView query={ladder}>{(data) => <LadderCard task={task} ladder={data} />}</QueryView>
+          </Fold>
         </>
       )}
     </QueryView>
