@@ -94,14 +94,14 @@ test("an owner trains a classifier, puts it in front of the judge, sees the cost
       page
         .getByRole("table", { name: "Evaluators" })
         .getByRole("row")
-        .filter({ has: page.getByRole("link", { name, exact: true }) });
-    await expect(row("large")).toContainText(/Advisory.*\$0\.02/);
-    await expect(row("cascade-1")).toContainText(/Blocking.*\$0\.00\d/);
+        .filter({ has: page.getByRole("link", { name: new RegExp(` ${name}$`) }) });
+    await expect(row("large")).toContainText(/Its verdict is recorded.*\$0\.02/);
+    await expect(row("cascade-1")).toContainText(/Its fail blocks the action.*\$0\.00\d/);
     await row("cascade-1")
       .getByRole("button", { name: /^Fall back/ })
       .click();
     await confirm(page, "Fall back", "The work has changed");
-    await expect(row("large")).toContainText("Blocking");
+    await expect(row("large")).toContainText("Its fail blocks the action");
   });
 });
 

@@ -5,6 +5,10 @@ import { sha256 } from "@/lib/common/digest";
 import { canonicalJson, parseJson } from "@/lib/common/json";
 import { routes } from "@/lib/http/routes";
 import { openApiDocument } from "@/lib/http/openapi";
+import { consequencesOf } from "@/lib/rules/governance/briefing";
+import { whatGetsThrough } from "@/lib/rules/governance/what-gets-through";
+import { whatItCosts } from "@/lib/rules/governance/what-it-costs";
+import { readEvidence } from "@/lib/rules/ledger/upgrade";
 import { verifyBundle } from "@/lib/rules/ledger/verify-bundle";
 import { restoreBackup } from "@/lib/server/features/backup/restore-backup";
 import { openDatabase } from "@/lib/server/platform/db";
@@ -51,6 +55,17 @@ describe.each(versions)("release %s", (version) => {
     const { head, entries } = readJson(`${version}/motions/standing.json`).ledger;
     expect(await verifyBundle(lines, head)).toMatchObject({ faults: [], entries, head });
     expect(await verifyBundle(forge(lines, () => {}))).toMatchObject({ faults: [], head });
+  });
+
+  test("each of its motions can be told to a governor, in plain words", () => {
+    const frozen = lines.flatMap((line) => JSON.parse(line).evidence ?? []).map((it) => readEvidence(JSON.parse(it)));
+    expect(new Set(frozen.map(({ facts }) => facts.kind)).size).toBeGreaterThan(8);
+    for (const evidence of frozen) {
+      const answers = [whatItCosts(evidence), whatGetsThrough(evidence)];
+      expect(answers).not.toContainEqual([]);
+      const told = [...consequencesOf(evidence), ...answers.flat().flatMap(({ lead, notes }) => [lead, ...notes])];
+      expect(told.join(" ")).not.toMatch(/NaN|undefined|null|:llm_judge:|h[io]tl/);
+    }
   });
 
   const factsOf = (first, kind) => first("motion.proposed", kind).evidence.facts;

@@ -1,6 +1,6 @@
 import { ArrowRight, CircleCheck, CircleX } from "lucide-react";
 import { ButtonLink } from "@/components/ui/button";
-import { inPlainWords } from "@/lib/rules/governance/wording";
+import { inPlainWords } from "@/lib/rules/plain-names";
 import type { Check } from "@/lib/schemas/motion-evidence";
 
 /** Unmet checks come first, each with the step that would meet it. */

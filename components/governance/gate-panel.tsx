@@ -8,7 +8,7 @@ import { ErrorNotice } from "@/components/ui/error-notice";
 import { Time } from "@/components/ui/time";
 import { evaluatorName } from "@/lib/common/evaluator-name";
 import { useApiQuery } from "@/lib/queries/hooks";
-import { inPlainWords, positionName } from "@/lib/rules/governance/wording";
+import { inPlainWords, positionName } from "@/lib/rules/plain-names";
 import type { GateDecision } from "@/lib/schemas/gate";
 
 const DECISIONS = {

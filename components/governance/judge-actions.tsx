@@ -8,7 +8,7 @@ import { evaluatorName } from "@/lib/common/evaluator-name";
 import { api } from "@/lib/queries/client";
 import { useGovernance } from "@/lib/queries/governance";
 import { useCan } from "@/lib/queries/me";
-import { propertyName } from "@/lib/rules/governance/wording";
+import { propertyName } from "@/lib/rules/plain-names";
 import type { GovernedEvaluator } from "@/lib/schemas/governance";
 import { ProposeDialog } from "./propose-dialog";
 

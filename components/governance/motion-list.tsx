@@ -8,7 +8,7 @@ import { SimulatedMark } from "@/components/ui/simulated-mark";
 import { Time } from "@/components/ui/time";
 import { plural } from "@/lib/common/format";
 import { useMotions } from "@/lib/queries/governance";
-import { inPlainWords } from "@/lib/rules/governance/wording";
+import { inPlainWords } from "@/lib/rules/plain-names";
 import type { MotionSummary } from "@/lib/schemas/motion";
 import { KIND_NAMES, MotionBadges } from "./motion-status";
 

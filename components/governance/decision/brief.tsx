@@ -4,7 +4,7 @@ import { formatDay } from "@/lib/common/format";
 import { consequencesOf } from "@/lib/rules/governance/briefing";
 import { whatGetsThrough, type Answer } from "@/lib/rules/governance/what-gets-through";
 import { whatItCosts } from "@/lib/rules/governance/what-it-costs";
-import { inPlainWords } from "@/lib/rules/governance/wording";
+import { inPlainWords } from "@/lib/rules/plain-names";
 import { LoadBars, ThroughBars } from "./forecast-bars";
 import type { Decision } from "./view";
 

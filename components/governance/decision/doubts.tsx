@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { formatCount, formatDay, formatList, plural } from "@/lib/common/format";
 import { blindSpotsOf } from "@/lib/rules/governance/briefing";
-import { inPlainWords } from "@/lib/rules/governance/wording";
+import { inPlainWords } from "@/lib/rules/plain-names";
 import { fieldOf } from "@/lib/rules/policy-fields";
 import type { Policy } from "@/lib/schemas/policy";
 import type { Decision } from "./view";

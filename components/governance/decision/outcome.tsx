@@ -5,7 +5,7 @@ import { Notice } from "@/components/ui/notice";
 import { formatList, formatTime } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
 import { usePreview } from "@/lib/queries/governance";
-import { inPlainWords } from "@/lib/rules/governance/wording";
+import { inPlainWords } from "@/lib/rules/plain-names";
 import type { Proposal } from "@/lib/schemas/motion-evidence";
 import type { Decision } from "./view";
 

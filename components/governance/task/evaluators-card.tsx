@@ -11,7 +11,7 @@ import { formatList, formatMoney, formatPercent, humanize } from "@/lib/common/f
 import { taskPath } from "@/lib/common/paths";
 import { isJudge } from "@/lib/rules/evaluators";
 import { roleAtGate } from "@/lib/rules/governance/role-at-gate";
-import { positionName } from "@/lib/rules/governance/wording";
+import { positionName } from "@/lib/rules/plain-names";
 import type { Governance, GovernedEvaluator, Maturity } from "@/lib/schemas/governance";
 import { Fold } from "../fold";
 import { JudgeActions } from "../judge-actions";

@@ -8,7 +8,7 @@ import { usePreview } from "@/lib/queries/governance";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import { gatingPeople, positionAfter, withNextStep } from "@/lib/rules/governance/next-step";
-import { positionName } from "@/lib/rules/governance/wording";
+import { positionName } from "@/lib/rules/plain-names";
 import type { Declaration } from "@/lib/schemas/declaration";
 import { CheckList } from "../check-list";
 import { ProposeWaiting } from "../pending-declaration";

@@ -3,7 +3,7 @@
 import { Notice } from "@/components/ui/notice";
 import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatList } from "@/lib/common/format";
-import { propertyName } from "@/lib/rules/governance/wording";
+import { propertyName } from "@/lib/rules/plain-names";
 import type { Governance } from "@/lib/schemas/governance";
 import { JudgeActions } from "../judge-actions";
 

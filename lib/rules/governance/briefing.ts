@@ -3,12 +3,13 @@ import { formatAge, formatCount, formatList, formatPercent, plural } from "@/lib
 import type { Position } from "@/lib/schemas/declaration";
 import type { FactsOf, JudgeFacts, Grounds } from "@/lib/schemas/motion-evidence";
 import { isPastHitl } from "../declaration-change";
+import { evaluatorNames, positionName, propertyName } from "../plain-names";
 import { weakeningsOf } from "../release/weakenings";
 import { applyEntry, type TaskState } from "../task-state";
 import { classStanding, countOf } from "./checks";
 import { effectOf, restoredBy } from "./effect";
 import { answerOn } from "./gate-load";
-import { evaluatorNames, inScope, inScopes, positionName, propertyName, workerName } from "./wording";
+import { inScope, inScopes, workerName } from "./wording";
 
 // What a governor is told of a motion, beyond its checks. All of it follows from the frozen evidence.
 

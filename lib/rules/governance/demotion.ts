@@ -13,8 +13,8 @@ import { cusumWeights } from "../calibration/drift";
 import { CONFIRM_BY } from "../calibration/drift-score";
 import { rateOf } from "../calibration/tally";
 import { isJudge } from "../evaluators";
+import { propertyName } from "../plain-names";
 import type { TaskState } from "../task-state";
-import { propertyName } from "./wording";
 
 // When a task loses a position by itself: on evidence, and not on a run of bad luck.
 

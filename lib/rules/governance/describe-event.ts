@@ -1,8 +1,9 @@
 import { evaluatorName } from "@/lib/common/evaluator-name";
 import type { LedgerEvent } from "@/lib/schemas/ledger";
 import type { governanceEvents, SuspensionCause } from "@/lib/schemas/ledger/governance-events";
+import { evaluatorNames, inPlainWords, positionName } from "../plain-names";
 import { rankOf } from "../task-state";
-import { evaluatorNames, inPlainWords, inScope, inScopes, positionName, workerName } from "./wording";
+import { inScope, inScopes, workerName } from "./wording";
 
 type GovernanceType = (typeof governanceEvents)[number]["shape"]["type"]["value"];
 export type GovernanceEvent = Extract<LedgerEvent, { type: GovernanceType }>;

@@ -6,10 +6,11 @@ import type { FactsOf, Grounds } from "@/lib/schemas/motion-evidence";
 import type { Policy, PolicyChange } from "@/lib/schemas/policy";
 import type { TaskState } from "@/lib/schemas/task-state";
 import { carriedPositions, isPastHitl } from "../declaration-change";
+import { evaluatorNames, inPlainWords, positionName } from "../plain-names";
 import { fieldOf, showSetting } from "../policy-fields";
 import { standingOf } from "./checks";
 import { handOver } from "./hand-over";
-import { evaluatorNames, inPlainWords, inScope, positionName, workerName } from "./wording";
+import { inScope, workerName } from "./wording";
 
 function nextVersion(basis: TaskState, changes: Partial<Declaration>) {
   return {

@@ -4,11 +4,12 @@ import { canonicalJson } from "@/lib/common/json";
 import type { Check, Escape, FactsOf, Grounds } from "@/lib/schemas/motion-evidence";
 import type { Policy } from "@/lib/schemas/policy";
 import { carriedPositions, isPastHitl } from "../declaration-change";
+import { positionName } from "../plain-names";
 import { rankOf } from "../task-state";
 import { check, precondition, standsAt } from "./checks";
 import { demotes, describeEscape } from "./demotion";
 import { successionChecks } from "./succession-checks";
-import { inScope, positionName } from "./wording";
+import { inScope } from "./wording";
 import { promotionChecks, swapChecks } from "./worker-checks";
 
 /** Every requirement of a motion. It reads nothing but what the motion freezes, so an auditor can run it again. */

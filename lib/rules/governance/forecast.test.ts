@@ -2,12 +2,12 @@ import { describe, expect, test } from "vitest";
 import { DEFAULT_POLICY } from "@/lib/schemas/policy";
 import { figuresOf } from "../calibration/measure";
 import { advisoryEvaluator, starterDeclaration } from "../declarations";
+import { inPlainWords } from "../plain-names";
 import { applyEntry } from "../task-state";
 import { forecastsOf } from "./forecast";
 import { judgeShares } from "./judge-shares";
 import { whatGetsThrough } from "./what-gets-through";
 import { whatItCosts } from "./what-it-costs";
-import { inPlainWords } from "./wording";
 
 const at = "2026-01-01T00:00:00.000Z";
 const key = (version) => `quality:llm_judge:${version}`;

@@ -5,8 +5,9 @@ import type { GateDecision, GateReason } from "@/lib/schemas/gate";
 import type { Outcome } from "@/lib/schemas/ingest";
 import { keyOf } from "../../schemas/evaluator-key";
 import { humanEvaluator, isBlockingJudge, isJudge, placementOf } from "../evaluators";
+import { evaluatorNames, propertyName } from "../plain-names";
 import { lowestPosition, type TaskState } from "../task-state";
-import { evaluatorNames, propertyName, workerName } from "./wording";
+import { workerName } from "./wording";
 
 /** All that the gate knows of a case. Evaluators are named by key. */
 export type GateFacts = {

@@ -3,9 +3,10 @@ import type { Check, FactsOf, Grounds, PassRateFacts } from "@/lib/schemas/motio
 import { labelsUntil } from "../calibration/labels-to-settle";
 import { designEffectIn, rateOf, scaled } from "../calibration/tally";
 import { stepTo } from "../monitors/finding";
+import { evaluatorNames, propertyName } from "../plain-names";
 import { check, countOf, drawSize, isShownOver } from "./checks";
 import { passRateTest } from "./pass-rate-test";
-import { evaluatorNames, inScope, propertyName, workerName } from "./wording";
+import { inScope, workerName } from "./wording";
 
 type WorkerGrounds = Grounds<FactsOf<"autonomy" | "worker">>;
 type Shortfall = { message: string; labels: number | null; property?: string };

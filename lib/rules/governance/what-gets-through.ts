@@ -2,9 +2,10 @@ import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, formatPercent, plural } from "@/lib/common/format";
 import type { FactsOf, Grounds } from "@/lib/schemas/motion-evidence";
 import type { Interval } from "@/lib/stats";
+import { positionName, propertyName } from "../plain-names";
 import { stateAfter } from "./briefing";
 import { forecastsOf, judgesIn, type Forecast, type Through } from "./forecast";
-import { inScope, positionName, propertyName } from "./wording";
+import { inScope } from "./wording";
 
 /** An answer to one of a governor's questions: a sentence to decide on, and what qualifies it. */
 export type Answer = { lead: string; notes: string[] };

@@ -4,6 +4,7 @@ import type { FactsOf, Grounds } from "@/lib/schemas/motion-evidence";
 import { sum } from "@/lib/stats";
 import { keyOf } from "../../schemas/evaluator-key";
 import { isJudge } from "../evaluators";
+import { positionName } from "../plain-names";
 import { describeSaving } from "../runner/cascade";
 import type { TaskState } from "../task-state";
 import { stateAfter } from "./briefing";
@@ -11,7 +12,7 @@ import { holdsEverything, judgesIn, mistakesOf, placesOf, stopsFails } from "./f
 import { positionOf } from "./gate";
 import { gateLoad, type Load } from "./gate-load";
 import { answer, per1000, rangePer1000, type Answer } from "./what-gets-through";
-import { inScope, positionName } from "./wording";
+import { inScope } from "./wording";
 
 export type CostAnswer = Answer & { where?: string; loads?: { now: Load; after: Load } };
 

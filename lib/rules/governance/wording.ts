@@ -1,8 +1,7 @@
 import { Duration } from "luxon";
-import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatList, plural } from "@/lib/common/format";
 import type { Status } from "@/lib/schemas/calibration";
-import type { Declaration, Position } from "@/lib/schemas/declaration";
+import type { Declaration } from "@/lib/schemas/declaration";
 
 export const inScope = (scope: string | null) => (scope === null ? "" : ` in ${scope}`);
 
@@ -12,16 +11,6 @@ export function inScopes(scopes: (string | null)[]) {
   return ` in ${named.length > 3 ? plural(named.length, "scope") : formatList(named)}`;
 }
 
-const POSITION_NAMES: Record<Position, string> = {
-  manual: "people do the work",
-  hitl: "a person approves each case",
-  hotl: "a person watches",
-  autonomous: "autonomous",
-};
-
-/** A position within a sentence: hotl is “a person watches”, with the quotation marks. */
-export const positionName = (position: Position) => `“${POSITION_NAMES[position]}”`;
-
 /** What follows a judge's name to give its status. */
 export const STANDING: Record<Status, string> = {
   meets: "meets the bar",
@@ -30,17 +19,6 @@ export const STANDING: Record<Status, string> = {
   stale: "is stale",
   inconclusive: "is not yet shown to meet the bar",
 };
-
-export const propertyName = (property: string) => property.replaceAll("_", " ");
-
-export const evaluatorNames = (keys: string[]) => formatList(keys.map((key) => evaluatorName(key)));
-
-const KEY = /(?<![^\s(“])[^\s:(“]+:(?:llm_judge|classifier|deterministic|human):\S*[^\s.,:;)”]/g;
-const POSITION = /(?<=\b(?:[Aa]t|from|to) )h[io]tl(?=[.,]?(?: |$))/g;
-
-/** A sentence that was stored with keys and positions as programs write them, which hashes keep from being rewritten. */
-export const inPlainWords = (stored: string) =>
-  stored.replace(KEY, (key) => evaluatorName(key)).replace(POSITION, (it) => positionName(it as Position));
 
 export const workerName = (worker: string | null) => (worker === null ? "the unnamed worker" : `the worker ${worker}`);
 

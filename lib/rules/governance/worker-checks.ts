@@ -3,10 +3,11 @@ import { formatCount, formatList, plural } from "@/lib/common/format";
 import type { Check, FactsOf, Grounds } from "@/lib/schemas/motion-evidence";
 import { isPastHitl } from "../declaration-change";
 import { stepTo } from "../monitors/finding";
+import { positionName, propertyName } from "../plain-names";
 import { attribution, check, inForce, precondition, standingOf, standsAt } from "./checks";
 import { gatingPeople } from "./next-step";
 import { drawFor, passRateChecks } from "./pass-rate-checks";
-import { inScope, positionName, propertyName, STANDING, windowName, workerName } from "./wording";
+import { inScope, STANDING, windowName, workerName } from "./wording";
 
 // The two motions that put trust in a worker: a promotion and a swap.
 

@@ -2,8 +2,8 @@ import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatDay, formatList, plural } from "@/lib/common/format";
 import type { LedgerEvent } from "@/lib/schemas/ledger";
 import { describeGovernanceEvent, type GovernanceEvent } from "../governance/describe-event";
-import { evaluatorNames } from "../governance/wording";
 import { MENDING_SENTENCES } from "../mending";
+import { evaluatorNames } from "../plain-names";
 
 type Other = Exclude<LedgerEvent, GovernanceEvent>;
 type Sentences = { [Type in Other["type"]]: (event: Extract<Other, { type: Type }>) => string };

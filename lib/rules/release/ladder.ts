@@ -3,7 +3,7 @@ import type { Ladder } from "@/lib/schemas/ladder";
 import { levelSchema, type Level, type NewSuite, type ReleaseRun } from "@/lib/schemas/suite";
 import { isPastHitl } from "../declaration-change";
 import { isBlockingJudge, isJudge, placementOf } from "../evaluators";
-import { positionName, propertyName } from "../governance/wording";
+import { positionName, propertyName } from "../plain-names";
 import type { TaskState } from "../task-state";
 import { blindSpotOf, levelOf, RUNG, rungOf, RUNGS, type Probe } from "./rungs";
 

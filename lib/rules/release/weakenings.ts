@@ -1,6 +1,6 @@
 import { formatList, plural } from "@/lib/common/format";
 import type { NewSuite, Scenario } from "@/lib/schemas/suite";
-import { evaluatorNames } from "../governance/wording";
+import { evaluatorNames } from "../plain-names";
 import { isUnder } from "./trials";
 
 const floorOf = (suite: NewSuite, key: string) => suite.floors?.[key] ?? suite.floor ?? 1;

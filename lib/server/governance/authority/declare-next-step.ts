@@ -1,7 +1,8 @@
 import { canonicalJson } from "@/lib/common/json";
 import { conflict } from "@/lib/common/problem";
 import { withNextStep } from "@/lib/rules/governance/next-step";
-import { inScope, positionName } from "@/lib/rules/governance/wording";
+import { inScope } from "@/lib/rules/governance/wording";
+import { positionName } from "@/lib/rules/plain-names";
 import { writeDeclaration } from "@/lib/server/core/declarations/declare-task";
 import { governTask } from "@/lib/server/core/ledger/record";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";

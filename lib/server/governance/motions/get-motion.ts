@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import { whyStale } from "@/lib/rules/governance/staleness";
-import { inPlainWords } from "@/lib/rules/governance/wording";
 import { can, type Actor } from "@/lib/rules/permissions";
+import { inPlainWords } from "@/lib/rules/plain-names";
 import { motionStatusSchema, type Motion, type MotionSummary } from "@/lib/schemas/motion";
 import { motionKindSchema, voteDecisionSchema } from "@/lib/schemas/motion-kind";
 import type { RowPage } from "@/lib/schemas/notification";
