@@ -14,6 +14,7 @@ export const ACCESS = {
   [`${LOOKERS} key:pipeline`]: `GET /archived-tasks, POST …/mendings/preview,
     GET /home, GET /tasks, GET …, GET …/calibration, GET …/agreement, GET …/unconfirmed-fails, GET …/samples,
     GET …/samples/forecast, GET /alerts, GET …/alerts, GET …/traffic, GET …/pass-rate, GET …/trend, GET …/comparison,
+    GET …/ranking, GET …/workers, GET …/workers/comparison,
     GET …/health, GET …/telemetry, GET /overview, GET …/rubrics, GET …/rubrics/{ref}/versions, GET …/rubrics/{ref}/calibration,
     GET /mutes, GET …/mutes,
     GET …/runnables, GET …/runnables/{id}, GET …/runnables/{id}/preview,
@@ -29,7 +30,7 @@ export const ACCESS = {
 
   [LOOKERS]: `GET …/mistakes, GET …/label-sources, POST …/voids/preview, GET …/runnables/{id}/comparison, GET …/paa,
     GET …/runnables/{id}/trial, GET …/runnables/{id}/mistakes, GET …/runnables/{id}/improvement,
-    GET …/failure-modes, GET …/tags, GET …/cases/{id}/notes,
+    GET …/failure-modes, GET …/hand-picked, GET …/tags, GET …/cases/{id}/notes,
     GET /ledger/bundle`,
 
   "owner key:worker key:pipeline": `POST …/cases, POST …/gate, POST …/cases/{id}/gate`,

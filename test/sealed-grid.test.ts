@@ -20,7 +20,7 @@ const app = testConsole();
 /** The routes that total all the gold. No note or tag may show in these either, and their narrow forms are tested below. */
 const TOTALS = `GET /home, GET /overview, GET /metrics, GET …/health, GET …/calibration, GET …/pass-rate, GET …/trend,
   GET …/comparison, GET …/governance, GET …/samples/forecast, GET …/unconfirmed-fails, GET …/ladder,
-  GET …/progress, GET …/failure-modes`
+  GET …/progress, GET …/failure-modes, GET …/ranking, GET …/workers`
   .split(/,\s+/)
   .map((it) => it.replace("…", "/tasks/{task}"));
 

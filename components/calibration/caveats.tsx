@@ -3,9 +3,9 @@ import { SealedNote } from "@/components/test-set/sealed-note";
 import { Notice } from "@/components/ui/notice";
 import { formatDay, formatRate, plural } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
-import { barOf, RATES } from "@/lib/rules/calibration/hits";
 import { describeNewest } from "@/lib/rules/calibration/describe-labels";
 import type { CalibrationFigures } from "@/lib/schemas/calibration";
+import { hasSlipped, weakClasses } from "./concerns";
 import { FreshLabelsNotice } from "./fresh-labels-notice";
 import { judgeHref, type View } from "./view";
 
@@ -15,26 +15,24 @@ function failing(
   { tpr, tnr, undecidedIn, undecidedRate }: CalibrationFigures,
   { minTpr, minTnr, maxAbstentionRate }: View["bars"],
 ) {
-  if (tpr.upper < minTpr) return `catches ${formatRate(tpr)} of failures`;
-  if (tnr.upper < minTnr) return `passes ${formatRate(tnr)} of good work`;
-  if (undecidedRate.lower > maxAbstentionRate) return `abstains or errs on ${formatRate(undecidedRate)}`;
+  if (tpr.upper < minTpr) return `catches ${formatRate(tpr, 0, minTpr)} of failures`;
+  if (tnr.upper < minTnr) return `passes ${formatRate(tnr, 0, minTnr)} of good work`;
+  if (undecidedRate.lower > maxAbstentionRate) return `abstains or errs on ${formatRate(undecidedRate, 0, maxAbstentionRate)}`;
   return undecidedIn.goldFail.lower > maxAbstentionRate
-    ? `abstains or errs on ${formatRate(undecidedIn.goldFail)} of failures`
-    : `abstains or errs on ${formatRate(undecidedIn.goldPass)} of good work`;
+    ? `abstains or errs on ${formatRate(undecidedIn.goldFail, 0, maxAbstentionRate)} of failures`
+    : `abstains or errs on ${formatRate(undecidedIn.goldPass, 0, maxAbstentionRate)} of good work`;
 }
 
 /** What the headline hides, or rests on. */
 export function Caveats({ view }: { view: View }) {
   const { task, judge, bars, filters } = view;
   const dated = Boolean(filters.from ?? filters.to);
-  const below = dated || judge.status === "below" ? [] : judge.classes.filter(({ status }) => status === "below");
-  const waiting = judge.leftOut.filter(({ labelled }) => labelled > 0);
-  const slips = judge.status !== "below" && RATES.some((rate) => judge.newest[rate].upper < barOf(bars, rate));
+  const below = weakClasses(view);
   return (
     <div className="mt-3 space-y-2 empty:hidden">
       {judge.possiblyTuned && <FreshLabelsNotice view={view} />}
       <SealedNote sealed={judge.sealed} />
-      {slips && <Notice tone="warn">Its newest labels are under the bar. {describeNewest(judge)}</Notice>}
+      {hasSlipped(view) && <Notice tone="warn">Its newest labels are under the bar. {describeNewest(judge)}</Notice>}
       {judge.alarmWaits && (
         <Notice tone="warn">
           It may have drifted. The alarm waits up to three days for a second person to read the failures that it missed.
@@ -66,15 +64,21 @@ export function Caveats({ view }: { view: View }) {
           The gold of {plural(judge.proxyGold, "case")} is a proxy, not ground truth. It cannot support a decision.
         </Notice>
       )}
-      {waiting.map(({ sample, labelled, emptyStrata }) => (
-        <Notice key={sample}>
-          <Link className="link" href={taskPath(task, "samples")}>
-            Sample {sample}
-          </Link>{" "}
-          has {plural(labelled, "label")} but does not count yet: it needs one in{" "}
-          {plural(emptyStrata, "more stratum", "more strata")}.
-        </Notice>
-      ))}
+      <WaitingSamples view={view} />
     </div>
   );
+}
+
+/** Samples that have labels and do not count yet. */
+export function WaitingSamples({ view: { task, judge } }: { view: View }) {
+  const waiting = judge.leftOut.filter(({ labelled }) => labelled > 0);
+  return waiting.map(({ sample, labelled, emptyStrata }) => (
+    <Notice key={sample}>
+      <Link className="link" href={taskPath(task, "samples")}>
+        Sample {sample}
+      </Link>{" "}
+      has {plural(labelled, "label")} but does not count yet. It was drawn in parts, and{" "}
+      {plural(emptyStrata, "part has", "parts have")} no label so far.
+    </Notice>
+  ));
 }

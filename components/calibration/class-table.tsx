@@ -10,14 +10,17 @@ import { formatCount, formatPercent, formatRate, plural } from "@/lib/common/for
 import { RATE_CASES, type PairsFilter } from "@/lib/queries/case-links";
 import { otherClassesName } from "@/lib/rules/largest-classes";
 import type { JudgeCalibration } from "@/lib/schemas/calibration";
+import { weakClasses } from "./concerns";
 import { formatCalibrationAge, judgeHref, pairsOf, type View } from "./view";
 
 type Row = { view: View; figures: JudgeCalibration["classes"][number] };
 
 const FIRST_ROWS = 24;
+/** With more judges than this, a row for each class of each would bury the few that matter. */
+const MOST_JUDGES = 3;
 
-const graderColumn: Column<Row> = {
-  header: "Grader",
+const judgeColumn: Column<Row> = {
+  header: "Judge",
   cell: ({ view }) => view.judge.version,
   className: "whitespace-nowrap",
 };
@@ -59,7 +62,7 @@ const COLUMNS: Column<Row>[] = [
     cell: linkTo({ gold: "pass", verdict: "fail" }),
   },
   { header: "Labelled", align: "right", cell: linkTo({}) },
-  { header: "Abstains", align: "right", cell: ({ figures }) => formatPercent(figures.abstentionRate.estimate) },
+  { header: "Abstains", align: "right", cell: ({ view, figures }) => formatPercent(figures.abstentionRate.estimate, 0, view.bars.maxAbstentionRate) },
   {
     header: "Age",
     align: "right",
@@ -68,10 +71,11 @@ const COLUMNS: Column<Row>[] = [
   },
 ];
 
-/** Each class of each grader. Classes in which some grader is below the bar come first. */
+/** Each class of each judge. Classes in which some judge is below the bar come first. */
 export function ClassTable({ views }: { views: View[] }) {
+  const weakOnly = views.length > MOST_JUDGES;
   const unsorted = views.flatMap((view) =>
-    view.judge.classes.map((figures) => ({
+    (weakOnly ? weakClasses(view) : view.judge.classes).map((figures) => ({
       view: { ...view, filters: { ...view.filters, class: figures.class } },
       figures,
     })),
@@ -94,17 +98,17 @@ export function ClassTable({ views }: { views: View[] }) {
     ),
   };
   return (
-    <Card flush title="By class" description="A judge can look good overall and fail one kind of case.">
+    <Card flush title="By class" description={`A judge can look good overall and fail one kind of case.${weakOnly ? " These do. Choose a class above to rank every judge in it." : ""}`}>
       <LongTable
         label="By class"
         rows={rows}
         first={FIRST_ROWS}
         rowKey={({ view, figures }) => JSON.stringify([view.judge.key, figures.class])}
-        columns={[classColumn, ...(views.length > 1 ? [graderColumn] : []), ...COLUMNS]}
+        columns={[classColumn, ...(views.length > 1 ? [judgeColumn] : []), ...COLUMNS]}
       />
       {views.map(
         ({ judge: { key, version, otherClasses: rest } }) =>
-          rest && (
+          rest && !weakOnly && (
             <p key={key} className="text-muted border-t px-4 py-2.5 sm:px-5">
               In {otherClassesName(rest.classes)}, with {plural(rest.pairs, "labelled case")} in all, {version} catches{" "}
               {formatRate(rest.tpr)} of failures and passes {formatRate(rest.tnr)} of good work. None of them alone is

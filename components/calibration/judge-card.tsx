@@ -8,16 +8,19 @@ import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Stat } from "@/components/ui/stat";
 import { StatusBadge } from "@/components/ui/status-badge";
-import { formatAge, formatBar, formatCount, formatPercent, formatRate } from "@/lib/common/format";
+import { Term } from "@/components/ui/term";
+import { evaluatorName } from "@/lib/common/evaluator-name";
+import { formatAge, formatBar, formatCount, formatPercent, formatRate, humanize } from "@/lib/common/format";
 import { RATE_CASES } from "@/lib/queries/case-links";
 import { describeGroups, describeNewest, describeOpenRange } from "@/lib/rules/calibration/describe-labels";
 import { AuthorityBadge } from "./authority-badge";
 import { Caveats } from "./caveats";
+import { abstainsTooOften } from "./concerns";
 import { MoreLabelsButton } from "./more-labels-button";
 import { VerdictSentence } from "./verdict-sentence";
 import { pairsOf, formatCalibrationAge, judgeHref, type View } from "./view";
 
-/** A grader's status in a sentence, then its two rates against their bars. `linked` leads on to its own page. */
+/** A judge's status in a sentence, then its two rates against their bars. `linked` leads on to its own page. */
 export function JudgeCard({ view, linked }: { view: View; linked?: boolean }) {
   const { judge, bars, filters } = view;
   const dated = Boolean(filters.from ?? filters.to);
@@ -25,7 +28,7 @@ export function JudgeCard({ view, linked }: { view: View; linked?: boolean }) {
     judge.status !== "meets" && (judge.status !== "below" || judge.alarmStands) && !judge.possiblyTuned;
   const notes = [describeNewest(judge), describeGroups(judge)].filter(Boolean);
   return (
-    <Card aria-label={judge.key}>
+    <Card aria-label={evaluatorName(judge)}>
       <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2">
         <div className="flex min-w-0 flex-wrap items-center gap-x-2.5 gap-y-1">
           <h2 className="min-w-0 text-base font-semibold wrap-anywhere">
@@ -38,7 +41,7 @@ export function JudgeCard({ view, linked }: { view: View; linked?: boolean }) {
             )}
           </h2>
           <span className="text-muted wrap-anywhere">
-            {judge.technique === "llm_judge" ? "LLM judge" : "Classifier"} of {judge.property}
+            {judge.technique === "llm_judge" ? "LLM judge" : "Classifier"} of {humanize(judge.property).toLowerCase()}
           </span>
           <StatusBadge status={judge.status} />
           <AuthorityBadge judge={judge} />
@@ -54,7 +57,7 @@ export function JudgeCard({ view, linked }: { view: View; linked?: boolean }) {
       </div>
 
       <div className="mt-3">
-        <VerdictSentence figures={judge} dated={dated} />
+        <VerdictSentence figures={judge} bars={bars} dated={dated} />
         {judge.openRange && <p className="mt-0.5 font-medium text-pretty">{describeOpenRange(judge)}</p>}
         <p className="text-muted mt-0.5">
           {dated && "Over its whole calibration period: "}
@@ -66,14 +69,14 @@ export function JudgeCard({ view, linked }: { view: View; linked?: boolean }) {
 
       <div className="mt-4 grid gap-x-8 gap-y-3 sm:grid-cols-2 xl:grid-cols-[1fr_1fr_auto]">
         <RateBar
-          label="Catches failures (TPR)"
+          label={<Term id="tpr">Catches failures (TPR)</Term>}
           rate={judge.tpr}
           bar={bars.minTpr}
           digits={1}
           href={pairsOf(view, RATE_CASES.tpr).href}
         />
         <RateBar
-          label="Passes good work (TNR)"
+          label={<Term id="tnr">Passes good work (TNR)</Term>}
           rate={judge.tnr}
           bar={bars.minTnr}
           digits={1}
@@ -82,20 +85,14 @@ export function JudgeCard({ view, linked }: { view: View; linked?: boolean }) {
         <div className="flex flex-wrap gap-x-8 gap-y-3 sm:col-span-2 xl:col-span-1 xl:w-104">
           <Stat label="Labelled" value={formatCount(judge.pairs)} hint={setAsideNote(view)} href={pairsOf(view).href} />
           <Stat
-            label="Abstains"
-            value={formatPercent(judge.abstentionRate.estimate, 1)}
+            label={<Term id="abstained">Abstains</Term>}
+            value={formatPercent(judge.abstentionRate.estimate, 1, bars.maxAbstentionRate)}
             hint={`cap ${formatBar(bars.maxAbstentionRate)}, with errors`}
-            tone={
-              [judge.undecidedRate, ...Object.values(judge.undecidedIn)].some(
-                ({ lower }) => lower > bars.maxAbstentionRate,
-              )
-                ? "bad"
-                : undefined
-            }
+            tone={abstainsTooOften(view) ? "bad" : undefined}
             href={pairsOf(view, { verdict: "abstained" }).href}
           />
           <Stat
-            label="Calibration age"
+            label={<Term id="calibrationAge" />}
             value={formatCalibrationAge(judge.calibrationAgeDays)}
             hint={`limit ${formatAge(bars.maxCalibrationAgeDays)}`}
             tone={(judge.calibrationAgeDays ?? 0) > bars.maxCalibrationAgeDays ? "warn" : undefined}

@@ -4,7 +4,7 @@ import type { CalibrationFilters } from "@/lib/queries/calibration";
 import { casesLink, pairsFigure, type PairsFilter } from "@/lib/queries/case-links";
 import type { CalibrationReport, JudgeCalibration } from "@/lib/schemas/calibration";
 
-/** One grader as a page shows it: under which filters, and against which bars. */
+/** One judge as a page shows it: under which filters, and against which bars. */
 export type View = {
   task: string;
   judge: JudgeCalibration;
@@ -27,7 +27,7 @@ export const judgeHref = ({ task, judge, filters }: View, query: Query = {}) =>
 
 const USUAL_DRAW = 100;
 
-/** The draw form, filled in with the sample that this grader calls for. */
+/** The draw form, filled in with the sample that this judge calls for. */
 export const drawHref = ({ task, judge, filters }: View) =>
   withQuery(taskPath(task, "samples"), {
     draw: 1,

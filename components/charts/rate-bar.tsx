@@ -16,7 +16,12 @@ interface RateBarProps {
   href?: string;
   tone?: Tone;
   digits?: number;
+  /** Where the line of a table's cell starts, if not at 0. Give every row the same, from `floorFor`. */
+  floor?: number;
 }
+
+/** High rates differ by too little to see on a line from 0, so where all are high it starts at a half. */
+export const floorFor = (shares: (number | null)[]) => (shares.every((share) => (share ?? 1) >= 0.55) ? 0.5 : 0);
 
 /** Only an interval wholly on the wrong side is coloured: to meet a bar takes a stricter test than clearing it. */
 function toneOf({ rate, bar, cap }: RateBarProps): Tone {
@@ -25,8 +30,8 @@ function toneOf({ rate, bar, cap }: RateBarProps): Tone {
 }
 
 function Track(props: RateBarProps) {
-  const { rate, bar, cap, tone = toneOf(props), digits } = props;
-  const at = (value: number) => `${value * 100}%`;
+  const { rate, bar, cap, tone = toneOf(props), digits, floor = 0 } = props;
+  const at = (value: number) => `${Math.max(0, (value - floor) / (1 - floor)) * 100}%`;
   const threshold = bar === undefined ? "" : `, against a ${cap ? "cap" : "bar"} of ${formatBar(bar)}`;
   return (
     <div

@@ -3,8 +3,11 @@ import type { ReactNode } from "react";
 import { RateBar } from "@/components/charts/rate-bar";
 import { RATE_NAMES } from "@/components/drift/look";
 import { Card } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
 import { Table } from "@/components/ui/table";
-import { formatDuration, formatMoney, plural } from "@/lib/common/format";
+import { Term } from "@/components/ui/term";
+import { formatCount, formatDuration, formatMoney, plural } from "@/lib/common/format";
+import { taskPath } from "@/lib/common/paths";
 import { shortName } from "@/lib/queries/case-filters";
 import { pairsFigure, RATE_CASES } from "@/lib/queries/case-links";
 import { barOf, RATES } from "@/lib/rules/calibration/hits";
@@ -56,6 +59,7 @@ export function SideBySide({ view }: { view: CompareView }) {
   const { task, comparison } = view;
   const { cases, sides, paired } = comparison;
   const names = sides.map(({ key }) => shortName(task, key));
+  const tuned = names.filter((_, at) => sides[at]!.olderGold > 0);
   const judged = paired ? "both judged" : "it judged";
   return (
     <Card flush aria-label="Side by side">
@@ -67,18 +71,31 @@ export function SideBySide({ view }: { view: CompareView }) {
         )}
         {cases > 0 &&
           paired &&
-          describeDifference(paired, names[0]!, names[1]!).map((sentence) => (
+          describeDifference(paired, names[0]!, names[1]!, tuned).map((sentence) => (
             <p key={sentence} className="text-lg text-pretty wrap-anywhere">
               {sentence}
             </p>
           ))}
+        {sides.map(
+          ({ key, olderGold }, at) =>
+            olderGold > 0 && (
+              <Notice key={key} tone="warn" className="my-2" title={`${names[at]} is possibly tuned to these labels`}>
+                {olderGold === cases ? "All" : formatCount(olderGold)} of them came before it did, so it may look better
+                here than it is. Its{" "}
+                <Link className="link" href={taskPath(task.task)}>
+                  status and its rank
+                </Link>{" "}
+                rest on <Term id="fresh">fresh labels</Term>.
+              </Notice>
+            ),
+        )}
         {cases > 0 && (
           <p className="text-muted mt-0.5">
             On{" "}
             <Link className="link" href={pairsFigure(task.task, sides[0]!.counts, goldOf(view, sides[0]!.key)).href}>
               {plural(cases, "labelled case")}
             </Link>{" "}
-            that {judged}. Ranges are 95% intervals for one look; a succession takes a stricter test.
+            that {judged}. Ranges are 95% intervals for one look; a handoff takes a stricter test.
           </p>
         )}
       </div>

@@ -6,6 +6,7 @@ import { NoJudges } from "@/components/calibration/no-judges";
 import { SealedNote } from "@/components/test-set/sealed-note";
 import { ButtonLink } from "@/components/ui/button";
 import { Segmented } from "@/components/ui/choice";
+import { Select } from "@/components/ui/field";
 import { QueryView } from "@/components/ui/query-view";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { machineEvaluators, shortName } from "@/lib/queries/case-filters";
@@ -17,7 +18,9 @@ import type { TaskDetail } from "@/lib/schemas/task";
 import { EvaluatorTrend } from "./evaluator-trend";
 import { Headline } from "./headline";
 
-/** One evaluator over time. It opens on the grader in most trouble. */
+const MOST_SEGMENTS = 5;
+
+/** One evaluator over time. It opens on the judge in most trouble. */
 export function DriftView({ task, health }: { task: TaskDetail; health: TaskHealth }) {
   const [{ evaluator: asked }, choose] = useUrlFilters(["evaluator"]);
   const [filters, setFilters] = useUrlFilters(SLICE_FILTERS);
@@ -45,12 +48,20 @@ export function DriftView({ task, health }: { task: TaskDetail; health: TaskHeal
     <>
       <div className="space-y-3">
         <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2">
-          <Segmented
-            label="Evaluator"
-            options={options}
-            value={chosen}
-            onChange={(evaluator) => choose({ evaluator })}
-          />
+          {options.length > MOST_SEGMENTS ? (
+            <Select
+              aria-label="Evaluator"
+              className="w-64"
+              options={evaluators.map(({ key }) => ({
+                value: key,
+                label: shortName(task, key) + (alertsOf(key).length ? " (has alerts)" : ""),
+              }))}
+              value={chosen}
+              onChange={({ target }) => choose({ evaluator: target.value })}
+            />
+          ) : (
+            <Segmented label="Evaluator" options={options} value={chosen} onChange={(evaluator) => choose({ evaluator })} />
+          )}
           <ButtonLink
             icon={GitCompareArrows}
             href={withQuery(taskPath(task.task, "compare"), { ...filters, a: chosen })}

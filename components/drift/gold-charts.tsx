@@ -4,7 +4,7 @@ import { Bar, Line, ReferenceLine } from "recharts";
 import { LegendKey } from "@/components/charts/chart-card";
 import { numberFigure, rangeOf, rateFigure } from "@/components/charts/figures";
 import { BAND, dotStyle, lineStyle, seriesColor, THRESHOLD } from "@/components/charts/theme";
-import { formatBar, formatDay, formatPercent } from "@/lib/common/format";
+import { formatBar, formatDay, formatPercent, plural } from "@/lib/common/format";
 import { casesLink, pairsFigure, RATE_CASES, type PairsFilter } from "@/lib/queries/case-links";
 import { barOf, byRate, GOLD_CLASS, RATES, type RateName } from "@/lib/rules/calibration/hits";
 import type { GoldTrend } from "@/lib/schemas/trend";
@@ -74,13 +74,22 @@ function watchNote({ alarm, watchedAfter }: GoldTrend) {
   return "Drift is a fall from a good state, so the watch starts once labels show that it meets its bars.";
 }
 
+function labelsNote({ scored: { sealed, older } }: GoldTrend) {
+  return [
+    sealed > 0 && `The alarm also reads ${plural(sealed, "held-out label")}, so it can rise while this line is lower.`,
+    older > 0 && `It is possibly tuned to ${plural(older, "label")} here, which would keep the score too low.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
 export function CusumChart({ look, gold }: Props) {
   const { cusum, thresholds } = gold;
   const top =
     Math.ceil(Math.max(thresholds.tpr, thresholds.tnr, ...cusum.flatMap(({ tpr, tnr }) => [tpr ?? 0, tnr ?? 0])) / 2) *
       2 +
     2;
-  // The score reads all the gold, so a class, scope or worker does not narrow its cases.
+  // The score reads every working label, so a class, scope or worker does not narrow its cases.
   const href = (peak: Peak, rate?: RateName) =>
     casesLink(look.task, {
       ...sliceOf({ ...look, filters: {} }, peak),
@@ -93,7 +102,7 @@ export function CusumChart({ look, gold }: Props) {
     <TimeChart
       look={look}
       title="Drift score (CUSUM)"
-      description={`Each mistake raises it and each right verdict lowers it. ${watchNote(gold)} ${narrowed ? "Only dates filter it." : ""}`}
+      description={`Each mistake raises it and each right verdict lowers it. ${watchNote(gold)} ${labelsNote(gold)} ${narrowed ? "Only dates filter it." : ""}`}
       empty={cusum.every(({ tpr, tnr }) => (tpr ?? tnr) === null) && `No score in these dates. ${watchNote(gold)}`}
       rows={cusum}
       figures={RATES.map((rate) =>

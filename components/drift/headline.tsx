@@ -7,6 +7,7 @@ import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { StatusBadge } from "@/components/ui/status-badge";
+import { Term } from "@/components/ui/term";
 import { formatCount, plural } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
 import { useCan } from "@/lib/queries/me";
@@ -62,9 +63,15 @@ export function Headline({ look, evaluator, alerts }: Props) {
           </div>
         </div>
         <p className="mt-2 text-lg text-pretty">{sentenceOf(look)}</p>
+        {gold?.possiblyTuned && (
+          <p className="text-muted mt-0.5">
+            It has too few <Term id="fresh">fresh labels</Term>, so these rates include older ones that it may have been
+            tuned to.
+          </p>
+        )}
         {!alerts.length && (
           <p className="text-muted mt-0.5">
-            {gold ? gold.explanation : "Only a grader is measured against labels, so it has no error rates."}
+            {gold ? gold.explanation : "Only a judge is measured against labels, so it has no error rates."}
           </p>
         )}
       </div>

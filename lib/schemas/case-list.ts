@@ -11,6 +11,7 @@ import {
   timeSchema,
 } from "./common";
 import { goldStateSchema, outcomeSchema } from "./ingest";
+import { pairedResultSchema } from "./workers";
 
 const verdictKindSchema = z.enum([...outcomeSchema.options, "decided", "undecided"]);
 /** A verdict that was read from a case may be sent back as a filter. */
@@ -53,6 +54,11 @@ export const caseFilterSchema = z.object({
     .describe("Only cases that count toward the rates; with `evaluator` and no dates, those of its calibration period"),
   allGold: z.stringbool().optional().describe("With `counted`: of every period, whether or not the labels are fresh"),
   overall: z.stringbool().optional().describe("With `counted` and `class`: leave out samples of that class alone"),
+  handPicked: z.stringbool().optional().describe("With `gold`: only cases that no sample has drawn"),
+  pairedWith: nameSchema
+    .optional()
+    .describe("With `worker` and `property`: its counted cases on inputs that this other worker answered too"),
+  pairedResult: pairedResultSchema.optional().describe("With `pairedWith`: how `worker` did against it on the input"),
   latest: z.coerce
     .number<number | string>()
     .int()

@@ -31,6 +31,7 @@ const sideSchema = z.object({
   selfAgreement: z
     .object({ cases: z.int(), rate: rateSchema })
     .describe("How often a second attempt gave the first one's verdict, in the latest 2,000 repeats, unfiltered"),
+  olderGold: z.int().describe("The compared labels that are not fresh for it, so that it may have been tuned to them"),
   driftedOn: z.iso.date().nullable().describe("Its last drift alarm, if this gold lies on both sides of that day"),
   highPasses: z.boolean().describe("False for a score of something bad, going by its own verdicts"),
   thresholds: z

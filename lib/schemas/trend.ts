@@ -49,7 +49,13 @@ const goldTrendSchema = z.object({
     .describe("Where each score alarms now. It grows with the labels"),
   cusum: z
     .array(spanSchema.extend({ tpr: z.number().nullable(), tnr: z.number().nullable() }))
-    .describe("The highest score in each span. It reads all the gold, so only dates filter it"),
+    .describe("The highest score in each span, on the working labels. Only dates filter it"),
+  scored: z
+    .object({
+      sealed: z.int().describe("Held-out labels that the alarm reads, and `cusum` leaves out"),
+      older: z.int().describe("Labels in `cusum` that are not fresh, so that the judge may have been tuned to them"),
+    })
+    .describe("What to know of the labels behind the score, in all its periods"),
 });
 export type GoldTrend = z.infer<typeof goldTrendSchema>;
 

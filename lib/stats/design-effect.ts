@@ -22,7 +22,7 @@ export type GroupSums = {
 };
 
 /** While the rarer outcome has been seen in this many groups, the worst case and the observed one weigh the same. */
-const DOUBT_GROUPS = 5;
+export const DOUBT_GROUPS = 5;
 
 /**
  * How many grouped cases are worth one independent case: 1 with no repeats, and a group's size with exact copies. For

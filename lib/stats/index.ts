@@ -5,6 +5,7 @@ export * from "./cusum";
 export * from "./design-effect";
 export * from "./difference";
 export * from "./e-value";
+export * from "./grouped-shares";
 export { largest, NO_DATA, sum, Z, type Interval } from "./interval";
 export * from "./pass-rate";
 export * from "./scores";

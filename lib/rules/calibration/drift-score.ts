@@ -31,14 +31,16 @@ export type DriftScore = {
 
 type Steps = { outcomes: Float64Array; weights: Float64Array };
 
+/** The score after each step, however high it climbs. */
+export const scoresOf = (steps: Steps, bar: number) => cusumPath({ ...steps, p0: bar, p1: bar - DROP, threshold: Infinity });
+
 /** The CUSUM of one gold class. `outcomes` and `weights` have one number for each of the pairs. */
 export function driftScore(pairs: Cases, { outcomes, weights }: Steps, bar: number, now: number): DriftScore {
   const times = pairs.values(OCCURRED_AT);
   const dayAt = (at: number) => Math.floor(times[at]! / DAY_MS);
   const thresholdAt = (at: number) =>
     driftThreshold(at + 1 - firstWhere(at, (earlier) => dayAt(earlier) > dayAt(at) - 365));
-  const pathOf = (own: Float64Array) =>
-    cusumPath({ outcomes, weights: own, p0: bar, p1: bar - DROP, threshold: Infinity });
+  const pathOf = (own: Float64Array) => scoresOf({ outcomes, weights: own }, bar);
   const crossing = (path: Float64Array, factor = 1) => {
     for (let at = 0; at < path.length; at++) {
       if (path[at]! >= LEAST_THRESHOLD && path[at]! >= factor * thresholdAt(at)) return at;

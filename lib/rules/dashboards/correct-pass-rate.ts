@@ -19,6 +19,12 @@ export const unvalidated = (explanation: string, driftedOn: string | null = null
 /** How many of a window's cases lie in one stratum of one sample. */
 export type WindowPart = { sampleId: number; index: number; stratum: CountedStratum; size: number };
 
+/** Every case that the design's samples cover. */
+export const wholeParts = (design: Design): WindowPart[] =>
+  [...design.strata].flatMap(([sampleId, strata]) =>
+    strata.map((stratum, index) => ({ sampleId, index, stratum, size: stratum.size })),
+  );
+
 /** `worth` is the number of labels, drawn evenly from all the cases, that would say as much. */
 type OwnCorrection = { correction: Correction; worth: number };
 

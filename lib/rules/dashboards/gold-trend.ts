@@ -1,12 +1,10 @@
 import type { Slice } from "@/lib/schemas/dashboard";
 import type { GoldTrend, Span } from "@/lib/schemas/trend";
-import { largest } from "@/lib/stats";
 import { designOfClass, type Calibration } from "../calibration/calibrate";
 import { dayOf, isWorking } from "../calibration/calibration-data";
 import { NO_CASES, type Cases } from "../calibration/cases";
 import { OCCURRED_AT } from "../calibration/columns";
-import type { Drift } from "../calibration/drift";
-import { byRate, RATES } from "../calibration/hits";
+import { byRate } from "../calibration/hits";
 import { mayTotalSealed } from "../calibration/holdout";
 import { goldRates, settledIn } from "./gold-rates";
 import { TimeAxis } from "./time-axis";
@@ -43,7 +41,6 @@ export function goldTrend({ designs, drift }: Calibration, { judge, slice, range
     rates: range ? rateSpans(range, working).map(({ span, pairs }) => ({ ...span, ...ratesOf(pairs) })) : [],
     threshold: Math.min(thresholds.tpr, thresholds.tnr),
     thresholds,
-    cusum: range ? cusumPeaks(drift, range) : [],
   } satisfies Partial<GoldTrend>;
 }
 
@@ -57,26 +54,4 @@ function rateSpans(range: Span, pairs: Cases) {
   const axis = axes.find((it) => rarer >= CASES_A_POINT * filled(it) || it.spans.length <= 4) ?? axes.at(-1)!;
   const groups = pairs.groupByValue(OCCURRED_AT, (time) => axis.spanAt(time));
   return axis.spans.map((span, at) => ({ span, pairs: groups.get(at) ?? NO_CASES }));
-}
-
-function cusumPeaks({ periods }: Drift, range: Span): GoldTrend["cusum"] {
-  const scores = RATES.flatMap((rate) =>
-    periods.flatMap(({ paths: { [rate]: path } }) => {
-      let start = 0;
-      return Array.from(path.pairs.days(), ([day, { length }]) => {
-        return { rate, day, score: largest(path.scores.subarray(start, (start += length)), (score) => score) };
-      });
-    }),
-  ).filter(({ day }) => day >= range.from && day <= range.to);
-  return new TimeAxis(range).plot(
-    scores,
-    ({ day }) => Date.parse(day),
-    (own, span) => ({
-      ...span,
-      ...byRate((rate) => {
-        const ofRate = own.filter((it) => it.rate === rate);
-        return ofRate.length ? largest(ofRate, ({ score }) => score) : null;
-      }),
-    }),
-  );
 }

@@ -4,6 +4,8 @@ import { FirstCase } from "@/components/arrivals/first-case";
 import { TelemetryCard } from "@/components/arrivals/telemetry-card";
 import { CalibrationFilters } from "@/components/calibration/calibration-filters";
 import { ClassTable } from "@/components/calibration/class-table";
+import { HandPickedNotice } from "@/components/calibration/hand-picked-notice";
+import { JudgeBoard } from "@/components/calibration/judge-board";
 import { JudgeCard } from "@/components/calibration/judge-card";
 import { NoJudges } from "@/components/calibration/no-judges";
 import { TrainingOffers } from "@/components/evaluators/training/training-offers";
@@ -27,18 +29,19 @@ export default function CalibrationPage() {
             return (
               <>
                 <LabelsSoFar task={task} />
+                <HandPickedNotice task={task} />
                 <NoJudges task={task} />
               </>
             );
           }
           const views = evaluators.map((judge) => ({ task, judge, bars, filters }));
+          // With no rate to show, labels that do not count are the first thing to explain.
+          const hasRates = evaluators.some(({ pairs }) => pairs > 0);
           return (
             <>
-              <div className="space-y-4">
-                {views.map((view) => (
-                  <JudgeCard key={view.judge.key} view={view} linked />
-                ))}
-              </div>
+              {!hasRates && <HandPickedNotice task={task} />}
+              {views.length > 1 ? <JudgeBoard views={views} /> : <JudgeCard view={views[0]!} linked />}
+              {hasRates && <HandPickedNotice task={task} />}
               <ClassTable views={views} />
               <p className="text-muted max-w-3xl text-xs">
                 Ranges are 95% intervals, and rates are weighted by how their cases were sampled. “Meets the bar” takes

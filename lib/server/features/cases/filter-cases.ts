@@ -6,12 +6,14 @@ import { demand } from "@/lib/server/core/access/operation";
 import { findEvaluator, type Task } from "@/lib/server/core/tasks/find-task";
 import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { visibilityOf, type Visibility } from "@/lib/server/evidence/cases/visibility";
+import { IS_UNDRAWN } from "@/lib/server/evidence/gold/hand-picked";
 import { ALL_NOTES } from "@/lib/server/evidence/notes/all-notes";
 import { within } from "@/lib/server/evidence/traffic/sum-verdicts";
 import { sieveFor, type Sieve } from "@/lib/server/features/search/sift-cases";
 import { Prisma, type Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
 import { countedCaseIds } from "./counted-cases";
+import { pairedCaseIds } from "./paired-cases";
 
 const { sql } = Prisma;
 
@@ -34,7 +36,10 @@ const MAX_GOLD_TO_START_FROM = 30_000;
 
 export async function selectCases(context: TaskContext, filter: CaseFilter): Promise<Selection> {
   const { db, actor, task } = context;
-  const { gold, tag, note, untagged, counted, from, to } = filter;
+  const { gold, tag, note, untagged, from, to } = filter;
+  const counted = filter.counted || filter.pairedWith !== undefined;
+  if (filter.handPicked && (!gold || gold === "none")) throw invalid("invalid_input", "handPicked needs gold, such as gold=any.");
+  if (filter.pairedResult && !filter.pairedWith) throw invalid("invalid_input", "pairedResult needs the other worker: name it with pairedWith.");
   const readsGold = gold || tag || note || untagged || counted;
   if (readsGold) demand(actor, "gold.read");
   const property = propertyOf(task, filter);
@@ -58,7 +63,8 @@ export async function selectCases(context: TaskContext, filter: CaseFilter): Pro
   if (to) range.push(sql`c.occurred_at < ${to}`);
 
   let among: number[] | null = null;
-  if (counted) among = await countedCaseIds(context, filter, property);
+  if (filter.pairedWith) among = await pairedCaseIds(context, filter, property, visibility.held);
+  else if (counted) among = await countedCaseIds(context, filter, property);
   else if (tag) among = await fewIn(db, task, sql`working_tags`, sql`${ofProperty(property)} AND tag = ${tag}`);
   else if (note) among = await fewIn(db, task, ALL_NOTES, sql`${ofProperty(property)} AND ${noteTest(note)}`);
   else if (gold && gold !== "none") among = await fewIn(db, task, sql`gold g`, goldOfKind(filter, property));
@@ -130,7 +136,8 @@ function* goldTests(filter: CaseFilter, property: string | undefined, mayRule: b
   // It is no secret that a sealed case has labels, and whoever can rule on its dispute must be able to find it.
   const withSealed = filter.gold === "none" || (filter.gold === "disputed" && mayRule && !filter.criterion);
   const hasGold = exists(
-    sql`${Prisma.raw(withSealed ? "gold" : "working_gold")} g WHERE case_id = c.id AND ${goldOfKind(filter, property)}`,
+    sql`${Prisma.raw(withSealed ? "gold" : "working_gold")} g WHERE case_id = c.id AND ${goldOfKind(filter, property)}
+      AND ${filter.handPicked ? IS_UNDRAWN : sql`true`}`,
   );
   const ofCase = sql`case_id = c.id AND ${ofProperty(property)}`;
   if (filter.gold) yield filter.gold === "none" ? sql`NOT ${hasGold}` : hasGold;

@@ -2,11 +2,12 @@ import { invalid, quote } from "@/lib/common/problem";
 import { addDays } from "@/lib/common/time";
 import { workingGold } from "@/lib/rules/calibration/calibrate";
 import { dayOf, isWorking } from "@/lib/rules/calibration/calibration-data";
+import { freshFor } from "@/lib/rules/calibration/freshness";
 import { pairUp, sweepThreshold } from "@/lib/rules/dashboards/compare-on-gold";
 import { goldOfSlice, goldRates, judgedGold } from "@/lib/rules/dashboards/gold-rates";
 import { againstPeople, aucOf } from "@/lib/rules/dashboards/score-figures";
 import { addSums, costPerVerdict, meanLatency } from "@/lib/rules/dashboards/verdict-rates";
-import { isOutcome } from "@/lib/rules/evaluators";
+import { isJudge, isOutcome } from "@/lib/rules/evaluators";
 import type { ComparedSide, Comparison, ComparisonQuery } from "@/lib/schemas/comparison";
 import type { Slice } from "@/lib/schemas/dashboard";
 import { findEvaluator, type TaskEvaluator } from "@/lib/server/core/tasks/find-task";
@@ -41,7 +42,7 @@ export const getComparison = taskOperation("read", async (context, query: Compar
   const people = await peopleScores(db, task, property);
   const calibrated = await calibrateJudges(db, { ...task, evaluators }, now);
   const below = calibrated.flatMap(classesBelow);
-  const { onGold, lastDay, ...shared } = cachedView(data, ["comparison", query, below], () => {
+  const { onGold, lastDay, ...shared } = cachedView(data, ["comparison", query, below, evaluators, task.state.policy.freshGold], () => {
     const design = judgedGold(goldOfSlice(data, slice), slice, keys);
     // A threshold is picked by looking, so scores are explored on the working labels alone.
     const working = judgedGold(workingGold(data), slice, keys);
@@ -52,14 +53,17 @@ export const getComparison = taskOperation("read", async (context, query: Compar
       firstDay: first ? dayOf(first.order) : null,
       lastDay: last ? dayOf(last.order) : null,
       paired: b === undefined ? null : pairUp(design, a, b, below),
-      onGold: keys.map((key) => {
+      onGold: evaluators.map((evaluator) => {
+        const { key } = evaluator;
+        const mayBeTuned = task.state.policy.freshGold && isJudge(evaluator);
+        const olderGold = mayBeTuned ? design.cases.whereValue(freshFor(data, evaluator), (fresh) => !fresh).length : 0;
         const { counts, tpr, tnr } = goldRates(design, design.cases, key);
         const sweep = sweepThreshold(working, key);
         const scores = {
           auc: aucOf(working, key, sweep.highPasses),
           againstPeople: againstPeople(working, key, people),
         };
-        return { key, counts, tpr, tnr, ...sweep, ...scores };
+        return { key, counts, tpr, tnr, olderGold, ...sweep, ...scores };
       }),
     };
   });

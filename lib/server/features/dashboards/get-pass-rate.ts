@@ -7,6 +7,7 @@ import {
   chooseCorrection,
   fromOwnLabels,
   unvalidated,
+  wholeParts,
   type Correction,
   type WindowPart,
 } from "@/lib/rules/dashboards/correct-pass-rate";
@@ -60,7 +61,7 @@ export const getPassRate = taskOperation("read", async (context, query: Evaluato
   const { own } = cachedView(data, ["pass rate", query, counts, placed], () => ({
     own: placed && fromOwnLabels(overall, placed.parts, labels, key, placed.uncovered ? null : counts),
   }));
-  const correction = await chooseCorrection(own, task.state.policy, () => project(context, evaluator, slice, days));
+  const correction = await chooseCorrection(own, task.state.policy, () => projectSlice(context, evaluator, slice, days));
   if (correction.method !== "stratified") return { ...shared, ...correction };
 
   const through = dayOf(labels.at(-1)!.order);
@@ -69,7 +70,7 @@ export const getPassRate = taskOperation("read", async (context, query: Evaluato
   const measured = { through, uncovered, sealed, labels: { property: evaluator.property, cases: labels.length } };
   const later = uncovered ? days.filter(({ day }) => day > through) : [];
   if (!later.length) return { ...shared, ...correction, ...measured };
-  const { corrected, explanation } = await project(
+  const { corrected, explanation } = await projectSlice(
     context,
     evaluator,
     { ...slice, from: addDays(new Date(through), 1) },
@@ -80,7 +81,7 @@ export const getPassRate = taskOperation("read", async (context, query: Evaluato
 });
 
 /** `days` are those of the slice on which the evaluator judged. */
-async function project(
+export async function projectSlice(
   { db, task, now }: TaskContext,
   evaluator: TaskEvaluator,
   slice: Slice,
@@ -104,9 +105,7 @@ async function project(
 
 /** Where the window's cases lie among the samples that count, and how many lie in none. Null if they are too many to place. */
 async function placeWindow({ db, task }: TaskContext, property: string, design: Design, slice: Slice, judged: number) {
-  const whole: WindowPart[] = [...design.strata].flatMap(([sampleId, strata]) =>
-    strata.map((stratum, index) => ({ sampleId, index, stratum, size: stratum.size })),
-  );
+  const whole = wholeParts(design);
   const covered = sum(whole, ({ size }) => size);
   const casesOn = async (day?: { gte?: Date; lte?: Date }) =>
     (await db.orm.caseDay.aggregate({ where: { taskId: task.id, day }, _sum: { cases: true } }))._sum.cases ?? 0;

@@ -1,5 +1,7 @@
 import { utcDay } from "@/lib/common/time";
+import type { Calibration } from "@/lib/rules/calibration/calibrate";
 import { goldTrend } from "@/lib/rules/dashboards/gold-trend";
+import { scoreTrend } from "@/lib/rules/dashboards/score-trend";
 import { TimeAxis } from "@/lib/rules/dashboards/time-axis";
 import {
   abstentionShare,
@@ -37,12 +39,15 @@ export const getTrend = taskOperation("read", async (context, query: EvaluatorQu
   const gold = calibrated && {
     status: calibrated.standing.status,
     explanation: calibrated.standing.explanation,
-    possiblyTuned: (calibrated.calibration.overall.freshPairs ?? Infinity) < calibrated.calibration.overall.pairs,
+    possiblyTuned: isPossiblyTuned(calibrated.calibration, slice.class),
     canDraw: calibrated.canDraw,
     ...cachedView(
       calibrated.calibrationData,
       ["trend", options, task.state.policy, evaluator, calibrated.calibration.drift.waitsUntil],
-      () => goldTrend(calibrated.calibration, options),
+      () => ({
+        ...goldTrend(calibrated.calibration, options),
+        ...scoreTrend(calibrated.calibrationData, calibrated, task.state.policy, range),
+      }),
     ),
   };
   if (!range) return { evaluator: judge, gold: gold ?? null, traffic: [], classes: [], marks: [] };
@@ -59,6 +64,11 @@ export const getTrend = taskOperation("read", async (context, query: EvaluatorQu
     marks: await findMarks(context, evaluator, range, calibrated?.calibration.drift),
   };
 });
+
+function isPossiblyTuned(calibration: Calibration, name: string | undefined) {
+  const { freshPairs = Infinity, pairs } = name === undefined ? calibration.overall : calibration.measureClass(name);
+  return freshPairs < pairs;
+}
 
 /** If the evaluator judged recently, the axis runs on to today, so that a gap and any later decision show. */
 function lastDayShown(lastJudged: string, { to }: Slice, now: Date) {

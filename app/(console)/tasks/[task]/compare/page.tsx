@@ -6,7 +6,6 @@ import { ComparisonReport } from "@/components/compare/comparison-report";
 import { Select } from "@/components/ui/field";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
-import { taskPath, withQuery } from "@/lib/common/paths";
 import { machineEvaluators, shortName } from "@/lib/queries/case-filters";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { SLICE_FILTERS } from "@/lib/queries/monitoring";
@@ -61,7 +60,6 @@ function Compare({ task }: { task: TaskDetail }) {
           nested
           title="Compare and explore"
           description={!b && "No other evaluator judges this property. Add one to see the two side by side."}
-          back={{ href: withQuery(taskPath(task.task, "drift"), { ...filters, evaluator: a }), label: "Drift" }}
           actions={pickers}
         />
         <CalibrationFilters task={task.task} filters={filters} onChange={setFilters} />

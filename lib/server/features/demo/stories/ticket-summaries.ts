@@ -1,3 +1,4 @@
+import { seededRandom } from "@/lib/common/random";
 import { addDays } from "@/lib/common/time";
 import { SUMMARIES } from "@/lib/rules/demo-tasks";
 import type { NewCase } from "@/lib/schemas/ingest";
@@ -12,7 +13,13 @@ const JUDGE = `${PROPERTY}:llm_judge:judge-v1`;
 const SKILL = { tpr: 0.96, tnr: 0.96, costUsd: 0.001, latencyMs: 700 };
 const INVENTED = { tag: "invented fact", why: "The customer said nothing of closing their account." };
 
-function sendSummaries({ as, cast, random, faults }: Stage, batch: string, count: number, days: number) {
+const summaryOf = (topic: string, invents: boolean) => ({
+  topic,
+  answered: true,
+  followUp: invents ? "Close the account, as the customer asked." : null,
+});
+
+async function sendSummaries({ as, cast, random, faults }: Stage, batch: string, count: number, days: number) {
   const context = as(cast.owner);
   const cases = Array.from({ length: count }, (_, index): NewCase => {
     const topic = pick(random, TOPICS);
@@ -25,7 +32,7 @@ function sendSummaries({ as, cast, random, faults }: Stage, batch: string, count
         { role: "user", content: input },
         { role: "assistant", content: output },
       ],
-      output: { topic, answered: true, followUp: faults.has(id) ? "Close the account, as the customer asked." : null },
+      output: summaryOf(topic, faults.has(id)),
       class: topic,
       worker: `summariser-${batch}`,
       occurredAt: addDays(context.now, -days * random()),
@@ -33,10 +40,35 @@ function sendSummaries({ as, cast, random, faults }: Stage, batch: string, count
       verdicts: [simulateVerdict(random, JUDGE, SKILL, faults.get(id))],
     };
   });
+  await recordCases(context, { task: SUMMARIES, cases });
+  return cases;
+}
+
+/**
+ * A second prompt summarises the same tickets. It mends most of the first one's faults, and makes a few of its own. It
+ * has a generator of its own, so that the other stories' cases do not depend on it.
+ */
+function tryNewPrompt({ as, cast, faults }: Stage, tickets: NewCase[]) {
+  const [context, random] = [as(cast.owner), seededRandom("new prompt")];
+  const cases = tickets.map((ticket): NewCase => {
+    const id = `${ticket.id}-retried`;
+    if (random() < (faults.has(ticket.id) ? 0.35 : 0.04)) faults.set(id, INVENTED);
+    return {
+      ...ticket,
+      id,
+      output: summaryOf(ticket.class!, faults.has(id)),
+      worker: "summariser-a2",
+      occurredAt: addDays(context.now, -random()),
+      verdicts: [simulateVerdict(random, JUDGE, SKILL, faults.get(id))],
+    };
+  });
   return recordCases(context, { task: SUMMARIES, cases });
 }
 
-/** A judge that was calibrated well, once. A new worker came, no one labelled it, and the calibration went stale. */
+/**
+ * Two prompts were compared, and a judge was calibrated well, once. Then a new worker came, no one labelled it, and the
+ * calibration went stale.
+ */
 export const ticketSummaries: Beat[] = [
   {
     daysAgo: 62,
@@ -48,8 +80,8 @@ export const ticketSummaries: Beat[] = [
   {
     daysAgo: 48,
     async play(stage) {
-      await sendSummaries(stage, "a", 350, 14);
-      await drawSimulated(stage, SUMMARIES, { properties: [PROPERTY], size: 300 });
+      await tryNewPrompt(stage, await sendSummaries(stage, "a", 350, 14));
+      await drawSimulated(stage, SUMMARIES, { properties: [PROPERTY], size: 500 });
       await labelQueue(stage, SUMMARIES, PROPERTY);
     },
   },

@@ -9,9 +9,12 @@ import { EvidenceCard } from "@/components/calibration/evidence-card";
 import { JudgeCard } from "@/components/calibration/judge-card";
 import { PassRateCard } from "@/components/drift/pass-rate-card";
 import { JudgeActions } from "@/components/governance/judge-actions";
+import { OpenMotionNotice } from "@/components/governance/open-motion-notice";
+import { Code } from "@/components/ui/code";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { useCalibration } from "@/lib/queries/calibration";
 import { useTaskName } from "@/lib/queries/task";
@@ -25,8 +28,9 @@ export default function JudgePage() {
     <>
       <PageHeader
         nested
-        title={key}
-        back={{ href: withQuery(taskPath(task), filters), label: "All graders" }}
+        title={evaluatorName(key)}
+        description={<Code>{key}</Code>}
+        back={{ href: withQuery(taskPath(task), filters), label: "All judges" }}
         actions={
           <>
             <CalibrationFilters task={task} filters={filters} onChange={setFilters} />
@@ -36,10 +40,11 @@ export default function JudgePage() {
       />
       <QueryView query={query}>
         {({ bars }) => {
-          if (!judge) return <EmptyState icon={SearchX} title="This task has no such grader" />;
+          if (!judge) return <EmptyState icon={SearchX} title="This task has no such judge" />;
           const view = { task, judge, bars, filters };
           return (
             <>
+              <OpenMotionNotice task={task} evaluator={key} />
               <JudgeCard view={view} />
               <div className="grid gap-4 lg:grid-cols-[3fr_2fr]">
                 <ConfusionMatrix view={view} />

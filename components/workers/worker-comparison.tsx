@@ -1,0 +1,131 @@
+"use client";
+
+import { Shuffle, Upload } from "lucide-react";
+import Link from "next/link";
+import { RateBar } from "@/components/charts/rate-bar";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Select } from "@/components/ui/field";
+import { QueryView } from "@/components/ui/query-view";
+import { Stat } from "@/components/ui/stat";
+import { formatCount, plural } from "@/lib/common/format";
+import { withQuery } from "@/lib/common/paths";
+import { casesLink } from "@/lib/queries/case-links";
+import { useApiQuery } from "@/lib/queries/hooks";
+import { useCan } from "@/lib/queries/me";
+import { useUrlFilters } from "@/lib/queries/url";
+import type { PairedResult, WorkerComparison } from "@/lib/schemas/workers";
+import { drawHref, type WorkersLook } from "./links";
+
+/** Is one worker better than another? It opens on the two newest that have labels, or else the two newest. */
+export function WorkerComparisonCard({ look: { task, property, workers } }: { look: WorkersLook }) {
+  const [asked, choose] = useUrlFilters(["a", "b"]);
+  const names = workers.flatMap(({ worker }) => worker ?? []);
+  const labelled = workers.flatMap(({ worker, labelled }) => (labelled && worker) || []);
+  const likeliest = labelled.length > 1 ? [...labelled, ...names] : names;
+  const a = asked.a ?? likeliest.find((name) => name !== asked.b);
+  const b = asked.b ?? likeliest.find((name) => name !== a);
+  const query = useApiQuery("GET /tasks/{task}/workers/comparison", a && b ? { task, property, a, b } : null);
+  if (!a || !b) return null;
+
+  const picker = (label: string, value: string, onPick: (name: string) => void) => (
+    <Select
+      aria-label={label}
+      className="w-44"
+      options={[...new Set([...names, a, b])]}
+      value={value}
+      onChange={({ target }) => onPick(target.value)}
+    />
+  );
+  return (
+    <Card aria-label="Comparison">
+      <div className="mb-4 flex flex-wrap items-center gap-2">
+        Is {picker("Worker", a, (name) => choose({ a: name, b: name === b ? a : b }))} better than
+        {picker("Against", b, (name) => choose({ a: name === a ? b : a, b: name }))}?
+      </div>
+      <QueryView query={query}>
+        {(comparison) => (
+          <div aria-busy={query.isPlaceholderData} className="transition-opacity aria-busy:opacity-60">
+            <Answer task={task} comparison={comparison} />
+            {comparison.difference.estimate !== null && <Figures task={task} comparison={comparison} />}
+          </div>
+        )}
+      </QueryView>
+    </Card>
+  );
+}
+
+type Props = { task: string; comparison: WorkerComparison };
+
+function Answer({ task, comparison: { answer, nextStep, property, unlabelled, labelsNeeded } }: Props) {
+  const can = useCan();
+  const step = unlabelled
+    ? can("samples.draw") && (
+        <ButtonLink size="sm" icon={Shuffle} href={drawHref(task, property, labelsNeeded ?? undefined)}>
+          Draw a sample
+        </ButtonLink>
+      )
+    : can("tasks.edit") && (
+        <ButtonLink size="sm" icon={Upload} href={withQuery("/import", { task })}>
+          Bring in more cases
+        </ButtonLink>
+      );
+  return (
+    <div className="flex flex-wrap items-start justify-between gap-x-6 gap-y-2">
+      <div className="min-w-0 flex-1 basis-72 wrap-anywhere">
+        <h2 className="text-lg font-medium text-pretty">{answer}</h2>
+        {nextStep && <p className="text-muted mt-0.5 text-pretty">{nextStep}</p>}
+      </div>
+      {nextStep && step}
+    </div>
+  );
+}
+
+const RESULTS: [PairedResult, string][] = [
+  ["better", "It did better on"],
+  ["worse", "It did worse on"],
+  ["same", "No difference on"],
+];
+
+function Figures({ task, comparison: { property, a, b, pairs, sharedInputs, sampledInputs } }: Props) {
+  const casesOf = (own: typeof a, count: number, pairedResult?: PairedResult) =>
+    casesLink(task, { property, worker: own.worker, pairedWith: (own === a ? b : a).worker, pairedResult }, count);
+  const labelsOf = (own: typeof a) => (
+    <Link className="link" href={casesOf(own, own.labelled)}>
+      {plural(own.labelled, "label")}
+    </Link>
+  );
+  return (
+    <>
+      <div className="mt-4 grid gap-x-8 gap-y-3 sm:grid-cols-2 xl:grid-cols-[1fr_1fr_auto]">
+        {[a, b].map((own) => (
+          <RateBar
+            key={own.worker}
+            label={<span className="wrap-anywhere">{own.worker} passes</span>}
+            rate={own.passRate}
+            digits={1}
+            href={casesOf(own, own.labelled)}
+          />
+        ))}
+        <div className="flex flex-wrap gap-x-8 gap-y-3 sm:col-span-2 xl:col-span-1">
+          {RESULTS.map(([result, label]) => (
+            <Stat
+              key={result}
+              label={label}
+              value={formatCount(pairs[result].inputs)}
+              hint={pairs[result].inputs === 1 ? "input" : "inputs"}
+              href={casesOf(a, pairs[result].cases, result)}
+            />
+          ))}
+        </div>
+      </div>
+      <p className="text-muted mt-3 text-xs wrap-anywhere">
+        Both answered {plural(sharedInputs, "input")}
+        {sampledInputs < sharedInputs && `, and labelled samples cover ${formatCount(sampledInputs)} of them`}. The rates
+        count each input once, and rest on {labelsOf(a)} of {a.worker} and {labelsOf(b)} of {b.worker}. The three counts
+        are of the inputs where both answers have a label. Ranges are 95% intervals for one look: choose how many to label
+        before you start, and do not stop as soon as one is ahead.
+      </p>
+    </>
+  );
+}
