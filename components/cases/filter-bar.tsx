@@ -33,10 +33,20 @@ const VERDICTS = [
 ];
 const COMMON = ["q", "evaluator", "verdict", "gold", "class", "counted"];
 const RARE = FILTER_NAMES.filter((name) => !COMMON.includes(name));
+const AGAINST: Partial<Record<string, string>> = {
+  better: "where it did better than",
+  worse: "where it did worse than",
+  same: "where it did as well as",
+};
+const UNPAIRED = { pairedWith: "", pairedResult: "" };
+
 /** Filters that mean nothing once another is cleared. */
 const DEPENDENT: Partial<Record<keyof Filters, Partial<Filters>>> = {
   evaluator: { scoreFrom: "", scoreBelow: "", differsFrom: "" },
   alsoJudgedBy: { alsoVerdict: "" },
+  worker: UNPAIRED,
+  property: UNPAIRED,
+  gold: { handPicked: "" },
 };
 
 export function FilterBar({ task, filters, set }: { task: TaskDetail; filters: Filters; set: SetFilters }) {
@@ -123,6 +133,14 @@ export function FilterBar({ task, filters, set }: { task: TaskDetail; filters: F
         {seesGold && expanded && flag("untagged", "Only cases with no tag")}
         {filters.unclassed && flag("unclassed", "Only cases with no class")}
         {filters.counted && expanded && flag("allGold", "With older labels")}
+        {filters.handPicked && flag("handPicked", "Only hand-picked labels")}
+        {filters.pairedWith && (
+          <Checkbox
+            checked
+            label={`Only labelled cases on inputs ${AGAINST[filters.pairedResult ?? ""] ?? "shared with"} ${filters.pairedWith}`}
+            onChange={() => set(UNPAIRED)}
+          />
+        )}
         {filters.overall && flag("overall", "Without samples of this class alone")}
         {Object.values(filters).some(Boolean) && (
           <Button size="sm" variant="ghost" icon={X} onClick={() => set(NO_FILTERS)}>

@@ -52,7 +52,7 @@ function tryNewPrompt({ as, cast, faults }: Stage, tickets: NewCase[]) {
   const [context, random] = [as(cast.owner), seededRandom("new prompt")];
   const cases = tickets.map((ticket): NewCase => {
     const id = `${ticket.id}-retried`;
-    if (random() < (faults.has(ticket.id) ? 0.35 : 0.04)) faults.set(id, INVENTED);
+    if (random() < (faults.has(ticket.id) ? 0.25 : 0.03)) faults.set(id, INVENTED);
     return {
       ...ticket,
       id,
@@ -81,7 +81,7 @@ export const ticketSummaries: Beat[] = [
     daysAgo: 48,
     async play(stage) {
       await tryNewPrompt(stage, await sendSummaries(stage, "a", 350, 14));
-      await drawSimulated(stage, SUMMARIES, { properties: [PROPERTY], size: 500 });
+      await drawSimulated(stage, SUMMARIES, { properties: [PROPERTY], size: 560 });
       await labelQueue(stage, SUMMARIES, PROPERTY);
     },
   },
