@@ -22,7 +22,9 @@ test("twelve judges fit on one screen, ranked, with the leader's lead tested", a
   await page.setViewportSize({ width: 1440, height: 900 });
   await page.goto(`/tasks/${task}`);
   const ranking = page.getByRole("region", { name: "Ranking" });
-  await expect(ranking.getByRole("heading")).toHaveText(/^Quality judge prompt-0 leads, and is one of \d that meet the bar\.$/);
+  await expect(ranking.getByRole("heading")).toHaveText(
+    /^Quality judge prompt-0 leads, and is one of \d that meet the bar\.$/,
+  );
   await expect(ranking).toContainText("could be luck");
   const lines = ranking.getByRole("row");
   await expect(lines).toHaveCount(13);
@@ -56,7 +58,11 @@ test("a new prompt is compared with the old one, and each figure opens its cases
   await expect(page.getByRole("heading", { name: "20 cases" })).toBeVisible();
 
   const picked = [1, 2, 3].map((at) => [`p${at}`, `odd question ${at}`, "odd answer", "v2", "fail"]);
-  await importTable(api, { task, ...COLUMNS, worker: "worker", ...GOLD, selection: "handpicked" }, table(header, picked));
+  await importTable(
+    api,
+    { task, ...COLUMNS, worker: "worker", ...GOLD, selection: "handpicked" },
+    table(header, picked),
+  );
   await page.goto(`/tasks/${task}`);
   await expect(page.getByText("3 labelled cases were hand-picked, and count toward no rate")).toBeVisible();
   await page.getByRole("link", { name: "3 labelled cases" }).click();

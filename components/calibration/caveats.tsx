@@ -17,7 +17,8 @@ function failing(
 ) {
   if (tpr.upper < minTpr) return `catches ${formatRate(tpr, 0, minTpr)} of failures`;
   if (tnr.upper < minTnr) return `passes ${formatRate(tnr, 0, minTnr)} of good work`;
-  if (undecidedRate.lower > maxAbstentionRate) return `abstains or errs on ${formatRate(undecidedRate, 0, maxAbstentionRate)}`;
+  if (undecidedRate.lower > maxAbstentionRate)
+    return `abstains or errs on ${formatRate(undecidedRate, 0, maxAbstentionRate)}`;
   return undecidedIn.goldFail.lower > maxAbstentionRate
     ? `abstains or errs on ${formatRate(undecidedIn.goldFail, 0, maxAbstentionRate)} of failures`
     : `abstains or errs on ${formatRate(undecidedIn.goldPass, 0, maxAbstentionRate)} of good work`;

@@ -62,7 +62,11 @@ const COLUMNS: Column<Row>[] = [
     cell: linkTo({ gold: "pass", verdict: "fail" }),
   },
   { header: "Labelled", align: "right", cell: linkTo({}) },
-  { header: "Abstains", align: "right", cell: ({ view, figures }) => formatPercent(figures.abstentionRate.estimate, 0, view.bars.maxAbstentionRate) },
+  {
+    header: "Abstains",
+    align: "right",
+    cell: ({ view, figures }) => formatPercent(figures.abstentionRate.estimate, 0, view.bars.maxAbstentionRate),
+  },
   {
     header: "Age",
     align: "right",
@@ -98,7 +102,11 @@ export function ClassTable({ views }: { views: View[] }) {
     ),
   };
   return (
-    <Card flush title="By class" description={`A judge can look good overall and fail one kind of case.${weakOnly ? " These do. Choose a class above to rank every judge in it." : ""}`}>
+    <Card
+      flush
+      title="By class"
+      description={`A judge can look good overall and fail one kind of case.${weakOnly ? " These do. Choose a class above to rank every judge in it." : ""}`}
+    >
       <LongTable
         label="By class"
         rows={rows}
@@ -108,7 +116,8 @@ export function ClassTable({ views }: { views: View[] }) {
       />
       {views.map(
         ({ judge: { key, version, otherClasses: rest } }) =>
-          rest && !weakOnly && (
+          rest &&
+          !weakOnly && (
             <p key={key} className="text-muted border-t px-4 py-2.5 sm:px-5">
               In {otherClassesName(rest.classes)}, with {plural(rest.pairs, "labelled case")} in all, {version} catches{" "}
               {formatRate(rest.tpr)} of failures and passes {formatRate(rest.tnr)} of good work. None of them alone is

@@ -12,7 +12,9 @@ export const abstainsTooOften = ({ judge, bars }: View) =>
 
 /** The classes that an overall status hides. */
 export const weakClasses = ({ judge, filters }: View) =>
-  (filters.from ?? filters.to) || judge.status === "below" ? [] : judge.classes.filter(({ status }) => status === "below");
+  (filters.from ?? filters.to) || judge.status === "below"
+    ? []
+    : judge.classes.filter(({ status }) => status === "below");
 
 /** What a judge's row in the table does not show, each in a short sentence. Its own page says more. */
 export function concernsOf(view: View): string[] {

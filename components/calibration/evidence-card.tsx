@@ -36,7 +36,14 @@ function Evidence({ claim, e, tuned }: { claim: string; e: number; tuned: boolea
 /** Why an interval over the bar is not yet "meets". */
 export function EvidenceCard({ view: { judge, bars } }: { view: View }) {
   return (
-    <Card title="Is it shown to meet the bar?" description={<>Each claim needs an <Term id="eValue">e-value</Term> of {NEEDED}.</>}>
+    <Card
+      title="Is it shown to meet the bar?"
+      description={
+        <>
+          Each claim needs an <Term id="eValue">e-value</Term> of {NEEDED}.
+        </>
+      }
+    >
       <div className="space-y-4">
         <Evidence
           claim={`Catches over ${formatBar(bars.minTpr)} of failures`}

@@ -18,7 +18,11 @@ export function HandPickedNotice({ task }: { task: string }) {
   return properties?.map(({ property, cases, fails }) => {
     const open = (gold: string, count: number) => casesLink(task, { property, gold, handPicked: true }, count);
     const draw = (
-      <ButtonLink size="sm" icon={Shuffle} href={withQuery(taskPath(task, "samples"), { draw: 1, property, size: 100 })}>
+      <ButtonLink
+        size="sm"
+        icon={Shuffle}
+        href={withQuery(taskPath(task, "samples"), { draw: 1, property, size: 100 })}
+      >
         Draw a random sample
       </ButtonLink>
     );
@@ -30,8 +34,9 @@ export function HandPickedNotice({ task }: { task: string }) {
             <Link className="link" href={open("settled", cases)}>
               {plural(cases, "labelled case")}
             </Link>{" "}
-            {cases === 1 ? "was" : "were"} <Term id="handPicked">hand-picked</Term>, and {cases === 1 ? "counts" : "count"}{" "}
-            toward no rate{properties.length > 1 && ` of ${humanize(property).toLowerCase()}`}
+            {cases === 1 ? "was" : "were"} <Term id="handPicked">hand-picked</Term>, and{" "}
+            {cases === 1 ? "counts" : "count"} toward no rate
+            {properties.length > 1 && ` of ${humanize(property).toLowerCase()}`}
           </>
         }
         action={can("samples.draw") && draw}
@@ -40,8 +45,9 @@ export function HandPickedNotice({ task }: { task: string }) {
         <Link className="link" href={open("fail", fails)}>
           {formatCount(fails)}
         </Link>{" "}
-        of them. Cases that someone chose are not typical of the work, so a rate from them would mislead. Use them to find
-        failures and to build a judge. For rates, label a random sample: where it draws one of these, the label is reused.
+        of them. Cases that someone chose are not typical of the work, so a rate from them would mislead. Use them to
+        find failures and to build a judge. For rates, label a random sample: where it draws one of these, the label is
+        reused.
       </Notice>
     );
   });

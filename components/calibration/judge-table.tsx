@@ -70,20 +70,25 @@ function AgainstLeader({ key, lead, leader, rivals, view: { task, filters, judge
 export function JudgeTable({ rows }: { rows: JudgeRow[] }) {
   const { bars } = rows[0]!.view;
   const showProperty = new Set(rows.map(({ view }) => view.judge.property)).size > 1;
-  const floor = floorFor(RATES.flatMap((rate) => [barOf(bars, rate), ...rows.map(({ view }) => view.judge[rate].estimate)]));
+  const floor = floorFor(
+    RATES.flatMap((rate) => [barOf(bars, rate), ...rows.map(({ view }) => view.judge[rate].estimate)]),
+  );
   const columns: (Column<JudgeRow> | false)[] = [
     { header: "Judge", cell: (row) => <Name row={row} showProperty={showProperty} /> },
     { header: "Status", term: "status", cell: ({ view }) => <StatusBadge status={view.judge.status} /> },
-    ...RATES.map(
-      (rate): Column<JudgeRow> => ({
-        header: RATE_NAMES[rate],
-        term: rate,
-        className: "w-1/4",
-        cell: ({ view }) => (
-          <RateBar rate={view.judge[rate]} bar={barOf(bars, rate)} floor={floor} href={pairsOf(view, RATE_CASES[rate]).href} />
-        ),
-      }),
-    ),
+    ...RATES.map((rate): Column<JudgeRow> => ({
+      header: RATE_NAMES[rate],
+      term: rate,
+      className: "w-1/4",
+      cell: ({ view }) => (
+        <RateBar
+          rate={view.judge[rate]}
+          bar={barOf(bars, rate)}
+          floor={floor}
+          href={pairsOf(view, RATE_CASES[rate]).href}
+        />
+      ),
+    })),
     !showProperty && {
       header: "Abstains",
       term: "abstained",
@@ -111,15 +116,25 @@ export function JudgeTable({ rows }: { rows: JudgeRow[] }) {
       className: "whitespace-nowrap",
       cell: ({ costPerVerdictUsd }) => formatMoney(costPerVerdictUsd),
     },
-    rows.some(({ rivals }) => rivals > 0) && { header: "Against the leader", className: "whitespace-nowrap", cell: AgainstLeader },
+    rows.some(({ rivals }) => rivals > 0) && {
+      header: "Against the leader",
+      className: "whitespace-nowrap",
+      cell: AgainstLeader,
+    },
   ];
   return (
     <>
-      <Table dense label="Judges" rows={rows} rowKey={({ key }) => key} columns={columns.filter((it) => it !== false)} />
+      <Table
+        dense
+        label="Judges"
+        rows={rows}
+        rowKey={({ key }) => key}
+        columns={columns.filter((it) => it !== false)}
+      />
       <p className="text-muted border-t px-4 py-2 text-xs sm:px-5">
-        Ranked by status, then by the weaker rate. Each line runs from {formatPercent(floor)} to 100%, with a tick at the
-        bar and a band for the 95% interval. Cost is for one verdict. “Behind” is tested case by case on fresh labels,
-        allowing for one of many coming first by luck.
+        Ranked by status, then by the weaker rate. Each line runs from {formatPercent(floor)} to 100%, with a tick at
+        the bar and a band for the 95% interval. Cost is for one verdict. “Behind” is tested case by case on fresh
+        labels, allowing for one of many coming first by luck.
       </p>
     </>
   );

@@ -60,7 +60,12 @@ export function DriftView({ task, health }: { task: TaskDetail; health: TaskHeal
               onChange={({ target }) => choose({ evaluator: target.value })}
             />
           ) : (
-            <Segmented label="Evaluator" options={options} value={chosen} onChange={(evaluator) => choose({ evaluator })} />
+            <Segmented
+              label="Evaluator"
+              options={options}
+              value={chosen}
+              onChange={(evaluator) => choose({ evaluator })}
+            />
           )}
           <ButtonLink
             icon={GitCompareArrows}

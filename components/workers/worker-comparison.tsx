@@ -121,10 +121,10 @@ function Figures({ task, comparison: { property, a, b, pairs, sharedInputs, samp
       </div>
       <p className="text-muted mt-3 text-xs wrap-anywhere">
         Both answered {plural(sharedInputs, "input")}
-        {sampledInputs < sharedInputs && `, and labelled samples cover ${formatCount(sampledInputs)} of them`}. The rates
-        count each input once, and rest on {labelsOf(a)} of {a.worker} and {labelsOf(b)} of {b.worker}. The three counts
-        are of the inputs where both answers have a label. Ranges are 95% intervals for one look: choose how many to label
-        before you start, and do not stop as soon as one is ahead.
+        {sampledInputs < sharedInputs && `, and labelled samples cover ${formatCount(sampledInputs)} of them`}. The
+        rates count each input once, and rest on {labelsOf(a)} of {a.worker} and {labelsOf(b)} of {b.worker}. The three
+        counts are of the inputs where both answers have a label. Ranges are 95% intervals for one look: choose how many
+        to label before you start, and do not stop as soon as one is ahead.
       </p>
     </>
   );

@@ -44,7 +44,12 @@ export function WorkerTable({ look }: { look: WorkersLook }) {
     count("Cases", "cases"),
     count("Labelled", "labelled"),
     count("Failed", "fails"),
-    { header: "First case", align: "right", className: "whitespace-nowrap", cell: ({ firstDay }) => formatDay(firstDay) },
+    {
+      header: "First case",
+      align: "right",
+      className: "whitespace-nowrap",
+      cell: ({ firstDay }) => formatDay(firstDay),
+    },
   ];
   return (
     <Card
@@ -62,7 +67,8 @@ export function WorkerTable({ look }: { look: WorkersLook }) {
           (it) =>
             it.source === "judge" && (
               <p key={it.worker}>
-                <span className="text-fg font-medium">{nameOf(it)}</span> has too few labels of its own. {it.explanation}
+                <span className="text-fg font-medium">{nameOf(it)}</span> has too few labels of its own.{" "}
+                {it.explanation}
               </p>
             ),
         )}

@@ -16,7 +16,10 @@ const leadSchema = z.object({
   cases: z.int().describe("The labelled cases that both judged, fresh for both and in both calibration periods"),
   leaderBetterAt: rateNamesSchema,
   leaderWorseAt: rateNamesSchema,
-  labelsNeeded: z.int().nullable().describe("With `not-shown`: about how many more labels like these would show a lead"),
+  labelsNeeded: z
+    .int()
+    .nullable()
+    .describe("With `not-shown`: about how many more labels like these would show a lead"),
 });
 export type Lead = z.infer<typeof leadSchema>;
 

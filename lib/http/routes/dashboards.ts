@@ -10,7 +10,12 @@ import {
 } from "@/lib/schemas/dashboard";
 import { handPickedSchema, rankingQuerySchema, rankingSchema } from "@/lib/schemas/ranking";
 import { trendSchema } from "@/lib/schemas/trend";
-import { workerComparisonQuerySchema, workerComparisonSchema, workersQuerySchema, workersSchema } from "@/lib/schemas/workers";
+import {
+  workerComparisonQuerySchema,
+  workerComparisonSchema,
+  workersQuerySchema,
+  workersSchema,
+} from "@/lib/schemas/workers";
 import { countHandPicked } from "@/lib/server/evidence/gold/hand-picked";
 import { getTraffic } from "@/lib/server/evidence/traffic/get-traffic";
 import { getComparison } from "@/lib/server/features/dashboards/get-comparison";

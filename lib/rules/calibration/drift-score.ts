@@ -32,7 +32,8 @@ export type DriftScore = {
 type Steps = { outcomes: Float64Array; weights: Float64Array };
 
 /** The score after each step, however high it climbs. */
-export const scoresOf = (steps: Steps, bar: number) => cusumPath({ ...steps, p0: bar, p1: bar - DROP, threshold: Infinity });
+export const scoresOf = (steps: Steps, bar: number) =>
+  cusumPath({ ...steps, p0: bar, p1: bar - DROP, threshold: Infinity });
 
 /** The CUSUM of one gold class. `outcomes` and `weights` have one number for each of the pairs. */
 export function driftScore(pairs: Cases, { outcomes, weights }: Steps, bar: number, now: number): DriftScore {

@@ -16,7 +16,12 @@ export const formatDifference = ({ estimate, lower, upper }: Rate) =>
  * A sentence for each rate. One evaluator is called better only when the whole interval says so, and never one of the
  * `tuned`, which may have been built from these labels.
  */
-export function describeDifference(paired: NonNullable<Comparison["paired"]>, a: string, b: string, tuned: string[] = []): string[] {
+export function describeDifference(
+  paired: NonNullable<Comparison["paired"]>,
+  a: string,
+  b: string,
+  tuned: string[] = [],
+): string[] {
   return RATES.map((rate) => {
     const { estimate, lower, upper } = paired[rate].difference;
     if (estimate === null)

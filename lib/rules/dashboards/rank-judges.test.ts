@@ -29,7 +29,10 @@ function contest(keys, rows, pasts = {}) {
   }));
 }
 
-const RIGHT = [[150, "fail", ""], [150, "pass", ""]];
+const RIGHT = [
+  [150, "fail", ""],
+  [150, "pass", ""],
+];
 const results = (ranked) => ranked.map(({ name, lead }) => `${name} ${lead?.result ?? "leads"}`);
 
 test("a lead is real only where the same cases show it", () => {
@@ -54,7 +57,11 @@ test("the same lead takes more evidence among many judges, and less where its ca
 
 test("labels that a judge may have been tuned to win it no lead", () => {
   const old = () => ({ daysAgo: 9 });
-  const rows = [[150, "fail", "", old], [150, "pass", "", old], [20, "fail", "a", old]];
+  const rows = [
+    [150, "fail", "", old],
+    [150, "pass", "", old],
+    [20, "fail", "a", old],
+  ];
   const late = { b: { registeredAt: new Date(NOW.getTime() - DAY_MS) } };
   expect(results(contest("ab", rows))).toEqual(["b leads", "a real"]);
   expect(results(contest("ab", rows, late))).toEqual(["a leads", "b untested"]);
@@ -65,7 +72,11 @@ test("labels that a judge may have been tuned to win it no lead", () => {
 test("of twelve equal judges, the one that comes first is seldom said to beat any", () => {
   const [random, keys, runs] = [seededRandom("equal judges"), [..."abcdefghijkl"], 40];
   const claims = Array.from({ length: runs }, () => {
-    const rows = Array.from({ length: 300 }, (_, at) => [1, at % 2 ? "pass" : "fail", keys.filter(() => random() < 0.12)]);
+    const rows = Array.from({ length: 300 }, (_, at) => [
+      1,
+      at % 2 ? "pass" : "fail",
+      keys.filter(() => random() < 0.12),
+    ]);
     return contest(keys, rows).some(({ lead }) => lead?.leaderBetterAt.length);
   });
   expect(claims.filter(Boolean).length / runs).toBeLessThanOrEqual(0.05);

@@ -74,8 +74,7 @@ function gainsOf(design: Design, leader: string, rival: string, rate: RateName):
   // Neither can gain in a stratum where both gave the same verdict, which lets the test bet more on the rest.
   const tally = new Tally(
     design,
-    ({ verdicts: { [leader]: own, [rival]: its } }) =>
-      own && own === its ? [0] : [-1, 0, 1],
+    ({ verdicts: { [leader]: own, [rival]: its } }) => (own && own === its ? [0] : [-1, 0, 1]),
     { paired: true },
   );
   return tally.addAll(design.cases, (it) =>

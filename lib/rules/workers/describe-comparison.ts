@@ -53,6 +53,8 @@ function describeLabelsNeeded({ labelsNeeded, unlabelled, difference }: Figures,
   if (labelsNeeded === null) return "They are so close that more labels are unlikely to tell them apart.";
   const needed = `About ${plural(labelsNeeded, "more label")} on shared inputs should show a difference of ${points(soughtDifference(difference, margin))} points, if there is one.`;
   if (labelsNeeded <= unlabelled) return needed;
-  const left = unlabelled ? `Only ${formatCount(unlabelled)} of those answers can still be labelled` : "Every such answer has a label";
+  const left = unlabelled
+    ? `Only ${formatCount(unlabelled)} of those answers can still be labelled`
+    : "Every such answer has a label";
   return `${needed} ${left}, so run both on more inputs.`;
 }

@@ -38,8 +38,10 @@ export async function selectCases(context: TaskContext, filter: CaseFilter): Pro
   const { db, actor, task } = context;
   const { gold, tag, note, untagged, from, to } = filter;
   const counted = filter.counted || filter.pairedWith !== undefined;
-  if (filter.handPicked && (!gold || gold === "none")) throw invalid("invalid_input", "handPicked needs gold, such as gold=any.");
-  if (filter.pairedResult && !filter.pairedWith) throw invalid("invalid_input", "pairedResult needs the other worker: name it with pairedWith.");
+  if (filter.handPicked && (!gold || gold === "none"))
+    throw invalid("invalid_input", "handPicked needs gold, such as gold=any.");
+  if (filter.pairedResult && !filter.pairedWith)
+    throw invalid("invalid_input", "pairedResult needs the other worker: name it with pairedWith.");
   const readsGold = gold || tag || note || untagged || counted;
   if (readsGold) demand(actor, "gold.read");
   const property = propertyOf(task, filter);

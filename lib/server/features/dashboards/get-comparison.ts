@@ -42,31 +42,37 @@ export const getComparison = taskOperation("read", async (context, query: Compar
   const people = await peopleScores(db, task, property);
   const calibrated = await calibrateJudges(db, { ...task, evaluators }, now);
   const below = calibrated.flatMap(classesBelow);
-  const { onGold, lastDay, ...shared } = cachedView(data, ["comparison", query, below, evaluators, task.state.policy.freshGold], () => {
-    const design = judgedGold(goldOfSlice(data, slice), slice, keys);
-    // A threshold is picked by looking, so scores are explored on the working labels alone.
-    const working = judgedGold(workingGold(data), slice, keys);
-    const [first, last] = [design.cases.at(0), design.cases.at(-1)];
-    return {
-      cases: design.cases.length,
-      sealed: design.cases.count((it) => !isWorking(it)),
-      firstDay: first ? dayOf(first.order) : null,
-      lastDay: last ? dayOf(last.order) : null,
-      paired: b === undefined ? null : pairUp(design, a, b, below),
-      onGold: evaluators.map((evaluator) => {
-        const { key } = evaluator;
-        const mayBeTuned = task.state.policy.freshGold && isJudge(evaluator);
-        const olderGold = mayBeTuned ? design.cases.whereValue(freshFor(data, evaluator), (fresh) => !fresh).length : 0;
-        const { counts, tpr, tnr } = goldRates(design, design.cases, key);
-        const sweep = sweepThreshold(working, key);
-        const scores = {
-          auc: aucOf(working, key, sweep.highPasses),
-          againstPeople: againstPeople(working, key, people),
-        };
-        return { key, counts, tpr, tnr, olderGold, ...sweep, ...scores };
-      }),
-    };
-  });
+  const { onGold, lastDay, ...shared } = cachedView(
+    data,
+    ["comparison", query, below, evaluators, task.state.policy.freshGold],
+    () => {
+      const design = judgedGold(goldOfSlice(data, slice), slice, keys);
+      // A threshold is picked by looking, so scores are explored on the working labels alone.
+      const working = judgedGold(workingGold(data), slice, keys);
+      const [first, last] = [design.cases.at(0), design.cases.at(-1)];
+      return {
+        cases: design.cases.length,
+        sealed: design.cases.count((it) => !isWorking(it)),
+        firstDay: first ? dayOf(first.order) : null,
+        lastDay: last ? dayOf(last.order) : null,
+        paired: b === undefined ? null : pairUp(design, a, b, below),
+        onGold: evaluators.map((evaluator) => {
+          const { key } = evaluator;
+          const mayBeTuned = task.state.policy.freshGold && isJudge(evaluator);
+          const olderGold = mayBeTuned
+            ? design.cases.whereValue(freshFor(data, evaluator), (fresh) => !fresh).length
+            : 0;
+          const { counts, tpr, tnr } = goldRates(design, design.cases, key);
+          const sweep = sweepThreshold(working, key);
+          const scores = {
+            auc: aucOf(working, key, sweep.highPasses),
+            againstPeople: againstPeople(working, key, people),
+          };
+          return { key, counts, tpr, tnr, olderGold, ...sweep, ...scores };
+        }),
+      };
+    },
+  );
   const driftOf = (evaluator: TaskEvaluator) => {
     const periods = calibrated.find(({ judge }) => judge === evaluator)?.calibration.drift.periods ?? [];
     const days = periods.flatMap(({ alarm }) => (alarm ? dayOf(alarm.order) : []));

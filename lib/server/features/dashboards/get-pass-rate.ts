@@ -61,7 +61,9 @@ export const getPassRate = taskOperation("read", async (context, query: Evaluato
   const { own } = cachedView(data, ["pass rate", query, counts, placed], () => ({
     own: placed && fromOwnLabels(overall, placed.parts, labels, key, placed.uncovered ? null : counts),
   }));
-  const correction = await chooseCorrection(own, task.state.policy, () => projectSlice(context, evaluator, slice, days));
+  const correction = await chooseCorrection(own, task.state.policy, () =>
+    projectSlice(context, evaluator, slice, days),
+  );
   if (correction.method !== "stratified") return { ...shared, ...correction };
 
   const through = dayOf(labels.at(-1)!.order);

@@ -30,7 +30,11 @@ test("the demo tells its stories, says that it is simulated, and leaves the list
     { kind: "alert.drift", message: expect.stringMatching(/in the classes .* It is suspended/) },
   ]);
   const { workers } = await owner.get(`/tasks/${SUMMARIES}/workers`);
-  expect(workers.map((it) => `${it.worker} ${it.source}`)).toEqual(["summariser-b judge", "summariser-a2 labels", "summariser-a labels"]);
+  expect(workers.map((it) => `${it.worker} ${it.source}`)).toEqual([
+    "summariser-b judge",
+    "summariser-a2 labels",
+    "summariser-a labels",
+  ]);
   const { result } = await owner.get(`/tasks/${SUMMARIES}/workers/comparison?a=summariser-a2&b=summariser-a`);
   expect(result).toBe("better");
   expect((await owner.get("/ledger/verify")).ok).toBe(true);

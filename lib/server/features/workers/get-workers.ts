@@ -31,7 +31,9 @@ export const getWorkers = taskOperation("read", async (context, query: WorkersQu
         to_char(max(day), 'YYYY-MM-DD') AS "lastDay", (count(*) OVER ())::int AS "all"
       FROM case_days WHERE task_id = ${task.id} AND cases > 0
       GROUP BY worker ORDER BY max(day) DESC, worker DESC LIMIT ${LISTED_WORKERS}) latest`;
-  seen.sort((x, y) => y.firstDay.localeCompare(x.firstDay) || y.worker.localeCompare(x.worker, "en", { numeric: true }));
+  seen.sort(
+    (x, y) => y.firstDay.localeCompare(x.firstDay) || y.worker.localeCompare(x.worker, "en", { numeric: true }),
+  );
 
   const data = await loadCalibrationData(db, task, property);
   const names = seen.map(({ worker }) => worker);
@@ -97,6 +99,12 @@ async function fromJudge(context: TaskContext, judges: TaskEvaluator[], worker: 
   if (!judge) return null;
   const own = days.filter(({ evaluatorId }) => evaluatorId === judge.id);
   const projection = await projectSlice(context, judge, { worker }, own);
-  const assumption = projection.corrected ? " It also assumes that the judge errs no more on this worker than on others." : "";
-  return { ...projection, judge: judge.key, explanation: `${evaluatorName(judge)}: ${projection.explanation}${assumption}` };
+  const assumption = projection.corrected
+    ? " It also assumes that the judge errs no more on this worker than on others."
+    : "";
+  return {
+    ...projection,
+    judge: judge.key,
+    explanation: `${evaluatorName(judge)}: ${projection.explanation}${assumption}`,
+  };
 }

@@ -15,7 +15,12 @@ const countOf = async (task, filter) =>
 test("a worker that looks better on easier inputs is shown to be worse on the same ones", async () => {
   const task = await judgedTask(app);
   await task.send(5, ...answers("old", 0, 70, "pass"), ...answers("old", 70, 30, "fail"));
-  await task.send(1, ...answers("new", 0, 50, "pass", 2), ...answers("new", 50, 50, "fail"), ...answers("new", 500, 150, "pass"));
+  await task.send(
+    1,
+    ...answers("new", 0, 50, "pass", 2),
+    ...answers("new", 50, 50, "fail"),
+    ...answers("new", 500, 150, "pass"),
+  );
   const pair = { a: "new", b: "old" };
   expect(await task.read("workers/comparison", pair)).toMatchObject({
     result: "unknown",
@@ -25,19 +30,38 @@ test("a worker that looks better on easier inputs is shown to be worse on the sa
   await task.label();
 
   expect((await task.read("workers")).workers).toMatchObject([
-    { worker: "new", cases: 300, labelled: 300, fails: 50, source: "labels", passRate: { estimate: expect.closeTo(250 / 300, 9) } },
-    { worker: "old", cases: 100, labelled: 100, fails: 30, source: "labels", passRate: { estimate: expect.closeTo(0.7, 9) } },
+    {
+      worker: "new",
+      cases: 300,
+      labelled: 300,
+      fails: 50,
+      source: "labels",
+      passRate: { estimate: expect.closeTo(250 / 300, 9) },
+    },
+    {
+      worker: "old",
+      cases: 100,
+      labelled: 100,
+      fails: 30,
+      source: "labels",
+      passRate: { estimate: expect.closeTo(0.7, 9) },
+    },
   ]);
   const comparison = await task.read("workers/comparison", pair);
   expect(comparison).toMatchObject({
     result: "worse",
-    answer: expect.stringMatching(/^new is worse than old\. On the same inputs it passes 50% against 70%: 20 points fewer/),
+    answer: expect.stringMatching(
+      /^new is worse than old\. On the same inputs it passes 50% against 70%: 20 points fewer/,
+    ),
     sharedInputs: 100,
     a: { labelled: 150 },
     pairs: { better: { inputs: 0 }, worse: { inputs: 20, cases: 20 }, same: { inputs: 80, cases: 130 } },
   });
   const swapped = await task.read("workers/comparison", { a: "old", b: "new" });
-  expect([swapped.result, swapped.difference.lower]).toEqual(["better", expect.closeTo(-comparison.difference.upper, 9)]);
+  expect([swapped.result, swapped.difference.lower]).toEqual([
+    "better",
+    expect.closeTo(-comparison.difference.upper, 9),
+  ]);
   const paired = { worker: "new", pairedWith: "old" };
   expect(await countOf(task, paired)).toBe(150);
   expect(await countOf(task, { ...paired, pairedResult: "worse" })).toBe(20);
@@ -94,7 +118,12 @@ test("judges are ranked with their cost, and labels that do not count are told a
     { evaluator: judgeKey("a"), verdict: a, costUsd: 0.5 },
     { evaluator: judgeKey("b"), verdict: b },
   ];
-  await task.labelled(2, [40, "fail", said("fail", "fail")], [20, "fail", said("pass", "fail")], [60, "pass", said("pass", "pass")]);
+  await task.labelled(
+    2,
+    [40, "fail", said("fail", "fail")],
+    [20, "fail", said("pass", "fail")],
+    [60, "pass", said("pass", "pass")],
+  );
   expect((await task.read("ranking")).properties[0].judges).toMatchObject([
     { key: judgeKey("b"), costPerVerdictUsd: null, lead: null },
     { key: judgeKey("a"), costPerVerdictUsd: 0.5, lead: { result: "real", cases: 120, leaderBetterAt: ["tpr"] } },
@@ -107,7 +136,11 @@ test("judges are ranked with their cost, and labels that do not count are told a
 
   app.advance(1);
   await task.owner.post(`${task.path}/evaluators`, judge("late"));
-  const verdicts = Array.from({ length: 10 }, (_, at) => ({ case: String(at + 1), evaluator: judgeKey("late"), verdict: "fail" }));
+  const verdicts = Array.from({ length: 10 }, (_, at) => ({
+    case: String(at + 1),
+    evaluator: judgeKey("late"),
+    verdict: "fail",
+  }));
   await task.owner.post(`${task.path}/verdicts`, { verdicts });
   const { sides } = await task.read("comparison", { a: judgeKey("late"), b: judgeKey("a") });
   expect(sides.map(({ olderGold }) => olderGold)).toEqual([10, 0]);

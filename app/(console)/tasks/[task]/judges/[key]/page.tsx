@@ -1,6 +1,7 @@
 "use client";
 
 import { SearchX } from "lucide-react";
+import { MuteButton } from "@/components/alerts/mute-button";
 import { OpenAlerts } from "@/components/alerts/open-alerts";
 import { CalibrationFilters } from "@/components/calibration/calibration-filters";
 import { ClassTable } from "@/components/calibration/class-table";
@@ -34,6 +35,7 @@ export default function JudgePage() {
         actions={
           <>
             <CalibrationFilters task={task} filters={filters} onChange={setFilters} />
+            {judge && <MuteButton task={task} evaluator={key} />}
             {judge && <JudgeActions task={task} judge={judge} />}
           </>
         }
