@@ -1,7 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { RateBar } from "@/components/charts/rate-bar";
-import { RATE_NAMES } from "@/components/drift/look";
 import { Card } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { Table } from "@/components/ui/table";
@@ -10,7 +9,7 @@ import { formatCount, formatDuration, formatMoney, plural } from "@/lib/common/f
 import { taskPath } from "@/lib/common/paths";
 import { shortName } from "@/lib/queries/case-filters";
 import { pairsFigure, RATE_CASES } from "@/lib/queries/case-links";
-import { barOf, RATES } from "@/lib/rules/calibration/hits";
+import { barOf, RATE_NAMES, RATES } from "@/lib/rules/calibration/hits";
 import { describeDifference } from "@/lib/rules/dashboards/describe-difference";
 import type { ComparedSide } from "@/lib/schemas/comparison";
 import { goldOf, type CompareView } from "./view";

@@ -5,11 +5,10 @@ import { Area, CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis
 import { ChartCard, LegendKey, PointTip } from "@/components/charts/chart-card";
 import { numberFigure, rangeOf, rateFigure } from "@/components/charts/figures";
 import { AXIS, GRID, lineStyle, seriesColor, TOOLTIP } from "@/components/charts/theme";
-import { RATE_NAMES } from "@/components/drift/look";
 import { Badge } from "@/components/ui/badge";
 import { formatPercent } from "@/lib/common/format";
 import { shortName } from "@/lib/queries/case-filters";
-import { RATES } from "@/lib/rules/calibration/hits";
+import { RATE_NAMES, RATES } from "@/lib/rules/calibration/hits";
 import type { ComparedSide } from "@/lib/schemas/comparison";
 import { formatScore } from "./format-score";
 import { ThresholdPoint } from "./threshold-point";

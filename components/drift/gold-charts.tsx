@@ -6,9 +6,9 @@ import { numberFigure, rangeOf, rateFigure } from "@/components/charts/figures";
 import { BAND, dotStyle, lineStyle, seriesColor, THRESHOLD } from "@/components/charts/theme";
 import { formatBar, formatDay, formatPercent, plural } from "@/lib/common/format";
 import { casesLink, pairsFigure, RATE_CASES, type PairsFilter } from "@/lib/queries/case-links";
-import { barOf, byRate, GOLD_CLASS, RATES, type RateName } from "@/lib/rules/calibration/hits";
+import { barOf, byRate, GOLD_CLASS, RATE_NAMES, RATES, type RateName } from "@/lib/rules/calibration/hits";
 import type { GoldTrend } from "@/lib/schemas/trend";
-import { RATE_NAMES, sliceOf, type Look } from "./look";
+import { sliceOf, type Look } from "./look";
 import { TimeChart } from "./time-chart";
 
 type Props = { look: Look; gold: GoldTrend };

@@ -7,8 +7,6 @@ import type { Mark, Span, Trend } from "@/lib/schemas/trend";
 /** One evaluator as the drift page shows it. */
 export type Look = { task: string; name: string; filters: SliceFilters; bars: TaskHealth["bars"]; trend: Trend };
 
-export const RATE_NAMES = { tpr: "Catches failures", tnr: "Passes good work" };
-
 /** The evaluator's cases under the page's filters, in a span of days if one is given. */
 export const sliceOf = ({ filters, trend }: Look, span?: Span) => ({
   ...filters,

@@ -8,6 +8,8 @@ export const GOLD_CLASS = { tpr: "fail", tnr: "pass" } as const;
 export type RateName = keyof typeof GOLD_CLASS;
 export const RATES = ["tpr", "tnr"] as const;
 
+export const RATE_NAMES = { tpr: "Catches failures", tnr: "Passes good work" };
+
 /** What each rate measures, as a phrase for messages. */
 export const DOES = { tpr: "catches failures", tnr: "passes good work" };
 export const DOING = { tpr: "catching failures", tnr: "passing good work" };
