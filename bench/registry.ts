@@ -14,6 +14,7 @@ import { manyTasks } from "./scenarios/many-tasks";
 import { memory } from "./scenarios/memory";
 import { nextCase } from "./scenarios/next-case";
 import { nq301 } from "./scenarios/nq301";
+import { pages } from "./scenarios/pages";
 import { parquet } from "./scenarios/parquet";
 import { polls } from "./scenarios/polls";
 import { reviewers } from "./scenarios/reviewers";
@@ -47,6 +48,7 @@ export const scenarios: Scenario[] = [
   drawing,
   // Its 500 tasks would slow any that followed it.
   manyTasks,
+  pages,
   // The peak of memory is read last, so that it covers all the rest.
   memory,
 ];

@@ -38,11 +38,11 @@ test("an owner goes from the overview to a drift, its cases and the sample that 
   const task = await driftedTask((await person(["owner"])).api);
   const { page, api } = await person(["owner"], { tasks: [task] });
   await page.goto("/monitor");
-  await expect(page.getByText(`1 of 1 task needs attention: ${task}.`)).toBeVisible();
-  await expect(card(page, task).getByRole("row").nth(1)).toContainText(/old.*Below the bar.*Drifted.*50%/);
+  await expect(page.getByText("1 task. 1 needs attention.")).toBeVisible();
+  await expect(card(page, "Tasks and judges").getByRole("row").nth(2)).toContainText(/old.*Below the bar.*Drifted.*50%/);
   await expectAccessible(page);
 
-  await card(page, task).getByRole("link", { name: task }).click();
+  await card(page, "Waiting for you").getByRole("link", { name: "See what changed" }).click();
   const headline = card(page, "What changed for old");
   await expect(headline).toContainText("it catches 50% (27 to 73) of failures, against 83% (70 to 93) before");
   await expect(card(page, "True pass rate")).toContainText(/From labels.*40% \(.*\) of the work is good/);
@@ -102,7 +102,7 @@ test("filters with no data say so, and a comparison opens the cases on which the
   await page.getByRole("button", { name: "Clear" }).click();
   await expect(card(page, "What changed for old")).toContainText("Since the alarm");
 
-  await page.getByRole("link", { name: "Compare and explore" }).click();
+  await page.getByRole("navigation", { name: "Task" }).getByRole("link", { name: "Compare" }).click();
   await expect(page.getByText("new is better at catching failures, by 26.5 points")).toBeVisible();
   await expect(page.getByText("these figures blend")).toBeVisible();
   await expectAccessible(page);

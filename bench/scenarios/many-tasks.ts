@@ -6,8 +6,10 @@ import { latency, type Measurement, type Scenario } from "../scenario";
 
 const SIZES = [50, 500] as const;
 const CASES = 20;
+/** The second is for the baseline, whose Home has a card for each task. */
+const HOME_TABLE = "table[aria-label='Tasks and judges'], section[aria-label^=many_] table";
 
-async function addTask(admin: Caller, task: string) {
+export async function addTask(admin: Caller, task: string) {
   await declareSimulatedTask(admin, task);
   await admin.post(`/tasks/${task}/cases`, { cases: simulatedCases(0, CASES) });
   await admin.post(`/tasks/${task}/samples`, { properties: [PROPERTY], size: CASES / 2 });
@@ -35,7 +37,7 @@ export const manyTasks: Scenario = {
         "GET /home": await answer("/home"),
         "GET /overview": await answer("/overview"),
         "GET /metrics": await answer("/metrics"),
-        "Home, drawn": await withPage(admin, (page) => timeToDraw(page, "/", "section[aria-label^=many_] table")),
+        "Home, drawn": await withPage(admin, (page) => timeToDraw(page, "/", HOME_TABLE)),
       };
       for (const [what, value] of Object.entries(times)) {
         measured.push({ what: `${size} tasks: ${what}`, value, unit: "ms" });

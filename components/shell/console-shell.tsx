@@ -1,30 +1,30 @@
 "use client";
 
 import clsx from "clsx";
-import { Menu, X } from "lucide-react";
+import { Menu, Search, X } from "lucide-react";
 import Link from "next/link";
-import { redirect, usePathname } from "next/navigation";
+import { usePathname } from "next/navigation";
 import { Suspense, useState, type ReactNode } from "react";
 import { OutboxProvider } from "@/components/outbox/outbox-provider";
 import { Button } from "@/components/ui/button";
 import { QueryView, Skeleton } from "@/components/ui/query-view";
-import { useCan, useMe } from "@/lib/queries/me";
+import { useMe } from "@/lib/queries/me";
 import { Logo } from "./logo";
-import { NAVIGATION } from "./navigation";
+import { SearchDialog } from "./search-dialog";
 import { Sidebar } from "./sidebar";
 
 /** Pages are drawn only once we know who is signed in, so that each may ask `useCan` without waiting. */
 export function ConsoleShell({ children }: { children: ReactNode }) {
   const me = useMe();
-  const can = useCan();
   const pathname = usePathname();
   // On a phone the menu is open only on the page where it was opened, so that following a link closes it.
   const [openOn, setOpenOn] = useState<string | null>(null);
   if (openOn !== null && openOn !== pathname) setOpenOn(null);
   const open = openOn === pathname;
-
-  if (me.data && pathname === "/" && !can("read")) {
-    redirect(NAVIGATION.find(({ permission }) => can(permission))?.href ?? "/account");
+  const [searching, setSearching] = useState(false);
+  function closeAll() {
+    setSearching(false);
+    setOpenOn(null);
   }
 
   return (
@@ -42,6 +42,7 @@ export function ConsoleShell({ children }: { children: ReactNode }) {
           <Link href="/" className="flex">
             <Logo />
           </Link>
+          <Button variant="ghost" icon={Search} aria-label="Search" className="ml-auto lg:hidden" onClick={() => setSearching(true)} />
           <Button
             variant="ghost"
             icon={open ? X : Menu}
@@ -52,9 +53,10 @@ export function ConsoleShell({ children }: { children: ReactNode }) {
           />
         </div>
         <div className={clsx("min-h-0 flex-1 flex-col lg:flex", open ? "flex" : "hidden")}>
-          <Sidebar />
+          {me.data && <Sidebar onSearch={() => setSearching(true)} />}
         </div>
       </aside>
+      <SearchDialog open={searching} onOpenChange={setSearching} onJump={closeAll} />
       <main id="content" className="mx-auto max-w-[80rem] space-y-6 px-4 py-5 sm:px-8 sm:py-7 print:p-0">
         <Suspense fallback={<Skeleton />}>
           {me.data ? (

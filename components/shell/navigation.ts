@@ -1,4 +1,4 @@
-import { Activity, Bell, House, ListChecks, Scale, ScrollText, Settings, Upload, type LucideIcon } from "lucide-react";
+import { Bell, House, ListChecks, Scale, ScrollText, Settings, Upload, type LucideIcon } from "lucide-react";
 import type { Permission } from "@/lib/schemas/roles";
 
 interface Destination {
@@ -18,9 +18,8 @@ export const SETTINGS_TABS: Destination[] = [
 ];
 
 export const NAVIGATION: (Destination & { icon: LucideIcon })[] = [
-  { href: "/", label: "Home", icon: House, permission: "read" },
+  { href: "/", label: "Home", icon: House, permission: "self" },
   { href: "/review", label: "Review", icon: ListChecks, permission: "review.label" },
-  { href: "/monitor", label: "Monitor", icon: Activity, permission: "read" },
   { href: "/motions", label: "Decisions", icon: Scale, permission: "read" },
   { href: "/import", label: "Import", icon: Upload, permission: "imports.run" },
   { href: "/ledger", label: "Ledger", icon: ScrollText, permission: "read" },

@@ -23,7 +23,7 @@ test.each([
   [{ status: "pending", caseCount: 0 }, "Put its declaration to a vote", "/tasks/t/governance"],
   [{ status: "pending", openMotion: 4 }, "Vote on motion 4", "/motions/4"],
   [{ hasGold: false }, "Sample cases for people to label", "/tasks/t/samples?draw=1"],
-  [{ hasGold: false, queued: 1 }, "Work through 1 queued case", "/review/label?task=t"],
+  [{ hasGold: false, queued: 1 }, "Label 1 queued case", "/review/label?task=t"],
   [{}, "Give it a judge", "/tasks/t/evaluators"],
   [{ graders: [judge("a", "inconclusive")], disputed: 2 }, "Rule on 2 disputes", "/tasks/t/agreement"],
   [{ graders: [judge("a", "below"), judge("b", "stale")] }, "Sample more cases to label", "/tasks/t/samples?draw=1"],
@@ -41,7 +41,7 @@ test.each([
   [{ graders: [suspended("below"), judge("b", "meets", { property: "facts" })] }, "See what Tone judge old gets wrong"],
   [{ graders: [suspended("meets")] }, "Propose to trust Tone judge old again"],
   [{ graders: [blocking("meets")], position: "autonomous" }, "Watch for drift"],
-  [{ graders: [blocking("meets")], position: "autonomous", queued: 9 }, "Work through 9 queued cases"],
+  [{ graders: [blocking("meets")], position: "autonomous", queued: 9 }, "Label 9 queued cases"],
 ])("the next step of %j is “%s”", (facts, text, href = expect.any(String)) => {
   expect(progress(facts).next).toMatchObject({ text, href });
 });

@@ -81,7 +81,7 @@ function nextStep(facts: ProgressFacts): NextStep {
 function getLabels({ task, queued, disputed, hasGold }: ProgressFacts): NextStep {
   if (queued) {
     return {
-      text: `Work through ${plural(queued, "queued case")}`,
+      text: `Label ${plural(queued, "queued case")}`,
       href: withQuery("/review/label", { task }),
       role: "reviewer",
     };

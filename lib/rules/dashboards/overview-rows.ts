@@ -1,0 +1,67 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
+import { matcher } from "@/lib/common/match-words";
+import type { Overview } from "@/lib/schemas/dashboard";
+import { needsAttention, severityOf, troubleWith } from "./task-health";
+
+export type ListedTask = Overview["tasks"][number];
+export type ListedJudge = ListedTask["graders"][number];
+
+/** A task's own row has no judge. */
+export type OverviewRow = { task: ListedTask; judge?: ListedJudge };
+export type JudgeRow = Required<OverviewRow>;
+
+/** The columns that order judges across tasks. The first click on each puts the worst first. */
+export const JUDGE_ORDERS = {
+  status: { worstIsHigh: true, valueOf: severityOf },
+  tpr: { worstIsHigh: false, valueOf: ({ tpr }) => tpr.estimate },
+  tnr: { worstIsHigh: false, valueOf: ({ tnr }) => tnr.estimate },
+  age: { worstIsHigh: true, valueOf: ({ calibrationAgeDays }) => calibrationAgeDays },
+  abstained: { worstIsHigh: true, valueOf: ({ undecidedRate }) => undecidedRate.estimate },
+} satisfies Record<string, { worstIsHigh: boolean; valueOf: (judge: ListedJudge) => number | null }>;
+
+export const isJudgeOrder = (sort?: string): sort is keyof typeof JUDGE_ORDERS =>
+  sort !== undefined && Object.hasOwn(JUDGE_ORDERS, sort);
+
+export type OverviewView = { words?: string; onlyNeedy?: boolean; sort?: string; descending?: boolean };
+
+const byName = new Intl.Collator("en", { numeric: true }).compare;
+
+/** The team's own tasks come before simulated ones, however bad those look. */
+export const realFirst = (tasks: ListedTask[]) => tasks.toSorted((a, b) => Number(a.simulated) - Number(b.simulated));
+
+/**
+ * Each task followed by its judges, worst first or by name. An order by a judge's column mixes the judges of all
+ * tasks; those with no figure follow in either direction, and then the tasks that have no judge to show.
+ */
+export function overviewRows(tasks: ListedTask[], { words = "", onlyNeedy, sort, descending }: OverviewView) {
+  const matches = matcher(words);
+  const sign = descending ? -1 : 1;
+  const groups = realFirst(tasks).flatMap((task) => {
+    if (onlyNeedy && !needsAttention(task)) return [];
+    const about = `${task.task} ${task.owner ?? ""}`;
+    const named = task.graders.filter(({ key }) => matches(`${about} ${evaluatorName(key)} ${key}`));
+    if (!named.length && !matches(about)) return [];
+    return { task, judges: named.filter((it) => !onlyNeedy || troubleWith(it)).map((judge) => ({ task, judge })) };
+  });
+
+  if (!isJudgeOrder(sort)) {
+    if (sort === "name") groups.sort((a, b) => sign * byName(a.task.task, b.task.task));
+    return groups.flatMap(({ task, judges }): OverviewRow[] => [{ task }, ...judges]);
+  }
+  const { valueOf } = JUDGE_ORDERS[sort];
+  const judges: OverviewRow[] = groups
+    .flatMap((group) => group.judges)
+    .sort((a, b) => {
+      const [x, y] = [valueOf(a.judge), valueOf(b.judge)];
+      return x === null || y === null ? Number(x === null) - Number(y === null) : sign * (x - y);
+    });
+  return judges.concat(groups.filter((group) => !group.judges.length).map(({ task }) => ({ task })));
+}
+
+/** The judges in trouble, worst first. A governor answers only for those with authority. */
+export function troubledJudges(tasks: ListedTask[], { onlyBlocking }: { onlyBlocking: boolean }): JudgeRow[] {
+  return tasks
+    .flatMap((task) => task.graders.map((judge) => ({ task, judge })))
+    .filter(({ judge }) => troubleWith(judge) && (!onlyBlocking || judge.authority === "blocking"))
+    .sort((a, b) => Number(a.task.simulated) - Number(b.task.simulated) || severityOf(b.judge) - severityOf(a.judge));
+}
