@@ -18,7 +18,7 @@ const config = {
   experimental: { agentUpgrade: false, serverSourceMaps: false, preloadEntriesOnStart: false },
   // Stored inbox items and alerts link to these addresses.
   redirects: () => [
-    { source: "/monitor", destination: "/", permanent: true },
+    { source: "/monitor", destination: "/?alerts=shown", permanent: true },
     { source: "/tasks/:task/graders/:key", destination: "/tasks/:task/judges/:key", permanent: true },
     { source: "/tasks/:task/drift/compare", destination: "/tasks/:task/compare", permanent: true },
   ],

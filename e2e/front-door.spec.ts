@@ -27,7 +27,9 @@ test("Home leads an owner to what waits, sorts every judge, and searches within 
   await page.goto("/monitor");
   await expect(waiting.getByRole("listitem")).toHaveText([/1 dispute on quality/, /Quality judge blind is below the bar/]);
   await expect(rows).toContainText([task, "blind", "sharp", "No judge yet"]);
+  await expect(page.getByRole("region", { name: "Alerts" })).toBeVisible();
   await expectAccessible(page);
+  await page.getByRole("button", { name: "Hide the alerts" }).click();
   await page.getByRole("button", { name: "Sort by Catches failures" }).dblclick();
   await expect(page).toHaveURL("/?sort=tpr&order=desc");
   await page.reload();

@@ -1,8 +1,8 @@
 "use client";
 
 import { Plus, Upload } from "lucide-react";
-import { AlertsCard, CheckNow } from "@/components/alerts/alerts-card";
 import { HideDemoButton } from "@/components/home/demo-buttons";
+import { HomeAlerts } from "@/components/home/home-alerts";
 import { OverviewTable } from "@/components/home/overview-table";
 import { WaitingForYou } from "@/components/home/waiting-for-you";
 import { Welcome } from "@/components/home/welcome";
@@ -47,7 +47,7 @@ export default function HomePage() {
           {({ tasks }) =>
             tasks.length ? (
               <>
-                <AlertsCard actions={<CheckNow tasks={tasks.map(({ task }) => task)} />} />
+                <HomeAlerts tasks={tasks} />
                 <OverviewTable tasks={tasks} />
               </>
             ) : (

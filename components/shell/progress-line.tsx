@@ -13,7 +13,7 @@ const MILESTONES: [Milestone, string][] = [
   ["cases", "First cases"],
   ["labels", "First labels"],
   ["judge", "A proven judge"],
-  ["handoff", "Handed off"],
+  ["handoff", "A judge in charge"],
   ["autonomy", "Gained autonomy"],
 ];
 

@@ -26,7 +26,7 @@ export function TaskShell({ children }: { children: ReactNode }) {
     <QueryView query={useTask(name)}>
       {(task) => (
         <>
-          <div className="space-y-2 max-md:mb-4 sm:-mt-2">
+          <div className="space-y-3 max-md:mb-4 sm:-mt-2">
             <PageHeader
               title={task.task}
               description={task.description}

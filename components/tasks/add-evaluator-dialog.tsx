@@ -2,6 +2,7 @@
 
 import { Plus } from "lucide-react";
 import { useState } from "react";
+import { TECHNIQUES } from "@/components/evaluators/wording";
 import { ProposeWaiting } from "@/components/governance/pending-declaration";
 import { Button } from "@/components/ui/button";
 import { Code } from "@/components/ui/code";
@@ -13,12 +14,11 @@ import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { advisoryEvaluator, goldEvaluator } from "@/lib/rules/declarations";
 import { isBlockingJudge, isJudge } from "@/lib/rules/evaluators";
-import { evaluatorSchema, type Evaluator } from "@/lib/schemas/declaration";
+import type { Evaluator } from "@/lib/schemas/declaration";
 import { keyOf } from "@/lib/schemas/evaluator-key";
 import type { Declared, TaskDetail } from "@/lib/schemas/task";
 import { announceDeclared } from "./declaration-card";
-
-const { shape } = evaluatorSchema;
+import { BASES, EPISTEMIC_STATUSES, optionsOf, TARGETS } from "./evaluator-fields";
 
 type Draft = Omit<Evaluator, "evaluation_basis"> & Evaluator["evaluation_basis"];
 
@@ -65,27 +65,27 @@ function EvaluatorForm({ task, onDone }: { task: TaskDetail; onDone: (declared: 
           label="Technique"
           hint={isJudge(draft) ? "Needs gold labels. Could an exact check decide instead?" : "Needs no calibration."}
         >
-          <Select {...bind("technique")} options={shape.technique.options} />
+          <Select {...bind("technique")} options={optionsOf(TECHNIQUES)} />
         </Field>
         <Field label="Target" hint="What it looks at.">
-          <Select {...bind("target")} options={shape.target.options} />
+          <Select {...bind("target")} options={optionsOf(TARGETS)} />
         </Field>
         <Field label="Basis" hint="What it judges against.">
-          <Select {...bind("kind")} options={shape.evaluation_basis.shape.kind.options} />
+          <Select {...bind("kind")} options={optionsOf(BASES)} />
         </Field>
-        <Field label="Basis reference" hint="The name of that rubric, invariant or set of labels.">
+        <Field label="Basis reference" hint="The name of that rubric, rule or set of labels.">
           <Input {...bind("ref")} />
         </Field>
         <Field label="Epistemic status" hint="Whether its verdict is the truth, or stands in for it.">
-          <Select {...bind("epistemic_status")} options={shape.epistemic_status.options} />
+          <Select {...bind("epistemic_status")} options={optionsOf(EPISTEMIC_STATUSES)} />
         </Field>
-        <Field label="Authority" hint="Only a blocking evaluator can stop an effect.">
-          <Select {...bind("authority")} options={shape.authority.options} />
+        <Field label="Authority" hint="Only a blocking evaluator can stop a case.">
+          <Select {...bind("authority")} options={optionsOf({ advisory: "Advisory", blocking: "Blocking" })} />
         </Field>
       </div>
       {isBlockingJudge(evaluator) && (
         <Notice tone="warn">
-          A grader earns blocking authority by a succession. Add it as advisory, calibrate it, then propose it.
+          A judge earns the authority to stop cases by a handoff. Add it as advisory, measure it against labels, then propose the handoff.
         </Notice>
       )}
       {evaluator.version && (

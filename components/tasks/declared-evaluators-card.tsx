@@ -1,31 +1,34 @@
 "use client";
 
+import { TECHNIQUES } from "@/components/evaluators/wording";
 import { RetireButton } from "@/components/mending/retire-dialog";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Table, type Column } from "@/components/ui/table";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { humanize } from "@/lib/common/format";
 import { useCan } from "@/lib/queries/me";
 import type { TaskDetail } from "@/lib/schemas/task";
 import { AddEvaluatorDialog } from "./add-evaluator-dialog";
+import { BASES, EPISTEMIC_STATUSES, TARGETS } from "./evaluator-fields";
 
 const COLUMNS: Column<TaskDetail["evaluators"][number]>[] = [
-  { header: "Property", cell: ({ property }) => property, className: "font-medium" },
-  { header: "Technique", cell: ({ technique }) => technique },
-  { header: "Version", cell: ({ version }) => version, className: "whitespace-nowrap" },
-  { header: "Target", cell: ({ target }) => target },
+  { header: "Evaluator", cell: (evaluator) => evaluatorName(evaluator), className: "font-medium wrap-anywhere" },
+  { header: "Technique", cell: ({ technique }) => TECHNIQUES[technique] },
+  { header: "Looks at", cell: ({ target }) => TARGETS[target] },
   {
-    header: "Basis",
-    className: "whitespace-nowrap",
+    header: "Judges against",
+    wide: true,
     cell: ({ evaluation_basis: { kind, ref } }) => (
       <>
-        {kind} <span className="text-muted">{ref}</span>
+        {BASES[kind]} <span className="text-muted wrap-anywhere">{ref}</span>
       </>
     ),
   },
-  { header: "Epistemic status", cell: (evaluator) => evaluator.epistemic_status },
+  { header: "Its verdict", term: "epistemicStatus", cell: (it) => EPISTEMIC_STATUSES[it.epistemic_status] },
   {
     header: "Authority",
+    term: "blocking",
     cell: ({ authority, suspended }) =>
       suspended ? (
         <Badge tone="bad">Suspended</Badge>

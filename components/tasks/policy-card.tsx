@@ -61,7 +61,7 @@ export function PolicyCard({ task }: { task: TaskDetail }) {
   return (
     <Card
       title="Policy"
-      description={`What a judge or a worker must prove here. ${task.governed ? "Power rests on it, so a change takes a motion." : "Each change is a new version in the ledger."}`}
+      description={`What a judge or a worker must prove here. ${task.governed ? "Decisions rest on it, so a change takes a motion." : "Each change is a new version in the ledger."}`}
     >
       <Form
         mutation={{ ...save, error: unlessStale(save.error, basedOn) }}

@@ -59,7 +59,7 @@ export function ShortTaskForm({ onDeclared }: { onDeclared: (declared: Declared)
       >
         <Textarea name="criteria" />
       </Field>
-      <Field label="Version of your LLM judge" hint="It starts as advisory, until it has earned more." optional>
+      <Field label="Version of your LLM judge" hint="At first it only advises: its verdicts stop no case." optional>
         <Input name="judge" placeholder="prompt-v1" />
       </Field>
       <BarPresets bars={bars} onChange={setBars} />
