@@ -39,7 +39,9 @@ test("an owner goes from the overview to a drift, its cases and the sample that 
   const { page, api } = await person(["owner"], { tasks: [task] });
   await page.goto("/monitor");
   await expect(page.getByText("1 task. 1 needs attention.")).toBeVisible();
-  await expect(card(page, "Tasks and judges").getByRole("row").nth(2)).toContainText(/old.*Below the bar.*Drifted.*50%/);
+  await expect(card(page, "Tasks and judges").getByRole("row").nth(2)).toContainText(
+    /old.*Below the bar.*Drifted.*50%/,
+  );
   await expectAccessible(page);
 
   await card(page, "Waiting for you").getByRole("link", { name: "See what changed" }).click();

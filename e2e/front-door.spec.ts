@@ -17,7 +17,10 @@ async function judgedTask(api) {
   return task;
 }
 
-test("Home leads an owner to what waits, sorts every judge, and searches within their reach", async ({ person, admin }) => {
+test("Home leads an owner to what waits, sorts every judge, and searches within their reach", async ({
+  person,
+  admin,
+}) => {
   const [task, hidden, bare] = [await judgedTask(admin), await judgedTask(admin), unique("bare")];
   await admin.post("/tasks", starterDeclaration(bare, "quality"));
   const { page } = await person(["owner"], { tasks: [task, bare] });
@@ -25,12 +28,16 @@ test("Home leads an owner to what waits, sorts every judge, and searches within 
   const rows = page.getByRole("table", { name: "Tasks and judges" }).locator("tbody tr");
 
   await page.goto("/monitor");
-  await expect(waiting.getByRole("listitem")).toHaveText([/1 dispute on quality/, /Quality judge blind is below the bar/]);
+  await expect(waiting.getByRole("listitem")).toHaveText([
+    /1 dispute on quality/,
+    /Quality judge blind is below the bar/,
+  ]);
   await expect(rows).toContainText([task, "blind", "sharp", "No judge yet"]);
   await expect(page.getByRole("region", { name: "Alerts" })).toBeVisible();
   await expectAccessible(page);
   await page.getByRole("button", { name: "Hide the alerts" }).click();
-  await page.getByRole("button", { name: "Sort by Catches failures" }).dblclick();
+  for (const _ of ["worst first", "best first"])
+    await page.getByRole("button", { name: "Sort by Catches failures" }).click();
   await expect(page).toHaveURL("/?sort=tpr&order=desc");
   await page.reload();
   await expect(rows).toContainText(["sharp", "blind", bare]);
@@ -72,7 +79,10 @@ test("Home leads an owner to what waits, sorts every judge, and searches within 
   });
 });
 
-test("someone who is only a reviewer gets their cases, and the page asks for nothing else", async ({ person, admin }) => {
+test("someone who is only a reviewer gets their cases, and the page asks for nothing else", async ({
+  person,
+  admin,
+}) => {
   const task = unique("door");
   await admin.post("/tasks", starterDeclaration(task, "quality"));
   await admin.post(`/tasks/${task}/cases`, { cases: [{ id: "1", input: "q", output: "a" }] });

@@ -56,7 +56,10 @@ test("a stranger's guesses do not lock a person out of their own browser", async
   await expect(accountMenu(page)).toBeVisible();
 });
 
-test("an invited reviewer joins, lands on the queue, and is out as soon as removed", async ({ page, person }) => {
+test("an invited reviewer joins, lands on what waits for them, and is out as soon as removed", async ({
+  page,
+  person,
+}) => {
   const { page: admin } = await person(["admin"]);
   const email = `${unique("a_reviewer")}@example.com`;
   await admin.goto("/settings");
@@ -70,8 +73,8 @@ test("an invited reviewer joins, lands on the queue, and is out as soon as remov
   await page.getByLabel("Your name").fill("<b>Reviewer</b>");
   await page.getByLabel("Password").fill("a long enough password");
   await page.getByRole("button", { name: "Join" }).click();
-  await expect(page).toHaveURL("/review");
-  await expect(page.getByRole("navigation", { name: "Main" }).getByRole("link")).toHaveText(["Review"]);
+  await expect(page).toHaveURL("/");
+  await expect(page.getByRole("navigation", { name: "Main" }).getByRole("link")).toHaveText(["Home", "Review"]);
 
   await admin.reload();
   await expect(admin.getByRole("row", { name: email })).toContainText("<b>Reviewer</b>");

@@ -40,7 +40,11 @@ export default function HomePage() {
   );
   return (
     <>
-      <PageHeader title={isNew ? "Welcome to Touchstone" : "Home"} description={tasks && summary(tasks)} actions={actions} />
+      <PageHeader
+        title={isNew ? "Welcome to Touchstone" : "Home"}
+        description={tasks && summary(tasks)}
+        actions={actions}
+      />
       {!isNew && <WaitingForYou />}
       {can("read") && (
         <QueryView query={overview}>

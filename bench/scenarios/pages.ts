@@ -66,7 +66,9 @@ export const pages: Scenario = {
       ["Home", "/", `main${settledWith("table[aria-label='Tasks and judges']")}`],
       ...TASK_PAGES.map(([name, path, last]) => [name, taskPath(task) + path, inTask(last)] as const),
     ] as const;
-    note(`Pages: ${TASKS} tasks. The one that is opened has ${JUDGES} judges and ${CASES} labelled cases; the others have three judges.`);
+    note(
+      `Pages: ${TASKS} tasks. The one that is opened has ${JUDGES} judges and ${CASES} labelled cases; the others have three judges.`,
+    );
     return withPage(api, async (page) => {
       const measured: Measurement[] = [];
       for (const [name, address, last] of addresses) {

@@ -13,9 +13,14 @@ function summary(tasks: ListedTask[]) {
   const warned = tasks.filter(({ alerts }) => alerts.warning && !alerts.critical).length;
   if (critical) {
     const rest = warned ? `, and warnings in ${formatCount(warned)} more` : "";
-    return { Icon: CircleAlert, tone: "text-bad", text: `Critical alerts are open in ${plural(critical, "task")}${rest}.` };
+    return {
+      Icon: CircleAlert,
+      tone: "text-bad",
+      text: `Critical alerts are open in ${plural(critical, "task")}${rest}.`,
+    };
   }
-  if (warned) return { Icon: TriangleAlert, tone: "text-warn", text: `Warnings are open in ${plural(warned, "task")}.` };
+  if (warned)
+    return { Icon: TriangleAlert, tone: "text-warn", text: `Warnings are open in ${plural(warned, "task")}.` };
   return { Icon: CircleCheck, tone: "text-good", text: "No alert is open. Each task is checked every five minutes." };
 }
 
@@ -32,7 +37,11 @@ export function HomeAlerts({ tasks }: { tasks: ListedTask[] }) {
         </p>
         <div className="flex gap-2">
           <CheckNow tasks={tasks.map(({ task }) => task)} />
-          <Button icon={isOpen ? ChevronUp : ChevronDown} aria-expanded={!!isOpen} onClick={() => setView({ alerts: isOpen ? null : "shown" })}>
+          <Button
+            icon={isOpen ? ChevronUp : ChevronDown}
+            aria-expanded={!!isOpen}
+            onClick={() => setView({ alerts: isOpen ? null : "shown" })}
+          >
             {isOpen ? "Hide the alerts" : "Show the alerts"}
           </Button>
         </div>

@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { TrendingDown } from "lucide-react";
+import { BellOff, TrendingDown } from "lucide-react";
 import Link from "next/link";
 import { AuthorityBadge } from "@/components/calibration/authority-badge";
 import { formatCalibrationAge } from "@/components/calibration/view";
@@ -20,7 +20,11 @@ const QUIET_LINK = "underline-offset-4 hover:underline";
 function Name({ task: { task, simulated }, judge, withTask }: JudgeRow & { withTask: boolean }) {
   return (
     <div className={clsx(!withTask && "sm:pl-3")}>
-      <Link prefetch={false} className={`mr-1.5 font-medium wrap-anywhere ${QUIET_LINK}`} href={taskPath(task, "judges", judge.key)}>
+      <Link
+        prefetch={false}
+        className={`mr-1.5 font-medium wrap-anywhere ${QUIET_LINK}`}
+        href={taskPath(task, "judges", judge.key)}
+      >
         {evaluatorName(judge.key)}
       </Link>
       <AuthorityBadge judge={judge} />
@@ -48,7 +52,7 @@ function Status({ judge: { status, alarmStands, classesBelow, muted } }: JudgeRo
       {status !== "below" && classesBelow.length > 0 && (
         <Badge tone="bad">{plural(classesBelow.length, "class", "classes")} below</Badge>
       )}
-      {muted && <Badge>Muted</Badge>}
+      {muted && <Badge icon={BellOff}>Muted</Badge>}
     </div>
   );
 }
@@ -68,7 +72,11 @@ function Abstained({ task: { task, bars }, judge: { key, recent, undecidedRate: 
   const cap = bars.maxAbstentionRate;
   if (rate.estimate === null) return <span className="text-muted">{formatPercent(null)}</span>;
   const isOver = rate.lower > cap;
-  const { href } = verdictsFigure(task, recent, { evaluator: key, verdict: "undecided", from: dayBefore(new Date(), RECENT_DAYS) });
+  const { href } = verdictsFigure(task, recent, {
+    evaluator: key,
+    verdict: "undecided",
+    from: dayBefore(new Date(), RECENT_DAYS),
+  });
   return (
     <>
       <Link prefetch={false} href={href} className={clsx("tabular-nums", QUIET_LINK)}>
@@ -84,6 +92,8 @@ const rateColumn = (header: string, rate: "tpr" | "tnr", bar: "minTpr" | "minTnr
   header,
   term: rate,
   sortKey: rate,
+  // Where the table is short of room, the line goes under its figures.
+  className: "sm:max-[88rem]:*:data-rate-bar:flex-wrap sm:max-[88rem]:*:data-rate-bar:gap-y-0",
   cell: ({ task: { task, bars }, judge }) => (
     <RateBar
       rate={judge[rate]}
@@ -96,14 +106,26 @@ const rateColumn = (header: string, rate: "tpr" | "tnr", bar: "minTpr" | "minTnr
 /** With `withTask` each judge names its task, for an order in which it does not stand under it. */
 export function judgeColumns(withTask: boolean): Column<OverviewRow>[] {
   const columns: Column<JudgeRow>[] = [
-    { header: "Task and judge", sortKey: "name", className: "w-1/4", cell: (row) => <Name {...row} withTask={withTask} /> },
+    {
+      header: "Task and judge",
+      sortKey: "name",
+      className: "w-1/4",
+      cell: (row) => <Name {...row} withTask={withTask} />,
+    },
     { header: "Status", term: "status", sortKey: "status", wide: true, cell: (row) => <Status {...row} /> },
     rateColumn("Catches failures", "tpr", "minTpr"),
     rateColumn("Passes good work", "tnr", "minTnr"),
     { header: "Calibration age", term: "calibrationAge", sortKey: "age", cell: (row) => <Age {...row} /> },
-    { header: "Abstained", term: "abstained", sortKey: "abstained", className: "whitespace-nowrap", cell: (row) => <Abstained {...row} /> },
+    {
+      header: "Abstained",
+      term: "abstained",
+      sortKey: "abstained",
+      className: "whitespace-nowrap",
+      cell: (row) => <Abstained {...row} />,
+    },
     {
       header: "Trend",
+      className: "sm:max-xl:hidden",
       cell: ({ task: { task }, judge: { key, trend } }) => (
         <SmallTrend points={trend} href={withQuery(taskPath(task, "drift"), { evaluator: key })} />
       ),

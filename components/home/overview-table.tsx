@@ -28,9 +28,12 @@ export function OverviewTable({ tasks }: { tasks: ListedTask[] }) {
 
   /** A column goes worst first, then best first, then back to the order by task. */
   function onSort(key: string) {
+    // Read from the address itself, which a quick second click finds changed before the page is.
+    const now = new URLSearchParams(location.search);
     const first = isJudgeOrder(key) && JUDGE_ORDERS[key].worstIsHigh;
-    if (key === sort && view.descending !== first) return setView({ sort: null, order: null });
-    setView({ sort: key, order: (key === sort ? !first : first) ? "desc" : null });
+    const isSorted = key === now.get("sort");
+    if (isSorted && (now.get("order") === "desc") !== first) return setView({ sort: null, order: null });
+    setView({ sort: key, order: (isSorted ? !first : first) ? "desc" : null });
   }
 
   const filters = (
@@ -56,7 +59,7 @@ export function OverviewTable({ tasks }: { tasks: ListedTask[] }) {
     </>
   );
   return (
-    <div className="space-y-2">
+    <div className="space-y-2 max-xl:[&_th]:whitespace-normal">
       <Card flush aria-label="Tasks and judges" title="Tasks and judges" actions={filters}>
         <LongTable
           dense
@@ -76,8 +79,8 @@ export function OverviewTable({ tasks }: { tasks: ListedTask[] }) {
         />
       </Card>
       <p className="text-muted max-w-4xl text-xs">
-        Ranges are 95% intervals, and the tick is the bar. “Abstained” counts errors too, over the last {RECENT_DAYS} days. In a
-        trend, the solid line is failures caught and the dashed one is good work passed.
+        Ranges are 95% intervals, and the tick is the bar. “Abstained” counts errors too, over the last {RECENT_DAYS}{" "}
+        days. In a trend, the solid line is failures caught and the dashed one is good work passed.
       </p>
     </div>
   );

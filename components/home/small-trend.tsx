@@ -18,14 +18,20 @@ export function SmallTrend({ points, href }: { points: Points; href: string }) {
     ...line,
     known: points.flatMap((point, at) => (point[line.rate] === null ? [] : { at, share: point[line.rate]! })),
   })).filter(({ known }) => known.length);
-  const said = lines.map(({ name, known }) => `${name} ${formatPercent(known[0]!.share)} to ${formatPercent(known.at(-1)!.share)}`);
+  const said = lines.map(
+    ({ name, known }) => `${name} ${formatPercent(known[0]!.share)} to ${formatPercent(known.at(-1)!.share)}`,
+  );
   const label = `From ${formatShortDay(points[0]!.to)} to ${formatShortDay(points.at(-1)!.to)}: ${said.toReversed().join(", ")}`;
   return (
     <Link href={href} prefetch={false} aria-label={label} title={label} className="hover:bg-subtle block w-fit rounded">
       <svg aria-hidden width={WIDTH} height={HEIGHT} fill="none" strokeWidth={1.5} strokeLinejoin="round">
         {lines.map(({ rate, className, dashes, known }) => (
           <g key={rate} className={className}>
-            <polyline stroke="currentColor" strokeDasharray={dashes} points={known.map(({ at, share }) => `${x(at)},${y(share)}`).join(" ")} />
+            <polyline
+              stroke="currentColor"
+              strokeDasharray={dashes}
+              points={known.map(({ at, share }) => `${x(at)},${y(share)}`).join(" ")}
+            />
             <circle fill="currentColor" r={2} cx={x(known.at(-1)!.at)} cy={y(known.at(-1)!.share)} />
           </g>
         ))}

@@ -15,8 +15,16 @@ import { WEEK } from "@/lib/rules/monitors/traffic-findings";
 function ExactCheck({ task, check: { key, counts } }: { task: string; check: ListedTask["checks"][number] }) {
   const cases = verdictCount(counts);
   const undecided = counts.abstained + counts.error;
-  const filters = { evaluator: key, from: dayBefore(new Date(), WEEK), verdict: counts.fail ? ("fail" as const) : undefined };
-  const [Icon, tone] = counts.fail ? [CircleX, "text-bad"] : cases && !undecided ? [CircleCheck, "text-good"] : [CircleHelp, ""];
+  const filters = {
+    evaluator: key,
+    from: dayBefore(new Date(), WEEK),
+    verdict: counts.fail ? ("fail" as const) : undefined,
+  };
+  const [Icon, tone] = counts.fail
+    ? [CircleX, "text-bad"]
+    : cases && !undecided
+      ? [CircleCheck, "text-good"]
+      : [CircleHelp, ""];
   return (
     <li>
       <Icon aria-hidden className={`mr-1 inline size-3.5 align-[-2px] ${tone}`} />
@@ -25,7 +33,8 @@ function ExactCheck({ task, check: { key, counts } }: { task: string; check: Lis
         className={`underline-offset-4 hover:underline ${counts.fail ? "text-bad font-medium" : ""}`}
         href={verdictsFigure(task, counts, filters).href}
       >
-        {evaluatorName(key)} {cases ? `failed ${formatCount(counts.fail)} of ${plural(cases, "case")}` : "gave no verdict"} in {WEEK} days
+        {evaluatorName(key)}{" "}
+        {cases ? `failed ${formatCount(counts.fail)} of ${plural(cases, "case")}` : "gave no verdict"} in {WEEK} days
         {undecided ? `, and left ${formatCount(undecided)} undecided` : ""}
       </Link>
     </li>
@@ -39,7 +48,12 @@ export function TaskHeading({ task: listed }: { task: ListedTask }) {
     <div className="space-y-0.5">
       <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-1">
         <div className="flex min-w-0 flex-wrap items-center gap-x-2 gap-y-1">
-          <Link href={taskPath(task)} prefetch={false} title={listed.description} className="font-semibold wrap-anywhere underline-offset-4 hover:underline">
+          <Link
+            href={taskPath(task)}
+            prefetch={false}
+            title={listed.description}
+            className="font-semibold wrap-anywhere underline-offset-4 hover:underline"
+          >
             {task}
           </Link>
           <PositionBadges positions={listed.positions} />

@@ -27,7 +27,17 @@ const DUTIES: [Permission, string][] = [
 ];
 
 /** One kind of job. It shows its first few, so that many of one kind do not hide the others. */
-function Few<Item>({ items, first, kind, children }: { items: Item[]; first: number; kind: string; children: (shown: Item[]) => ReactNode }) {
+function Few<Item>({
+  items,
+  first,
+  kind,
+  children,
+}: {
+  items: Item[];
+  first: number;
+  kind: string;
+  children: (shown: Item[]) => ReactNode;
+}) {
   const [count, setCount] = useState(first);
   if (!items.length) return null;
   return (

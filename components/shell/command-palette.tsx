@@ -15,14 +15,17 @@ import { caseJumps, judgeJumps, pageJumps, taskJumps, type Jump } from "./destin
 
 const MOST_SHOWN = 8;
 
-/** Those that have every typed word: an exact name first, then those that start so, then the rest. */
+/** An exact name comes first, then one that starts so, then one with every word, then a match on anything else. */
+function rankOf({ label }: Jump, typed: string) {
+  const [name, lower] = [label.toLowerCase(), typed.toLowerCase()];
+  return [name === lower, name.startsWith(lower), matcher(typed)(name), true].indexOf(true);
+}
+
 function search(jumps: Jump[], typed: string) {
-  if (!typed) return jumps;
-  const [matches, lower] = [matcher(typed), typed.toLowerCase()];
-  const rank = ({ label }: Jump) => [label.toLowerCase() === lower, label.toLowerCase().startsWith(lower), matches(label), true].indexOf(true);
+  const matches = matcher(typed);
   return jumps
     .filter(({ label, place = "", keywords = "" }) => matches(`${label} ${place} ${keywords}`))
-    .sort((a, b) => rank(a) - rank(b));
+    .sort((a, b) => rankOf(a, typed) - rankOf(b, typed));
 }
 
 function useJumps(typed: string) {
@@ -39,13 +42,17 @@ function useJumps(typed: string) {
   const groups = {
     Tasks: search(taskJumps(tasks.data?.tasks ?? []), typed),
     Pages: search(pageJumps(can, open.data), typed),
-    Judges: typed ? search(judgeJumps((overview.data?.tasks ?? []).toSorted((a, b) => isHere(b) - isHere(a))), typed) : [],
+    Judges: typed
+      ? search(judgeJumps((overview.data?.tasks ?? []).toSorted((a, b) => isHere(b) - isHere(a))), typed)
+      : [],
     Cases: caseJumps(cases.toSorted((a, b) => isHere(b) - isHere(a))),
   };
   // Text that could be no case's id is refused, which here only means that no case has it.
   const caseError = found.error?.status === 422 ? null : found.error;
   return {
-    groups: Object.entries(groups).filter(([, jumps]) => jumps.length),
+    groups: Object.entries(groups)
+      .filter(([, jumps]) => jumps.length)
+      .sort(([, [a]], [, [b]]) => rankOf(a!, typed) - rankOf(b!, typed)),
     isSearching: id !== typed || found.isFetching || tasks.isLoading || overview.isLoading,
     error: tasks.error ?? overview.error ?? caseError,
   };
@@ -75,7 +82,11 @@ export function CommandPalette({ onDone }: { onDone: () => void }) {
           className="placeholder:text-muted h-12 min-w-0 flex-1 bg-transparent text-[1rem] outline-none!"
         />
       </div>
-      <Command.List label="Results" hidden={!groups.length} className="max-h-[min(28rem,60dvh)] scroll-py-2 overflow-y-auto p-1.5">
+      <Command.List
+        label="Results"
+        hidden={!groups.length}
+        className="max-h-[min(28rem,60dvh)] scroll-py-2 overflow-y-auto p-1.5"
+      >
         {groups.map(([heading, jumps]) => (
           <Command.Group
             key={heading}
@@ -83,7 +94,11 @@ export function CommandPalette({ onDone }: { onDone: () => void }) {
             heading={
               <span className="text-muted flex justify-between px-2.5 pt-2 pb-1 text-xs">
                 <span className="font-medium">{heading}</span>
-                {jumps.length > MOST_SHOWN && <span>{MOST_SHOWN} of {formatCount(jumps.length)}</span>}
+                {jumps.length > MOST_SHOWN && (
+                  <span>
+                    {MOST_SHOWN} of {formatCount(jumps.length)}
+                  </span>
+                )}
               </span>
             }
           >
@@ -106,7 +121,10 @@ export function CommandPalette({ onDone }: { onDone: () => void }) {
         ))}
       </Command.List>
       <p role="status" className="text-muted px-4 py-6 text-center wrap-anywhere empty:hidden">
-        {!groups.length && (isSearching ? "Searching…" : `Nothing is called “${text.trim()}”.${canRead ? " A case is found by its whole id." : ""}`)}
+        {!groups.length &&
+          (isSearching
+            ? "Searching…"
+            : `Nothing is called “${text.trim()}”.${canRead ? " A case is found by its whole id." : ""}`)}
       </p>
       {error && (
         <div className="p-3">

@@ -42,7 +42,13 @@ export function ConsoleShell({ children }: { children: ReactNode }) {
           <Link href="/" className="flex">
             <Logo />
           </Link>
-          <Button variant="ghost" icon={Search} aria-label="Search" className="ml-auto lg:hidden" onClick={() => setSearching(true)} />
+          <Button
+            variant="ghost"
+            icon={Search}
+            aria-label="Search"
+            className="ml-auto lg:hidden"
+            onClick={() => setSearching(true)}
+          />
           <Button
             variant="ghost"
             icon={open ? X : Menu}

@@ -18,7 +18,13 @@ export const taskJumps = (tasks: TaskSummary[]): Jump[] =>
 
 export const judgeJumps = (tasks: Overview["tasks"]): Jump[] =>
   tasks.flatMap(({ task, graders }) =>
-    graders.map(({ key }) => ({ href: taskPath(task, "judges", key), label: evaluatorName(key), icon: Gauge, place: task, keywords: key })),
+    graders.map(({ key }) => ({
+      href: taskPath(task, "judges", key),
+      label: evaluatorName(key),
+      icon: Gauge,
+      place: task,
+      keywords: key,
+    })),
   );
 
 export const caseJumps = (cases: FoundCases["cases"]): Jump[] =>
@@ -27,7 +33,13 @@ export const caseJumps = (cases: FoundCases["cases"]): Jump[] =>
 /** The console's pages, after those of the task that is open. */
 export function pageJumps(can: Can, task?: TaskDetail): Jump[] {
   const own = task
-    ? taskPages(task).map((page) => ({ ...page, href: taskPath(task.task) + page.path, icon: Box, place: task.task, keywords: page.question }))
+    ? taskPages(task).map((page) => ({
+        ...page,
+        href: taskPath(task.task) + page.path,
+        icon: Box,
+        place: task.task,
+        keywords: page.question,
+      }))
     : [];
   const pages: (Jump & { permission: Permission })[] = [
     ...own,

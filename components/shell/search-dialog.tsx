@@ -15,7 +15,12 @@ interface SearchDialogProps {
 
 /** The command palette's window, and its key. Its lists are read only while it is open. */
 export function SearchDialog({ open, onOpenChange, onJump }: SearchDialogProps) {
-  useHotkeys("ctrl+k, meta+k", () => onOpenChange(!open), { preventDefault: true, enableOnFormTags: true, enableOnContentEditable: true }, [open, onOpenChange]);
+  useHotkeys(
+    "ctrl+k, meta+k",
+    () => onOpenChange(!open),
+    { preventDefault: true, enableOnFormTags: true, enableOnContentEditable: true },
+    [open, onOpenChange],
+  );
   // It has no one trigger to give the focus back to.
   const focusedBefore = useRef<Element>(null);
   return (

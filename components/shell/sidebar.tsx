@@ -49,7 +49,10 @@ function TaskLinks({ onSearch }: { onSearch: () => void }) {
   const tasks = useTasks().data ?? [];
   const currentHref = useCurrentHref(tasks.map(({ task }) => taskPath(task)));
   const names = new Set(tasks.map(({ task }) => task));
-  const recent = useRecentTasks([...names].find((task) => taskPath(task) === currentHref), MOST_TASKS);
+  const recent = useRecentTasks(
+    [...names].find((task) => taskPath(task) === currentHref),
+    MOST_TASKS,
+  );
   const shown = [...new Set([...recent.filter((task) => names.has(task)), ...names])].slice(0, MOST_TASKS);
   return (
     <div>
@@ -61,7 +64,10 @@ function TaskLinks({ onSearch }: { onSearch: () => void }) {
       </div>
       <Links links={taskJumps(tasks.filter(({ task }) => shown.includes(task)))} />
       {tasks.length > shown.length && (
-        <button className="text-muted hover:text-fg flex h-10 w-full items-center gap-2.5 rounded-md px-2.5 -outline-offset-2 lg:h-8" onClick={onSearch}>
+        <button
+          className="text-muted hover:text-fg flex h-10 w-full items-center gap-2.5 rounded-md px-2.5 -outline-offset-2 lg:h-8"
+          onClick={onSearch}
+        >
           <Search aria-hidden className="size-4" />
           Find among {formatCount(tasks.length)}
         </button>
@@ -90,8 +96,8 @@ export function Sidebar({ onSearch }: { onSearch: () => void }) {
         {can("read") && <TaskLinks onSearch={onSearch} />}
       </nav>
       <div className="px-2.5 py-1.5">
-<ManualLink />
-</div>
+        <ManualLink />
+      </div>
       <div className="border-t p-2">
         <AccountMenu />
       </div>

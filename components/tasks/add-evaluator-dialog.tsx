@@ -85,7 +85,8 @@ function EvaluatorForm({ task, onDone }: { task: TaskDetail; onDone: (declared: 
       </div>
       {isBlockingJudge(evaluator) && (
         <Notice tone="warn">
-          A judge earns the authority to stop cases by a handoff. Add it as advisory, measure it against labels, then propose the handoff.
+          A judge earns the authority to stop cases by a handoff. Add it as advisory, measure it against labels, then
+          propose the handoff.
         </Notice>
       )}
       {evaluator.version && (

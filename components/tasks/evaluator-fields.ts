@@ -22,4 +22,5 @@ export const EPISTEMIC_STATUSES: Record<Evaluator["epistemic_status"], string> =
   ground_truth: "Is the truth",
 };
 
-export const optionsOf = (words: Record<string, string>) => Object.entries(words).map(([value, label]) => ({ value, label }));
+export const optionsOf = (words: Record<string, string>) =>
+  Object.entries(words).map(([value, label]) => ({ value, label }));

@@ -92,6 +92,7 @@ export const taskHealthSchema = z.object({
     homeTaskSchema.shape.graders.element.extend({
       authority: listed.shape.authority,
       alarmStands: z.boolean(),
+      muted: z.boolean().describe("An owner has muted its alerts"),
       trend: smallTrendSchema,
       counts: confusionSchema.describe("The cases behind the two rates"),
       recent: verdictCountsSchema.describe("Its verdicts of the last 30 days"),

@@ -42,7 +42,9 @@ export const progressSchema = z.object({
 export type Progress = z.infer<typeof progressSchema>;
 
 export const disputesSchema = z.object({
-  disputes: z.array(z.object({ task: z.string(), property: z.string(), cases: z.int() })).describe("Most cases first"),
+  disputes: z
+    .array(z.object({ task: z.string(), property: z.string(), cases: z.int() }))
+    .describe("Most cases first, and the demo's last"),
 });
 export type Disputes = z.infer<typeof disputesSchema>;
 

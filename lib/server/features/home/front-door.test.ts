@@ -12,15 +12,27 @@ test("a task's next step and contents follow its use, alone and in the list", as
     const progress = await owner.get(`${path}/progress`);
     expect((await owner.get("/overview")).tasks.find((it) => it.task === name).progress).toEqual(progress);
     const { has } = await owner.get(path);
-    return [progress.reached.join(), progress.next.text, Object.keys(has).filter((it) => has[it]).join()];
+    return [
+      progress.reached.join(),
+      progress.next.text,
+      Object.keys(has)
+        .filter((it) => has[it])
+        .join(),
+    ];
   }
   expect(await read()).toEqual(["", "Bring in the first cases", ""]);
   await task.send(1, ...flawless());
   expect(await read()).toEqual(["cases", "Sample cases for people to label", ""]);
   await task.label();
   expect(await read()).toEqual(["cases,labels,judge", "Propose a handoff to Quality judge a", "labels,samples"]);
+  await owner.put(`${path}/evaluators/quality:llm_judge:a/mute`);
+  expect((await owner.get(`${path}/health`)).graders).toMatchObject([{ muted: true }]);
   await app.person("governor");
-  const { id } = await owner.post(`${path}/motions`, { kind: "succession", candidate: "quality:llm_judge:a", reason: "It is good" });
+  const { id } = await owner.post(`${path}/motions`, {
+    kind: "succession",
+    candidate: "quality:llm_judge:a",
+    reason: "It is good",
+  });
   expect(await read()).toEqual(["cases,labels,judge", `Vote on motion ${id}`, "labels,samples,motions"]);
   // A change of the policy makes the motion stale.
   await owner.patch(`${path}/policy`, { minLabels: 31 });
@@ -41,9 +53,13 @@ test("an owner is offered the disputes that they may rule on, and a case is foun
 
   const disputesOf = async (person) => (await person.get("/disputes")).disputes.map(({ task, cases }) => [task, cases]);
   expect(await disputesOf(limited)).toEqual([[mine.name, 2]]);
-  expect(await disputesOf(labeller)).toEqual([[mine.name, 1], [other.name, 1]]);
+  expect(await disputesOf(labeller)).toEqual([
+    [mine.name, 1],
+    [other.name, 1],
+  ]);
 
-  const find = async (person, id) => (await person.get(`/cases?${new URLSearchParams({ id })}`)).cases.map(({ task }) => task);
+  const find = async (person, id) =>
+    (await person.get(`/cases?${new URLSearchParams({ id })}`)).cases.map(({ task }) => task);
   expect(await find(labeller, "a/1 %")).toEqual([mine.name, other.name]);
   expect(await find(limited, "a/1 %")).toEqual([mine.name]);
   expect(await find(labeller, "%")).toEqual([]);

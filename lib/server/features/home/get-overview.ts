@@ -11,6 +11,7 @@ import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import { barsOf } from "@/lib/server/evidence/calibration/get-calibration";
 import { readJudgeSummaries } from "@/lib/server/evidence/calibration/judge-summaries";
 import { sumVerdicts } from "@/lib/server/evidence/traffic/sum-verdicts";
+import { findMutes } from "@/lib/server/features/monitors/mutes";
 import { reviewSchedules } from "@/lib/server/features/monitors/task-review";
 import { countWaiting, toHomeJudge } from "./get-home";
 import { readProgress } from "./get-progress";
@@ -47,6 +48,7 @@ async function readHealth(context: Context, tasks: Task[], cases: Map<number, nu
   const month = await countsSince(RECENT_DAYS, isJudge);
   const week = await countsSince(WEEK, isWatchedCheck);
   const scheduleOf = await reviewSchedules(db, tasks);
+  const mutes = new Set((await findMutes(db, tasks)).map(({ task, evaluator }) => `${task} ${evaluator}`));
   const taskId = { in: tasks.map(({ id }) => id) };
   const runs = new Map((await db.orm.monitorRun.findMany({ where: { taskId } })).map((run) => [run.taskId, run.at]));
   const open = await db.orm.alert.groupBy({
@@ -74,7 +76,9 @@ async function readHealth(context: Context, tasks: Task[], cases: Map<number, nu
           const { alarmStands, counts, trend } = listed.summary;
           const recent = month(listed.judge);
           const traffic = { recent, undecidedRate: abstentionShare(recent) };
-          return { ...toHomeJudge(listed), authority: listed.judge.authority, alarmStands, counts, trend, ...traffic };
+          const { key, authority } = listed.judge;
+          const muted = mutes.has(`${task.name} ${key}`);
+          return { ...toHomeJudge(listed), authority, muted, alarmStands, counts, trend, ...traffic };
         }),
       ),
       checks: task.evaluators

@@ -23,5 +23,7 @@ export const listDisputes = operation("gold.manage", async (context): Promise<Di
     const cases = open - (rightTo ? ownCases.filter((id) => rightTo(id) === "barred").length : 0);
     if (cases) disputes.push({ task: task.name, property, cases });
   }
-  return { disputes: disputes.sort((a, b) => b.cases - a.cases) };
+  const simulated = new Set([...tasks.values()].flatMap((task) => (task.simulated ? task.name : [])));
+  const place = ({ task }: { task: string }) => Number(simulated.has(task));
+  return { disputes: disputes.sort((a, b) => place(a) - place(b) || b.cases - a.cases) };
 });
