@@ -1,7 +1,7 @@
 "use client";
 
 import { Plus, Upload } from "lucide-react";
-import { HideDemoButton } from "@/components/home/demo-buttons";
+import { HideDemoButton } from "@/components/demo/demo-buttons";
 import { HomeAlerts } from "@/components/home/home-alerts";
 import { OverviewTable } from "@/components/home/overview-table";
 import { WaitingForYou } from "@/components/home/waiting-for-you";

@@ -6,7 +6,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { useCan } from "@/lib/queries/me";
-import { ShowDemoButton } from "./demo-buttons";
+import { ShowDemoButton } from "@/components/demo/demo-buttons";
 
 function Way({ title, action, children }: { title: string; action: ReactNode; children: ReactNode }) {
   return (

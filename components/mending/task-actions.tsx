@@ -5,7 +5,7 @@ import { Archive, ArchiveRestore, Merge, Trash2 } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useState } from "react";
-import { ShowDemoButton } from "@/components/home/demo-buttons";
+import { ShowDemoButton } from "@/components/demo/demo-buttons";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Field, Select } from "@/components/ui/field";
