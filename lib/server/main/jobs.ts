@@ -5,7 +5,7 @@ import { settleUpgradedGold } from "@/lib/server/evidence/gold/settle-upgraded-g
 import { spendBudgets } from "@/lib/server/evidence/samples/budgets";
 import { monitorTasks } from "@/lib/server/features/monitors/run-monitors";
 import { indexCases } from "@/lib/server/features/search/index-cases";
-import { settleQueuedHolds } from "@/lib/server/governance/gate/settle-holds";
+import { settleNewHolds, settleQueuedHolds } from "@/lib/server/governance/gate/settle-holds";
 import { storeStandings } from "@/lib/server/governance/suspension/suspend-judges";
 import type { Job, StartupTask } from "@/lib/server/platform/jobs/define-job";
 import { forgetKeyedRequests } from "@/lib/server/platform/idempotency/keyed-requests";
@@ -44,6 +44,7 @@ export const jobs: Job[] = [
   indexCases,
   expireText,
   settleQueuedHolds,
+  settleNewHolds,
   storeStandings,
   spendBudgets,
 ];

@@ -7,6 +7,7 @@ import { bundleFaults, EXACT, exact, governedTask, person, taskAtHotl } from "@/
 import { startReceiver } from "@/test/receiver";
 import { runQueuedJobs } from "@/test/run-queued-jobs";
 import { askGate } from "./ask-gate";
+import { settleNewHolds } from "./settle-holds";
 
 const app = testConsole();
 
@@ -244,6 +245,40 @@ describe("at hitl", () => {
 });
 
 describe("at hotl", () => {
+  it.each([
+    ["within a minute", 1, () => settleNewHolds.run({ db: app.db, now: app.now, signal: new AbortController().signal })],
+    ["at the next check, if it was slow", 5, (task) => task.monitor()],
+  ])("sends a webhook for a verdict or a label that was written as its hold opened, %s", async (_, minutes, look) => {
+    const task = await taskAtHotl(app);
+    const receiver = await startReceiver();
+    onTestFinished(receiver.close);
+    await (await app.person("admin")).post("/webhooks", { name: "runtime", url: receiver.url, tasks: [task.name] });
+    const { id: taskId } = await app.db.orm.task.findUnique({ where: { name: task.name } });
+    const setHolds = (state) => app.db.orm.hold.updateMany({ where: { taskId }, data: { state } });
+    await task.gate("judged", {});
+    await task.gate("retried", { a: "error" });
+    await task.gate("labelled", {});
+    await task.gate("waiting", { a: "error" });
+
+    // The writers began before the gate answered, and see no hold.
+    await setHolds("ended");
+    app.advance(-0.00001);
+    await send(task, "judged", "pass");
+    await send(task, "retried", "fail", judgeKey(), 2);
+    await label(task, { labelled: "fail" });
+    await setHolds("open");
+
+    app.advance(minutes / 1440);
+    await look(task);
+    await runQueuedJobs(app.db, app.now);
+    const answers = receiver.requests.map(({ body }) => JSON.parse(body)).filter((it) => it.type === "gate.answered");
+    expect(answers.map(({ data }) => `${data.case} ${data.decision}`).sort()).toEqual([
+      "judged allow",
+      "labelled block",
+      "retried block",
+    ]);
+  });
+
   it("follows the gating grader, and holds what it leaves undecided", async () => {
     const task = await taskAtHotl(app, { judges: ["a", "b"] });
     expect(await task.gate("pass", { a: "pass", b: "fail" })).toBe("allow passed");
