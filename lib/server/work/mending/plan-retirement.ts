@@ -4,6 +4,7 @@ import { isGoverned } from "@/lib/rules/declaration-change";
 import { isBlockingJudge } from "@/lib/rules/evaluators";
 import { whyNotRetired, withoutEvaluators } from "@/lib/rules/mending";
 import type { ActOf } from "@/lib/schemas/mending";
+import { closeAlerts } from "@/lib/server/core/alerts/close-alerts";
 import { findEvaluator } from "@/lib/server/core/tasks/find-task";
 import { NO_OBSTACLE, refused, type Plan, type Planner } from "./plan";
 
@@ -48,10 +49,6 @@ export async function planRetirement({ db, task }: Planner, act: ActOf<"retire">
       successor,
       declaration: withoutEvaluators(state, [evaluator], successor),
     },
-    apply: (tx, { now }) =>
-      tx.orm.alert.updateMany({
-        where: { taskId: task.id, evaluator, closedAt: null },
-        data: { openKey: null, closedAt: now },
-      }),
+    apply: (tx, { now }) => closeAlerts(tx, { task, now }, { evaluator }, { because: "Its evaluator was retired." }),
   };
 }

@@ -115,6 +115,10 @@ describe("retiring", () => {
     expect(await alertsOnB()).toBeGreaterThan(0);
     expect(codeOf(await retire(task, judgeKey()))).toBe("409 cannot_retire");
     expect(codeOf(await retire(task, judgeKey("b")))).toBe("200 ok");
+    expect((await task.owner.get("/inbox")).items[0]).toMatchObject({
+      title: expect.stringMatching(/^Closed: Quality judge b/),
+      message: expect.stringContaining("retired"),
+    });
     await task.monitor();
     expect([await alertsOnB(), await app.db.orm.verdict.count()]).toEqual([0, verdicts]);
     expect((await task.owner.get(`${task.path}/calibration`)).evaluators.map(({ key }) => key)).toEqual([judgeKey()]);
