@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { taskPath, withQuery, type Query } from "@/lib/common/paths";
 import type { Alert } from "@/lib/schemas/alert";
 
@@ -23,3 +24,6 @@ export const drawStep = (label: string, task: string, judge: { key: string; prop
 export const importStep = (task: string) => ({ label: "Bring in more cases", href: withQuery("/import", { task }) });
 
 export const inClass = (name: string | null) => (name === null ? "" : ` in the class “${name}”`);
+
+/** An evaluator's name at the start of a title. Without "The", "No overpayment check is failing" says the opposite. */
+export const titleName = (key: string) => `${key.includes(":deterministic:") ? "The " : ""}${evaluatorName(key)}`;

@@ -1,8 +1,7 @@
 import { groupBy } from "@/lib/common/collections";
-import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, formatList } from "@/lib/common/format";
 import type { Alert } from "@/lib/schemas/alert";
-import { inClass } from "./finding";
+import { inClass, titleName } from "./finding";
 
 // A problem is the alerts of a task that share a cause. People are shown problems, and programs get each alert.
 
@@ -64,7 +63,7 @@ export type Symptom = { says: string; classes: Alert[] };
 
 /** A problem in words: its worst alert, then whatever the title leaves unsaid. */
 export function describeProblem({ worst, alerts }: Problem) {
-  const name = worst.evaluator && `${evaluatorName(worst.evaluator)} `;
+  const name = worst.evaluator && `${titleName(worst.evaluator)} `;
   const alike = [...groupBy(alerts, withoutClass)];
   const [[headline, likeWorst]] = alike as [[string, Alert[]]];
   const isOfClasses = worst.class !== null && likeWorst.length > 1;

@@ -1,4 +1,3 @@
-import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatBar, formatCount, formatDay, formatMoney, formatRate, plural } from "@/lib/common/format";
 import type { Evaluator } from "@/lib/schemas/declaration";
 import type { Policy } from "@/lib/schemas/policy";
@@ -14,7 +13,7 @@ import {
   type VerdictSums,
 } from "../dashboards/verdict-rates";
 import { isJudge, isOutcome, isWatchedCheck } from "../evaluators";
-import { drawStep, inClass, stepTo, type Finding } from "./finding";
+import { drawStep, inClass, stepTo, titleName, type Finding } from "./finding";
 import { causeOf } from "./problems";
 
 // These monitors need no gold, so they can alert on the day that something changes.
@@ -73,7 +72,7 @@ const abstention: Monitor = ({ task, policy, now }, { evaluator, classes }) => {
       kind: "abstention",
       severity: severityFor(evaluator),
       class: counts.class,
-      title: `${evaluatorName(evaluator.key)} too often ${verdict === "error" ? "ends in an error" : "abstains"}${inClass(counts.class)}`,
+      title: `${titleName(evaluator.key)} too often ${verdict === "error" ? "ends in an error" : "abstains"}${inClass(counts.class)}`,
       message:
         `It decided nothing on ${formatRate(rate, 0, policy.maxAbstentionRate)} of ${plural(verdictCount(counts), "case")}${inClass(counts.class)} ` +
         `in the last ${RECENT_DAYS} days: ${plural(counts.abstained, "abstention")} and ${plural(counts.error, "error")}. ` +
@@ -97,7 +96,7 @@ const verdictShift: Monitor = ({ task, now }, { evaluator, days }) => {
       severity: "warning",
       class: null,
       subject: direction,
-      title: `${evaluatorName(evaluator.key)} fails ${direction} cases than it used to`,
+      title: `${titleName(evaluator.key)} fails ${direction} cases than it used to`,
       message:
         `It failed ${formatRate(after)} of the cases that it decided in the last ${WEEK} days, and ${formatRate(before)} ` +
         `in the ${BASELINE_DAYS} days before. Either the work or the judge has changed, and only labels can tell which.`,
@@ -115,7 +114,7 @@ const failingCheck: Monitor = ({ task, now }, { evaluator, days }) => {
       kind: "exact_check",
       severity: severityFor(evaluator),
       class: null,
-      title: `${evaluatorName(evaluator.key)} is failing`,
+      title: `${titleName(evaluator.key)} is failing`,
       message: `It failed ${formatCount(week.fail)} of ${plural(verdictCount(week), "case")} in the last ${WEEK} days. For an exact check, any failure counts.`,
       nextStep: stepTo("Read the failures", task, "cases", { evaluator: evaluator.key, verdict: "fail", from }),
     },
@@ -143,7 +142,7 @@ const silence: Monitor = ({ task, now, cases, evaluators }, traffic) => {
       cause: causeOf("silent", missed ? evaluator.key : null),
       severity: severityFor(evaluator),
       class: null,
-      title: `${evaluatorName(evaluator.key)} has gone silent`,
+      title: `${titleName(evaluator.key)} has gone silent`,
       message:
         `It has judged no case that occurred after ${formatDay(last)}. ` +
         (missed
@@ -173,7 +172,7 @@ const cost: Monitor = ({ task, policy: { actionCostUsd } }, { evaluator, classes
       kind: "cost",
       severity: "warning",
       class: null,
-      title: `${evaluatorName(evaluator.key)} costs more than the action it guards`,
+      title: `${titleName(evaluator.key)} costs more than the action it guards`,
       message: `A verdict cost ${formatMoney(each)} on average in the last ${RECENT_DAYS} days, and the action costs ${formatMoney(actionCostUsd)}.`,
       nextStep: stepTo("Compare it with another", task, "compare", { a: evaluator.key }),
     },

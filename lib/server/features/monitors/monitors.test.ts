@@ -113,7 +113,7 @@ const STORIES = {
     },
     cause: (task) => task.send(0, [1, null, [{ evaluator: CHECK, verdict: "fail" }]]),
     cure: () => app.advance(8),
-    says: /failed 1 of 100 cases/,
+    says: /^The Quality check is failing.*failed 1 of 100 cases/,
   },
   silent: {
     async almost(task) {

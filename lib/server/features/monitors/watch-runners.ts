@@ -1,5 +1,4 @@
-import { evaluatorName } from "@/lib/common/evaluator-name";
-import { stepTo, type Finding } from "@/lib/rules/monitors/finding";
+import { stepTo, titleName, type Finding } from "@/lib/rules/monitors/finding";
 import { causeOf } from "@/lib/rules/monitors/problems";
 import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { toRunnable } from "@/lib/server/work/runner/find-runnable";
@@ -20,7 +19,7 @@ export async function watchRunners({ db, task }: TaskContext): Promise<Finding[]
       class: null,
       subject: key,
       cause: causeOf("stopped", key),
-      title: `${evaluatorName(key)} has stopped judging`,
+      title: `${titleName(key)} has stopped judging`,
       message: `${gates ? "The gate holds new cases until it goes on" : "Its cases wait until it goes on"}. ${problem}`,
       nextStep: stepTo("See why it stopped", task.name, `evaluators/${id}`),
     }));
