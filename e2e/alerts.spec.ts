@@ -5,7 +5,10 @@ test("a judge that fails in three classes is one problem and one notice, until i
   const { api } = await person(["owner"]);
   const { page } = await person(["owner"], { tasks: [task] });
   const auditor = await person(["auditor"], { tasks: [task] });
-  const rows = Array.from({ length: 15 }, (_, id) => `${id},q${id},a${id},${["sums", "dates", "<b>"][id % 3]},fail,pass`);
+  const rows = Array.from(
+    { length: 15 },
+    (_, id) => `${id},q${id},a${id},${["sums", "dates", "<b>"][id % 3]},fail,pass`,
+  );
   const mapping = {
     ...{ task, id: "id", input: "input", output: "output", class: "class", selection: "random" },
     labels: [{ column: "gold" }],

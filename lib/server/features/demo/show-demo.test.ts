@@ -27,7 +27,7 @@ test("the demo tells its stories, says that it is simulated, and leaves the list
   const { items } = await owner.get("/inbox");
   expect(items.length).toBeLessThanOrEqual(6);
   expect(items.filter(({ title }) => title.startsWith("Reply quality judge v1"))).toMatchObject([
-    { kind: "alert.drift", message: expect.stringMatching(/in the classes .* It is suspended/) },
+    { kind: "alert.drift", message: expect.stringMatching(/below the bar in the class.* It is suspended/) },
   ]);
   const { workers } = await owner.get(`/tasks/${SUMMARIES}/workers`);
   expect(workers.map((it) => `${it.worker} ${it.source}`)).toEqual([

@@ -246,7 +246,11 @@ describe("at hitl", () => {
 
 describe("at hotl", () => {
   it.each([
-    ["within a minute", 1, () => settleNewHolds.run({ db: app.db, now: app.now, signal: new AbortController().signal })],
+    [
+      "within a minute",
+      1,
+      () => settleNewHolds.run({ db: app.db, now: app.now, signal: new AbortController().signal }),
+    ],
     ["at the next check, if it was slow", 5, (task) => task.monitor()],
   ])("sends a webhook for a verdict or a label that was written as its hold opened, %s", async (_, minutes, look) => {
     const task = await taskAtHotl(app);
