@@ -7,7 +7,6 @@ import { Card } from "@/components/ui/card";
 import { SimulatedMark } from "@/components/ui/simulated-mark";
 import { Time } from "@/components/ui/time";
 import { plural } from "@/lib/common/format";
-import { useMotions } from "@/lib/queries/governance";
 import { inPlainWords } from "@/lib/rules/plain-names";
 import type { MotionSummary } from "@/lib/schemas/motion";
 import { KIND_NAMES, MotionBadges } from "./motion-status";
@@ -60,9 +59,4 @@ export function MotionsCard({ title, motions = [] }: { title: string; motions?: 
       <MotionList label={title} motions={motions} />
     </Card>
   );
-}
-
-export function AwaitingYou() {
-  const { data } = useMotions({ open: true });
-  return <MotionsCard title="Awaiting your vote" motions={data?.filter(({ awaitsYou }) => awaitsYou)} />;
 }
