@@ -40,7 +40,7 @@ test("an owner finds a judge's miss, reads both reasons, exports it and hand-pic
   expect((await readFile(await download.path(), "utf8")).match(/^a\/\d/gm)).toEqual(["a/2"]);
 
   await page.getByRole("button", { name: "Clear filters" }).click();
-  await page.getByLabel("Search").pressSequentially("tallest");
+  await page.getByRole("main").getByLabel("Search").pressSequentially("tallest");
   await expect(rows).toHaveCount(1);
   await page.getByLabel("Select a/6").check();
   await page.getByRole("button", { name: "Send to review" }).click();
@@ -48,7 +48,7 @@ test("an owner finds a judge's miss, reads both reasons, exports it and hand-pic
   await expect(page.getByText("1 queued for review")).toBeVisible();
 
   await page.getByRole("button", { name: "Clear filters" }).click();
-  await expect(page.getByLabel("Search")).toHaveValue("");
+  await expect(page.getByRole("main").getByLabel("Search")).toHaveValue("");
   await page.getByRole("link", { name: "a/3" }).click();
   await expect(page.getByText("It is 56")).toBeVisible();
   await page.keyboard.press("j");
