@@ -74,7 +74,7 @@ test("an owner goes from the overview to a drift, its cases and the sample that 
 
   const drift = headline.getByRole("listitem").filter({ hasText: "has drifted" });
   // Every case is labelled, so no draw is offered until another one comes.
-  await expect(drift.locator('a[href*="/import"]')).toBeVisible();
+  await expect(drift.getByRole("link", { name: "Bring in more cases" })).toBeVisible();
   await api.post(`/tasks/${task}/cases`, { cases: [{ id: "late", input: "q", output: "a" }] });
   await api.post(`/tasks/${task}/monitor`);
   await page.reload();

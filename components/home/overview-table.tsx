@@ -59,7 +59,7 @@ export function OverviewTable({ tasks }: { tasks: ListedTask[] }) {
     </>
   );
   return (
-    <div className="space-y-2 max-xl:[&_th]:whitespace-normal">
+    <div className="space-y-2 sm:max-xl:[&_:is(td,th):not(:first-child)]:pl-0 max-xl:[&_th]:whitespace-normal">
       <Card flush aria-label="Tasks and judges" title="Tasks and judges" actions={filters}>
         <LongTable
           dense

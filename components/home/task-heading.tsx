@@ -33,7 +33,7 @@ function ExactCheck({ task, check: { key, counts } }: { task: string; check: Lis
         className={`underline-offset-4 hover:underline ${counts.fail ? "text-bad font-medium" : ""}`}
         href={verdictsFigure(task, counts, filters).href}
       >
-        {evaluatorName(key)}{" "}
+        “{evaluatorName(key)}”{" "}
         {cases ? `failed ${formatCount(counts.fail)} of ${plural(cases, "case")}` : "gave no verdict"} in {WEEK} days
         {undecided ? `, and left ${formatCount(undecided)} undecided` : ""}
       </Link>
