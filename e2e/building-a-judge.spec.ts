@@ -116,14 +116,14 @@ test("from cases with no judge to one that is proposed on held-out labels, label
 
     await page.goto(`${path}/evaluators`);
     const draft = (version: RegExp) => page.getByRole("table", { name: "Drafts" }).getByRole("row", { name: version });
-    await expect(draft(/:v1 /).getByRole("cell").nth(1)).toHaveText(/^0%/);
+    await expect(draft(/judge v1 /).getByRole("cell").nth(1)).toHaveText(/^0%/);
     await expect(
-      draft(/:v2\.1 /)
+      draft(/judge v2\.1 /)
         .getByRole("cell")
         .nth(1),
     ).toHaveText(/^100%/);
-    await expect(draft(/:v2\.1 /)).toContainText("$0.002");
-    await draft(/:v2\.1 /)
+    await expect(draft(/judge v2\.1 /)).toContainText("$0.002");
+    await draft(/judge v2\.1 /)
       .getByRole("link")
       .click();
   });

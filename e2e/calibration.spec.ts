@@ -50,7 +50,7 @@ test("a judge with no labels has no rate, and offers a sample that can be extend
   await expect(page.getByText("no data").first()).toBeVisible();
   await page.getByRole("link", { name: "Draw a sample" }).first().click();
   await page.getByLabel("Cases", { exact: true }).fill("60");
-  await expect(page.getByRole("table", { name: "Forecast" })).toContainText("quality:llm_judge:v1");
+  await expect(page.getByRole("table", { name: "Forecast" })).toContainText("Quality judge v1");
   await expectAccessible(page);
   await page.getByRole("button", { name: "Draw", exact: true }).click();
   await expect(page.getByRole("table", { name: "Samples" })).toContainText("0 of 60");

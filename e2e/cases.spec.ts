@@ -111,7 +111,7 @@ test("an owner rules for the majority after seeing its effect, and challenges on
   await page.goto(`/tasks/${task}/agreement`);
   await expect(page.getByText(/could stand in for a reviewer/)).toBeVisible();
   await page.getByRole("button", { name: "Rule for the majority" }).click();
-  await expect(page.getByRole("dialog")).toContainText(/10 as pass and 10 as fail.*2040/);
+  await expect(page.getByRole("dialog")).toContainText(/10 as pass and 10 as fail.*20.*40/);
   await expectAccessible(page);
   await page.getByLabel("Reason").fill("Two of three is enough");
   await page.getByRole("button", { name: "Settle 20 disputes" }).click();

@@ -50,7 +50,7 @@ test("labels kept back in the wizard measure a version made at a threshold, with
 
   await chart.getByLabel("Passes from").selectOption({ label: "3" });
   await chart.getByRole("button", { name: "Make a version at this threshold" }).dblclick();
-  await expect(page.getByRole("heading", { name: `${evaluator}-at-3` })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "Quality judge scored-at-3" })).toBeVisible();
   await expect(page.getByText(`The test set has ${sealed} labels so far`)).toBeVisible();
   await api.post(`${new URL(page.url()).pathname.replace("evaluators", "runnables")}/registration`, {});
   await expect

@@ -7,6 +7,7 @@ import { Dialog, DialogCancel } from "@/components/ui/dialog";
 import { Field, Textarea } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { QueryView } from "@/components/ui/query-view";
+import { Term } from "@/components/ui/term";
 import { formatCount, plural } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
@@ -61,7 +62,7 @@ function MajorityForm({ task, property, onDone }: Subject & { onDone: () => void
                 secondary={<DialogCancel />}
                 onSubmit={(values) => rule.mutate(values.text("reason"))}
               >
-                <Field label="Reason" hint="Kept in the ledger.">
+                <Field label="Reason" hint={<>Kept in the <Term id="ledger">ledger</Term>.</>}>
                   <Textarea name="reason" required />
                 </Field>
               </Form>

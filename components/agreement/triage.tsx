@@ -14,6 +14,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
+import { Term } from "@/components/ui/term";
 import { useKeys } from "@/components/ui/use-keys";
 import { plural } from "@/lib/common/format";
 import { taskPath, withQuery } from "@/lib/common/paths";
@@ -90,7 +91,7 @@ export function Triage({ task, property, className }: Subject & { className?: st
                 action={<ButtonLink href={back}>See the agreement</ButtonLink>}
               >
                 A case comes here when the people who labelled it differ, when it is skipped or cannot be judged, or
-                when its gold is challenged.
+                when its <Term id="gold">gold</Term> is challenged.
               </EmptyState>
             )
           )

@@ -7,6 +7,7 @@ import { Field, Textarea } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { QueryView } from "@/components/ui/query-view";
+import { Term } from "@/components/ui/term";
 import { plural } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
@@ -40,7 +41,7 @@ export function VoidDialog({ task, source, onClose }: { task: TaskDetail; source
             {motionRequired ? (
               <>
                 <Notice tone="warn" title="A decision has cited these labels">
-                  Voiding them takes a motion that governance approves.
+                  Voiding them takes a <Term id="motion">motion</Term> that the governors approve.
                 </Notice>
                 <ProposeForm task={task.task} proposal={{ kind: "void", labels: target }} />
               </>
@@ -52,7 +53,7 @@ export function VoidDialog({ task, source, onClose }: { task: TaskDetail; source
                 secondary={<DialogCancel />}
                 onSubmit={(values) => act.mutate(values.text("reason"))}
               >
-                <Field label="Reason" hint="Kept in the ledger.">
+                <Field label="Reason" hint={<>Kept in the <Term id="ledger">ledger</Term>.</>}>
                   <Textarea name="reason" required />
                 </Field>
               </Form>

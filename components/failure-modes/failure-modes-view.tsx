@@ -8,6 +8,7 @@ import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
+import { Term } from "@/components/ui/term";
 import { taskPath } from "@/lib/common/paths";
 import { useCan } from "@/lib/queries/me";
 import { isJudge } from "@/lib/rules/evaluators";
@@ -87,8 +88,8 @@ export function FailureModesView({ view, onChange }: Props) {
       {byWorker.length > 1 && <BreakdownCard view={view} by="worker" rows={byWorker} />}
       {modes.labelled > 0 && (
         <p className="text-muted max-w-3xl text-xs">
-          Ranges are 95% intervals. They allow for cases that belong together, such as several answers to one question.
-          {modes.sealed > 0 && " Sealed labels count only in the pass rate, overall and by class."}
+          Ranges are 95% <Term id="interval">intervals</Term>. They allow for cases that belong together, such as several answers to one question.
+          {modes.sealed > 0 && " The test set's labels count only in the pass rate, overall and by class."}
         </p>
       )}
     </>

@@ -27,7 +27,7 @@ export function ProposeModesDialog({ view }: { view: View }) {
     <Dialog
       size="lg"
       title="Propose failure modes"
-      description="A model reads people’s notes on up to 150 cases, those with no tag first, and groups them. It gets no input, output or sealed label. Nothing is tagged until you accept it."
+      description="A model reads people’s notes on up to 150 cases, those with no tag first, and groups them. It gets no input or output, and no label of the test set. Nothing is tagged until you accept it."
       trigger={<Button icon={Sparkles}>Propose from the notes</Button>}
       onOpenChange={(open) => !open && !ask.isPending && ask.reset()}
     >

@@ -2,6 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { RateBar } from "@/components/charts/rate-bar";
 import { Card } from "@/components/ui/card";
+import { Term } from "@/components/ui/term";
 import { formatCount, formatPercent, plural } from "@/lib/common/format";
 import { casesHref, failuresHref, labelledHref, type View } from "./view";
 
@@ -17,7 +18,7 @@ export function SummaryCard({ view, actions }: { view: View; actions?: ReactNode
   return (
     <Card
       aria-label="Pass rate"
-      title={`People pass ${formatPercent(passRate.estimate)} of the work.`}
+      title={<><Term id="passRate">People pass</Term> {formatPercent(passRate.estimate)} of the work.</>}
       description={
         top
           ? `The commonest failure mode is “${top.tag}”, in ${formatPercent(top.share.estimate)} of the failures.`

@@ -10,6 +10,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { LoadMore } from "@/components/ui/load-more";
 import { QueryView } from "@/components/ui/query-view";
 import { Table, type Column } from "@/components/ui/table";
+import { Term } from "@/components/ui/term";
 import { Time } from "@/components/ui/time";
 import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, formatDay, humanize } from "@/lib/common/format";
@@ -76,7 +77,7 @@ export function KeysTable() {
   const can = useCan();
   const empty = (
     <EmptyState icon={KeyRound} title="No keys yet">
-      Make one for each program that sends cases, writes verdicts or asks the gate.
+      Make one for each program that sends cases, writes verdicts or asks the <Term id="gate">gate</Term>.
     </EmptyState>
   );
   return (

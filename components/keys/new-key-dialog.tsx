@@ -17,7 +17,7 @@ import { useCan } from "@/lib/queries/me";
 import { KEY_KINDS, type KeyKind } from "@/lib/schemas/roles";
 
 const KIND_HINTS: Record<KeyKind, string> = {
-  worker: "Sends cases and asks the gate. It cannot grade its own work.",
+  worker: "Sends cases and asks the gate. It cannot judge its own work.",
   evaluator: "Reads cases without their gold, and writes the verdicts of the evaluators you list.",
   pipeline: "Sends cases and verdicts, imports without labels, asks the gate, and reads all but gold.",
   import: "Imports files, labels too, on your behalf. You must be an owner.",

@@ -86,7 +86,7 @@ export function MendingForm({ task, act, confirm, success, danger, send, onDone,
             )}
             {motionBecause && governed ? (
               <>
-                <Notice tone="warn" title="This takes a motion">
+                <Notice tone="warn" title="The governors must vote on this">
                   {motionBecause}
                 </Notice>
                 <ProposeForm task={task} proposal={{ kind: "mend", act: governed }} />

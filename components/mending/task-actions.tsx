@@ -10,6 +10,7 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Field, Select } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
+import { Term } from "@/components/ui/term";
 import { plural } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
@@ -39,7 +40,7 @@ function RestoreButton({ task }: { task: string }) {
 
 export const ArchivedNotice = ({ task }: { task: string }) => (
   <Notice tone="warn" title="This task is archived" action={<RestoreButton task={task} />}>
-    You can read it, but it takes no changes, and its gate holds every case.
+    You can read it, but it takes no changes, and its <Term id="gate">gate</Term> holds every case.
   </Notice>
 );
 

@@ -8,6 +8,7 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { Progress } from "@/components/ui/progress";
+import { Term } from "@/components/ui/term";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useCan } from "@/lib/queries/me";
@@ -87,7 +88,7 @@ export function Undone({ found }: { found: Import }) {
     </Card>
   ) : (
     <Notice role="status" title="This import was undone" action={again}>
-      What it alone had brought is gone. The ledger says who removed it, and why.
+      What it alone had brought is gone. The <Term id="ledger">ledger</Term> says who removed it, and why.
     </Notice>
   );
 }

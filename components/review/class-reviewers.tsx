@@ -7,6 +7,7 @@ import { Checkbox, Fieldset } from "@/components/ui/choice";
 import { Dialog, DialogCancel } from "@/components/ui/dialog";
 import { Form } from "@/components/ui/form";
 import { LongTable } from "@/components/ui/long-table";
+import { Term } from "@/components/ui/term";
 import { formatList } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation, useApiQuery } from "@/lib/queries/hooks";
@@ -29,7 +30,7 @@ export function ClassReviewersCard({ task }: { task: string }) {
   const names = ({ reviewers }: Row) => data.reviewers.filter(({ id }) => reviewers.includes(id)).map((it) => it.name);
 
   return (
-    <Card title="Who reviews each class" description="A class that names people is served only to them." flush>
+    <Card title="Who reviews each class" description={<>A <Term id="class">class</Term> that names people is served only to them.</>} flush>
       <LongTable
         label="Reviewers by class"
         rows={data.classes}
@@ -62,7 +63,7 @@ export function ClassReviewersCard({ task }: { task: string }) {
           >
             <Fieldset
               label="Reviewers"
-              hint="Name no one to open it to everyone, or at least as many as a sample's overlap."
+              hint="Name no one to open it to everyone, or at least as many as must label each case."
             >
               {data.reviewers.map(({ id, name }) => (
                 <Checkbox

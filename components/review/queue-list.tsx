@@ -3,6 +3,7 @@ import { Badge, SimulatedBadge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Term } from "@/components/ui/term";
 import { formatCount, plural } from "@/lib/common/format";
 import { withQuery } from "@/lib/common/paths";
 import type { Queue } from "@/lib/schemas/review";
@@ -13,7 +14,7 @@ export function QueueList({ queues }: { queues: Queue[] }) {
     <Card title="Your queues" flush>
       {!queues.length && (
         <EmptyState icon={ListChecks} title="No case is waiting for a label">
-          Cases come here when an owner draws a sample on a task&apos;s Samples tab, or when the gate holds one.
+          Cases come here when an owner draws a <Term id="sample">sample</Term>, or when the <Term id="gate">gate</Term> holds one for a person.
         </EmptyState>
       )}
       <ul className="divide-y">

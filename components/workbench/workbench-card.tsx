@@ -39,7 +39,7 @@ export function WorkbenchCard({ method, ...subject }: Subject & { method: JudgeM
               <p className="text-muted rounded-lg border border-dashed p-6 text-center">
                 {trial.judged
                   ? "It makes no mistake on these labels. Only labels that it was not tuned on can show how good it is."
-                  : "Once it has been tried on gold, the cases that it gets wrong show here."}
+                  : "Once it has been tried on labelled cases, the cases that it gets wrong show here."}
               </p>
             )
           }

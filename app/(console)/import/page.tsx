@@ -4,6 +4,7 @@ import { ImportHistory } from "@/components/import/import-history";
 import { ImportWizard } from "@/components/import/import-wizard";
 import { LiveTraffic } from "@/components/import/live-traffic";
 import { PageHeader } from "@/components/ui/page-header";
+import { Term } from "@/components/ui/term";
 import { useCan } from "@/lib/queries/me";
 
 export default function ImportPage() {
@@ -12,7 +13,7 @@ export default function ImportPage() {
     <>
       <PageHeader
         title="Import"
-        description="Bring in outputs, your judges' verdicts and people's labels from a file you already have."
+        description={<>Bring in outputs, your judges’ <Term id="verdict">verdicts</Term> and people’s <Term id="label">labels</Term> from a file you already have.</>}
       />
       {can("imports.run") ? (
         <ImportWizard>

@@ -8,6 +8,7 @@ import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
 import { Stat, StatRow } from "@/components/ui/stat";
+import { Term } from "@/components/ui/term";
 import { useKeys } from "@/components/ui/use-keys";
 import { formatCount } from "@/lib/common/format";
 import { useApiQuery } from "@/lib/queries/hooks";
@@ -23,7 +24,7 @@ export default function ReviewPage() {
     <>
       <PageHeader
         title="Review"
-        description="You see each case and its rubric, never what a judge or another person said."
+        description={<>You see each case and its <Term id="rubric">rubric</Term>, never what a <Term id="judge">judge</Term> or another person said.</>}
         actions={
           available > 0 && (
             <ButtonLink variant="primary" shortcut="Enter" href="/review/label">

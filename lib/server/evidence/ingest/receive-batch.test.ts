@@ -32,11 +32,13 @@ describe("cases", () => {
     },
   );
 
-  test("abstained is another name for insufficient-evidence, inline and on its own", async () => {
+  test("abstained is another name for insufficient-evidence, inline, on its own and as a filter", async () => {
     const { path } = await newTask(owner);
     await owner.post(`${path}/cases`, { cases: [aCase(1, { a: "abstained" })] });
-    for (const word of ["abstained", "insufficient-evidence"])
+    for (const word of ["abstained", "insufficient-evidence"]) {
       expect(await owner.post(`${path}/verdicts`, { verdicts: [verdict("1", word)] })).toMatchObject({ unchanged: 1 });
+      expect((await owner.get(`${path}/cases?verdict=${word}`)).cases).toMatchObject([{ id: "1" }]);
+    }
     expect((await owner.get(`${path}/cases/1`)).verdicts).toMatchObject([{ verdict: "insufficient-evidence" }]);
   });
 
