@@ -136,9 +136,9 @@ export function AgreementReport({ task, report }: { task: TaskDetail; report: Ag
         </div>
         <StatRow>
           <Stat
-            label={<Term id="agreement">Agreement (Krippendorff’s alpha)</Term>}
+            label={<Term id="agreement">Agreement</Term>}
             value={coefficient(alpha)}
-            hint="1 is full agreement, and 0 is chance"
+            hint="Krippendorff’s alpha: 1 is full, 0 is chance"
           />
           <Stat label="People differed on" value={formatCount(differed)} hint={`of ${plural(overlapped, "case")}`} />
           <Stat

@@ -10,7 +10,7 @@ import type { Column } from "@/components/ui/table";
 import { Term } from "@/components/ui/term";
 import { Time } from "@/components/ui/time";
 import { evaluatorName } from "@/lib/common/evaluator-name";
-import { formatCount, formatDay, formatList, plural } from "@/lib/common/format";
+import { formatCount, formatDay, formatList, humanize, plural } from "@/lib/common/format";
 import type { Round, Sample } from "@/lib/schemas/sample";
 
 export function strategyOf({ by, overlap }: Pick<Round, "by" | "overlap">) {
@@ -42,7 +42,7 @@ const COLUMNS: Column<Sample>[] = [
     cell: ({ id, property, createdAt }) => (
       <>
         <span className="font-medium">
-          {id} · {property}
+          {id} · {humanize(property)}
         </span>
         <div className="text-muted text-xs">
           <Time value={createdAt} format="day" />

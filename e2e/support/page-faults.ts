@@ -62,13 +62,35 @@ async function show(page, { width, colorScheme }) {
   await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
 }
 
+/** Waits until the page has its heading and has drawn all that it asked the API for. Some pages poll, so the network may never rest. */
+async function open(page, path) {
+  const pending = new Set();
+  let asked = 0;
+  const begin = (request) => request.url().includes("/api/v1/") && (pending.add(request), asked++);
+  const end = (request) => pending.delete(request);
+  await page.goto(path, { waitUntil: "commit" });
+  page.on("request", begin).on("requestfinished", end).on("requestfailed", end);
+  const isDrawn = async () => {
+    if (pending.size) return false;
+    const before = asked;
+    await page.evaluate(() => new Promise((done) => requestIdleCallback(done, { timeout: 2_000 })));
+    await twoFrames(page);
+    const isLoading = await page.evaluate(() => !document.querySelector("h1") || !!document.querySelector("[role=status][aria-label=Loading]"));
+    return !isLoading && asked === before;
+  };
+  try {
+    await page.waitForLoadState();
+    await expect.poll(isDrawn, { message: "It never finishes loading", intervals: [100], timeout: 60_000 }).toBe(true);
+  } finally {
+    page.off("request", begin).off("requestfinished", end).off("requestfailed", end);
+  }
+}
+
 /** Opens a page once, and lists what is wrong with it in each view. It is the `nth` of its route, from 0. */
 export async function pageFaults(page, { path, nth }) {
   const seenIn = new Map();
   await show(page, VIEWS[0]);
-  await page.goto(path, { waitUntil: "networkidle" });
-  await expect(page.getByRole("status", { name: "Loading" })).toHaveCount(0);
-  await expect(page.locator("h1").first()).toBeAttached();
+  await open(page, path);
   for (const [at, view] of VIEWS.entries()) {
     await show(page, view);
     await twoFrames(page);
