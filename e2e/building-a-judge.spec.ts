@@ -116,7 +116,11 @@ test("from cases with no judge to one that is proposed on held-out labels, label
 
     await page.goto(`${path}/evaluators`);
     const draft = (version: RegExp) => page.getByRole("table", { name: "Drafts" }).getByRole("row", { name: version });
-    await expect(draft(/judge v1 /).getByRole("cell").nth(1)).toHaveText(/^0%/);
+    await expect(
+      draft(/judge v1 /)
+        .getByRole("cell")
+        .nth(1),
+    ).toHaveText(/^0%/);
     await expect(
       draft(/judge v2\.1 /)
         .getByRole("cell")

@@ -62,7 +62,14 @@ function MajorityForm({ task, property, onDone }: Subject & { onDone: () => void
                 secondary={<DialogCancel />}
                 onSubmit={(values) => rule.mutate(values.text("reason"))}
               >
-                <Field label="Reason" hint={<>Kept in the <Term id="ledger">ledger</Term>.</>}>
+                <Field
+                  label="Reason"
+                  hint={
+                    <>
+                      Kept in the <Term id="ledger">ledger</Term>.
+                    </>
+                  }
+                >
                   <Textarea name="reason" required />
                 </Field>
               </Form>

@@ -53,7 +53,14 @@ export function VoidDialog({ task, source, onClose }: { task: TaskDetail; source
                 secondary={<DialogCancel />}
                 onSubmit={(values) => act.mutate(values.text("reason"))}
               >
-                <Field label="Reason" hint={<>Kept in the <Term id="ledger">ledger</Term>.</>}>
+                <Field
+                  label="Reason"
+                  hint={
+                    <>
+                      Kept in the <Term id="ledger">ledger</Term>.
+                    </>
+                  }
+                >
                   <Textarea name="reason" required />
                 </Field>
               </Form>

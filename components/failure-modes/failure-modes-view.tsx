@@ -88,7 +88,8 @@ export function FailureModesView({ view, onChange }: Props) {
       {byWorker.length > 1 && <BreakdownCard view={view} by="worker" rows={byWorker} />}
       {modes.labelled > 0 && (
         <p className="text-muted max-w-3xl text-xs">
-          Ranges are 95% <Term id="interval">intervals</Term>. They allow for cases that belong together, such as several answers to one question.
+          Ranges are 95% <Term id="interval">intervals</Term>. They allow for cases that belong together, such as
+          several answers to one question.
           {modes.sealed > 0 && " The test set's labels count only in the pass rate, overall and by class."}
         </p>
       )}

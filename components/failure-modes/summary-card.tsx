@@ -18,7 +18,11 @@ export function SummaryCard({ view, actions }: { view: View; actions?: ReactNode
   return (
     <Card
       aria-label="Pass rate"
-      title={<><Term id="passRate">People pass</Term> {formatPercent(passRate.estimate)} of the work.</>}
+      title={
+        <>
+          <Term id="passRate">People pass</Term> {formatPercent(passRate.estimate)} of the work.
+        </>
+      }
       description={
         top
           ? `The commonest failure mode is “${top.tag}”, in ${formatPercent(top.share.estimate)} of the failures.`

@@ -30,7 +30,15 @@ export function ClassReviewersCard({ task }: { task: string }) {
   const names = ({ reviewers }: Row) => data.reviewers.filter(({ id }) => reviewers.includes(id)).map((it) => it.name);
 
   return (
-    <Card title="Who reviews each class" description={<>A <Term id="class">class</Term> that names people is served only to them.</>} flush>
+    <Card
+      title="Who reviews each class"
+      description={
+        <>
+          A <Term id="class">class</Term> that names people is served only to them.
+        </>
+      }
+      flush
+    >
       <LongTable
         label="Reviewers by class"
         rows={data.classes}

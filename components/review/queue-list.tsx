@@ -14,7 +14,8 @@ export function QueueList({ queues }: { queues: Queue[] }) {
     <Card title="Your queues" flush>
       {!queues.length && (
         <EmptyState icon={ListChecks} title="No case is waiting for a label">
-          Cases come here when an owner draws a <Term id="sample">sample</Term>, or when the <Term id="gate">gate</Term> holds one for a person.
+          Cases come here when an owner draws a <Term id="sample">sample</Term>, or when the <Term id="gate">gate</Term>{" "}
+          holds one for a person.
         </EmptyState>
       )}
       <ul className="divide-y">

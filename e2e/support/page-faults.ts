@@ -10,11 +10,11 @@ const VIEWS = [
 ] as const;
 
 /**
- * Axe takes most of the time. Its findings follow from a page's markup, which a width may change, and from its colours,
- * which a theme changes. So a route's first page is checked at each width and in each theme. Its other pages differ
- * only in their data, and take the views in turn.
+ * Axe takes most of the time, and its check of contrast most of that. Markup may change with the width, and colours with
+ * the theme, so a route's first page is checked in full at each width and in each theme. Its other pages differ only in
+ * their data, and take the views in turn: the first two of them complete the four views, and the rest skip contrast.
  */
-const axeViews = (nth) => (nth === 0 ? [0, 2] : [[3], [1], [2], [0]][(nth - 1) % 4]);
+const axePlan = (nth) => ({ views: nth === 0 ? [0, 2] : [[3], [1], [2], [0]][(nth - 1) % 4], withContrast: nth <= 2 });
 
 /** Runs in the page. */
 function readFaults() {
@@ -44,13 +44,13 @@ function readFaults() {
   return faults;
 }
 
-async function axeFaults(page) {
+async function axeFaults(page, withContrast) {
   // The pages have no frames, so axe needs no second tab in which to gather its results.
   const axe = new AxeBuilder({ page })
     .setLegacyMode()
     .options({ resultTypes: ["violations"] })
     .withTags(WCAG);
-  const { violations } = await axe.analyze();
+  const { violations } = await (withContrast ? axe : axe.disableRules("color-contrast")).analyze();
   return violations.map(({ id, nodes }) => `axe ${id}, ${nodes.length} times, as in ${nodes[0].html.slice(0, 200)}`);
 }
 
@@ -75,7 +75,9 @@ async function open(page, path) {
     const before = asked;
     await page.evaluate(() => new Promise((done) => requestIdleCallback(done, { timeout: 2_000 })));
     await twoFrames(page);
-    const isLoading = await page.evaluate(() => !document.querySelector("h1") || !!document.querySelector("[role=status][aria-label=Loading]"));
+    const isLoading = await page.evaluate(
+      () => !document.querySelector("h1") || !!document.querySelector("[role=status][aria-label=Loading]"),
+    );
     return !isLoading && asked === before;
   };
   try {
@@ -88,7 +90,7 @@ async function open(page, path) {
 
 /** Opens a page once, and lists what is wrong with it in each view. It is the `nth` of its route, from 0. */
 export async function pageFaults(page, { path, nth }) {
-  const seenIn = new Map();
+  const [plan, seenIn] = [axePlan(nth), new Map()];
   await show(page, VIEWS[0]);
   await open(page, path);
   for (const [at, view] of VIEWS.entries()) {
@@ -96,7 +98,7 @@ export async function pageFaults(page, { path, nth }) {
     await twoFrames(page);
     const look = async () => [
       ...(await page.evaluate(readFaults)),
-      ...(axeViews(nth).includes(at) ? await axeFaults(page) : []),
+      ...(plan.views.includes(at) ? await axeFaults(page, plan.withContrast) : []),
     ];
     // A chart follows a new width a moment late, so a fault counts only if a second look finds it too.
     const faults = (await look()).length ? await look() : [];

@@ -13,7 +13,12 @@ export default function ImportPage() {
     <>
       <PageHeader
         title="Import"
-        description={<>Bring in outputs, your judges’ <Term id="verdict">verdicts</Term> and people’s <Term id="label">labels</Term> from a file you already have.</>}
+        description={
+          <>
+            Bring in outputs, your judges’ <Term id="verdict">verdicts</Term> and people’s{" "}
+            <Term id="label">labels</Term> from a file you already have.
+          </>
+        }
       />
       {can("imports.run") ? (
         <ImportWizard>

@@ -24,7 +24,12 @@ export default function ReviewPage() {
     <>
       <PageHeader
         title="Review"
-        description={<>You see each case and its <Term id="rubric">rubric</Term>, never what a <Term id="judge">judge</Term> or another person said.</>}
+        description={
+          <>
+            You see each case and its <Term id="rubric">rubric</Term>, never what a <Term id="judge">judge</Term> or
+            another person said.
+          </>
+        }
         actions={
           available > 0 && (
             <ButtonLink variant="primary" shortcut="Enter" href="/review/label">
