@@ -220,3 +220,31 @@ test("a promotion is proposed once its checks are met, and an auditor prints and
   await expect(auditor.page.getByRole("navigation")).toHaveCount(0);
   await expect(auditor.page.getByRole("button", { name: /^Print|^The record/ })).toHaveCount(0);
 });
+
+test("undoing an import that a decision rested on is put to the governors, who are told what goes", async ({
+  person,
+}) => {
+  const { page, api } = await person(["owner"]);
+  const { task, path } = await calibratedTask(api);
+  const governor = await person(["governor"], { tasks: [task] });
+  await importBatch(api, task, 2);
+  await pass(api, governor.api, path, { kind: "succession", candidate: key("old-judge") });
+  const [newest] = (await api.get(`/imports?task=${task}`)).imports;
+  await page.goto(`/import/${newest.id}`);
+  await page.getByRole("button", { name: /^Undo/ }).first().click();
+  await confirm(page, "Propose", "The labels were of another product");
+  await expect(page).toHaveURL(/motions\/\d+/);
+
+  await governor.page.goto(page.url());
+  await expect(governor.page.getByRole("region", { name: "In short" })).toContainText(
+    /It removes 160 cases.*No one else's work is lost.*cannot be known beforehand/,
+  );
+  await expect(governor.page.getByText(/Motion \d+: Give Quality judge old-judge the authority/)).toBeVisible();
+  await expectAccessible(governor.page);
+  await governor.page.setViewportSize({ width: 390, height: 600 });
+  await governor.page.getByRole("link", { name: "Go to your vote" }).click();
+  await expect(governor.page.getByLabel("Your reason")).toBeInViewport();
+  await vote(governor.page, "Approve", "They were");
+  await expect(governor.page.getByText(/^Approved by/)).toBeVisible();
+  await expect.poll(async () => (await api.get(path)).caseCount).toBe(160);
+});

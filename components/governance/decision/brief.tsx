@@ -27,7 +27,11 @@ function Said({ lead, notes, where, children }: Answer & { where?: string; child
       {where && <h3 className="text-muted pt-1 text-xs font-medium">{where}</h3>}
       <p className="text-base font-medium">{inPlainWords(lead)}</p>
       {children}
-      {notes.length > 0 && <p className="text-muted">{inPlainWords(notes.join(" "))}</p>}
+      <div className="text-muted space-y-0.5 empty:hidden">
+        {notes.map((note) => (
+          <p key={note}>{inPlainWords(note)}</p>
+        ))}
+      </div>
     </div>
   );
 }

@@ -29,7 +29,7 @@ test("what a governor is told beforehand is what approval then does", async () =
   const promotion = await approve({ kind: "autonomy", to: "hotl" });
   expect(promotion.unknown).toContain("the task has no suite");
   // None of the 120 cases that the judge passed is a failure, and 1 - 0.025 ** (1 / 120) is 0.0303.
-  expect(promotion.through).toMatch(/^Up to 31 failures in every 1,000 cases that go ahead/);
+  expect(promotion.through).toMatch(/^Up to 31 failures could get through in every 1,000 cases that go ahead/);
 
   // All 180 labelled cases count for a handoff: 1 - 0.025 ** (1 / 180) is 0.0203.
   const back = await approve({ kind: "succession", candidate: judgeKey("a") });

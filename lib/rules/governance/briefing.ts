@@ -42,7 +42,11 @@ export function consequencesOf(grounds: Grounds): string[] {
         : "it runs after the action, so it stops nothing yet";
       return [
         `${evaluatorName(key)} decides ${propertyName(property)}${facts.kind === "lift" ? " again" : ""}: ${power}.`,
-        ...replaced.map((it) => `${evaluatorName(it)} no longer stops anything.`),
+        ...replaced.map((it) =>
+          basis.suspended.includes(it)
+            ? `It replaces ${evaluatorName(it)}, which is suspended. That is why people decide every case now.`
+            : `${evaluatorName(it)} no longer stops anything.`,
+        ),
         "The task's autonomy and its worker stay as they are.",
       ];
     }

@@ -153,6 +153,7 @@ describe("what gets through after a handoff", () => {
 
   test("is nothing unseen while a person approves each case", () => {
     expect(lead(handoff(stateAt("hitl")))).toBe("No failure would get through unless a person passes it, as now.");
+    expect(said(whatGetsThrough(handoff(stateAt("hitl"))))).toContain("to catch: 13 in every 1,000 cases (6 to 23)");
   });
 
   test("is every failure where the judge runs after the action", () => {
@@ -189,7 +190,7 @@ describe("what gets through after other motions", () => {
     const motion = grounds(stateAt("hitl"), promotion);
     // The Clopper-Pearson interval for 4 of 200 is 0.0055 to 0.0504.
     expect(said(whatGetsThrough(motion))).toMatch(
-      /^About 20 failures in every 1,000 cases that go ahead.*unless a person.*5 to 51/,
+      /^About 20 failures would get through in every 1,000 cases that go ahead.*unless a person.*5 to 51/,
     );
     expect(whatItCosts(motion)[0].lead).toBe("People would decide none of every 1,000 cases, against 881 now.");
   });

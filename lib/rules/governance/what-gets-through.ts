@@ -4,7 +4,7 @@ import type { FactsOf, Grounds } from "@/lib/schemas/motion-evidence";
 import type { Interval } from "@/lib/stats";
 import { positionName, propertyName } from "../plain-names";
 import { stateAfter } from "./briefing";
-import { forecastsOf, judgesIn, type Forecast, type Through } from "./forecast";
+import { forecastsOf, judgesIn, mistakesOf, type Forecast, type Through } from "./forecast";
 import { inScope } from "./wording";
 
 /** An answer to one of a governor's questions: a sentence to decide on, and what qualifies it. */
@@ -43,12 +43,14 @@ function describe(grounds: Grounds, { now, after, of }: Forecast): Answer {
     return answer(
       `No failure would get through unless a person passes it${now.kind === "people" ? ", as now" : ""}.`,
       now.kind === "share" && `${amount(now)} in every 1,000 cases get through now.`,
+      leftToPeople(grounds),
       "How many failures people let by is not measured.",
     );
   }
   if (after.kind === "unknown") return unknown(grounds, now);
   const { share } = after;
-  const cases = `in every 1,000 cases${of === "allowed" ? " that go ahead" : ""}`;
+  const verb = `${share.estimate ? "would" : "could"} get through`;
+  const rest = of === "allowed" ? `${verb} in every 1,000 cases that go ahead` : `in every 1,000 cases ${verb}`;
   const overlap =
     now.kind === "share" &&
     now.share.estimate !== share.estimate &&
@@ -56,7 +58,7 @@ function describe(grounds: Grounds, { now, after, of }: Forecast): Answer {
     share.lower <= now.share.upper;
   const isOfJudge = grounds.facts.kind !== "autonomy" && grounds.facts.kind !== "worker";
   return answer(
-    `${amount(after)} ${cases} ${share.estimate ? "would" : "could"} get through${against(now, after)}`,
+    `${amount(after)} ${rest}${against(now, after)}`,
     share.estimate
       ? `The labels leave room for ${rangePer1000(share)}.`
       : "None did among the labelled cases, but there are too few of those to rule it out.",
@@ -66,6 +68,13 @@ function describe(grounds: Grounds, { now, after, of }: Forecast): Answer {
     after.guarded && isOfJudge && "A case on which the judge abstains waits for a person, and is not counted.",
     after.guarded && after.atMost && "Other evaluators may stop some of these.",
   );
+}
+
+/** What the judge that a motion trusts would miss, which matters once no person stands behind it. */
+function leftToPeople(grounds: Grounds) {
+  const misses = "candidate" in grounds.facts && mistakesOf(grounds, grounds.facts.candidate)?.misses;
+  if (!misses || misses.estimate === null) return null;
+  return `Failures that the judge would pass, and leave for people to catch: ${per1000(misses.estimate)} in every 1,000 cases (${rangePer1000(misses)}).`;
 }
 
 function unknown({ facts }: Grounds, now: Through): Answer {
