@@ -14,7 +14,7 @@ export const elementsIn = ({ children }: Parent): Element[] =>
 const tagsIn = (parent: Parent, tag: string) => elementsIn(parent).filter(({ tagName }) => tagName === tag);
 
 /** A cell with more characters than this takes a phone's whole width. */
-const SHORT_CELL = 14;
+const SHORT_CELL = 10;
 
 /** A rehype plugin that gives each cell its column's name, which a phone shows once it has stacked the rows. */
 export const labelCells = () => (tree: Parent) => {

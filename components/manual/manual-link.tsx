@@ -7,7 +7,7 @@ import { consoleHref, CONTENTS } from "@/lib/common/manual";
 import { manualPageFor } from "./screens";
 
 const LIKE_THE_SIDEBAR =
-  "text-muted hover:bg-subtle hover:text-fg flex h-8 items-center gap-2.5 rounded-md px-2.5 font-medium";
+  "text-muted hover:bg-subtle/60 hover:text-fg flex h-10 items-center gap-2.5 rounded-md px-2.5 font-medium -outline-offset-2 transition-colors lg:h-8";
 
 /** Opens the manual at the part that explains the screen in view. */
 export function ManualLink({ className = LIKE_THE_SIDEBAR }: { className?: string }) {
