@@ -41,7 +41,7 @@ const TASK_PAGES = [
   ["A judge", `/judges/${simulated.PROPERTY}:llm_judge:v${JUDGES}`, "table"],
   ["Compare", "/compare", "section"],
   ["Drift", "/drift", ".recharts-surface"],
-  ["Evaluators", "/evaluators", "table"],
+  ["Evaluators", "/evaluators", "section"],
   ["Workers", "/workers", "section"],
   ["Cases", "/cases", "ul[aria-label=Cases]"],
   ["Failure modes", "/failure-modes", "table"],
