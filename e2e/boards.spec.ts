@@ -47,10 +47,12 @@ test("a new prompt is compared with the old one, and each figure opens its cases
   const header = ["id", "input", "output", "worker", "human"];
   await importTable(api, { task, ...COLUMNS, worker: "worker", ...GOLD }, table(header, rows));
 
-  const links = await figureLinks(page, `/tasks/${task}/workers`);
-  expect([links.length > 10, await wrongFigures(api, links)]).toEqual([true, []]);
+  await page.goto(`/tasks/${task}/workers`);
   const comparison = page.getByRole("region", { name: "Comparison" });
   await expect(comparison).toContainText("v2 is better than v1. On the same inputs it passes 88% against 70%");
+  const links = await figureLinks(page);
+  expect(links.length).toBeGreaterThan(10);
+  expect(await wrongFigures(api, links)).toEqual([]);
   await expectAccessible(page);
   await comparison.getByLabel("Worker").selectOption("v1");
   await expect(comparison).toContainText("v1 is worse than v2.");
