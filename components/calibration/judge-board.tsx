@@ -7,7 +7,7 @@ import { Card } from "@/components/ui/card";
 import { QueryView } from "@/components/ui/query-view";
 import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, plural } from "@/lib/common/format";
-import { useRanking } from "@/lib/queries/calibration";
+import type { useRanking } from "@/lib/queries/calibration";
 import { describeRanking } from "@/lib/rules/dashboards/describe-ranking";
 import type { Ranking } from "@/lib/schemas/ranking";
 import { WaitingSamples } from "./caveats";
@@ -37,10 +37,9 @@ const describe = (rows: JudgeRow[]) =>
   describeRanking(rows.map((row) => ({ ...row, name: evaluatorName(row.key), status: row.view.judge.status })));
 
 /** Several judges: the decision in a sentence, then one table, then what the table hides. */
-export function JudgeBoard({ views }: { views: View[] }) {
-  const { task, filters } = views[0]!;
+export function JudgeBoard({ views, query }: { views: View[]; query: ReturnType<typeof useRanking> }) {
   return (
-    <QueryView query={useRanking(task, filters.class)}>
+    <QueryView query={query}>
       {(ranking) => {
         const properties = rowsOf(ranking, views);
         if (!properties.length) return null;

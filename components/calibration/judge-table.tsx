@@ -11,7 +11,7 @@ import { barOf, RATE_NAMES, RATES } from "@/lib/rules/calibration/hits";
 import type { Lead, RankedJudge } from "@/lib/schemas/ranking";
 import { AuthorityBadge } from "./authority-badge";
 import { abstainsTooOften, concernsOf } from "./concerns";
-import { formatCalibrationAge, judgeHref, pairsOf, type View } from "./view";
+import { judgeHref, pairsOf, type View } from "./view";
 
 /** `place` counts from 1 within the property, which has `rivals` other judges. */
 export type JudgeRow = RankedJudge & { view: View; place: number; rivals: number; leader: string };
@@ -24,7 +24,7 @@ const AGAINST_LEADER: Record<Lead["result"], string> = {
   untested: "Too few labels",
 };
 
-/** The columns that a laptop's width has no room for. A judge's own page has them. */
+/** A small laptop has no room for such a column. A judge's own page has the figure. */
 const WHEN_WIDE = "whitespace-nowrap sm:max-xl:hidden";
 
 function Name({ row: { view, place, rivals }, showProperty }: { row: JudgeRow; showProperty: boolean }) {
@@ -38,7 +38,7 @@ function Name({ row: { view, place, rivals }, showProperty }: { row: JudgeRow; s
         href={judgeHref(view)}
         aria-label={`Details of ${judge.version}`}
         title={judge.version}
-        className={clsx("link truncate", place === 1 && rivals > 0 ? "font-semibold" : "font-medium", "sm:max-w-44")}
+        className={clsx("link truncate", place === 1 && rivals > 0 ? "font-semibold" : "font-medium", "sm:max-w-36")}
       >
         {judge.version}
       </Link>
@@ -101,13 +101,6 @@ export function JudgeTable({ rows }: { rows: JudgeRow[] }) {
           {formatPercent(view.judge.abstentionRate.estimate, 0, bars.maxAbstentionRate)}
         </Link>
       ),
-    },
-    !showProperty && {
-      header: "Age",
-      term: "calibrationAge",
-      align: "right",
-      className: WHEN_WIDE,
-      cell: ({ view }) => formatCalibrationAge(view.judge.calibrationAgeDays),
     },
     rows.some((row) => row.costPerVerdictUsd !== null) && {
       header: "Cost",

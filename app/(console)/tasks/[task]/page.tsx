@@ -11,12 +11,14 @@ import { NoJudges } from "@/components/calibration/no-judges";
 import { TrainingOffers } from "@/components/evaluators/training/training-offers";
 import { LabelsSoFar } from "@/components/failure-modes/labels-so-far";
 import { QueryView } from "@/components/ui/query-view";
-import { useCalibration } from "@/lib/queries/calibration";
+import { useCalibration, useRanking } from "@/lib/queries/calibration";
 import { useTaskName } from "@/lib/queries/task";
 
 export default function CalibrationPage() {
   const task = useTaskName();
   const { query, filters, setFilters } = useCalibration(task);
+  // Asked for beside the calibration, so that the table need not wait for one answer and then the other.
+  const ranking = useRanking(task, filters.class);
   return (
     <>
       <FirstCase key={task} task={task} />
@@ -40,7 +42,7 @@ export default function CalibrationPage() {
           return (
             <>
               {!hasRates && <HandPickedNotice task={task} />}
-              {views.length > 1 ? <JudgeBoard views={views} /> : <JudgeCard view={views[0]!} linked />}
+              {views.length > 1 ? <JudgeBoard views={views} query={ranking} /> : <JudgeCard view={views[0]!} linked />}
               {hasRates && <HandPickedNotice task={task} />}
               <ClassTable views={views} />
               <p className="text-muted max-w-3xl text-xs">
