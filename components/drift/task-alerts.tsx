@@ -1,7 +1,7 @@
 "use client";
 
 import { ClipboardCheck } from "lucide-react";
-import { AlertsCard, CheckNow } from "@/components/alerts/alerts-card";
+import { AlertGroups, CheckNow } from "@/components/alerts/alert-groups";
 import { ReviewNote } from "@/components/monitor/review-note";
 import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
@@ -29,7 +29,7 @@ export function TaskAlerts({ health }: { health: TaskHealth }) {
     />
   );
   return (
-    <AlertsCard
+    <AlertGroups
       task={task}
       description={
         <>

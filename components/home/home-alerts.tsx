@@ -1,8 +1,7 @@
 "use client";
 
 import { ChevronDown, ChevronUp, CircleAlert, CircleCheck, TriangleAlert } from "lucide-react";
-import { AlertGroups } from "@/components/alerts/alert-groups";
-import { CheckNow } from "@/components/alerts/alerts-card";
+import { AlertGroups, CheckNow } from "@/components/alerts/alert-groups";
 import { Button } from "@/components/ui/button";
 import { formatCount, plural } from "@/lib/common/format";
 import { useUrlFilters } from "@/lib/queries/url";

@@ -1,6 +1,7 @@
-import { formatDay, formatPercent, formatRate, humanize, plural } from "@/lib/common/format";
+import { formatDay, formatPercent, formatRate, plural } from "@/lib/common/format";
 import { addDays } from "@/lib/common/time";
 import type { Policy } from "@/lib/schemas/policy";
+import { propertyName } from "../plain-names";
 import { DISAGREEMENT_LIMIT, disagreementRate } from "./disagreement";
 import { inClass, stepTo, type Finding } from "./finding";
 import { causeOf } from "./problems";
@@ -14,7 +15,7 @@ export const disagreementFinding = (task: string, it: Disagreement): Finding => 
   class: it.class,
   subject: it.property,
   cause: causeOf("disagreement", it.property),
-  title: `People keep disagreeing on ${humanize(it.property).toLowerCase()}${inClass(it.class)}`,
+  title: `People keep disagreeing on ${propertyName(it.property)}${inClass(it.class)}`,
   message:
     `They differed on ${formatRate(disagreementRate(it), 0, DISAGREEMENT_LIMIT)} of the last ${plural(it.overlapped, "case")} that several ` +
     `labelled, clearly more than ${formatPercent(DISAGREEMENT_LIMIT)}. The rubric is probably unclear here. ` +

@@ -1,12 +1,11 @@
-import { withEvaluatorNames } from "@/lib/common/with-evaluator-names";
 import { isMutable } from "@/lib/rules/evaluators";
+import { inPlainWords } from "@/lib/rules/plain-names";
 import type { Alert } from "@/lib/schemas/alert";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import type { Prisma, Tx } from "@/lib/server/platform/db";
 
 export function toAlert(row: Prisma.AlertModel, task: Task): Alert {
   const { evaluator, closedAt } = row;
-  const named = (text: string) => withEvaluatorNames(text, evaluator ? [evaluator] : []);
   return {
     id: row.id,
     task: task.name,
@@ -17,8 +16,8 @@ export function toAlert(row: Prisma.AlertModel, task: Task): Alert {
     suspended: !closedAt && evaluator !== null && task.state.suspended.includes(evaluator),
     mutable: task.evaluators.some((it) => it.key === evaluator && isMutable(it)),
     class: row.class,
-    title: named(row.title),
-    message: named(row.message),
+    title: inPlainWords(row.title),
+    message: inPlainWords(row.message),
     nextStep: { label: row.stepLabel, href: row.stepHref },
     openedAt: row.openedAt.toISOString(),
     acknowledged: row.acknowledgedAt && { at: row.acknowledgedAt.toISOString(), by: row.acknowledgedBy! },

@@ -1,3 +1,4 @@
+import { inPlainWords } from "@/lib/rules/plain-names";
 import { webhookBody } from "@/lib/rules/webhook-message";
 import type { WebhookFormat } from "@/lib/schemas/notification";
 import type { Permission } from "@/lib/schemas/roles";
@@ -5,7 +6,6 @@ import { usersWithPermission } from "@/lib/server/core/people/reach";
 import { readSettings } from "@/lib/server/platform/config/settings";
 import type { Tx } from "@/lib/server/platform/db";
 import { queueDelivery } from "./deliver-webhook";
-import { evaluatorNamer } from "./evaluator-namer";
 
 export type Notification = {
   /** The task's name. */
@@ -25,9 +25,8 @@ export type Notification = {
 
 /** Fills inboxes and queues webhooks in the caller's transaction, so that a change that is rolled back notifies no one. */
 export async function notify(tx: Tx, { now }: { now: Date }, given: Notification) {
-  const named = await evaluatorNamer(tx, [given.task]);
   const { task, kind, href } = given;
-  const [title, message] = [named(task, given.title), named(task, given.message)];
+  const [title, message] = [inPlainWords(given.title), inPlainWords(given.message)];
   await fillInboxes(tx, { now }, { ...given, title, message });
 
   const data = { task, title, message, url: readSettings().url + href };

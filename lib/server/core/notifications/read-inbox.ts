@@ -1,10 +1,10 @@
 import { can, type Actor } from "@/lib/rules/permissions";
+import { inPlainWords } from "@/lib/rules/plain-names";
 import type { Inbox, InboxQuery, MarkRead } from "@/lib/schemas/notification";
 import { PERMISSIONS, type Permission } from "@/lib/schemas/roles";
 import { operation } from "@/lib/server/core/access/operation";
 import type { Tx } from "@/lib/server/platform/db";
 import { newestRows } from "@/lib/server/platform/db/row-page";
-import { evaluatorNamer } from "./evaluator-namer";
 
 async function tasksPutAway(db: Tx) {
   const rows = await db.query<{ name: string }[]>`SELECT name FROM tasks WHERE hidden OR state @> '{"archived": true}'`;
@@ -23,15 +23,11 @@ export const readInbox = operation("self", async ({ db, actor }, query: InboxQue
   const { rows, nextCursor } = await newestRows(query, (id, order) =>
     db.orm.inboxItem.findMany({ where: { ...where, id }, ...order }),
   );
-  const named = await evaluatorNamer(
-    db,
-    rows.map(({ task }) => task),
-  );
   return {
     items: rows.map(({ id, task, kind, title, message, href, createdAt, readAt }) => ({
       ...{ id, task, kind, href },
-      title: named(task, title),
-      message: named(task, message),
+      title: inPlainWords(title),
+      message: inPlainWords(message),
       createdAt: createdAt.toISOString(),
       read: readAt !== null,
     })),
