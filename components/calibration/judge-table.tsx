@@ -11,7 +11,7 @@ import { barOf, RATE_NAMES, RATES } from "@/lib/rules/calibration/hits";
 import type { Lead, RankedJudge } from "@/lib/schemas/ranking";
 import { AuthorityBadge } from "./authority-badge";
 import { abstainsTooOften, concernsOf } from "./concerns";
-import { judgeHref, pairsOf, type View } from "./view";
+import { formatCalibrationAge, judgeHref, pairsOf, type View } from "./view";
 
 /** `place` counts from 1 within the property, which has `rivals` other judges. */
 export type JudgeRow = RankedJudge & { view: View; place: number; rivals: number; leader: string };
@@ -25,7 +25,7 @@ const AGAINST_LEADER: Record<Lead["result"], string> = {
 };
 
 /** A small laptop has no room for such a column. A judge's own page has the figure. */
-const WHEN_WIDE = "whitespace-nowrap sm:max-xl:hidden";
+const WHEN_WIDE = "whitespace-nowrap sm:pl-0 sm:max-xl:hidden";
 
 function Name({ row: { view, place, rivals }, showProperty }: { row: JudgeRow; showProperty: boolean }) {
   const { judge } = view;
@@ -102,10 +102,17 @@ export function JudgeTable({ rows }: { rows: JudgeRow[] }) {
         </Link>
       ),
     },
+    !showProperty && {
+      header: "Age",
+      term: "calibrationAge",
+      align: "right",
+      className: WHEN_WIDE,
+      cell: ({ view }) => formatCalibrationAge(view.judge.calibrationAgeDays),
+    },
     rows.some((row) => row.costPerVerdictUsd !== null) && {
       header: "Cost",
       align: "right",
-      className: "whitespace-nowrap",
+      className: "whitespace-nowrap sm:pl-0",
       cell: ({ costPerVerdictUsd }) => formatMoney(costPerVerdictUsd),
     },
     rows.some(({ rivals }) => rivals > 0) && {
