@@ -18,7 +18,7 @@ test("a reviewer opens the manual from their screen, and reads it on a desk and 
   await expect(page.getByRole("article")).not.toContainText("step:");
   const picture = page.getByRole("img", { name: /^The workbench/ });
   await picture.scrollIntoViewIfNeeded();
-  await expect(picture).toHaveJSProperty("naturalWidth", 1280);
+  await expect(picture).toHaveJSProperty("naturalWidth", 1440);
   await page.getByRole("article").getByRole("link", { name: "The workbench", exact: true }).click();
   await expect(heading("The workbench")).toBeInViewport();
   await page.reload();

@@ -7,7 +7,7 @@ const CHANGELOG = "CHANGELOG.md";
 export const MANUAL_FILES_ROOT = "/manual-files/";
 
 /** Every picture in the manual has this size, so that a page knows its layout before they load. */
-export const PICTURE_SIZE = { width: 1280, height: 800 };
+export const PICTURE_SIZE = { width: 1440, height: 800 };
 
 /** Whether the console serves this file. No name that passes can lead out of docs/. */
 export const isManualFile = (file: string) => file === CHANGELOG || /^docs(\/[\w-]+)+\.(md|png)$/.test(file);
