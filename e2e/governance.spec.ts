@@ -69,10 +69,18 @@ test("three people take a judge through approval, drift, suspension and fallback
     for (const name of [/^The checks/, /^Details/, /^The record/])
       await first.page.getByRole("button", { name }).click();
     await expect(first.page.getByRole("list", { name: "Checks" })).toContainText("meets the bar");
-    await expect(first.page.getByText("160 of its 160 labels came from an import")).toBeVisible();
+    await expect(first.page.getByText("160 of the 160 labels behind it came from an import")).toBeVisible();
     await expect(first.page.getByRole("group", { name: "Diff" })).toContainText(/\+\s+authority: blocking/);
     await expectAccessible(first.page);
+    const oldTab = await first.page.context().newPage();
+    await oldTab.goto(first.page.url());
+    await oldTab.getByLabel("Your reason").fill("On second thoughts");
+    await oldTab.route(/\/api\/v1\/motions\/\d+$/, (route) => route.abort());
     await vote(first.page, "Approve", "Both rates clear the bar");
+    await expect(first.page.getByText("Your approval is recorded")).toBeVisible();
+    await oldTab.getByRole("button", { name: "Reject" }).click();
+    await expect(oldTab.getByText("Your vote was not recorded")).toBeVisible();
+    await oldTab.close();
     await expect(first.page.getByText("1 of 2 approvals")).toBeVisible();
 
     await second.page.goto("/motions");

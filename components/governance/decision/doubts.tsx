@@ -28,7 +28,7 @@ function Influence({ found, children }: { found: boolean; children: ReactNode })
 function Influences({ motion: { evidence, votes, waitingFor, proposer } }: Decision) {
   const { labels, imported, sighted, versionsTried, policyChanges, suiteChanges } = evidence.influences;
   const { rulings, challenges } = evidence.influences;
-  const share = (count: number) => `${count ? formatCount(count) : "None"} of its ${plural(labels, "label")}`;
+  const share = (count: number) => `${count ? formatCount(count) : "None"} of the ${plural(labels, "label")} behind it`;
   const tried = "candidate" in evidence.facts ? "judge" : "worker";
   const invited = [...votes.map(({ voter }) => voter), ...waitingFor].filter((it) => it.invitedBy === proposer.name);
   return (

@@ -2,6 +2,7 @@
 
 import { useQueryClient } from "@tanstack/react-query";
 import { Check, Undo2, X } from "lucide-react";
+import { toast } from "sonner";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -25,8 +26,12 @@ function VoteForm({ motion: { id, evidenceSha256, approvals, quorum }, own }: { 
 
   const vote = useApiMutation((given: Vote) => api("POST /motions/{id}/votes", { id, ...given, evidenceSha256 }), {
     success: ({ status }) => (status === "open" ? "Your approval is recorded" : `Motion ${id} is ${status}`),
-    // The motion may have closed or gone stale since it was read.
-    onError: ({ status }) => status === 409 && client.invalidateQueries(),
+    onError({ status, message }) {
+      if (status !== 409) return;
+      // The motion has closed or gone stale since it was read. Reading it again takes away this form and its error.
+      toast.error("Your vote was not recorded", { description: message, duration: 15_000 });
+      void client.invalidateQueries();
+    },
   });
   const button = (decision: Vote["decision"]) => ({
     type: "submit" as const,
@@ -90,7 +95,7 @@ function Voters({ motion: { votes, waitingFor } }: { motion: Motion }) {
             {!decision && <span className="text-muted shrink-0 text-xs leading-5">Has not voted</span>}
           </div>
           <p className="text-muted text-xs">
-            {voter.invitedBy ? `Invited by ${voter.invitedBy}` : "Joined without an invitation"}
+            {voter.invitedBy ? `Invited by ${voter.invitedBy}` : "Invited by no one, as the first account is"}
             {at && " · "}
             {at && <Time value={at} />}
           </p>
