@@ -75,7 +75,8 @@ export function LabelForm({ assigned, labels: earlier, onSave, onSkip, confirm, 
   });
 
   function answer(value: Answer) {
-    if (!ready) return;
+    // An answer that waits for Save harms nothing, and ignoring it would save the old one.
+    if (!ready && !confirm) return;
     const given = labels.with(current.index, withAnswer(current, labels[current.index]!, value));
     setLabels(given);
     if (at < last) setAt(at + 1);
