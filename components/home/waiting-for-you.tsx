@@ -12,9 +12,9 @@ import { formatCount, formatList } from "@/lib/common/format";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import { useOverview } from "@/lib/queries/overview";
-import { troubledJudges } from "@/lib/rules/dashboards/overview-rows";
+import { failingChecks, troubledJudges } from "@/lib/rules/dashboards/overview-rows";
 import type { Permission } from "@/lib/schemas/roles";
-import { DisputeRow, LabelRow, TroubledJudgeRow } from "./waiting-rows";
+import { DisputeRow, FailingCheckRow, LabelRow, TroubledJudgeRow } from "./waiting-rows";
 
 /** Coming back from a job, the person must not be offered it again. */
 const FRESH = { refetchInterval: 30_000, staleTime: 0 };
@@ -65,6 +65,7 @@ export function WaitingForYou() {
   const disputes = ruling.data?.disputes ?? [];
   const tasks = can("power.surrender") ? (overview.data?.tasks ?? []) : [];
   const judges = troubledJudges(tasks, { onlyBlocking: !can("alerts.manage") });
+  const checks = failingChecks(tasks);
   const onlyLabels = !can("read") && queues.length > 0;
   useKeys({ enter: onlyLabels && (() => router.push("/review/label")) });
 
@@ -72,7 +73,7 @@ export function WaitingForYou() {
   if (!duties.length) return null;
   const error = review.error ?? ruling.error ?? voting.error;
   const isLoading = [review, ruling, voting, overview].some((query) => query.isLoading);
-  const isEmpty = !motions.length && !queues.length && !disputes.length && !judges.length;
+  const isEmpty = [motions, queues, disputes, judges, checks].every(({ length }) => !length);
 
   return (
     <Card flush aria-label="Waiting for you" title="Waiting for you">
@@ -104,6 +105,15 @@ export function WaitingForYou() {
             <ul aria-label="Judges that need attention" className="divide-y">
               {shown.map((row) => (
                 <TroubledJudgeRow key={`${row.task.task} ${row.judge.key}`} row={row} />
+              ))}
+            </ul>
+          )}
+        </Few>
+        <Few items={checks} first={2} kind="exact checks">
+          {(shown) => (
+            <ul aria-label="Exact checks that are failing" className="divide-y">
+              {shown.map((row) => (
+                <FailingCheckRow key={`${row.task.task} ${row.check.key}`} row={row} />
               ))}
             </ul>
           )}

@@ -2,15 +2,18 @@ import { ArrowRight, Clock } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge, SimulatedBadge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
+import { SimulatedMark } from "@/components/ui/simulated-mark";
 import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, formatList, humanize, plural } from "@/lib/common/format";
 import { taskPath, withQuery } from "@/lib/common/paths";
-import type { JudgeRow } from "@/lib/rules/dashboards/overview-rows";
+import { verdictsFigure } from "@/lib/queries/case-links";
+import type { CheckRow, JudgeRow } from "@/lib/rules/dashboards/overview-rows";
 import { troubleWith, type Trouble } from "@/lib/rules/dashboards/task-health";
+import { dayBefore, verdictCount } from "@/lib/rules/dashboards/verdict-rates";
+import { WEEK } from "@/lib/rules/monitors/traffic-findings";
 import type { Disputes } from "@/lib/schemas/home";
 import type { Queue } from "@/lib/schemas/review";
 import { sum } from "@/lib/stats";
-import { SimulatedMark } from "@/components/ui/simulated-mark";
 
 function Row({ title, detail, children }: { title: ReactNode; detail: ReactNode; children: ReactNode }) {
   return (
@@ -77,7 +80,7 @@ function describe(trouble: Trouble, { task: { task }, judge: { key, classesBelow
     below: ["is below the bar", "See why", page],
     stale: ["needs fresh labels", "See how many", page],
     suspended: ["is suspended", "See what it takes", taskPath(task, "governance")],
-    class: [`is below the bar on ${firstFew(classesBelow)}`, "See why", page],
+    class: [`falls short on ${firstFew(classesBelow)}`, "See why", page],
   };
   return ways[trouble];
 }
@@ -90,12 +93,33 @@ export function TroubledJudgeRow({ row }: { row: JudgeRow }) {
     ? "It is suspended, so people decide its cases."
     : judge.authority === "blocking"
       ? "It has the authority to stop a case."
-      : "It only advises, so it stops no case.";
+      : "It only advises, so it stops no case. If no one uses it, mute or retire it.";
   return (
     <Row title={`${name} ${said}`} detail={`In ${task.task}. ${stakes}`}>
       {task.simulated && <SimulatedBadge />}
       <ButtonLink icon={ArrowRight} href={href} aria-label={`${action}: ${name} in ${task.task}`}>
         {action}
+      </ButtonLink>
+    </Row>
+  );
+}
+
+export function FailingCheckRow({ row: { task, check } }: { row: CheckRow }) {
+  const { key, counts } = check;
+  const name = evaluatorName(key);
+  const { href } = verdictsFigure(task.task, counts, {
+    evaluator: key,
+    verdict: "fail",
+    from: dayBefore(new Date(), WEEK),
+  });
+  return (
+    <Row
+      title={`“${name}” is failing`}
+      detail={`In ${task.task}. It failed ${formatCount(counts.fail)} of ${plural(verdictCount(counts), "case")} in ${WEEK} days.`}
+    >
+      {task.simulated && <SimulatedBadge />}
+      <ButtonLink icon={ArrowRight} href={href} aria-label={`Read the failures: ${name} in ${task.task}`}>
+        Read the failures
       </ButtonLink>
     </Row>
   );

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { overviewRows, troubledJudges } from "./overview-rows";
+import { failingChecks, overviewRows, troubledJudges } from "./overview-rows";
 
 const judge = (version, tpr, more = {}) => ({
   ...{ key: `tone:llm_judge:${version}`, version, status: "meets", authority: "advisory", classesBelow: [] },
@@ -32,4 +32,10 @@ test.each([
 test("an owner is called to each judge in trouble that is not muted, and a governor to those with authority", () => {
   expect(names(troubledJudges(tasks, { onlyBlocking: false }))).toBe("a d");
   expect(names(troubledJudges(tasks, { onlyBlocking: true }))).toBe("d");
+});
+
+test("an exact check waits for someone only if it blocks and has failed a case", () => {
+  const check = (key, authority, fail) => ({ key, authority, counts: { fail } });
+  const checks = [check("failing", "blocking", 1), check("green", "blocking", 0), check("adviser", "advisory", 5)];
+  expect(failingChecks([task("checked", [], { checks })]).map((it) => it.check.key)).toEqual(["failing"]);
 });

@@ -9,6 +9,7 @@ export type ListedJudge = ListedTask["graders"][number];
 /** A task's own row has no judge. */
 export type OverviewRow = { task: ListedTask; judge?: ListedJudge };
 export type JudgeRow = Required<OverviewRow>;
+export type CheckRow = { task: ListedTask; check: ListedTask["checks"][number] };
 
 /** The columns that order judges across tasks. The first click on each puts the worst first. */
 export const JUDGE_ORDERS = {
@@ -65,3 +66,9 @@ export function troubledJudges(tasks: ListedTask[], { onlyBlocking }: { onlyBloc
     .filter(({ judge }) => troubleWith(judge) && (!onlyBlocking || judge.authority === "blocking"))
     .sort((a, b) => Number(a.task.simulated) - Number(b.task.simulated) || severityOf(b.judge) - severityOf(a.judge));
 }
+
+/** The blocking exact checks that have failed a case lately. For those, any failure counts. */
+export const failingChecks = (tasks: ListedTask[]): CheckRow[] =>
+  realFirst(tasks).flatMap((task) =>
+    task.checks.filter((it) => it.authority === "blocking" && it.counts.fail > 0).map((check) => ({ task, check })),
+  );
