@@ -82,7 +82,7 @@ test("an owner goes from the overview to a drift, its cases and the sample that 
   await expect(page.getByRole("dialog", { name: "Draw a sample" })).toBeVisible();
   await page.goBack();
   await drift.getByRole("button", { name: "Acknowledge" }).click();
-  await expect(card(page, "Alerts").getByRole("listitem").first()).not.toContainText("has drifted");
+  await expect(card(page, "Alerts").getByRole("listitem").first()).toContainText("Acknowledged by");
 
   await page.getByRole("button", { name: "Record a review" }).click();
   await page.getByLabel("Reason").fill("Read the misses.");

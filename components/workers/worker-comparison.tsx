@@ -27,6 +27,7 @@ export function WorkerComparisonCard({ look: { task, property, workers } }: { lo
   const b = asked.b ?? likeliest.find((name) => name !== a);
   const query = useApiQuery("GET /tasks/{task}/workers/comparison", a && b ? { task, property, a, b } : null);
   if (!a || !b) return null;
+  const newest = names[0] ?? a;
 
   const picker = (label: string, value: string, onPick: (name: string) => void) => (
     <Select
@@ -42,6 +43,10 @@ export function WorkerComparisonCard({ look: { task, property, workers } }: { lo
       <div className="mb-4 flex flex-wrap items-center gap-2">
         Is {picker("Worker", a, (name) => choose({ a: name, b: name === b ? a : b }))} better than
         {picker("Against", b, (name) => choose({ a: name === a ? b : a, b: name }))}?
+        <span className="text-muted wrap-anywhere">
+          The newest is {newest}
+          {labelled.includes(newest) ? "." : ", which has no labels yet."}
+        </span>
       </div>
       <QueryView query={query}>
         {(comparison) => (
