@@ -76,7 +76,7 @@ test("write a judge, try it on gold, register it, label a fresh sample, propose 
   await expect(page.getByText("Drew 24 cases.")).toBeVisible();
 
   await page.goto(own);
-  await page.getByRole("link", { name: "Label 24 queued" }).click();
+  await page.getByRole("link", { name: "Label 24 queued", exact: true }).click();
   for (let left = fresh.length; left; left--) await answer(page, (await readCase(page)).startsWith("bad") ? "f" : "p");
   await expect(page.getByText("All done")).toBeVisible();
 

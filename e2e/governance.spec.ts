@@ -138,7 +138,7 @@ test("three people take a judge through approval, drift, suspension and fallback
     await expect(first.page.getByText("new-judge meets the bar, and could take over")).toBeVisible();
     await expectAccessible(first.page);
     await first.page.getByRole("button", { name: "Fall back" }).first().click();
-    await expect(first.page.getByText("It has no predecessor")).toBeVisible();
+    await expect(first.page.getByText("No judge came before it")).toBeVisible();
     await confirm(first.page, "Fall back", "It misses every failure");
     await expect(first.page.getByText("People decide quality until the next handoff")).toBeVisible();
     await expect(first.page.getByRole("list", { name: "Lineage" }).getByRole("listitem")).toHaveText([
