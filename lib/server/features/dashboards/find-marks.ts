@@ -1,3 +1,4 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { addDays, utcDay } from "@/lib/common/time";
 import { dayOf } from "@/lib/rules/calibration/calibration-data";
@@ -35,7 +36,7 @@ export async function findMarks({ db, task }: TaskContext, evaluator: TaskEvalua
     .slice(-MAX_PER_KIND)
     .map(({ key, registeredAt }): Mark => {
       const href = taskPath(task.name, "evaluators");
-      return { day: utcDay(registeredAt), kind: "evaluator", text: `${key} was declared`, href };
+      return { day: utcDay(registeredAt), kind: "evaluator", text: `${evaluatorName(key)} was declared`, href };
     });
   const workers = await db.query<{ worker: string; day: Date }[]>`
     SELECT worker, min(day) AS day FROM case_days WHERE task_id = ${task.id} AND worker <> '' GROUP BY worker

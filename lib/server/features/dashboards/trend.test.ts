@@ -130,7 +130,7 @@ test("a new version and a decision are marked on the time axis, though no case h
   const governor = await app.person("governor");
   await governor.post(`/motions/${id}/votes`, { decision: "approve", evidenceSha256, reason: "It does" });
   expect((await task.read("trend")).marks).toMatchObject([
-    { day: "2026-06-03", kind: "evaluator", text: `${judgeKey("b")} was declared` },
+    { day: "2026-06-03", kind: "evaluator", text: "Quality judge b was declared" },
     { day: "2026-06-04", kind: "decision", href: `/motions/${id}` },
   ]);
 });
