@@ -21,7 +21,7 @@ async function unmet(candidate) {
 
 test("with bars of .80 and .80, no judge has shown enough", async () => {
   expect(await unmet(JUDGES.gpt4)).toEqual({ meets_bar: expect.stringMatching(/passes good work.*more labels/) });
-  expect((await unmet(JUDGES.davinci003)).meets_bar).toMatch(/inconclusive/);
+  expect((await unmet(JUDGES.davinci003)).meets_bar).toMatch(/not yet shown to meet the bar/);
   expect((await unmet(JUDGES.bem)).meets_bar).toMatch(/below the bar/);
 });
 
@@ -41,12 +41,12 @@ test("with bars of .80 and .75, gpt-4 takes blocking authority, and the task sta
 });
 
 test("bem is refused", async () => {
-  expect((await unmet(JUDGES.bem)).meets_bar).toMatch(/inconclusive/);
+  expect((await unmet(JUDGES.bem)).meets_bar).toMatch(/not yet shown to meet the bar/);
 });
 
 test("davinci-003 is refused for its long answers", async () => {
   expect(await unmet(JUDGES.davinci003)).toMatchObject({
-    no_class_below: expect.stringMatching(/^In the class “long”, \S+davinci-003 catches failures 45%[^“]*$/),
+    no_class_below: expect.stringMatching(/^In the class “long”, Correctness judge \S*davinci-003 catches failures 45%[^“]*$/),
   });
 });
 
