@@ -7,12 +7,12 @@ import { latency } from "./scenario";
 const RUNS = 3;
 
 /** Lends a page of 1440 by 900, signed in as the caller. */
-export async function withPage<Result>(caller: Caller, use: (page: Page) => Promise<Result>) {
+export async function withPage<Result>(caller: Caller, visit: (page: Page) => Promise<Result>) {
   const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu"] });
   try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, baseURL: caller.url });
     await shareSession(page, caller);
-    return await use(page);
+    return await visit(page);
   } finally {
     await browser.close();
   }

@@ -46,7 +46,9 @@ test("bem is refused", async () => {
 
 test("davinci-003 is refused for its long answers", async () => {
   expect(await unmet(JUDGES.davinci003)).toMatchObject({
-    no_class_below: expect.stringMatching(/^In the class “long”, Correctness judge \S*davinci-003 catches failures 45%[^“]*$/),
+    no_class_below: expect.stringMatching(
+      /^In the class “long”, Correctness judge \S*davinci-003 catches failures 45%[^“]*$/,
+    ),
   });
 });
 

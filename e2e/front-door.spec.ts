@@ -36,8 +36,8 @@ test("Home leads an owner to what waits, sorts every judge, and searches within 
   await expect(page.getByRole("region", { name: "Alerts" })).toBeVisible();
   await expectAccessible(page);
   await page.getByRole("button", { name: "Hide the alerts" }).click();
-  for (const _ of ["worst first", "best first"])
-    await page.getByRole("button", { name: "Sort by Catches failures" }).click();
+  // Worst first, then best first.
+  for (let click = 0; click < 2; click++) await page.getByRole("button", { name: "Sort by Catches failures" }).click();
   await expect(page).toHaveURL("/?sort=tpr&order=desc");
   await page.reload();
   await expect(rows).toContainText(["sharp", "blind", bare]);

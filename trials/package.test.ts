@@ -33,7 +33,7 @@ if (Object.keys(client).length === 0) throw new Error("The client exports nothin
 void client.noSuchExport;`;
 
 /** Serves pages, imports, backs up and loads the client, all on this Node. */
-async function useConsole(project, node) {
+async function tryConsole(project, node) {
   const bin = `${project}/node_modules/.bin/touchstone`;
   const folder = await mkdtemp(`${project}/run-`);
   const settings = { TOUCHSTONE_DATA_DIR: `${folder}/data` };
@@ -72,7 +72,7 @@ describe.skipIf(process.env.SKIP_PACKAGE)("installed outside the checkout", () =
     await writeFile(`${project}/use.mjs`, USES_THE_CLIENT);
     await run(project, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", await source(location.dataDir));
 
-    for (const node of [process.execPath, ...otherNodes]) await useConsole(project, node);
+    for (const node of [process.execPath, ...otherNodes]) await tryConsole(project, node);
     const flags = "--noEmit --strict --checkJs --skipLibCheck --module nodenext use.mjs".split(" ");
     await run(project, process.execPath, binOf("typescript"), ...flags);
   });

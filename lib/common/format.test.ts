@@ -1,5 +1,14 @@
 import { expect, test } from "vitest";
-import { formatAge, formatBar, formatDay, formatMoney, formatPercent, formatRate, formatRelative, plural } from "./format";
+import {
+  formatAge,
+  formatBar,
+  formatDay,
+  formatMoney,
+  formatPercent,
+  formatRate,
+  formatRelative,
+  plural,
+} from "./format";
 
 test.each([
   [0, 0, "0%"],
@@ -37,6 +46,11 @@ test("a fraction of a cent is not free", () => {
 test("rounding never hides which side of its bar a rate is on", () => {
   expect([0.8, 0.855, 0.07, 0.9995].map(formatBar)).toEqual(["80%", "85.5%", "7%", "99.95%"]);
   expect(formatRate({ estimate: 0.87, lower: 0.803, upper: 0.92 }, 0, 0.8)).toBe("87% (80.3 to 92)");
-  expect([0.797, 0.79996, 0.8, 0.804].map((it) => formatPercent(it, 0, 0.8))).toEqual(["79.7%", "79.996%", "80%", "80.4%"]);
+  expect([0.797, 0.79996, 0.8, 0.804].map((it) => formatPercent(it, 0, 0.8))).toEqual([
+    "79.7%",
+    "79.996%",
+    "80%",
+    "80.4%",
+  ]);
   expect([0.854, 0.855, 0.8551].map((it) => formatPercent(it, 0, 0.855))).toEqual(["85%", "85.5%", "86%"]);
 });

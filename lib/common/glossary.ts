@@ -39,11 +39,13 @@ export const GLOSSARY = {
   },
   classifier: {
     name: "Classifier",
-    meaning: "A small model that learns from labels which words go with failure. It answers at once, at little or no cost.",
+    meaning:
+      "A small model that learns from labels which words go with failure. It answers at once, at little or no cost.",
   },
   dispute: {
     name: "Dispute",
-    meaning: "A case on which people disagreed, or which no one could judge. It has no gold until an owner rules on it.",
+    meaning:
+      "A case on which people disagreed, or which no one could judge. It has no gold until an owner rules on it.",
   },
   drift: {
     name: "Drift",
@@ -107,7 +109,8 @@ export const GLOSSARY = {
   label: { name: "Label", meaning: "One person's answer on one case, given without seeing any judge's verdict." },
   ledger: {
     name: "Ledger",
-    meaning: "The record of every change to a task. Each entry holds the hash of the one before, so an edit would show.",
+    meaning:
+      "The record of every change to a task. Each entry holds the hash of the one before, so an edit would show.",
   },
   motion: {
     name: "Motion",
@@ -132,7 +135,8 @@ export const GLOSSARY = {
   rubric: { name: "Rubric", meaning: "The written criteria by which people and judges decide a property." },
   rung: {
     name: "Rung",
-    meaning: "The kind of probe that an evaluator is, from 0 to 7. Each rung leaves something open even when it is green.",
+    meaning:
+      "The kind of probe that an evaluator is, from 0 to 7. Each rung leaves something open even when it is green.",
   },
   sample: {
     name: "Sample",
@@ -153,7 +157,8 @@ export const GLOSSARY = {
   suite: { name: "Suite", meaning: "Written scenarios that a new version of the worker must pass before its release." },
   suspended: {
     name: "Suspended",
-    meaning: "A blocking judge that turned stale or fell below the bar. People decide its cases until a motion lifts that.",
+    meaning:
+      "A blocking judge that turned stale or fell below the bar. People decide its cases until a motion lifts that.",
   },
   task: { name: "Task", meaning: "One kind of work that is judged and governed, such as drafting support replies." },
   tnr: {

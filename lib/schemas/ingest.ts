@@ -95,7 +95,9 @@ export type NewCase = z.infer<typeof newCaseSchema>;
 
 // A program may send a score alone. What is stored always has a verdict.
 const sentVerdictField = {
-  verdict: sentVerdictValueSchema.nullish().describe("May be left out beside a score, if the evaluator has a pass line"),
+  verdict: sentVerdictValueSchema
+    .nullish()
+    .describe("May be left out beside a score, if the evaluator has a pass line"),
 };
 export const sentVerdictSchema = newVerdictSchema.extend(sentVerdictField);
 export type SentVerdict = z.infer<typeof sentVerdictSchema>;

@@ -42,7 +42,7 @@ export function Warnings({ task, governance: { state, evaluators } }: { task: st
       ))}
       {state.adoptedWithoutEvidence && (
         <Notice tone="warn" title="Adopted without evidence">
-          The task&apos;s first declaration let actions go ahead with no person's approval, on votes alone.
+          The task&apos;s first declaration let actions go ahead with no person&apos;s approval, on votes alone.
         </Notice>
       )}
       {deployment !== "active" && (

@@ -1,4 +1,4 @@
-import { formatList, plural } from "@/lib/common/format";
+import { plural } from "@/lib/common/format";
 import type { NewSuite, Scenario } from "@/lib/schemas/suite";
 import { evaluatorNames } from "../plain-names";
 import { isUnder } from "./trials";

@@ -52,7 +52,8 @@ export const runImport = defineJob({
 /** Hands a large import to a process of its own, which runs this same job. False if it is to run here. */
 async function runInChildProcess({ db, signal, fork }: JobContext, id: string): Promise<boolean> {
   const where = { id, status: "running", stalls: { lt: MAX_STALLS } } as const;
-  const row = fork && (await db.orm.import.findFirst({ where, select: { run: true, fileName: true, fileBytes: true } }));
+  const row =
+    fork && (await db.orm.import.findFirst({ where, select: { run: true, fileName: true, fileBytes: true } }));
   if (!row) return false;
   if (Number(row.fileBytes) * (COMPRESSED.name.test(row.fileName) ? COMPRESSED.ratio : 1) <= CHILD_PROCESS_BYTES)
     return false;
