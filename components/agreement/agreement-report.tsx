@@ -1,11 +1,11 @@
 "use client";
 
 import { Gavel, Users } from "lucide-react";
-import Link from "next/link";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
 import { Stat, StatRow } from "@/components/ui/stat";
 import { LongTable } from "@/components/ui/long-table";
 import { Table, type Column } from "@/components/ui/table";

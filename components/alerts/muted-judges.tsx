@@ -1,6 +1,6 @@
 "use client";
 
-import Link from "next/link";
+import { Link } from "@/components/ui/link";
 import { evaluatorName } from "@/lib/common/evaluator-name";
 import { taskPath } from "@/lib/common/paths";
 import { useMutes } from "@/lib/queries/monitoring";

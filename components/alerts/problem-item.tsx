@@ -2,10 +2,10 @@
 
 import clsx from "clsx";
 import { ArrowRight, Check, CircleAlert, CircleCheck, CirclePause, TriangleAlert } from "lucide-react";
-import Link from "next/link";
 import { Fragment } from "react";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { InBatches } from "@/components/ui/in-batches";
+import { Link } from "@/components/ui/link";
 import { SimulatedMark } from "@/components/ui/simulated-mark";
 import { Time } from "@/components/ui/time";
 import { formatCount } from "@/lib/common/format";

@@ -1,5 +1,5 @@
-import Link from "next/link";
 import { SealedNote } from "@/components/test-set/sealed-note";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { formatDay, formatRate, plural } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";

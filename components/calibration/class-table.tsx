@@ -1,8 +1,8 @@
 "use client";
 
-import Link from "next/link";
 import { RateBar } from "@/components/charts/rate-bar";
 import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { LongTable } from "@/components/ui/long-table";
 import type { Column } from "@/components/ui/table";

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
-import Link from "next/link";
 import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { formatCount } from "@/lib/common/format";
 import type { Outcome } from "@/lib/schemas/ingest";
 import { pairsOf, setAsideHref, type View } from "./view";

@@ -1,8 +1,8 @@
 "use client";
 
 import { Shuffle } from "lucide-react";
-import Link from "next/link";
 import { ButtonLink } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Term } from "@/components/ui/term";
 import { formatCount, humanize, plural } from "@/lib/common/format";

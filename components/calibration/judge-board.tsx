@@ -1,9 +1,9 @@
 "use client";
 
-import Link from "next/link";
 import { UnconfirmedFails } from "@/components/agreement/unconfirmed-fails";
 import { SealedNote } from "@/components/test-set/sealed-note";
 import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { QueryView } from "@/components/ui/query-view";
 import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, plural } from "@/lib/common/format";

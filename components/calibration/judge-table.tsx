@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { TriangleAlert } from "lucide-react";
-import Link from "next/link";
 import { floorFor, RateBar } from "@/components/charts/rate-bar";
+import { Link } from "@/components/ui/link";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Table, type Column } from "@/components/ui/table";
 import { formatMoney, formatPercent, humanize, plural } from "@/lib/common/format";

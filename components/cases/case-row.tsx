@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import { EyeOff } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
 import { evaluatorName } from "@/lib/common/evaluator-name";
@@ -45,7 +45,7 @@ export function CaseRow({ task, item, filters, href, select }: CaseRowProps) {
       <div className={ROW_GRID}>
         <div className="min-w-0 space-y-0.5">
           <div className="flex items-center gap-x-2 sm:flex-wrap">
-            <Link href={href} prefetch={false} className="link max-w-full truncate font-medium">
+            <Link href={href} className="link max-w-full truncate font-medium">
               {item.id}
             </Link>
             {item.class && <Badge className="max-w-2/5">{item.class}</Badge>}

@@ -1,7 +1,6 @@
 "use client";
 
 import { Trash2, X } from "lucide-react";
-import Link from "next/link";
 import { useState } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -9,6 +8,7 @@ import { Card } from "@/components/ui/card";
 import { Dialog, DialogCancel } from "@/components/ui/dialog";
 import { Field, Textarea } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
+import { Link } from "@/components/ui/link";
 import { QueryView } from "@/components/ui/query-view";
 import { Time } from "@/components/ui/time";
 import { taskPath, withQuery } from "@/lib/common/paths";
@@ -47,7 +47,7 @@ export function NotesPanel({ task, item }: Props) {
             <ul aria-label="Tags" className="flex flex-wrap gap-x-2 gap-y-1 empty:hidden">
               {tags.map((it) => (
                 <li key={JSON.stringify(it)} className="flex max-w-full items-center">
-                  <Link href={withQuery(taskPath(task.task, "cases"), it)} prefetch={false} className="min-w-0">
+                  <Link href={withQuery(taskPath(task.task, "cases"), it)} className="min-w-0">
                     <Badge tone="accent">
                       {it.tag}
                       {about(it.property)}

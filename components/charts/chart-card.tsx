@@ -1,10 +1,10 @@
 "use client";
 
 import { ChartLine, Download, Table2 } from "lucide-react";
-import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { Table, type Column } from "@/components/ui/table";
 import { NO_DATA } from "@/lib/common/format";
 import { downloadCsv } from "./download-csv";
@@ -78,7 +78,7 @@ const toColumn = <Row,>({ name, text, href }: Figure<Row>, at: number): Column<R
   cell(row) {
     const address = text(row) !== NO_DATA && href?.(row);
     return address ? (
-      <Link className="link" href={address} prefetch={false}>
+      <Link className="link" href={address}>
         {text(row)}
       </Link>
     ) : (

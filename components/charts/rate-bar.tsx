@@ -1,6 +1,6 @@
 import clsx from "clsx";
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 import { TONE_TEXT, type Tone } from "@/components/ui/tone";
 import { formatBar, formatInterval, formatPercent, formatRate, NO_DATA, type RateLike } from "@/lib/common/format";
 

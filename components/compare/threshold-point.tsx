@@ -1,9 +1,9 @@
 "use client";
 
-import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { Button } from "@/components/ui/button";
 import { Field, Select } from "@/components/ui/field";
+import { Link } from "@/components/ui/link";
 import { plural } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
 import { casesLink } from "@/lib/queries/case-links";

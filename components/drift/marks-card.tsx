@@ -1,6 +1,6 @@
 import clsx from "clsx";
-import Link from "next/link";
 import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { formatDay, formatShortDay } from "@/lib/common/format";
 import type { Mark } from "@/lib/schemas/trend";
 import { markedDays } from "./look";

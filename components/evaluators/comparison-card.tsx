@@ -1,10 +1,10 @@
 "use client";
 
-import Link from "next/link";
 import { RateBar } from "@/components/charts/rate-bar";
 import { Card } from "@/components/ui/card";
 import { Segmented } from "@/components/ui/choice";
 import { Select } from "@/components/ui/field";
+import { Link } from "@/components/ui/link";
 import { QueryView } from "@/components/ui/query-view";
 import { Term } from "@/components/ui/term";
 import { VerdictBadge } from "@/components/ui/verdict-badge";

@@ -1,5 +1,5 @@
-import Link from "next/link";
 import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { Table, type Column } from "@/components/ui/table";
 import { formatCount, formatInterval, formatPercent, formatRate, NO_DATA, plural } from "@/lib/common/format";
 import { otherClassesName } from "@/lib/rules/largest-classes";
@@ -48,7 +48,7 @@ export function BreakdownCard({ view, by, rows }: { view: View; by: "class" | "w
 }
 
 const CountLink = ({ count, href }: { count: number; href: string }) => (
-  <Link className="link" href={href} prefetch={false}>
+  <Link className="link" href={href}>
     {formatCount(count)}
   </Link>
 );
@@ -57,7 +57,7 @@ const RateLink = ({ rate, href }: { rate: Rate; href: string }) =>
   rate.estimate === null ? (
     <span className="text-muted whitespace-nowrap">{NO_DATA}</span>
   ) : (
-    <Link href={href} prefetch={false} className="whitespace-nowrap underline-offset-4 hover:underline">
+    <Link href={href} className="whitespace-nowrap underline-offset-4 hover:underline">
       <span className="font-semibold">{formatPercent(rate.estimate)}</span>{" "}
       <span className="text-muted text-xs">{formatInterval(rate)}</span>
     </Link>

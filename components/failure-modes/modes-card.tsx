@@ -1,11 +1,11 @@
 "use client";
 
 import { ListChecks, Pencil, SquarePlus } from "lucide-react";
-import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import { RateBar } from "@/components/charts/rate-bar";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { Table, type Column } from "@/components/ui/table";
 import { formatCount, plural } from "@/lib/common/format";
@@ -47,7 +47,7 @@ export function ModesCard({ view, actions }: { view: View; actions?: ReactNode }
     header: "Cases",
     align: "right",
     cell: ({ cases, href }) => (
-      <Link className="link" href={href} prefetch={false}>
+      <Link className="link" href={href}>
         {formatCount(cases)}
       </Link>
     ),

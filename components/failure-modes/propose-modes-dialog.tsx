@@ -1,11 +1,11 @@
 "use client";
 
 import { Check, Sparkles } from "lucide-react";
-import Link from "next/link";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogCancel } from "@/components/ui/dialog";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
+import { Link } from "@/components/ui/link";
 import { formatMoney, plural } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
@@ -105,7 +105,7 @@ function Proposal({ task, property, proposal: { tag, description, cases } }: Pro
                   defaultChecked
                 />
                 <p className="min-w-0 wrap-anywhere">
-                  <Link className="link" href={taskPath(task, "cases", id)} target="_blank" prefetch={false}>
+                  <Link className="link" href={taskPath(task, "cases", id)} target="_blank">
                     {id}
                   </Link>{" "}
                   {note}

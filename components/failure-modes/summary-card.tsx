@@ -1,7 +1,7 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { RateBar } from "@/components/charts/rate-bar";
 import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { Term } from "@/components/ui/term";
 import { formatCount, formatPercent, plural } from "@/lib/common/format";
 import { casesHref, failuresHref, labelledHref, type View } from "./view";
@@ -11,7 +11,7 @@ export function SummaryCard({ view, actions }: { view: View; actions?: ReactNode
   const { passRate, labelled, sealed, failures, disputed, tags } = view.modes;
   const [top] = tags;
   const link = (href: string, text: string) => (
-    <Link className="link" href={href} prefetch={false}>
+    <Link className="link" href={href}>
       {text}
     </Link>
   );

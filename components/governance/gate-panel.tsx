@@ -1,10 +1,10 @@
 "use client";
 
 import { Ban, Check, Hourglass } from "lucide-react";
-import Link from "next/link";
 import { Badge, type BadgeProps } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { ErrorNotice } from "@/components/ui/error-notice";
+import { Link } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
 import { evaluatorName } from "@/lib/common/evaluator-name";
 import { useApiQuery } from "@/lib/queries/hooks";

@@ -1,9 +1,9 @@
 "use client";
 
 import { ArrowRight } from "lucide-react";
-import Link from "next/link";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { SimulatedMark } from "@/components/ui/simulated-mark";
 import { Time } from "@/components/ui/time";
 import { plural } from "@/lib/common/format";
@@ -17,7 +17,7 @@ function MotionRow({ motion }: { motion: MotionSummary }) {
   return (
     <li className="hover:bg-subtle/50 flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-3 sm:px-5">
       <div className="min-w-0 flex-1 basis-64 space-y-0.5 wrap-anywhere">
-        <Link href={href} prefetch={false} className="font-medium underline-offset-4 hover:underline">
+        <Link href={href} className="font-medium underline-offset-4 hover:underline">
           {summary}
         </Link>
         <p className="text-muted text-xs">

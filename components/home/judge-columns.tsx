@@ -1,10 +1,10 @@
 import clsx from "clsx";
 import { BellOff, TrendingDown } from "lucide-react";
-import Link from "next/link";
 import { AuthorityBadge } from "@/components/calibration/authority-badge";
 import { formatCalibrationAge } from "@/components/calibration/view";
 import { RateBar } from "@/components/charts/rate-bar";
 import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { StatusBadge } from "@/components/ui/status-badge";
 import type { Column } from "@/components/ui/table";
 import { evaluatorName } from "@/lib/common/evaluator-name";
@@ -20,17 +20,13 @@ const QUIET_LINK = "underline-offset-4 hover:underline";
 function Name({ task: { task, simulated }, judge, withTask }: JudgeRow & { withTask: boolean }) {
   return (
     <div className={clsx(!withTask && "sm:pl-3")}>
-      <Link
-        prefetch={false}
-        className={`mr-1.5 font-medium wrap-anywhere ${QUIET_LINK}`}
-        href={taskPath(task, "judges", judge.key)}
-      >
+      <Link className={`mr-1.5 font-medium wrap-anywhere ${QUIET_LINK}`} href={taskPath(task, "judges", judge.key)}>
         {evaluatorName(judge.key)}
       </Link>
       <AuthorityBadge judge={judge} />
       {withTask && (
         <div className="text-muted text-xs wrap-anywhere">
-          <Link prefetch={false} className={clsx("inline-block py-0.5", QUIET_LINK)} href={taskPath(task)}>
+          <Link className={clsx("inline-block py-0.5", QUIET_LINK)} href={taskPath(task)}>
             {task}
           </Link>
           {simulated && " (simulated)"}
@@ -79,7 +75,7 @@ function Abstained({ task: { task, bars }, judge: { key, recent, undecidedRate: 
   });
   return (
     <>
-      <Link prefetch={false} href={href} className={clsx("tabular-nums", QUIET_LINK)}>
+      <Link href={href} className={clsx("tabular-nums", QUIET_LINK)}>
         <span className={clsx(isOver && "text-bad font-semibold")}>{formatPercent(rate.estimate, 0, cap)}</span>{" "}
         <span className="text-muted text-xs">{formatInterval(rate, 0, cap)}</span>
       </Link>

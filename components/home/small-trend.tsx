@@ -1,4 +1,4 @@
-import Link from "next/link";
+import { Link } from "@/components/ui/link";
 import { formatPercent, formatShortDay } from "@/lib/common/format";
 import type { SmallTrend as Points } from "@/lib/schemas/judge-summary";
 
@@ -23,7 +23,7 @@ export function SmallTrend({ points, href }: { points: Points; href: string }) {
   );
   const label = `From ${formatShortDay(points[0]!.to)} to ${formatShortDay(points.at(-1)!.to)}: ${said.toReversed().join(", ")}`;
   return (
-    <Link href={href} prefetch={false} aria-label={label} title={label} className="hover:bg-subtle block w-fit rounded">
+    <Link href={href} aria-label={label} title={label} className="hover:bg-subtle block w-fit rounded">
       <svg aria-hidden width={WIDTH} height={HEIGHT} fill="none" strokeWidth={1.5} strokeLinejoin="round">
         {lines.map(({ rate, className, dashes, known }) => (
           <g key={rate} className={className}>

@@ -1,8 +1,8 @@
 import { CircleAlert, CircleCheck, CircleHelp, CircleX, TriangleAlert } from "lucide-react";
-import Link from "next/link";
 import { ReviewNote } from "@/components/monitor/review-note";
 import { NextStepLink } from "@/components/shell/progress-line";
 import { Badge, SimulatedBadge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/link";
 import { PositionBadges } from "@/components/ui/position-badge";
 import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, plural } from "@/lib/common/format";
@@ -29,7 +29,6 @@ function ExactCheck({ task, check: { key, counts } }: { task: string; check: Lis
     <li>
       <Icon aria-hidden className={`mr-1 inline size-3.5 align-[-2px] ${tone}`} />
       <Link
-        prefetch={false}
         className={`underline-offset-4 hover:underline ${counts.fail ? "text-bad font-medium" : ""}`}
         href={verdictsFigure(task, counts, filters).href}
       >
@@ -50,7 +49,6 @@ export function TaskHeading({ task: listed }: { task: ListedTask }) {
         <div className="flex min-w-0 flex-wrap items-center gap-x-2 gap-y-1">
           <Link
             href={taskPath(task)}
-            prefetch={false}
             title={listed.description}
             className="font-semibold wrap-anywhere underline-offset-4 hover:underline"
           >
@@ -59,7 +57,7 @@ export function TaskHeading({ task: listed }: { task: ListedTask }) {
           <PositionBadges positions={listed.positions} />
           {listed.simulated && <SimulatedBadge />}
           {alerts.critical + alerts.warning > 0 && (
-            <Link href={taskPath(task, "drift")} prefetch={false} className="flex hover:opacity-80">
+            <Link href={taskPath(task, "drift")} className="flex hover:opacity-80">
               <Badge tone={alerts.critical ? "bad" : "warn"} icon={alerts.critical ? CircleAlert : TriangleAlert}>
                 {alerts.critical ? "Critical alert" : "Warning"}
               </Badge>

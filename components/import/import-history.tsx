@@ -1,10 +1,10 @@
 "use client";
 
 import { Check, LoaderCircle, Undo2, X } from "lucide-react";
-import Link from "next/link";
 import { UndoButton } from "@/components/mending/undo-import";
 import { Badge, type BadgeProps } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { LoadMore } from "@/components/ui/load-more";
 import { QueryView } from "@/components/ui/query-view";
 import { Table, type Column } from "@/components/ui/table";

@@ -1,11 +1,11 @@
 "use client";
 
 import { Braces } from "lucide-react";
-import Link from "next/link";
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Code, CodeBlock } from "@/components/ui/code";
 import { DescriptionList } from "@/components/ui/description-list";
+import { Link } from "@/components/ui/link";
 import { SimulatedMark } from "@/components/ui/simulated-mark";
 import { Time } from "@/components/ui/time";
 import { taskPath } from "@/lib/common/paths";
@@ -31,13 +31,13 @@ export function EntryRow({ entry, onActor }: { entry: LedgerEntry; onActor: (id:
               </button>
             )}
             {task && (
-              <Link className="link" prefetch={false} href={taskPath(task)}>
+              <Link className="link" href={taskPath(task)}>
                 {task}
               </Link>
             )}
             <SimulatedMark task={task} />
             {motion && (
-              <Link className="link" prefetch={false} href={`/motions/${motion}`}>
+              <Link className="link" href={`/motions/${motion}`}>
                 Motion {motion}
               </Link>
             )}

@@ -1,12 +1,12 @@
 "use client";
 
 import { ShieldCheck } from "lucide-react";
-import Link from "next/link";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Code, CopyButton } from "@/components/ui/code";
 import { Field, Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { plural } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";

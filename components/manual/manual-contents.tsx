@@ -1,8 +1,8 @@
 "use client";
 
 import { ChevronLeft } from "lucide-react";
-import Link from "next/link";
 import { usePathname } from "next/navigation";
+import { Link } from "@/components/ui/link";
 import { consoleHref, CONTENTS, readContents } from "@/lib/common/manual";
 import { useManualFile } from "@/lib/queries/manual";
 
@@ -46,7 +46,6 @@ function PageLink({ href, title }: { href: string; title: string }) {
   return (
     <Link
       href={href}
-      prefetch={false}
       aria-current={usePathname() === href ? "page" : undefined}
       className="text-muted hover:bg-subtle aria-[current]:bg-accent-soft aria-[current]:text-accent block rounded-md px-2 py-1"
     >

@@ -1,8 +1,8 @@
 "use client";
 
 import { BookOpen } from "lucide-react";
-import Link from "next/link";
 import { usePathname } from "next/navigation";
+import { Link } from "@/components/ui/link";
 import { consoleHref, CONTENTS } from "@/lib/common/manual";
 import { manualPageFor } from "./screens";
 
@@ -13,7 +13,7 @@ const LIKE_THE_SIDEBAR =
 export function ManualLink({ className = LIKE_THE_SIDEBAR }: { className?: string }) {
   const href = consoleHref(CONTENTS, manualPageFor(usePathname()))!;
   return (
-    <Link href={href} prefetch={false} title="Read about this screen" className={className}>
+    <Link href={href} title="Read about this screen" className={className}>
       <BookOpen aria-hidden className="size-4 shrink-0" />
       Manual
     </Link>

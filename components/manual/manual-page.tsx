@@ -1,12 +1,12 @@
 "use client";
 
 import Image from "next/image";
-import Link from "next/link";
 import { useEffect, type ComponentProps } from "react";
 import Markdown, { type Components, type ExtraProps } from "react-markdown";
 import rehypeSlug from "rehype-slug";
 import remarkGfm from "remark-gfm";
 import { Code, CodeBlock } from "@/components/ui/code";
+import { Link } from "@/components/ui/link";
 import { consoleHref, PICTURE_SIZE } from "@/lib/common/manual";
 import { elementsIn, labelCells, textOf } from "./label-cells";
 
@@ -69,7 +69,7 @@ const COMPONENTS: Components = {
   // A link to a file that only the repository has keeps its words.
   a: ({ href, children }) =>
     href ? (
-      <Link href={href} prefetch={false} className="link">
+      <Link href={href} className="link">
         {children}
       </Link>
     ) : (

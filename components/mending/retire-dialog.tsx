@@ -1,7 +1,7 @@
 "use client";
 
-import Link from "next/link";
 import { Button } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { evaluatorName } from "@/lib/common/evaluator-name";
 import { taskPath } from "@/lib/common/paths";

@@ -1,5 +1,5 @@
-import Link from "next/link";
 import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { LongTable } from "@/components/ui/long-table";
 import { formatAge, plural } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";

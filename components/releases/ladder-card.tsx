@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import { Check, Minus, ShieldCheck } from "lucide-react";
-import Link from "next/link";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { Term } from "@/components/ui/term";
 import { groupBy } from "@/lib/common/collections";
 import { evaluatorName } from "@/lib/common/evaluator-name";

@@ -1,9 +1,9 @@
 import clsx from "clsx";
 import { Check, Minus, X } from "lucide-react";
-import Link from "next/link";
 import { InBatches } from "@/components/ui/in-batches";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { Table, type Column } from "@/components/ui/table";
 import { formatPercent } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";

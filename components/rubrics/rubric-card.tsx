@@ -1,8 +1,8 @@
-import Link from "next/link";
 import { CaseValue } from "@/components/case-content/case-value";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Code } from "@/components/ui/code";
+import { Link } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
 import { taskPath } from "@/lib/common/paths";

@@ -1,10 +1,10 @@
 "use client";
 
 import { BookOpen, Plus } from "lucide-react";
-import Link from "next/link";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
 import { QueryView } from "@/components/ui/query-view";
 import { Time } from "@/components/ui/time";
 import { plural } from "@/lib/common/format";

@@ -2,11 +2,11 @@
 
 import clsx from "clsx";
 import { Menu, Search, X } from "lucide-react";
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { Suspense, useState, type ReactNode } from "react";
 import { OutboxProvider } from "@/components/outbox/outbox-provider";
 import { Button } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
 import { QueryView, Skeleton } from "@/components/ui/query-view";
 import { useMe } from "@/lib/queries/me";
 import { Logo } from "./logo";

@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import { ArrowRight, CircleCheck, CircleDashed } from "lucide-react";
-import Link from "next/link";
+import { Link } from "@/components/ui/link";
 import { taskPath } from "@/lib/common/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useMe } from "@/lib/queries/me";
@@ -26,11 +26,7 @@ export function NextStepLink({ task, step: { text, href, role } }: { task: strin
   return (
     <p className="min-w-0 wrap-anywhere">
       <span className="text-muted">{other ? `Next, for ${other === "owner" ? "an" : "a"} ${other}:` : "Next:"}</span>{" "}
-      <Link
-        href={isClosed ? instead : href}
-        prefetch={false}
-        className="text-accent font-medium underline-offset-4 hover:underline"
-      >
+      <Link href={isClosed ? instead : href} className="text-accent font-medium underline-offset-4 hover:underline">
         {text}
         <ArrowRight aria-hidden className="ml-1 inline size-3.5" />
       </Link>

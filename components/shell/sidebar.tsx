@@ -2,11 +2,11 @@
 
 import clsx from "clsx";
 import { Plus, Search, type LucideIcon } from "lucide-react";
-import Link from "next/link";
 import { UnreadCount } from "@/components/alerts/inbox";
 import { ManualLink } from "@/components/manual/manual-link";
 import { ButtonLink } from "@/components/ui/button";
 import { Kbd } from "@/components/ui/kbd";
+import { Link } from "@/components/ui/link";
 import { useCurrentHref } from "@/components/ui/tabs";
 import { formatCount } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";

@@ -2,8 +2,8 @@
 
 import clsx from "clsx";
 import { ChevronDown } from "lucide-react";
-import Link from "next/link";
 import { useState, type ReactNode } from "react";
+import { Link } from "@/components/ui/link";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { useCurrentHref } from "@/components/ui/tabs";
 import { taskPath } from "@/lib/common/paths";

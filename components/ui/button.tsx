@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import { LoaderCircle, type LucideIcon } from "lucide-react";
-import Link from "next/link";
 import type { ComponentProps, ReactNode } from "react";
 import { Kbd } from "./kbd";
+import { Link } from "./link";
 
 const VARIANTS = {
   primary: "border-transparent bg-accent text-on-accent shadow-card hover:bg-accent/90",
@@ -63,7 +63,7 @@ export function Button({ pending, disabled, icon, ...props }: ButtonProps) {
   return <button type="button" disabled={disabled || pending} aria-busy={pending || undefined} {...dressed} />;
 }
 
-/** With `download` it is a plain link, since the router would try to prefetch the file. */
+/** With `download` it is a plain link, since a file is no page for the router. */
 export function ButtonLink(props: Look & ComponentProps<"a"> & { href: string }) {
   return props.download ? <a {...dress(props)} /> : <Link {...dress(props)} />;
 }

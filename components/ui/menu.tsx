@@ -2,10 +2,10 @@
 
 import clsx from "clsx";
 import { Ellipsis, type LucideIcon } from "lucide-react";
-import Link from "next/link";
 import { DropdownMenu } from "radix-ui";
 import type { ReactElement, ReactNode } from "react";
 import { Button } from "./button";
+import { Link } from "./link";
 
 interface MenuProps {
   /** Names the default "…" button. */

@@ -1,9 +1,9 @@
 "use client";
 
 import clsx from "clsx";
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { useEffect, useRef } from "react";
+import { Link } from "./link";
 
 /** Of the addresses that the current one lies under, the longest. */
 export function useCurrentHref(hrefs: readonly string[]): string | undefined {

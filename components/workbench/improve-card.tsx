@@ -1,10 +1,10 @@
 "use client";
 
-import Link from "next/link";
 import { paramsOf, type Subject } from "@/components/evaluators/methods/subject";
 import { Badge } from "@/components/ui/badge";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Progress } from "@/components/ui/progress";
 import { QueryView } from "@/components/ui/query-view";

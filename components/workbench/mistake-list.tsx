@@ -1,13 +1,13 @@
 "use client";
 
 import { Check, Plus } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { CaseValue } from "@/components/case-content/case-value";
 import { paramsOf, type Subject } from "@/components/evaluators/methods/subject";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Segmented } from "@/components/ui/choice";
+import { Link } from "@/components/ui/link";
 import { LoadMore } from "@/components/ui/load-more";
 import { QueryView } from "@/components/ui/query-view";
 import { VerdictBadge } from "@/components/ui/verdict-badge";

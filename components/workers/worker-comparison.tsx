@@ -1,11 +1,11 @@
 "use client";
 
 import { Shuffle, Upload } from "lucide-react";
-import Link from "next/link";
 import { RateBar } from "@/components/charts/rate-bar";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Select } from "@/components/ui/field";
+import { Link } from "@/components/ui/link";
 import { QueryView } from "@/components/ui/query-view";
 import { Stat } from "@/components/ui/stat";
 import { formatCount, plural } from "@/lib/common/format";

@@ -1,9 +1,9 @@
 "use client";
 
-import Link from "next/link";
 import { floorFor, RateBar } from "@/components/charts/rate-bar";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { Table, type Column } from "@/components/ui/table";
 import { formatCount, formatDay, formatPercent, formatShortDay, plural } from "@/lib/common/format";
 import type { WorkerRate } from "@/lib/schemas/workers";

@@ -1,12 +1,12 @@
 "use client";
 
-import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { announceDeclared, toYaml } from "@/components/tasks/declaration-card";
 import { DeclarationEditor } from "@/components/tasks/declaration-editor";
 import { ShortTaskForm } from "@/components/tasks/short-task-form";
 import { Card } from "@/components/ui/card";
 import { Segmented } from "@/components/ui/choice";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { taskPath } from "@/lib/common/paths";

@@ -1,8 +1,8 @@
 "use client";
 
-import Link from "next/link";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { QueryView } from "@/components/ui/query-view";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
 import { plural } from "@/lib/common/format";

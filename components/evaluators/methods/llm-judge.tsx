@@ -1,9 +1,9 @@
 "use client";
 
-import Link from "next/link";
 import { Checkbox, Fieldset } from "@/components/ui/choice";
 import { Field, Input, Select } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/form";
+import { Link } from "@/components/ui/link";
 import { QueryView } from "@/components/ui/query-view";
 import { Term } from "@/components/ui/term";
 import { formatCount } from "@/lib/common/format";

@@ -1,5 +1,5 @@
-import Link from "next/link";
 import { Field, Input, Select } from "@/components/ui/field";
+import { Link } from "@/components/ui/link";
 import { evaluatorName, evaluatorOptions } from "@/lib/common/evaluator-name";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { isJudge } from "@/lib/rules/evaluators";

@@ -1,8 +1,8 @@
 "use client";
 
-import Link from "next/link";
 import { CaseRow } from "@/components/cases/case-row";
 import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { QueryView } from "@/components/ui/query-view";
 import { Table, type Column } from "@/components/ui/table";
 import { evaluatorName } from "@/lib/common/evaluator-name";

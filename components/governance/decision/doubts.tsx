@@ -1,7 +1,7 @@
 import { Check, TriangleAlert } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { formatCount, formatDay, formatList, plural } from "@/lib/common/format";
 import { blindSpotsOf } from "@/lib/rules/governance/briefing";
 import { inPlainWords } from "@/lib/rules/plain-names";

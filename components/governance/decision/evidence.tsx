@@ -1,8 +1,8 @@
-import Link from "next/link";
 import { stringify } from "yaml";
 import { SuiteDiff } from "@/components/releases/suite-diff";
 import { toYaml } from "@/components/tasks/declaration-card";
 import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { stateAfter } from "@/lib/rules/governance/briefing";
 import { newRubricSchema, type NewRubric } from "@/lib/schemas/rubric";

@@ -1,12 +1,12 @@
 "use client";
 
-import Link from "next/link";
 import { screenOf } from "@/components/evaluators/methods";
 import { TECHNIQUES } from "@/components/evaluators/wording";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Code } from "@/components/ui/code";
 import { DescriptionList } from "@/components/ui/description-list";
+import { Link } from "@/components/ui/link";
 import { QueryView } from "@/components/ui/query-view";
 import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, formatDay, formatRate } from "@/lib/common/format";

@@ -1,8 +1,8 @@
-import Link from "next/link";
 import { RateBar } from "@/components/charts/rate-bar";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { DescriptionList } from "@/components/ui/description-list";
+import { Link } from "@/components/ui/link";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Term } from "@/components/ui/term";
 import { evaluatorName } from "@/lib/common/evaluator-name";

@@ -1,6 +1,6 @@
 "use client";
 
-import Link from "next/link";
+import { Link } from "@/components/ui/link";
 import { QueryView } from "@/components/ui/query-view";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { useApiQuery } from "@/lib/queries/hooks";
@@ -27,7 +27,7 @@ function Mistake({ item, judge, href }: { item: CaseSummary; judge: JudgeFacts; 
   ].filter(([, said]) => said);
   return (
     <li className="space-y-0.5 rounded-lg border px-3 py-2 wrap-anywhere">
-      <Link href={href} prefetch={false} className="link text-xs">
+      <Link href={href} className="link text-xs">
         {item.id}
       </Link>
       <p className="text-muted line-clamp-2">{item.input}</p>

@@ -1,6 +1,6 @@
 "use client";
 
-import Link from "next/link";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { formatList, formatTime } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";

@@ -1,10 +1,10 @@
 "use client";
 
 import { ArrowUpDown, GitCommitVertical, PauseCircle, Play, Replace, ShieldCheck, ShieldOff } from "lucide-react";
-import Link from "next/link";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
 import { withQuery } from "@/lib/common/paths";
 import type { Governance } from "@/lib/schemas/governance";
@@ -48,11 +48,7 @@ export function LineageCard({ task, lineage }: { task: string; lineage: Governan
                 <p className="font-medium">{text}</p>
                 <p className="text-muted text-xs">
                   <Time value={at} format="day" /> · {by} ·{" "}
-                  <Link
-                    className="link whitespace-nowrap"
-                    prefetch={false}
-                    href={motion ? `/motions/${motion}` : `/ledger?seq=${seq}`}
-                  >
+                  <Link className="link whitespace-nowrap" href={motion ? `/motions/${motion}` : `/ledger?seq=${seq}`}>
                     {motion ? `Motion ${motion}` : `Ledger entry ${seq}`}
                   </Link>
                 </p>

@@ -1,7 +1,6 @@
 "use client";
 
 import { ArrowDown, Printer } from "lucide-react";
-import Link from "next/link";
 import { Brief } from "@/components/governance/decision/brief";
 import { Details } from "@/components/governance/decision/details";
 import { Doubts } from "@/components/governance/decision/doubts";
@@ -11,6 +10,7 @@ import { VotePanel } from "@/components/governance/decision/vote-panel";
 import { KIND_NAMES, MotionBadges } from "@/components/governance/motion-status";
 import { SimulatedBadge } from "@/components/ui/badge";
 import { Button, ButtonLink } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
 import { Time } from "@/components/ui/time";
