@@ -22,9 +22,10 @@ export const getProgress = taskOperation("read", async (context): Promise<Progre
 /** Reads what a list of tasks does not already know, in two statements however many there are. */
 export async function readProgress({ db }: Context, tasks: Task[]) {
   const ids = tasks.map(({ id }) => id);
+  // The order keeps each lookup on the index. If one task holds most of the gold, the planner scans it all for each other.
   const labelled = await db.query<{ id: number }[]>`
     SELECT id FROM unnest(${arrayOf(ids, "int")}) AS t(id)
-    WHERE EXISTS (SELECT FROM gold WHERE task_id = t.id AND state IN ('pass', 'fail') OFFSET 0)`;
+    WHERE (SELECT true FROM gold WHERE task_id = t.id AND state IN ('pass', 'fail') ORDER BY property, state LIMIT 1)`;
   const hasGold = new Set(labelled.map(({ id }) => id));
   const open = await db.orm.motion.findMany({
     where: { taskId: { in: ids }, status: "open" },
