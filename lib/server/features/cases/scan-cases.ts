@@ -6,7 +6,7 @@ const { sql } = Prisma;
 
 /** Steps are sized to take about this long, so that other requests get the embedded connection in between. */
 const STEP_MS = 40;
-const [MIN_STEP, MAX_STEP] = [100, 20_000];
+const [MIN_STEP, MAX_STEP] = [100, 5_000];
 /** A case that the search index rules out costs about this share of one that is tested. */
 const RULED_OUT_SHARE = 0.125;
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { entry } from "@/lib/common/collections";
 import type { SearchIndex } from "@/lib/schemas/case-list";
@@ -20,6 +21,7 @@ export async function buildIndex(db: Db, signal: AbortSignal, blockColumns = BLO
     for (let gap of await findGaps(db)) {
       if (gap.isNewest && !(await couldFillBlock(db, gap, blockColumns))) continue;
       for (let turn = 0; turn < BLOCKS_PER_TURN && !signal.aborted; turn++) {
+        await waitForLull(signal);
         const { cases, columns } = await sizeCases(db, gap, blockColumns);
         if (!cases.length || (gap.isNewest && columns < blockColumns)) break;
         if (!(await writeBlock(db, gap.taskId, cases))) break;
@@ -28,6 +30,15 @@ export async function buildIndex(db: Db, signal: AbortSignal, blockColumns = BLO
       }
     }
   }
+}
+
+/** Indexing beside a flood of batches would slow it by a third, so a block waits for a pause in it, though not for ever. */
+const LULL = { ms: 1_500, mostWaitMs: 30_000 };
+let queuedAt = -Infinity;
+
+async function waitForLull(signal: AbortSignal) {
+  const until = performance.now() + LULL.mostWaitMs;
+  while (!signal.aborted && performance.now() < Math.min(until, queuedAt + LULL.ms)) await sleep(100);
 }
 
 type Measured = { after: number; upTo: number; columns: number };
@@ -61,7 +72,7 @@ export const queueIndexing: Listener<"cases.stored"> = async (tx, { texts }) => 
     columnsSinceQueued += 1 + (input.length + output.length + (reference?.length ?? 0)) / BYTES_PER_COLUMN;
   }
   if (columnsSinceQueued < BLOCK_COLUMNS / 2) return;
-  columnsSinceQueued = 0;
+  [columnsSinceQueued, queuedAt] = [0, performance.now()];
   await enqueue(tx, indexCases, undefined, { singletonKey: "all" });
 };
 

@@ -1,4 +1,5 @@
 import { chunks } from "@/lib/common/collections";
+import { giveWay } from "@/lib/common/give-way";
 import type { Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
 import { isOn, probesFor, readLayout, rowOf, ROWS, type Filter, type Probe } from "./block";
@@ -59,6 +60,7 @@ async function ruleOut(db: Tx, blockIds: number[], rounds: Probe[][], ruledOut: 
       FROM search_blocks WHERE id = ANY(${arrayOf(blockIds, "int")})`;
     blockIds = [];
     for (const { id, layout, rows } of blocks) {
+      if (layout) await giveWay();
       const rowBytes = rows.length / probes.length;
       let filters = layout ? readLayout(layout) : left.get(id)!;
       probes.forEach((probe, at) => {

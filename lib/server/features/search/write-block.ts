@@ -5,7 +5,9 @@ import { arrayOf } from "@/lib/server/platform/db/unnest";
 import { BlockBuilder } from "./block";
 import type { SizedCase } from "./find-unindexed";
 
-/** What one statement reads, and so what is indexed between two turns of the requests. */
+/** How long it indexes between two turns of the requests. */
+const SLICE_MS = 2;
+/** What one statement reads. */
 const PAGE = { cases: 500, bytes: 256 * 1024 };
 
 type Row = { externalId: string; input: string | null; output: string | null; reference: string | null };
@@ -14,19 +16,22 @@ type Row = { externalId: string; input: string | null; output: string | null; re
 export async function writeBlock(db: Db, taskId: number, cases: SizedCase[]): Promise<boolean> {
   const builder = new BlockBuilder(cases.reduce((sum, { maxWidth }) => sum + maxWidth, 0));
   const withText: number[] = [];
+  let sliceEnds = 0;
   for (const page of pagesOf(cases)) {
     const ids = page.map(({ id }) => id);
     const rows = await db.query<Row[]>`
       SELECT (SELECT external_id FROM cases WHERE id = wanted.id) AS "externalId", t.input, t.output, t.reference
       FROM unnest(${arrayOf(ids, "int")}) WITH ORDINALITY AS wanted(id, place)
         LEFT JOIN LATERAL (SELECT * FROM case_texts WHERE case_id = wanted.id OFFSET 0) t ON true ORDER BY place`;
-    rows.forEach(({ externalId, input, output, reference }, at) => {
+    for (const [at, { externalId, input, output, reference }] of rows.entries()) {
       const { id, maxWidth } = page[at]!;
       // The id is written as JSON, like the rest, so that one form of a search finds both.
       builder.add(id, [JSON.stringify(externalId), input, output, reference].join(""), maxWidth);
       if (input !== null) withText.push(id);
-    });
-    await giveWay();
+      if (performance.now() < sliceEnds) continue;
+      await giveWay();
+      sliceEnds = performance.now() + SLICE_MS;
+    }
   }
   const { layout, bits } = builder.finish();
   const [first, last] = [cases[0]!.id, cases.at(-1)!.id];
