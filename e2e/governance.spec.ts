@@ -140,7 +140,7 @@ test("three people take a judge through approval, drift, suspension and fallback
     await first.page.getByRole("button", { name: "Fall back" }).first().click();
     await expect(first.page.getByText("No judge came before it")).toBeVisible();
     await confirm(first.page, "Fall back", "It misses every failure");
-    await expect(first.page.getByText("People decide quality until the next handoff")).toBeVisible();
+    await expect(first.page.getByText("People decide quality until the next handoff", { exact: true })).toBeVisible();
     await expect(first.page.getByRole("list", { name: "Lineage" }).getByRole("listitem")).toHaveText([
       /old-judge gave up its authority, and people decide.*First governor/,
       /old-judge was suspended/,
