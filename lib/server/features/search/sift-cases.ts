@@ -1,3 +1,4 @@
+import { firstWhere } from "@/lib/common/binary-search";
 import { chunks } from "@/lib/common/collections";
 import { giveWay } from "@/lib/common/give-way";
 import type { Tx } from "@/lib/server/platform/db";
@@ -38,13 +39,7 @@ export async function sieveFor(db: Tx, taskId: number, sought: string): Promise<
 }
 
 function spanOf(spans: Span[], caseId: number): Span | undefined {
-  let [low, high] = [0, spans.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (spans[middle]!.last < caseId) low = middle + 1;
-    else high = middle;
-  }
-  const span = spans[low];
+  const span = spans[firstWhere(spans.length, (at) => spans[at]!.last >= caseId)];
   return span && span.first <= caseId ? span : undefined;
 }
 
