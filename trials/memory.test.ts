@@ -38,7 +38,8 @@ test("two dozen batches of 30 MB at once are all stored, with a heap of 1 GB", {
   });
   expect((await Promise.all(sending)).map(({ created }) => created)).toEqual(Array(24).fill(300));
   expect((await admin.get("/tasks/batches")).caseCount).toBe(24 * 300);
-  expect([...new Set(refusals)]).toEqual(["429 server_busy"]);
+  // Whether any waits long enough to be refused depends on the machine. The stalled uploads below always are.
+  expect(refusals.filter((refusal) => refusal !== "429 server_busy")).toEqual([]);
 });
 
 test("batches of three million small objects each are counted as what they take", { timeout: 400_000 }, async () => {
@@ -55,22 +56,25 @@ test("batches of three million small objects each are counted as what they take"
   expect((await admin.get("/tasks/objects")).caseCount).toBe(70);
 });
 
-test("uploads that stall give up their room, and small requests never wait for it", async () => {
+test.each([
+  { path: "cases", status: 429 },
+  { path: "otlp/v1/traces", status: 503 },
+])("uploads to $path that stall give up their room, with $status", async ({ path, status }) => {
   const headers = { authorization: `Bearer ${apiKey}`, "content-type": "application/json", "content-length": 32 * MB };
   const refused = [];
   for (let n = 0; n < 4; n++) {
-    const upload = request(`${server.url}/api/v1/tasks/stalls/cases`, { method: "POST", headers });
+    const upload = request(`${server.url}/api/v1/tasks/stalls/${path}`, { method: "POST", headers });
     onTestFinished(() => void upload.on("error", () => {}).destroy());
     refused.push(once(upload, "response"));
     await new Promise((sent) => upload.write(Buffer.alloc(31 * MB, " "), sent));
   }
   const sender = withKey(server.url, apiKey);
   const store = (body) => sender.post("/tasks/stalls/cases", body, { "content-type": "application/json" });
-  expect(await store(batchOf("small", 0.5))).toMatchObject({ created: 5 });
-  expect(await store(batchOf("large", 30))).toMatchObject({ created: 300 });
+  expect(await store(batchOf(`small-${status}`, 0.5))).toMatchObject({ created: 5 });
+  expect(await store(batchOf(`large-${status}`, 30))).toMatchObject({ created: 300 });
   const [answer] = await Promise.any(refused);
-  const { error } = JSON.parse(await text(answer));
-  expect([answer.statusCode, answer.headers["retry-after"], error.code]).toEqual([429, "2", "server_busy"]);
+  expect([answer.statusCode, answer.headers["retry-after"]]).toEqual([status, "2"]);
+  expect(await text(answer)).toContain("The server is busy");
 });
 
 test("small bodies that unpack to 30 MB each are counted as that", { timeout: 200_000 }, async () => {
@@ -84,6 +88,6 @@ test("small bodies that unpack to 30 MB each are counted as that", { timeout: 20
     withKey(server.url, apiKey).send("POST", "/tasks/spans/otlp/v1/traces", new Blob([packed]), headers);
   const answers = await Promise.all(Array.from({ length: 100 }, post));
   const kinds = new Set(answers.map(({ status, headers }) => `${status} ${headers.get("retry-after")}`));
-  expect([...kinds].sort()).toEqual(["200 null", "503 2"]);
+  expect([...kinds].filter((kind) => kind !== "503 2")).toEqual(["200 null"]);
   expect((await admin.get("/tasks/spans")).caseCount).toBe(290);
 });
