@@ -34,6 +34,16 @@ test("an owner is called to each judge in trouble that is not muted, and a gover
   expect(names(troubledJudges(tasks, { onlyBlocking: true }))).toBe("d");
 });
 
+test("no one is called to an advisory judge once another has authority over its property", () => {
+  const drifted = { status: "below", alarmStands: true };
+  const graders = [
+    judge("replaced", 0.4, { ...drifted, property: "tone" }),
+    judge("successor", 0.9, { property: "tone", authority: "blocking" }),
+    judge("alone", 0.4, { ...drifted, property: "facts" }),
+  ];
+  expect(names(troubledJudges([task("handed", graders)], { onlyBlocking: false }))).toBe("alone");
+});
+
 test("an exact check waits for someone only if it blocks and has failed a case", () => {
   const check = (key, authority, fail) => ({ key, authority, counts: { fail } });
   const checks = [check("failing", "blocking", 1), check("green", "blocking", 0), check("adviser", "advisory", 5)];

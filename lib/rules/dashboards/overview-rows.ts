@@ -59,11 +59,17 @@ export function overviewRows(tasks: ListedTask[], { words = "", onlyNeedy, sort,
   return judges.concat(groups.filter((group) => !group.judges.length).map(({ task }) => ({ task })));
 }
 
-/** The judges in trouble, worst first. A governor answers only for those with authority. */
+/** An advisory judge beside one with authority has been replaced or only tried out, so nothing hangs on it. */
+const isOnTheSide = ({ task, judge }: JudgeRow) =>
+  judge.authority === "advisory" &&
+  task.graders.some(({ property, authority }) => property === judge.property && authority === "blocking");
+
+/** The judges in trouble that call for action, worst first. A governor answers only for those with authority. */
 export function troubledJudges(tasks: ListedTask[], { onlyBlocking }: { onlyBlocking: boolean }): JudgeRow[] {
   return tasks
     .flatMap((task) => task.graders.map((judge) => ({ task, judge })))
     .filter(({ judge }) => troubleWith(judge) && (!onlyBlocking || judge.authority === "blocking"))
+    .filter((row) => !isOnTheSide(row))
     .sort((a, b) => Number(a.task.simulated) - Number(b.task.simulated) || severityOf(b.judge) - severityOf(a.judge));
 }
 
