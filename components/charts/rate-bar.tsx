@@ -65,14 +65,14 @@ export function RateBar(props: RateBarProps) {
       <span className={clsx("text-muted", label && "text-lg leading-8")}>{NO_DATA}</span>
     ) : (
       <>
-        <span className={clsx("font-semibold", label && "text-2xl tracking-tight")}>
+        <span className={clsx("font-semibold whitespace-nowrap", label && "mr-1 text-2xl tracking-tight")}>
           {formatPercent(rate.estimate, digits, bar)}
         </span>{" "}
-        <span className={clsx("text-muted", label ? "ml-1" : "text-xs")}>{formatInterval(rate, digits, bar)}</span>
+        <span className={clsx("text-muted whitespace-nowrap", !label && "text-xs")}>{formatInterval(rate, digits, bar)}</span>
       </>
     );
   const value = (
-    <div className={clsx("whitespace-nowrap tabular-nums", !label && "min-w-26 shrink-0")}>
+    <div className={clsx("whitespace-normal tabular-nums", !label && "w-26 min-w-min shrink-0")}>
       {href ? (
         <Link href={href} className="decoration-line-strong underline-offset-4 hover:underline">
           {figures}

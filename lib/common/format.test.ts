@@ -48,9 +48,17 @@ test("rounding never hides which side of its bar a rate is on", () => {
   expect(formatRate({ estimate: 0.87, lower: 0.803, upper: 0.92 }, 0, 0.8)).toBe("87% (80.3 to 92)");
   expect([0.797, 0.79996, 0.8, 0.804].map((it) => formatPercent(it, 0, 0.8))).toEqual([
     "79.7%",
-    "79.996%",
+    "just under 80%",
     "80%",
     "80.4%",
   ]);
   expect([0.854, 0.855, 0.8551].map((it) => formatPercent(it, 0, 0.855))).toEqual(["85%", "85.5%", "86%"]);
+  expect(formatRate({ estimate: 0.87, lower: 0.7997, upper: 0.92 }, 0, 0.8)).toBe("87% (just under 80 to 92)");
+  expect([0.8003, 0.79999999, 0.1 + 0.7].map((it) => formatPercent(it, 0, 0.8))).toEqual([
+    "just over 80%",
+    "just under 80%",
+    "80%",
+  ]);
+  expect([0.9995, 0.9998, 1].map((it) => formatPercent(it, 0, 0.9995))).toEqual(["99.95%", "just over 99.95%", "100%"]);
+  expect(formatPercent(0.999, 0, 0.995)).toBe("99.9%");
 });

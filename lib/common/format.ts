@@ -9,25 +9,37 @@ export interface RateLike {
 export const NO_DATA = "no data";
 
 const MOST_DIGITS = 4;
+/** Two shares that differ only past this many decimals differ by the error of floating point. */
+const EXACT_DIGITS = 12;
 const percentOf = (fraction: number, digits: number) => Number((fraction * 100).toFixed(digits));
 
 /** A bar, a cap or any other share that someone chose, as they gave it: 0.855 is "85.5%". */
 export const formatBar = (bar: number) => `${percentOf(bar, MOST_DIGITS)}%`;
 
+/** Only an exact 0 or 1 reads as 0% or 100%: 0.9996 is ">99". */
+function rounded(fraction: number, digits: number) {
+  const [percent, step] = [percentOf(fraction, digits), 10 ** -digits];
+  if (fraction > 0 && percent === 0) return { mark: "<", percent: step, digits };
+  if (fraction < 1 && percent === 100) return { mark: ">", percent: 100 - step, digits };
+  return { mark: "", percent, digits };
+}
+
+const written = ({ mark, percent, digits }: ReturnType<typeof rounded>) => `${mark}${percent.toFixed(digits)}%`;
+
 /**
- * Only an exact 0 or 1 reads as 0% or 100%: 0.9996 is ">99%". Beside a `bar`, it takes as many digits as keep it on its
- * own side of that bar: against 0.8, 0.797 is "79.7%".
+ * Rounding never moves a share onto its `bar`, or across it. Against 0.8, 0.797 takes a decimal and is "79.7%", and
+ * 0.7997, for which that is not enough, is "just under 80%".
  */
-export function formatPercent(fraction: number | null | undefined, leastDigits = 0, bar?: number): string {
+export function formatPercent(fraction: number | null | undefined, digits = 0, bar?: number): string {
   if (fraction == null || !Number.isFinite(fraction)) return NO_DATA;
-  const side = (digits: number) => Math.sign(percentOf(fraction, digits) - percentOf(bar!, MOST_DIGITS));
-  let digits = leastDigits;
-  while (bar !== undefined && side(digits) !== side(MOST_DIGITS)) digits++;
-  const text = (fraction * 100).toFixed(digits);
-  const step = 10 ** -digits;
-  if (fraction > 0 && Number(text) === 0) return `<${step.toFixed(digits)}%`;
-  if (fraction < 1 && Number(text) === 100) return `>${(100 - step).toFixed(digits)}%`;
-  return `${Number(text) === 0 ? (0).toFixed(digits) : text}%`;
+  if (bar === undefined) return written(rounded(fraction, digits));
+  const sideOf = (share: number) => Math.sign(Number((share - bar).toFixed(EXACT_DIGITS)));
+  const side = sideOf(fraction);
+  const faithful = [digits, Math.max(digits, 1)]
+    .map((it) => rounded(fraction, it))
+    .find(({ percent }) => sideOf(percent / 100) === side);
+  if (faithful) return written(faithful);
+  return side === 0 ? formatBar(bar) : `just ${side < 0 ? "under" : "over"} ${formatBar(bar)}`;
 }
 
 /** "84 to 89" */
