@@ -82,6 +82,17 @@ const abstention: Monitor = ({ task, policy, now }, { evaluator, classes }) => {
   });
 };
 
+const SHIFTS = {
+  more: {
+    title: "fails more cases than it used to",
+    causes: "Either the work has got worse, or the judge now fails good work.",
+  },
+  fewer: {
+    title: "fails fewer cases than it used to, and may be missing failures",
+    causes: "Either the work has got better, or the judge now passes bad work.",
+  },
+};
+
 const verdictShift: Monitor = ({ task, now }, { evaluator, days }) => {
   if (!isJudge(evaluator)) return [];
   const from = dayBefore(now, WEEK);
@@ -96,10 +107,10 @@ const verdictShift: Monitor = ({ task, now }, { evaluator, days }) => {
       severity: "warning",
       class: null,
       subject: direction,
-      title: `${titleName(evaluator.key)} fails ${direction} cases than it used to`,
+      title: `${titleName(evaluator.key)} ${SHIFTS[direction].title}`,
       message:
         `It failed ${formatRate(after)} of the cases that it decided in the last ${WEEK} days, and ${formatRate(before)} ` +
-        `in the ${BASELINE_DAYS} days before. Either the work or the judge has changed, and only labels can tell which.`,
+        `in the ${BASELINE_DAYS} days before. ${SHIFTS[direction].causes} Only labels can tell which.`,
       nextStep: drawStep("Sample the last week", task, evaluator, { from }),
     },
   ];
