@@ -45,7 +45,7 @@ test("an owner goes from the overview to a drift, its cases and the sample that 
   await expectAccessible(page);
 
   await card(page, "Waiting for you").getByRole("link", { name: "See what changed" }).click();
-  const headline = card(page, "What changed for old");
+  const headline = card(page, "What changed for Quality judge old");
   await expect(headline).toContainText("it catches 50% (27 to 73) of failures, against 83% (70 to 93) before");
   await expect(card(page, "True pass rate")).toContainText(/From labels.*40% \(.*\) of the work is good/);
   await expect(card(page, "Cost")).toContainText("Not reported");
@@ -102,10 +102,10 @@ test("filters with no data say so, and a comparison opens the cases on which the
   await page.getByLabel("To", { exact: true }).fill(GOOD_DAY);
   await expect(page.getByText("It judged no case under these filters.")).toBeVisible();
   await page.getByRole("button", { name: "Clear" }).click();
-  await expect(card(page, "What changed for old")).toContainText("Since the alarm");
+  await expect(card(page, "What changed for Quality judge old")).toContainText("Since the alarm");
 
   await page.getByRole("navigation", { name: "Task" }).getByRole("link", { name: "Compare" }).click();
-  await expect(page.getByText("new is better at catching failures, by 26.5 points")).toBeVisible();
+  await expect(page.getByText("Quality judge new is better at catching failures, by 26.5 points")).toBeVisible();
   await expect(page.getByText("these figures blend")).toBeVisible();
   await expectAccessible(page);
   const difference = card(page, "Difference in failures caught");

@@ -3,6 +3,7 @@
 import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Notice } from "@/components/ui/notice";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { plural } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useCan } from "@/lib/queries/me";
@@ -23,7 +24,7 @@ export function FreshLabelsNotice({ view }: { view: View }) {
           {judge.canAttest && can("gold.manage") && (
             <ConfirmDialog
               trigger={<Button size="sm">It never saw them</Button>}
-              title={`Attest that ${judge.version} never saw these labels`}
+              title={`Attest that ${evaluatorName(judge.key)} never saw these labels`}
               description="Say so only if no one used them to write its prompt, train it, set its threshold or choose it. They will then count for it. Your word goes in the ledger, and cannot be taken back."
               confirm="Attest"
               reason="How do you know?"

@@ -3,8 +3,8 @@
 import { SealedNote } from "@/components/test-set/sealed-note";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatDay } from "@/lib/common/format";
-import { shortName } from "@/lib/queries/case-filters";
 import type { SliceFilters } from "@/lib/queries/monitoring";
 import { RATES } from "@/lib/rules/calibration/hits";
 import { DifferenceChart } from "./difference-chart";
@@ -30,7 +30,7 @@ export function ComparisonReport({ view, onChange }: { view: CompareView; onChan
                 </Button>
               }
             >
-              {shortName(view.task, key)} drifted on {formatDay(driftedOn)}, so these figures blend how it was with how
+              {evaluatorName(key)} drifted on {formatDay(driftedOn)}, so these figures blend how it was with how
               it is.
             </Notice>
           ),

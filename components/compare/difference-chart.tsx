@@ -5,9 +5,9 @@ import { Bar, CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis,
 import { ChartCard, LegendKey, PointTip } from "@/components/charts/chart-card";
 import { numberFigure, rangeOf, rateFigure, type Figure } from "@/components/charts/figures";
 import { AXIS, BAND, dotStyle, GRID, THRESHOLD, TOOLTIP } from "@/components/charts/theme";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, plural } from "@/lib/common/format";
 import type { Query } from "@/lib/common/paths";
-import { shortName } from "@/lib/queries/case-filters";
 import { casesLink } from "@/lib/queries/case-links";
 import { GOLD_CLASS, type RateName } from "@/lib/rules/calibration/hits";
 import { formatDifference } from "@/lib/rules/dashboards/describe-difference";
@@ -27,7 +27,7 @@ type Props = { view: CompareView; paired: NonNullable<Comparison["paired"]>; rat
 export function DifferenceChart({ view, paired, rate }: Props) {
   const router = useRouter();
   const [a, b] = view.comparison.sides.map(({ key }) => key) as [string, string];
-  const [nameA, nameB] = [a, b].map((key) => shortName(view.task, key));
+  const [nameA, nameB] = [a, b].map((key) => evaluatorName(key));
   const gold = GOLD_CLASS[rate];
   const classes = view.filters.class ? [] : paired.classes;
   const rows: Row[] = [{ class: null, ...paired }, ...classes].map((it) => ({ class: it.class, ...it[rate] }));
@@ -72,8 +72,9 @@ export function DifferenceChart({ view, paired, rate }: Props) {
       legend={
         <>
           <LegendKey color={BAND}>95% interval, in points</LegendKey>
-          <span className="ml-auto wrap-anywhere">
-            ← {nameB} better · {nameA} better →
+          <span className="flex w-full justify-between gap-4 wrap-anywhere">
+            <span>← {nameB} is better</span>
+            <span className="text-right">{nameA} is better →</span>
           </span>
         </>
       }

@@ -1,8 +1,8 @@
 import { RateBar } from "@/components/charts/rate-bar";
 import { Card } from "@/components/ui/card";
 import { Table, type Column } from "@/components/ui/table";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { plural } from "@/lib/common/format";
-import { shortName } from "@/lib/queries/case-filters";
 import { casesLink } from "@/lib/queries/case-links";
 import type { ComparedSide } from "@/lib/schemas/comparison";
 import type { CompareView } from "./view";
@@ -57,8 +57,8 @@ export function DownstreamCard({ view }: { view: CompareView }) {
             className: "min-w-36",
             cell: ({ judge, evaluator }) => (
               <>
-                <div className="font-medium">{shortName(view.task, judge)}</div>
-                <div className="text-muted text-xs wrap-anywhere">against {shortName(view.task, evaluator)}</div>
+                <div className="font-medium">{evaluatorName(judge)}</div>
+                <div className="text-muted text-xs wrap-anywhere">against {evaluatorName(evaluator)}</div>
               </>
             ),
           },

@@ -1,8 +1,8 @@
 import { Card } from "@/components/ui/card";
 import { Stat, StatRow } from "@/components/ui/stat";
 import { Table } from "@/components/ui/table";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, NO_DATA, plural } from "@/lib/common/format";
-import { shortName } from "@/lib/queries/case-filters";
 import type { ComparedSide } from "@/lib/schemas/comparison";
 import { formatScore } from "./format-score";
 import type { CompareView } from "./view";
@@ -16,7 +16,7 @@ const bandName = ({ from, to }: AgainstPeople["matrix"]["judge"][number]) =>
 export function ScoresCard({ view, side }: { view: CompareView; side: ComparedSide }) {
   const { auc, againstPeople: people } = side;
   if (auc.estimate === null && !people) return null;
-  const title = `Scores of ${shortName(view.task, side.key)}`;
+  const title = `Scores of ${evaluatorName(side.key)}`;
   return (
     <Card
       aria-label={title}

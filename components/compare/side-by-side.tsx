@@ -5,9 +5,9 @@ import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Table } from "@/components/ui/table";
 import { Term } from "@/components/ui/term";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, formatDuration, formatMoney, plural } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
-import { shortName } from "@/lib/queries/case-filters";
 import { pairsFigure, RATE_CASES } from "@/lib/queries/case-links";
 import { barOf, RATE_NAMES, RATES } from "@/lib/rules/calibration/hits";
 import { describeDifference } from "@/lib/rules/dashboards/describe-difference";
@@ -57,7 +57,7 @@ function linesOf(view: CompareView): Line[] {
 export function SideBySide({ view }: { view: CompareView }) {
   const { task, comparison } = view;
   const { cases, sides, paired } = comparison;
-  const names = sides.map(({ key }) => shortName(task, key));
+  const names = sides.map(({ key }) => evaluatorName(key));
   const tuned = names.filter((_, at) => sides[at]!.olderGold > 0);
   const judged = paired ? "both judged" : "it judged";
   return (

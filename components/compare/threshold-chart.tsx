@@ -6,8 +6,8 @@ import { ChartCard, LegendKey, PointTip } from "@/components/charts/chart-card";
 import { numberFigure, rangeOf, rateFigure } from "@/components/charts/figures";
 import { AXIS, GRID, lineStyle, seriesColor, TOOLTIP } from "@/components/charts/theme";
 import { Badge } from "@/components/ui/badge";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatPercent } from "@/lib/common/format";
-import { shortName } from "@/lib/queries/case-filters";
 import { RATE_NAMES, RATES } from "@/lib/rules/calibration/hits";
 import type { ComparedSide } from "@/lib/schemas/comparison";
 import { formatScore } from "./format-score";
@@ -20,7 +20,7 @@ const balanceOf = ({ tpr, tnr }: Point) => (tpr.estimate ?? 0) + (tnr.estimate ?
 
 /** The trade between the two rates as the line between pass and fail moves. */
 export function ThresholdChart({ view, side }: { view: CompareView; side: ComparedSide }) {
-  const name = shortName(view.task, side.key);
+  const name = evaluatorName(side.key);
   const rows = side.thresholds;
   const [picked, setPicked] = useState<number>();
   const best = rows.map(balanceOf).indexOf(Math.max(...rows.map(balanceOf)));

@@ -8,8 +8,9 @@ import { ButtonLink } from "@/components/ui/button";
 import { Segmented } from "@/components/ui/choice";
 import { Select } from "@/components/ui/field";
 import { QueryView } from "@/components/ui/query-view";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { taskPath, withQuery } from "@/lib/common/paths";
-import { machineEvaluators, shortName } from "@/lib/queries/case-filters";
+import { machineEvaluators } from "@/lib/queries/case-filters";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { LIVE, SLICE_FILTERS, useAlerts } from "@/lib/queries/monitoring";
 import { useUrlFilters } from "@/lib/queries/url";
@@ -18,7 +19,7 @@ import type { TaskDetail } from "@/lib/schemas/task";
 import { EvaluatorTrend } from "./evaluator-trend";
 import { Headline } from "./headline";
 
-const MOST_SEGMENTS = 5;
+const MOST_SEGMENTS = 4;
 
 /** One evaluator over time. It opens on the judge in most trouble. */
 export function DriftView({ task, health }: { task: TaskDetail; health: TaskHealth }) {
@@ -39,7 +40,7 @@ export function DriftView({ task, health }: { task: TaskDetail; health: TaskHeal
     value: key,
     label: (
       <>
-        {shortName(task, key)}
+        {evaluatorName(key)}
         {alertsOf(key).length > 0 && <CircleAlert role="img" aria-label="has alerts" className="text-warn size-3.5" />}
       </>
     ),
@@ -54,7 +55,7 @@ export function DriftView({ task, health }: { task: TaskDetail; health: TaskHeal
               className="w-64"
               options={evaluators.map(({ key }) => ({
                 value: key,
-                label: shortName(task, key) + (alertsOf(key).length ? " (has alerts)" : ""),
+                label: evaluatorName(key) + (alertsOf(key).length ? " (has alerts)" : ""),
               }))}
               value={chosen}
               onChange={({ target }) => choose({ evaluator: target.value })}
@@ -79,7 +80,7 @@ export function DriftView({ task, health }: { task: TaskDetail; health: TaskHeal
       <QueryView query={query}>
         {(trend) => {
           const { evaluator: key, traffic } = trend;
-          const look = { task: task.task, name: shortName(task, key), filters, bars: health.bars, trend };
+          const look = { task: task.task, name: evaluatorName(key), filters, bars: health.bars, trend };
           const evaluator = evaluators.find((it) => it.key === key);
           return (
             <div aria-busy={query.isPlaceholderData} className="space-y-4 transition-opacity aria-busy:opacity-60">

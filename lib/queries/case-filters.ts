@@ -1,4 +1,3 @@
-import { evaluatorName } from "@/lib/common/evaluator-name";
 import type { TaskDetail } from "@/lib/schemas/task";
 
 export const FILTER_NAMES = [
@@ -43,10 +42,3 @@ export const machineEvaluators = (task: Pick<TaskDetail, "evaluators">) =>
 export const labelledProperties = (task: TaskDetail) => [
   ...new Set(task.evaluators.filter((it) => it.technique === "human").map((it) => it.property)),
 ];
-
-/** An evaluator by its version alone, where that says which one is meant. */
-export function shortName(task: Pick<TaskDetail, "evaluators">, key: string) {
-  const version = task.evaluators.find((it) => it.key === key)?.version ?? key;
-  const namesakes = machineEvaluators(task).filter((it) => it.version === version);
-  return namesakes.length === 1 && /\D/.test(version) ? version : evaluatorName(key);
-}

@@ -6,7 +6,8 @@ import { ComparisonReport } from "@/components/compare/comparison-report";
 import { Select } from "@/components/ui/field";
 import { PageHeader } from "@/components/ui/page-header";
 import { QueryView } from "@/components/ui/query-view";
-import { machineEvaluators, shortName } from "@/lib/queries/case-filters";
+import { evaluatorOptions } from "@/lib/common/evaluator-name";
+import { machineEvaluators } from "@/lib/queries/case-filters";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { SLICE_FILTERS } from "@/lib/queries/monitoring";
 import { useTask, useTaskName } from "@/lib/queries/task";
@@ -29,12 +30,12 @@ function Compare({ task }: { task: TaskDetail }) {
   const query = useApiQuery("GET /tasks/{task}/comparison", a ? { task: task.task, ...filters, a, b } : null);
   if (!a) return <NoJudges task={task.task} />;
 
-  const options = (list: typeof evaluators) => list.map(({ key }) => ({ value: key, label: shortName(task, key) }));
+  const options = (list: typeof evaluators) => evaluatorOptions(list.map(({ key }) => key));
   const pickers = (
     <>
       <Select
         aria-label="Evaluator"
-        className="w-36 sm:w-48"
+        className="w-64"
         options={options(evaluators)}
         value={a}
         onChange={({ target }) => choose({ a: target.value, b: null })}
@@ -44,7 +45,7 @@ function Compare({ task }: { task: TaskDetail }) {
           <span className="text-muted">against</span>
           <Select
             aria-label="Against"
-            className="w-36 sm:w-48"
+            className="w-64"
             options={options(rivals)}
             value={b}
             onChange={({ target }) => choose({ a, b: target.value })}
