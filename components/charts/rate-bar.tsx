@@ -68,7 +68,9 @@ export function RateBar(props: RateBarProps) {
         <span className={clsx("font-semibold whitespace-nowrap", label && "mr-1 text-2xl tracking-tight")}>
           {formatPercent(rate.estimate, digits, bar)}
         </span>{" "}
-        <span className={clsx("text-muted whitespace-nowrap", !label && "text-xs")}>{formatInterval(rate, digits, bar)}</span>
+        <span className={clsx("text-muted whitespace-nowrap", !label && "text-xs")}>
+          {formatInterval(rate, digits, bar)}
+        </span>
       </>
     );
   const value = (

@@ -30,8 +30,7 @@ export function ComparisonReport({ view, onChange }: { view: CompareView; onChan
                 </Button>
               }
             >
-              {evaluatorName(key)} drifted on {formatDay(driftedOn)}, so these figures blend how it was with how
-              it is.
+              {evaluatorName(key)} drifted on {formatDay(driftedOn)}, so these figures blend how it was with how it is.
             </Notice>
           ),
       )}

@@ -18,7 +18,12 @@ export const proposedSchema = z.object({
 });
 export type Proposed = z.infer<typeof proposedSchema>;
 
-export const previewSchema = z.object({ summary: z.string(), eligible: z.boolean(), checks: z.array(checkSchema) });
+export const previewSchema = z.object({
+  summary: z.string(),
+  eligible: z.boolean(),
+  checks: z.array(checkSchema),
+  openMotion: z.int().nullable().describe("The motion that is already open on the same change"),
+});
 export type Preview = z.infer<typeof previewSchema>;
 
 export const newVoteSchema = z.strictObject({
@@ -80,6 +85,7 @@ export const motionSchema = motionSummarySchema.extend({
   evidence: motionEvidenceSchema.omit({ cited: true, checks: true }),
   votes: z.array(z.object({ voter: voterSchema, decision: voteDecisionSchema, reason: z.string(), at: timeSchema })),
   waitingFor: z.array(voterSchema).describe("The governors who may still vote"),
+  heldCases: z.int().describe("The task's cases that the gate holds now. 0 once the motion has ended"),
   entries: z.array(z.object({ seq: z.int(), type: z.string(), at: timeSchema, hash: z.string() })),
 });
 export type Motion = z.infer<typeof motionSchema>;

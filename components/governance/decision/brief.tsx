@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { formatDay } from "@/lib/common/format";
 import { consequencesOf } from "@/lib/rules/governance/briefing";
+import { fateOfHeldCases } from "@/lib/rules/governance/held-cases";
 import { whatGetsThrough, type Answer } from "@/lib/rules/governance/what-gets-through";
 import { whatItCosts } from "@/lib/rules/governance/what-it-costs";
 import { inPlainWords } from "@/lib/rules/plain-names";
@@ -36,14 +37,14 @@ function Said({ lead, notes, where, children }: Answer & { where?: string; child
   );
 }
 
-/** What a governor needs first, for every kind of motion. All of it follows from the frozen evidence. */
-export function Brief({ motion: { evidence, checks, proposer, reason, status } }: Decision) {
+/** What a governor needs first, for every kind of motion. All but the count of held cases is frozen evidence. */
+export function Brief({ motion: { evidence, checks, proposer, reason, status, heldCases } }: Decision) {
   const [change = "", ...also] = consequencesOf(evidence);
   const cause = evidence.proposal ? "" : checks.map(({ message }) => message).join(" ");
   return (
     <Card flush aria-label="In short" className="divide-y">
       <Question title={status === "open" || status === "approved" ? "What changes" : "What would have changed"}>
-        <Said lead={change} notes={also} />
+        <Said lead={change} notes={heldCases ? [...also, fateOfHeldCases(evidence, heldCases)] : also} />
       </Question>
       <Question title="What it costs or saves">
         {whatItCosts(evidence).map(({ loads, ...said }, at) => (

@@ -7,6 +7,7 @@ import { recordsOf } from "@/lib/server/core/ledger/read-records";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { calibrateJudges } from "@/lib/server/evidence/calibration/calibrate-judges";
 import { sumVerdicts } from "@/lib/server/evidence/traffic/sum-verdicts";
+import { countHeldCases } from "@/lib/server/governance/gate/holds";
 import { previewSuspensions } from "@/lib/server/governance/suspension/suspend-judges";
 
 const LINEAGE = 200;
@@ -63,13 +64,14 @@ export const getGovernance = taskOperation("read", async (given): Promise<Govern
   return { state, evaluators, lineage, gate: await gateActivity(context) };
 });
 
-async function gateActivity({ db, task, now }: TaskContext) {
+async function gateActivity(context: TaskContext) {
+  const { db, task, now } = context;
   const answers = await db.orm.gateAnswer.groupBy({
     by: ["decision"],
     where: { taskId: task.id, at: { gte: addDays(now, -7) } },
     _count: true,
   });
   const count = (wanted: string) => answers.find(({ decision }) => decision === wanted)?._count ?? 0;
-  const waiting = await db.orm.hold.count({ where: { taskId: task.id, state: "open", expiresAt: { gt: now } } });
+  const waiting = await countHeldCases(context);
   return { allow: count("allow"), hold: count("hold"), block: count("block"), waiting };
 }

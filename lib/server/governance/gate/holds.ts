@@ -24,6 +24,10 @@ export async function declareHumanEvaluators(context: TaskContext, properties: s
   });
 }
 
+/** How many of the task's cases wait for a person now. */
+export const countHeldCases = ({ db, task, now }: TaskContext) =>
+  db.orm.hold.count({ where: { taskId: task.id, state: "open", expiresAt: { gt: now } } });
+
 /** Takes a case off the front of the queue, and tells the runtime what became of it. */
 export async function endHold(tx: Tx, { task, now }: TaskContext, found: GatedCase, { decision, reasons }: Ruling) {
   const state = reasons[0]!.code === "hold_expired" ? "expired" : "ended";

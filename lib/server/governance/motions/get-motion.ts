@@ -9,6 +9,7 @@ import { operation } from "@/lib/server/core/access/operation";
 import { governorsOf, mayJudge, toVoter, VOTER } from "@/lib/server/core/people/voters";
 import { findTask, visibleTasks, type Task } from "@/lib/server/core/tasks/find-task";
 import { withNoteTexts } from "@/lib/server/evidence/rubrics/example-notes";
+import { countHeldCases } from "@/lib/server/governance/gate/holds";
 import type { Prisma } from "@/lib/server/platform/db";
 import { newestRows } from "@/lib/server/platform/db/row-page";
 import type { Download } from "@/lib/server/platform/downloads/formats";
@@ -107,6 +108,7 @@ export const getMotion = operation("read", async (context, { id }: { id: string 
       at: at.toISOString(),
     })),
     waitingFor: governors.filter((it) => mayJudge(it.id, motion) && !votes.some(({ userId }) => userId === it.id)),
+    heldCases: summary.status === "open" ? await countHeldCases({ ...context, task }) : 0,
     entries: entries.map((it) => ({ ...it, at: it.at.toISOString() })),
   };
 });

@@ -50,6 +50,41 @@ describe("a motion", () => {
     await expect(app.db.orm.motionEvidence.deleteMany()).rejects.toThrow(/append-only/);
   });
 
+  it("is refused while one on the same change is open, even when they are sent at once", async () => {
+    const task = await governedTask(app, { judges: ["a", "b"] });
+    await task.label(enough);
+    const owners = [task.owner, await app.person("owner"), await app.person("owner")];
+    const answers = await Promise.all(
+      owners.map((it, at) => it.try.post(`${task.path}/motions`, { ...succession(), reason: `Reason ${at}` })),
+    );
+    const { id } = answers.find(({ error }) => !error).body;
+    const refusal = {
+      status: 409,
+      error: {
+        code: "motion_already_open",
+        message: expect.stringContaining(`Motion ${id} `),
+        details: { motion: id },
+      },
+    };
+    expect(answers.filter(({ error }) => error)).toMatchObject([refusal, refusal]);
+    const twinOf = async (proposal) => (await task.owner.post(`${task.path}/motions/preview`, proposal)).openMotion;
+    expect([await twinOf(succession()), await twinOf(succession("b"))]).toEqual([id, null]);
+
+    // A motion that has ended, or gone stale, is in no one's way.
+    await task.owner.post(`/motions/${id}/withdrawal`, { reason: "Too early" });
+    expect((await task.propose(succession())).body.status).toBe("open");
+    await task.owner.patch(`${task.path}/policy`, { minLabels: 31 });
+    await task.trust();
+
+    // The change counts, and not the summary or how the request put it.
+    const rubric = (text) => ({ kind: "rubric", rubric: { ref: "r", criteria: [{ id: "c", text, required: true }] } });
+    const policy = (fields) => ({ kind: "policy", policy: { margin: 0.1, ...fields } });
+    const codes = [];
+    for (const it of [rubric("x"), rubric("y"), rubric("x"), policy(), policy({ quorum: 1 }), policy({ minTpr: 0.7 })])
+      codes.push((await task.propose(it)).error?.code ?? "open");
+    expect(codes).toEqual(["open", "open", "motion_already_open", "open", "motion_already_open", "open"]);
+  });
+
   it("takes votes only from other governors who reach the task", async () => {
     const both = await app.person(["owner", "governor", "reviewer"]);
     const task = await governedTask(app, {}, { owner: both });

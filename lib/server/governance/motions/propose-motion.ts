@@ -1,4 +1,4 @@
-import { invalid } from "@/lib/common/problem";
+import { conflict, invalid } from "@/lib/common/problem";
 import { summaryOf } from "@/lib/rules/governance/effect";
 import { checksOf, isEligible, refusalOf } from "@/lib/rules/governance/eligibility";
 import type { NewMotion, Preview, Proposed } from "@/lib/schemas/motion";
@@ -7,6 +7,7 @@ import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import { storeNotes, withNoteDigests } from "@/lib/server/evidence/rubrics/example-notes";
 import { previewSuspensions, suspendFailingJudges } from "@/lib/server/governance/suspension/suspend-judges";
 import { decideOnEvidence } from "./decide-on-evidence";
+import { findOpenTwin } from "./find-open-twin";
 import { gather, gatherEvidence, groundsOf } from "./gather-evidence";
 import { openMotion } from "./life-cycle";
 import { refuseStaleProposal } from "./proposed-edit";
@@ -28,6 +29,12 @@ export const proposeMotion = taskOperation(
         const evidence = await read();
         const { checks } = evidence;
         if (!isEligible(checks)) throw invalid("not_eligible", refusalOf(checks), checks);
+        // The ledger is locked, so of two that are sent at once the second finds the first.
+        const motion = await findOpenTwin(tx, task, evidence);
+        if (motion !== null) {
+          const message = `Motion ${motion} is already open on this change. Wait for its votes, or withdraw it first.`;
+          throw conflict("motion_already_open", message, { motion });
+        }
         return { ...(await openMotion(tx, context, task, evidence, reason)), checks };
       },
     );
@@ -39,5 +46,6 @@ export const previewMotion = taskOperation("read", async (given, proposal: Propo
   const context = await previewSuspensions(given);
   const grounds = groundsOf(context, (await gather(context, asFrozen(proposal))).facts);
   const checks = checksOf(grounds);
-  return { summary: summaryOf(grounds), eligible: isEligible(checks), checks };
+  const twin = await findOpenTwin(context.db, context.task, grounds);
+  return { summary: summaryOf(grounds), eligible: isEligible(checks), checks, openMotion: twin };
 });
