@@ -13,14 +13,16 @@ export type Gap = { taskId: number; after: number; last: number; isNewest: boole
 /** The gaps of one task, or of all: its newest cases, and those whose block was dropped when some text was erased. */
 export function findGaps(db: Tx, taskId?: number) {
   const tasks = Prisma.sql`SELECT id FROM tasks WHERE NOT deleted AND ${taskId ? Prisma.sql`id = ${taskId}` : true}`;
+  // The last case before each edge takes one step of the index. Given `task_id = …` too, it starts from the task's end.
   return db.query<Gap[]>`
     SELECT t.id AS "taskId", edge.after, c.id AS last, edge.before = ${LAST_ID}::int AS "isNewest"
     FROM (${tasks}) t,
       LATERAL (SELECT coalesce(lag(last_case) OVER (ORDER BY last_case), 0) AS after, first_case AS before
         FROM (SELECT first_case, last_case FROM search_blocks WHERE task_id = t.id
           UNION ALL SELECT ${LAST_ID}::int, ${LAST_ID}::int) blocks) edge,
-      LATERAL (SELECT id FROM cases WHERE (task_id, id) > (t.id, edge.after) AND (task_id, id) < (t.id, edge.before)
-        AND task_id = t.id ORDER BY task_id DESC, id DESC LIMIT 1) c`;
+      LATERAL (SELECT task_id, id FROM cases WHERE (task_id, id) < (t.id, edge.before)
+        ORDER BY task_id DESC, id DESC LIMIT 1) c
+    WHERE c.task_id = t.id AND c.id > edge.after`;
 }
 
 export type SizedCase = { id: number; bytes: number; maxWidth: number };

@@ -112,6 +112,24 @@ test("large batches are indexed behind the ingest, and a search reads only cases
   expect(await count({ q: "word0", upTo: 10 })).toMatchObject({ exact: false });
 }, 60_000);
 
+test("finding what is left to index reads a case for each block, however many the task has", async () => {
+  const { name, path } = await newTask(owner);
+  await owner.post(`${path}/cases`, { cases: Array.from({ length: 3_000 }, (_, n) => aCase(n)) });
+  await index(200);
+  await owner.post(`${path}/cases`, { cases: [aCase("newest")] });
+  await app.db.execute`ANALYZE cases`;
+  const taskId = await idOf(name);
+  const { gaps, read } = await app.db.transaction(async (tx) => {
+    const entriesRead = async () =>
+      (await tx.query`SELECT sum(pg_stat_get_xact_tuples_returned(oid) + pg_stat_get_xact_blocks_fetched(oid))::int AS n
+        FROM pg_class WHERE relname = 'cases' OR relname LIKE 'cases\\_%'`)[0].n;
+    const before = await entriesRead();
+    return { gaps: await findGaps(tx, taskId), read: (await entriesRead()) - before };
+  });
+  expect(gaps).toMatchObject([{ isNewest: true }]);
+  expect(read).toBeLessThan(6 * (await blocksOf(name)));
+});
+
 test("erased text leaves the index at once, even from a block that was being built", async () => {
   const { name, path } = await newTask(owner);
   const cases = ["zebra", "okapi", "gazelle", "ibex"].map((word) => aCase(`id-${word[0]}`, {}, { input: word }));
