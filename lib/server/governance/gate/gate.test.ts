@@ -33,6 +33,20 @@ describe("at hitl", () => {
     expect(await task.owner.post("/review/next", { task: task.name })).toBeNull();
   });
 
+  it("lets a reviewer take back the label that ended a hold, and answers by the new one", async () => {
+    const task = await governedTask(app);
+    await task.gate("slip", {});
+    const { assignment } = await task.owner.post("/review/next", { task: task.name });
+    const act = (action, verdict) =>
+      task.owner.post(`/review/${assignment}/${action}`, verdict && { labels: [{ property: "quality", verdict }] });
+    await act("label", "pass");
+    expect(await task.gate("slip")).toBe("allow person_passed");
+    await act("undo");
+    await act("renew");
+    await act("label", "fail");
+    expect(await task.gate("slip")).toBe("block person_failed");
+  });
+
   it("records each new answer once, with its verdicts and the ledger's head, and lets no one change it", async () => {
     const task = await governedTask(app);
     const worker = await app.key("worker");

@@ -18,7 +18,7 @@ export const alreadyLabelled = () => conflict("labelled", "You have labelled thi
 
 /** Holds the case afresh for those of its properties that still have a slot, if any has. Needs `caseLock`. */
 export async function renewLease(tx: Tx, context: Context, task: Task, assignment: AssignmentRow) {
-  const open = await tx.run(selectOpenProperties(context, task, assignment.caseId));
+  const open = await tx.run(selectOpenProperties(context, task, assignment.caseId, assignment.labelIds.length > 0));
   const properties = assignment.properties.filter((property) => open.includes(property));
   if (!properties.length) return null;
   return saveAssignment(tx, { ...assignment, ...leaseFrom(context.now), properties });

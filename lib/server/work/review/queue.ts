@@ -23,6 +23,7 @@ export const FREE_SLOTS = Prisma.sql`greatest(1, q.needed - cardinality(q.raters
  */
 export function queueOf({ actor, now }: Context, tasks: Task[]) {
   const scope = JSON.stringify(tasks.map((it) => ({ id: it.id, name: it.name, properties: labelledProperties(it) })));
+  const open = Prisma.sql`q.task_id = t.id AND q.open AND q.property = ANY(t.properties)`;
   return {
     sets: Prisma.sql`
       scope AS MATERIALIZED (
@@ -37,7 +38,8 @@ export function queueOf({ actor, now }: Context, tasks: Task[]) {
             WHERE case_id = a.case_id AND property = p.property OFFSET 0) item
         WHERE a.state = 'held' AND a.expires_at > ${now} AND a.user_id <> ${actor.id}
         GROUP BY a.case_id, p.property, item.slots HAVING count(*) >= item.slots)`,
-    wanted: Prisma.sql`q.task_id = t.id AND q.open AND q.property = ANY(t.properties)
+    open,
+    wanted: Prisma.sql`${open}
       AND (q.sample_id IS NOT NULL OR q.handpicked OR q.follow_up OR q.held_until IS NULL OR q.held_until > ${now})`,
     readable: Prisma.sql`EXISTS (SELECT FROM case_texts WHERE case_id = q.case_id OFFSET 0)`,
     mine: Prisma.sql`(${raterOf(actor.id)} <> ALL(q.raters) AND (q.class IS NULL OR q.class <> ALL(t.barred)))`,
@@ -74,13 +76,16 @@ export function firstInQueue(db: Tx, context: Context, tasks: Task[], except: nu
     UNION ALL ${first(Prisma.sql`NOT q.follow_up AND (${urgent}) IS NOT TRUE`, "q.place")}`;
 }
 
-/** The properties of a case that the queue would give this person now. */
-export function selectOpenProperties(context: Context, task: Task, caseId: number) {
-  const { sets, wanted, readable, mine, taken } = queueOf(context, [task]);
-  const open = queryStatement<{ property: string }[]>`${PREPARED} WITH ${sets}
+/**
+ * The properties of a case that the queue would give this person now. One who has taken back a label gets the case again
+ * even if that label ended the hold that queued it.
+ */
+export function selectOpenProperties(context: Context, task: Task, caseId: number, afterUndo = false) {
+  const { sets, open, wanted, readable, mine, taken } = queueOf(context, [task]);
+  const found = queryStatement<{ property: string }[]>`${PREPARED} WITH ${sets}
     SELECT q.property FROM (SELECT * FROM queue_items WHERE case_id = ${caseId} OFFSET 0) q, scope t
-    WHERE ${wanted} AND ${readable} AND ${mine} AND NOT ${taken}`;
-  return mapResult(open, (rows) =>
+    WHERE ${afterUndo ? open : wanted} AND ${readable} AND ${mine} AND NOT ${taken}`;
+  return mapResult(found, (rows) =>
     labelledProperties(task).filter((it) => rows.some(({ property }) => property === it)),
   );
 }
