@@ -45,7 +45,7 @@ function describeLead(rivals: NamedJudge[]) {
   const [stronger] = having("trade-off", "reversed");
   const needed = open[0]?.lead!.labelsNeeded;
   return [
-    open.length > 0 && `Its lead over ${namesOf(open)} could be luck.`,
+    open.length > 0 && `By a test strict enough to check every day, its lead over ${namesOf(open)} could be luck.`,
     needed && `About ${plural(needed, "more label")} like these would tell it from ${open[0]!.name}.`,
     real.length > 0 && `It is shown to be better than ${namesOf(real)}.`,
     stronger && `${stronger.name} is better at ${formatList(stronger.lead!.leaderWorseAt.map((rate) => DOING[rate]))}.`,

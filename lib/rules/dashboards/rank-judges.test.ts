@@ -40,7 +40,7 @@ test("a lead is real only where the same cases show it", () => {
   expect(results(ranked)).toEqual(["a leads", "b not-shown", "c real"]);
   expect(ranked[2].lead).toMatchObject({ cases: 322, leaderBetterAt: ["tpr"], leaderWorseAt: [] });
   expect(describeRanking(ranked).lead).toMatch(
-    /^Its lead over b could be luck\. About [\d,]+ more labels like these would tell it from b\. It is shown to be better than c\.$/,
+    /^By a test strict enough to check every day, its lead over b could be luck\. About [\d,]+ more labels like these would tell it from b\. It is shown to be better than c\.$/,
   );
   const traded = contest("ab", [...RIGHT, [20, "fail", "b"], [15, "pass", "a"]]);
   expect(results(traded)).toEqual(["a leads", "b trade-off"]);
