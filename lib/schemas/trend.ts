@@ -38,7 +38,16 @@ const goldTrendSchema = z.object({
       "Pairs in the test set. `change` and `rates` leave them out, and so does `period` of a slice narrower than a class",
     ),
   change: z
-    .object({ day: z.iso.date(), atAlarm: z.boolean(), before: goldRatesSchema, after: goldRatesSchema })
+    .object({
+      day: z.iso.date(),
+      atAlarm: z.boolean(),
+      fellFrom: z.iso
+        .date()
+        .nullable()
+        .describe("When the fall behind the alarm most likely began. `before` ends there"),
+      before: goldRatesSchema,
+      after: goldRatesSchema,
+    })
     .describe(
       "Either side of the last alarm while it stands, and otherwise of the day two weeks ago, within the calibration period",
     ),

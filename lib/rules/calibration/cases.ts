@@ -175,6 +175,11 @@ export class Cases<It extends DrawnCase = GoldCase> {
     return to - from === this.length ? this : new Cases<It>(this.table, this.rows.subarray(from, to));
   }
 
+  before(order: string) {
+    const end = firstWhere(this.length, (at) => this.at(at)!.order >= order);
+    return new Cases<It>(this.table, this.rows.subarray(0, end));
+  }
+
   /** The cases of each day that has any. */
   *days(): Generator<[day: string, cases: Cases<It>]> {
     for (let rest = this as Cases<It>; rest.length;) {

@@ -29,13 +29,15 @@ export function describeChange({
 }: Pick<GoldTrend, "status" | "alarm" | "period" | "change" | "sealed">): string {
   const { before, after } = change;
   const day = formatDay(change.day);
+  const earlier = change.fellFrom ? "before the fall" : "before";
   const against = (rate: RateName) =>
-    does(after, rate) + (before[rate].estimate === null ? "" : `, against ${formatRate(before[rate])} before`);
+    does(after, rate) + (before[rate].estimate === null ? "" : `, against ${formatRate(before[rate])} ${earlier}`);
 
   if (alarm?.stands) {
+    const drifted = change.fellFrom ? `It has drifted, from about ${formatDay(change.fellFrom)}.` : "It has drifted.";
     return after[alarm.rate].estimate === null
-      ? `It has drifted: the alarm rose on ${day}. No later label here shows how it does now.`
-      : `It has drifted. Since the alarm on ${day} it ${against(alarm.rate)}.`;
+      ? `${drifted} The alarm rose on ${day}. No later label here shows how it does now.`
+      : `${drifted} Since the alarm on ${day} it ${against(alarm.rate)}.`;
   }
   const fallen = RATES.find((rate) => after[rate].upper < before[rate].lower);
   if (status === "meets" && known(period).length) {

@@ -4,6 +4,7 @@ import { designOfClass, type Calibration } from "../calibration/calibrate";
 import { dayOf, isWorking } from "../calibration/calibration-data";
 import { NO_CASES, type Cases } from "../calibration/cases";
 import { OCCURRED_AT } from "../calibration/columns";
+import { startOfFall } from "../calibration/drift";
 import { byRate } from "../calibration/hits";
 import { mayTotalSealed } from "../calibration/holdout";
 import { goldRates, settledIn } from "./gold-rates";
@@ -27,6 +28,7 @@ export function goldTrend({ designs, drift }: Calibration, { judge, slice, range
   const ratesOf = (pairs: Cases) => goldRates(design, pairs, judge);
   const alarm = drift.periods.at(-2)?.alarm;
   const split = drift.standingAlarm?.order ?? recentFrom;
+  const fall = drift.standingAlarm && startOfFall(drift.periods.at(-2)!);
   return {
     alarm: alarm ? { day: dayOf(alarm.order), rate: alarm.rate, stands: drift.standingAlarm !== null } : null,
     watchedAfter: drift.periods.at(-1)!.provenOn,
@@ -35,7 +37,8 @@ export function goldTrend({ designs, drift }: Calibration, { judge, slice, range
     change: {
       day: dayOf(split),
       atAlarm: drift.standingAlarm !== null,
-      before: ratesOf(compared.between("", split)),
+      fellFrom: fall ? dayOf(fall.order) : null,
+      before: ratesOf(fall ? compared.before(fall.order) : compared.between("", split)),
       after: ratesOf(compared.between(split)),
     },
     rates: range ? rateSpans(range, working).map(({ span, pairs }) => ({ ...span, ...ratesOf(pairs) })) : [],

@@ -25,7 +25,8 @@ test("a fall shows in the rates, the drift score, the marks and the sentence", a
   expect(on(gold.rates, "2026-06-01").tpr).toEqual(NO_DATA);
   expect(marks.map(({ day, kind }) => `${day} ${kind}`)).toEqual(["2026-05-22 worker", "2026-05-22 alarm"]);
   expect(describeChange(gold)).toBe(
-    "It has drifted. Since the alarm on 22 May 2026 it catches 50% (34 to 66) of failures, against 83% (70 to 93) before.",
+    "It has drifted, from about 20 May 2026. Since the alarm on 22 May 2026 it catches 50% (34 to 66) of failures, " +
+      "against 100% (91 to 100) before the fall.",
   );
   expect((await task.read("trend", { worker: "w2" })).gold.rates[0]).toMatchObject({ goldFails: 1, goldPasses: 0 });
 });

@@ -121,8 +121,10 @@ test("finding what is left to index reads a case for each block, however many th
   const taskId = await idOf(name);
   const { gaps, read } = await app.db.transaction(async (tx) => {
     const entriesRead = async () =>
-      (await tx.query`SELECT sum(pg_stat_get_xact_tuples_returned(oid) + pg_stat_get_xact_blocks_fetched(oid))::int AS n
-        FROM pg_class WHERE relname = 'cases' OR relname LIKE 'cases\\_%'`)[0].n;
+      (
+        await tx.query`SELECT sum(pg_stat_get_xact_tuples_returned(oid) + pg_stat_get_xact_blocks_fetched(oid))::int AS n
+        FROM pg_class WHERE relname = 'cases' OR relname LIKE 'cases\\_%'`
+      )[0].n;
     const before = await entriesRead();
     return { gaps: await findGaps(tx, taskId), read: (await entriesRead()) - before };
   });

@@ -51,7 +51,14 @@ async function whileBusy(work) {
 const buffers = `shared_buffers=${isNew ? 4 : 128}MB`;
 // ANALYZE holds the one connection while it samples 300 rows for each unit of this. The default of 100 takes 0.3 s a table.
 const statistics = "default_statistics_target=20";
-const settings = [buffers, statistics, "wal_sync_method=fsync", "TimeZone=UTC", "work_mem=16MB", "random_page_cost=1.1"];
+const settings = [
+  buffers,
+  statistics,
+  "wal_sync_method=fsync",
+  "TimeZone=UTC",
+  "work_mem=16MB",
+  "random_page_cost=1.1",
+];
 const database = await whileBusy(() =>
   PGlite.create({
     fs: new DurableFS(directory),
