@@ -1,7 +1,12 @@
-import { countPasses, type Scored } from "./scores";
+import type { Scored } from "./scores";
 
-/** A case with gold, the first judge's score, and whether the second judge agreed with the gold. */
-export type Staged = Scored & { secondIsRight: boolean };
+/** A case with gold, and what each judge made of it. */
+export type Staged = Omit<Scored, "score"> & {
+  /** Null if the first judge abstained, erred or gave no score, so that any band passes the case on. */
+  score: number | null;
+  /** Null if the second judge abstained. That is in neither rate, as in calibration. */
+  secondIsRight: boolean | null;
+};
 
 /** The first judge fails what scores under `failBelow`, and passes what scores over `passAbove`. Null decides nothing. */
 export type Band = { failBelow: number | null; passAbove: number | null };
@@ -20,47 +25,69 @@ export function decideFirst(score: number, { failBelow, passAbove }: Band): "pas
   return passAbove !== null && score > passAbove ? "pass" : null;
 }
 
-export function measureBand(cases: Staged[], band: Band): CascadePoint {
-  const right = [0, 0];
-  let decided = 0;
-  for (const { score, pass, secondIsRight } of cases) {
-    const first = decideFirst(score, band);
-    if (first) decided++;
-    right[Number(pass)]! += Number(first ? (first === "pass") === pass : secondIsRight);
-  }
-  const passes = countPasses(cases);
-  const [tpr, tnr] = [right[0]! / (cases.length - passes), right[1]! / passes];
-  return { failBelow: band.failBelow, passAbove: band.passAbove, decidedShare: decided / cases.length, tpr, tnr };
+/** The weight of some cases of one gold class: of all, of those that the second judge answered, and of those it got right. */
+type ClassSums = { all: number; answered: number; right: number };
+type Sums = { fails: ClassSums; passes: ClassSums };
+
+function plus(sums: Sums, { pass, weight = 1, secondIsRight }: Staged): Sums {
+  const name = pass ? "passes" : "fails";
+  const { all, answered, right } = sums[name];
+  const own = {
+    all: all + weight,
+    answered: answered + (secondIsRight === null ? 0 : weight),
+    right: right + (secondIsRight ? weight : 0),
+  };
+  return { ...sums, [name]: own };
 }
 
-/** Every band on a grid of ranks, from running counts, so the work past sorting does not grow with the cases. */
+const NOTHING: ClassSums = { all: 0, answered: 0, right: 0 };
+const sumsOf = (cases: Staged[]) => cases.reduce(plus, { fails: NOTHING, passes: NOTHING });
+
+/** What a band does, from the sums of the cases that the first judge fails, of those that it does not pass, and of all. */
+function pointOf({ failBelow, passAbove }: Band, failed: Sums, notPassed: Sums, total: Sums): CascadePoint {
+  const passedOn = (name: keyof Sums, part: keyof ClassSums) => notPassed[name][part] - failed[name][part];
+  const rateOf = (name: keyof Sums, rightAtOnce: number) =>
+    (rightAtOnce + passedOn(name, "right")) / (total[name].all - passedOn(name, "all") + passedOn(name, "answered"));
+  return {
+    failBelow,
+    passAbove,
+    decidedShare: 1 - (passedOn("fails", "all") + passedOn("passes", "all")) / (total.fails.all + total.passes.all),
+    tpr: rateOf("fails", failed.fails.all),
+    tnr: rateOf("passes", total.passes.all - notPassed.passes.all),
+  };
+}
+
+export function measureBand(cases: Staged[], band: Band): CascadePoint {
+  const first = ({ score }: Staged) => (score === null ? null : decideFirst(score, band));
+  const [failed, notPassed] = [cases.filter((it) => first(it) === "fail"), cases.filter((it) => first(it) !== "pass")];
+  return pointOf(band, sumsOf(failed), sumsOf(notPassed), sumsOf(cases));
+}
+
+/** Every band on a grid of ranks, from running sums, so the work past sorting does not grow with the cases. */
 function bandsOf(cases: Staged[]): CascadePoint[] {
-  const sorted = cases.toSorted((a, b) => a.score - b.score);
-  const below = { cases: 0, passes: 0, rightPasses: 0, rightFails: 0 };
-  const edges = [{ ...below, line: sorted[0]!.score }];
-  sorted.forEach(({ score, pass, secondIsRight }, at) => {
-    below.cases++;
-    if (pass) below.passes++;
-    if (secondIsRight) below[pass ? "rightPasses" : "rightFails"]++;
-    const next = sorted[at + 1]?.score;
-    const isDue = next !== score && below.cases - edges.at(-1)!.cases >= cases.length / RANKS;
-    if (isDue || next === undefined) edges.push({ ...below, line: (score + (next ?? score)) / 2 });
+  const sorted = cases.filter((it): it is Staged & Scored => it.score !== null).sort((a, b) => a.score - b.score);
+  // Of the cases under a line, and of those together with the ones that have no score.
+  let [under, notOver] = [sumsOf([]), sumsOf(cases.filter(({ score }) => score === null))];
+  const nudge = (score: number) => 1e-9 * Math.max(1, Math.abs(score));
+  const edges = [{ rank: 0, line: sorted[0]!.score - nudge(sorted[0]!.score), under, notOver }];
+  sorted.forEach((it, at) => {
+    [under, notOver] = [plus(under, it), plus(notOver, it)];
+    const [rank, next] = [at + 1, sorted[at + 1]?.score];
+    const isDue = next !== it.score && rank - edges.at(-1)!.rank >= sorted.length / RANKS;
+    if (next === undefined) edges.push({ rank, line: it.score + nudge(it.score), under, notOver });
+    else if (isDue) edges.push({ rank, line: (it.score + next) / 2, under, notOver });
   });
-  const { passes } = below;
   return edges.flatMap((low, at) =>
-    edges.slice(at).map((high) => ({
-      failBelow: low.cases ? low.line + Number(low.cases === cases.length) * 1e-9 : null,
-      passAbove: high.cases < cases.length ? high.line - Number(high.cases === 0) * 1e-9 : null,
-      decidedShare: 1 - (high.cases - low.cases) / cases.length,
-      tpr: (low.cases - low.passes + high.rightFails - low.rightFails) / (cases.length - passes),
-      tnr: (passes - high.passes + high.rightPasses - low.rightPasses) / passes,
-    })),
+    edges.slice(at).map((high) => {
+      const band = { failBelow: low.rank ? low.line : null, passAbove: high.rank < sorted.length ? high.line : null };
+      return pointOf(band, low.under, high.notOver, notOver);
+    }),
   );
 }
 
 /**
  * `chosen` decides the most while it loses at most `MAX_LOSS` of each rate. `curve` goes from the second judge alone to
- * the first alone, with the band that loses least at each share. It needs both passes and fails.
+ * the first alone, with the band that loses least at each share. It needs passes and fails that both judges answered.
  */
 export function planCascade(cases: Staged[]): { chosen: CascadePoint; curve: CascadePoint[] } {
   const alone = measureBand(cases, { failBelow: null, passAbove: null });

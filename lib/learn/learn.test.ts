@@ -134,3 +134,31 @@ test("each point of a cascade's plan is what its band really does, and the defau
   expect(chosen.decidedShare).toBeGreaterThan(0.6);
   expect(Math.max(curve[0].tpr - chosen.tpr, curve[0].tnr - chosen.tnr)).toBeLessThan(0.0101);
 });
+
+test("a cascade's plan passes on what has no score, leaves abstentions out of its rates, and weighs its cases", () => {
+  const cases = [
+    { pass: false, score: 1, secondIsRight: false, weight: 2 },
+    { pass: false, score: 5, secondIsRight: true },
+    { pass: false, score: 5, secondIsRight: null },
+    { pass: false, score: null, secondIsRight: false },
+    { pass: true, score: 9, secondIsRight: null, weight: 4 },
+    { pass: true, score: 5, secondIsRight: true },
+  ];
+  expect(measureBand(cases, { failBelow: 3, passAbove: 7 })).toMatchObject({ decidedShare: 0.6, tpr: 3 / 4, tnr: 1 });
+  const { curve } = planCascade(cases);
+  expect([curve[0], curve.at(-1).decidedShare]).toMatchObject([{ decidedShare: 0, tpr: 1 / 4, tnr: 1 }, 0.9]);
+  for (const scale of [1, 1e12]) {
+    const scaled = cases.map((it) => ({ ...it, score: it.score && it.score * scale }));
+    for (const point of planCascade(scaled).curve) expect(measureBand(scaled, point)).toEqual(point);
+  }
+});
+
+test("a case of weight 3 moves the cut as three cases do, and one of weight 0 not at all", () => {
+  const bars = { minTpr: 0.5, minTnr: 0.5 };
+  const isHeavy = ({ pass, score }) => pass && score < 40;
+  const weighed = overlapping.map((it) => ({ ...it, weight: isHeavy(it) ? 3 : 1 }));
+  const repeated = overlapping.flatMap((it) => (isHeavy(it) ? [it, it, it] : it));
+  const picked = some(500, () => ({ pass: false, score: 70, weight: 0 }));
+  expect(chooseCut([...weighed, ...picked], bars)).toEqual(chooseCut(repeated, bars));
+  expect(chooseCut(repeated, bars)).not.toEqual(chooseCut(overlapping, bars));
+});

@@ -1,5 +1,8 @@
-/** A case with gold, and a score that is higher the more it looks like a pass. */
-export type Scored = { score: number; pass: boolean };
+/**
+ * A case with gold, and a score that is higher the more it looks like a pass. `weight` is what it counts for in a rate:
+ * 1 if absent, and 0 for a case that was not drawn at random.
+ */
+export type Scored = { score: number; pass: boolean; weight?: number };
 
 export type Bars = { minTpr: number; minTnr: number };
 
@@ -11,16 +14,28 @@ const CLEAR_BY = 1.28;
 
 export const countPasses = (cases: { pass: boolean }[]) => cases.reduce((sum, { pass }) => sum + Number(pass), 0);
 
+const alike = (cases: Scored[]) => cases.map(({ score, pass }) => ({ score, pass, weight: 1 }));
+
+/** The weight of one class, and the number of cases of equal weight that would say as much. */
+function weighClass(cases: Scored[], ofPasses: boolean) {
+  let [total, squares] = [0, 0];
+  for (const { pass, weight = 1 } of cases) {
+    if (pass !== ofPasses) continue;
+    total += weight;
+    squares += weight ** 2;
+  }
+  return { total, worth: total ** 2 / squares };
+}
+
 /** Every distinct way to cut the scores, from passing all to failing all. It needs both passes and fails. */
-export function cutsOf(cases: Scored[]): Cut[] {
+function cutsOf(cases: Scored[]): Cut[] {
   const sorted = cases.toSorted((a, b) => a.score - b.score);
-  const passes = countPasses(cases);
-  const fails = cases.length - passes;
+  const [passes, fails] = [weighClass(sorted, true).total, weighClass(sorted, false).total];
   const cuts = [{ line: sorted[0]!.score, tpr: 0, tnr: 1, mistakes: fails }];
   let [caught, wronged] = [0, 0];
-  sorted.forEach(({ score, pass }, at) => {
-    if (pass) wronged++;
-    else caught++;
+  sorted.forEach(({ score, pass, weight = 1 }, at) => {
+    if (pass) wronged += weight;
+    else caught += weight;
     const next = sorted[at + 1]?.score ?? score + 1;
     if (next === score) return;
     const mistakes = fails - caught + wronged;
@@ -29,19 +44,23 @@ export function cutsOf(cases: Scored[]): Cut[] {
   return cuts;
 }
 
-/** The chance that a pass scores higher than a fail: 0.5 for a guess, and 1 for a perfect order. */
+/** The chance that one of these passes scores higher than one of these fails: 0.5 for a guess, and 1 for a perfect order. */
 export function areaUnderCurve(cases: Scored[]): number {
-  const cuts = cutsOf(cases);
+  const cuts = cutsOf(alike(cases));
   return cuts.slice(1).reduce((sum, it, at) => sum + ((cuts[at]!.tnr - it.tnr) * (cuts[at]!.tpr + it.tpr)) / 2, 0);
 }
 
-/** Of the cuts that clear both bars safely, the one with the fewest mistakes. If none does, the one that comes closest. */
-export function chooseCut(cases: Scored[], { minTpr, minTnr }: Bars): Cut {
-  const passes = countPasses(cases);
+/**
+ * Of the cuts that clear both bars safely, the one with the fewest mistakes. If none does, the one that comes closest.
+ * Where a whole class has no weight, all cases count alike.
+ */
+export function chooseCut(cases: Scored[], bars: Bars): Cut {
+  const [passes, fails] = [weighClass(cases, true), weighClass(cases, false)];
+  if (!(passes.total && fails.total) && cases.some(({ weight }) => weight === 0)) return chooseCut(alike(cases), bars);
   const errorsOver = (rate: number, bar: number, count: number) => (rate - bar) / Math.sqrt((bar * (1 - bar)) / count);
   const safety = ({ tpr, tnr }: Cut) =>
-    Math.min(CLEAR_BY, errorsOver(tpr, minTpr, cases.length - passes), errorsOver(tnr, minTnr, passes));
-  return cutsOf(cases).reduce((best, it) =>
+    Math.min(CLEAR_BY, errorsOver(tpr, bars.minTpr, fails.worth), errorsOver(tnr, bars.minTnr, passes.worth));
+  return cutsOf(cases.filter(({ weight }) => weight !== 0)).reduce((best, it) =>
     (safety(it) - safety(best) || best.mistakes - it.mistakes) > 0 ? it : best,
   );
 }

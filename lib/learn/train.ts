@@ -58,7 +58,9 @@ function crossValidate(weights: Float64Array, learned: Row[], tested: Row[], c: 
     if (tested.some((it) => it.fold === fold)) {
       const others = learned.filter((it) => it.fold !== fold);
       fitRegression(weights, others, c);
-      tested.forEach((it, at) => it.fold === fold && (scored[at] = { score: dotRow(weights, it), pass: it.pass }));
+      tested.forEach((it, at) => {
+        if (it.fold === fold) scored[at] = { score: dotRow(weights, it), pass: it.pass, weight: it.weight };
+      });
     }
     onFit();
   }

@@ -1,8 +1,17 @@
 import { BIAS, BUCKETS, DIMENSIONS, SPANS, type Features } from "./features";
 import { SIGNALS } from "./signals";
 
-/** A case with gold or, if `taught`, with only a teacher's verdict. All of a set have an `embedding`, or none has. */
-export type Example = { features: Features; group: string; pass: boolean; taught?: boolean; embedding?: Float32Array };
+export type Example = {
+  features: Features;
+  group: string;
+  pass: boolean;
+  /** What it counts for in the cross-validated rates, 1 if absent. Every label teaches alike. */
+  weight?: number;
+  /** It has no gold, and `pass` is a teacher's verdict. */
+  taught?: boolean;
+  /** All of a set have one, or none has. */
+  embedding?: Float32Array;
+};
 
 /** One stretch of memory, read as whole numbers and as fractions. */
 type Block = { ints: Int32Array; floats: Float32Array };
@@ -14,6 +23,7 @@ export type Row = {
   embedding: Float32Array | undefined;
   group: string;
   pass: boolean;
+  weight: number;
   taught: boolean;
   fold: number;
   /** Its group's place from 0 to 1, by which parts of the data are taken. */
@@ -38,7 +48,7 @@ export class TrainingSet {
     for (const example of examples) this.add(example);
   }
 
-  add({ features: { buckets, ends, scales, signals }, group, pass, taught = false, embedding }: Example) {
+  add({ features: { buckets, ends, scales, signals }, group, pass, weight = 1, taught = false, embedding }: Example) {
     if (this.used + HEAD + buckets.length > this.block.ints.length) {
       const ints = new Int32Array(BLOCK_CELLS);
       [this.block, this.used] = [{ ints, floats: new Float32Array(ints.buffer) }, 0];
@@ -49,7 +59,7 @@ export class TrainingSet {
     block.floats.set(signals, at + VALUES);
     block.ints.set(buckets, at + HEAD);
     this.used += HEAD + buckets.length;
-    this.rows.push({ block, at, embedding, group, pass, taught, fold: 0, rank: 0.5 });
+    this.rows.push({ block, at, embedding, group, pass, weight, taught, fold: 0, rank: 0.5 });
   }
 }
 

@@ -50,5 +50,9 @@ export function wordsOf(text: string): string[] {
 
 const BETWEEN_UNSPACED = new RegExp(`(?<=[${UNSPACED}]) (?=[${UNSPACED}])`, "gu");
 
-/** Words as a person would write them together. */
-export const phraseOf = (words: string[]) => words.join(" ").replace(BETWEEN_UNSPACED, "");
+/** Words as a person would write them together. One that runs on, as encoded data does, is cut. */
+export const phraseOf = (words: string[]) =>
+  words
+    .map((word) => word.replace(/^(.{40}).+/u, "$1…"))
+    .join(" ")
+    .replace(BETWEEN_UNSPACED, "");

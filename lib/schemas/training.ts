@@ -17,6 +17,10 @@ const goldUsed = {
   fails: z.int(),
   leftOut: z.int().describe("Working labels that it did not read, so that they can measure it"),
   leftOutShare: z.number().describe("The share of groups that it did not read"),
+  handpicked: z
+    .boolean()
+    .optional()
+    .describe("Too few labels came from samples, so its figures count every label alike, hand-picked ones too"),
 };
 
 const classifierReportSchema = z.object({

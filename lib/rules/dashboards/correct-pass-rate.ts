@@ -6,6 +6,7 @@ import { NO_CASES, type Cases } from "../calibration/cases";
 import type { CountedStratum, Design } from "../calibration/design";
 import type { Side } from "../calibration/frame";
 import { designEffectIn, Tally } from "../calibration/tally";
+import { verdictCount } from "./verdict-rates";
 
 export type Correction = Pick<PassRate, "corrected" | "method" | "explanation" | "driftedOn">;
 
@@ -46,6 +47,17 @@ export async function chooseCorrection(
 const SIDES = ["pass", "fail", "none"] as const;
 
 /**
+ * Whether far fewer labelled cases lack a verdict than chance would leave, as with a judge behind a cascade or one that
+ * came later. Its verdicts are then no fair picture of the cases.
+ */
+function isJudgedForBeingDrawn(labels: Cases, judge: string, unjudgedShare: number) {
+  const expected = unjudgedShare * labels.length;
+  return (
+    labels.count(({ verdicts }) => !(judge in verdicts)) < expected - 3 * Math.sqrt(expected * (1 - unjudgedShare))
+  );
+}
+
+/**
  * The pass rate of the cases in `parts`, from their own labels. `counts` are the verdicts on those cases, where they are
  * known. If each verdict was then sampled at one rate throughout, the verdicts are the strata. Otherwise pooling by
  * verdict would be biased, and the parts are.
@@ -69,8 +81,9 @@ export function fromOwnLabels(
     return new Set(holders.map(({ stratum: it }) => it.labelled / it.size)).size <= 1;
   };
   let strata, needLabels;
-  if (counts && SIDES.every(isEven)) {
-    const sizes = { ...counts, none: sum(parts, ({ size }) => size) - counts.pass - counts.fail };
+  const covered = sum(parts, ({ size }) => size);
+  if (counts && SIDES.every(isEven) && !isJudgedForBeingDrawn(labels, judge, 1 - verdictCount(counts) / covered)) {
+    const sizes = { ...counts, none: covered - counts.pass - counts.fail };
     const bySide = labels.groupByKind(
       ({ verdicts }) => SIDES.find((side) => side === verdicts[judge]?.outcome) ?? "none",
     );

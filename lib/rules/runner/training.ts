@@ -9,25 +9,38 @@ import type { Subject } from "./judgement";
 export const MIN_EACH = 10;
 
 type Label = { group: string; pass: boolean };
-type Unused = { leftOut: number; erased?: number };
+type Unused = { leftOut: number; sealed: number; erased?: number };
+
+const countGroups = (labels: Label[]) => new Set(labels.map((it) => it.group)).size;
+const byClass = (labels: Label[]) => [labels.filter((it) => it.pass), labels.filter((it) => !it.pass)] as const;
+
+export const isEnoughToTrain = (labels: Label[]) =>
+  byClass(labels).every((own) => own.length >= MIN_EACH && countGroups(own) >= FOLDS);
+
+const WHAT_A_GROUP_IS =
+  "Cases with the same group, or else the same scenario or input, are one group, and cannot test each other. Label " +
+  "cases of other groups. If cases with the same input are independent here, set the policy's groupBy to case.";
 
 /** What these labels lack for training, in words, or null if they are enough. */
-export function labelsLacking(property: string, labels: Label[], { leftOut, erased }: Unused): string | null {
-  const [passes, fails] = [labels.filter((it) => it.pass), labels.filter((it) => !it.pass)];
-  const groups = Math.min(...[passes, fails].map((some) => new Set(some.map((it) => it.group)).size));
-  const isShort = Math.min(passes.length, fails.length) < MIN_EACH;
-  if (!isShort && groups >= FOLDS) return null;
-  const has = `${plural(passes.length, "pass", "passes")} and ${plural(fails.length, "fail")}`;
+export function labelsLacking(property: string, labels: Label[], { leftOut, sealed, erased }: Unused): string | null {
+  if (isEnoughToTrain(labels)) return null;
+  const [passes, fails] = byClass(labels);
+  // A fair share of many groups could not have left nothing.
+  const isAllLeftOut = !labels.length && !erased && leftOut >= 2 * MIN_EACH;
+  const lacksGroups = isAllLeftOut || Math.min(passes.length, fails.length) >= MIN_EACH;
+  const has = (own: Label[], ...words: [string, string?]) =>
+    plural(own.length, ...words) + (lacksGroups && own.length ? ` in ${plural(countGroups(own), "group")}` : "");
+  const needed = `${MIN_EACH} passes and ${MIN_EACH} fails of ${property}${lacksGroups ? `, each in ${FOLDS} groups` : ""}`;
   const missing = labels.length && (!passes.length || !fails.length) ? (fails.length ? "pass" : "fail") : null;
+  const advice = missing
+    ? `Label cases that ${missing}: it cannot learn from one kind alone.`
+    : "Label more cases, and train again.";
   return [
-    isShort
-      ? `Training needs at least ${MIN_EACH} passes and ${MIN_EACH} fails of ${property}, and has ${has}.`
-      : `Training needs passes and fails of ${property} in at least ${FOLDS} groups each, and has ${has} in too few.`,
+    `Training needs at least ${needed}, and has ${has(passes, "pass", "passes")} and ${has(fails, "fail")}.`,
     leftOut && `That is after leaving out ${plural(leftOut, "label")} to measure it by.`,
+    sealed && `It may not read the ${plural(sealed, "labelled case")} in the test set.`,
     erased && `The text of ${plural(erased, "labelled case")} was erased, and cannot be learned from.`,
-    missing
-      ? `Label cases that ${missing}: it cannot learn from one kind alone.`
-      : "Label more cases, and train again.",
+    lacksGroups ? WHAT_A_GROUP_IS : advice,
   ]
     .filter(Boolean)
     .join(" ");

@@ -3,13 +3,15 @@ import { agreementOfPairs, altTestsOf, summariseAgreement, type Pattern } from "
 import { isJudge } from "@/lib/rules/evaluators";
 import { largestClasses } from "@/lib/rules/largest-classes";
 import type { Agreement, AgreementQuery } from "@/lib/schemas/agreement";
-import type { Task } from "@/lib/server/core/tasks/find-task";
+import type { Task, TaskEvaluator } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
+import { loadCalibrationData } from "@/lib/server/evidence/calibration/load-calibration-data";
 import { mainProperty } from "@/lib/server/evidence/gold/label-sources";
 import { isColumn, raterNames } from "@/lib/server/evidence/gold/rater-names";
+import { casesInGroups } from "@/lib/server/evidence/holdout/built-from";
 import { propertyOf, queryNumbers } from "@/lib/server/features/cases/filter-cases";
 import { Prisma, type Tx } from "@/lib/server/platform/db";
-import { arrayOf } from "@/lib/server/platform/db/unnest";
+import { arrayOf, unnest } from "@/lib/server/platform/db/unnest";
 import { ALT_TEST, sum } from "@/lib/stats";
 import { reviewerProgress } from "./reviewer-progress";
 
@@ -65,7 +67,7 @@ export const getAgreement = taskOperation("read", async (context, query: Agreeme
   };
 });
 
-async function readPatterns(db: Tx, task: Task, property: string, judges: { id: number }[]): Promise<Pattern[]> {
+async function readPatterns(db: Tx, task: Task, property: string, judges: TaskEvaluator[]): Promise<Pattern[]> {
   const overlapped = await queryNumbers(
     db,
     Prisma.sql`SELECT case_id FROM overlapped_cases WHERE task_id = ${task.id} AND property = ${property}`,
@@ -75,13 +77,21 @@ async function readPatterns(db: Tx, task: Task, property: string, judges: { id: 
     "int",
   );
   const patterns = new Map<string, Pattern>();
+  const { sources } = overlapped.length ? await loadCalibrationData(db, task, property) : {};
   for (const ids of chunks(overlapped, STEP)) {
+    // What a version was built from measures nothing about it.
+    const builtFrom: { judge: number; caseId: number }[] = [];
+    for (const { id: judge, key } of judges)
+      for (const caseId of await casesInGroups(db, task, ids, sources?.get(key)?.groups ?? new Set()))
+        builtFrom.push({ judge, caseId });
+    const hidden = unnest(builtFrom, { judge: ["int", (it) => it.judge], seen: ["int", (it) => it.caseId] });
     const rows = await db.query<Pattern[]>`
       SELECT (SELECT class FROM cases WHERE id = wanted.id) AS class,
         (SELECT coalesce(jsonb_agg(jsonb_build_array(rater, verdict) ORDER BY rater), '[]') FROM working_labels
           WHERE case_id = wanted.id AND property = ${property} AND NOT adjudication AND NOT follow_up) AS labels,
         (SELECT jsonb_object_agg(evaluator_id, verdict) FROM verdicts WHERE case_id = wanted.id
-          AND evaluator_id = ANY(${judgeIds}) AND counted AND verdict <> 'abstained') AS verdicts,
+          AND evaluator_id = ANY(${judgeIds}) AND counted AND verdict <> 'abstained'
+          AND (evaluator_id, case_id) NOT IN (SELECT judge, seen FROM ${hidden})) AS verdicts,
         count(*)::int AS cases
       FROM unnest(${arrayOf(ids, "int")}) AS wanted(id) GROUP BY 1, 2, 3`;
     for (const { cases, ...row } of rows.filter(({ labels }) => labels.length > 1)) {

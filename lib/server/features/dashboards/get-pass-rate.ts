@@ -1,4 +1,5 @@
 import { entry } from "@/lib/common/collections";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { addDays, utcDay } from "@/lib/common/time";
 import { dayOf, isWorking } from "@/lib/rules/calibration/calibration-data";
 import type { Design } from "@/lib/rules/calibration/design";
@@ -14,6 +15,7 @@ import {
 import { goldOfSlice, settledIn } from "@/lib/rules/dashboards/gold-rates";
 import { projectPassRate } from "@/lib/rules/dashboards/project-pass-rate";
 import { addSums, verdictCount } from "@/lib/rules/dashboards/verdict-rates";
+import { cascadesBefore } from "@/lib/rules/runner/derived-judges";
 import type { EvaluatorQuery, PassRate, Slice } from "@/lib/schemas/dashboard";
 import { findEvaluator, type TaskEvaluator } from "@/lib/server/core/tasks/find-task";
 import { taskOperation, type TaskContext } from "@/lib/server/core/tasks/task-operation";
@@ -22,6 +24,7 @@ import { loadCalibrationData } from "@/lib/server/evidence/calibration/load-cali
 import { loadSamples } from "@/lib/server/evidence/samples/store";
 import { sumVerdicts, sumVerdictsByClass } from "@/lib/server/evidence/traffic/sum-verdicts";
 import { queryNumbers } from "@/lib/server/features/cases/filter-cases";
+import { findDerived } from "@/lib/server/work/training/find-derived";
 import { sum } from "@/lib/stats";
 import { latestCases } from "./slice-cases";
 import { cachedView } from "./view-cache";
@@ -58,8 +61,10 @@ export const getPassRate = taskOperation("read", async (context, query: Evaluato
   const placed = labels.length
     ? await placeWindow(context, evaluator.property, overall, slice, verdictCount(counts))
     : null;
+  // A version is right more often on the cases that it was built from, so its counts would not fit its other labels.
+  const countsFit = !placed?.uncovered && !data.sources?.get(key)?.groups.size;
   const { own } = cachedView(data, ["pass rate", query, counts, placed], () => ({
-    own: placed && fromOwnLabels(overall, placed.parts, labels, key, placed.uncovered ? null : counts),
+    own: placed && fromOwnLabels(overall, placed.parts, labels, key, countsFit ? counts : null),
   }));
   const correction = await chooseCorrection(own, task.state.policy, () =>
     projectSlice(context, evaluator, slice, days),
@@ -82,15 +87,34 @@ export const getPassRate = taskOperation("read", async (context, query: Evaluato
   return { ...shared, ...correction, ...measured, projection };
 });
 
+/** Past this share of a judge's own verdicts, the cases that a cascade kept from it leave it a skewed view. */
+const MOST_KEPT_BACK = 0.02;
+
+/** A cascade that kept the easy cases of this slice from the judge, if there is one. */
+async function cascadeInFront({ db, task }: TaskContext, judge: TaskEvaluator, slice: Slice) {
+  for (const key of cascadesBefore(await findDerived(db, task), judge.key)) {
+    const days = await sumVerdicts(db, [judge.id, findEvaluator(task, key).id], slice, ["day"]);
+    const own = new Map(days.filter((it) => it.evaluatorId === judge.id).map((it) => [it.day, verdictCount(it)]));
+    const keptBack = sum(days, (it) => Math.max(0, verdictCount(it) - (own.get(it.day) ?? 0)));
+    if (keptBack > MOST_KEPT_BACK * sum([...own.values()], Number)) return key;
+  }
+}
+
 /** `days` are those of the slice on which the evaluator judged. */
 export async function projectSlice(
-  { db, task, now }: TaskContext,
+  context: TaskContext,
   evaluator: TaskEvaluator,
   slice: Slice,
   days: { day: string }[],
 ): Promise<Correction> {
+  const { db, task, now } = context;
   const calibrated = await calibrateJudge(db, task, evaluator, now);
   if (!calibrated) return unvalidated("It is not a judge, and no labelled sample covers these cases.");
+  const cascade = await cascadeInFront(context, evaluator, slice);
+  if (cascade)
+    return unvalidated(
+      `It sees only the hard cases, which ${evaluatorName(cascade)} passes on. Read the cascade's pass rate.`,
+    );
   const { calibrationData, calibration, standing } = calibrated;
   const span = { from: days[0]!.day, to: days.at(-1)!.day };
   const classes = await sumVerdictsByClass(db, [evaluator.id], slice, { cap: 1 });

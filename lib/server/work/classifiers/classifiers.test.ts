@@ -54,6 +54,7 @@ test("a classifier is trained, digested, measured on what it never saw, and forg
 test.each([
   ["too few labels", 12, {}, /at least 10 passes and 10 fails of quality, and has \d/],
   ["one class only", 60, { gold: () => "pass" }, /and 0 fails.*Label cases that fail/],
+  ["one group only", 60, { cases: (it) => ({ ...unjudged(it), group: "g" }) }, /each in 5 groups.*are one group/],
   ["words that tell nothing", 150, { cases: (it) => reply(it, false) }, /^Words cannot tell the answer/],
 ])("with %s it says what is needed, and cannot be registered", async (_, count, options, problem) => {
   const task = await labelled(count, options);
@@ -147,6 +148,7 @@ test("a cascade takes over from a judge that runs elsewhere, answers the gate at
     [{ id: "r1005", why: "passed_on" }],
     "error",
   ]);
+  expect((await task.verdict("r1005", CASCADE)).costUsd).toBeNull();
   await answer({ attempt: 2 });
   expect(await task.verdict("r1005", CASCADE)).toMatchObject({ verdict: "fail", decidedBy: judgeKey(), costUsd: 0.04 });
   expect([await waiting(), await task.gate("r1005")]).toEqual([[], "block"]);

@@ -1,14 +1,17 @@
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatList, plural } from "@/lib/common/format";
 import { notFound, quote } from "@/lib/common/problem";
 import { isJudge } from "@/lib/rules/evaluators";
 import { describeCounts } from "@/lib/rules/import-counts";
 import { whyNotRetired, withoutEvaluators } from "@/lib/rules/mending";
+import { readersOf } from "@/lib/rules/runner/derived-judges";
 import type { ActOf } from "@/lib/schemas/mending";
 import { changedFields } from "@/lib/rules/governance/effect";
 import { DEFAULT_POLICY } from "@/lib/schemas/policy";
 import { entriesOf } from "@/lib/server/core/ledger/read-records";
 import type { TaskEvaluator } from "@/lib/server/core/tasks/find-task";
 import type { ImportRow } from "@/lib/server/work/imports/find-imports";
+import { findDerived } from "@/lib/server/work/training/find-derived";
 import { sum } from "@/lib/stats";
 import { refused, whyBusy, whyMotion, type Plan, type Planner } from "./plan";
 import { countCases, whyNotDeleted } from "./plan-task-change";
@@ -41,8 +44,10 @@ export async function planUndo(planner: Planner, act: ActOf<"undo">): Promise<Pl
   const sampled = await db.query<{ property: string }[]>`
     SELECT DISTINCT s.property FROM sample_rounds r JOIN samples s ON s.id = r.sample_id WHERE r.import_id = ${row.id}`;
   const properties = new Set([...survey.properties, ...sampled.map(({ property }) => property)]);
+  const judged = task.evaluators.filter((it) => survey.casesJudged.has(it.id)).map(({ key }) => key);
+  const readers = readersOf(await findDerived(db, task), judged);
   const affected = task.evaluators
-    .filter((it) => survey.casesJudged.has(it.id) || (isJudge(it) && properties.has(it.property)))
+    .filter((it) => [...judged, ...readers].includes(it.key) || (isJudge(it) && properties.has(it.property)))
     .map(({ key }) => key);
   const deletesTask = !planner.byMotion && (await leavesTaskEmpty(planner, row, survey));
   const removed: string[] = [];
@@ -61,6 +66,8 @@ export async function planUndo(planner: Planner, act: ActOf<"undo">): Promise<Pl
         : "It removes no case, verdict or label.",
       deletesTask && `The task ${task.name} goes too: an import made it, and nothing else is in it.`,
       removed.length > 0 && `It removes the evaluators that it declared: ${formatList(removed)}.`,
+      readers.length > 0 &&
+        `${formatList(readers.map(evaluatorName))} will lose the verdicts that came from these, and wait for new ones.`,
       sampled.length > 0 && !deletesTask && "The sample that its labels made, or added to, is taken back.",
       revived > 0 && `The ${plural(revived, "label")} that it replaced will count again.`,
       kept > 0 &&

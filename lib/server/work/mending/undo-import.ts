@@ -21,6 +21,7 @@ import {
   type Undone,
 } from "./imported-rows";
 import { mendSamples } from "./mend-samples";
+import { removeDerivedVerdicts } from "./remove-derived";
 import { removeLabels } from "./remove-labels";
 import { dropEmptyDays, removeVerdicts, rollDownCases } from "./remove-verdicts";
 import { markMended, type StepContext, type Steps } from "./steps";
@@ -66,6 +67,7 @@ async function undoPage(
   const staying = without(page, gone);
   await removeVerdicts(tx, gone, Prisma.sql`true`);
   const changed = await removeVerdicts(tx, staying, verdictGoes(undone, discard));
+  await removeDerivedVerdicts(tx, task, undone, changed);
   await passOnResent(tx, undone, staying);
   await rollDownCases(tx, task.id, gone);
   // A tally that is not cached is counted from the verdicts, and cached again by the next write.

@@ -3,13 +3,13 @@ import { arrayOf } from "@/lib/server/platform/db/unnest";
 import { findRunnable } from "./find-runnable";
 import { nextAttempt, type Pending } from "./pending-cases";
 import { storeJudgements } from "./store-judgements";
-import { cutScores, THRESHOLD_BASIS } from "./threshold-method";
+import { cutScores, isThresholdVersion } from "./threshold-method";
 
 const ANY_TIME = new Date("9999-01-01");
 
 /** A score can come after the runner has passed its case, so each threshold version follows it here, as it is stored. */
 export const cutLateScores: Listener<"verdicts.added"> = async (tx, { task, caseIds, now }) => {
-  const keys = task.evaluators.flatMap((it) => (it.evaluation_basis.ref.endsWith(THRESHOLD_BASIS) ? it.key : []));
+  const keys = task.evaluators.filter(isThresholdVersion).map(({ key }) => key);
   if (!keys.length) return;
   const where = { taskId: task.id, key: { in: keys }, status: "registered", paused: false };
   for (const { id } of await tx.orm.runnable.findMany({ where, select: { id: true } })) {

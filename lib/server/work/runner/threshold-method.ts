@@ -3,16 +3,31 @@ import { evaluatorName } from "@/lib/common/evaluator-name";
 import { conflict, quote } from "@/lib/common/problem";
 import { isJudge } from "@/lib/rules/evaluators";
 import { cutScore } from "@/lib/rules/runner/cut-score";
+import type { Judgement } from "@/lib/rules/runner/judgement";
+import type { Evaluator } from "@/lib/schemas/declaration";
 import type { ThresholdMethod } from "@/lib/schemas/method";
 import type { Outcome } from "@/lib/schemas/ingest";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { recordSources } from "@/lib/server/evidence/holdout/record-sources";
 import type { Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
-import { basisRef, methodFault, type MethodHandler } from "./method-handler";
+import { basisRef, methodFault, type Evaluation, type MethodContext, type MethodHandler } from "./method-handler";
 
 /** The end of every threshold version's `evaluation_basis.ref`. */
-export const THRESHOLD_BASIS = "threshold";
+const THRESHOLD_BASIS = "threshold";
+
+/** A test that needs no query. A judge that runs elsewhere may pass it too, by the name of its rubric. */
+export const isThresholdVersion = ({ evaluation_basis }: Evaluator) => evaluation_basis.ref.endsWith(THRESHOLD_BASIS);
+
+async function openThreshold(method: ThresholdMethod, { task }: MethodContext): Promise<Evaluation> {
+  sourceOf(task, method);
+  let judgementOf: (caseId: number) => Judgement;
+  return {
+    batch: 1_000,
+    load: async (db, caseIds) => void (judgementOf = await cutScores(db, task, method, caseIds)),
+    judge: async (_, caseId) => judgementOf(caseId),
+  };
+}
 
 /** Another judge's scores, cut at another line. It asks no model, and so costs nothing. */
 export const thresholdHandler: MethodHandler<ThresholdMethod> = {
@@ -35,10 +50,8 @@ export const thresholdHandler: MethodHandler<ThresholdMethod> = {
     return { method, identity, configDigest: digestOf([method, source.configDigest]), endpointId: null };
   },
 
-  async open(method, { db, task }) {
-    sourceOf(task, method);
-    return { batch: 100, judge: async (_, caseId) => (await cutScores(db, task, method, [caseId]))(caseId) };
-  },
+  open: openThreshold,
+  openAtOnce: openThreshold,
 
   /** The line was picked by looking at the working labels, so none of them measures it. */
   async onRegister(method, { db, task, runnable }) {

@@ -1,6 +1,8 @@
+import { cascadesBefore, scorerOf } from "@/lib/rules/runner/derived-judges";
 import type { Task, TaskEvaluator } from "@/lib/server/core/tasks/find-task";
 import { Prisma, type Tx } from "@/lib/server/platform/db";
 import { unnest } from "@/lib/server/platform/db/unnest";
+import { findDerived } from "./find-derived";
 
 /** The share passed on is that of this many of a cascade's newest cases. */
 const RECENT_CASES = 500;
@@ -28,12 +30,16 @@ export const casesWaitingFor = (evaluatorId: number) => Prisma.sql`
     AND EXISTS (SELECT FROM case_texts WHERE case_id = s.case_id)
     AND NOT EXISTS (SELECT FROM verdicts WHERE case_id = s.case_id AND evaluator_id = ${evaluatorId})`;
 
-/** Whether a running cascade decides which cases this judge needs to see. One that blocks must still see them all. */
-export async function standsBehindCascade(db: Tx, task: Task, { key, authority }: TaskEvaluator) {
-  if (authority === "blocking") return false;
-  const where = { taskId: task.id, status: "registered", paused: false, method: { path: ["then"], equals: key } };
-  const cascades = await db.orm.runnable.findMany({ where, select: { key: true } });
-  return cascades.some((cascade) => task.evaluators.some((it) => it.key === cascade.key));
+/**
+ * Whether a running cascade decides which cases this judge needs to see. It must still see them all while it blocks, or
+ * while a threshold version of it does.
+ */
+export async function standsBehindCascade(db: Tx, task: Task, { key }: TaskEvaluator) {
+  const derived = await findDerived(db, task);
+  const cascades = cascadesBefore(derived, key);
+  const blocks = task.evaluators.some((it) => it.authority === "blocking" && scorerOf(derived, it.key) === key);
+  if (blocks || !cascades.length) return false;
+  return (await db.orm.runnable.count({ where: { taskId: task.id, key: { in: cascades }, paused: false } })) > 0;
 }
 
 /** How many of the newest cases that came since it was registered a cascade passed on. */

@@ -38,10 +38,10 @@ export async function* readExamples(
       const ids = left.map(({ id }) => id);
       const subjects = await readPage(db, ids);
       const embeddings = await embedder?.embed(subjects);
-      yield left.splice(0, subjects.length).flatMap(({ id, group, pass, taught }, at) => {
+      yield left.splice(0, subjects.length).flatMap(({ id, group, pass, weight, taught }, at) => {
         const embedding = embeddings?.[at];
         if (embedder && !embedding) return (refused.add(id), []);
-        return { group, pass, taught, embedding, text: textToRead(subjects[at]!) };
+        return { group, pass, weight, taught, embedding, text: textToRead(subjects[at]!) };
       });
     }
   }

@@ -1,19 +1,22 @@
 import { isBlockingJudge } from "@/lib/rules/evaluators";
 import { costPerVerdict, dayBefore, RECENT_DAYS } from "@/lib/rules/dashboards/verdict-rates";
+import { scorerOf } from "@/lib/rules/runner/derived-judges";
 import { methodSchema } from "@/lib/schemas/method";
 import type { Saving, TrainingReport } from "@/lib/schemas/training";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { sumVerdicts } from "@/lib/server/evidence/traffic/sum-verdicts";
 import type { Tx } from "@/lib/server/platform/db";
 import { countPassedOn } from "./cascade-steps";
+import { findDerived } from "./find-derived";
 import { toTraining } from "./training-state";
 
 /** With fewer new cases than this, a cascade's share is the one that its labels led it to expect. */
 export const ENOUGH_TO_MEASURE = 100;
 
-/** The mean cost of a judge's verdicts, or null if none had one. */
+/** The mean cost of a judge's verdicts, or null if none had one. A threshold version costs what its scores do. */
 export async function meanCost(db: Tx, task: Task, key: string | undefined) {
-  const judge = task.evaluators.find((it) => it.key === key);
+  const paid = key && scorerOf(await findDerived(db, task), key);
+  const judge = task.evaluators.find((it) => it.key === paid);
   const [sums] = judge ? await sumVerdicts(db, [judge.id], {}) : [];
   return sums ? costPerVerdict(sums) : null;
 }

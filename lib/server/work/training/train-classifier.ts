@@ -2,14 +2,14 @@ import { groupBy } from "@/lib/common/collections";
 import { sha256 } from "@/lib/common/digest";
 import { plural } from "@/lib/common/format";
 import { countPasses } from "@/lib/learn";
-import { labelsLacking, wordsCannotTell } from "@/lib/rules/runner/training";
+import { isEnoughToTrain, labelsLacking, wordsCannotTell } from "@/lib/rules/runner/training";
 import type { ClassifierMethod } from "@/lib/schemas/method";
 import type { ClassifierReport } from "@/lib/schemas/training";
 import { openExampleEmbedder } from "./embed-examples";
 import { readExamples } from "./read-examples";
 import { findStage } from "./stage-verdicts";
 import { trainOffThread } from "./train-off-thread";
-import { notLeftOut, readTrainingGold, type TrainingCase } from "./training-gold";
+import { notLeftOut, readTrainingGold, weighLabels, type TrainingCase } from "./training-gold";
 import type { TrainingContext, TrainingResult } from "./training-result";
 
 /** A teacher's verdicts are looked for on this many of the newest cases. */
@@ -43,13 +43,13 @@ function weakestClasses(cases: { class: string | null; pass: boolean; score: num
 
 export async function trainClassifier(method: ClassifierMethod, context: TrainingContext): Promise<TrainingResult> {
   const { db, task, property, signal, onProgress } = context;
-  const { cases, leftOut, leftOutShare } = await readTrainingGold(db, task, property);
+  const { cases, leftOut, leftOutShare, sealed } = await readTrainingGold(db, task, property);
   const readable = cases.filter(({ hasText }) => hasText);
   const erased = cases.length - readable.length;
   const most = method.embeddings ? MOST_EMBEDDED : Infinity;
-  const newest = readable.slice(-most);
-  const problem = labelsLacking(property, newest, { leftOut, erased });
+  const problem = labelsLacking(property, readable.slice(-most), { leftOut, sealed, erased });
   if (problem) return { problem };
+  const { weighed: newest, handpicked } = await weighLabels(db, task, property, readable.slice(-most));
 
   const verdicts = method.teacher ? await readTaught(context, method.teacher, leftOutShare) : [];
   const wanted = [...newest, ...verdicts.slice(Math.max(0, newest.length + verdicts.length - most))];
@@ -58,7 +58,7 @@ export async function trainClassifier(method: ClassifierMethod, context: Trainin
   const isRead = ({ id }: TrainingCase) => !refused.has(id);
   async function* pages() {
     yield* readExamples(db, wanted, embedder, refused);
-    if (embedder && labelsLacking(property, newest.filter(isRead), { leftOut }))
+    if (embedder && !isEnoughToTrain(newest.filter(isRead)))
       throw await embedder.explain(`${plural(refused.size, "case")} got none, which leaves too few to learn from.`);
   }
   const { minTpr, minTnr } = task.state.policy;
@@ -75,6 +75,7 @@ export async function trainClassifier(method: ClassifierMethod, context: Trainin
     fails: gold.length - passes,
     leftOut,
     leftOutShare,
+    handpicked,
     erased,
     ...figures,
     classes: weakestClasses(scored),
@@ -88,8 +89,6 @@ export async function trainClassifier(method: ClassifierMethod, context: Trainin
     },
   };
   if (!informative) return { report, problem: wordsCannotTell(figures.crossValidated.auc, gold.length, !!embedder) };
-  // A teacher may itself have been tuned to labels, so what is not fresh for it is not fresh for its pupil.
-  const [used, stages] = teacher?.used ? [all, [method.teacher!]] : [gold, []];
-  const sources = { caseIds: used.map(({ id }) => id), stages };
+  const sources = { caseIds: (teacher?.used ? all : gold).map(({ id }) => id), stages: [] };
   return { report, method, configDigest: sha256(file), sources, model: { file, scores: scored } };
 }

@@ -5,7 +5,8 @@ import { methodSchema } from "@/lib/schemas/method";
 import { loadTask, type Task } from "@/lib/server/core/tasks/find-task";
 import { recordSources } from "@/lib/server/evidence/holdout/record-sources";
 import { Prisma, type Tx } from "@/lib/server/platform/db";
-import { insertRows } from "@/lib/server/platform/db/unnest";
+import { lockIngest } from "@/lib/server/platform/db/locks";
+import { arrayOf, insertRows } from "@/lib/server/platform/db/unnest";
 import { defineJob } from "@/lib/server/platform/jobs/define-job";
 import { enqueue } from "@/lib/server/platform/jobs/enqueue";
 import { log } from "@/lib/server/platform/log/log";
@@ -62,9 +63,21 @@ export const trainRunnable = defineJob({
       if (!isProblem(err)) log.error({ err, ...payload }, "Training failed");
       result = { problem: isProblem(err) ? err.message : "Training broke down. The server's log says why." };
     }
-    await db.transaction((tx) => storeResult(tx, task, round, result));
+    await db.transaction(async (tx) => storeResult(tx, task, round, await unlessCasesWent(tx, task, result)));
   },
 });
+
+/** The groups of cases that an undo has taken away can no longer be recorded, and would count if they came back. */
+async function unlessCasesWent(tx: Tx, task: Task, result: TrainingResult): Promise<TrainingResult> {
+  if ("problem" in result) return result;
+  await lockIngest(tx, task.name);
+  const { caseIds } = result.sources;
+  const [{ left }] = await tx.query<[{ left: number }]>`
+    SELECT count(*)::int AS left FROM cases WHERE id = ANY(${arrayOf(caseIds, "int")})`;
+  return left === caseIds.length
+    ? result
+    : { problem: "Some of its cases were removed during training. Train it again." };
+}
 
 async function storeResult(tx: Tx, task: Task, round: Round, result: TrainingResult) {
   const { runnableId } = round;

@@ -4,10 +4,11 @@ import { isBlockingJudge, isJudge } from "@/lib/rules/evaluators";
 import type { Comparison, Moved } from "@/lib/schemas/runnable";
 import { findEvaluator, type Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
+import { groupsBuiltFrom } from "@/lib/server/evidence/holdout/built-from";
 import type { Tx } from "@/lib/server/platform/db";
 import { findRunnable, type Runnable } from "@/lib/server/work/runner/find-runnable";
 import { withReasons } from "./describe-cases";
-import { groupsBuiltFrom, readTrial, type Judged, type Outcomes } from "./read-trial";
+import { readTrial, type Judged, type Outcomes } from "./read-trial";
 
 const CASES_LISTED = 100;
 

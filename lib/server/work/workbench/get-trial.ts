@@ -1,10 +1,11 @@
 import type { DraftMistakeQuery, MistakeKind, Trial } from "@/lib/schemas/workbench";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
+import { groupsBuiltFrom } from "@/lib/server/evidence/holdout/built-from";
 import { Prisma } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
 import { findRunnable } from "@/lib/server/work/runner/find-runnable";
 import { describeMistakes } from "./describe-cases";
-import { groupsBuiltFrom, mistakeKind, readTrial } from "./read-trial";
+import { mistakeKind, readTrial } from "./read-trial";
 
 const CASES_TIMED = 1_000;
 

@@ -13,6 +13,7 @@ import {
 import { governTask } from "@/lib/server/core/ledger/record";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
+import { groupsBuiltFrom } from "@/lib/server/evidence/holdout/built-from";
 import { groupsOfCases } from "@/lib/server/evidence/holdout/case-groups";
 import type { Tx } from "@/lib/server/platform/db";
 import { enqueue } from "@/lib/server/platform/jobs/enqueue";
@@ -20,7 +21,7 @@ import { findRunnable, type Runnable } from "@/lib/server/work/runner/find-runna
 import { loadJudge } from "@/lib/server/work/runner/llm-judge";
 import { improveDraft } from "./improve-draft";
 import { improvableMethod, withText } from "./improvement-step";
-import { groupsBuiltFrom, readWorkingGold } from "./read-trial";
+import { readWorkingGold } from "./read-trial";
 import { findWriter } from "./rewrite-draft";
 
 type Wanted = { id: string };

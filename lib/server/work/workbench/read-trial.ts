@@ -1,3 +1,4 @@
+import { chunks } from "@/lib/common/collections";
 import { workingGold } from "@/lib/rules/calibration/calibrate";
 import type { CalibrationData } from "@/lib/rules/calibration/calibration-data";
 import { byRate, GOLD_CLASS, hitTally } from "@/lib/rules/calibration/hits";
@@ -9,9 +10,12 @@ import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { toRate } from "@/lib/server/evidence/calibration/get-calibration";
 import { loadCalibrationData } from "@/lib/server/evidence/calibration/load-calibration-data";
 import { visibilityOf } from "@/lib/server/evidence/cases/visibility";
+import { casesInGroups, groupsBuiltFrom } from "@/lib/server/evidence/holdout/built-from";
 import type { Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
 import type { Runnable } from "@/lib/server/work/runner/find-runnable";
+
+const PAGE = 5_000;
 
 /** Answers by the case's row. */
 export type GoldByCase = Map<number, "pass" | "fail">;
@@ -73,8 +77,15 @@ export async function readTrial(context: TaskContext, runnable: Runnable) {
   const [gold, { held }] = await Promise.all([readWorkingGold(db, task, property), visibilityOf(context)]);
   for (const caseId of held) gold.delete(caseId);
   const data = await loadCalibrationData(db, task, property);
-  const outcomesOf = (contender: Contender) =>
-    contender.declared ? declaredOutcomes(db, contender.declared, data, gold) : draftOutcomes(db, contender.id);
+  async function outcomesOf({ id, declared }: Contender) {
+    const outcomes = await (declared ? declaredOutcomes(db, declared, data, gold) : draftOutcomes(db, id));
+    // A prompt's few examples are worth a look, but a trained version has all but memorised most of the labels.
+    if (!(await db.orm.training.count({ where: { runnableId: id } }))) return outcomes;
+    const groups = await groupsBuiltFrom(db, [id]);
+    for (const page of chunks([...outcomes.keys()], PAGE))
+      for (const caseId of await casesInGroups(db, task, page, groups)) outcomes.delete(caseId);
+    return outcomes;
+  }
 
   const outcomes = await outcomesOf(runnable);
   const judged: Judged[] = [];
@@ -101,12 +112,6 @@ export async function readTrial(context: TaskContext, runnable: Runnable) {
   }
 
   return { judged, outcomes, outcomesOf, ratesOf };
-}
-
-/** The groups that gave any of these drafts an example, or a mistake to learn from. */
-export async function groupsBuiltFrom(db: Tx, runnableIds: number[]) {
-  const sources = await db.orm.versionSources.findMany({ where: { runnableId: { in: runnableIds } } });
-  return new Set(sources.flatMap(({ groups }) => groups));
 }
 
 export function mistakeKind({ gold, verdict }: Judged): MistakeKind | null {
