@@ -11,12 +11,12 @@ import { readFile, sourceOf } from "./imports";
 export async function answerQuestions(content, name = "data.csv", replies = []) {
   const source = sourceOf(content, name);
   const format = await guessFormat(source);
-  const { rows, columns } = await surveyFile(source, { format });
+  const { rows, columns, complete } = await surveyFile(source, { format });
   const guess = guessMapping(format, name, rows, columns);
   const [asked, settled, unused] = [[], [], [...replies]];
   let mapping = guess;
   for (;;) {
-    const [question] = findQuestions({ columns, mapping, properties: [] }, settled);
+    const [question] = findQuestions({ columns, complete, mapping, properties: [] }, settled);
     if (!question) break;
     if (asked.push(question.id) > 50) throw new Error(`The questions do not end: ${asked.join(", ")}`);
     const at = unused.findIndex(([id]) => id === question.id);

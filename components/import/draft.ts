@@ -21,7 +21,7 @@ export const newDraft = (chosen: Chosen, preview: ImportPreview): Draft => ({
 
 export function openQuestions({ preview, mapping, settled }: Draft) {
   const properties = mapping.task === preview.mapping.task ? preview.properties : [];
-  return findQuestions({ columns: preview.columns, mapping, properties }, settled);
+  return findQuestions({ columns: preview.columns, complete: preview.complete, mapping, properties }, settled);
 }
 
 /** A column that the user takes out is left out on purpose, and of one that they add they have said whose it is. */

@@ -1,6 +1,6 @@
 import { CASE_FIELDS, type Mapping } from "@/lib/schemas/import";
 import { unpackCell } from "./cell-json";
-import { isRecord, type Cells } from "./row";
+import { asRecord, isRecord, type Cells } from "./row";
 
 /** Remembers the results for the few names and words that a file repeats on every row. */
 export function remembered(work: (text: string) => string) {
@@ -24,27 +24,40 @@ export const looseName = remembered((name) =>
     .replace(/[\s_\-\u200B]+/g, ""),
 );
 
+/** What an item of a list calls itself, as each does in `[{"name": "tone", "score": 1}]`. */
+export function nameOfItem(item: unknown) {
+  const { name, key, metric, evaluator } = asRecord(item);
+  const own = name ?? key ?? metric ?? evaluator;
+  return typeof own === "string" && /^\p{L}[^@[]{0,59}$/u.test(own) ? own : undefined;
+}
+
 function fieldOf(holder: unknown, name: string): unknown {
-  if (Array.isArray(holder)) return /^-?\d+$/.test(name) ? holder.at(Number(name)) : undefined;
+  if (Array.isArray(holder)) {
+    return /^-?\d+$/.test(name) ? holder.at(Number(name)) : holder.find((item) => nameOfItem(item) === name);
+  }
   if (!isRecord(holder)) return undefined;
   if (Object.hasOwn(holder, name)) return holder[name];
   const wanted = looseName(name);
   for (const key in holder) if (looseName(key) === wanted) return holder[key];
 }
 
-/** The value under a name, or else at that path, as in `choices.0.text` or `messages[-1].content`. It may lead into JSON held as text. */
+/**
+ * The value under a name, or else at that path, as in `choices.0.text`, `messages[-1].content` or `scores.tone.value`.
+ * `votes[*].label` is the list of each item's. A path may lead into JSON held as text.
+ */
 export function cellOf(cells: Cells, column: string): unknown {
   const value = descend(cells, column);
   return value === undefined && column.includes("[") ? descend(cells, bracketsAsDots(column)) : value;
 }
 
-const bracketsAsDots = (path: string) => path.replace(/\[(-?\d+)\]/g, ".$1");
+const bracketsAsDots = (path: string) => path.replace(/\[(-?\d+|\*)\]/g, ".$1");
 
 /** The names that a path may start with, as judge and judge.result for judge.result.verdict. */
 export const rootsOf = (path: string) => [...path.matchAll(/(?<=.)[.[]/g)].map(({ index }) => path.slice(0, index));
 
 /** A key may hold dots itself, as OpenTelemetry's attributes do, so each dot is tried as the step down. */
 function descend(holder: unknown, path: string): unknown {
+  if (Array.isArray(holder) && path.startsWith("*.")) return holder.map((it) => descend(it, path.slice(2)) ?? null);
   let value = fieldOf(holder, path);
   for (let dot = path.indexOf("."); value === undefined && dot !== -1; dot = path.indexOf(".", dot + 1)) {
     const inner = fieldOf(holder, path.slice(0, dot));

@@ -3,7 +3,7 @@ import { plural } from "@/lib/common/format";
 import { LIMITS } from "@/lib/common/limits";
 import { quote } from "@/lib/common/problem";
 import { listColumns } from "./columns";
-import { findLayout, matcher, WRAPPERS, type Layout } from "./json-layout";
+import { EACH, findLayout, matcher, WRAPPERS, type Layout } from "./json-layout";
 import { toRow } from "./json-rows";
 import { JsonStream } from "./json-stream";
 import { asText, FileFault, isRecord, type Cells, type ReadOptions, type Row, type Source } from "./row";
@@ -44,7 +44,7 @@ async function* at<T>(json: JsonStream, path: string[], read: () => AsyncGenerat
   if (!path.length) return yield* read();
   let found = false;
   for await (const key of (await json.peek()) === "[" ? json.places() : json.keys()) {
-    if (String(key) !== path[0]) await json.skip();
+    if (String(key) !== path[0] && path[0] !== EACH) await json.skip();
     else {
       found = true;
       yield* at(json, path.slice(1), read);
@@ -103,12 +103,17 @@ const keyed: LayoutReader = async function* (json, count) {
 };
 
 /** No row is whole until the last column has been read, so this layout alone is held in memory. */
-const columns: LayoutReader = async function* (json, count) {
+const columns: LayoutReader = async function* (json, count, { onlyLists }) {
   const rows = new Map<string | number, Cells>();
+  const shared: Cells = Object.create(null);
   const start = json.position;
   let first: { name: string; length: number } | undefined;
   for await (const name of json.keys()) {
     const isList = (await json.peek()) === "[";
+    if (onlyLists && !isList) {
+      shared[name] = await json.value();
+      continue;
+    }
     let length = 0;
     for await (const key of isList ? json.places() : json.keys()) {
       entry(rows, key, (): Cells => Object.create(null))[name] = await json.value();
@@ -123,6 +128,7 @@ const columns: LayoutReader = async function* (json, count) {
     throw new FileFault(message, { column: name });
   }
   for (const [key, cells] of rows) {
+    Object.assign(cells, shared);
     yield { row: ++count.rows, cells: typeof key === "string" ? withKey(cells, key) : cells };
   }
 };

@@ -20,12 +20,19 @@ export type Layout = {
   header?: string[];
   /** The path to a list of the rows' keys. */
   index?: string[];
+  /** Set if the columns are the lists, and any other field is the same in every row. */
+  onlyLists?: boolean;
   /** The paths of the other lists of objects, which are not read. */
   others?: string[];
 };
 
 /** The first of a value's members, to a few levels down. Of a list, only its first item is kept, or its first names. */
 type Outline = { fields?: Map<string, Outline>; items?: unknown[] };
+
+/** In a path, every item of a list. */
+export const EACH = "*";
+
+const USUAL: Layout = { kind: "usual", path: [] };
 
 const MOST = { depth: 6, fields: 300, outlines: 20_000 };
 
@@ -46,10 +53,12 @@ export function matcher({ columns }: ReadOptions) {
 /** Reads the document's first value, as far as it must to tell. */
 export async function findLayout(json: JsonStream, options: ReadOptions): Promise<Layout> {
   const matches = matcher(options);
-  if (!options.rows && (await json.peek()) !== "{") return { kind: "usual", path: [] };
-  const wanted = options.rows?.replace(/\[(\d+)\]/g, ".$1").replace(/^\$?\./, "");
+  const next = await json.peek();
+  if (!options.rows && next !== "{" && next !== "[") return USUAL;
+  const wanted = options.rows?.replace(/\[(\d+|\*)\]/g, ".$1").replace(/^\$?\./, "");
   const root: Outline = {};
   const settled = (path: string[], first: unknown) => {
+    if (!wanted && !path.length) return true;
     if (!isRecord(first)) return false;
     if (wanted) return path.join(".") === wanted;
     const alone = matches([...root.fields!.keys()]) === 0;
@@ -66,6 +75,7 @@ export async function findLayout(json: JsonStream, options: ReadOptions): Promis
     const hint = paths.length ? ` It has them at ${listColumns(paths)}.` : "";
     throw new FileFault(`The file has no list of rows at ${quote(options.rows!)}.${hint}`);
   }
+  if (next === "[") return found.find(({ path }) => path.length) ?? USUAL;
   return choose(found, namesOf(root), matches);
 }
 
@@ -81,9 +91,9 @@ function choose(found: Found[], own: string[], matches: Matches): Layout {
   const named = own.includes("id") || own.includes("input");
   const isRow = matches(own) >= Math.max(most, named ? 0 : 2);
   if (isRow) return { kind: own.some((key) => WRAPPERS.has(key)) ? "record" : "usual", path: [] };
-  if (!best.length || (best.some(wrapped) && !named)) return { kind: "usual", path: [] };
+  if (!best.length || (best.some(wrapped) && !named)) return USUAL;
   const paths = (layouts: Found[]) => layouts.map(({ path }) => path.join("."));
-  if (best.length === 1) return { ...best[0]!, others: paths(found.filter((it) => it !== best[0])) };
+  if (best.length === 1) return { ...best[0]!, others: paths(found.filter(({ path }) => !path.every((key, at) => key === best[0]!.path[at]))) };
   throw new FileFault(
     `The file has several lists that could be its rows: ${listColumns(paths(best))}. Name one as the list of rows (rows).`,
   );
@@ -95,8 +105,15 @@ const areNumbers = (keys: string[]) => keys.every((key) => /^-?\d+$/.test(key));
 /** Every place that could hold the rows, outer ones first, with the names that its rows would have. */
 function* layoutsIn(value: Outline, path: string[], matches: Matches): Generator<Found> {
   const [first] = value.items ?? [];
-  if (isRecord(first)) yield { kind: "list", path, names: Object.keys(first) };
-  else if (Array.isArray(first) && path.length) yield { kind: "list", path, names: first.map(String) };
+  if (isRecord(first)) {
+    const own: Found = { kind: "list", path, names: Object.keys(first) };
+    yield own;
+    // A list of runs, each with its own list of rows.
+    for (const [key, inner] of Object.entries(first)) {
+      const names = Array.isArray(inner) && isRecord(inner[0]) ? Object.keys(inner[0]) : [];
+      if (matches(names) > 1 && matches(own.names) < 2) yield { kind: "list", path: [...path, EACH, key], names };
+    }
+  } else if (Array.isArray(first) && path.length) yield { kind: "list", path, names: first.map(String) };
   const fields = [...(value.fields ?? [])];
   const header = value.fields?.get("columns")?.items?.map(String);
   const data = fields.find(([key, { items }]) => key !== "columns" && key !== "index" && Array.isArray(items?.[0]));
@@ -116,6 +133,11 @@ function tableIn(fields: [string, Outline][], matches: Matches): Omit<Found, "pa
     const wraps = fields.some(([key, { items }]) => WRAPPERS.has(key) && isRecord(items![0]));
     const plain = firsts.some((it) => !isRecord(it));
     return plain && matches(outer) >= (wraps ? inner + 1 : inner) ? { kind: "columns", names: outer } : undefined;
+  }
+  // A run's name or its settings may stand beside the columns.
+  const lists = fields.filter(([, { items }]) => items?.length && !isRecord(items[0])).map(([key]) => key);
+  if (lists.length > 2 && matches(lists) > 1 && matches(outer) === matches(lists)) {
+    return { kind: "columns", names: outer, onlyLists: true };
   }
   if (!fields.every(([, inner]) => inner.fields?.size && !inner.items)) return undefined;
   const keys = fields.map(([, inner]) => namesOf(inner));

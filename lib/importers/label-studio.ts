@@ -62,7 +62,9 @@ function flatAnnotation(cells: Cells, questions: string[]): Cells {
     return { from_name, value: given.find(isRecord) ?? (given.length > 1 ? { choices: given } : { number: given[0] }) };
   });
   const flag = (name: string) => /^(true|1)$/i.test(String(cells[name]));
-  const { annotator: completed_by, created_at, updated_at, last_action } = cells;
+  const { annotator: completed_by, created_at, updated_at } = cells;
+  // Of a review, these exports keep only the annotation's history.
+  const last_action = cells.last_action ?? oldestFirst(asRecords(parseJsonText(cells.history))).at(-1)?.action;
   const flags = { ground_truth: flag("ground_truth"), was_cancelled: flag("was_cancelled") };
   return { completed_by, created_at, updated_at, last_action, result, ...flags };
 }

@@ -10,7 +10,7 @@ import { cellOf, isBlank, looseName, rootsOf } from "./columns";
 import { isMissingText, isMissingWord, isQuotedNa, missingNote } from "./missing";
 import { numberReader, splitScore } from "./numbers";
 import { sharedByRaters } from "./repeats";
-import { FileFault, type Answer, type Row } from "./row";
+import { asText, FileFault, type Answer, type Row } from "./row";
 import { readTime } from "./times";
 import { plainWord } from "./verdict-text";
 import { judgementReader, wordOf } from "./words";
@@ -185,18 +185,33 @@ export function rowMapper(mapping: Mapping, note: (message: string) => void) {
     };
   }
 
-  /** Gives a cell's answer to the person whom the row names. Argilla has a list of answers beside a list of people. */
-  function byRater(row: Row, column: string | undefined, answer: Answer): Answer[] {
-    const people = answer.person === undefined ? text(row, column, unpackCell) : undefined;
-    if (people === undefined) return [answer];
-    const named = (person: unknown) => inColumn(column, () => readPerson(person));
-    if (!Array.isArray(people)) return [{ ...answer, person: named(people) }];
-    const values = unpackCell(answer.value);
-    if (isBlank(values)) return [];
-    if (Array.isArray(values) && values.length === people.length) {
-      return values.map((value, at) => ({ ...answer, value, person: named(people[at]) }));
+  /** Gives a cell's answer to the person whom the row names. A list of answers has one for each person. */
+  function byRater(row: Row, spec: LabelColumn, answer: Answer): Answer[] {
+    if (answer.person !== undefined || isBlank(answer.value)) return [answer];
+    const { column, rater } = spec;
+    const [people, values] = [text(row, rater, unpackCell), unpackCell(answer.value)];
+    const named = (person: unknown) => inColumn(rater, () => readPerson(person));
+    if (people !== undefined && !Array.isArray(people)) return [{ ...answer, person: named(people) }];
+    if (!people && (rater || !Array.isArray(values) || namesWord(spec, answer.value))) return [answer];
+    if (!Array.isArray(values) || (people && people.length !== values.length)) {
+      throw new FileFault("This row's lists of people and of labels differ in length.", { column: rater });
     }
-    throw new FileFault("This row's lists of people and of labels differ in length.", { column });
+    const beside = (cell: unknown) => {
+      const list = unpackCell(cell);
+      return Array.isArray(list) && list.length === values.length ? list : undefined;
+    };
+    const reasons = beside(answer.reason);
+    // Argilla lists drafts and discarded answers among the others.
+    const states = beside(cellOf(row.cells, `${column.replace(/(?<=\[\*\])\..*/, "")}.status`));
+    return values.flatMap((value, at) => {
+      if (["draft", "discarded"].includes(states?.[at])) {
+        note("Answers that were drafts, or were discarded, were left out.");
+        return [];
+      }
+      const person = people ? named(people[at]) : at ? `unnamed ${at + 1}` : "";
+      const reason = reasons ? asText(reasons[at]) : answer.reason;
+      return { ...answer, value, person, reason };
+    });
   }
 
   function labelReader(spec: LabelColumn) {
@@ -204,7 +219,7 @@ export function rowMapper(mapping: Mapping, note: (message: string) => void) {
     const read = answerReader(spec);
     return (row: Row) =>
       answersTo(row, spec, true)
-        .flatMap((answer) => byRater(row, spec.rater, answer))
+        .flatMap((answer) => byRater(row, spec, answer))
         .flatMap(({ person, ...answer }): EntryLabel[] =>
           inColumn(column, () => {
             const judgement = read(row, answer);

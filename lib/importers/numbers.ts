@@ -32,14 +32,18 @@ export function readNumber(value: unknown, decimalMark?: Mapping["decimalMark"])
   throw new FileFault(`${quote(text)} may be ${comma} or ${point}. ${SET_MARK}`);
 }
 
-/** Reads one file's numbers. 13.500 has a decimal point, unless the file writes other numbers with a decimal comma. */
+/**
+ * Reads one file's numbers. 13.500 has a decimal point, unless the file writes other numbers with a decimal comma, or
+ * the number `mayBeThousands`. Then it throws.
+ */
 export function numberReader(decimalMark?: Mapping["decimalMark"]) {
   let open: string | undefined, withComma: string | undefined;
-  return (value: unknown) => {
+  return (value: unknown, mayBeThousands = false) => {
     const number = readNumber(value, decimalMark);
     if (decimalMark || number === undefined || typeof value !== "string") return number;
     const [point, comma] = [readNumber(value, "."), readNumber(value, ",")];
     if (point === comma || comma === undefined) return number;
+    if (mayBeThousands && point !== undefined) throw new FileFault(`${quote(value)} may be ${comma} or ${point}. ${SET_MARK}`);
     if (point === undefined) withComma ??= value;
     else open ??= value;
     if (!open || !withComma) return number;

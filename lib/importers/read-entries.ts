@@ -6,10 +6,12 @@ import type { ImportProblem, Mapping } from "@/lib/schemas/import";
 import type { NewCase } from "@/lib/schemas/ingest";
 import { cellOf, isBlank, listColumns, looseName, mappedColumns } from "./columns";
 import { inFile } from "./each-file";
+import { liesIn } from "./json-layout";
 import { rowMapper, type Entry } from "./map-row";
 import { readRows } from "./read-rows";
 import { repeatChecker } from "./repeats";
 import { FileFault, type Row, type Source } from "./row";
+import { PREVIEW_ROWS } from "./survey";
 
 export const MOST_PROBLEMS = 100;
 
@@ -94,7 +96,8 @@ function caseWatcher(note: (message: string) => void) {
 
 /** JSON has no header, so a misspelt column shows only when no row has had it. */
 function columnWatcher(mapping: Mapping, findings: Findings) {
-  const missing = new Set(mappedColumns(mapping));
+  const mapped = mappedColumns(mapping);
+  const [missing, listed] = [new Set(mapped), new Set<string>()];
   const names = (columns: { column: string }[] = []) => new Set(columns.map(({ column }) => looseName(column)));
   const [verdicts, labels] = [names(mapping.verdicts), names(mapping.labels)];
   const reasons = new Set(mapping.labels?.flatMap(({ reason }) => (reason ? looseName(reason) : [])));
@@ -107,6 +110,12 @@ function columnWatcher(mapping: Mapping, findings: Findings) {
         if (read || reasons.has(name)) continue;
         const [whose, where] = person === undefined ? ["Scores", "verdicts"] : ["People's answers", "labels"];
         findings.note(`${whose} named ${quote(column)} were left out, since the mapping's ${where} do not list them.`);
+      }
+      for (const name in cells) {
+        if (listed.has(name) || listed.size > 1_000) continue;
+        listed.add(name);
+        if (findings.rows <= PREVIEW_ROWS || mapped.some((column) => liesIn(column, name))) continue;
+        findings.note(`The column ${quote(name)} begins after the rows that a preview reads, and was left out.`);
       }
       if (!missing.size) return;
       for (const name of [...Object.keys(cells), ...answers.map(({ column }) => column)]) {

@@ -6,19 +6,21 @@ import { unpackCell } from "./cell-json";
 import { FACT_PREFIX, isBlank } from "./columns";
 import { aboutFile } from "./each-file";
 import { isMissingWord } from "./missing";
+import { NestedFields } from "./nested-fields";
 import { numberIn } from "./numbers";
 import { readRows } from "./read-rows";
-import { FileFault, isRecord, type Answer, type Cells, type ReadOptions, type Source } from "./row";
+import { FileFault, isRecord, type Answer, type ReadOptions, type Source } from "./row";
 import { fingerprint } from "./seen-ids";
 import { meaningOf, splitAnswer } from "./verdict-text";
 import { wordOf } from "./words";
 
+export const PREVIEW_ROWS = 2_000;
+
 const MOST = {
-  rows: 2_000,
+  rows: PREVIEW_ROWS,
   characters: 16_000_000,
   columns: 300,
   words: 24,
-  depth: 4,
   examples: 5,
   problems: 5,
   texts: 200,
@@ -110,30 +112,17 @@ class Profiler {
   }
 }
 
-/** Each field by its path. An object is listed whole and then field by field, and so are a list's first and last. */
-function* fields(cells: Cells, prefix = "", depth = 1): Generator<[string, unknown]> {
-  for (const [key, value] of Object.entries(cells)) {
-    if (value === undefined || !key) continue;
-    const [path, inner] = [prefix + key, unpackCell(value)];
-    yield [path, value];
-    if (depth >= MOST.depth) continue;
-    if (isRecord(inner)) yield* fields(inner, `${path}.`, depth + 1);
-    if (!Array.isArray(inner)) continue;
-    for (const at of inner.length > 1 ? [0, -1] : [0]) {
-      const item: unknown = inner.at(at);
-      if (isRecord(item)) yield* fields(item, `${path}[${at}].`, depth + 1);
-    }
-  }
-}
-
 /** What the first rows of a file hold, column by column. */
 export async function surveyFile(source: Source, options: ReadOptions) {
   const profilers = new Map<string, Profiler>();
+  const nested = new NestedFields();
   const problems: ImportProblem[] = [];
   let [rows, characters, complete] = [0, 0, true];
   function count(name: string, from: ColumnProfile["source"], answer: Omit<Answer, "column">) {
+    // A wide object's fields must not crowd out the row's own columns.
+    const room = /[.[]/.test(name) && from === "cell" ? MOST.columns : 2 * MOST.columns;
     // A mapping could not name a column whose name is too long, or holds a NUL.
-    if (!profilers.has(name) && (profilers.size >= MOST.columns || !nameSchema.safeParse(name).success)) return;
+    if (!profilers.has(name) && (profilers.size >= room || !nameSchema.safeParse(name).success)) return;
     characters += entry(profilers, name, () => new Profiler(name, from)).add(rows, from, answer);
   }
   try {
@@ -149,7 +138,7 @@ export async function surveyFile(source: Source, options: ReadOptions) {
       for (const name of facts ? (["id", "input", "output"] as const) : []) {
         count(FACT_PREFIX + name, "cell", { value: facts![name] });
       }
-      for (const [name, value] of fields(cells)) count(name, "cell", { value });
+      for (const [name, value] of nested.of(cells)) count(name, "cell", { value });
       for (const answer of answers) count(answer.column, answer.person === undefined ? "machine" : "person", answer);
       rows++;
     }
@@ -158,5 +147,5 @@ export async function surveyFile(source: Source, options: ReadOptions) {
     problems.push(error.toProblem());
     complete = false;
   }
-  return { rows, complete, problems, columns: [...profilers.values()].map((it) => it.finish(rows)) };
+  return { rows, complete, problems, columns: nested.choose([...profilers.values()].map((it) => it.finish(rows))) };
 }

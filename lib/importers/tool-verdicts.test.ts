@@ -143,6 +143,18 @@ b,,,2,,q,`,
     expect([read.problems, read.entries.length, labelsOf(read)]).toEqual([[], 2, ["1 pass", "1 fail"]]);
     expect(ratersOf(read).join()).not.toContain("example.com");
   });
+
+  test("its CSV tells a rejection only in an annotation's history", async () => {
+    const history = (...actions) =>
+      `"${JSON.stringify(actions.map((action, at) => ({ action, created_at: day(9 - at) }))).replaceAll('"', '""')}"`;
+    const read = await readFile(
+      `a,annotation_id,annotator,history,id,ok,q
+a,1,1,${history("rejected", "submitted")},1,pass,q
+a,2,2,${history("updated", "rejected", "submitted")},1,fail,q`,
+      mapping,
+    );
+    expect(labelsOf(read)).toEqual(["1 fail"]);
+  });
 });
 
 describe("Langfuse", () => {

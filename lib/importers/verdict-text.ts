@@ -46,6 +46,12 @@ const LEADING = new RegExp(
   "iu",
 );
 const CLOSING = new RegExp(`(?<=^|[\\n.!] ?)${DRESS}${AFTER_HEADING}${DRESS}(${ANSWER})${DRESS}[.!]?${DRESS}$`, "iu");
+const TAGGED = new RegExp(
+  `(?:<${HEADING}>\\s*(${ANSWER})\\s*</${HEADING}>|\\[${HEADING}\\] ?(${ANSWER}))$`,
+  "iu",
+);
+/** A line of its own after a finished sentence. After "Hallucination:" it would answer another question. */
+const LAST_LINE = new RegExp(`(?<=[.!])\\s*\\n${DRESS}(\\p{L}{1,20})${DRESS}[.!]?$`, "u");
 const HEDGE = /^\s*(but|however|although|though|except|partly|partially|mostly)\b/i;
 /** A closing verdict is looked for this far from the end. */
 const TAIL = 80;
@@ -64,6 +70,13 @@ export function splitAnswer(cell: string, isWord: (word: string) => unknown = me
   const closing = CLOSING.exec(text.slice(-TAIL));
   if (closing && isAnswer(closing[1]!)) return found(closing[1]!, text.slice(0, -closing[0].length));
 
+  const tagged = TAGGED.exec(text.slice(-TAIL));
+  const inTag = tagged?.[1] ?? tagged?.[2];
+  if (tagged && isAnswer(inTag!)) return found(inTag!, text.slice(0, -tagged[0].length));
+
+  const [, before = "", after = ""] = /^(\p{L}{1,20}) ?(\P{L}{1,4})$/u.exec(text) ?? [];
+  if (MARK.test(after) && meaningOf(before) === meaningOf(after) && meaningOf(after)) return found(before, "");
+
   const mark = MARK.exec(text)?.[0];
   if (mark) {
     const rest = text.slice(mark.length).trim();
@@ -73,8 +86,15 @@ export function splitAnswer(cell: string, isWord: (word: string) => unknown = me
 
   const [start = "", heading, word = ""] = LEADING.exec(text.slice(0, 200)) ?? [];
   const reason = text.slice(start.length);
-  // "1. The answer…" begins a list, "Yes, no" is two answers, and "Yes, but…" is half of one.
+  // "1. The answer…" begins a list, "Yes, but…" is half an answer, and "Yes, no" and "Correct: no, since…" are two.
+  const next = LEADING.exec(reason.slice(0, 200).trimStart())?.[2] ?? "";
   const doubtful =
-    HEDGE.test(reason) || (reason && !heading && /^[\d.,-]+$/.test(word)) || (reason.length < 30 && isWord(reason));
-  return word && isAnswer(word) && !doubtful ? found(word, reason) : whole;
+    HEDGE.test(reason) ||
+    (reason && !heading && /^[\d.,-]+$/.test(word)) ||
+    (reason.length < 30 && isWord(reason)) ||
+    (start.includes(":") && !heading && /^\p{L}/u.test(next) && meaningOf(next) && meaningOf(next) !== meaningOf(word));
+  if (word && isAnswer(word)) return doubtful ? whole : found(word, reason);
+
+  const last = LAST_LINE.exec(text.slice(-TAIL));
+  return last && isWord(last[1]!) ? found(last[1]!, text.slice(0, -last[0].length)) : whole;
 }

@@ -72,7 +72,8 @@ export function judgementReader(
   /** 90% and 4/5 are 90 and 4, or 0.9 and 0.8 where the line is drawn on a scale of 0 to 1. */
   function readScore(value: unknown) {
     const parts = typeof value === "string" ? splitScore(value) : undefined;
-    const number = readNumber(parts?.amount ?? value);
+    // 4.500 is four and a half on any usual scale. On one that runs into the thousands, it could be either.
+    const number = readNumber(parts?.amount ?? value, (scale?.[1] ?? line ?? 0) >= 1000);
     if (!parts || number === undefined || line === undefined) return number;
     const [text, { outOf }] = [String(value), parts];
     if (scale ? scale[1]! <= 1 : line < 1) return number / outOf;

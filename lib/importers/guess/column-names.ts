@@ -64,14 +64,17 @@ export function keyIn(name: string) {
   return property && version ? { property, technique, version } : undefined;
 }
 
-/** Who gave a column, if its name says so outright. Neither llm_annotator nor model_answer_ok does. */
+/**
+ * Who gave a column, if its name says so outright. None of llm_annotator, model_answer_ok and rater_o3 does: a rater
+ * with a name may be a model, whose answers must never pass for gold.
+ */
 export function statedAuthor(name: string): "person" | "machine" | undefined {
   const technique = keyIn(name)?.technique;
   if (technique) return technique === "human" ? "person" : "machine";
   const [person, machine] = [hints(name, "person"), hints(name, "machine")];
   if (person === machine || hints(name, "progress")) return undefined;
-  if (subjectOf(name) && !(person ? ONE_PERSON : JUDGE).test(wordsOf(name))) return undefined;
-  return person ? "person" : "machine";
+  if (person) return subjectOf(name) || /\b[f-z]\b/.test(wordsOf(name)) ? undefined : "person";
+  return subjectOf(name) && !JUDGE.test(wordsOf(name)) ? undefined : "machine";
 }
 
 /** Whether a name says that true is a pass, as hallucination_passed does. */

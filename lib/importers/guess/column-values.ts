@@ -42,7 +42,8 @@ const holdsFewWords = ({ distinct, meanLength, range }: ColumnProfile) => !range
 /** How likely it is that a column holds verdicts, labels or scores: "likely" ones are guessed, "maybe" ones asked about. */
 export function looksLikeJudgement(column: ColumnProfile): "likely" | "maybe" | undefined {
   const { name, range } = column;
-  if (!column.filled || column.nested || hints(name, "reason")) return undefined;
+  const isReason = hints(name, "reason") && !(column.meanLength < 10 && column.distinct > 1 && holdsVerdicts(column));
+  if (!column.filled || column.nested || isReason) return undefined;
   if (column.technique || holdsPassAndFail(column)) return "likely";
   if (column.source !== "cell")
     return range || holdsVerdicts(column) ? "likely" : holdsFewWords(column) ? "maybe" : undefined;

@@ -1,12 +1,13 @@
 import { formatList } from "@/lib/common/format";
 import { quote } from "@/lib/common/problem";
 import type { ColumnProfile, ImportQuestion, LabelColumn, Mapping } from "@/lib/schemas/import";
-import { FACT_PREFIX, looseName, rootsOf, USUAL_NAMES } from "../columns";
-import { hints, keyIn, statedAuthor, subjectOf } from "./column-names";
-import { findColumn, holdsPassAndFail, holdsVerdicts, looksLikeJudgement } from "./column-values";
-import { accountsFor, answerColumns, withRole, type Role } from "./edit-mapping";
+import { looseName, rootsOf, USUAL_NAMES } from "../columns";
+import { authorQuestions } from "./author-questions";
+import { hints, keyIn, subjectOf } from "./column-names";
+import { findColumn, looksLikeJudgement } from "./column-values";
+import { accountsFor, answerColumns } from "./edit-mapping";
 import { holdsText } from "./guess-fields";
-import { named, question, questionId, rowsWhere, variedRows, type Asking, type Choice } from "./question";
+import { named, question, questionId, rowsWhere, type Asking, type Choice } from "./question";
 import { readingQuestions, resultQuestions } from "./reading-questions";
 
 /**
@@ -20,6 +21,7 @@ export function findQuestions(asking: Asking, settled: string[]): ImportQuestion
     ...textQuestions(asking),
     ...authorQuestions(asking, settled),
     ...idQuestions(asking),
+    ...repeatQuestions(asking),
     ...peopleQuestions(asking),
     ...answerColumns(mapping).flatMap((spec) =>
       profileOf(spec) ? [...readingQuestions(asking, spec, profileOf(spec)!)] : [],
@@ -36,8 +38,10 @@ export function settledBy(mapping: Partial<Mapping>, columns: ColumnProfile[]) {
     name ? kinds.map((kind) => questionId(kind, findColumn(columns, name)?.name ?? name)) : [];
   return [
     ...(mapping.output ? ["texts"] : []),
+    ...(mapping.id && mapping.output ? ["repeats"] : []),
     ...(mapping.property ? ["property"] : []),
     ...ids(mapping.reference, "who"),
+    ...ids(mapping.class, "who"),
     ...answerColumns(mapping).flatMap(({ column }) => ids(column, "who", "people", "failure", "line")),
   ];
 }
@@ -87,64 +91,16 @@ function* textQuestions(asking: Asking) {
   // "answer" is the reference in many data sets, and "summary" may be either.
   const isPlain = hints(output.name, "generated") || /output$/i.test(output.name);
   const doubts = rivals.filter((it) => hints(it.name, "output") || /^(answer|summary)$/i.test(output.name));
-  if (usual("input", input) && (isPlain || (usual("output", output) && !doubts.length))) return;
+  // "input" may be only the passage beside an "instruction", and "prompt" only the system's.
+  const isInput = usual("input", input) && !rivals.some((it) => usual("input", it) && !rootsOf(it.name).includes(input.name));
+  if (isInput && (isPlain || (usual("output", output) && !doubts.length))) return;
   const turned: Choice = ["The other way round", { input: output.name, output: input.name }];
   yield question(asking, "texts", output, {
     id: "texts",
     message: `Is ${named(output)} the output that was judged, and ${named(input)} its input?`,
     shown: [0, 1],
-    choices: [["Yes"], ...instead("output"), ...(usual("input", input) ? [] : [...instead("input"), turned])],
+    choices: [["Yes"], ...instead("output"), ...(isInput ? [] : instead("input")), ...(usual("input", input) ? [] : [turned])],
   });
-}
-
-const ROLES: Record<Role, string> = {
-  judge: "A model or a check: it is a judge",
-  label: "People: these are labels",
-  reference: "It is the reference answer",
-  ignored: "Leave it out",
-};
-
-/** Who gave each column that is read as a judgement, and each that looks like one and is not. */
-function* authorQuestions(asking: Asking, settled: string[]) {
-  const { columns, mapping } = asking;
-  const isKnown = accountsFor(mapping);
-  const isExport = columns.some(({ name }) => keyIn(name));
-  const roleOf = (profile: ColumnProfile): Role | undefined => {
-    const lists = (specs: LabelColumn[] = []) => specs.some(({ column }) => findColumn(columns, column) === profile);
-    if (lists(mapping.labels)) return "label";
-    if (lists(mapping.verdicts)) return "judge";
-    if (profile.name === mapping.reference && holdsVerdicts(profile) && !isExport) return "reference";
-    // The cells of another tool's file are its variables, and it names its judgements itself.
-    const mayBe = profile.source !== "cell" || (mapping.format === "table" && !rootsOf(profile.name).some(isKnown));
-    return mayBe && !isKnown(profile.name) && looksLikeJudgement(profile) ? "ignored" : undefined;
-  };
-  const open = columns.flatMap((profile) => {
-    const role = profile.name.startsWith(FACT_PREFIX) ? undefined : roleOf(profile);
-    const stated = { person: "label", machine: "judge", none: "" }[statedAuthor(profile.name) ?? "none"];
-    const isSaid = role !== "ignored" && (profile.source !== "cell" || stated === role || isExport);
-    return role && !isSaid && !settled.includes(questionId("who", profile.name)) ? { profile, role } : [];
-  });
-  const judges = open.filter(({ role }) => role === "judge").map(({ profile }) => profile);
-  for (const { profile, role } of open) {
-    const possible = (it: Role) =>
-      ({
-        judge: profile.source !== "person",
-        label: profile.source !== "machine",
-        ignored: true,
-        reference: role === it || (!mapping.reference && !holdsPassAndFail(profile) && holdsVerdicts(profile)),
-      })[it];
-    const roles = [...new Set([role, ...(Object.keys(ROLES) as Role[])])].filter(possible);
-    const choices = roles.map((it): Choice => [ROLES[it], withRole(mapping, profile, it)]);
-    if (role === "judge" && judges.length > 2) {
-      const ids = judges.map(({ name }) => questionId("who", name));
-      choices.push([`${formatList(judges.map(({ name }) => name))} are all judges`, {}, ids]);
-    }
-    const message =
-      role === "ignored"
-        ? `${named(profile)} looks like a judgement, and would be left out. Who gave it?`
-        : `Who gave the answers in ${named(profile)}: people, or a model?`;
-    yield question(asking, "who", profile, { message, shown: variedRows(profile), choices });
-  }
 }
 
 /** An id that repeats, or one that does not although each person has a row. */
@@ -180,6 +136,42 @@ function* idQuestions(asking: Asking) {
       choices: [["They are the same case: stop if they differ"], ...byRater, fromText],
     });
   }
+}
+
+/** The same texts again and again under other ids, or none, as when each person, judge or question has a row. */
+function* repeatQuestions(asking: Asking) {
+  const { columns, mapping } = asking;
+  const [id, input, output] = [mapping.id, mapping.input, mapping.output].map((name) => findColumn(columns, name));
+  const isTold = id?.repeated || mapping.worker || mapping.trial || mapping.labels?.some(({ rater }) => rater);
+  if (mapping.format !== "table" || isTold || !input || !output || !answerColumns(mapping).length) return;
+  if ([input, output].some(({ distinct, filled }) => distinct > 0.8 * filled)) return;
+  const isKnown = accountsFor({ ...mapping, class: undefined });
+  const texts = input.cells.slice(0, output.cells.length).map((cell, at) => `${cell}\0${output.cells[at]}`);
+  const tellsApart = ({ name, distinct, filled, meanLength, cells }: ColumnProfile) =>
+    !isKnown(name) &&
+    !hints(name, "reason") &&
+    meanLength < 60 &&
+    distinct <= Math.min(100, filled / 2) &&
+    distinct * input.distinct >= input.filled &&
+    new Set(texts.map((text, at) => `${text}\0${cells[at]}`)).size === texts.length;
+  const keys = columns.filter(tellsApart).slice(0, 4);
+  if (!keys[0]) return;
+  const byRater = ({ name }: ColumnProfile): Choice => [
+    `Each person has a row, and ${quote(name)} names them`,
+    {
+      id: undefined,
+      ignore: [...(mapping.ignore ?? []), ...(id ? [id.name] : [])],
+      class: mapping.class === name ? undefined : mapping.class,
+      labels: mapping.labels!.map((it) => ({ ...it, rater: name })),
+    },
+  ];
+  const again = texts.findIndex((text, at) => texts.indexOf(text) < at);
+  yield question(asking, "id", keys[0], {
+    id: "repeats",
+    message: `The same input and output come in several rows, which differ in ${named(keys[0])}. Is each row a case of its own? If each judge or question has a row, save the file with a column for each instead.`,
+    shown: again === -1 ? [] : [texts.indexOf(texts[again]!), again],
+    choices: [["Yes"], ...(mapping.labels?.length ? keys.map(byRater) : [])],
+  });
 }
 
 /** human_tone and human_accuracy are two questions, where annotator_anna and annotator_ben are two people. */

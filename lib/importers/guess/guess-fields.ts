@@ -4,7 +4,7 @@ import { hints, wordsOf } from "./column-names";
 import { holdsVerdicts, looksLikeJudgement, wordsIn } from "./column-values";
 import type { UnusedColumns } from "./unused-columns";
 
-const isCell = ({ source, filled }: ColumnProfile) => source === "cell" && filled > 0;
+const isCell = ({ name, source, filled }: ColumnProfile) => source === "cell" && filled > 0 && !name.includes("[*]");
 
 /** Whether a column could be an input or an output, going by what it holds. */
 export const holdsText = (it: ColumnProfile) =>
@@ -35,13 +35,13 @@ function guessId(unused: UnusedColumns, rows: number, rowPerRater: boolean) {
 /** The fields of a case that have a telling name. */
 export function guessFields(unused: UnusedColumns, rows: number, rowPerRater: boolean) {
   const columns = unused.all(isCell);
+  const takeOutput = (fits: (it: ColumnProfile) => boolean) =>
+    unused.takeFirst((it) => fits(it) && hints(it.name, "generated")) ?? unused.takeNamed(USUAL_NAMES.output, fits);
   const fields: Partial<Record<CaseField, string>> = {
     id: guessId(unused, rows, rowPerRater),
     input: unused.takeNamed(USUAL_NAMES.input, isCell),
     output:
-      unused.takeFirst((it) => isCell(it) && hints(it.name, "generated")) ??
-      unused.takeNamed(USUAL_NAMES.output, (it) => isCell(it) && !holdsVerdicts(it)) ??
-      unused.takeNamed(USUAL_NAMES.output, isCell),
+takeOutput((it) => isCell(it) && !holdsVerdicts(it)) ?? takeOutput(isCell),
   };
   const output = columns.find(({ name }) => name === fields.output);
   // Where the output is itself yes or no, a label in the same words is the right answer, and no opinion of the output.
@@ -50,7 +50,7 @@ export function guessFields(unused: UnusedColumns, rows: number, rowPerRater: bo
   fields.reference =
     unused.takeNamed(
       [...USUAL_NAMES.reference, "answer", "answers"],
-      (it) => isCell(it) && (!holdsVerdicts(it) || likeOutput(it)),
+      (it) => isCell(it) && !it.name.startsWith(`${fields.output}.`) && (!holdsVerdicts(it) || likeOutput(it)),
     ) ??
     unused.takeFirst(
       (it) => isCell(it) && hints(it.name, "reference") && hints(it.name, "output") && !holdsVerdicts(it),

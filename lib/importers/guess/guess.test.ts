@@ -28,6 +28,7 @@ test.each([
   [{ "GPT-4o verdict": judge, "Expert Label": human, latency_ms: each((at) => at), cached: said(JUDGE, true, false) }],
   [{ autorater: said(JUDGE, "**Pass**", "FAIL: too vague"), annotator_1: human, annotator_2: human }],
   [{ judge: said(JUDGE, "✅", "❌"), judge_model: each(() => "large"), human: said(PEOPLE, "correct", "incorrect") }],
+  [{ judge, human, channel: said("FFFFPPPP", "email", "chat") }],
   [{ judge: judge.map((it) => `{"verdict": "${it}", "reason": "Seen"}`), human }],
 ])("a plain file asks nothing: %#", async (columns) => {
   const { asked, mapping } = await answerQuestions(table(columns));
@@ -39,6 +40,22 @@ test.each([
   ["a name that says neither", { judge, maria: human }, [["who:maria", "People"]]],
   ["a name that says both", { llm_annotator: judge, human }, [["who:llm_annotator", "A model"]]],
   ["a name about the model", { judge, model_answer_ok: human }, [["who:model_answer_ok", "People"]]],
+  ["a rater that is a model", { deepseek_rater: judge, human }, [["who:deepseek_rater", "A model"]]],
+  ["a rater with a short name", { o3_annotator: judge, human }, [["who:o3_annotator", "A model"]]],
+  ["a model among the people", { judge, human, source: said("PFPFPFPF", "human", "gpt-4") }, [["who:human", "People"]]],
+  ["labels named as notes", { judge, human_feedback: human }, [["who:human_feedback", "People"]]],
+  ["a judge's reply", { llm_response: judge, human }, [["who:llm_response", "A model"]]],
+  ["a judge's confidence", { judge_confidence: said(JUDGE, 0.9, 0.2), human }, [["who:judge_confidence", "A model"]]],
+  [
+    "another language",
+    { judge, Bewertung: said(PEOPLE, "gut", "schlecht") },
+    [
+      ["who:Bewertung", "People"],
+      ["word:Bewertung:gut", "Pass"],
+      ["word:Bewertung:schlecht", "Fail"],
+    ],
+  ],
+  ["two inputs", { prompt: each(() => "You are a helpful assistant."), judge, human }, [["texts", "Yes"]]],
   ["a bare label", { judge, label: human }, [["who:label", "People"]]],
   ["yes for bad", { judge: said(JUDGE, "no", "yes"), human }, [["failure:judge", "No"]]],
   [
@@ -110,6 +127,86 @@ test("labels that are all alike, and labels of two things, are asked about", asy
   const two = table({ judge_tone: judge, reviewer_tone: human, reviewer_facts: judge });
   const { mapping } = await answerQuestions(two, "data.csv", [["people:reviewer_facts", "No"]]);
   expect([...mapping.verdicts, ...mapping.labels].map(({ property }) => property)).toEqual(["tone", "tone", "facts"]);
+});
+
+const caseAt = (at) => ({ question: `What about order ${at}?`, answer: `Order ${at} is on its way.` });
+/** This person passes the third case, which is then disputed. */
+const second = said("FFPPPPPP");
+
+test.each([
+  ["a list of words", (at) => ({ human_labels: [human[at], second[at], human[at]] })],
+  ["a list of objects", (at) => ({ annotators: [human, second, human].map((it) => ({ label: it[at] })) })],
+  [
+    "a list of people",
+    (at) => ({ annotators: [human, second, human].map((it, n) => ({ name: `rater ${n}`, label: it[at] })) }),
+  ],
+])("every person in %s is heard", async (_, labels) => {
+  const content = samples.jsonl(each((at) => ({ ...caseAt(at), judge: judge[at], ...labels(at) })));
+  const { mapping } = await answerQuestions(content, "data.jsonl");
+  expect(await countsOf(content, mapping)).toEqual({ judge: "2/0/4/1" });
+});
+
+test("a draft or a discarded answer is no label", async () => {
+  const responses = (at) => ({
+    "human.responses": [human[at], "pass"],
+    "human.responses.users": ["a", "b"],
+    "human.responses.status": ["submitted", at % 2 ? "draft" : "discarded"],
+  });
+  const content = samples.jsonl(each((at) => ({ ...caseAt(at), judge: judge[at], ...responses(at) })));
+  expect(await countsOf(content, (await answerQuestions(content)).mapping)).toEqual({ judge: RIGHT });
+});
+
+test("a list of judges is read by their names, in whatever order they come", async () => {
+  const judges = (at) => [
+    { name: "tone", verdict: judge[at] },
+    { name: "facts", verdict: second[at] },
+  ];
+  const content = samples.jsonl(
+    each((at) => ({ ...caseAt(at), judge: at % 2 ? judges(at) : judges(at).toReversed(), human: human[at] })),
+  );
+  expect(await countsOf(content, (await answerQuestions(content)).mapping)).toEqual({
+    "judge.tone.verdict": RIGHT,
+    "judge.facts.verdict": "2/1/5/0",
+  });
+});
+
+test("a row for each person is asked about, whatever names them and though each row has its own id", async () => {
+  const rowsOf = (user, labels) =>
+    each((at) => ({ id: user + at, ...caseAt(at), user, judge: judge[at], human: labels[at] }));
+  const content = samples.jsonl([...rowsOf("anna", human), ...rowsOf("ben", second)]);
+  const { mapping } = await answerQuestions(content, "data.jsonl", [["repeats", "Each person"]]);
+  expect(await countsOf(content, mapping)).toEqual({ judge: "2/0/4/1" });
+});
+
+test("labels that begin after the first rows are asked about, or noted where nothing announces them", async () => {
+  const rows = (empty) =>
+    samples.jsonl(Array.from({ length: 2_010 }, (_, at) => ({ ...caseAt(at), human: at < 2_005 ? empty : "pass" })));
+  expect((await answerQuestions(rows(null))).asked).toEqual(["who:human"]);
+  expect((await readFile(rows(undefined), { input: "question", output: "answer" })).notes).toMatchObject([
+    { message: expect.stringContaining('"human" begins after') },
+  ]);
+});
+
+test.each([
+  ["a list of runs", (rows) => ({ runs: [{ samples: rows.slice(0, 3) }, { samples: rows.slice(3) }] })],
+  ["a bare list of runs", (rows) => [{ samples: rows.slice(0, 3) }, { samples: rows.slice(3) }]],
+  [
+    "columns beside a name",
+    (rows) => ({ name: "run 1", ...Object.fromEntries(Object.keys(rows[0]).map((it) => [it, rows.map((row) => row[it])])) }),
+  ],
+])("every row is found in %s", async (_, wrap) => {
+  const content = JSON.stringify(wrap(each((at) => ({ ...caseAt(at), judge: judge[at], human: human[at] }))));
+  const { asked, mapping } = await answerQuestions(content, "data.json");
+  expect([asked, await countsOf(content, mapping)]).toEqual([[], { judge: RIGHT }]);
+});
+
+test("a judge among a Label Studio task's data is asked about", async () => {
+  const annotations = (at) => [{ result: [{ from_name: "ok", value: { choices: [human[at]] } }] }];
+  const content = JSON.stringify(
+    each((at) => ({ id: at, data: { ...caseAt(at), judge: judge[at] }, annotations: annotations(at) })),
+  );
+  const { mapping } = await answerQuestions(content, "data.json", [["who:judge", "A model"]]);
+  expect(await countsOf(content, mapping)).toEqual({ judge: RIGHT });
 });
 
 test("a stray score is asked about, and does not move the line", async () => {

@@ -7,6 +7,8 @@ import { findColumn } from "./column-values";
 export type Asking = {
   columns: ColumnProfile[];
   mapping: Mapping;
+  /** False if the file has more rows than `columns` describe. */
+  complete: boolean;
   /** Those that the task has labels or judges for, if the task exists. */
   properties: string[];
 };

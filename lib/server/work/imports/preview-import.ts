@@ -59,7 +59,7 @@ async function preview(
     sheets: format === "table" && (await isZip(source)) ? await unlessFaulty(sheetNames(source), []) : [],
     columns,
     mapping,
-    questions: findQuestions({ columns, mapping, properties }, settled),
+    questions: findQuestions({ columns, complete: complete && !partial, mapping, properties }, settled),
     settled,
     properties,
     saved,
