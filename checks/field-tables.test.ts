@@ -29,7 +29,15 @@ describe("the guess is right, or asks a question whose answer leads there", () =
       { judge_score: RIGHT },
     ],
     ["guess-sheets-checkbox.csv", [], { Judge: RIGHT }],
-    ["guess-two-annotators-named.csv", [["who:annotator_anna", "People"], ["who:annotator_ben", "People"], ["people:annotator_ben", "Yes"]], { judge: "2/0/4/1" }],
+    [
+      "guess-two-annotators-named.csv",
+      [
+        ["who:annotator_anna", "People"],
+        ["who:annotator_ben", "People"],
+        ["people:annotator_ben", "Yes"],
+      ],
+      { judge: "2/0/4/1" },
+    ],
     ["guess-ground-truth-answer.csv", [], { judge: RIGHT }],
     ["guess-cached-flag.csv", [], { judge: RIGHT }],
     [

@@ -15,6 +15,10 @@ const FILE_COLUMN = "file";
 /** `label` names a file among several. */
 type File = { source: Source; label?: string };
 
+/** A workbook and an Inspect log are zips. */
+export const isCompressed = async (source: Source) =>
+  (await isGzip(source)) || (await isZip(source)) || isParquet(source);
+
 /** An upload is read several times, and finding its files may mean unpacking them all. */
 const opened = new WeakMap<Source, Promise<File[]>>();
 

@@ -93,7 +93,11 @@ function choose(found: Found[], own: string[], matches: Matches): Layout {
   if (isRow) return { kind: own.some((key) => WRAPPERS.has(key)) ? "record" : "usual", path: [] };
   if (!best.length || (best.some(wrapped) && !named)) return USUAL;
   const paths = (layouts: Found[]) => layouts.map(({ path }) => path.join("."));
-  if (best.length === 1) return { ...best[0]!, others: paths(found.filter(({ path }) => !path.every((key, at) => key === best[0]!.path[at]))) };
+  if (best.length === 1)
+    return {
+      ...best[0]!,
+      others: paths(found.filter(({ path }) => !path.every((key, at) => key === best[0]!.path[at]))),
+    };
   throw new FileFault(
     `The file has several lists that could be its rows: ${listColumns(paths(best))}. Name one as the list of rows (rows).`,
   );

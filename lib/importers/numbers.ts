@@ -43,7 +43,8 @@ export function numberReader(decimalMark?: Mapping["decimalMark"]) {
     if (decimalMark || number === undefined || typeof value !== "string") return number;
     const [point, comma] = [readNumber(value, "."), readNumber(value, ",")];
     if (point === comma || comma === undefined) return number;
-    if (mayBeThousands && point !== undefined) throw new FileFault(`${quote(value)} may be ${comma} or ${point}. ${SET_MARK}`);
+    if (mayBeThousands && point !== undefined)
+      throw new FileFault(`${quote(value)} may be ${comma} or ${point}. ${SET_MARK}`);
     if (point === undefined) withComma ??= value;
     else open ??= value;
     if (!open || !withComma) return number;

@@ -46,10 +46,7 @@ const LEADING = new RegExp(
   "iu",
 );
 const CLOSING = new RegExp(`(?<=^|[\\n.!] ?)${DRESS}${AFTER_HEADING}${DRESS}(${ANSWER})${DRESS}[.!]?${DRESS}$`, "iu");
-const TAGGED = new RegExp(
-  `(?:<${HEADING}>\\s*(${ANSWER})\\s*</${HEADING}>|\\[${HEADING}\\] ?(${ANSWER}))$`,
-  "iu",
-);
+const TAGGED = new RegExp(`(?:<${HEADING}>\\s*(${ANSWER})\\s*</${HEADING}>|\\[${HEADING}\\] ?(${ANSWER}))$`, "iu");
 /** A line of its own after a finished sentence. After "Hallucination:" it would answer another question. */
 const LAST_LINE = new RegExp(`(?<=[.!])\\s*\\n${DRESS}(\\p{L}{1,20})${DRESS}[.!]?$`, "u");
 const HEDGE = /^\s*(but|however|although|though|except|partly|partially|mostly)\b/i;

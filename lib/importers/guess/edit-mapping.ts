@@ -37,7 +37,13 @@ export function withRole(mapping: Mapping, profile: ColumnProfile, role: Role): 
   if (role === "label" && labels.every((it) => isOther(it.column))) labels.push(spec);
   const ignore = [...(mapping.ignore ?? []).filter(isOther), ...(role === "ignored" ? [name] : [])];
   const reference = role === "reference" ? name : isOther(mapping.reference) ? mapping.reference : undefined;
-  return { verdicts, labels, reference, ignore, ...(role !== "ignored" && !isOther(mapping.class) && { class: undefined }) };
+  return {
+    verdicts,
+    labels,
+    reference,
+    ignore,
+    ...(role !== "ignored" && !isOther(mapping.class) && { class: undefined }),
+  };
 }
 
 /** The changes that put `edited` in the place of `spec`. */

@@ -92,14 +92,20 @@ function* textQuestions(asking: Asking) {
   const isPlain = hints(output.name, "generated") || /output$/i.test(output.name);
   const doubts = rivals.filter((it) => hints(it.name, "output") || /^(answer|summary)$/i.test(output.name));
   // "input" may be only the passage beside an "instruction", and "prompt" only the system's.
-  const isInput = usual("input", input) && !rivals.some((it) => usual("input", it) && !rootsOf(it.name).includes(input.name));
+  const isInput =
+    usual("input", input) && !rivals.some((it) => usual("input", it) && !rootsOf(it.name).includes(input.name));
   if (isInput && (isPlain || (usual("output", output) && !doubts.length))) return;
   const turned: Choice = ["The other way round", { input: output.name, output: input.name }];
   yield question(asking, "texts", output, {
     id: "texts",
     message: `Is ${named(output)} the output that was judged, and ${named(input)} its input?`,
     shown: [0, 1],
-    choices: [["Yes"], ...instead("output"), ...(isInput ? [] : instead("input")), ...(usual("input", input) ? [] : [turned])],
+    choices: [
+      ["Yes"],
+      ...instead("output"),
+      ...(isInput ? [] : instead("input")),
+      ...(usual("input", input) ? [] : [turned]),
+    ],
   });
 }
 

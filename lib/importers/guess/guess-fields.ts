@@ -40,8 +40,7 @@ export function guessFields(unused: UnusedColumns, rows: number, rowPerRater: bo
   const fields: Partial<Record<CaseField, string>> = {
     id: guessId(unused, rows, rowPerRater),
     input: unused.takeNamed(USUAL_NAMES.input, isCell),
-    output:
-takeOutput((it) => isCell(it) && !holdsVerdicts(it)) ?? takeOutput(isCell),
+    output: takeOutput((it) => isCell(it) && !holdsVerdicts(it)) ?? takeOutput(isCell),
   };
   const output = columns.find(({ name }) => name === fields.output);
   // Where the output is itself yes or no, a label in the same words is the right answer, and no opinion of the output.

@@ -192,7 +192,10 @@ test.each([
   ["a bare list of runs", (rows) => [{ samples: rows.slice(0, 3) }, { samples: rows.slice(3) }]],
   [
     "columns beside a name",
-    (rows) => ({ name: "run 1", ...Object.fromEntries(Object.keys(rows[0]).map((it) => [it, rows.map((row) => row[it])])) }),
+    (rows) => ({
+      name: "run 1",
+      ...Object.fromEntries(Object.keys(rows[0]).map((it) => [it, rows.map((row) => row[it])])),
+    }),
   ],
 ])("every row is found in %s", async (_, wrap) => {
   const content = JSON.stringify(wrap(each((at) => ({ ...caseAt(at), judge: judge[at], human: human[at] }))));

@@ -21,7 +21,9 @@ export function* readingQuestions(
 ): Generator<ImportQuestion> {
   const { mapping } = asking;
   const read = wordReader(spec, profile, mapping);
-  const words = [...new Set([...wordsIn(profile), ...(profile.range ? profile.cells.flatMap((it) => it.split(", ")) : [])])];
+  const words = [
+    ...new Set([...wordsIn(profile), ...(profile.range ? profile.cells.flatMap((it) => it.split(", ")) : [])]),
+  ];
   for (const word of words.filter((it) => read(it) === "unknown").slice(0, WORDS_AT_ONCE)) {
     yield wordQuestion(asking, spec, profile, word);
   }

@@ -18,8 +18,17 @@ export async function judgesBuiltHere(db: Tx, task: Task) {
   return built.map(({ key }) => key);
 }
 
-/** Records an owner's word that a judge never saw the task's earlier labels, which makes them fresh for it. */
-export async function attestUnseen(tx: Tx, author: { actor: Actor; now: Date }, task: Task, attestation: Attestation) {
+/**
+ * Records an owner's word that a judge never saw the task's earlier labels, which makes them fresh for it. A word given
+ * in an import lasts as long as that import, unless it is given again outside one.
+ */
+export async function attestUnseen(
+  tx: Tx,
+  author: { actor: Actor; now: Date },
+  task: Task,
+  attestation: Attestation,
+  importId: string | null = null,
+) {
   const judge = findEvaluator(task, attestation.evaluator);
   if (!isJudge(judge)) throw invalid("not_a_grader", `${judge.key} is not a judge, so it needs no fresh labels.`);
   if ((await judgesBuiltHere(tx, task)).includes(judge.key)) {
@@ -30,8 +39,9 @@ export async function attestUnseen(tx: Tx, author: { actor: Actor; now: Date }, 
   }
   await bumpGoldRevision(tx, task.id, []);
   await lockLedger(tx);
-  const where = { id: judge.id, olderLabelsFresh: false };
-  if (!(await tx.orm.evaluator.updateMany({ where, data: { olderLabelsFresh: true } })).count) return;
+  const open = [{ olderLabelsFresh: false }, ...(importId ? [] : [{ attestingImportId: { not: null } }])];
+  const data = { olderLabelsFresh: true, attestingImportId: importId };
+  if (!(await tx.orm.evaluator.updateMany({ where: { id: judge.id, OR: open }, data })).count) return;
   await markDrawsChanged(tx, task.id);
   await record(tx, author, task.name, { type: "judge.attested", ...attestation });
 }

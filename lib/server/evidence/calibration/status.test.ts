@@ -7,6 +7,7 @@ import { testConsole } from "@/test/console";
 import { bundleFaults } from "@/test/governance";
 import { importFile } from "@/test/imports";
 import { flawless, judgedTask } from "@/test/judged";
+import { runQueuedJobs } from "@/test/run-queued-jobs";
 
 // The ways in which ordinary use could earn a judge a status that it does not deserve.
 
@@ -76,7 +77,7 @@ test("an owner's attestation makes the older labels fresh, and is one ledger ent
   expect(await app.db.orm.ledgerEntry.count({ where: { task: task.name, type: "judge.attested" } })).toBe(1);
 });
 
-test("an import's `unseen` is that attestation, which a pipeline's key cannot give", async () => {
+test("an import's `unseen` is that attestation, which a pipeline's key cannot give and an undo takes back", async () => {
   const task = await judgedTask(app);
   const ids = await task.send(5, ...flawless());
   await task.label();
@@ -93,6 +94,17 @@ test("an import's `unseen` is that attestation, which a pipeline's key cannot gi
   await expect(send(await app.key("pipeline"), "tuned", true)).rejects.toThrow();
   expect((await send(await app.key("pipeline"), "tuned", false)).status).toBe("done");
   expect((await read(task, "tuned")).status).toBe("uncalibrated");
+
+  const statusWithout = async ({ id }) => {
+    await task.owner.post(`/imports/${id}/undo`, { reason: "The wrong box was ticked" });
+    await runQueuedJobs(app.db, app.now);
+    return (await read(task, "tuned")).status;
+  };
+  const [first, second] = [await send(task.owner, "tuned", true), await send(task.owner, "tuned", true)];
+  expect([await statusWithout(first), await statusWithout(second)]).toEqual(["meets", "uncalibrated"]);
+  const third = await send(task.owner, "tuned", true);
+  await task.owner.post(`${task.path}/attestations`, { evaluator: judgeKey("tuned"), reason: "Bought in" });
+  expect(await statusWithout(third)).toBe("meets");
 });
 
 test("labels that an approved decision counted stay fresh", async () => {

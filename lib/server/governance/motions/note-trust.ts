@@ -12,5 +12,8 @@ export async function noteTrust(tx: Tx, task: Task, { facts, basis }: MotionEvid
   if (trusted) await tx.orm.evaluator.updateMany({ where: { taskId, key: trusted.key }, data: { trustedAt: now } });
   if (basis.policy.freshGold) return;
   const keys = (trusted ? [trusted] : "graders" in facts ? facts.graders : []).map(({ key }) => key);
-  await tx.orm.evaluator.updateMany({ where: { taskId, key: { in: keys } }, data: { olderLabelsFresh: true } });
+  await tx.orm.evaluator.updateMany({
+    where: { taskId, key: { in: keys } },
+    data: { olderLabelsFresh: true, attestingImportId: null },
+  });
 }

@@ -20,7 +20,7 @@ const PROGRESS_EVERY_MS = 300;
 /** A larger file would slow the gate for seconds, and is worth the second that another process takes to start. */
 const CHILD_PROCESS_BYTES = 4 * 2 ** 20;
 /** A compressed file may hold this many times its size. */
-const COMPRESSED = { name: /\.(gz|parquet|xlsx|zip|eval)$/i, ratio: 10 };
+const COMPRESSION = 10;
 
 export const queueImport = (db: Tx, id: string, startAfter?: Date): Promise<void> =>
   enqueue(db, runImport, { id }, { singletonKey: id, startAfter });
@@ -53,10 +53,9 @@ export const runImport = defineJob({
 async function runInChildProcess({ db, signal, fork }: JobContext, id: string): Promise<boolean> {
   const where = { id, status: "running", stalls: { lt: MAX_STALLS } } as const;
   const row =
-    fork && (await db.orm.import.findFirst({ where, select: { run: true, fileName: true, fileBytes: true } }));
+    fork && (await db.orm.import.findFirst({ where, select: { run: true, compressed: true, fileBytes: true } }));
   if (!row) return false;
-  if (Number(row.fileBytes) * (COMPRESSED.name.test(row.fileName) ? COMPRESSED.ratio : 1) <= CHILD_PROCESS_BYTES)
-    return false;
+  if (Number(row.fileBytes) * (row.compressed ? COMPRESSION : 1) <= CHILD_PROCESS_BYTES) return false;
   await fork({ name: runImport.name, data: { id } }, signal).catch(async (error: unknown) => {
     // Claiming an import counts a stall. A process that died before it could claim is counted here.
     await db.orm.import.updateMany({ where: { id, run: row.run }, data: { stalls: { increment: 1 } } });

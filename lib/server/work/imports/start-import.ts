@@ -20,9 +20,18 @@ export const startImport = operation(
     if (mapping.labels?.length || mapping.verdicts?.some(({ unseen }) => unseen)) demand(actor, "imports.labels");
     if (mapping.holdoutShare) demand(actor, "imports.labels");
     if (task) checkHoldoutShare(task, mapping);
-    const { id, name, size, sha256 } = await storeUpload(context, file);
+    const { id, name, size, sha256, compressed } = await storeUpload(context, file);
     await db.transaction(async (tx) => {
-      const data = { id, task: mapping.task, fileName: name, fileBytes: size, sha256, actor, createdAt: now };
+      const data = {
+        id,
+        task: mapping.task,
+        fileName: name,
+        fileBytes: size,
+        sha256,
+        compressed,
+        actor,
+        createdAt: now,
+      };
       await tx.orm.import.createMany({ data: { ...data, mapping: stringifyJson(mapping) } });
       await queueImport(tx, id);
     });

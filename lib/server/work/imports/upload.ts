@@ -1,10 +1,12 @@
 import { createHash, randomUUID } from "node:crypto";
+import { Readable } from "node:stream";
 import { promisify } from "node:util";
 import { deflateRaw, inflateRaw } from "node:zlib";
 import { LRUCache } from "lru-cache";
 import { nameOfFiles } from "@/lib/common/import-files";
 import { LIMITS } from "@/lib/common/limits";
 import { tooLarge } from "@/lib/common/problem";
+import { isCompressed } from "@/lib/importers/each-file";
 import { listOfFiles, type FileList } from "@/lib/importers/joined-files";
 import type { Source } from "@/lib/importers/row";
 import type { OpenContext } from "@/lib/server/core/access/operation";
@@ -36,14 +38,23 @@ async function* joinFiles(first: IncomingFile, list: FileList) {
 }
 
 /** Stores a file as it arrives, a part at a time. If it does not arrive whole, nothing of it is kept. */
-export async function storeUpload({ db, now }: OpenContext, file: IncomingFile): Promise<Upload & { sha256: string }> {
+export async function storeUpload(
+  { db, now }: OpenContext,
+  file: IncomingFile,
+): Promise<Upload & { sha256: string; compressed: boolean }> {
   const list: FileList = [];
   const [id, digest, buffer] = [randomUUID(), createHash("sha256"), Buffer.allocUnsafe(PART_BYTES)];
-  let [size, part, level] = [0, 0, 1];
+  let [size, part, compressed] = [0, 0, false];
   async function store(length: number) {
-    const packed = await deflate(buffer.subarray(0, length), { level });
-    // A file that is compressed already, as Parquet is, would cost seconds to shrink by a little.
-    if (packed.length > length * 0.75) level = 0;
+    const bytes = buffer.subarray(0, length);
+    if (!part)
+      compressed = await isCompressed({
+        name: file.name,
+        size: length,
+        read: (start, end) => Readable.from([bytes.subarray(start, end)]),
+      });
+    // A file that is compressed already would cost seconds to shrink by a little.
+    const packed = await deflate(bytes, { level: compressed ? 0 : 1 });
     await db.execute`
       INSERT INTO upload_parts (upload_id, part, bytes, created_at) VALUES (${id}, ${part++}, ${packed}, ${now})`;
   }
@@ -64,7 +75,7 @@ export async function storeUpload({ db, now }: OpenContext, file: IncomingFile):
     await deleteUpload(db, id);
     throw error;
   }
-  return { id, name: nameOfFiles(list.map(({ name }) => name)), size, sha256: digest.digest("hex") };
+  return { id, name: nameOfFiles(list.map(({ name }) => name)), size, sha256: digest.digest("hex"), compressed };
 }
 
 /** A stored file, for the importers. `position` is where it was last read. */

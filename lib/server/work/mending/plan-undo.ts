@@ -16,6 +16,7 @@ import { sum } from "@/lib/stats";
 import { refused, whyBusy, whyMotion, type Plan, type Planner } from "./plan";
 import { countCases, whyNotDeleted } from "./plan-task-change";
 import { surveyImport, type Survey } from "./survey-import";
+import { attestedBy } from "./undo-attestations";
 
 /** Why an import cannot be undone, whatever its task holds. */
 export function refuseUndo({ status, undoable, fileName }: ImportRow): Plan | null {
@@ -44,10 +45,11 @@ export async function planUndo(planner: Planner, act: ActOf<"undo">): Promise<Pl
   const sampled = await db.query<{ property: string }[]>`
     SELECT DISTINCT s.property FROM sample_rounds r JOIN samples s ON s.id = r.sample_id WHERE r.import_id = ${row.id}`;
   const properties = new Set([...survey.properties, ...sampled.map(({ property }) => property)]);
+  const unattested = (await attestedBy(db, task, row.id)).flatMap(({ key, heir }) => (heir ? [] : key));
   const judged = task.evaluators.filter((it) => survey.casesJudged.has(it.id)).map(({ key }) => key);
   const readers = readersOf(await findDerived(db, task), judged);
   const affected = task.evaluators
-    .filter((it) => [...judged, ...readers].includes(it.key) || (isJudge(it) && properties.has(it.property)))
+    .filter((it) => [...judged, ...readers, ...unattested].includes(it.key) || (isJudge(it) && properties.has(it.property)))
     .map(({ key }) => key);
   const deletesTask = !planner.byMotion && (await leavesTaskEmpty(planner, row, survey));
   const removed: string[] = [];
@@ -55,6 +57,7 @@ export async function planUndo(planner: Planner, act: ActOf<"undo">): Promise<Pl
     const isLast = removed.length === task.evaluators.length - 1;
     if (!isLast && (await goesWithImport(planner, row, survey, evaluator))) removed.push(evaluator.key);
   }
+  const staying = deletesTask ? [] : unattested.filter((key) => !removed.includes(key));
   const decisions = [...survey.decisions].sort((a, b) => a - b);
   const keyOfId = (id: number) => task.evaluators.find((it) => it.id === id)?.key ?? "a retired evaluator";
 
@@ -69,6 +72,8 @@ export async function planUndo(planner: Planner, act: ActOf<"undo">): Promise<Pl
       readers.length > 0 &&
         `${formatList(readers.map(evaluatorName))} will lose the verdicts that came from these, and wait for new ones.`,
       sampled.length > 0 && !deletesTask && "The sample that its labels made, or added to, is taken back.",
+      staying.length > 0 &&
+        `It takes back its word that ${formatList(staying.map(evaluatorName))} never saw the task's earlier labels.`,
       revived > 0 && `The ${plural(revived, "label")} that it replaced will count again.`,
       kept > 0 &&
         `${plural(kept, "case")} will stay, since another import or the API sent them too, the gate has answered on them, or a rubric shows them.`,

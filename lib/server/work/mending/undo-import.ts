@@ -25,6 +25,7 @@ import { removeDerivedVerdicts } from "./remove-derived";
 import { removeLabels } from "./remove-labels";
 import { dropEmptyDays, removeVerdicts, rollDownCases } from "./remove-verdicts";
 import { markMended, type StepContext, type Steps } from "./steps";
+import { undoAttestations } from "./undo-attestations";
 import { existingCases, forgetRemovedVerdicts, undoSamples } from "./undo-samples";
 
 type Event = RecordOf<"import.undone">["event"];
@@ -117,6 +118,7 @@ async function tidyUp(
   const because = "An import was undone. The alert opens again if the rest of the evidence bears it out.";
   await closeAlerts(tx, { task, now }, { evaluator: { in: [...affected, ...removed] }, openedAt: since }, { because });
   await tx.orm.alert.deleteMany({ where: { taskId, evaluator: { in: removed }, openedAt: since } });
+  await undoAttestations(tx, task, row.id);
   await removeEvaluators(tx, task, row, dependents);
   await tx.orm.importChunk.deleteMany({ where: { importSeq: row.seq } });
   await tx.orm.import.updateMany({ where: { id: row.id }, data: { status: "undone" } });
