@@ -36,7 +36,7 @@ export class NestedFields {
     if (path.includes("[")) return;
     const items = list.slice(0, MOST.items).filter(isRecord);
     yield* acrossItems(items, `${path}[*].`, depth);
-    const seen = entry(this.lists, path, () => ({ names: new Set(), longest: 0 }));
+    const seen = entry(this.lists, path, () => ({ names: new Set<string | undefined>(), longest: 0 }));
     const names = items.map(nameOfItem);
     seen.longest = Math.max(seen.longest, items.length);
     for (const name of new Set(names).size < names.length ? [undefined] : names) {

@@ -49,7 +49,9 @@ export async function planUndo(planner: Planner, act: ActOf<"undo">): Promise<Pl
   const judged = task.evaluators.filter((it) => survey.casesJudged.has(it.id)).map(({ key }) => key);
   const readers = readersOf(await findDerived(db, task), judged);
   const affected = task.evaluators
-    .filter((it) => [...judged, ...readers, ...unattested].includes(it.key) || (isJudge(it) && properties.has(it.property)))
+    .filter(
+      (it) => [...judged, ...readers, ...unattested].includes(it.key) || (isJudge(it) && properties.has(it.property)),
+    )
     .map(({ key }) => key);
   const deletesTask = !planner.byMotion && (await leavesTaskEmpty(planner, row, survey));
   const removed: string[] = [];
