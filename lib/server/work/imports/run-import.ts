@@ -32,10 +32,14 @@ export const runImport = defineJob({
   async run(job, { id }) {
     const { db, now } = job;
     // Imports into one task take turns, so that each is checked against all that the earlier ones stored.
-    const ahead = await db.query<unknown[]>`
-      SELECT 1 FROM imports own JOIN imports other ON other.task = own.task
-      WHERE own.id = ${id} AND (other.status = 'undoing' OR (other.status = 'running' AND other.seq < own.seq)) LIMIT 1`;
-    if (ahead.length) return queueImport(db, id, new Date(now.getTime() + 1_000));
+    // The lock waits for one that is just ending, which may have looked for the next before this one was there.
+    const [ahead] = await db.query<{ status: string }[]>`
+      SELECT other.status FROM imports own JOIN imports other ON other.task = own.task
+      WHERE own.id = ${id} AND (other.status = 'undoing' OR (other.status = 'running' AND other.seq < own.seq))
+      ORDER BY other.status = 'undoing', other.seq DESC LIMIT 1 FOR SHARE OF other`;
+    // An import that ends queues the next, so that hundreds in line need not keep asking.
+    if (ahead?.status === "running") return;
+    if (ahead) return queueImport(db, id, new Date(now.getTime() + 1_000));
     if (await runInChildProcess(job, id)) return;
     const run = await claimImport(job, id);
     try {
@@ -104,7 +108,16 @@ function stoppedBy({ row }: ImportRun, cause: string): ImportProblem {
 
 function fail(run: ImportRun, problems: ImportProblem[], rows?: number) {
   const inOrder = problems.toSorted((a, b) => (a.row ?? 0) - (b.row ?? 0)).slice(0, MOST_PROBLEMS);
-  return run.save(run.context.db, { status: "failed", rows, problems: stringifyJson(inOrder) });
+  return run.context.db.transaction(async (tx) => {
+    await run.save(tx, { status: "failed", rows, problems: stringifyJson(inOrder) });
+    await queueNext(tx, run.row.task);
+  });
+}
+
+async function queueNext(tx: Tx, task: string) {
+  const where = { task, status: "running" } as const;
+  const next = await tx.orm.import.findFirst({ where, orderBy: { seq: "asc" }, select: { id: true } });
+  if (next) await queueImport(tx, next.id);
 }
 
 async function finish({ context, mapping, row, save }: ImportRun) {
@@ -126,5 +139,6 @@ async function finish({ context, mapping, row, save }: ImportRun) {
       });
     }
     await save(tx, { status: "done" });
+    await queueNext(tx, row.task);
   });
 }
