@@ -14,7 +14,8 @@ const ADDED_TO_POLICY: Omit<Policy, keyof v1.Policy> = { groupBy: "input", holdo
 /** Each field of a task's state added since version 1, with its value for older tasks. */
 const ADDED_TO_STATE: Omit<TaskState, keyof v1.State> = { archived: false, mergedClasses: [] };
 
-const fieldsOf = (stored: unknown) => z.looseObject({}).parse(stored);
+const anyFields = z.looseObject({});
+const fieldsOf = (stored: unknown) => anyFields.parse(stored);
 
 const upgradePolicy = (stored: unknown) => ({ ...ADDED_TO_POLICY, ...fieldsOf(stored) });
 

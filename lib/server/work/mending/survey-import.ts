@@ -1,5 +1,6 @@
 import { chunks } from "@/lib/common/collections";
 import { readEvidence } from "@/lib/rules/ledger/upgrade";
+import type { Proposal } from "@/lib/schemas/motion-evidence";
 import { Prisma, type Tx } from "@/lib/server/platform/db";
 import type { ImportRow } from "@/lib/server/work/imports/find-imports";
 import {
@@ -108,10 +109,13 @@ export async function surveyImport({ db, task }: Planner, row: ImportRow) {
   return survey;
 }
 
+/** The kinds of motion whose evidence names no label, case or trial. */
+const CITING_NOTHING: Proposal["kind"][] = ["mend", "policy", "rubric", "declaration", "void"];
+
 /** What each decision since a time rested on. An open motion is not one: its checks will run again. */
 export async function loadDecisions(db: Tx, taskId: number, since: Date) {
   const motions = await db.orm.motion.findMany({
-    where: { taskId, status: { in: ["approved", "rejected"] }, closedAt: { gte: since }, kind: { not: "mend" } },
+    where: { taskId, status: { in: ["approved", "rejected"] }, closedAt: { gte: since }, kind: { notIn: CITING_NOTHING } },
     orderBy: { id: "asc" },
   });
   const decisions = [];
