@@ -13,23 +13,21 @@ import { QueryView } from "@/components/ui/query-view";
 import { plural } from "@/lib/common/format";
 import { useCan } from "@/lib/queries/me";
 import { useOverview } from "@/lib/queries/overview";
-import type { ListedTask } from "@/lib/rules/dashboards/overview-rows";
-import { needsAttention } from "@/lib/rules/dashboards/task-health";
+import type { Overview } from "@/lib/schemas/dashboard";
 
-function summary(tasks: ListedTask[]) {
-  if (!tasks.length) return "Find out how often your judges are wrong, against the labels of people.";
-  const needy = tasks.filter(needsAttention).length;
-  return `${plural(tasks.length, "task")}. ${needy ? `${needy} ${needy === 1 ? "needs" : "need"} attention.` : "None needs attention."}`;
+function summary({ totals: { tasks }, attention: { length: needy } }: Overview) {
+  if (!tasks) return "Find out how often your judges are wrong, against the labels of people.";
+  return `${plural(tasks, "task")}. ${needy ? `${needy} ${needy === 1 ? "needs" : "need"} attention.` : "None needs attention."}`;
 }
 
 export default function HomePage() {
   const can = useCan();
   const overview = useOverview(can("read"));
-  const tasks = overview.data?.tasks;
-  const isNew = tasks?.length === 0;
-  const actions = !!tasks?.length && can("tasks.edit") && (
+  const totals = overview.data?.totals;
+  const isNew = totals?.tasks === 0;
+  const actions = !!totals?.tasks && can("tasks.edit") && (
     <>
-      {tasks.some(({ simulated }) => simulated) && <HideDemoButton />}
+      {totals.simulated > 0 && <HideDemoButton />}
       <ButtonLink icon={Plus} href="/new-task">
         New task
       </ButtonLink>
@@ -42,17 +40,17 @@ export default function HomePage() {
     <>
       <PageHeader
         title={isNew ? "Welcome to Touchstone" : "Home"}
-        description={tasks && summary(tasks)}
+        description={overview.data && summary(overview.data)}
         actions={actions}
       />
       {!isNew && <WaitingForYou />}
       {can("read") && (
         <QueryView query={overview}>
-          {({ tasks }) =>
-            tasks.length ? (
+          {(data) =>
+            data.totals.tasks ? (
               <>
-                <HomeAlerts tasks={tasks} />
-                <OverviewTable tasks={tasks} />
+                <HomeAlerts needy={data.attention} />
+                <OverviewTable overview={data} isOutdated={overview.isPlaceholderData} />
               </>
             ) : (
               <Welcome />
@@ -60,7 +58,7 @@ export default function HomePage() {
           }
         </QueryView>
       )}
-      <PutAway hasTasks={!!tasks?.length} />
+      <PutAway hasTasks={!!totals?.tasks} />
     </>
   );
 }

@@ -36,6 +36,7 @@ export const manyTasks: Scenario = {
       const times = {
         "GET /home": await answer("/home"),
         "GET /overview": await answer("/overview"),
+        "GET /overview?rows=60, as Home asks": await answer("/overview?rows=60"),
         "GET /metrics": await answer("/metrics"),
         "Home, drawn": await withPage(admin, (page) => timeToDraw(page, "/", HOME_TABLE)),
       };

@@ -20,12 +20,12 @@ const STATES = [
   { value: "closed", label: "Closed" },
 ] as const;
 
-export function CheckNow({ tasks }: { tasks: string[] }) {
+export function CheckNow({ task: only }: { task?: string }) {
   const can = useCan();
   const check = useApiMutation(
     async () => {
       const total = { opened: 0, closed: 0 };
-      for (const task of tasks) {
+      for (const { task } of only ? [{ task: only }] : (await api("GET /tasks")).tasks) {
         const { opened, closed } = await api("POST /tasks/{task}/monitor", { task });
         total.opened += opened;
         total.closed += closed;
@@ -40,7 +40,7 @@ export function CheckNow({ tasks }: { tasks: string[] }) {
           : "Nothing has changed",
     },
   );
-  if (!can("alerts.manage") || !tasks.length) return null;
+  if (!can("alerts.manage")) return null;
   return (
     <Button icon={RefreshCw} pending={check.isPending} onClick={() => check.mutate()}>
       Check now

@@ -46,7 +46,7 @@ export function TaskAlerts({ health }: { health: TaskHealth }) {
       }
       actions={
         <>
-          <CheckNow tasks={[task]} />
+          <CheckNow task={task} />
           {recordReview}
         </>
       }

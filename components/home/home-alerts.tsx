@@ -5,9 +5,9 @@ import { AlertGroups, CheckNow } from "@/components/alerts/alert-groups";
 import { Button } from "@/components/ui/button";
 import { formatCount, plural } from "@/lib/common/format";
 import { useUrlFilters } from "@/lib/queries/url";
-import type { ListedTask } from "@/lib/rules/dashboards/overview-rows";
+import type { TaskTriage } from "@/lib/schemas/dashboard";
 
-function summary(tasks: ListedTask[]) {
+function summary(tasks: TaskTriage[]) {
   const critical = tasks.filter(({ alerts }) => alerts.critical).length;
   const warned = tasks.filter(({ alerts }) => alerts.warning && !alerts.critical).length;
   if (critical) {
@@ -24,9 +24,9 @@ function summary(tasks: ListedTask[]) {
 }
 
 /** One line until it is opened, since most alerts repeat what stands above and below it. */
-export function HomeAlerts({ tasks }: { tasks: ListedTask[] }) {
+export function HomeAlerts({ needy }: { needy: TaskTriage[] }) {
   const [{ alerts: isOpen }, setView] = useUrlFilters(["alerts"]);
-  const { Icon, tone, text } = summary(tasks);
+  const { Icon, tone, text } = summary(needy);
   return (
     <div className="space-y-2">
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2 sm:px-5">
@@ -35,7 +35,7 @@ export function HomeAlerts({ tasks }: { tasks: ListedTask[] }) {
           {text}
         </p>
         <div className="flex gap-2">
-          <CheckNow tasks={tasks.map(({ task }) => task)} />
+          <CheckNow />
           <Button
             icon={isOpen ? ChevronUp : ChevronDown}
             aria-expanded={!!isOpen}

@@ -7,10 +7,13 @@ import { Card } from "@/components/ui/card";
 import { Segmented } from "@/components/ui/choice";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Input } from "@/components/ui/field";
-import { LongTable } from "@/components/ui/long-table";
-import { useUrlFilters } from "@/lib/queries/url";
-import { isJudgeOrder, JUDGE_ORDERS, overviewRows, type ListedTask } from "@/lib/rules/dashboards/overview-rows";
+import { ShowMore } from "@/components/ui/in-batches";
+import { Skeleton } from "@/components/ui/query-view";
+import { Table } from "@/components/ui/table";
+import { useOverviewQuery } from "@/lib/queries/overview";
+import { isJudgeOrder, JUDGE_ORDERS, overviewRows, toView } from "@/lib/rules/dashboards/overview-rows";
 import { RECENT_DAYS } from "@/lib/rules/dashboards/verdict-rates";
+import type { Overview } from "@/lib/schemas/dashboard";
 import { judgeColumns } from "./judge-columns";
 import { TaskHeading } from "./task-heading";
 
@@ -19,12 +22,17 @@ const SHOWN = [
   { value: "attention", label: "Needs attention" },
 ] as const;
 
-/** Every task and judge. Its order and filters are in the address. */
-export function OverviewTable({ tasks }: { tasks: ListedTask[] }) {
-  const [{ q, show, sort, order }, setView] = useUrlFilters(["q", "show", "sort", "order"]);
+/**
+ * Every task and judge. Its order and filters are in the address, and the server sends the tasks of its first rows.
+ * `isOutdated` while those are still the answer to other filters.
+ */
+export function OverviewTable({ overview: { tasks, totals }, isOutdated }: { overview: Overview; isOutdated: boolean }) {
+  const [query, setView] = useOverviewQuery();
+  const { q, sort } = query;
   // The address follows a key a moment later, so while the field has the focus it keeps its own text.
   const [typing, setTyping] = useState<string | null>(null);
-  const view = { words: q, onlyNeedy: show === "attention", sort, descending: order === "desc" };
+  const view = toView(query);
+  const rows = overviewRows(tasks, view).slice(0, query.rows);
 
   /** A column goes worst first, then best first, then back to the order by task. */
   function onSort(key: string) {
@@ -61,22 +69,23 @@ export function OverviewTable({ tasks }: { tasks: ListedTask[] }) {
   return (
     <div className="space-y-2 sm:max-xl:[&_:is(td,th):not(:first-child)]:pl-0 max-xl:[&_th]:whitespace-normal">
       <Card flush aria-label="Tasks and judges" title="Tasks and judges" actions={filters}>
-        <LongTable
+        <Table
           dense
           label="Tasks and judges"
           columns={judgeColumns(isJudgeOrder(sort))}
-          rows={overviewRows(tasks, view)}
+          rows={rows}
           rowKey={({ task, judge }) => `${task.task} ${judge?.key}`}
           across={({ task, judge }) => !judge && <TaskHeading task={task} />}
           sort={{ key: sort, descending: view.descending, onSort }}
           empty={
-            <EmptyState
+            isOutdated ? <Skeleton /> : <EmptyState
               icon={SearchX}
               title={q ? "No task or judge matches" : "Nothing needs attention"}
               action={<Button onClick={() => setView({ q: null, show: null })}>Show them all</Button>}
             />
           }
         />
+        <ShowMore left={totals.rows - query.rows} className="m-3 sm:mx-5" onClick={() => setView({ rows: String(query.rows * 5) })} />
       </Card>
       <p className="text-muted max-w-4xl text-xs">
         Ranges are 95% intervals, and the tick is the bar. “Abstained” counts errors too, over the last {RECENT_DAYS}{" "}

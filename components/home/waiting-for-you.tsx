@@ -63,7 +63,7 @@ export function WaitingForYou() {
   const motions = voting.data?.motions.filter(({ awaitsYou }) => awaitsYou) ?? [];
   const queues = review.data?.queues.filter(({ available }) => available > 0) ?? [];
   const disputes = ruling.data?.disputes ?? [];
-  const tasks = can("power.surrender") ? (overview.data?.tasks ?? []) : [];
+  const tasks = can("power.surrender") ? (overview.data?.attention ?? []) : [];
   const judges = troubledJudges(tasks, { onlyBlocking: !can("alerts.manage") });
   const checks = failingChecks(tasks);
   const onlyLabels = !can("read") && queues.length > 0;

@@ -7,7 +7,7 @@ import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, formatList, humanize, plural } from "@/lib/common/format";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { verdictsFigure } from "@/lib/queries/case-links";
-import type { CheckRow, JudgeRow } from "@/lib/rules/dashboards/overview-rows";
+import type { CheckRow, TroubledRow } from "@/lib/rules/dashboards/overview-rows";
 import { troubleWith, type Trouble } from "@/lib/rules/dashboards/task-health";
 import { dayBefore, verdictCount } from "@/lib/rules/dashboards/verdict-rates";
 import { WEEK } from "@/lib/rules/monitors/traffic-findings";
@@ -73,7 +73,7 @@ export function DisputeRow({ dispute: { task, property, cases } }: { dispute: Di
   );
 }
 
-function describe(trouble: Trouble, { task: { task }, judge: { key, classesBelow } }: JudgeRow) {
+function describe(trouble: Trouble, { task: { task }, judge: { key, classesBelow } }: TroubledRow) {
   const page = taskPath(task, "judges", key);
   const ways: Record<Trouble, [said: string, action: string, href: string]> = {
     drifted: ["has drifted", "See what changed", withQuery(taskPath(task, "drift"), { evaluator: key })],
@@ -85,7 +85,7 @@ function describe(trouble: Trouble, { task: { task }, judge: { key, classesBelow
   return ways[trouble];
 }
 
-export function TroubledJudgeRow({ row }: { row: JudgeRow }) {
+export function TroubledJudgeRow({ row }: { row: TroubledRow }) {
   const { task, judge } = row;
   const [said, action, href] = describe(troubleWith(judge)!, row);
   const name = evaluatorName(judge.key);

@@ -10,7 +10,6 @@ import { matcher } from "@/lib/common/match-words";
 import { decodeSegment } from "@/lib/common/paths";
 import { useApiQuery, useDebounced } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
-import { useOverview } from "@/lib/queries/overview";
 import { caseJumps, judgeJumps, pageJumps, taskJumps, type Jump } from "./destinations";
 
 const MOST_SHOWN = 8;
@@ -33,7 +32,7 @@ function useJumps(typed: string) {
   const { task } = useParams<{ task?: string }>();
   const open = useApiQuery("GET /tasks/{task}", task && can("read") ? { task: decodeSegment(task) } : null);
   const tasks = useApiQuery("GET /tasks", can("read") ? {} : null);
-  const overview = useOverview(can("read"));
+  const home = useApiQuery("GET /home", can("read") ? {} : null);
   const id = useDebounced(typed, 150);
   const found = useApiQuery("GET /cases", id && can("cases.read") ? { id } : null);
   // The answer for what was typed before stays while the next is on its way.
@@ -43,7 +42,7 @@ function useJumps(typed: string) {
     Tasks: search(taskJumps(tasks.data?.tasks ?? []), typed),
     Pages: search(pageJumps(can, open.data), typed),
     Judges: typed
-      ? search(judgeJumps((overview.data?.tasks ?? []).toSorted((a, b) => isHere(b) - isHere(a))), typed)
+      ? search(judgeJumps((home.data?.tasks ?? []).toSorted((a, b) => isHere(b) - isHere(a))), typed)
       : [],
     Cases: caseJumps(cases.toSorted((a, b) => isHere(b) - isHere(a))),
   };
@@ -53,8 +52,8 @@ function useJumps(typed: string) {
     groups: Object.entries(groups)
       .filter(([, jumps]) => jumps.length)
       .sort(([, [a]], [, [b]]) => rankOf(a!, typed) - rankOf(b!, typed)),
-    isSearching: id !== typed || found.isFetching || tasks.isLoading || overview.isLoading,
-    error: tasks.error ?? overview.error ?? caseError,
+    isSearching: id !== typed || found.isFetching || tasks.isLoading || home.isLoading,
+    error: tasks.error ?? home.error ?? caseError,
   };
 }
 

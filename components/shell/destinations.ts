@@ -1,8 +1,7 @@
 import { Box, FileText, FlaskConical, Gauge, Plus, Settings, UserRound, type LucideIcon } from "lucide-react";
 import { evaluatorName } from "@/lib/common/evaluator-name";
 import { taskPath } from "@/lib/common/paths";
-import type { Overview } from "@/lib/schemas/dashboard";
-import type { FoundCases } from "@/lib/schemas/home";
+import type { FoundCases, Home } from "@/lib/schemas/home";
 import type { Permission } from "@/lib/schemas/roles";
 import type { TaskDetail, TaskSummary } from "@/lib/schemas/task";
 import { NAVIGATION, SETTINGS_TABS } from "./navigation";
@@ -16,7 +15,7 @@ type Can = (permission: Permission) => boolean;
 export const taskJumps = (tasks: TaskSummary[]): Jump[] =>
   tasks.map(({ task, simulated }) => ({ href: taskPath(task), label: task, icon: simulated ? FlaskConical : Box }));
 
-export const judgeJumps = (tasks: Overview["tasks"]): Jump[] =>
+export const judgeJumps = (tasks: Home["tasks"]): Jump[] =>
   tasks.flatMap(({ task, graders }) =>
     graders.map(({ key }) => ({
       href: taskPath(task, "judges", key),

@@ -18,11 +18,16 @@ export function InBatches<Item>({ items, size, className = "mt-2", children }: I
   return (
     <>
       {children(items.slice(0, count))}
-      {items.length > count && (
-        <Button size="sm" className={className} onClick={() => setCount(count * 5)}>
-          Show more ({formatCount(items.length - count)} left)
-        </Button>
-      )}
+      <ShowMore left={items.length - count} className={className} onClick={() => setCount(count * 5)} />
     </>
+  );
+}
+
+export function ShowMore({ left, ...button }: { left: number; className: string; onClick: () => void }) {
+  if (left <= 0) return null;
+  return (
+    <Button size="sm" {...button}>
+      Show more ({formatCount(left)} left)
+    </Button>
   );
 }

@@ -103,9 +103,48 @@ export const taskHealthSchema = z.object({
 });
 export type TaskHealth = z.infer<typeof taskHealthSchema>;
 
+/** What tells whether a task needs attention, and why. */
+const taskTriageSchema = taskHealthSchema
+  .pick({ task: true, simulated: true, reviewOverdue: true, alerts: true, checks: true })
+  .extend({
+    graders: z.array(
+      taskHealthSchema.shape.graders.element.pick({
+        key: true,
+        property: true,
+        authority: true,
+        status: true,
+        suspended: true,
+        muted: true,
+        alarmStands: true,
+        classesBelow: true,
+      }),
+    ),
+  });
+export type TaskTriage = z.infer<typeof taskTriageSchema>;
+
+export const overviewQuerySchema = z.object({
+  q: z.string().optional().describe("Words of the name of a task, its owner or a judge"),
+  show: z.enum(["attention"]).optional().describe("Only the tasks and judges that need attention"),
+  sort: z.enum(["name", "status", "tpr", "tnr", "age", "abstained"]).optional().describe("Worst first if absent"),
+  order: z.enum(["asc", "desc"]).optional(),
+  rows: z.coerce
+    .number<number | string>()
+    .int()
+    .min(1)
+    .optional()
+    .describe("Only the tasks in the first so many rows of Home's table, which has one for each task and judge"),
+});
+export type OverviewQuery = z.infer<typeof overviewQuerySchema>;
+
 export const overviewSchema = z.object({
   tasks: z
     .array(homeTaskSchema.extend({ ...taskHealthSchema.shape, progress: progressSchema }))
-    .describe("Worst first"),
+    .describe("Worst first, whichever order chose them"),
+  attention: z.array(taskTriageSchema).describe("Every task that needs attention, in brief, whatever the query"),
+  totals: z.object({
+    tasks: z.int(),
+    simulated: z.int(),
+    rows: z.int().describe("The rows of Home's table that the filters leave"),
+  }),
 });
 export type Overview = z.infer<typeof overviewSchema>;

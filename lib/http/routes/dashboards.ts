@@ -2,6 +2,7 @@ import { route } from "@/lib/http/route";
 import { comparisonQuerySchema, comparisonSchema } from "@/lib/schemas/comparison";
 import {
   evaluatorQuerySchema,
+  overviewQuerySchema,
   overviewSchema,
   passRateSchema,
   taskHealthSchema,
@@ -19,7 +20,8 @@ import {
 import { countHandPicked } from "@/lib/server/evidence/gold/hand-picked";
 import { getTraffic } from "@/lib/server/evidence/traffic/get-traffic";
 import { getComparison } from "@/lib/server/features/dashboards/get-comparison";
-import { getOverview, getTaskHealth } from "@/lib/server/features/home/get-overview";
+import { getOverview } from "@/lib/server/features/home/get-overview";
+import { getTaskHealth } from "@/lib/server/features/home/read-health";
 import { getPassRate } from "@/lib/server/features/dashboards/get-pass-rate";
 import { getRanking } from "@/lib/server/features/dashboards/get-ranking";
 import { getTrend } from "@/lib/server/features/dashboards/get-trend";
@@ -82,6 +84,7 @@ export const dashboardRoutes = [
   route("GET /overview", getOverview, {
     id: "getOverview",
     summary: "How every task stands, worst first",
+    query: overviewQuerySchema,
     response: overviewSchema,
   }),
 ];

@@ -1,15 +1,21 @@
 import { evaluatorName } from "@/lib/common/evaluator-name";
 import { matcher } from "@/lib/common/match-words";
-import type { Overview } from "@/lib/schemas/dashboard";
+import type { Overview, OverviewQuery, TaskTriage } from "@/lib/schemas/dashboard";
 import { needsAttention, severityOf, troubleWith } from "./task-health";
 
 export type ListedTask = Overview["tasks"][number];
 export type ListedJudge = ListedTask["graders"][number];
 
+/** What filtering and sorting read. The server knows this of every task, and the rest only of those that it sends. */
+type SortableJudge = TaskTriage["graders"][number] &
+  Pick<ListedJudge, "tpr" | "tnr" | "calibrationAgeDays"> & { undecidedRate?: { estimate: number | null } };
+type SortableTask = Omit<TaskTriage, "graders"> & { owner: string | null; graders: SortableJudge[] };
+
 /** A task's own row has no judge. */
-export type OverviewRow = { task: ListedTask; judge?: ListedJudge };
-export type JudgeRow = Required<OverviewRow>;
-export type CheckRow = { task: ListedTask; check: ListedTask["checks"][number] };
+export type OverviewRow<Task extends TaskTriage = ListedTask> = { task: Task; judge?: Task["graders"][number] };
+export type JudgeRow<Task extends TaskTriage = ListedTask> = Required<OverviewRow<Task>>;
+export type TroubledRow = JudgeRow<TaskTriage>;
+export type CheckRow = { task: TaskTriage; check: TaskTriage["checks"][number] };
 
 /** The columns that order judges across tasks. The first click on each puts the worst first. */
 export const JUDGE_ORDERS = {
@@ -17,40 +23,47 @@ export const JUDGE_ORDERS = {
   tpr: { worstIsHigh: false, valueOf: ({ tpr }) => tpr.estimate },
   tnr: { worstIsHigh: false, valueOf: ({ tnr }) => tnr.estimate },
   age: { worstIsHigh: true, valueOf: ({ calibrationAgeDays }) => calibrationAgeDays },
-  abstained: { worstIsHigh: true, valueOf: ({ undecidedRate }) => undecidedRate.estimate },
-} satisfies Record<string, { worstIsHigh: boolean; valueOf: (judge: ListedJudge) => number | null }>;
+  abstained: { worstIsHigh: true, valueOf: ({ undecidedRate }) => undecidedRate?.estimate ?? null },
+} satisfies Record<string, { worstIsHigh: boolean; valueOf: (judge: SortableJudge) => number | null }>;
 
 export const isJudgeOrder = (sort?: string): sort is keyof typeof JUDGE_ORDERS =>
   sort !== undefined && Object.hasOwn(JUDGE_ORDERS, sort);
 
 export type OverviewView = { words?: string; onlyNeedy?: boolean; sort?: string; descending?: boolean };
 
+export const toView = ({ q, show, sort, order }: OverviewQuery) => ({
+  words: q,
+  onlyNeedy: show === "attention",
+  sort,
+  descending: order === "desc",
+});
+
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 /** The team's own tasks come before simulated ones, however bad those look. */
-export const realFirst = (tasks: ListedTask[]) => tasks.toSorted((a, b) => Number(a.simulated) - Number(b.simulated));
+export const realFirst = <Task extends TaskTriage>(tasks: Task[]) => tasks.toSorted((a, b) => Number(a.simulated) - Number(b.simulated));
 
 /**
  * Each task followed by its judges, worst first or by name. An order by a judge's column mixes the judges of all
  * tasks; those with no figure follow in either direction, and then the tasks that have no judge to show.
  */
-export function overviewRows(tasks: ListedTask[], { words = "", onlyNeedy, sort, descending }: OverviewView) {
+export function overviewRows<Task extends SortableTask>(tasks: Task[], { words = "", onlyNeedy, sort, descending }: OverviewView) {
   const matches = matcher(words);
   const sign = descending ? -1 : 1;
   const groups = realFirst(tasks).flatMap((task) => {
     if (onlyNeedy && !needsAttention(task)) return [];
     const about = `${task.task} ${task.owner ?? ""}`;
-    const named = task.graders.filter(({ key }) => matches(`${about} ${evaluatorName(key)} ${key}`));
+    const named = task.graders.filter(({ key }) => !words || matches(`${about} ${evaluatorName(key)} ${key}`));
     if (!named.length && !matches(about)) return [];
     return { task, judges: named.filter((it) => !onlyNeedy || troubleWith(it)).map((judge) => ({ task, judge })) };
   });
 
   if (!isJudgeOrder(sort)) {
     if (sort === "name") groups.sort((a, b) => sign * byName(a.task.task, b.task.task));
-    return groups.flatMap(({ task, judges }): OverviewRow[] => [{ task }, ...judges]);
+    return groups.flatMap(({ task, judges }): OverviewRow<Task>[] => [{ task }, ...judges]);
   }
   const { valueOf } = JUDGE_ORDERS[sort];
-  const judges: OverviewRow[] = groups
+  const judges: OverviewRow<Task>[] = groups
     .flatMap((group) => group.judges)
     .sort((a, b) => {
       const [x, y] = [valueOf(a.judge), valueOf(b.judge)];
@@ -60,12 +73,12 @@ export function overviewRows(tasks: ListedTask[], { words = "", onlyNeedy, sort,
 }
 
 /** An advisory judge beside one with authority has been replaced or only tried out, so nothing hangs on it. */
-const isOnTheSide = ({ task, judge }: JudgeRow) =>
+const isOnTheSide = ({ task, judge }: TroubledRow) =>
   judge.authority === "advisory" &&
   task.graders.some(({ property, authority }) => property === judge.property && authority === "blocking");
 
 /** The judges in trouble that call for action, worst first. A governor answers only for those with authority. */
-export function troubledJudges(tasks: ListedTask[], { onlyBlocking }: { onlyBlocking: boolean }): JudgeRow[] {
+export function troubledJudges(tasks: TaskTriage[], { onlyBlocking }: { onlyBlocking: boolean }): TroubledRow[] {
   return tasks
     .flatMap((task) => task.graders.map((judge) => ({ task, judge })))
     .filter(({ judge }) => troubleWith(judge) && (!onlyBlocking || judge.authority === "blocking"))
@@ -74,7 +87,7 @@ export function troubledJudges(tasks: ListedTask[], { onlyBlocking }: { onlyBloc
 }
 
 /** The blocking exact checks that have failed a case lately. For those, any failure counts. */
-export const failingChecks = (tasks: ListedTask[]): CheckRow[] =>
+export const failingChecks = (tasks: TaskTriage[]): CheckRow[] =>
   realFirst(tasks).flatMap((task) =>
     task.checks.filter((it) => it.authority === "blocking" && it.counts.fail > 0).map((check) => ({ task, check })),
   );

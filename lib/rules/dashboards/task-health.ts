@@ -1,6 +1,6 @@
-import type { TaskHealth } from "@/lib/schemas/dashboard";
+import type { TaskTriage } from "@/lib/schemas/dashboard";
 
-type JudgeHealth = TaskHealth["graders"][number];
+type JudgeHealth = TaskTriage["graders"][number];
 
 const SEVERITY = { below: 4, stale: 3, uncalibrated: 2, inconclusive: 1, meets: 0 };
 
@@ -8,9 +8,9 @@ const SEVERITY = { below: 4, stale: 3, uncalibrated: 2, inconclusive: 1, meets: 
 export const severityOf = ({ status, alarmStands, authority, suspended }: JudgeHealth) =>
   SEVERITY[status] + Number(alarmStands) + (authority === "blocking" && (suspended || status !== "meets") ? 10 : 0);
 
-export const worstJudgesFirst = (graders: JudgeHealth[]) => graders.toSorted((a, b) => severityOf(b) - severityOf(a));
+export const worstJudgesFirst = <Judge extends JudgeHealth>(graders: Judge[]) => graders.toSorted((a, b) => severityOf(b) - severityOf(a));
 
-const worstJudge = ({ graders }: TaskHealth) => Math.max(0, ...graders.map(severityOf));
+const worstJudge = ({ graders }: TaskTriage) => Math.max(0, ...graders.map(severityOf));
 
 export type Trouble = "drifted" | "below" | "stale" | "suspended" | "class";
 
@@ -24,17 +24,20 @@ export function troubleWith({ status, alarmStands, suspended, classesBelow, mute
 }
 
 /** True for a task that its owner should look at today. */
-export const needsAttention = ({ alerts, reviewOverdue, graders, checks }: TaskHealth) =>
+export const needsAttention = ({ alerts, reviewOverdue, graders, checks }: TaskTriage) =>
   alerts.critical + alerts.warning > 0 ||
   reviewOverdue ||
   graders.some(troubleWith) ||
   checks.some(({ counts }) => counts.fail > 0);
 
-export const worstTasksFirst = <Task extends TaskHealth>(tasks: Task[]) =>
-  tasks.toSorted(
-    (a, b) =>
-      Number(needsAttention(b)) - Number(needsAttention(a)) ||
-      Math.sign(b.alerts.critical) - Math.sign(a.alerts.critical) ||
-      worstJudge(b) - worstJudge(a) ||
-      b.alerts.critical + b.alerts.warning - (a.alerts.critical + a.alerts.warning),
-  );
+export const worstTasksFirst = <Task extends TaskTriage>(tasks: Task[]) =>
+  tasks
+    .map((task) => ({ task, ...task.alerts, isNeedy: needsAttention(task), worst: worstJudge(task) }))
+    .sort(
+      (a, b) =>
+        Number(b.isNeedy) - Number(a.isNeedy) ||
+        Math.sign(b.critical) - Math.sign(a.critical) ||
+        b.worst - a.worst ||
+        b.critical + b.warning - (a.critical + a.warning),
+    )
+    .map(({ task }) => task);

@@ -1,10 +1,12 @@
 import { LRUCache } from "lru-cache";
+import { entry } from "@/lib/common/collections";
 import { conflict, invalid, notFound, quote } from "@/lib/common/problem";
 import { readState } from "@/lib/rules/ledger/upgrade";
 import { reaches, type Actor } from "@/lib/rules/permissions";
 import type { TaskState } from "@/lib/rules/task-state";
 import type { Evaluator } from "@/lib/schemas/declaration";
 import { keyOf } from "@/lib/schemas/evaluator-key";
+import { byteCache, bytesOfData } from "@/lib/server/platform/cache/byte-cache";
 import { mapResult, PREPARED, Prisma, queryStatement, type Statement, type Tx } from "@/lib/server/platform/db";
 import { groupReads } from "@/lib/server/platform/db/group-calls";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
@@ -38,6 +40,9 @@ type EvaluatorRow = Pick<TaskEvaluator, "id" | "key" | "configDigest" | "importI
 };
 type Row = Omit<Task, "state" | "evaluators"> & { state: string; evaluators: EvaluatorRow[] | null };
 
+const isNamed = (names: string[] | null) =>
+  names ? Prisma.sql`t.name = ANY(${arrayOf(names, "text")})` : Prisma.sql`true`;
+
 /** Every request reads its task, so this is one round trip. */
 function selectTasks(names: string[] | null): Statement<Task[]> {
   const rows = queryStatement<Row[]>`
@@ -45,7 +50,7 @@ function selectTasks(names: string[] | null): Statement<Task[]> {
       (SELECT json_agg(json_build_object('id', e.id, 'key', e.key, 'configDigest', e.config_digest,
          'importId', e.import_id, 'registeredAt', e.registered_at, 'olderLabelsFresh', e.older_labels_fresh,
          'trustedAt', e.trusted_at)) FROM evaluators e WHERE e.task_id = t.id) AS evaluators
-    FROM tasks t WHERE ${names ? Prisma.sql`t.name = ANY(${arrayOf(names, "text")})` : Prisma.sql`true`} ORDER BY t.name`;
+    FROM tasks t WHERE ${isNamed(names)} ORDER BY t.name`;
   return mapResult(rows, (found) => found.map(toTask));
 }
 
@@ -98,9 +103,39 @@ export async function findTask({ db, actor }: Reader, name: string): Promise<Tas
   return task;
 }
 
-/** The tasks that belong in this actor's lists. */
+type Versioned = { version: string; task: Task };
+
+/** By name, for each database handle. */
+const listedCaches = new WeakMap<Tx, ReturnType<typeof newListedCache>>();
+const newListedCache = () => byteCache<string, Versioned>("listedTasks", bytesOfData);
+
+/**
+ * Reads whole only the tasks that have changed since they were last listed. A row's `xmin` names the transaction that
+ * wrote it, so it changes with every commit, but not between two writes of one transaction.
+ */
+async function loadTasks(db: Tx, names: string[] | null): Promise<Task[]> {
+  if (db.inTransaction) return db.run(selectTasks(names));
+  const cache = entry(listedCaches, db, newListedCache);
+  const rows = await db.query<{ name: string; version: string }[]>`
+    ${PREPARED} SELECT t.name, concat_ws(' ', t.xmin, string_agg(e.xmin::text, ' ')) AS version
+    FROM tasks t LEFT JOIN evaluators e ON e.task_id = t.id WHERE ${isNamed(names)} GROUP BY t.id ORDER BY t.name`;
+  const tasks = new Map<string, Task | undefined>();
+  const changed = new Map<string, string>();
+  for (const { name, version } of rows) {
+    const cached = cache.get(name);
+    tasks.set(name, cached?.version === version ? cached.task : undefined);
+    if (cached?.version !== version) changed.set(name, version);
+  }
+  for (const task of changed.size ? await db.run(selectTasks([...changed.keys()])) : []) {
+    cache.set(task.name, { version: changed.get(task.name)!, task });
+    tasks.set(task.name, task);
+  }
+  return [...tasks.values()].filter((task) => task !== undefined);
+}
+
+/** The tasks that belong in this actor's lists. Requests share them: never change one. */
 export async function visibleTasks({ db, actor }: Reader, { archived = false } = {}): Promise<Task[]> {
-  return (await db.run(selectTasks(actor.tasks))).filter((task) => !task.hidden && task.state.archived === archived);
+  return (await loadTasks(db, actor.tasks)).filter((task) => !task.hidden && task.state.archived === archived);
 }
 
 export function findEvaluator(task: Task, key: string): TaskEvaluator {

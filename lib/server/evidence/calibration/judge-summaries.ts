@@ -106,23 +106,33 @@ const listJudges = ({ evaluators, state }: Task, { judges }: StoredSummary, now:
     standing: standingAt(judges[at]!, state.policy, now),
   }));
 
-/** The judges of each task as they stand now, by the task's id. `caseCounts` is what `countCases` gave. */
-export async function readJudgeSummaries(reader: Reader, all: Task[], caseCounts: Map<number, number>) {
+/** The judges of each task as they stand now, by the task's id. */
+export async function readJudgeSummaries(reader: Reader, all: Task[]) {
   const { db, now } = reader;
   const cache = entry(caches, db, newCache);
   const tasks = all.filter(({ evaluators }) => evaluators.some(isJudge));
   const stampOf = await readStamps(db, tasks);
-  const casesOf = ({ id }: Task) => caseCounts.get(id) ?? 0;
-  const holds = (task: Task, summary?: StoredSummary): summary is StoredSummary =>
-    !!summary && now.getTime() < (summary.until ?? Infinity) && (summary.atCases ?? casesOf(task)) === casesOf(task);
+  const isCurrent = (summary?: StoredSummary) => !!summary && now.getTime() < (summary.until ?? Infinity);
 
   const judges = new Map<number, ListedJudge[]>(all.map(({ id }) => [id, []]));
-  const missing: Task[] = [];
+  const inDoubt = new Map<Task, StoredSummary | undefined>();
   for (const task of tasks) {
     const cached = cache.get(task.id);
-    if (cached?.stamp === stampOf(task) && holds(task, cached.summary)) {
-      judges.set(task.id, listJudges(task, cached.summary, now));
-    } else missing.push(task);
+    const summary = cached?.stamp === stampOf(task) && isCurrent(cached.summary) ? cached.summary : undefined;
+    if (summary?.atCases === null) judges.set(task.id, listJudges(task, summary, now));
+    else inDoubt.set(task, summary);
+  }
+  if (!inDoubt.size) return judges;
+
+  // Counting cases reads a task's whole history, so it is done only where a summary depends on it.
+  const caseCounts = await countCases(db, [...inDoubt.keys()]);
+  const casesOf = ({ id }: Task) => caseCounts.get(id) ?? 0;
+  const holds = (task: Task, summary?: StoredSummary): summary is StoredSummary =>
+    isCurrent(summary) && (summary?.atCases ?? casesOf(task)) === casesOf(task);
+  const missing: Task[] = [];
+  for (const [task, summary] of inDoubt) {
+    if (holds(task, summary)) judges.set(task.id, listJudges(task, summary, now));
+    else missing.push(task);
   }
   const stored = await readStored(db, missing, stampOf);
   for (const task of missing) {

@@ -12,7 +12,7 @@ import { sum } from "@/lib/stats";
 export const getHome = operation("read", async (context): Promise<Home> => {
   const tasks = await visibleTasks(context);
   const cases = await countCases(context.db, tasks);
-  const judges = await readJudgeSummaries(context, tasks, cases);
+  const judges = await readJudgeSummaries(context, tasks);
   const waitingOn = await countWaiting(context, tasks);
   return {
     tasks: tasks.map((task) => ({

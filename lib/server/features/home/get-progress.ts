@@ -13,7 +13,7 @@ import { countWaiting, toHomeJudge } from "./get-home";
 export const getProgress = taskOperation("read", async (context): Promise<Progress> => {
   const { db, task } = context;
   const cases = await countCases(db, [task]);
-  const judges = (await readJudgeSummaries(context, [task], cases)).get(task.id)!;
+  const judges = (await readJudgeSummaries(context, [task])).get(task.id)!;
   const waitingOn = await countWaiting(context, [task]);
   const graders = judges.map((listed) => ({ ...toHomeJudge(listed), authority: listed.judge.authority }));
   return (await readProgress(context, [task]))(task, { ...summariseTask(task, cases), ...waitingOn(task), graders });

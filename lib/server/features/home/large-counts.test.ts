@@ -1,8 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { LIMITS } from "@/lib/common/limits";
+import { withQuery } from "@/lib/common/paths";
 import { calibrate } from "@/lib/rules/calibration/calibrate";
 import { statusOf } from "@/lib/rules/calibration/status";
+import { JUDGE_ORDERS, overviewRows, toView } from "@/lib/rules/dashboards/overview-rows";
 import { DEFAULT_POLICY } from "@/lib/schemas/policy";
 import { getMetrics } from "@/lib/server/features/metrics/get-metrics";
 import { byteCache } from "@/lib/server/platform/cache/byte-cache";
@@ -13,6 +15,7 @@ import { drawnCase, JUDGE, NEW_JUDGE, NOW, sampleFacts } from "@/test/evidence";
 import { jsonl } from "@/test/import-samples";
 import { uploadForm } from "@/test/imports";
 import { flawless, judgedTask } from "@/test/judged";
+import { runQueuedJobs } from "@/test/run-queued-jobs";
 import { getHome } from "./get-home";
 import { getOverview } from "./get-overview";
 
@@ -68,6 +71,32 @@ describe("lists of tasks", () => {
     ]);
   });
 
+  test("Home's first rows are those of the whole table in every order, and only their tasks are sent", async () => {
+    const names = [];
+    for (const misses of [0, 25, 3, 12]) {
+      const task = await judgedTask(app, { judges: ["a", "b"] });
+      const run = (count, gold, a) => [count, gold, { a, b: gold }];
+      const abstentions = run(1 + ((misses * 7) % 10), "pass", "insufficient-evidence");
+      await task.labelled(1, run(30 - misses, "fail", "fail"), run(misses + 1, "fail", "pass"), abstentions);
+      names.push(task.name);
+    }
+    const reader = await app.person("owner", { tasks: names });
+    const whole = await reader.get("/overview");
+    const firstRows = ({ tasks }, query) =>
+      overviewRows(tasks, toView(query))
+        .slice(0, query.rows)
+        .map(({ task, judge }) => [task.task, judge?.key, judge?.recent, task.progress]);
+    const orders = ["name", ...Object.keys(JUDGE_ORDERS)].flatMap((sort) => [{ sort }, { sort, order: "desc" }]);
+    for (const view of [{}, { q: names[2] }, { show: "attention" }, ...orders]) {
+      const query = { ...view, rows: 2 };
+      const page = await reader.get(withQuery("/overview", query));
+      expect(firstRows(page, query)).toEqual(firstRows(whole, query));
+      expect(page.tasks).toHaveLength(new Set(firstRows(whole, query).map(([name]) => name)).size);
+      expect(page.totals).toEqual({ tasks: 4, simulated: 0, rows: overviewRows(whole.tasks, toView(query)).length });
+      expect(page.attention.map(({ task }) => task).sort()).toEqual([names[1], names[3]].sort());
+    }
+  });
+
   test("take as many statements for six tasks as for two, in a process that has just started", async () => {
     const counts = [];
     for (const more of [1, 4]) {
@@ -95,6 +124,30 @@ test("a cache keeps any number of small entries, and one of any size beside them
   for (const key of [1, 2]) cache.set(`half ${key}`, { bytes: cache.maxSize / 2 });
   expect([...cache.keys()]).toEqual(["half 2", "half 1"].slice(0, cache.size));
   expect(cache.calculatedSize).toBeLessThanOrEqual(cache.maxSize);
+});
+
+test("imports that wait their turn queue no job until the one before has ended, done or failed", async () => {
+  const owner = await app.person("owner");
+  const { name } = await newTask(owner);
+  await runQueuedJobs(app.db, app.now);
+  const ids = [];
+  for (const output of ["out", "clashes", "out", "out"]) {
+    const mapping = { task: name, id: "id", input: "input", output: "output" };
+    ids.push((await owner.post("/imports", uploadForm(mapping, jsonl([{ id: 1, input: "in", output }])))).id);
+  }
+  const takeJobs = async () =>
+    (await app.db.query`DELETE FROM pgboss.job WHERE data ->> 'name' = 'run-import' RETURNING data`).map(
+      ({ data }) => data.data.id,
+    );
+  const run = (id) => runImport.run({ db: app.db, now: app.now, signal: new AbortController().signal }, { id });
+  await takeJobs();
+  for (const id of ids.slice(1)) await run(id);
+  expect(await takeJobs()).toEqual([]);
+  for (const [at, id] of ids.entries()) {
+    await run(id);
+    expect(await takeJobs()).toEqual(ids.slice(at + 1, at + 2));
+    expect((await owner.get(`/imports/${id}`)).status).toBe(at === 1 ? "failed" : "done");
+  }
 });
 
 describe("classes", () => {

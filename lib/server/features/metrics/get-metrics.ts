@@ -47,7 +47,7 @@ export const getMetrics = operation("read", async (context): Promise<string> => 
 
   const tasks = await visibleTasks(context);
   const cases = await countCases(context.db, tasks);
-  const judges = await readJudgeSummaries(context, tasks, cases);
+  const judges = await readJudgeSummaries(context, tasks);
   for (const { id, name: task } of tasks) {
     set("cases", { task }, cases.get(id) ?? 0);
     measureJudges(task, judges.get(id)!, set);

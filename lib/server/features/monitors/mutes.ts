@@ -10,17 +10,14 @@ import { governTask } from "@/lib/server/core/ledger/record";
 import { findEvaluator, visibleTasks, type Task } from "@/lib/server/core/tasks/find-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import type { Tx } from "@/lib/server/platform/db";
+import { arrayOf } from "@/lib/server/platform/db/unnest";
 
 export async function findMutes(db: Tx, tasks: Task[]): Promise<Mute[]> {
   const names = new Map(tasks.map(({ id, name }) => [id, name]));
-  const where = { taskId: { in: [...names.keys()] }, mutedAt: { not: null } };
-  const rows = await db.orm.evaluator.findMany({ where, orderBy: { id: "asc" } });
-  return rows.map(({ taskId, key, mutedAt, mutedBy }) => ({
-    task: names.get(taskId)!,
-    evaluator: key,
-    at: mutedAt!.toISOString(),
-    by: mutedBy!,
-  }));
+  const rows = await db.query<{ taskId: number; key: string; at: Date; by: string }[]>`
+    SELECT task_id AS "taskId", key, muted_at AS at, muted_by AS by FROM evaluators
+    WHERE muted_at IS NOT NULL AND task_id = ANY(${arrayOf([...names.keys()], "int")}) ORDER BY id`;
+  return rows.map(({ taskId, key, at, by }) => ({ task: names.get(taskId)!, evaluator: key, at: at.toISOString(), by }));
 }
 
 export const listMutes = operation("read", async (context) => ({

@@ -7,6 +7,7 @@ const SHARES = {
   judgeSummaries: 1 / 32,
   views: 1 / 32,
   classifiers: 1 / 32,
+  listedTasks: 1 / 64,
   compiledChecks: 1 / 64,
 };
 
