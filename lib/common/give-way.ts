@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Steps } from "./steps";
 
 // One thread answers requests and does the long work too. A request returns to it after each of its statements, and
 // would wait for a slice of that work every time.
@@ -26,4 +27,17 @@ export async function giveWay() {
   await Promise.all(brief);
   // Long enough for the answers to be on their way.
   await nextTurn();
+}
+
+const SLICE_MS = 10;
+
+/** Runs the steps, and gives way whenever they have taken a slice of time. Short work never waits. */
+export async function finishGivingWay<Result>(steps: Steps<Result>): Promise<Result> {
+  for (let since = performance.now(); ; ) {
+    const step = steps.next();
+    if (step.done) return step.value;
+    if (performance.now() - since < SLICE_MS) continue;
+    await giveWay();
+    since = performance.now();
+  }
 }

@@ -1,4 +1,5 @@
 import { entry } from "@/lib/common/collections";
+import { finish, type Steps } from "@/lib/common/steps";
 import type { Policy } from "@/lib/schemas/policy";
 import { largestClasses } from "../largest-classes";
 import { belowBarTest } from "./below-by-class";
@@ -76,17 +77,24 @@ export type DecisionChoice = Pick<GoldChoice, "accept"> & {
  * A judge over its calibration period, overall and by class. Every status comes from here. Drift is always read from
  * all the gold.
  */
-export function calibrate(
+export const calibrate = (...given: Parameters<typeof calibrating>) => finish(calibrating(...given));
+
+/** The same in steps, for a caller that has requests to answer meanwhile. */
+export function* calibrating(
   data: CalibrationData,
   judge: JudgeHistory,
   policy: Policy,
   now: Date,
   choice: DecisionChoice = {},
-): Calibration {
+): Steps<Calibration> {
   const { key } = judge;
-  const drift = replayDrift({ design: allGold(data).overall, judge, policy, now }, data.alarms[key] ?? []);
+  const { overall } = allGold(data);
+  yield;
+  const drift = replayDrift({ design: overall, judge, policy, now }, data.alarms[key] ?? []);
+  yield;
   const inPeriod = ({ cases }: Design) => cases.between(drift.periodAfter);
   const { all, fresh } = goldFor(data, choice.freshAs ?? judge, policy, choice);
+  yield;
   const isPair = (it: GoldKind) => key in it.verdicts && isSettled(it);
   const choose = (name?: string) => {
     const freshPairs = inPeriod(designOfClass(fresh, name)).forJudge(key).count(isPair);
@@ -99,20 +107,17 @@ export function calibrate(
   };
   // Where every label is fresh there is no choice to make, and the judges of a property share their designs.
   const names = [...(all === fresh ? all.classes.keys() : new Set([...all.classes.keys(), ...fresh.classes.keys()]))];
-  const designs =
-    all === fresh
-      ? all
-      : { overall: choose().design, classes: new Map(names.map((name) => [name, choose(name).design])) };
+  const designs = all === fresh ? all : { overall: choose().design, classes: new Map<string, Design>() };
+  const sizeOf = (name: string) => designOfClass(all, name).cases.length;
+  const largest = new Set(largestClasses(names, { most: choice.mostClasses, sizeOf }).listed);
   const isBelow = belowBarTest(key, policy);
-  const { listed } = largestClasses(names, {
-    most: choice.mostClasses,
-    sizeOf: (name) => designOfClass(all, name).cases.length,
-    isInTrouble(name) {
-      const design = designOfClass(designs, name);
-      return isBelow({ ...design, cases: inPeriod(design) });
-    },
-  });
-  const classes = new Map(listed.map((name) => [name, measure(name)]));
+  const classes = new Map<string, Measure>();
+  for (const name of names) {
+    yield;
+    if (designs !== all) designs.classes.set(name, choose(name).design);
+    const design = designOfClass(designs, name);
+    if (largest.has(name) || isBelow({ ...design, cases: inPeriod(design) })) classes.set(name, measure(name));
+  }
   return {
     drift,
     designs,

@@ -89,15 +89,16 @@ export class CaseTable {
   }
 
   /**
-   * The same rows, where kinds that agree on stratum, gold and this judge's verdict are one. Many classes, workers or
-   * judges make nearly every case a kind of its own, and these stay few. No other field of such a kind may be read.
+   * The same rows, where kinds that agree on stratum, this judge's verdict and the gold's `state`, `groundTruth` and
+   * `sealed` are one. Many classes, workers or judges make nearly every case a kind of its own, and these stay few. No
+   * other field of such a kind may be read.
    */
   forJudge(judge: string): CaseTable {
     if (this.kinds.length < MANY_KINDS) return this;
     return entry(this.byJudge, judge, () => {
       const first = new Map<string, number>();
       const merged = this.kinds.map(({ sampleId, stratum, gold, verdicts }, number) =>
-        entry(first, `${sampleId} ${stratum} ${gold?.state} ${verdicts[judge]?.outcome}`, () => number),
+        entry(first, `${sampleId} ${stratum} ${gold?.state} ${gold?.groundTruth} ${!gold?.sealed} ${verdicts[judge]?.outcome}`, () => number),
       );
       const kindAt = this.kindAt.map((number) => merged[number]!);
       const table = new CaseTable(this.cases, this.known, kindAt, this.columns);

@@ -82,7 +82,14 @@ export class Cases<It extends DrawnCase = GoldCase> {
   }
 
   where(test: (kind: KindOf<It>) => boolean): Cases<It> {
-    return this.groupByKind(test).get(true) ?? new Cases(this.table, NO_ROWS);
+    const kept = this.kindCounts().filter(({ kind }) => test(kind));
+    if (kept.length === this.kindCounts().length) return this;
+    const [{ kindAt, zeroForEachKind: isKept }, { rows }] = [this.table, this];
+    const own = new Int32Array(sum(kept, ({ count }) => count));
+    for (const { number } of kept) isKept[number] = 1;
+    for (let at = 0, length = 0; at < rows.length; at++) if (isKept[kindAt[rows[at]!]!]) own[length++] = rows[at]!;
+    for (const { number } of kept) isKept[number] = 0;
+    return new Cases(this.table, own, kept);
   }
 
   groupByKind<Key>(keyOf: (kind: KindOf<It>) => Key): Map<Key, Cases<It>> {
@@ -212,7 +219,6 @@ export class Cases<It extends DrawnCase = GoldCase> {
   }
 }
 
-const NO_ROWS = new Int32Array();
 const newList = (): number[] => [];
 
 export const NO_CASES = Cases.of<GoldCase>([]);

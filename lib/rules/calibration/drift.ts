@@ -13,7 +13,7 @@ import { evidenceOver } from "./tally";
 export type Period = {
   /** The day on which its pairs so far first passed the test. The CUSUM runs from the day after. */
   provenOn: string | null;
-  /** The watched pairs of each gold class, with the CUSUM after each. */
+  /** The watched pairs of each gold class, as `forJudge` gives them, with the CUSUM after each. */
   paths: Record<RateName, DriftScore & { pairs: Cases }>;
   /** The alarm that ended it; null for the current one. */
   alarm: Alarm | null;
@@ -36,7 +36,7 @@ type Watch = { design: Design; judge: Pick<JudgeHistory, "key" | "trustedAt">; p
 
 /** Replays a judge's pairs in the order of their cases. A recorded alarm stays where it is, whatever came later. */
 export function replayDrift(watch: Watch, recorded: Alarm[]): Drift {
-  const cases = watch.design.cases.where(({ verdicts }) => watch.judge.key in verdicts);
+  const cases = watch.design.cases.forJudge(watch.judge.key).where(({ verdicts }) => watch.judge.key in verdicts);
   const periods: Period[] = [];
   let last: Alarm | null = null;
   for (;;) {

@@ -1,6 +1,6 @@
 import { entry } from "@/lib/common/collections";
-import { giveWay } from "@/lib/common/give-way";
-import { allGold, calibrate, type Calibration } from "@/lib/rules/calibration/calibrate";
+import { finishGivingWay, giveWay } from "@/lib/common/give-way";
+import { calibrating, type Calibration } from "@/lib/rules/calibration/calibrate";
 import type { CalibrationData } from "@/lib/rules/calibration/calibration-data";
 import { CaseTable } from "@/lib/rules/calibration/case-table";
 import { statusOf, type Standing } from "@/lib/rules/calibration/status";
@@ -20,9 +20,9 @@ export type CalibratedJudge = {
   classStandings: Map<string, Standing>;
 };
 
-const computed = new WeakMap<CalibrationData, Map<string, Calibration>>();
+const computed = new WeakMap<CalibrationData, Map<string, Promise<Calibration>>>();
 
-/** The work grows with the kinds of case and the judges. Past this much, other requests are answered between its steps. */
+/** The work grows with the kinds of case and the judges. Past this much, other requests are answered between judges. */
 const SLOW_WORK = 5_000;
 const isSlow = ({ evaluators }: Task, { drawn }: CalibrationData) =>
   CaseTable.of(drawn).kinds.length * evaluators.length > SLOW_WORK;
@@ -38,15 +38,13 @@ export async function calibrateJudges(db: Tx, task: Task, now: Date): Promise<Ca
   const results: CalibratedJudge[] = [];
   for (const judge of task.evaluators.filter(isJudge)) {
     const calibrationData = await entry(loaded, judge.property, () => loadCalibrationData(db, task, judge.property));
-    const known = entry(computed, calibrationData, () => new Map<string, Calibration>());
+    const known = entry(computed, calibrationData, () => new Map<string, Promise<Calibration>>());
     const key = JSON.stringify([judge, policy]);
-    if ((known.get(key)?.drift.waitsUntil ?? Infinity) <= now.getTime()) known.delete(key);
-    if (!known.has(key) && isSlow(task, calibrationData)) {
-      await giveWay();
-      allGold(calibrationData);
-      await giveWay();
-    }
-    const calibration = entry(known, key, () => calibrate(calibrationData, judge, policy, now));
+    const kept = known.get(key);
+    const hasLapsed = kept && ((await kept).drift.waitsUntil ?? Infinity) <= now.getTime();
+    if (hasLapsed && known.get(key) === kept) known.delete(key);
+    if (!known.has(key) && isSlow(task, calibrationData)) await giveWay();
+    const calibration = await entry(known, key, () => finishGivingWay(calibrating(calibrationData, judge, policy, now)));
     const canDraw = await entry(drawable, judge.property, () => hasUndrawnCases(db, task, calibrationData));
     results.push({
       judge,

@@ -1,3 +1,4 @@
+import { finishGivingWay } from "@/lib/common/give-way";
 import { allGold, designOfClass } from "@/lib/rules/calibration/calibrate";
 import { dayOf, isSettled, isWorking, type GoldKind } from "@/lib/rules/calibration/calibration-data";
 import type { Cases } from "@/lib/rules/calibration/cases";
@@ -26,7 +27,7 @@ export const getCalibration = taskOperation(
   "read",
   async (context, query: CalibrationQuery): Promise<CalibrationReport> => {
     const { db, task, now } = context;
-    const judges = (await calibrateJudges(db, task, now)).map((it) => describeJudge(context, it, query));
+    const judges = await finishGivingWay(describeJudges(context, await calibrateJudges(db, task, now), query));
     const builtHere = judges.some(({ olderGold }) => olderGold > 0) ? await judgesBuiltHere(db, task) : [];
     const evaluators = judges.map((it) => ({
       ...it,
@@ -39,6 +40,15 @@ export const getCalibration = taskOperation(
 export function barsOf({ state }: Task): CalibrationReport["bars"] {
   const { minTpr, minTnr, maxAbstentionRate, maxCalibrationAgeDays, minLabels } = state.policy;
   return { minTpr, minTnr, maxAbstentionRate, maxCalibrationAgeDays, minLabels };
+}
+
+function* describeJudges(context: TaskContext, judges: CalibratedJudge[], query: CalibrationQuery) {
+  const described = [];
+  for (const judge of judges) {
+    described.push(describeJudge(context, judge, query));
+    yield;
+  }
+  return described;
 }
 
 function describeJudge(
@@ -57,7 +67,7 @@ function describeJudge(
     const [design, period] = [designOfClass(designs, name), periodOf(name)];
     const alarmStands = name === undefined && drift.standingAlarm !== null;
     const standing = statusOf(period, policy, now, alarmStands, { forecast: name === query.class, canDraw });
-    const own = shown(design.cases);
+    const own = shown(design.cases.forJudge(key));
     return {
       ...toFigures(dated ? measureJudge(design, own, key, policy) : period, period, standing, policy),
       sealed: own.count((it) => isPair(it) && !isWorking(it)),
@@ -72,9 +82,9 @@ function describeJudge(
   };
   const figures = read(query.class);
   const design = designOfClass(designs, query.class);
-  const cases = shown(design.cases);
+  const cases = shown(design.cases.forJudge(key));
   const pairs = cases.where(isPair);
-  const olderGold = shown(designOfClass(allGold(calibrationData), query.class).cases)
+  const olderGold = shown(designOfClass(allGold(calibrationData), query.class).cases.forJudge(key))
     .whereValue(freshFor(calibrationData, judge), (fresh) => !fresh)
     .count(isPair);
   return {

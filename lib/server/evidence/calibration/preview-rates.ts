@@ -1,4 +1,5 @@
-import { calibrate, type Calibration } from "@/lib/rules/calibration/calibrate";
+import { finishGivingWay } from "@/lib/common/give-way";
+import { calibrating, type Calibration } from "@/lib/rules/calibration/calibrate";
 import type { DrawnCase } from "@/lib/rules/calibration/calibration-data";
 import { statusOf } from "@/lib/rules/calibration/status";
 import type { RateChange } from "@/lib/schemas/void";
@@ -22,9 +23,10 @@ export async function previewRates(
     tpr: overall.tpr,
     tnr: overall.tnr,
   });
-  return judges.map(({ judge, calibration }) => ({
-    key: judge.key,
-    before: standing(calibration),
-    after: standing(calibrate(changed, judge, policy, now)),
-  }));
+  const changes: RateChange[] = [];
+  for (const { judge, calibration } of judges) {
+    const after = await finishGivingWay(calibrating(changed, judge, policy, now));
+    changes.push({ key: judge.key, before: standing(calibration), after: standing(after) });
+  }
+  return changes;
 }

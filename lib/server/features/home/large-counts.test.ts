@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { LIMITS } from "@/lib/common/limits";
 import { withQuery } from "@/lib/common/paths";
-import { calibrate } from "@/lib/rules/calibration/calibrate";
+import { calibrate, calibrating } from "@/lib/rules/calibration/calibrate";
+import { isWorking } from "@/lib/rules/calibration/calibration-data";
 import { statusOf } from "@/lib/rules/calibration/status";
 import { JUDGE_ORDERS, overviewRows, toView } from "@/lib/rules/dashboards/overview-rows";
 import { DEFAULT_POLICY } from "@/lib/schemas/policy";
@@ -93,7 +94,7 @@ describe("lists of tasks", () => {
       expect(firstRows(page, query)).toEqual(firstRows(whole, query));
       expect(page.tasks).toHaveLength(new Set(firstRows(whole, query).map(([name]) => name)).size);
       expect(page.totals).toEqual({ tasks: 4, simulated: 0, rows: overviewRows(whole.tasks, toView(query)).length });
-      expect(page.attention.map(({ task }) => task).sort()).toEqual([names[1], names[3]].sort());
+      expect(page.attention.map(({ task }) => task).sort()).toEqual(names.slice(1).sort());
     }
   });
 
@@ -214,15 +215,29 @@ describe("classes", () => {
           id % 37 ? (id % 4 && id % 29 ? "pass" : "fail") : "abstained",
         ];
         const fields = { class: `c${id % 3}`, stratum: id % 2, group: String(id % 1_300), daysAgo: id % 20 };
-        return drawnCase(id, id % 101 ? gold : "disputed", { [JUDGE]: verdict }, { ...fields, worker: workerOf(id) });
+        const it = drawnCase(id, id % 101 ? gold : "disputed", { [JUDGE]: verdict }, { ...fields, worker: workerOf(id) });
+        return id % 7 ? it : { ...it, gold: { ...it.gold, sealed: true } };
       });
       const samples = [sampleFacts([2_000, 5_000].map((size) => ({ size, verdicts: {} })))];
       const { overall, classes, drift } = calibrate({ samples, drawn, alarms: {} }, NEW_JUDGE, DEFAULT_POLICY, NOW);
-      return { overall, classes, provenOn: drift.periods[0].provenOn };
+      const { provenOn, paths } = drift.periods[0];
+      return { overall, classes, provenOn, working: paths.tnr.pairs.where(isWorking).map(({ caseId }) => caseId) };
     };
     const expected = calibrated(() => "one");
     expect(expected.provenOn).not.toBeNull();
+    expect(new Set(expected.working.map((id) => id % 7))).toEqual(new Set([1, 2, 3, 4, 5, 6]));
     expect(calibrated(String)).toEqual(expected);
+  });
+
+  test("with a class for each case, the work can pause at every one, and the drift replay reads a few kinds", () => {
+    const drawn = Array.from({ length: 2_000 }, (_, id) => {
+      const gold = id % 4 ? "pass" : "fail";
+      return drawnCase(id, gold, { [JUDGE]: gold }, { class: `text ${id}`, daysAgo: id % 20 });
+    });
+    const data = { samples: [sampleFacts([{ size: 5_000, verdicts: {} }])], drawn, alarms: {} };
+    expect([...calibrating(data, NEW_JUDGE, DEFAULT_POLICY, NOW)].length).toBeGreaterThan(2_000);
+    const { classes, drift } = calibrate(data, NEW_JUDGE, DEFAULT_POLICY, NOW);
+    expect([classes.size, drift.periods[0].paths.tnr.pairs.kindCounts().length]).toEqual([50, 1]);
   });
 
   test("the API refuses the 1,001st, and takes those that the task has, even if it has more", async () => {

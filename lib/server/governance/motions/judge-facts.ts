@@ -1,5 +1,6 @@
+import { finishGivingWay } from "@/lib/common/give-way";
 import { LIMITS } from "@/lib/common/limits";
-import { allGold, calibrate } from "@/lib/rules/calibration/calibrate";
+import { allGold, calibrating } from "@/lib/rules/calibration/calibrate";
 import type { GoldCase, GoldKind } from "@/lib/rules/calibration/calibration-data";
 import { Cases } from "@/lib/rules/calibration/cases";
 import type { Design } from "@/lib/rules/calibration/design";
@@ -46,7 +47,7 @@ export async function measureForDecision(
     return only ? cases.filter(only) : cases;
   };
   const choice = { accept: isGroundTruth, freshAs: candidate, reshape, mostClasses: LIMITS.classesPerTask };
-  const { overall, classes, drift, designs, fresh } = calibrate(data, judge, policy, now, choice);
+  const { overall, classes, drift, designs, fresh } = await finishGivingWay(calibrating(data, judge, policy, now, choice));
 
   const all = allGold(data).overall.cases;
   const [sums] = await sumVerdicts(db, [judge.id], {});
