@@ -1,9 +1,12 @@
 import { evidenceAnchor } from "@/components/case-content/case-content";
+import { InBatches } from "@/components/ui/in-batches";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
 import { citableRefs } from "@/lib/rules/derive-verdict";
 import type { CaseDetail, CaseVerdict, SettledCriterion } from "@/lib/schemas/case";
 
-type Props = { item: CaseDetail; criteria: SettledCriterion[]; rubric: CaseVerdict["rubric"] };
+type Props = { item: CaseDetail; criteria: readonly SettledCriterion[]; rubric: CaseVerdict["rubric"] };
+
+const FIRST_CRITERIA = 12;
 
 /** Why the server's result is not the evaluator's own. */
 function overruling({ result, claimed }: SettledCriterion) {
@@ -12,7 +15,17 @@ function overruling({ result, claimed }: SettledCriterion) {
 }
 
 /** One attempt's result on each criterion, with each reason linked to the evidence that it cites. */
-export function CriteriaResults({ item, criteria, rubric }: Props) {
+export function CriteriaResults({ criteria, ...rest }: Props) {
+  // Where some are left out, a pass is the least worth its place.
+  const passesLast = (a: SettledCriterion, b: SettledCriterion) => Number(a.result === "pass") - Number(b.result === "pass");
+  return (
+    <InBatches items={criteria.length > FIRST_CRITERIA ? criteria.toSorted(passesLast) : criteria} size={FIRST_CRITERIA}>
+      {(shown) => <CriteriaList criteria={shown} {...rest} />}
+    </InBatches>
+  );
+}
+
+function CriteriaList({ item, criteria, rubric }: Props) {
   const citable = citableRefs(item);
   return (
     <ul aria-label="Criteria" className="mt-2 divide-y rounded-lg border">

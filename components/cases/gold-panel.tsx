@@ -7,6 +7,7 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Dialog } from "@/components/ui/dialog";
+import { InBatches } from "@/components/ui/in-batches";
 import { Term } from "@/components/ui/term";
 import { VerdictBadge } from "@/components/ui/verdict-badge";
 import { groupBy } from "@/lib/common/collections";
@@ -14,6 +15,9 @@ import type { CaseDetail, CaseLabel } from "@/lib/schemas/case";
 import { ChallengeDialog } from "./challenge-dialog";
 import { GoldNote } from "./gold-note";
 import { LabelEntry } from "./label-entry";
+
+const FIRST_PROPERTIES = 6;
+const FIRST_LABELS = 10;
 
 /** What people said of each property, and the gold that it adds up to. */
 export function GoldPanel({ task, item }: { task: string; item: CaseDetail }) {
@@ -26,7 +30,7 @@ export function GoldPanel({ task, item }: { task: string; item: CaseDetail }) {
     ...(item.sealed ?? []),
   ]);
   if (!properties.size) return <Card title="People" description="No one has labelled this case." />;
-  return [...properties].map((property) => {
+  const cardOf = (property: string) => {
     const [labels, gold] = [labelsOf.get(property) ?? [], item.gold?.find((it) => it.property === property)];
     const sealed = item.sealed?.includes(property);
     const subject = { task, property, caseId: item.id };
@@ -43,9 +47,9 @@ export function GoldPanel({ task, item }: { task: string; item: CaseDetail }) {
         }
       >
         <div className="space-y-3">
-          {labels.map((label) => (
-            <LabelEntry key={label.id} label={label} />
-          ))}
+          <InBatches items={labels} size={FIRST_LABELS}>
+            {(shown) => shown.map((label) => <LabelEntry key={label.id} label={label} />)}
+          </InBatches>
           {sealed && (
             <p className="text-muted">
               This case is kept back to test judges. Only whoever gave a label, or rules on its dispute, sees it.
@@ -61,7 +65,16 @@ export function GoldPanel({ task, item }: { task: string; item: CaseDetail }) {
         </div>
       </Card>
     );
-  });
+  };
+  // Where some are left out, a pass is the least worth its place.
+  const isPassed = (property: string) => item.gold?.find((it) => it.property === property)?.verdict === "pass";
+  const ordered = [...properties];
+  if (ordered.length > FIRST_PROPERTIES) ordered.sort((a, b) => Number(isPassed(a)) - Number(isPassed(b)));
+  return (
+    <InBatches items={ordered} size={FIRST_PROPERTIES} className="">
+      {(shown) => shown.map(cardOf)}
+    </InBatches>
+  );
 }
 
 type RulingDialogProps = { task: string; caseId: string; property: string; labels: CaseLabel[]; disputed: boolean };

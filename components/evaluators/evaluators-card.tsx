@@ -4,6 +4,7 @@ import { Plus } from "lucide-react";
 import { AuthorityBadge } from "@/components/calibration/authority-badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { InBatches } from "@/components/ui/in-batches";
 import { Link } from "@/components/ui/link";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Term } from "@/components/ui/term";
@@ -87,8 +88,10 @@ export function EvaluatorsCard({ task, runnables }: { task: TaskDetail; runnable
   );
   return (
     <Card flush title="Evaluators" description={summary(task)} actions={add}>
-      <ul aria-label="Evaluators" className="divide-y">
-        {task.evaluators.map((evaluator) => (
+      <InBatches items={task.evaluators} size={40} className="m-3 sm:mx-5">
+{(shown) => (
+<ul aria-label="Evaluators" className="divide-y">
+        {shown.map((evaluator) => (
           <Row
             key={evaluator.key}
             task={task.task}
@@ -98,6 +101,8 @@ export function EvaluatorsCard({ task, runnables }: { task: TaskDetail; runnable
           />
         ))}
       </ul>
+)}
+</InBatches>
     </Card>
   );
 }

@@ -1,10 +1,10 @@
 import clsx from "clsx";
 import { Check, Minus, X } from "lucide-react";
-import { InBatches } from "@/components/ui/in-batches";
+import { LongTable } from "@/components/ui/long-table";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
-import { Table, type Column } from "@/components/ui/table";
+import type { Column } from "@/components/ui/table";
 import { formatPercent } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
 import { trialWords, worstFirst } from "@/lib/rules/release/wording";
@@ -93,9 +93,7 @@ export function ScenarioTable({ report, before }: { report: ReleaseReport; befor
       title="Scenarios"
       description="One failed trial of a regression, or of an action that cannot be undone, fails the release. The rest count toward each evaluator’s floor."
     >
-      <InBatches items={worstFirst(scenarios)} size={200}>
-        {(rows) => <Table label="Scenarios" columns={columns} rows={rows} rowKey={({ id }) => id} />}
-      </InBatches>
+      <LongTable label="Scenarios" columns={columns} rows={worstFirst(scenarios)} rowKey={({ id }) => id} />
     </Card>
   );
 }

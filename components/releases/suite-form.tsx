@@ -15,7 +15,7 @@ import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
 import { isJudge } from "@/lib/rules/evaluators";
-import { levelSchema, type Scenario, type Suite } from "@/lib/schemas/suite";
+import { levelSchema, scenarioSchema, type Scenario, type Suite } from "@/lib/schemas/suite";
 import type { TaskDetail } from "@/lib/schemas/task";
 import { reportHref } from "./links";
 import { SuiteDiff } from "./suite-diff";
@@ -34,6 +34,21 @@ const toShare = (percent?: number) => percent && Number((percent / 100).toFixed(
 const unlessEmpty = <Fields extends object>(fields: Fields) =>
   Object.values(fields).some((it) => it !== undefined) ? fields : undefined;
 
+function readScenario(values: FormValues, row: string): Scenario {
+  const undrawn = values.raw(`${row}.undrawn`);
+  if (undrawn) return scenarioSchema.parse(JSON.parse(undrawn));
+  return {
+      id: values.raw(`${row}.id`),
+      trials: Number(values.text(`${row}.trials`)),
+      level: values.oneOf(`${row}.level`, levelSchema.options),
+      owner: values.text(`${row}.owner`) || undefined,
+      case: values.raw(`${row}.case`) || undefined,
+      irreversible: values.checked(`${row}.irreversible`) || undefined,
+      regression: values.checked(`${row}.regression`) || undefined,
+      sandboxed: values.checked(`${row}.sandboxed`) || undefined,
+};
+}
+
 function read(values: FormValues) {
   const evaluators = values.all("evaluators");
   const floors = evaluators.flatMap((key) => {
@@ -45,16 +60,7 @@ function read(values: FormValues) {
     floor: toShare(values.number("floor")),
     floors: unlessEmpty(Object.fromEntries(floors)),
     budgets: unlessEmpty({ costUsd: values.number("costUsd"), latencyMs: values.number("latencyMs") }),
-    scenarios: values.all("scenarios").map((row) => ({
-      id: values.raw(`${row}.id`),
-      trials: Number(values.text(`${row}.trials`)),
-      level: values.oneOf(`${row}.level`, levelSchema.options),
-      owner: values.text(`${row}.owner`) || undefined,
-      case: values.raw(`${row}.case`) || undefined,
-      irreversible: values.checked(`${row}.irreversible`) || undefined,
-      regression: values.checked(`${row}.regression`) || undefined,
-      sandboxed: values.checked(`${row}.sandboxed`) || undefined,
-    })),
+    scenarios: values.all("scenarios").map((row) => readScenario(values, row)),
   };
 }
 
@@ -179,6 +185,7 @@ export function SuiteForm({ task, suites, current: latest }: { task: TaskDetail;
           noun="scenario"
           hint="A trial is a case that names its scenario’s id. For a regression, or an action that cannot be undone, every trial must pass."
           initial={current?.scenarios ?? []}
+          first={50}
           min={1}
           max={2_000}
           className="grid-cols-2 md:grid-cols-[3fr_6rem_10rem_2fr]"

@@ -3,6 +3,7 @@ import { Badge, SimulatedBadge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { InBatches } from "@/components/ui/in-batches";
 import { Term } from "@/components/ui/term";
 import { formatCount, plural } from "@/lib/common/format";
 import { withQuery } from "@/lib/common/paths";
@@ -18,8 +19,10 @@ export function QueueList({ queues }: { queues: Queue[] }) {
           holds one for a person.
         </EmptyState>
       )}
-      <ul className="divide-y">
-        {queues.map((queue) => (
+      <InBatches items={queues} size={30} className="m-3 sm:mx-5">
+{(shown) => (
+<ul className="divide-y">
+        {shown.map((queue) => (
           <li key={queue.task} className="flex items-center gap-4 px-4 py-3 sm:px-5">
             <div className="min-w-0 flex-1 space-y-0.5">
               <p className="flex flex-wrap items-center gap-2 font-medium wrap-anywhere">
@@ -42,6 +45,8 @@ export function QueueList({ queues }: { queues: Queue[] }) {
           </li>
         ))}
       </ul>
+)}
+</InBatches>
     </Card>
   );
 }

@@ -4,7 +4,8 @@ import { TECHNIQUES } from "@/components/evaluators/wording";
 import { RetireButton } from "@/components/mending/retire-dialog";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
-import { Table, type Column } from "@/components/ui/table";
+import { LongTable } from "@/components/ui/long-table";
+import type { Column } from "@/components/ui/table";
 import { evaluatorName } from "@/lib/common/evaluator-name";
 import { humanize } from "@/lib/common/format";
 import { useCan } from "@/lib/queries/me";
@@ -53,7 +54,8 @@ export function DeclaredEvaluatorsCard({ task }: { task: TaskDetail }) {
       description="Adding or retiring an advisory evaluator never takes a motion."
       actions={editable && <AddEvaluatorDialog task={task} />}
     >
-      <Table
+      <LongTable
+ first={40}
         label="Declared evaluators"
         columns={[...COLUMNS, retire]}
         rows={task.evaluators}

@@ -2,9 +2,10 @@
 
 import clsx from "clsx";
 import { Plus, Trash2 } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { Fragment, useState, type ReactNode } from "react";
 import { Button } from "./button";
 import { Fieldset } from "./choice";
+import { ShowMore } from "./in-batches";
 
 interface RowListProps<Row> {
   /** `values.all(name)` gives each row's prefix, in order. A row names its controls `${prefix}.field`. */
@@ -14,6 +15,8 @@ interface RowListProps<Row> {
   /** What one row is called, as in "Add a criterion". */
   noun: string;
   initial: readonly Row[];
+  /** How many of those to draw at first. Each of the rest sends itself as JSON, in the one field `${prefix}.undrawn`. */
+  first?: number;
   min?: number;
   max: number;
   /** The grid's columns. */
@@ -29,6 +32,7 @@ export function RowList<Row>({
   hint,
   noun,
   initial,
+  first = Infinity,
   min = 0,
   max,
   className,
@@ -36,10 +40,18 @@ export function RowList<Row>({
 }: RowListProps<Row>) {
   const [given] = useState(initial);
   const [keys, setKeys] = useState(() => [...Array(Math.max(initial.length, min)).keys()]);
+  const [drawn, setDrawn] = useState(first);
+  const isUndrawn = (key: number) => key >= drawn && key < given.length;
   return (
     <Fieldset label={label}>
       {hint && <p className="text-muted -mt-1.5 max-w-3xl text-xs">{hint}</p>}
-      {keys.map((key, at) => (
+      {keys.map((key, at) => isUndrawn(key) ? (
+        <Fragment key={key}>
+          <input type="hidden" name={name} value={`${name}.${key}`} />
+          <input type="hidden" name={`${name}.${key}.undrawn`} value={JSON.stringify(given[key])} />
+          {key === drawn && <ShowMore left={given.length - drawn} className="flex" onClick={() => setDrawn(drawn * 5)} />}
+        </Fragment>
+      ) : (
         <div
           key={key}
           role="group"

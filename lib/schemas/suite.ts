@@ -6,7 +6,7 @@ export type Level = z.infer<typeof levelSchema>;
 
 const share = z.number().min(0).max(1);
 
-const scenarioSchema = z.strictObject({
+export const scenarioSchema = z.strictObject({
   id: nameSchema.describe("What its trials send as a case's `scenario`"),
   trials: z.int().min(1).max(1_000),
   irreversible: z.boolean().optional().describe("Its action cannot be undone, so one failed trial fails the release"),

@@ -4,6 +4,7 @@ import { ArrowUpDown, GitCommitVertical, PauseCircle, Play, Replace, ShieldCheck
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { InBatches } from "@/components/ui/in-batches";
 import { Link } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
 import { withQuery } from "@/lib/common/paths";
@@ -33,8 +34,10 @@ export function LineageCard({ task, lineage }: { task: string; lineage: Governan
           Once a judge meets its bar, propose a handoff to it. Each handoff, promotion and suspension is listed here.
         </EmptyState>
       )}
-      <ol aria-label="Lineage">
-        {lineage.map(({ seq, at, type, by, text, motion }) => {
+      <InBatches items={lineage} size={20}>
+{(shown) => (
+<ol aria-label="Lineage">
+        {shown.map(({ seq, at, type, by, text, motion }) => {
           const Icon = ICONS.get(type) ?? GitCommitVertical;
           return (
             <li key={seq} className="group flex gap-3">
@@ -57,6 +60,8 @@ export function LineageCard({ task, lineage }: { task: string; lineage: Governan
           );
         })}
       </ol>
+)}
+</InBatches>
     </Card>
   );
 }
