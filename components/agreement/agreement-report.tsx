@@ -39,6 +39,7 @@ const matchColumns = (who: string): Column<Match>[] => [
 export function AgreementReport({ task, report }: { task: TaskDetail; report: Agreement }) {
   const can = useCan();
   const { property, overlapped, differed, disputed, alpha, agreement, pairs, judges, classes, otherClasses } = report;
+  const unlisted = report.otherPairs ? ` Not listed: ${plural(report.otherPairs, "pair")} who share the fewest.` : "";
   const disputes = (name?: string | null) =>
     withQuery(taskPath(task.task, "agreement", "disputes"), { property, class: name });
 
@@ -153,7 +154,11 @@ export function AgreementReport({ task, report }: { task: TaskDetail; report: Ag
       <AltTestCard report={report} />
       <ReviewerTable reviewers={report.reviewers} />
       <div className="grid items-start gap-4 lg:grid-cols-2">
-        <Card flush title="People with each other" description="Each pair, on the cases that both labelled.">
+        <Card
+          flush
+          title="People with each other"
+          description={`Each pair, on the cases that both labelled.${unlisted}`}
+        >
           <LongTable
             label="Agreement of each pair of people"
             columns={matchColumns("Pair")}

@@ -17,9 +17,13 @@ function overruling({ result, claimed }: SettledCriterion) {
 /** One attempt's result on each criterion, with each reason linked to the evidence that it cites. */
 export function CriteriaResults({ criteria, ...rest }: Props) {
   // Where some are left out, a pass is the least worth its place.
-  const passesLast = (a: SettledCriterion, b: SettledCriterion) => Number(a.result === "pass") - Number(b.result === "pass");
+  const passesLast = (a: SettledCriterion, b: SettledCriterion) =>
+    Number(a.result === "pass") - Number(b.result === "pass");
   return (
-    <InBatches items={criteria.length > FIRST_CRITERIA ? criteria.toSorted(passesLast) : criteria} size={FIRST_CRITERIA}>
+    <InBatches
+      items={criteria.length > FIRST_CRITERIA ? criteria.toSorted(passesLast) : criteria}
+      size={FIRST_CRITERIA}
+    >
       {(shown) => <CriteriaList criteria={shown} {...rest} />}
     </InBatches>
   );

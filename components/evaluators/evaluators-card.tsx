@@ -89,20 +89,20 @@ export function EvaluatorsCard({ task, runnables }: { task: TaskDetail; runnable
   return (
     <Card flush title="Evaluators" description={summary(task)} actions={add}>
       <InBatches items={task.evaluators} size={40} className="m-3 sm:mx-5">
-{(shown) => (
-<ul aria-label="Evaluators" className="divide-y">
-        {shown.map((evaluator) => (
-          <Row
-            key={evaluator.key}
-            task={task.task}
-            evaluator={evaluator}
-            runnable={runnables.find(({ key, status }) => key === evaluator.key && status === "registered")}
-            status={judges?.find(({ key }) => key === evaluator.key)?.status}
-          />
-        ))}
-      </ul>
-)}
-</InBatches>
+        {(shown) => (
+          <ul aria-label="Evaluators" className="divide-y">
+            {shown.map((evaluator) => (
+              <Row
+                key={evaluator.key}
+                task={task.task}
+                evaluator={evaluator}
+                runnable={runnables.find(({ key, status }) => key === evaluator.key && status === "registered")}
+                status={judges?.find(({ key }) => key === evaluator.key)?.status}
+              />
+            ))}
+          </ul>
+        )}
+      </InBatches>
     </Card>
   );
 }

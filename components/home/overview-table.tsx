@@ -26,7 +26,13 @@ const SHOWN = [
  * Every task and judge. Its order and filters are in the address, and the server sends the tasks of its first rows.
  * `isOutdated` while those are still the answer to other filters.
  */
-export function OverviewTable({ overview: { tasks, totals }, isOutdated }: { overview: Overview; isOutdated: boolean }) {
+export function OverviewTable({
+  overview: { tasks, totals },
+  isOutdated,
+}: {
+  overview: Overview;
+  isOutdated: boolean;
+}) {
   const [query, setView] = useOverviewQuery();
   const { q, sort } = query;
   // The address follows a key a moment later, so while the field has the focus it keeps its own text.
@@ -78,14 +84,22 @@ export function OverviewTable({ overview: { tasks, totals }, isOutdated }: { ove
           across={({ task, judge }) => !judge && <TaskHeading task={task} />}
           sort={{ key: sort, descending: view.descending, onSort }}
           empty={
-            isOutdated ? <Skeleton /> : <EmptyState
-              icon={SearchX}
-              title={q ? "No task or judge matches" : "Nothing needs attention"}
-              action={<Button onClick={() => setView({ q: null, show: null })}>Show them all</Button>}
-            />
+            isOutdated ? (
+              <Skeleton />
+            ) : (
+              <EmptyState
+                icon={SearchX}
+                title={q ? "No task or judge matches" : "Nothing needs attention"}
+                action={<Button onClick={() => setView({ q: null, show: null })}>Show them all</Button>}
+              />
+            )
           }
         />
-        <ShowMore left={totals.rows - query.rows} className="m-3 sm:mx-5" onClick={() => setView({ rows: String(query.rows * 5) })} />
+        <ShowMore
+          left={totals.rows - query.rows}
+          className="m-3 sm:mx-5"
+          onClick={() => setView({ rows: String(query.rows * 5) })}
+        />
       </Card>
       <p className="text-muted max-w-4xl text-xs">
         Ranges are 95% intervals, and the tick is the bar. “Abstained” counts errors too, over the last {RECENT_DAYS}{" "}

@@ -38,15 +38,15 @@ function readScenario(values: FormValues, row: string): Scenario {
   const undrawn = values.raw(`${row}.undrawn`);
   if (undrawn) return scenarioSchema.parse(JSON.parse(undrawn));
   return {
-      id: values.raw(`${row}.id`),
-      trials: Number(values.text(`${row}.trials`)),
-      level: values.oneOf(`${row}.level`, levelSchema.options),
-      owner: values.text(`${row}.owner`) || undefined,
-      case: values.raw(`${row}.case`) || undefined,
-      irreversible: values.checked(`${row}.irreversible`) || undefined,
-      regression: values.checked(`${row}.regression`) || undefined,
-      sandboxed: values.checked(`${row}.sandboxed`) || undefined,
-};
+    id: values.raw(`${row}.id`),
+    trials: Number(values.text(`${row}.trials`)),
+    level: values.oneOf(`${row}.level`, levelSchema.options),
+    owner: values.text(`${row}.owner`) || undefined,
+    case: values.raw(`${row}.case`) || undefined,
+    irreversible: values.checked(`${row}.irreversible`) || undefined,
+    regression: values.checked(`${row}.regression`) || undefined,
+    sandboxed: values.checked(`${row}.sandboxed`) || undefined,
+  };
 }
 
 function read(values: FormValues) {

@@ -20,33 +20,33 @@ export function QueueList({ queues }: { queues: Queue[] }) {
         </EmptyState>
       )}
       <InBatches items={queues} size={30} className="m-3 sm:mx-5">
-{(shown) => (
-<ul className="divide-y">
-        {shown.map((queue) => (
-          <li key={queue.task} className="flex items-center gap-4 px-4 py-3 sm:px-5">
-            <div className="min-w-0 flex-1 space-y-0.5">
-              <p className="flex flex-wrap items-center gap-2 font-medium wrap-anywhere">
-                {queue.task}
-                {queue.simulated && <SimulatedBadge />}
-                {queue.urgent > 0 && (
-                  <Badge tone="warn" icon={Clock}>
-                    {formatCount(queue.urgent)} urgent
-                  </Badge>
+        {(shown) => (
+          <ul className="divide-y">
+            {shown.map((queue) => (
+              <li key={queue.task} className="flex items-center gap-4 px-4 py-3 sm:px-5">
+                <div className="min-w-0 flex-1 space-y-0.5">
+                  <p className="flex flex-wrap items-center gap-2 font-medium wrap-anywhere">
+                    {queue.task}
+                    {queue.simulated && <SimulatedBadge />}
+                    {queue.urgent > 0 && (
+                      <Badge tone="warn" icon={Clock}>
+                        {formatCount(queue.urgent)} urgent
+                      </Badge>
+                    )}
+                  </p>
+                  {queue.description && <p className="text-muted line-clamp-2">{queue.description}</p>}
+                  <Leftovers queues={[queue]} task={queue.task} />
+                </div>
+                {queue.available > 0 && (
+                  <ButtonLink href={withQuery("/review/label", { task: queue.task })}>
+                    Label {plural(queue.available, "case")}
+                  </ButtonLink>
                 )}
-              </p>
-              {queue.description && <p className="text-muted line-clamp-2">{queue.description}</p>}
-              <Leftovers queues={[queue]} task={queue.task} />
-            </div>
-            {queue.available > 0 && (
-              <ButtonLink href={withQuery("/review/label", { task: queue.task })}>
-                Label {plural(queue.available, "case")}
-              </ButtonLink>
-            )}
-          </li>
-        ))}
-      </ul>
-)}
-</InBatches>
+              </li>
+            ))}
+          </ul>
+        )}
+      </InBatches>
     </Card>
   );
 }

@@ -41,9 +41,7 @@ function useJumps(typed: string) {
   const groups = {
     Tasks: search(taskJumps(tasks.data?.tasks ?? []), typed),
     Pages: search(pageJumps(can, open.data), typed),
-    Judges: typed
-      ? search(judgeJumps((home.data?.tasks ?? []).toSorted((a, b) => isHere(b) - isHere(a))), typed)
-      : [],
+    Judges: typed ? search(judgeJumps((home.data?.tasks ?? []).toSorted((a, b) => isHere(b) - isHere(a))), typed) : [],
     Cases: caseJumps(cases.toSorted((a, b) => isHere(b) - isHere(a))),
   };
   // Text that could be no case's id is refused, which here only means that no case has it.

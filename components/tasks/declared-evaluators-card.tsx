@@ -55,7 +55,7 @@ export function DeclaredEvaluatorsCard({ task }: { task: TaskDetail }) {
       actions={editable && <AddEvaluatorDialog task={task} />}
     >
       <LongTable
- first={40}
+        first={40}
         label="Declared evaluators"
         columns={[...COLUMNS, retire]}
         rows={task.evaluators}

@@ -45,33 +45,37 @@ export function RowList<Row>({
   return (
     <Fieldset label={label}>
       {hint && <p className="text-muted -mt-1.5 max-w-3xl text-xs">{hint}</p>}
-      {keys.map((key, at) => isUndrawn(key) ? (
-        <Fragment key={key}>
-          <input type="hidden" name={name} value={`${name}.${key}`} />
-          <input type="hidden" name={`${name}.${key}.undrawn`} value={JSON.stringify(given[key])} />
-          {key === drawn && <ShowMore left={given.length - drawn} className="flex" onClick={() => setDrawn(drawn * 5)} />}
-        </Fragment>
-      ) : (
-        <div
-          key={key}
-          role="group"
-          aria-label={`${noun} ${at + 1}`}
-          className="bg-subtle/40 flex items-start gap-1 rounded-lg border py-2.5 pr-1.5 pl-3"
-        >
-          <input type="hidden" name={name} value={`${name}.${key}`} />
-          <div className={clsx("grid min-w-0 flex-1 gap-x-3 gap-y-2", className)}>
-            {children(`${name}.${key}`, given[key])}
+      {keys.map((key, at) =>
+        isUndrawn(key) ? (
+          <Fragment key={key}>
+            <input type="hidden" name={name} value={`${name}.${key}`} />
+            <input type="hidden" name={`${name}.${key}.undrawn`} value={JSON.stringify(given[key])} />
+            {key === drawn && (
+              <ShowMore left={given.length - drawn} className="flex" onClick={() => setDrawn(drawn * 5)} />
+            )}
+          </Fragment>
+        ) : (
+          <div
+            key={key}
+            role="group"
+            aria-label={`${noun} ${at + 1}`}
+            className="bg-subtle/40 flex items-start gap-1 rounded-lg border py-2.5 pr-1.5 pl-3"
+          >
+            <input type="hidden" name={name} value={`${name}.${key}`} />
+            <div className={clsx("grid min-w-0 flex-1 gap-x-3 gap-y-2", className)}>
+              {children(`${name}.${key}`, given[key])}
+            </div>
+            <Button
+              variant="ghost"
+              size="sm"
+              icon={Trash2}
+              aria-label={`Remove ${noun} ${at + 1}`}
+              disabled={keys.length <= min}
+              onClick={() => setKeys(keys.toSpliced(at, 1))}
+            />
           </div>
-          <Button
-            variant="ghost"
-            size="sm"
-            icon={Trash2}
-            aria-label={`Remove ${noun} ${at + 1}`}
-            disabled={keys.length <= min}
-            onClick={() => setKeys(keys.toSpliced(at, 1))}
-          />
-        </div>
-      ))}
+        ),
+      )}
       <Button
         size="sm"
         icon={Plus}

@@ -33,7 +33,7 @@ const SLICE_MS = 10;
 
 /** Runs the steps, and gives way whenever they have taken a slice of time. Short work never waits. */
 export async function finishGivingWay<Result>(steps: Steps<Result>): Promise<Result> {
-  for (let since = performance.now(); ; ) {
+  for (let since = performance.now(); ;) {
     const step = steps.next();
     if (step.done) return step.value;
     if (performance.now() - since < SLICE_MS) continue;

@@ -1,4 +1,4 @@
-import { entry } from "@/lib/common/collections";
+import { chunks, entry, groupBy, Lowest } from "@/lib/common/collections";
 import type { AgreementSummary } from "@/lib/schemas/agreement";
 import { altTest, cohenKappa, krippendorffNominal, sum } from "@/lib/stats";
 
@@ -15,35 +15,69 @@ export type Pattern = {
 /** "Cannot judge" is an answer of its own, since it too puts a case in dispute. */
 const ANSWERS = ["pass", "fail", "cannot-judge"];
 
-class Crosstab {
-  cases = 0;
-  private readonly matrix = ANSWERS.map(() => ANSWERS.map(() => 0));
-
-  add(a: string, b: string, count: number) {
-    this.matrix[ANSWERS.indexOf(a)]![ANSWERS.indexOf(b)]! += count;
-  }
-
-  get match() {
-    const { cases, matrix } = this;
-    const total = sum(matrix.flat(), (count) => count);
-    const same = sum([...ANSWERS.keys()], (at) => matrix[at]![at]!);
-    return { cases, agreement: total ? same / total : null, ...cohenKappa({ matrix }) };
-  }
+/** `matrix` counts the answers of one side, in rows, against those of the other. */
+function matchOf(cases: number, matrix: number[][]) {
+  const total = sum(matrix.flat(), (count) => count);
+  const same = sum([...ANSWERS.keys()], (at) => matrix[at]![at]!);
+  return { cases, agreement: total ? same / total : null, ...cohenKappa({ matrix }) };
 }
 
-const pairsOf = ({ labels }: Pattern) => labels.flatMap((a, at) => labels.slice(at + 1).map((b) => [a, b] as const));
+const CELLS = ANSWERS.length ** 2;
 
-/** Each two raters who share a case, those who share the most first. */
-export function agreementOfPairs(patterns: Pattern[]) {
-  const tables = new Map<string, { a: string; b: string; table: Crosstab }>();
-  for (const pattern of patterns) {
-    for (const [[a, first], [b, second]] of pairsOf(pattern)) {
-      const { table } = entry(tables, JSON.stringify([a, b]), () => ({ a, b, table: new Crosstab() }));
-      table.add(first, second, pattern.cases);
-      table.cases += pattern.cases;
+/**
+ * The `most` pairs of raters who share the most cases, and the number of other pairs who share any. Pairs grow with the
+ * square of the raters, so they are counted in one array, a rater at a time, and only the best are kept.
+ */
+export function agreementOfPairs(patterns: Pattern[], most: number) {
+  const numbers = new Map<string, number>();
+  const coded = patterns.map(({ labels, cases }) => ({
+    raters: labels.map(([rater]) => entry(numbers, rater, () => numbers.size)),
+    answers: labels.map(([, verdict]) => ANSWERS.indexOf(verdict)),
+    cases,
+  }));
+  const names = [...numbers.keys()];
+  const labelsBy = groupBy(
+    coded.flatMap((pattern) => pattern.raters.map((rater, at) => ({ rater, at, pattern }))),
+    ({ rater }) => rater,
+  );
+
+  const best = new Lowest(most, (pair: { a: number; b: number; cases: number; cells: number[] }) => -pair.cases);
+  const [shared, cells] = [new Int32Array(names.length), new Int32Array(names.length * CELLS)];
+  let count = 0;
+  for (const [a, own] of labelsBy) {
+    const met: number[] = [];
+    for (const { at, pattern } of own) {
+      const { raters, answers, cases } = pattern;
+      for (let other = at + 1; other < raters.length; other++) {
+        const b = raters[other]!;
+        if (!shared[b]) met.push(b);
+        shared[b]! += cases;
+        cells[b * CELLS + answers[at]! * ANSWERS.length + answers[other]!]! += cases;
+      }
     }
+    for (const b of met) {
+      const table = cells.subarray(b * CELLS, (b + 1) * CELLS);
+      best.offer({ a, b, cases: shared[b]!, cells: [...table] });
+      shared[b] = 0;
+      table.fill(0);
+    }
+    count += met.length;
   }
-  return [...tables.values()].map(({ a, b, table }) => ({ a, b, ...table.match })).sort((x, y) => y.cases - x.cases);
+  const pairs = best.items.map(({ a, b, cases, cells }) => ({
+    a: names[a]!,
+    b: names[b]!,
+    ...matchOf(cases, [...chunks(cells, ANSWERS.length)]),
+  }));
+  return { pairs, otherPairs: count - pairs.length };
+}
+
+const pairsAmong = ({ length }: unknown[]) => (length * (length - 1)) / 2;
+
+/** The share of pairs of labels on one case that are the same. */
+function shareAlike(patterns: Pattern[]) {
+  const alike = ({ labels }: Pattern) => sum([...groupBy(labels, ([, verdict]) => verdict).values()], pairsAmong);
+  const all = sum(patterns, (it) => it.cases * pairsAmong(it.labels));
+  return all ? sum(patterns, (it) => it.cases * alike(it)) / all : null;
 }
 
 export function summariseAgreement(
@@ -51,8 +85,6 @@ export function summariseAgreement(
   judges: { id: number; key: string }[],
 ): Omit<AgreementSummary, "disputed"> {
   const count = (test: (it: Pattern) => boolean) => sum(patterns.filter(test), ({ cases }) => cases);
-  const people = new Crosstab();
-  for (const it of patterns) for (const [[, a], [, b]] of pairsOf(it)) people.add(a, b, it.cases);
   const ratingsByCase = patterns.flatMap(({ labels, cases }) =>
     Array<string[]>(cases).fill(labels.map(([, verdict]) => verdict)),
   );
@@ -60,7 +92,7 @@ export function summariseAgreement(
     overlapped: count(() => true),
     differed: count(({ labels }) => labels.some(([, verdict]) => verdict !== labels[0]![1])),
     ...krippendorffNominal({ ratingsByCase }),
-    agreement: people.match.agreement,
+    agreement: shareAlike(patterns),
     judges: judges.map(({ id, key }) => ({ key, ...againstEachLabel(patterns, id) })),
   };
 }
@@ -70,14 +102,15 @@ export function summariseAgreement(
  * since that leaves out the hard cases.
  */
 function againstEachLabel(patterns: Pattern[], judge: number) {
-  const table = new Crosstab();
+  const matrix = ANSWERS.map(() => ANSWERS.map(() => 0));
+  let judged = 0;
   for (const { labels, verdicts, cases } of patterns) {
     const verdict = verdicts?.[judge];
     if (!verdict) continue;
-    for (const [, label] of labels) table.add(verdict, label, cases);
-    table.cases += cases;
+    for (const [, label] of labels) matrix[ANSWERS.indexOf(verdict)]![ANSWERS.indexOf(label)]! += cases;
+    judged += cases;
   }
-  return table.match;
+  return matchOf(judged, matrix);
 }
 
 /** Whether each judge could stand in for one of the people, on their passes and fails. */

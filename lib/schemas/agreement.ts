@@ -7,6 +7,7 @@ export const agreementQuerySchema = z.object({
   property: nameSchema.optional().describe("By default the first that people have labelled"),
   class: nameSchema.optional(),
   epsilon: z.coerce.number().min(0).max(1).optional().describe("The judge's handicap in `altTest`; 0.15 if absent"),
+  pairs: z.coerce.number().int().min(1).optional().describe("The most pairs of people to list; 1,000 if absent"),
 });
 export type AgreementQuery = z.infer<typeof agreementQuerySchema>;
 
@@ -57,7 +58,8 @@ const altTestSchema = z.object({
 
 export const agreementSchema = summarySchema.extend({
   property: z.string().nullable(),
-  pairs: z.array(matchSchema.extend({ a: z.string(), b: z.string() })),
+  pairs: z.array(matchSchema.extend({ a: z.string(), b: z.string() })).describe("Those who share the most cases first"),
+  otherPairs: z.int().describe("How many more pairs share a case"),
   classes: z
     .array(summarySchema.extend({ class: z.string().nullable(), persistent: z.boolean() }))
     .describe("The 50 with the most overlapped cases, and every class with persistent disagreement"),

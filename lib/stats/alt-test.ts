@@ -32,7 +32,9 @@ export function altTest({
 }): AltTest | null {
   const duels = new Map<string, Duel>();
   for (const { judge, people, count } of cells.filter((it) => it.people.length > 1)) {
-    const giving = (answer: string) => people.filter(([, given]) => given === answer).length;
+    const given = new Map<string, number>();
+    const giving = (answer: string) => given.get(answer) ?? 0;
+    for (const [, answer] of people) given.set(answer, giving(answer) + 1);
     for (const [person, answer] of people) {
       const duel = duels.get(person) ?? { won: 0, tied: 0, lost: 0 };
       const lead = answer === judge ? 0 : giving(answer) - 1 - giving(judge);
@@ -46,8 +48,10 @@ export function altTest({
 
   // Benjamini-Yekutieli: the largest k for which k tests pass at k times this level.
   const level = FALSE_DISCOVERY_RATE / (people * sum([...tested.keys()], (at) => 1 / (at + 1)));
+  const passingAt = (k: number) => tested.filter((duel) => isLeadUnder(duel, epsilon, k * level)).length;
+  // A stricter level passes no more, so every k between this one and the number that passed would fail too.
   let wins = people;
-  while (wins > 0 && tested.filter((duel) => isLeadUnder(duel, epsilon, wins * level)).length < wins) wins--;
+  for (let passed; wins > 0 && (passed = passingAt(wins)) < wins;) wins = passed;
   const advantage = sum(tested, (duel) => 1 - duel.won / casesOf(duel)) / people;
   return { winningRate: wins / people, advantage, people };
 }

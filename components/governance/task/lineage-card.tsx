@@ -35,33 +35,36 @@ export function LineageCard({ task, lineage }: { task: string; lineage: Governan
         </EmptyState>
       )}
       <InBatches items={lineage} size={20}>
-{(shown) => (
-<ol aria-label="Lineage">
-        {shown.map(({ seq, at, type, by, text, motion }) => {
-          const Icon = ICONS.get(type) ?? GitCommitVertical;
-          return (
-            <li key={seq} className="group flex gap-3">
-              <div className="flex flex-col items-center">
-                <span className="bg-subtle text-muted grid size-7 place-items-center rounded-full border">
-                  <Icon aria-hidden className="size-3.5" />
-                </span>
-                <span className="bg-line w-px flex-1 group-last:hidden" />
-              </div>
-              <div className="min-w-0 pt-1 pb-4 wrap-anywhere group-last:pb-0">
-                <p className="font-medium">{text}</p>
-                <p className="text-muted text-xs">
-                  <Time value={at} format="day" /> · {by} ·{" "}
-                  <Link className="link whitespace-nowrap" href={motion ? `/motions/${motion}` : `/ledger?seq=${seq}`}>
-                    {motion ? `Motion ${motion}` : `Ledger entry ${seq}`}
-                  </Link>
-                </p>
-              </div>
-            </li>
-          );
-        })}
-      </ol>
-)}
-</InBatches>
+        {(shown) => (
+          <ol aria-label="Lineage">
+            {shown.map(({ seq, at, type, by, text, motion }) => {
+              const Icon = ICONS.get(type) ?? GitCommitVertical;
+              return (
+                <li key={seq} className="group flex gap-3">
+                  <div className="flex flex-col items-center">
+                    <span className="bg-subtle text-muted grid size-7 place-items-center rounded-full border">
+                      <Icon aria-hidden className="size-3.5" />
+                    </span>
+                    <span className="bg-line w-px flex-1 group-last:hidden" />
+                  </div>
+                  <div className="min-w-0 pt-1 pb-4 wrap-anywhere group-last:pb-0">
+                    <p className="font-medium">{text}</p>
+                    <p className="text-muted text-xs">
+                      <Time value={at} format="day" /> · {by} ·{" "}
+                      <Link
+                        className="link whitespace-nowrap"
+                        href={motion ? `/motions/${motion}` : `/ledger?seq=${seq}`}
+                      >
+                        {motion ? `Motion ${motion}` : `Ledger entry ${seq}`}
+                      </Link>
+                    </p>
+                  </div>
+                </li>
+              );
+            })}
+          </ol>
+        )}
+      </InBatches>
     </Card>
   );
 }

@@ -98,7 +98,11 @@ export class CaseTable {
     return entry(this.byJudge, judge, () => {
       const first = new Map<string, number>();
       const merged = this.kinds.map(({ sampleId, stratum, gold, verdicts }, number) =>
-        entry(first, `${sampleId} ${stratum} ${gold?.state} ${gold?.groundTruth} ${!gold?.sealed} ${verdicts[judge]?.outcome}`, () => number),
+        entry(
+          first,
+          `${sampleId} ${stratum} ${gold?.state} ${gold?.groundTruth} ${!gold?.sealed} ${verdicts[judge]?.outcome}`,
+          () => number,
+        ),
       );
       const kindAt = this.kindAt.map((number) => merged[number]!);
       const table = new CaseTable(this.cases, this.known, kindAt, this.columns);

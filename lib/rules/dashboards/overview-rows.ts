@@ -41,13 +41,17 @@ export const toView = ({ q, show, sort, order }: OverviewQuery) => ({
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 /** The team's own tasks come before simulated ones, however bad those look. */
-export const realFirst = <Task extends TaskTriage>(tasks: Task[]) => tasks.toSorted((a, b) => Number(a.simulated) - Number(b.simulated));
+export const realFirst = <Task extends TaskTriage>(tasks: Task[]) =>
+  tasks.toSorted((a, b) => Number(a.simulated) - Number(b.simulated));
 
 /**
  * Each task followed by its judges, worst first or by name. An order by a judge's column mixes the judges of all
  * tasks; those with no figure follow in either direction, and then the tasks that have no judge to show.
  */
-export function overviewRows<Task extends SortableTask>(tasks: Task[], { words = "", onlyNeedy, sort, descending }: OverviewView) {
+export function overviewRows<Task extends SortableTask>(
+  tasks: Task[],
+  { words = "", onlyNeedy, sort, descending }: OverviewView,
+) {
   const matches = matcher(words);
   const sign = descending ? -1 : 1;
   const groups = realFirst(tasks).flatMap((task) => {

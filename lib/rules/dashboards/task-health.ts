@@ -8,7 +8,8 @@ const SEVERITY = { below: 4, stale: 3, uncalibrated: 2, inconclusive: 1, meets: 
 export const severityOf = ({ status, alarmStands, authority, suspended }: JudgeHealth) =>
   SEVERITY[status] + Number(alarmStands) + (authority === "blocking" && (suspended || status !== "meets") ? 10 : 0);
 
-export const worstJudgesFirst = <Judge extends JudgeHealth>(graders: Judge[]) => graders.toSorted((a, b) => severityOf(b) - severityOf(a));
+export const worstJudgesFirst = <Judge extends JudgeHealth>(graders: Judge[]) =>
+  graders.toSorted((a, b) => severityOf(b) - severityOf(a));
 
 const worstJudge = ({ graders }: TaskTriage) => Math.max(0, ...graders.map(severityOf));
 

@@ -44,7 +44,9 @@ export async function calibrateJudges(db: Tx, task: Task, now: Date): Promise<Ca
     const hasLapsed = kept && ((await kept).drift.waitsUntil ?? Infinity) <= now.getTime();
     if (hasLapsed && known.get(key) === kept) known.delete(key);
     if (!known.has(key) && isSlow(task, calibrationData)) await giveWay();
-    const calibration = await entry(known, key, () => finishGivingWay(calibrating(calibrationData, judge, policy, now)));
+    const calibration = await entry(known, key, () =>
+      finishGivingWay(calibrating(calibrationData, judge, policy, now)),
+    );
     const canDraw = await entry(drawable, judge.property, () => hasUndrawnCases(db, task, calibrationData));
     results.push({
       judge,

@@ -16,6 +16,8 @@ import { ALT_TEST, sum } from "@/lib/stats";
 import { reviewerProgress } from "./reviewer-progress";
 
 const STEP = 2_000;
+/** Every pair of 45 people. */
+const LISTED_PAIRS = 1_000;
 
 /** How well people agree on the cases that several of them labelled, beside how well each judge agrees with them. */
 export const getAgreement = taskOperation("read", async (context, query: AgreementQuery): Promise<Agreement> => {
@@ -29,7 +31,7 @@ export const getAgreement = taskOperation("read", async (context, query: Agreeme
   const byClass = groupBy(patterns, (it) => it.class);
   const disputes = (await disputesByClass(db, task, property ?? "")).filter(inClass);
   const reviewers = await reviewerProgress(context, property ?? "", query.class);
-  const pairs = agreementOfPairs(patterns);
+  const { pairs, otherPairs } = agreementOfPairs(patterns, query.pairs ?? LISTED_PAIRS);
   const nameOf = await raterNames(db);
   const held = await db.orm.disagreement.findMany({
     where: { taskId: task.id, property: property ?? "", persistent: true },
@@ -52,6 +54,7 @@ export const getAgreement = taskOperation("read", async (context, query: Agreeme
     ...summariseAgreement(patterns, judges),
     disputed: sum(disputes, ({ cases }) => cases),
     pairs: pairs.map((pair) => ({ ...pair, a: nameOf(pair.a), b: nameOf(pair.b) })),
+    otherPairs,
     classes: listed
       .map((name) => ({ class: name, persistent: persistent.has(name), ...summariseClasses([name]) }))
       .sort((a, b) => b.overlapped - a.overlapped),

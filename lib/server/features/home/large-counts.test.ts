@@ -215,7 +215,12 @@ describe("classes", () => {
           id % 37 ? (id % 4 && id % 29 ? "pass" : "fail") : "abstained",
         ];
         const fields = { class: `c${id % 3}`, stratum: id % 2, group: String(id % 1_300), daysAgo: id % 20 };
-        const it = drawnCase(id, id % 101 ? gold : "disputed", { [JUDGE]: verdict }, { ...fields, worker: workerOf(id) });
+        const it = drawnCase(
+          id,
+          id % 101 ? gold : "disputed",
+          { [JUDGE]: verdict },
+          { ...fields, worker: workerOf(id) },
+        );
         return id % 7 ? it : { ...it, gold: { ...it.gold, sealed: true } };
       });
       const samples = [sampleFacts([2_000, 5_000].map((size) => ({ size, verdicts: {} })))];

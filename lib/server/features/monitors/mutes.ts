@@ -17,7 +17,12 @@ export async function findMutes(db: Tx, tasks: Task[]): Promise<Mute[]> {
   const rows = await db.query<{ taskId: number; key: string; at: Date; by: string }[]>`
     SELECT task_id AS "taskId", key, muted_at AS at, muted_by AS by FROM evaluators
     WHERE muted_at IS NOT NULL AND task_id = ANY(${arrayOf([...names.keys()], "int")}) ORDER BY id`;
-  return rows.map(({ taskId, key, at, by }) => ({ task: names.get(taskId)!, evaluator: key, at: at.toISOString(), by }));
+  return rows.map(({ taskId, key, at, by }) => ({
+    task: names.get(taskId)!,
+    evaluator: key,
+    at: at.toISOString(),
+    by,
+  }));
 }
 
 export const listMutes = operation("read", async (context) => ({

@@ -47,7 +47,9 @@ export async function measureForDecision(
     return only ? cases.filter(only) : cases;
   };
   const choice = { accept: isGroundTruth, freshAs: candidate, reshape, mostClasses: LIMITS.classesPerTask };
-  const { overall, classes, drift, designs, fresh } = await finishGivingWay(calibrating(data, judge, policy, now, choice));
+  const { overall, classes, drift, designs, fresh } = await finishGivingWay(
+    calibrating(data, judge, policy, now, choice),
+  );
 
   const all = allGold(data).overall.cases;
   const [sums] = await sumVerdicts(db, [judge.id], {});

@@ -115,7 +115,12 @@ const CITING_NOTHING: Proposal["kind"][] = ["mend", "policy", "rubric", "declara
 /** What each decision since a time rested on. An open motion is not one: its checks will run again. */
 export async function loadDecisions(db: Tx, taskId: number, since: Date) {
   const motions = await db.orm.motion.findMany({
-    where: { taskId, status: { in: ["approved", "rejected"] }, closedAt: { gte: since }, kind: { notIn: CITING_NOTHING } },
+    where: {
+      taskId,
+      status: { in: ["approved", "rejected"] },
+      closedAt: { gte: since },
+      kind: { notIn: CITING_NOTHING },
+    },
     orderBy: { id: "asc" },
   });
   const decisions = [];
