@@ -78,7 +78,8 @@ export function JudgeTable({ rows }: { rows: JudgeRow[] }) {
     ...RATES.map((rate): Column<JudgeRow> => ({
       header: RATE_NAMES[rate],
       term: rate,
-      className: "w-1/4",
+      // The lines give way, so that a long name, age or cost does not push the table past its card.
+      className: "w-1/4 sm:**:[[role=img]]:min-w-6",
       cell: ({ view }) => (
         <RateBar
           rate={view.judge[rate]}
@@ -132,7 +133,7 @@ export function JudgeTable({ rows }: { rows: JudgeRow[] }) {
       />
       <p className="text-muted border-t px-4 py-2 text-xs sm:px-5">
         Ranked by status, then by the weaker rate. Each line runs from {formatPercent(floor)} to 100%, with a tick at
-        the bar and a band for the 95% interval. Cost is for one verdict. “Behind” is tested case by case on fresh
+        the bar and a band for the 95% interval. Abstentions are among labelled cases, and cost is for one verdict. “Behind” is tested case by case on fresh
         labels, allowing for one of many coming first by luck.
       </p>
     </>

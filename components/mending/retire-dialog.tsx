@@ -6,7 +6,9 @@ import { Notice } from "@/components/ui/notice";
 import { evaluatorName } from "@/lib/common/evaluator-name";
 import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
+import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
+import { STANDING } from "@/lib/rules/governance/wording";
 import type { TaskDetail } from "@/lib/schemas/task";
 import { MendingDialog } from "./mending-dialog";
 
@@ -47,6 +49,23 @@ export function RetireButton({ task, evaluator }: { task: TaskDetail; evaluator:
   );
 }
 
+/** A fallback brings a replaced judge back only if it still meets the bar. */
+function KeepOrRetire({ task, judge }: { task: string; judge: string }) {
+  const health = useApiQuery("GET /tasks/{task}/health", { task }).data;
+  const status = health?.graders.find(({ key }) => key === judge)?.status;
+  if (!status) return "Retire it to close its alerts.";
+  if (status !== "meets") return `It ${STANDING[status]}, so a fallback would not bring it back. Retire it to close its alerts.`;
+  return (
+    <>
+      It still meets the bar. Keep it to{" "}
+      <Link className="link" href={taskPath(task, "governance")}>
+        fall back
+      </Link>{" "}
+      on, or retire it to close its alerts.
+    </>
+  );
+}
+
 /** Offers to retire each judge that a handoff has replaced, and to replace each exact check that has a newer version. */
 export function RetirementOffers({ task }: { task: TaskDetail }) {
   if (!useCan()("tasks.edit") || task.archived) return null;
@@ -64,11 +83,7 @@ export function RetirementOffers({ task }: { task: TaskDetail }) {
       evaluator.authority === "advisory" &&
       task.replaced.includes(evaluator.key) && (
         <Notice key={evaluator.key} title={`Another judge has taken over from ${name}`} action={action}>
-          Keep it to{" "}
-          <Link className="link" href={taskPath(task.task, "governance")}>
-            fall back
-          </Link>{" "}
-          on, or retire it to close its alerts.
+          <KeepOrRetire task={task.task} judge={evaluator.key} />
         </Notice>
       )
     );

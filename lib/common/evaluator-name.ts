@@ -1,11 +1,14 @@
 import { humanize } from "./format";
 
 const KINDS = { llm_judge: "judge", classifier: "classifier", deterministic: "check", human: "reviewers" };
-const KEY = /^(.+?):(llm_judge|classifier|deterministic|human):(.+)$/s;
+
+/** A pattern for any technique, as it stands in an evaluator's key. */
+export const ANY_TECHNIQUE = Object.keys(KINDS).join("|");
+const KEY = new RegExp(`^(.+?):(${ANY_TECHNIQUE}):(.+)$`, "s");
 
 type Named = { property: string; technique: keyof typeof KINDS; version: string };
 
-function parseKey(key: string): Named | undefined {
+export function parseKey(key: string): Named | undefined {
   const [, property, technique, version] = KEY.exec(key) ?? [];
   return property ? { property, technique: technique as Named["technique"], version: version! } : undefined;
 }
@@ -17,7 +20,8 @@ export function evaluatorName(evaluator: string | Named): string {
   const { property, technique, version } = named;
   const kind = KINDS[technique];
   // People and exact checks seldom have a second version.
-  const isImplied = version === "1" && (technique === "human" || technique === "deterministic");
+  const isOnly = version === "1" && (technique === "human" || technique === "deterministic");
+  const isImplied = isOnly || version.toLowerCase() === kind;
   const rest = isImplied ? "" : ` ${version.replace(new RegExp(`^${kind}[-_ ](?=.)`), "")}`;
   return `${humanize(property)} ${kind}${rest}`;
 }

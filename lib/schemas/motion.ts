@@ -85,6 +85,9 @@ export const motionSchema = motionSummarySchema.extend({
   evidence: motionEvidenceSchema.omit({ cited: true, checks: true }),
   votes: z.array(z.object({ voter: voterSchema, decision: voteDecisionSchema, reason: z.string(), at: timeSchema })),
   waitingFor: z.array(voterSchema).describe("The governors who may still vote"),
+  rivals: z
+    .array(z.object({ id: z.int(), summary: z.string() }))
+    .describe("The other open motions that its approval would make stale"),
   heldCases: z.int().describe("The task's cases that the gate holds now. 0 once the motion has ended"),
   entries: z.array(z.object({ seq: z.int(), type: z.string(), at: timeSchema, hash: z.string() })),
 });

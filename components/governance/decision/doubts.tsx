@@ -28,15 +28,19 @@ function Influence({ found, children }: { found: boolean; children: ReactNode })
 function Influences({ motion: { evidence, votes, waitingFor, proposer } }: Decision) {
   const { labels, imported, sighted, versionsTried, policyChanges, suiteChanges } = evidence.influences;
   const { rulings, challenges } = evidence.influences;
-  const share = (count: number) => `${count ? formatCount(count) : "None"} of the ${plural(labels, "label")} behind it`;
+  const share = (count: number, of: number) => `${count ? formatCount(count) : "None"} of the ${plural(of, "label")}`;
   const tried = "candidate" in evidence.facts ? "judge" : "worker";
   const invited = [...votes.map(({ voter }) => voter), ...waitingFor].filter((it) => it.invitedBy === proposer.name);
   return (
     <ul className="space-y-2">
       <Influence found={imported > 0}>
-        {share(imported)} came from an import{imported > 0 && ", where no one can check that they were given blind"}.
+        {share(imported, labels)} behind it came from an import{imported > 0 && ", where no one can check that they were given blind"}.
       </Influence>
-      <Influence found={sighted > 0}>{share(sighted)} came from a reviewer who could see verdicts.</Influence>
+      {imported < labels && (
+        <Influence found={sighted > 0}>
+          {share(sighted, labels - imported)} given in the console came from a reviewer who could see verdicts.
+        </Influence>
+      )}
       {!!rulings?.own && (
         <Influence found>
           {plural(rulings.own, "dispute was", "disputes were")} ruled by an owner who had labelled the case, since the
@@ -100,7 +104,10 @@ export function Doubts(decision: Decision) {
   if (!blindSpots.length) return null;
   return (
     <div className="grid break-inside-avoid gap-4 md:grid-cols-2 print:grid-cols-2">
-      <Card title="What could have bent the evidence">
+      <Card
+        title="What could have bent the evidence"
+        description="A label is one person’s answer, so a case can have several."
+      >
         <Influences {...decision} />
       </Card>
       <Card title="What it cannot show">

@@ -2,7 +2,7 @@
 
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { formatList, formatTime } from "@/lib/common/format";
+import { formatList, formatTime, plural } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
 import { usePreview } from "@/lib/queries/governance";
 import { inPlainWords } from "@/lib/rules/plain-names";
@@ -32,6 +32,24 @@ function Today({ motion, proposal }: Decision & { proposal: Proposal }) {
   );
 }
 
+function Rivals({ motion: { rivals } }: Decision) {
+  if (!rivals.length) return null;
+  return (
+    <Notice tone="warn" title={`Approving this closes ${plural(rivals.length, "other open motion")} as stale`}>
+      <ul>
+        {rivals.map(({ id, summary }) => (
+          <li key={id}>
+            <Link className="link underline" href={`/motions/${id}`}>
+              Motion {id}
+            </Link>
+            : {summary}
+          </li>
+        ))}
+      </ul>
+    </Notice>
+  );
+}
+
 /** What became of a motion, in a sentence. */
 export function Outcome({ motion }: Decision) {
   const { status, quorum, votes, closedAt, closedBecause, evidence } = motion;
@@ -40,7 +58,12 @@ export function Outcome({ motion }: Decision) {
     formatList(votes.filter((it) => it.decision === decision).map((it) => it.voter.name));
   switch (status) {
     case "open":
-      return evidence.proposal && <Today motion={motion} proposal={evidence.proposal} />;
+      return (
+        <>
+          {evidence.proposal && <Today motion={motion} proposal={evidence.proposal} />}
+          <Rivals motion={motion} />
+        </>
+      );
     case "approved":
       return (
         <Notice

@@ -95,7 +95,7 @@ function Voters({ motion: { votes, waitingFor } }: { motion: Motion }) {
             {!decision && <span className="text-muted shrink-0 text-xs leading-5">Has not voted</span>}
           </div>
           <p className="text-muted text-xs">
-            {voter.invitedBy ? `Invited by ${voter.invitedBy}` : "Invited by no one, as the first account is"}
+            {voter.invitedBy ? `Invited by ${voter.invitedBy}` : "Joined with no invitation"}
             {at && " · "}
             {at && <Time value={at} />}
           </p>

@@ -79,7 +79,7 @@ function shortfallsIn(
           `The cases repeat, so ${plural(countOf(tested), "label")} are worth about ${plural(worth, "independent one")}.`,
         labels
           ? `About ${plural(labels, "more label")} on new cases would show it.`
-          : "More labels like these would not.",
+          : "More labels like these would not show it.",
       ];
       return { property, labels, message: sentences.filter(Boolean).join(" ") };
     }

@@ -18,11 +18,14 @@ export function fingerprintOf(state: TaskState, kind: string): Fingerprint {
   };
 }
 
-/** Why a stored motion may no longer change anything, or null if it still may. */
-export function whyStale({ footing, kind }: { footing: unknown; kind: string }, state: TaskState): string | null {
+/** Why a stored motion may no longer change anything, or null if it still may. `by` is the motion that led to `state`. */
+export function whyStale({ footing, kind }: { footing: unknown; kind: string }, state: TaskState, by?: number): string | null {
   const proposed = fingerprintSchema.parse(footing);
   const changed = Object.entries(fingerprintOf(state, kind)).flatMap(([part, now]) =>
     proposed[part] === now ? [] : part,
   );
-  return changed.length ? `The task's ${formatList(changed)} changed after it was proposed.` : null;
+  if (!changed.length) return null;
+  return by === undefined
+    ? `The task's ${formatList(changed)} changed after it was proposed.`
+    : `Motion ${by} took effect first, and changed the task's ${formatList(changed)}.`;
 }

@@ -42,9 +42,16 @@ function DecisionView({ motion }: { motion: Motion }) {
           </>
         }
         actions={
-          <Button icon={Printer} onClick={() => window.print()}>
-            Print the record
-          </Button>
+          <>
+            <Button icon={Printer} onClick={() => window.print()}>
+              Print the record
+            </Button>
+            {motion.awaitsYou && (
+              <ButtonLink variant="primary" icon={ArrowDown} href="#vote" className="xl:hidden">
+                Go to your vote
+              </ButtonLink>
+            )}
+          </>
         }
       />
       <Outcome motion={motion} />
@@ -53,13 +60,6 @@ function DecisionView({ motion }: { motion: Motion }) {
           <Brief motion={motion} />
           <Evidence motion={motion} />
           <Doubts motion={motion} />
-          {motion.awaitsYou && (
-            <div className="pointer-events-none sticky bottom-4 flex justify-end xl:hidden print:hidden">
-              <ButtonLink variant="primary" icon={ArrowDown} href="#vote" className="shadow-float pointer-events-auto">
-                Go to your vote
-              </ButtonLink>
-            </div>
-          )}
         </div>
         {quorum > 0 && (
           <aside aria-label="Votes" className="min-w-0 xl:sticky xl:top-4 xl:row-span-2 print:static">

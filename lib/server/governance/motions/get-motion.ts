@@ -15,6 +15,7 @@ import { newestRows } from "@/lib/server/platform/db/row-page";
 import type { Download } from "@/lib/server/platform/downloads/formats";
 import { findMotion } from "./find-motion";
 import { loadEvidence, staleMotions, storedEvidence } from "./life-cycle";
+import { findRivals } from "./other-motions";
 
 type Row = Prisma.MotionGetPayload<{ omit: { citedLabels: true }; include: { votes: true } }>;
 
@@ -108,6 +109,7 @@ export const getMotion = operation("read", async (context, { id }: { id: string 
       at: at.toISOString(),
     })),
     waitingFor: governors.filter((it) => mayJudge(it.id, motion) && !votes.some(({ userId }) => userId === it.id)),
+    rivals: summary.status === "open" ? await findRivals(db, task, motion.id, evidence) : [],
     heldCases: summary.status === "open" ? await countHeldCases({ ...context, task }) : 0,
     entries: entries.map((it) => ({ ...it, at: it.at.toISOString() })),
   };

@@ -9,6 +9,7 @@ import { SYSTEM } from "@/lib/rules/permissions";
 import { inPlainWords } from "@/lib/rules/plain-names";
 import type { MotionEvidence } from "@/lib/schemas/motion-evidence";
 import type { MotionOutcome } from "@/lib/schemas/motion-kind";
+import type { TaskState } from "@/lib/schemas/task-state";
 import type { Context } from "@/lib/server/core/access/operation";
 import { record } from "@/lib/server/core/ledger/record";
 import { notify } from "@/lib/server/core/notifications/notify";
@@ -136,22 +137,29 @@ export async function carryOut(tx: Tx, context: Context, task: Task, { id, reaso
   await noteTrust(tx, task, evidence, context.now);
   await queueStandings(tx, { task: task.name });
   await queueAllHolds(tx, task);
-  await closeStale(tx, context, (await loadTask(tx, task.name))!);
+  await closeStale(tx, context, (await loadTask(tx, task.name))!, { id, before: task.state });
 }
 
-export async function staleMotions(db: Tx, task: Task) {
-  const open = await db.orm.motion.findMany({
+/** The motions that nothing has closed yet, oldest first. Some may be stale. */
+export const unclosedMotions = (db: Tx, task: Task) =>
+  db.orm.motion.findMany({
     where: { taskId: task.id, status: "open" },
     omit: { citedLabels: true },
+    orderBy: { id: "asc" },
   });
-  return open.flatMap((motion) => {
-    const because = whyStale(motion, task.state);
+
+/** A motion that has just taken effect, and the task as it was until then. */
+type Cause = { id: number; before: TaskState };
+
+export async function staleMotions(db: Tx, task: Task, cause?: Cause) {
+  return (await unclosedMotions(db, task)).flatMap((motion) => {
+    const because = whyStale(motion, task.state, cause && !whyStale(motion, cause.before) ? cause.id : undefined);
     return because ? { motion, because } : [];
   });
 }
 
-export async function closeStale(tx: Tx, context: Context, task: Task) {
-  for (const { motion, because } of await staleMotions(tx, task)) {
+export async function closeStale(tx: Tx, context: Context, task: Task, cause?: Cause) {
+  for (const { motion, because } of await staleMotions(tx, task, cause)) {
     await closeMotion(tx, { ...context, actor: SYSTEM }, task, motion, "stale", { because });
   }
 }

@@ -85,6 +85,19 @@ describe("a motion", () => {
     expect(codes).toEqual(["open", "open", "motion_already_open", "open", "motion_already_open", "open"]);
   });
 
+  it("names the rivals that its approval would close, and is named by them afterwards", async () => {
+    const { task, motion } = await openSuccession({ judges: ["a", "b"] });
+    const rival = (await task.propose(succession("b"))).body;
+    const read = ({ id }) => task.owner.get(`/motions/${id}`);
+    expect((await read(motion)).rivals).toEqual([{ id: rival.id, summary: expect.stringContaining("judge b") }]);
+    await task.vote(motion);
+    expect(await read(rival)).toMatchObject({
+      status: "stale",
+      closedBecause: `Motion ${motion.id} took effect first, and changed the task's declaration.`,
+      rivals: [],
+    });
+  });
+
   it("takes votes only from other governors who reach the task", async () => {
     const both = await app.person(["owner", "governor", "reviewer"]);
     const task = await governedTask(app, {}, { owner: both });

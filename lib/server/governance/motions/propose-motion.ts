@@ -7,9 +7,9 @@ import { taskOperation } from "@/lib/server/core/tasks/task-operation";
 import { storeNotes, withNoteDigests } from "@/lib/server/evidence/rubrics/example-notes";
 import { previewSuspensions, suspendFailingJudges } from "@/lib/server/governance/suspension/suspend-judges";
 import { decideOnEvidence } from "./decide-on-evidence";
-import { findOpenTwin } from "./find-open-twin";
 import { gather, gatherEvidence, groundsOf } from "./gather-evidence";
 import { openMotion } from "./life-cycle";
+import { findOpenTwin } from "./other-motions";
 import { refuseStaleProposal } from "./proposed-edit";
 
 /** Frozen evidence can never be erased, so it holds no note that may quote a case. */
