@@ -1,6 +1,7 @@
 "use client";
 
 import { useRouter } from "next/navigation";
+import { governedEdit } from "@/components/governance/governed-edit";
 import { ProposeDialog } from "@/components/governance/propose-dialog";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -8,7 +9,7 @@ import { Checkbox, Fieldset } from "@/components/ui/choice";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Form, type FormValues } from "@/components/ui/form";
 import { RowList } from "@/components/ui/row-list";
-import { StaleEdit, unlessStale, useEditBase } from "@/components/ui/stale-edit";
+import { StaleEdit, useEditBase } from "@/components/ui/stale-edit";
 import { evaluatorName } from "@/lib/common/evaluator-name";
 import { humanize } from "@/lib/common/format";
 import { taskPath } from "@/lib/common/paths";
@@ -148,16 +149,12 @@ export function SuiteForm({ task, suites, current: latest }: { task: TaskDetail;
       onSuccess: ({ name }) => router.push(reportHref(task.task, name)),
     },
   );
-  const saving = save.isPending || save.isSuccess;
-  const stale = edit.stale && !saving;
-  const proposed = save.error?.code === "motion_required" && save.variables;
+  const { stale, proposed, form } = governedEdit(edit, save);
   return (
     <Card>
       <Form
         key={edit.resets}
-        className="space-y-5"
-        mutation={{ error: proposed ? null : unlessStale(save.error, basedOn), isPending: saving }}
-        submitProps={{ disabled: stale }}
+        {...form}
         onSubmit={save.mutate}
         submit="Save suite"
         secondary={<ButtonLink href={taskPath(task.task, "releases")}>Cancel</ButtonLink>}

@@ -2,6 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { useState } from "react";
+import { governedEdit } from "@/components/governance/governed-edit";
 import { ProposeDialog } from "@/components/governance/propose-dialog";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -9,7 +10,7 @@ import { Checkbox } from "@/components/ui/choice";
 import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import { Form, type FormValues } from "@/components/ui/form";
 import { RowList } from "@/components/ui/row-list";
-import { StaleEdit, unlessStale, useEditBase } from "@/components/ui/stale-edit";
+import { StaleEdit, useEditBase } from "@/components/ui/stale-edit";
 import { taskPath } from "@/lib/common/paths";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
@@ -91,9 +92,7 @@ export function RubricForm({ task, rubrics, current: latest }: Props) {
       onSuccess: ({ ref }) => router.push(taskPath(task.task, "evaluators", "rubrics", ref)),
     },
   );
-  const saving = save.isPending || save.isSuccess;
-  const stale = edit.stale && !saving;
-  const proposed = save.error?.code === "motion_required" && save.variables;
+  const { stale, proposed, form } = governedEdit(edit, save);
   const awaited = task.evaluators
     .map(({ evaluation_basis: basis }) => basis)
     .find(({ kind, ref }) => (kind === "rubric" || kind === "human_gold") && !exists(ref));
@@ -103,9 +102,7 @@ export function RubricForm({ task, rubrics, current: latest }: Props) {
     <Card>
       <Form
         key={edit.resets}
-        className="space-y-5"
-        mutation={{ error: proposed ? null : unlessStale(save.error, basedOn), isPending: saving }}
-        submitProps={{ disabled: stale }}
+        {...form}
         onSubmit={(values) => save.mutate(read(values, current?.ref ?? values.text("ref")))}
         submit={needsMotion ? "Review and propose" : "Save rubric"}
         secondary={<ButtonLink href={taskPath(task.task, "evaluators")}>Cancel</ButtonLink>}

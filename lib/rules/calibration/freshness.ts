@@ -25,11 +25,14 @@ export type Sources = {
 };
 type Known = Pick<CalibrationData, "sources">;
 
+/** What a version was built from measures nothing about it, so such a group counts toward none of its figures. */
+export const isBuiltFrom = ({ sources }: Known, key: string, group: string) => !!sources?.get(key)?.groups.has(group);
+
 /** The one rule for a fresh label: the judge cannot have been tuned to it. */
 export function isFresh(known: Known, judge: Past, it: DrawnCase): boolean {
   const { gold } = it;
   const [sources, registeredAt] = [known.sources?.get(judge.key), judge.registeredAt.getTime()];
-  if (sources?.groups.has(it.group)) return false;
+  if (isBuiltFrom(known, judge.key, it.group)) return false;
   if (gold === null || judge.olderLabelsFresh || gold.sealed) return true;
   if (gold.labelledAt >= registeredAt || (gold.unsealedAt ?? -Infinity) > registeredAt) return true;
   if (judge.importId !== null && gold.importId === judge.importId) return true;

@@ -1,5 +1,5 @@
 import { replayOrder, type DrawnCase } from "@/lib/rules/calibration/calibration-data";
-import type { Sources } from "@/lib/rules/calibration/freshness";
+import { isBuiltFrom, type Sources } from "@/lib/rules/calibration/freshness";
 import { groupOf } from "@/lib/rules/calibration/groups";
 import type { GoldState, Outcome } from "@/lib/schemas/ingest";
 import type { Tx } from "@/lib/server/platform/db";
@@ -73,8 +73,7 @@ function toDrawnCase(sampleId: number, row: Row, { keys, byInput, sources }: Rea
   const ownGroup = groupOf({ group, scenario, inputDigest, subjectDigest }, byInput);
   for (const [id, outcome, at, score] of attempts ?? []) {
     const key = keys.get(id)!;
-    // What a version was built from measures nothing about it, so no figure gets to see those verdicts.
-    if (!sources.get(key)?.groups.has(ownGroup)) verdicts[key] = { outcome, at: ms(at), score };
+    if (!isBuiltFrom({ sources }, key, ownGroup)) verdicts[key] = { outcome, at: ms(at), score };
   }
   return {
     sampleId,

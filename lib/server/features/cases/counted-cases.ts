@@ -1,4 +1,5 @@
 import { allGold } from "@/lib/rules/calibration/calibrate";
+import { isBuiltFrom } from "@/lib/rules/calibration/freshness";
 import type { CaseFilter } from "@/lib/schemas/case-list";
 import type { TaskContext } from "@/lib/server/core/tasks/task-operation";
 import { calibrateJudges } from "@/lib/server/evidence/calibration/calibrate-judges";
@@ -15,10 +16,8 @@ export async function countedCaseIds({ db, task, now }: TaskContext, filter: Cas
     const data = await loadCalibrationData(db, task, name);
     const designs = own?.judge.property === name ? own.calibration.designs : allGold(data);
     const design = filter.class && !filter.overall ? designs.classes.get(filter.class) : designs.overall;
-    // A group that a version was built from counts toward none of its figures.
-    const builtFrom = named.flatMap((key) => data.sources?.get(key)?.groups ?? []);
     for (const { caseId, order, gold, group } of design?.cases ?? []) {
-      if (order > periodAfter && !gold.sealed && !builtFrom.some((groups) => groups.has(group))) ids.add(caseId);
+      if (order > periodAfter && !gold.sealed && !named.some((key) => isBuiltFrom(data, key, group))) ids.add(caseId);
     }
   }
   return [...ids];
