@@ -1,6 +1,5 @@
 import { Table } from "@/components/ui/table";
-import { changedFields } from "@/lib/rules/governance/effect";
-import { fieldOf, showSetting } from "@/lib/rules/policy-fields";
+import { changedFields, fieldOf, showSetting } from "@/lib/rules/policy-fields";
 import type { Policy, PolicyChange } from "@/lib/schemas/policy";
 
 export function PolicyChangeTable({ policy, change }: { policy: Policy; change: PolicyChange }) {

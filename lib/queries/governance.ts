@@ -7,11 +7,12 @@ import { useApiQuery, useCursorList } from "./hooks";
 
 export const useMotions = (query: QueryOf<"GET /motions">) => useCursorList("GET /motions", "motions", query);
 
-/** The checks that a motion would face now. They are never shown from a cache, since any label can change them. */
-export function usePreview(task: string, proposal: Proposal, refetchInterval?: number) {
+/** The checks that a motion would face now. They are never shown from a cache, since any label can change them. With null it waits. */
+export function usePreview(task: string, proposal: Proposal | null, refetchInterval?: number) {
   return useQuery<Answer<"POST /tasks/{task}/motions/preview">, TouchstoneError>({
     queryKey: ["motion preview", task, proposal],
-    queryFn: ({ signal }) => api("POST /tasks/{task}/motions/preview", { task, ...proposal }, { signal }),
+    queryFn: ({ signal }) => api("POST /tasks/{task}/motions/preview", { task, ...proposal! }, { signal }),
+    enabled: proposal !== null,
     gcTime: 0,
     refetchInterval,
   });

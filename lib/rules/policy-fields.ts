@@ -1,4 +1,4 @@
-import type { Policy } from "@/lib/schemas/policy";
+import type { Policy, PolicyChange } from "@/lib/schemas/policy";
 
 export type NumberField = Exclude<keyof Policy, "freshGold" | "groupBy" | "owner">;
 
@@ -165,3 +165,6 @@ export function showSetting(policy: Policy, name: keyof Policy) {
   if (typeof value === "boolean") return value ? "yes" : "no";
   return value === "" ? "none" : `${value}${unit === "%" ? "" : " "}${unit ?? ""}`.trim();
 }
+
+export const changedFields = (policy: Policy, change: PolicyChange) =>
+  (Object.keys(change) as (keyof Policy)[]).filter((field) => change[field] !== policy[field]).sort();

@@ -7,7 +7,8 @@ import { formatCount, formatDay, formatList, humanize, plural } from "@/lib/comm
 import { taskPath, withQuery } from "@/lib/common/paths";
 import { rateOf } from "@/lib/rules/calibration/tally";
 import { countOf } from "@/lib/rules/governance/checks";
-import { inScope, windowName, workerName } from "@/lib/rules/governance/wording";
+import { windowName } from "@/lib/rules/governance/window";
+import { inScope, workerName } from "@/lib/rules/governance/wording";
 import { evaluatorNames, propertyName } from "@/lib/rules/plain-names";
 import type { FactsOf, WindowFacts } from "@/lib/schemas/motion-evidence";
 import type { Decision } from "./view";

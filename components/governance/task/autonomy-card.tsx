@@ -5,13 +5,11 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Select } from "@/components/ui/field";
-import { POSITIONS } from "@/components/ui/position-badge";
 import { api } from "@/lib/queries/client";
 import { useCan } from "@/lib/queries/me";
 import { useUrlFilters } from "@/lib/queries/url";
-import { AT_POSITION } from "@/lib/rules/governance/briefing";
 import { inScope, workerName } from "@/lib/rules/governance/wording";
-import { positionName } from "@/lib/rules/plain-names";
+import { AT_POSITION, positionName, positionTitle } from "@/lib/rules/plain-names";
 import { rankOf } from "@/lib/rules/task-state";
 import { positionSchema } from "@/lib/schemas/declaration";
 import type { TaskDetail } from "@/lib/schemas/task";
@@ -37,11 +35,17 @@ function DemoteDialog({ task, place: { scope, position: from } }: { task: string
   );
 }
 
+/** The scope that the address names, or the first. */
+export function usePlace(positions: Place[]) {
+  const [filters, setFilters] = useUrlFilters(["scope"]);
+  const place = positions.find(({ scope }) => scope === filters.scope) ?? positions[0]!;
+  return [place, (scope: string) => setFilters({ scope })] as const;
+}
+
 /** One scope's position and worker, and the ways up and down from there. */
 export function AutonomyCard({ task: { task, workers }, state }: { task: TaskDetail; state: TaskState }) {
   const can = useCan();
-  const [filters, setFilters] = useUrlFilters(["scope"]);
-  const place = state.positions.find(({ scope }) => scope === filters.scope) ?? state.positions[0]!;
+  const [place, showScope] = usePlace(state.positions);
   const { scope } = place;
   const approved = state.workers.find((it) => it.scope === scope)?.worker;
   const active = state.status === "active";
@@ -60,10 +64,10 @@ export function AutonomyCard({ task: { task, workers }, state }: { task: TaskDet
               aria-label="Scope"
               className="w-56"
               value={scope ?? ""}
-              onChange={({ target }) => setFilters({ scope: target.value })}
+              onChange={({ target }) => showScope(target.value)}
               options={state.positions.map((it) => ({
                 value: it.scope ?? "",
-                label: `${it.scope}: ${POSITIONS[it.position].children}`,
+                label: `${it.scope}: ${positionTitle(it.position)}`,
               }))}
             />
           )}

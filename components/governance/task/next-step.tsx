@@ -10,6 +10,7 @@ import { useCan } from "@/lib/queries/me";
 import { gatingPeople, positionAfter, withNextStep } from "@/lib/rules/governance/next-step";
 import { positionName } from "@/lib/rules/plain-names";
 import type { Declaration } from "@/lib/schemas/declaration";
+import type { Proposal } from "@/lib/schemas/motion-evidence";
 import { CheckList } from "../check-list";
 import { ProposeWaiting } from "../pending-declaration";
 import { ProposeDialog } from "../propose-dialog";
@@ -17,10 +18,15 @@ import type { Place } from "./position-steps";
 
 type NextStepProps = { task: string; place: Place; declaration: Declaration };
 
-function Promotion({ task, place: { scope }, declaration }: NextStepProps) {
+/** The promotion that could be proposed from here, if the declaration has one ready. */
+export const promotionFrom = (declaration: Declaration, { scope, position }: Place) =>
+  position === "autonomous" || withNextStep(declaration, position)
+    ? null
+    : ({ kind: "autonomy", to: declaration.promotion.to, scope } as const);
+
+function Promotion({ task, declaration, proposal }: NextStepProps & { proposal: Proposal }) {
   const { to, execution } = declaration.promotion;
   const can = useCan();
-  const proposal = { kind: "autonomy", to, scope } as const;
   return (
     <QueryView query={usePreview(task, proposal)}>
       {({ eligible, checks }) => (
@@ -85,7 +91,8 @@ function DeclareStep({ task, place: { scope, position }, declaration }: NextStep
 /** What it would take to move up from here. */
 export function NextStep(props: NextStepProps) {
   const { place, declaration } = props;
+  const proposal = promotionFrom(declaration, place);
+  if (proposal) return <Promotion {...props} proposal={proposal} />;
   if (withNextStep(declaration, place.position)) return <DeclareStep {...props} />;
-  if (place.position === "autonomous") return <p className="text-muted">There is no higher step.</p>;
-  return <Promotion {...props} />;
+  return <p className="text-muted">There is no higher step.</p>;
 }

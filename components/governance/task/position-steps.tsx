@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { MapPin } from "lucide-react";
 import { POSITIONS } from "@/components/ui/position-badge";
 import { formatDay } from "@/lib/common/format";
-import { AT_POSITION } from "@/lib/rules/governance/briefing";
+import { AT_POSITION, positionTitle } from "@/lib/rules/plain-names";
 import { positionSchema } from "@/lib/schemas/declaration";
 import type { TaskState } from "@/lib/schemas/task-state";
 
@@ -14,7 +14,7 @@ export function PositionSteps({ place }: { place: Place }) {
   return (
     <ol aria-label="Steps of autonomy" className="grid gap-2 sm:grid-cols-2 xl:grid-cols-4">
       {positionSchema.options.map((position, step) => {
-        const { icon: Icon, children: name } = POSITIONS[position];
+        const { icon: Icon } = POSITIONS[position];
         return (
           <li
             key={position}
@@ -27,7 +27,7 @@ export function PositionSteps({ place }: { place: Place }) {
           >
             <div className="flex items-center gap-2 font-semibold">
               <Icon aria-hidden className={clsx("size-4 shrink-0", step === rank ? "text-accent" : "text-muted")} />
-              {name}
+              {positionTitle(position)}
             </div>
             <p className="text-muted mt-0.5 text-xs">{AT_POSITION[position]}</p>
             {step === rank && (

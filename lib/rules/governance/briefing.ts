@@ -1,9 +1,8 @@
 import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatAge, formatCount, formatList, formatPercent, plural } from "@/lib/common/format";
-import type { Position } from "@/lib/schemas/declaration";
 import type { FactsOf, JudgeFacts, Grounds } from "@/lib/schemas/motion-evidence";
 import { isPastHitl } from "../declaration-change";
-import { evaluatorNames, positionName, propertyName } from "../plain-names";
+import { AT_POSITION, evaluatorNames, positionName, propertyName } from "../plain-names";
 import { weakeningsOf } from "../release/weakenings";
 import { applyEntry, type TaskState } from "../task-state";
 import { classStanding, countOf } from "./checks";
@@ -12,13 +11,6 @@ import { answerOn } from "./gate-load";
 import { inScope, inScopes, workerName } from "./wording";
 
 // What a governor is told of a motion, beyond its checks. All of it follows from the frozen evidence.
-
-export const AT_POSITION: Record<Position, string> = {
-  manual: "People do the work, and the gate holds every action.",
-  hitl: "A person approves each action before it happens.",
-  hotl: "Actions go ahead on the evaluators' word, while a person watches.",
-  autonomous: "Actions go ahead on the evaluators' word.",
-};
 
 /** The task as the motion would leave it. */
 export function stateAfter(grounds: Grounds): TaskState {

@@ -3,14 +3,15 @@ import { formatList } from "@/lib/common/format";
 import type { Declaration } from "@/lib/schemas/declaration";
 import type { LedgerEvent } from "@/lib/schemas/ledger";
 import type { FactsOf, Grounds } from "@/lib/schemas/motion-evidence";
-import type { Policy, PolicyChange } from "@/lib/schemas/policy";
 import type { TaskState } from "@/lib/schemas/task-state";
 import { carriedPositions, isPastHitl } from "../declaration-change";
 import { evaluatorNames, inPlainWords, positionName } from "../plain-names";
-import { fieldOf, showSetting } from "../policy-fields";
+import { changedFields, fieldOf, showSetting } from "../policy-fields";
 import { standingOf } from "./checks";
 import { handOver } from "./hand-over";
 import { inScope, workerName } from "./wording";
+
+export { changedFields };
 
 function nextVersion(basis: TaskState, changes: Partial<Declaration>) {
   return {
@@ -88,9 +89,6 @@ function demotion(
   });
   return { ...event, ...next, version: next.declaration.version };
 }
-
-export const changedFields = (policy: Policy, change: PolicyChange) =>
-  (Object.keys(change) as (keyof Policy)[]).filter((field) => change[field] !== policy[field]).sort();
 
 /** What changes, in a sentence. */
 export function summaryOf(grounds: Grounds): string {

@@ -1,7 +1,5 @@
-import { Duration } from "luxon";
 import { formatList, plural } from "@/lib/common/format";
 import type { Status } from "@/lib/schemas/calibration";
-import type { Declaration } from "@/lib/schemas/declaration";
 
 export const inScope = (scope: string | null) => (scope === null ? "" : ` in ${scope}`);
 
@@ -21,6 +19,3 @@ export const STANDING: Record<Status, string> = {
 };
 
 export const workerName = (worker: string | null) => (worker === null ? "the unnamed worker" : `the worker ${worker}`);
-
-export const windowName = (window: Declaration["promotion"]["window"]) =>
-  window.kind === "cases" ? plural(window.size, "case") : Duration.fromISO(window.size, { locale: "en" }).toHuman();

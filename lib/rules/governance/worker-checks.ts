@@ -7,7 +7,8 @@ import { positionName, propertyName } from "../plain-names";
 import { attribution, check, inForce, precondition, standingOf, standsAt } from "./checks";
 import { gatingPeople } from "./next-step";
 import { drawFor, passRateChecks } from "./pass-rate-checks";
-import { inScope, STANDING, windowName, workerName } from "./wording";
+import { windowName } from "./window";
+import { inScope, STANDING, workerName } from "./wording";
 
 // The two motions that put trust in a worker: a promotion and a swap.
 

@@ -1,6 +1,5 @@
-import { changedFields } from "@/lib/rules/governance/effect";
 import { firstPolicyOf } from "@/lib/rules/ledger/upgrade";
-import { fieldOf } from "@/lib/rules/policy-fields";
+import { changedFields, fieldOf } from "@/lib/rules/policy-fields";
 import { weakeningsOf } from "@/lib/rules/release/weakenings";
 import type { Influences, SuiteChange } from "@/lib/schemas/motion-evidence";
 import { newSuiteSchema } from "@/lib/schemas/suite";
