@@ -78,8 +78,8 @@ export function JudgeTable({ rows }: { rows: JudgeRow[] }) {
     ...RATES.map((rate): Column<JudgeRow> => ({
       header: RATE_NAMES[rate],
       term: rate,
-      // The lines give way, so that a long name, age or cost does not push the table past its card.
-      className: "w-1/4 sm:**:[[role=img]]:min-w-6",
+      // A line shortens, then goes under its figures, so that no long name, age or cost pushes the table past its card.
+      className: "w-1/4 sm:*:data-rate-bar:flex-wrap sm:*:data-rate-bar:gap-y-0 sm:**:[[role=img]]:min-w-10",
       cell: ({ view }) => (
         <RateBar
           rate={view.judge[rate]}

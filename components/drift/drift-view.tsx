@@ -52,7 +52,7 @@ export function DriftView({ task, health }: { task: TaskDetail; health: TaskHeal
           {options.length > MOST_SEGMENTS ? (
             <Select
               aria-label="Evaluator"
-              className="w-64"
+              className="w-80"
               options={evaluators.map(({ key }) => ({
                 value: key,
                 label: evaluatorName(key) + (alertsOf(key).length ? " (has alerts)" : ""),
