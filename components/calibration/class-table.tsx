@@ -1,6 +1,6 @@
 "use client";
 
-import { RateBar } from "@/components/charts/rate-bar";
+import { RATE_COLUMN, RateBar } from "@/components/charts/rate-bar";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
 import { StatusBadge } from "@/components/ui/status-badge";
@@ -21,8 +21,11 @@ const MOST_JUDGES = 3;
 
 const judgeColumn: Column<Row> = {
   header: "Judge",
-  cell: ({ view }) => view.judge.version,
-  className: "whitespace-nowrap",
+  cell: ({ view: { judge } }) => (
+    <div title={judge.version} className="truncate sm:max-w-36">
+      {judge.version}
+    </div>
+  ),
 };
 
 const linkTo = (filter: PairsFilter) =>
@@ -39,7 +42,7 @@ const COLUMNS: Column<Row>[] = [
   { header: "Status", cell: ({ figures }) => <StatusBadge status={figures.status} /> },
   {
     header: "Catches failures",
-    className: "w-1/4",
+    className: RATE_COLUMN,
     cell: ({ view, figures }) => (
       <RateBar rate={figures.tpr} bar={view.bars.minTpr} href={pairsOf(view, RATE_CASES.tpr, figures.counts).href} />
     ),
@@ -51,7 +54,7 @@ const COLUMNS: Column<Row>[] = [
   },
   {
     header: "Passes good work",
-    className: "w-1/4",
+    className: RATE_COLUMN,
     cell: ({ view, figures }) => (
       <RateBar rate={figures.tnr} bar={view.bars.minTnr} href={pairsOf(view, RATE_CASES.tnr, figures.counts).href} />
     ),

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { TriangleAlert } from "lucide-react";
-import { floorFor, RateBar } from "@/components/charts/rate-bar";
+import { floorFor, RATE_COLUMN, RateBar } from "@/components/charts/rate-bar";
 import { Link } from "@/components/ui/link";
 import { StatusBadge } from "@/components/ui/status-badge";
 import { Table, type Column } from "@/components/ui/table";
@@ -78,8 +78,7 @@ export function JudgeTable({ rows }: { rows: JudgeRow[] }) {
     ...RATES.map((rate): Column<JudgeRow> => ({
       header: RATE_NAMES[rate],
       term: rate,
-      // A line shortens, then goes under its figures, so that no long name, age or cost pushes the table past its card.
-      className: "w-1/4 sm:*:data-rate-bar:flex-wrap sm:*:data-rate-bar:gap-y-0 sm:**:[[role=img]]:min-w-10",
+      className: RATE_COLUMN,
       cell: ({ view }) => (
         <RateBar
           rate={view.judge[rate]}
@@ -133,8 +132,8 @@ export function JudgeTable({ rows }: { rows: JudgeRow[] }) {
       />
       <p className="text-muted border-t px-4 py-2 text-xs sm:px-5">
         Ranked by status, then by the weaker rate. Each line runs from {formatPercent(floor)} to 100%, with a tick at
-        the bar and a band for the 95% interval. Abstentions are among labelled cases, and cost is for one verdict. “Behind” is tested case by case on fresh
-        labels, allowing for one of many coming first by luck.
+        the bar and a band for the 95% interval. Abstentions are among labelled cases, and cost is for one verdict.
+        “Behind” is tested case by case on fresh labels, allowing for one of many coming first by luck.
       </p>
     </>
   );

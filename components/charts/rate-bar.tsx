@@ -23,6 +23,9 @@ interface RateBarProps {
 /** High rates differ by too little to see on a line from 0, so where all are high it starts at a half. */
 export const floorFor = (shares: (number | null)[]) => (shares.every((share) => (share ?? 1) >= 0.55) ? 0.5 : 0);
 
+/** For a table's column of rates. A line shortens, then goes under its figures, so that long text elsewhere has room. */
+export const RATE_COLUMN = "w-1/4 sm:*:data-rate-bar:flex-wrap sm:*:data-rate-bar:gap-y-0 sm:**:[[role=img]]:min-w-10";
+
 /** Only an interval wholly on the wrong side is coloured: to meet a bar takes a stricter test than clearing it. */
 function toneOf({ rate, bar, cap }: RateBarProps): Tone {
   if (bar === undefined || rate?.lower == null || rate.upper === null) return "accent";

@@ -79,7 +79,11 @@ function Abstained({ task: { task, bars }, judge: { key, recent, undecidedRate: 
         <span className={clsx(isOver && "text-bad font-semibold")}>{formatPercent(rate.estimate, 0, cap)}</span>{" "}
         <span className="text-muted text-xs">{formatInterval(rate, 0, cap)}</span>
       </Link>
-      {isOver && <div className="text-muted text-xs">in {RECENT_DAYS} days, cap {formatBar(cap)}</div>}
+      {isOver && (
+        <div className="text-muted text-xs">
+          in {RECENT_DAYS} days, cap {formatBar(cap)}
+        </div>
+      )}
     </>
   );
 }

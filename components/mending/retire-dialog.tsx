@@ -54,7 +54,8 @@ function KeepOrRetire({ task, judge }: { task: string; judge: string }) {
   const health = useApiQuery("GET /tasks/{task}/health", { task }).data;
   const status = health?.graders.find(({ key }) => key === judge)?.status;
   if (!status) return "Retire it to close its alerts.";
-  if (status !== "meets") return `It ${STANDING[status]}, so a fallback would not bring it back. Retire it to close its alerts.`;
+  if (status !== "meets")
+    return `It ${STANDING[status]}, so a fallback would not bring it back. Retire it to close its alerts.`;
   return (
     <>
       It still meets the bar. Keep it to{" "}

@@ -21,7 +21,7 @@ const progress = (facts) =>
 test.each([
   [{ caseCount: 0, hasGold: false }, "Bring in the first cases", "/import?task=t"],
   [{ status: "pending", caseCount: 0 }, "Put its declaration to a vote", "/tasks/t/governance"],
-  [{ status: "pending", openMotion: 4 }, "Vote on motion 4", "/motions/4"],
+  [{ status: "pending", openMotion: { id: 4, isForOthers: false } }, "Vote on motion 4", "/motions/4"],
   [{ hasGold: false }, "Sample cases for people to label", "/tasks/t/samples?draw=1"],
   [{ hasGold: false, queued: 1 }, "Label 1 queued case", "/review/label?task=t"],
   [{}, "Give it a judge", "/tasks/t/evaluators"],

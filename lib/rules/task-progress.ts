@@ -1,19 +1,20 @@
 import { evaluatorName } from "@/lib/common/evaluator-name";
 import { plural } from "@/lib/common/format";
 import { taskPath, withQuery } from "@/lib/common/paths";
-import type { Evaluator } from "@/lib/schemas/declaration";
 import type { HomeTask, Milestone, NextStep, Progress } from "@/lib/schemas/home";
 import { rankOf } from "./task-state";
 
-type Judge = Pick<HomeTask["graders"][number], "key" | "property" | "status" | "suspended" | "classesBelow"> &
-  Pick<Evaluator, "authority">;
+type Judge = Pick<
+  HomeTask["graders"][number],
+  "key" | "property" | "status" | "authority" | "suspended" | "classesBelow"
+>;
 
 export type ProgressFacts = Pick<HomeTask, "task" | "status" | "position" | "caseCount" | "queued" | "disputed"> & {
   graders: Judge[];
   /** Whether people have settled any case as a pass or a fail. */
   hasGold: boolean;
-  /** The oldest motion that can still be voted on. */
-  openMotion: number | null;
+  /** The oldest motion that can still be voted on. It is for others if this person proposed it, or has voted. */
+  openMotion: { id: number; isForOthers: boolean } | null;
   /** The keys of the judges that have handed their authority to another. */
   replaced: string[];
 };
@@ -49,8 +50,13 @@ function nextStep(facts: ProgressFacts): NextStep {
     role: null,
   });
 
-  if (openMotion !== null)
-    return { text: `Vote on motion ${openMotion}`, href: `/motions/${openMotion}`, role: "governor" };
+  if (openMotion) {
+    const { id, isForOthers } = openMotion;
+    const href = `/motions/${id}`;
+    return isForOthers
+      ? { text: `Wait for the votes on motion ${id}`, href, role: null }
+      : { text: `Vote on motion ${id}`, href, role: "governor" };
+  }
   if (status === "pending") return forOwner("Put its declaration to a vote", "governance");
   if (!caseCount) return { text: "Bring in the first cases", href: withQuery("/import", { task }), role: "owner" };
   if (!hasGold) return getLabels(facts);

@@ -90,7 +90,6 @@ export const taskHealthSchema = z.object({
   bars: homeTaskSchema.shape.bars,
   graders: z.array(
     homeTaskSchema.shape.graders.element.extend({
-      authority: listed.shape.authority,
       alarmStands: z.boolean(),
       muted: z.boolean().describe("An owner has muted its alerts"),
       trend: smallTrendSchema,

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { calibrationSchema, calibrationFiguresSchema } from "./calibration";
 import { caseIdSchema } from "./common";
+import { evaluatorSchema } from "./declaration";
 import { ROLES } from "./roles";
 import { taskSummarySchema } from "./task";
 
@@ -15,6 +16,7 @@ export const homeTaskSchema = taskSummarySchema.extend({
         key: z.string(),
         property: z.string(),
         version: z.string(),
+        authority: evaluatorSchema.shape.authority,
         suspended: z.boolean(),
         classesBelow: z.array(z.string()),
       }),

@@ -34,7 +34,8 @@ function Influences({ motion: { evidence, votes, waitingFor, proposer } }: Decis
   return (
     <ul className="space-y-2">
       <Influence found={imported > 0}>
-        {share(imported, labels)} behind it came from an import{imported > 0 && ", where no one can check that they were given blind"}.
+        {share(imported, labels)} behind it came from an import
+        {imported > 0 && ", where no one can check that they were given blind"}.
       </Influence>
       {imported < labels && (
         <Influence found={sighted > 0}>

@@ -67,7 +67,8 @@ export function EvaluatorsCard({ task, governance: { state, evaluators } }: { ta
     {
       header: "Status",
       term: "status",
-      cell: ({ status }) => (status ? <StatusBadge status={status} /> : <span className="text-muted">No calibration needed</span>),
+      cell: ({ status }) =>
+        status ? <StatusBadge status={status} /> : <span className="text-muted">No calibration needed</span>,
     },
     {
       header: "A verdict costs",

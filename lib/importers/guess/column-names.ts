@@ -1,3 +1,5 @@
+import { parseKey } from "@/lib/common/evaluator-name";
+
 /**
  * What a column's name suggests. A name only ever shapes the guess, except in `statedAuthor` and `namesAPass`: anything
  * that those two do not settle is asked.
@@ -59,10 +61,7 @@ export const stemOf = (name: string) =>
   name.replace(/[\s._-]+(verdict|result|pass|passed|score|label|value|grade|decision)$/i, "") || name;
 
 /** A column named as an evaluator's key is from our own export. */
-export function keyIn(name: string) {
-  const [, property, technique, version] = /^(.+):(llm_judge|classifier|deterministic|human):(.+)$/.exec(name) ?? [];
-  return property && version ? { property, technique, version } : undefined;
-}
+export const keyIn = parseKey;
 
 /**
  * Who gave a column, if its name says so outright. None of llm_annotator, model_answer_ok and rater_o3 does: a rater

@@ -11,8 +11,6 @@ import { standingOf } from "./checks";
 import { handOver } from "./hand-over";
 import { inScope, workerName } from "./wording";
 
-export { changedFields };
-
 function nextVersion(basis: TaskState, changes: Partial<Declaration>) {
   return {
     declaration: { ...basis.declaration, ...changes, version: basis.latestVersion + 1 },

@@ -19,7 +19,11 @@ export function fingerprintOf(state: TaskState, kind: string): Fingerprint {
 }
 
 /** Why a stored motion may no longer change anything, or null if it still may. `by` is the motion that led to `state`. */
-export function whyStale({ footing, kind }: { footing: unknown; kind: string }, state: TaskState, by?: number): string | null {
+export function whyStale(
+  { footing, kind }: { footing: unknown; kind: string },
+  state: TaskState,
+  by?: number,
+): string | null {
   const proposed = fingerprintSchema.parse(footing);
   const changed = Object.entries(fingerprintOf(state, kind)).flatMap(([part, now]) =>
     proposed[part] === now ? [] : part,

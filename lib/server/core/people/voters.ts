@@ -22,3 +22,7 @@ export async function governorsOf(db: Tx, task: string) {
 /** No one votes on their own motion, unless the operator allows it for a team of one. */
 export const mayJudge = (userId: string, { proposerId }: { proposerId: string }) =>
   userId !== proposerId || readSettings().selfApproval;
+
+/** Whether a governor's vote on an open motion would be taken. */
+export const mayStillVote = (userId: string, motion: { proposerId: string; votes: { userId: string }[] }) =>
+  mayJudge(userId, motion) && !motion.votes.some((it) => it.userId === userId);

@@ -27,13 +27,14 @@ test("a task's next step and contents follow its use, alone and in the list", as
   expect(await read()).toEqual(["cases,labels,judge", "Propose a handoff to Quality judge a", "labels,samples"]);
   await owner.put(`${path}/evaluators/quality:llm_judge:a/mute`);
   expect((await owner.get(`${path}/health`)).graders).toMatchObject([{ muted: true }]);
-  await app.person("governor");
+  const governor = await app.person("governor");
   const { id } = await owner.post(`${path}/motions`, {
     kind: "succession",
     candidate: "quality:llm_judge:a",
     reason: "It is good",
   });
-  expect(await read()).toEqual(["cases,labels,judge", `Vote on motion ${id}`, "labels,samples,motions"]);
+  expect(await read()).toEqual(["cases,labels,judge", `Wait for the votes on motion ${id}`, "labels,samples,motions"]);
+  expect((await governor.get(`${path}/progress`)).next.text).toBe(`Vote on motion ${id}`);
   // A change of the policy makes the motion stale.
   await owner.patch(`${path}/policy`, { minLabels: 31 });
   expect((await read())[1]).toBe("Propose a handoff to Quality judge a");

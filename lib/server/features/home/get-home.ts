@@ -28,6 +28,7 @@ export const toHomeJudge = ({ judge, suspended, summary, standing }: ListedJudge
   key: judge.key,
   property: judge.property,
   version: judge.version,
+  authority: judge.authority,
   ...standing,
   tpr: summary.tpr,
   tnr: summary.tnr,

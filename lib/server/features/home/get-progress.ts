@@ -3,6 +3,7 @@ import { progressOf, type ProgressFacts } from "@/lib/rules/task-progress";
 import { whyStale } from "@/lib/rules/governance/staleness";
 import type { Progress } from "@/lib/schemas/home";
 import type { Context } from "@/lib/server/core/access/operation";
+import { mayStillVote } from "@/lib/server/core/people/voters";
 import type { Task } from "@/lib/server/core/tasks/find-task";
 import { countCases, summariseTask } from "@/lib/server/core/tasks/get-task";
 import { taskOperation } from "@/lib/server/core/tasks/task-operation";
@@ -15,12 +16,12 @@ export const getProgress = taskOperation("read", async (context): Promise<Progre
   const cases = await countCases(db, [task]);
   const judges = (await readJudgeSummaries(context, [task])).get(task.id)!;
   const waitingOn = await countWaiting(context, [task]);
-  const graders = judges.map((listed) => ({ ...toHomeJudge(listed), authority: listed.judge.authority }));
+  const graders = judges.map(toHomeJudge);
   return (await readProgress(context, [task]))(task, { ...summariseTask(task, cases), ...waitingOn(task), graders });
 });
 
-/** Reads what a list of tasks does not already know, in two statements however many there are. */
-export async function readProgress({ db }: Context, tasks: Task[]) {
+/** Reads what a list of tasks does not already know, in a few statements however many there are. */
+export async function readProgress({ db, actor }: Context, tasks: Task[]) {
   const ids = tasks.map(({ id }) => id);
   // The order keeps each lookup on the index. If one task holds most of the gold, the planner scans it all for each other.
   const labelled = await db.query<{ id: number }[]>`
@@ -30,14 +31,17 @@ export async function readProgress({ db }: Context, tasks: Task[]) {
   const open = await db.orm.motion.findMany({
     where: { taskId: { in: ids }, status: "open" },
     omit: { citedLabels: true },
+    include: { votes: { select: { userId: true } } },
     orderBy: { id: "asc" },
   });
   const motions = groupBy(open, ({ taskId }) => taskId);
-  return ({ id, state }: Task, known: Omit<ProgressFacts, "hasGold" | "openMotion" | "replaced">) =>
-    progressOf({
+  return ({ id, state }: Task, known: Omit<ProgressFacts, "hasGold" | "openMotion" | "replaced">) => {
+    const motion = motions.get(id)?.find((it) => !whyStale(it, state));
+    return progressOf({
       ...known,
       hasGold: hasGold.has(id),
-      openMotion: motions.get(id)?.find((motion) => !whyStale(motion, state))?.id ?? null,
+      openMotion: motion ? { id: motion.id, isForOthers: !mayStillVote(actor.id, motion) } : null,
       replaced: state.predecessors.map(({ predecessor }) => predecessor),
     });
+  };
 }

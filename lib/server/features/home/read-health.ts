@@ -89,11 +89,11 @@ export async function readHealth(context: Context, tasks: Task[]) {
     reviewDueAt: schedule.dueAt?.toISOString() ?? null,
     checkedAt: runs.get(task.id)?.toISOString() ?? null,
     bars: barsOf(task),
-    graders: graders.map(({ source, authority, muted, alarmStands }) => {
+    graders: graders.map(({ source, muted, alarmStands }) => {
       const { counts, trend } = source.summary;
       const recent = month(source.judge);
       const traffic = { recent, undecidedRate: abstentionShare(recent) };
-      return { ...toHomeJudge(source), authority, muted, alarmStands, counts, trend, ...traffic };
+      return { ...toHomeJudge(source), muted, alarmStands, counts, trend, ...traffic };
     }),
   });
 }

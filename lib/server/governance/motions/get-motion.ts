@@ -6,7 +6,7 @@ import { motionStatusSchema, type Motion, type MotionSummary } from "@/lib/schem
 import { motionKindSchema, voteDecisionSchema } from "@/lib/schemas/motion-kind";
 import type { RowPage } from "@/lib/schemas/notification";
 import { operation } from "@/lib/server/core/access/operation";
-import { governorsOf, mayJudge, toVoter, VOTER } from "@/lib/server/core/people/voters";
+import { governorsOf, mayStillVote, toVoter, VOTER } from "@/lib/server/core/people/voters";
 import { findTask, visibleTasks, type Task } from "@/lib/server/core/tasks/find-task";
 import { withNoteTexts } from "@/lib/server/evidence/rubrics/example-notes";
 import { countHeldCases } from "@/lib/server/governance/gate/holds";
@@ -23,7 +23,6 @@ type Row = Prisma.MotionGetPayload<{ omit: { citedLabels: true }; include: { vot
 function summarise(row: Row, task: Task, actor: Actor): MotionSummary {
   const staleBecause = row.status === "open" ? whyStale(row, task.state) : null;
   const status = staleBecause ? "stale" : motionStatusSchema.parse(row.status);
-  const hasVoted = row.votes.some(({ userId }) => userId === actor.id);
   return {
     id: row.id,
     task: task.name,
@@ -34,7 +33,7 @@ function summarise(row: Row, task: Task, actor: Actor): MotionSummary {
     quorum: row.quorum,
     approvals: row.votes.filter(({ decision }) => decision === "approve").length,
     selfApproved: row.selfApproved,
-    awaitsYou: status === "open" && can(actor, "motions.vote") && mayJudge(actor.id, row) && !hasVoted,
+    awaitsYou: status === "open" && can(actor, "motions.vote") && mayStillVote(actor.id, row),
     createdAt: row.createdAt.toISOString(),
     closedAt: row.closedAt?.toISOString() ?? null,
     closedBecause: staleBecause ?? row.closedBecause,
@@ -108,7 +107,7 @@ export const getMotion = operation("read", async (context, { id }: { id: string 
       reason,
       at: at.toISOString(),
     })),
-    waitingFor: governors.filter((it) => mayJudge(it.id, motion) && !votes.some(({ userId }) => userId === it.id)),
+    waitingFor: governors.filter((it) => mayStillVote(it.id, { ...motion, votes })),
     rivals: summary.status === "open" ? await findRivals(db, task, motion.id, evidence) : [],
     heldCases: summary.status === "open" ? await countHeldCases({ ...context, task }) : 0,
     entries: entries.map((it) => ({ ...it, at: it.at.toISOString() })),
