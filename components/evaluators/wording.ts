@@ -26,3 +26,7 @@ export function scheduleWords({ paused, placement, gates, share }: RunnableView)
   if (!gates && share === 0) return "Only sampled cases";
   return `${gates || share === 1 ? "All" : `${formatBar(share)} of`} new cases, ${WHEN[placement]}`;
 }
+
+/** Said of a classifier's or a cascade's own figures. */
+export const HANDPICKED =
+  "Too few of its labels were drawn at random, so these figures may not hold for your traffic. Draw a sample to measure it.";

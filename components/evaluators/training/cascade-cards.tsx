@@ -1,6 +1,5 @@
 "use client";
 
-import { numberFigure } from "@/components/charts/figures";
 import { Card } from "@/components/ui/card";
 import { Field, Select } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
@@ -13,6 +12,7 @@ import { useCan } from "@/lib/queries/me";
 import { describeSaving } from "@/lib/rules/runner/cascade";
 import type { CascadePointView, CascadeReport, TrainingView } from "@/lib/schemas/training";
 import { paramsOf, type Subject } from "../methods/subject";
+import { HANDPICKED } from "../wording";
 import { RatesChart } from "./rates-chart";
 
 export function CascadeCards({
@@ -24,8 +24,7 @@ export function CascadeCards({
   const { chosen, curve, passes, fails } = report;
   const alone = curve[0]!;
   const { first = null, second = null } = stageCosts ?? {};
-  const costAt = ({ decidedShare }: CascadePointView) =>
-    second === null ? null : (first ?? 0) + (1 - decidedShare) * second;
+  const costAt = second === null ? undefined : (decidedShare: number) => (first ?? 0) + (1 - decidedShare) * second;
   const move = useApiMutation(({ failBelow, passAbove, reversed }: CascadePointView) =>
     api("POST /tasks/{task}/runnables/{id}/training", {
       ...paramsOf(subject),
@@ -44,7 +43,7 @@ export function CascadeCards({
     <>
       <Card
         title={saving && `It ${describeSaving(saving)}`}
-        description={`The figures below are from the ${plural(passes + fails, "label")} that chose its thresholds, so they may flatter it. Once registered, it is measured on other labels.`}
+        description={`The figures below are from the ${plural(passes + fails, "label")} that chose its thresholds, so they may flatter it. ${report.handpicked ? HANDPICKED : "Once registered, it is measured on other labels."}`}
       >
         <StatRow>
           <Stat label="The first judge decides" value={formatPercent(chosen.decidedShare)} />
@@ -58,8 +57,8 @@ export function CascadeCards({
             value={formatPercent(chosen.tnr, 1)}
             hint={against(formatPercent(alone.tnr, 1))}
           />
-          {second !== null && (
-            <Stat label="A verdict costs" value={formatMoney(costAt(chosen))} hint={against(formatMoney(second))} />
+          {costAt && (
+            <Stat label="A verdict costs" value={formatMoney(costAt(chosen.decidedShare))} hint={against(formatMoney(second))} />
           )}
         </StatRow>
         {mayMove && (
@@ -87,7 +86,7 @@ export function CascadeCards({
       </Card>
       <RatesChart
         title="What deciding more would lose"
-        description="From the second judge alone, on the left, to the first judge alone."
+        description={`From the second judge alone, on the left, to the first judge alone.${costAt ? " Along the top is what a verdict then costs." : ""}`}
         subject={subject.runnable.key}
         rows={curve}
         x={{
@@ -97,7 +96,7 @@ export function CascadeCards({
           format: (share) => formatPercent(share),
           max: 1,
         }}
-        more={second === null ? [] : [numberFigure("Cost of a verdict", "cost_usd", costAt, { format: formatMoney })]}
+        costAt={costAt}
         mark={{ at: chosen.decidedShare, name: "This cascade" }}
       />
     </>

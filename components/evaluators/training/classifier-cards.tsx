@@ -13,6 +13,7 @@ import { useCan } from "@/lib/queries/me";
 import { moreLabelsHelp } from "@/lib/rules/runner/training";
 import type { ClassifierReport, TrainingView } from "@/lib/schemas/training";
 import type { Subject } from "../methods/subject";
+import { HANDPICKED } from "../wording";
 import { RatesChart } from "./rates-chart";
 import { UnsureCard } from "./unsure-card";
 
@@ -104,6 +105,7 @@ export function ClassifierCards({
             of them fails. Once registered, it is measured on the {formatPercent(leftOutShare)} of{" "}
             <Term id="group">groups</Term> that it never saw
             {leftOut > 0 && `, which hold ${plural(leftOut, "working label")}`}.
+            {report.handpicked && ` ${HANDPICKED}`}
             {erased > 0 && ` It could not read ${plural(erased, "erased case")}.`}
             {method.kind === "classifier" &&
               method.teacher &&

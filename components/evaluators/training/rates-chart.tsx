@@ -2,9 +2,9 @@
 
 import { CartesianGrid, Line, LineChart, ReferenceLine, ResponsiveContainer, Tooltip, XAxis, YAxis } from "recharts";
 import { ChartCard, LegendKey, PointTip, type ChartCardProps } from "@/components/charts/chart-card";
-import { numberFigure, type Figure } from "@/components/charts/figures";
+import { numberFigure } from "@/components/charts/figures";
 import { AXIS, dotStyle, GRID, lineStyle, seriesColor, THRESHOLD, TOOLTIP } from "@/components/charts/theme";
-import { formatPercent } from "@/lib/common/format";
+import { formatMoney, formatPercent } from "@/lib/common/format";
 
 type Rates = { tpr: number; tnr: number };
 
@@ -15,18 +15,22 @@ const LINES = [
 
 type Props<Row> = Omit<ChartCardProps<Row>, "children" | "legend" | "figures"> & {
   x: { name: string; column: string; value: (row: Row) => number; format: (value: number) => string; max?: number };
-  /** Shown after the two rates. */
-  more?: Figure<Row>[];
+  /** What a verdict costs at a place on the x axis. It is drawn as a second scale, along the top. */
+  costAt?: (x: number) => number;
   /** A place on the x axis to mark. */
   mark?: { at: number; name: string };
 };
 
 /** The two rates against one other quantity. */
-export function RatesChart<Row extends Rates>({ x, more = [], mark, ...card }: Props<Row>) {
+export function RatesChart<Row extends Rates>({ x, costAt, mark, ...card }: Props<Row>) {
   const rates = LINES.map(({ key, name }) =>
     numberFigure<Row>(name, key, (row) => row[key], { format: (value) => formatPercent(value, 1) }),
   );
-  const figures = [numberFigure(x.name, x.column, x.value, { format: x.format }), ...rates, ...more];
+  const cost = costAt
+    ? [numberFigure<Row>("Cost of a verdict", "cost_usd", (row) => costAt(x.value(row)), { format: formatMoney })]
+    : [];
+  const figures = [numberFigure(x.name, x.column, x.value, { format: x.format }), ...rates, ...cost];
+  const axis = { ...AXIS, type: "number", dataKey: x.value } as const;
   const lowest = Math.min(0.9, ...card.rows.flatMap(({ tpr, tnr }) => [tpr, tnr]));
   const legend = (
     <>
@@ -48,13 +52,16 @@ export function RatesChart<Row extends Rates>({ x, more = [], mark, ...card }: P
       <ResponsiveContainer height={220}>
         <LineChart data={card.rows} margin={{ top: 8, right: 16 }} title={card.title}>
           <CartesianGrid {...GRID} />
-          <XAxis
-            {...AXIS}
-            type="number"
-            dataKey={x.value}
-            domain={[0, x.max ?? "auto"]}
-            tickFormatter={(value: number) => x.format(value)}
-          />
+          <XAxis {...axis} domain={[0, x.max ?? "auto"]} tickFormatter={(value: number) => x.format(value)} />
+          {costAt && (
+            <XAxis
+              {...axis}
+              xAxisId="cost"
+              orientation="top"
+              domain={[0, x.max ?? "auto"]}
+              tickFormatter={(value: number) => formatMoney(costAt(value))}
+            />
+          )}
           <YAxis
             {...AXIS}
             width={44}
