@@ -17,7 +17,7 @@ import type { Subject } from "./methods/subject";
 const REFRESH_MS = 5_000;
 
 /** What stands between a registered judge and blocking authority, by the checks that its motion would run. */
-export function SuccessionCard({ task, runnable: { key, identity } }: Subject) {
+export function SuccessionCard({ task, runnable: { key, identity, training } }: Subject) {
   const can = useCan();
   const proposal = { kind: "succession", candidate: key } as const;
   const preview = usePreview(task.task, proposal, REFRESH_MS);
@@ -33,8 +33,8 @@ export function SuccessionCard({ task, runnable: { key, identity } }: Subject) {
               After a <Term id="handoff">handoff</Term>, which the governors approve, a case that it fails is stopped.{" "}
               {task.policy.freshGold && (
                 <>
-                  Only <Term id="fresh">fresh labels</Term> count for that: the test set, and those given since this
-                  version was registered.
+                  Only <Term id="fresh">fresh labels</Term> count for that: the test set,{" "}
+                  {training && "those that its training left out, "}and those given since this version was registered.
                 </>
               )}
             </>

@@ -3,8 +3,10 @@
 import { Card } from "@/components/ui/card";
 import { Field, Select } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
+import { Notice } from "@/components/ui/notice";
 import { Stat, StatRow } from "@/components/ui/stat";
 import { Term } from "@/components/ui/term";
+import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatMoney, formatPercent, plural } from "@/lib/common/format";
 import { api } from "@/lib/queries/client";
 import { useApiMutation } from "@/lib/queries/hooks";
@@ -22,6 +24,7 @@ export function CascadeCards({
   ...subject
 }: Subject & TrainingView & { report: CascadeReport }) {
   const { chosen, curve, passes, fails } = report;
+  const { method } = subject.runnable;
   const alone = curve[0]!;
   const { first = null, second = null } = stageCosts ?? {};
   const costAt = second === null ? undefined : (decidedShare: number) => (first ?? 0) + (1 - decidedShare) * second;
@@ -41,6 +44,12 @@ export function CascadeCards({
   const against = (figure: string) => `${figure} for the second judge alone`;
   return (
     <>
+      {mayMove && method.kind === "cascade" && chosen.decidedShare === 1 && (
+        <Notice tone="accent" title="You may not need a cascade">
+          On these labels it passes nothing on. {evaluatorName(method.first)} can take a handoff by itself. To keep the
+          second judge for the doubtful cases, choose a smaller share.
+        </Notice>
+      )}
       <Card
         title={saving && `It ${describeSaving(saving)}`}
         description={`The figures below are from the ${plural(passes + fails, "label")} that chose its thresholds, so they may flatter it. ${report.handpicked ? HANDPICKED : "Once registered, it is measured on other labels."}`}
@@ -85,7 +94,7 @@ export function CascadeCards({
         )}
       </Card>
       <RatesChart
-        title="What deciding more would lose"
+        title="What each share does to the rates"
         description={`From the second judge alone, on the left, to the first judge alone.${costAt ? " Along the top is what a verdict then costs." : ""}`}
         subject={subject.runnable.key}
         rows={curve}

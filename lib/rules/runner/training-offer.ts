@@ -1,10 +1,12 @@
 import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount } from "@/lib/common/format";
+import { MAX_LOSS } from "@/lib/learn/cascade";
 import type { Status } from "@/lib/schemas/calibration";
 import type { Evaluator } from "@/lib/schemas/declaration";
 import { keyOf } from "@/lib/schemas/evaluator-key";
 import type { Method } from "@/lib/schemas/method";
 import type { TrainingOffer, TrainingReport, TrainingState } from "@/lib/schemas/training";
+import { RATES } from "../calibration/hits";
 
 /** Training can work with fewer, but is not worth suggesting before this. */
 const WORTH_TRAINING = { labels: 200, each: 30 };
@@ -22,23 +24,29 @@ type Trained = {
   status: Status | null;
 };
 
-/** The next step along the maturity curve for one property. `trained` is in the order of writing. */
+type Judge = Evaluator & { key: string; tpr: number | null; tnr: number | null };
+
+/** Whether a cascade would have nothing to pass on, since the first judge alone loses next to nothing. */
+const isAsGood = (first: Judge, second: Judge) =>
+  RATES.every((rate) => first[rate] !== null && first[rate] >= (second[rate] ?? 0) - MAX_LOSS);
+
+/** The next step along the maturity curve for one property. `trained` is in the order of writing, and `judges` best first. */
 export function offerTraining(
   { property, passes, fails }: Labels,
   trained: Trained[],
-  judges: (Evaluator & { key: string })[],
+  judges: Judge[],
   takenKeys: Set<string>,
 ): TrainingOffer | null {
   if (trained.some(({ state }) => state.status === "running")) return null;
   const labels = passes + fails;
   const llmJudges = judges.filter(({ technique }) => technique === "llm_judge");
-  const second = (llmJudges.find(({ authority }) => authority === "blocking") ?? llmJudges.at(-1))?.key ?? null;
+  const dear = llmJudges.find(({ authority }) => authority === "blocking") ?? llmJudges[0];
   const last = trained.findLast(({ method, report, status }) => method.kind === "classifier" && (report || status));
   const offer = (step: TrainingOffer["step"], message: string) => {
     const nameOf = (count: number) => `${step === "cascade" ? "cascade" : "words"}-${count}`;
     let count = 1;
     while (takenKeys.has(keyOf({ property, technique: "classifier", version: nameOf(count) }))) count++;
-    const offered = { step, property, message, version: nameOf(count), first: last?.key ?? null, second };
+    const offered = { step, property, message, version: nameOf(count), first: last?.key ?? null, second: dear?.key ?? null };
     const embeddings = step === "retrain" && last?.method.kind === "classifier" && last.method.embeddings;
     if (!embeddings) return offered;
     return {
@@ -63,10 +71,11 @@ export function offerTraining(
       `${evaluatorName(last.key)} ${isBelow ? "is below the bar, and" : "may do better now:"} ${more}`,
     );
   const hasCascade = trained.some(({ method }) => method.kind === "cascade" && method.first === last.key);
-  if (last.status && second && !hasCascade)
+  const cheap = judges.find(({ key }) => key === last.key);
+  if (cheap && dear && !hasCascade && !isAsGood(cheap, dear))
     return offer(
       "cascade",
-      `${evaluatorName(last.key)} could decide the easy cases, and leave only the rest to ${evaluatorName(second)}.`,
+      `${evaluatorName(last.key)} could decide the easy cases, and leave only the rest to ${evaluatorName(dear.key)}.`,
     );
   return isBelow
     ? offer("retrain", `${evaluatorName(last.key)} is below the bar. Label the cases that it is least sure of first.`)

@@ -63,6 +63,12 @@ test.each([
   expect((await task.owner.try.post(`${at}/registration`, {})).error.code).toBe("not_trained");
 });
 
+test("no cascade is offered where the classifier alone is as good as the judge", async () => {
+  const task = await labelled(220, { cases: (it) => ({ ...unjudged(it), output: `It is a ${truthOf(it)}` }) });
+  await task.register("words", CLASSIFIER);
+  expect(await task.offers()).toEqual([]);
+});
+
 test("long cases are read for training a few at a time, each with its own label", async () => {
   const { owner, path } = await governedTask(app, {}, { owner: rig.owner });
   for (const it of numbers(12))

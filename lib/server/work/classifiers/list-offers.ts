@@ -1,4 +1,4 @@
-import { isJudge } from "@/lib/rules/evaluators";
+import { rankJudges } from "@/lib/rules/dashboards/rank-judges";
 import { offerTraining } from "@/lib/rules/runner/training-offer";
 import { evaluatorSchema } from "@/lib/schemas/declaration";
 import { methodSchema } from "@/lib/schemas/method";
@@ -19,20 +19,25 @@ export const listOffers = taskOperation(
       include: { runnable: true },
       orderBy: { runnableId: "asc" },
     });
-    const judges = rows.length ? await calibrateJudges(db, task, now) : [];
+    const ranked = rankJudges(await calibrateJudges(db, task, now), task.state.policy, now);
+    const judges = ranked.map(({ judge, status, calibration: { overall } }) => ({
+      ...judge,
+      status,
+      tpr: overall.tpr.estimate,
+      tnr: overall.tnr.estimate,
+    }));
     const trained = rows.map((row) => ({
       ...toTraining(row),
       key: row.runnable.key,
       property: evaluatorSchema.parse(row.runnable.identity).property,
       method: methodSchema.parse(row.runnable.method),
-      status: judges.find(({ judge }) => judge.key === row.runnable.key)?.standing.status ?? null,
+      status: judges.find(({ key }) => key === row.runnable.key)?.status ?? null,
     }));
     const where = { where: { taskId: task.id }, select: { key: true } };
     const taken = [...(await db.orm.evaluator.findMany(where)), ...(await db.orm.runnable.findMany(where))];
     const offers = gold.flatMap((labels) => {
       const isOwn = ({ property }: { property: string }) => property === labels.property;
-      const declared = task.evaluators.filter((it) => isOwn(it) && isJudge(it));
-      return offerTraining(labels, trained.filter(isOwn), declared, new Set(taken.map(({ key }) => key))) ?? [];
+      return offerTraining(labels, trained.filter(isOwn), judges.filter(isOwn), new Set(taken.map(({ key }) => key))) ?? [];
     });
     return { offers };
   },
