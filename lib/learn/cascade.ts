@@ -92,10 +92,11 @@ function bandsOf(cases: Staged[]): CascadePoint[] {
 export function planCascade(cases: Staged[]): { chosen: CascadePoint; curve: CascadePoint[] } {
   const alone = measureBand(cases, { failBelow: null, passAbove: null });
   const loss = ({ tpr, tnr }: CascadePoint) => Math.max(alone.tpr - tpr, alone.tnr - tnr);
+  const merit = ({ tpr, tnr }: CascadePoint) => tpr + tnr;
   const bands = bandsOf(cases);
   const chosen = bands
     .filter((it) => loss(it) <= MAX_LOSS + 1e-12)
-    .reduce((best, it) => ((it.decidedShare - best.decidedShare || loss(best) - loss(it)) > 0 ? it : best), alone);
+    .reduce((best, it) => ((it.decidedShare - best.decidedShare || merit(it) - merit(best)) > 0 ? it : best), alone);
   const steps = new Map<number, CascadePoint>();
   for (const band of bands) {
     const step = Math.floor(band.decidedShare * CHART_STEPS);

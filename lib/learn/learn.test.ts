@@ -4,7 +4,7 @@ import { pushOf } from "./embedding";
 import { DIMENSIONS, dot, featuresOf } from "./features";
 import { mix } from "./hash";
 import { toModelFile, weightsOf } from "./model-file";
-import { explain, scoreOf } from "./predict";
+import { explain, scoreOf, strongestDrivers } from "./predict";
 import { fitRegression, sigmoid } from "./regression";
 import { areaUnderCurve, chooseCut } from "./scores";
 import { SIGNALS } from "./signals";
@@ -161,4 +161,20 @@ test("a case of weight 3 moves the cut as three cases do, and one of weight 0 no
   const picked = some(500, () => ({ pass: false, score: 70, weight: 0 }));
   expect(chooseCut([...weighed, ...picked], bars)).toEqual(chooseCut(repeated, bars));
   expect(chooseCut(repeated, bars)).not.toEqual(chooseCut(overlapping, bars));
+});
+
+test("of the bands that decide as much, the default is the one with the best rates", () => {
+  // The second judge misses half of the fails. The first finds them all, and wrongs one pass in 200 with them.
+  const fails = some(100, (at) => ({ pass: false, score: at < 50 ? 1 : 3, secondIsRight: at % 2 > 0 }));
+  const passes = some(200, (at) => ({ pass: true, score: at ? 4 : 2, secondIsRight: true }));
+  expect(planCascade([...fails, ...passes]).chosen).toMatchObject({ decidedShare: 1, tpr: 1, tnr: 0.995 });
+});
+
+test("what it learned leads with the words that tell the verdicts apart, and not with those that both have", () => {
+  const outputs = some(200, (at) => (at % 2 ? `sure ${at % 3 ? "" : "the"}` : `the ${at % 6 ? "" : "sorry"}`));
+  const weights = new Float64Array(DIMENSIONS);
+  for (const [output, weight] of Object.entries({ the: -1, sorry: -2, sure: 9 }))
+    for (const bucket of featuresOf({ output }).buckets) weights[bucket] = weight;
+  const texts = outputs.map((output) => ({ output }));
+  expect(strongestDrivers(weights, texts, 2).towardFail.map(({ name }) => name)).toEqual(["sorry", "the"]);
 });

@@ -10,7 +10,7 @@ export type Driver = { name: string; isSignal: boolean; push: number };
 export const scoreOf = (weights: Float64Array, text: Text) => sigmoid(dot(weights, featuresOf(text)));
 
 /** An embedding's numbers have no names, so their pushes are told as one. */
-const DRIVER_NAMES = [...SIGNALS, "its meaning"];
+const DRIVER_NAMES = [...SIGNALS.map((name) => (name === "length" ? "a longer output" : name)), "its meaning"];
 
 /** `meaning` is the push of the case's embedding. */
 type Explaining = { bothWays?: boolean; meaning?: number };
@@ -30,7 +30,11 @@ export function explain(weights: Float64Array, text: Text, most: number, { bothW
     for (; at < ends[span]!; at++)
       pushes[2 * starts[at]! + lengths[at]! - 1]! += weights[buckets[at]!]! * scales[span]!;
   }
-  signals.forEach((value, at) => !isPresence(at) && (pushes[terms + at] = weights[BUCKETS + at]! * value));
+  SIGNALS.forEach((name, at) => {
+    // Every case has a length, and most of a task's have the same parts, so neither explains a single verdict.
+    const isTold = !name.startsWith("having") && (bothWays || name !== "length");
+    if (isTold) pushes[terms + at] = weights[BUCKETS + at]! * signals[at]!;
+  });
 
   const drivers: Driver[] = [];
   const sign = score >= 0.5 ? 1 : -1;
@@ -48,25 +52,36 @@ export function explain(weights: Float64Array, text: Text, most: number, { bothW
   return { score, drivers };
 }
 
-/** These signals are the same for most of a task's cases, so they explain no single verdict. */
-const isPresence = (signal: number) => SIGNALS[signal]!.startsWith("having");
+/** A driver is listed only if it is among the strongest 40 in 3 cases or more. */
+const [DRIVERS_A_CASE, LEAST_CASES] = [40, 3];
 
-/** What pushed these cases hardest in all, each way. A model holds no words, so they are found in the cases' text. */
+/**
+ * What pushed these cases hardest in all, each way. A model holds no words, so they are found in the cases' text. Words
+ * such as "the" push every case a little, so a push counts for less the more often it lost to the other verdict.
+ */
 export function strongestDrivers(weights: Float64Array, texts: Text[], most: number) {
-  const totals = new Map<string, Driver & { cases: number }>();
+  const totals = new Map<string, Driver & { cases: number; lost: number }>();
+  const verdicts = { pass: 0, fail: 0 };
   for (const text of texts) {
-    for (const driver of explain(weights, text, 12, { bothWays: true }).drivers) {
+    const { score, drivers } = explain(weights, text, DRIVERS_A_CASE, { bothWays: true });
+    verdicts[score >= 0.5 ? "pass" : "fail"]++;
+    for (const driver of drivers) {
       const key = `${driver.isSignal} ${driver.name}`;
-      const { push = 0, cases = 0 } = totals.get(key) ?? {};
-      totals.set(key, { ...driver, push: push + driver.push, cases: cases + 1 });
+      const { push = 0, cases = 0, lost = 0 } = totals.get(key) ?? {};
+      const hasLost = driver.push > 0 !== score >= 0.5;
+      totals.set(key, { ...driver, push: push + driver.push, cases: cases + 1, lost: lost + Number(hasLost) });
     }
   }
-  const common = [...totals.values()].filter(({ cases }) => cases >= 3).sort((a, b) => a.push - b.push);
-  return {
-    towardFail: common.filter(({ push }) => push < 0).slice(0, most),
-    towardPass: common
-      .filter(({ push }) => push > 0)
-      .reverse()
-      .slice(0, most),
-  };
+  const toward = (sign: number, own: number, other: number) =>
+    [...totals.values()]
+      .filter(({ push, cases }) => cases >= LEAST_CASES && sign * push > 0)
+      .map((it) => {
+        const [won, lost] = [(it.cases - it.lost) / (own || 1), it.lost / (other || 1)];
+        // A signal is in every case, whatever its verdict, so it gets a middling share.
+        const telling = it.isSignal ? 0.25 : (won / (won + 4 * lost)) ** 2;
+        return { ...it, strength: sign * it.push * telling };
+      })
+      .sort((a, b) => b.strength - a.strength)
+      .slice(0, most);
+  return { towardFail: toward(-1, verdicts.fail, verdicts.pass), towardPass: toward(1, verdicts.pass, verdicts.fail) };
 }

@@ -25,6 +25,7 @@ export function CascadeCards({
 }: Subject & TrainingView & { report: CascadeReport }) {
   const { chosen, curve, passes, fails } = report;
   const { method } = subject.runnable;
+  const { minTpr, minTnr } = subject.task.policy;
   const alone = curve[0]!;
   const { first = null, second = null } = stageCosts ?? {};
   const costAt = second === null ? undefined : (decidedShare: number) => (first ?? 0) + (1 - decidedShare) * second;
@@ -46,13 +47,21 @@ export function CascadeCards({
     <>
       {mayMove && method.kind === "cascade" && chosen.decidedShare === 1 && (
         <Notice tone="accent" title="You may not need a cascade">
-          On these labels it passes nothing on. {evaluatorName(method.first)} can take a handoff by itself. To keep the
+          On these labels it passes nothing on. {evaluatorName(method.first)} can be proposed by itself. To keep the
           second judge for the doubtful cases, choose a smaller share.
+        </Notice>
+      )}
+      {mayMove && (chosen.tpr < minTpr || chosen.tnr < minTnr) && (
+        <Notice tone="warn" title="With these thresholds it is under the bar">
+          This task asks a judge to catch {formatPercent(minTpr)} of failures and pass {formatPercent(minTnr)} of good
+          work.
+          {(alone.tpr < minTpr || alone.tnr < minTnr) &&
+            " The second judge alone does not, and a cascade only keeps to that judge's rates."}
         </Notice>
       )}
       <Card
         title={saving && `It ${describeSaving(saving)}`}
-        description={`The figures below are from the ${plural(passes + fails, "label")} that chose its thresholds, so they may flatter it. ${report.handpicked ? HANDPICKED : "Once registered, it is measured on other labels."}`}
+        description={`The figures below are from the ${plural(passes + fails, "label")} that chose its thresholds, so they may flatter it. ${report.handpicked ? HANDPICKED : "Its status rests on other labels."}`}
       >
         <StatRow>
           <Stat label="The first judge decides" value={formatPercent(chosen.decidedShare)} />
@@ -67,7 +76,11 @@ export function CascadeCards({
             hint={against(formatPercent(alone.tnr, 1))}
           />
           {costAt && (
-            <Stat label="A verdict costs" value={formatMoney(costAt(chosen.decidedShare))} hint={against(formatMoney(second))} />
+            <Stat
+              label="A verdict costs"
+              value={formatMoney(costAt(chosen.decidedShare))}
+              hint={against(formatMoney(second))}
+            />
           )}
         </StatRow>
         {mayMove && (
@@ -95,7 +108,7 @@ export function CascadeCards({
       </Card>
       <RatesChart
         title="What each share does to the rates"
-        description={`From the second judge alone, on the left, to the first judge alone.${costAt ? " Along the top is what a verdict then costs." : ""}`}
+        description={`From the second judge alone, on the left, to the first judge alone.${costAt ? " Along the top is what 1,000 verdicts then cost." : ""}`}
         subject={subject.runnable.key}
         rows={curve}
         x={{

@@ -36,9 +36,8 @@ function teacherWords({ teacher }: ClassifierReport, name: string) {
 function curveWords({ curve }: ClassifierReport) {
   const helps = moreLabelsHelp(curve);
   if (helps === null) return "There are too few labels to draw a curve, so more would very likely help.";
-  return helps
-    ? "Probably: it was still improving when its labels last doubled."
-    : "Probably little: it hardly improved when its labels last doubled.";
+  const [before, after] = curve.slice(-2).map(({ auc }) => formatPercent(1 - auc, 1));
+  return `${helps ? "Probably" : "Probably little"}. It scores a fail above a pass ${after} of the time. With half the labels, that was ${before}.`;
 }
 
 function Drivers({ title, drivers }: { title: string; drivers: NonNullable<TrainingView["learned"]>["towardFail"] }) {
@@ -102,10 +101,9 @@ export function ClassifierCards({
         description={
           <>
             That is an estimate from the {plural(passes + fails, "label")} that it was trained on, {formatCount(fails)}{" "}
-            of them fails. Once registered, it is measured on the {formatPercent(leftOutShare)} of{" "}
-            <Term id="group">groups</Term> that it never saw
-            {leftOut > 0 && `, which hold ${plural(leftOut, "working label")}`}.
-            {report.handpicked && ` ${HANDPICKED}`}
+            of them fails. Its status rests on the {formatPercent(leftOutShare)} of <Term id="group">groups</Term> that
+            it never saw
+            {leftOut > 0 && `, which hold ${plural(leftOut, "working label")}`}.{report.handpicked && ` ${HANDPICKED}`}
             {erased > 0 && ` It could not read ${plural(erased, "erased case")}.`}
             {method.kind === "classifier" &&
               method.teacher &&

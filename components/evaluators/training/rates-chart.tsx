@@ -15,7 +15,7 @@ const LINES = [
 
 type Props<Row> = Omit<ChartCardProps<Row>, "children" | "legend" | "figures"> & {
   x: { name: string; column: string; value: (row: Row) => number; format: (value: number) => string; max?: number };
-  /** What a verdict costs at a place on the x axis. It is drawn as a second scale, along the top. */
+  /** What a verdict costs at a place on the x axis. The cost of 1,000 is drawn as a second scale, along the top. */
   costAt?: (x: number) => number;
   /** A place on the x axis to mark. */
   mark?: { at: number; name: string };
@@ -59,7 +59,7 @@ export function RatesChart<Row extends Rates>({ x, costAt, mark, ...card }: Prop
               xAxisId="cost"
               orientation="top"
               domain={[0, x.max ?? "auto"]}
-              tickFormatter={(value: number) => formatMoney(costAt(value))}
+              tickFormatter={(value: number) => formatMoney(1_000 * costAt(value))}
             />
           )}
           <YAxis

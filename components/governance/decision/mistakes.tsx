@@ -99,7 +99,9 @@ export function Mistakes(props: Props) {
           <OfKind key={kind.gold} {...props} kind={kind} />
         ))}
       </div>
-      <p className="text-muted text-xs">Its newest mistakes, as of today. Held-out labels are never shown.</p>
+      <p className="text-muted text-xs">
+        Its newest mistakes, as of today, whether or not they count toward its rates. Held-out labels are never shown.
+      </p>
     </div>
   );
 }

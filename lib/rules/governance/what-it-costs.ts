@@ -117,8 +117,8 @@ function money({ facts, basis: { policy } }: Grounds): string[] {
   const saving = facts.kind === "succession" && facts.saving;
   return [
     costs.length ? `Judging 1,000 cases costs ${formatList(costs)}.` : "No verdict has reported what it cost.",
-    costs.length > 1 && "The replaced judge costs money for as long as it still runs.",
     saving && `It ${describeSaving(saving)}.`,
+    costs.length > 1 && "The replaced judge costs money for as long as it still runs.",
     policy.actionCostUsd !== null &&
       `For scale, the actions of 1,000 cases cost ${formatMoney(policy.actionCostUsd * 1000)}.`,
   ].filter((it) => typeof it === "string");

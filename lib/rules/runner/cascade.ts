@@ -56,7 +56,8 @@ export function stepThrough(band: CascadeBand, first: Stage, second: SecondStage
 
 /** "decides 75% of cases itself, and saves about $120 a month at this traffic". */
 export function describeSaving({ decidedShare, usdAMonth }: Saving): string {
-  const decides = decidedShare === 1 ? "needs no other judge" : `decides ${formatPercent(decidedShare)} of cases itself`;
+  const decides =
+    decidedShare === 1 ? "needs no other judge" : `decides ${formatPercent(decidedShare)} of cases itself`;
   if (usdAMonth === null) return decides;
   const amount = formatMoney(Number(Math.abs(usdAMonth).toPrecision(2)));
   return `${decides}, and ${usdAMonth < 0 ? `costs about ${amount} more` : `saves about ${amount}`} a month at this traffic`;

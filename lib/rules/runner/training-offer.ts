@@ -24,7 +24,7 @@ type Trained = {
   status: Status | null;
 };
 
-type Judge = Evaluator & { key: string; tpr: number | null; tnr: number | null };
+type Judge = Evaluator & { key: string; status: Status; tpr: number | null; tnr: number | null };
 
 /** Whether a cascade would have nothing to pass on, since the first judge alone loses next to nothing. */
 const isAsGood = (first: Judge, second: Judge) =>
@@ -46,7 +46,14 @@ export function offerTraining(
     const nameOf = (count: number) => `${step === "cascade" ? "cascade" : "words"}-${count}`;
     let count = 1;
     while (takenKeys.has(keyOf({ property, technique: "classifier", version: nameOf(count) }))) count++;
-    const offered = { step, property, message, version: nameOf(count), first: last?.key ?? null, second: dear?.key ?? null };
+    const offered = {
+      step,
+      property,
+      message,
+      version: nameOf(count),
+      first: last?.key ?? null,
+      second: dear?.key ?? null,
+    };
     const embeddings = step === "retrain" && last?.method.kind === "classifier" && last.method.embeddings;
     if (!embeddings) return offered;
     return {
@@ -72,7 +79,8 @@ export function offerTraining(
     );
   const hasCascade = trained.some(({ method }) => method.kind === "cascade" && method.first === last.key);
   const cheap = judges.find(({ key }) => key === last.key);
-  if (cheap && dear && !hasCascade && !isAsGood(cheap, dear))
+  // A cascade keeps to its second judge's rates, so it would be below the bar with it.
+  if (cheap && dear && dear.status !== "below" && !hasCascade && !isAsGood(cheap, dear))
     return offer(
       "cascade",
       `${evaluatorName(last.key)} could decide the easy cases, and leave only the rest to ${evaluatorName(dear.key)}.`,

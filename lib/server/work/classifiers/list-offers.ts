@@ -37,7 +37,9 @@ export const listOffers = taskOperation(
     const taken = [...(await db.orm.evaluator.findMany(where)), ...(await db.orm.runnable.findMany(where))];
     const offers = gold.flatMap((labels) => {
       const isOwn = ({ property }: { property: string }) => property === labels.property;
-      return offerTraining(labels, trained.filter(isOwn), judges.filter(isOwn), new Set(taken.map(({ key }) => key))) ?? [];
+      return (
+        offerTraining(labels, trained.filter(isOwn), judges.filter(isOwn), new Set(taken.map(({ key }) => key))) ?? []
+      );
     });
     return { offers };
   },
