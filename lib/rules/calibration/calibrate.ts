@@ -6,7 +6,7 @@ import { belowBarTest } from "./below-by-class";
 import { isSettled, isWorking, type CalibrationData, type GoldKind } from "./calibration-data";
 import type { Column } from "./case-table";
 import { Cases, NO_CASES } from "./cases";
-import { designOf, type Design, type DesignOptions } from "./design";
+import { designOf, hasGold, type Design, type DesignOptions } from "./design";
 import { replayDrift, type Drift } from "./drift";
 import { freshFor, notBuiltFrom, type JudgeHistory } from "./freshness";
 import { measureJudge, type Measure } from "./measure";
@@ -93,7 +93,7 @@ export function* calibrating(
   const drift = replayDrift({ design: overall, judge, policy, now }, data.alarms[key] ?? []);
   yield;
   const inPeriod = ({ cases }: Design) => cases.between(drift.periodAfter);
-  const { all, fresh } = goldFor(data, choice.freshAs ?? judge, policy, choice);
+  const { all, fresh } = yield* goldFor(data, choice.freshAs ?? judge, policy, choice);
   yield;
   const isPair = (it: GoldKind) => key in it.verdicts && isSettled(it);
   const choose = (name?: string) => {
@@ -129,21 +129,30 @@ export function* calibrating(
   };
 }
 
-function goldFor(data: CalibrationData, judge: JudgeHistory, policy: Policy, { accept, reshape }: DecisionChoice) {
+function* goldFor(data: CalibrationData, judge: JudgeHistory, policy: Policy, { accept, reshape }: DecisionChoice) {
   const [column, unused] = [freshFor(data, judge), notBuiltFrom(data, judge)];
+  const rejectsAny = accept && Cases.of(data.drawn).count((it) => hasGold(it) && !accept(it)) > 0;
   const only = (fresh?: Column) =>
-    accept ? designsOf(data, { accept, fresh }) : cached(data, fresh?.name ?? "all", () => designsOf(data, { fresh }));
+    rejectsAny
+      ? designsOf(data, { accept, fresh })
+      : cached(data, fresh?.name ?? "all", () => designsOf(data, { fresh }));
   const all = only(unused);
+  yield;
   const hasOlder = policy.freshGold && Cases.of(data.drawn).values(column).includes(0);
   const fresh = hasOlder ? only(column) : all;
   if (!reshape) return { all, fresh };
   return {
-    all: withCases(all, (cases) => reshape(cases, false)),
-    fresh: withCases(fresh, (cases) => reshape(cases, true)),
+    all: yield* withCases(all, (cases) => reshape(cases, false)),
+    fresh: yield* withCases(fresh, (cases) => reshape(cases, true)),
   };
 }
 
-function withCases({ overall, classes }: Designs, change: (cases: Cases) => Cases): Designs {
+function* withCases({ overall, classes }: Designs, change: (cases: Cases) => Cases): Steps<Designs> {
   const changed = (design: Design) => ({ ...design, cases: change(design.cases) });
-  return { overall: changed(overall), classes: new Map([...classes].map(([name, design]) => [name, changed(design)])) };
+  const designs: Designs = { overall: changed(overall), classes: new Map() };
+  for (const [name, design] of classes) {
+    yield;
+    designs.classes.set(name, changed(design));
+  }
+  return designs;
 }

@@ -66,6 +66,11 @@ export class Cases<It extends DrawnCase = GoldCase> {
     return table === this.table ? this : new Cases(table, this.rows);
   }
 
+  /** The same cases, to be counted only by stratum and gold. No judge's key is empty. */
+  forGold() {
+    return this.forJudge("");
+  }
+
   kindCounts(): KindCount<It>[] {
     if (this.counted) return this.counted;
     const [{ kindAt, kinds }, { rows }] = [this.table, this];

@@ -95,7 +95,7 @@ function byStratum<It extends DrawnCase>({ strata }: SampleFacts, cases: Cases<I
   return counts;
 }
 
-const hasGold = (it: Kind): it is GoldKind => it.gold !== null;
+export const hasGold = (it: Kind): it is GoldKind => it.gold !== null;
 const isSetAside = (it: Kind) => it.example || (hasGold(it) && !isSettled(it));
 
 /**

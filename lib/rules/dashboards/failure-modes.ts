@@ -80,13 +80,14 @@ export function measureFailureModes(
 }
 
 function figuresOf(working: Design, withSealed: Design, tagged: TaggedCases, tags: string[]): Figures {
-  const passes = new Tally(withSealed, () => [0, 1]).addAll(withSealed.cases, (it) => Number(!isFailure(it)));
+  const labelled = withSealed.cases.forGold();
+  const passes = new Tally(withSealed, () => [0, 1]).addAll(labelled, (it) => Number(!isFailure(it)));
   const shareWith = failureShares(working);
   return {
     passRate: shareOf(passes.samples),
-    labelled: withSealed.cases.length,
-    sealed: withSealed.cases.count(({ gold }) => !!gold.sealed),
-    failures: working.cases.count(isFailure),
+    labelled: labelled.length,
+    sealed: labelled.count(({ gold }) => !!gold.sealed),
+    failures: working.cases.forGold().count(isFailure),
     tags: tags.map((tag) => {
       const cases = tagged.get(tag)!;
       return { tag, ...shareWith((caseId) => cases.has(caseId)) };
@@ -96,9 +97,10 @@ function figuresOf(working: Design, withSealed: Design, tagged: TaggedCases, tag
 
 /** Gives the weighted share of a design's failures that pass a test. The interval allows for groups. */
 function failureShares(design: Design) {
-  const failures = design.cases.where(isFailure);
+  const own = design.cases.forGold();
+  const failures = own.where(isFailure);
   // A sample with no failure could have held one, which the interval allows for. One case of it brings it in.
-  const samples = design.cases.groupByKind((it) => it.sampleId).values();
+  const samples = own.groupByKind((it) => it.sampleId).values();
   const oneOfEach = Cases.union([...samples].map((cases) => cases.last(1)));
   return (test: (caseId: number) => boolean) => {
     const parts = failures.groupBy(({ caseId }) => test(caseId));
@@ -115,7 +117,10 @@ function rankTags({ cases, strata }: Design, tagged: TaggedCases) {
   const weighed = weighSamples([...strata.values()].map((own) => ({ strata: own.filter((it) => it.labelled) })));
   const ofStratum = new Map(weighed.flat().map(({ stratum, weight }) => [stratum, weight]));
   const weights = new Map(
-    cases.where(isFailure).map((it) => [it.caseId, ofStratum.get(strata.get(it.sampleId)![it.stratum]!)]),
+    cases
+      .forGold()
+      .where(isFailure)
+      .map((it) => [it.caseId, ofStratum.get(strata.get(it.sampleId)![it.stratum]!)]),
   );
   const ranked = [...tagged]
     .map(([tag, ids]) => ({ tag, cases: ids.size, weight: sum([...ids], (id) => weights.get(id) ?? 0) }))

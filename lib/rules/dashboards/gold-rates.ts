@@ -35,8 +35,9 @@ export function shareOf(samples: Tallied): Interval {
   return { estimate, lower, upper };
 }
 
-/** `pairs` is any part of what `judgedGold` gave. */
-export function goldRates(design: Design, pairs: Cases, judge: string): GoldRates {
+/** `cases` is any part of what `judgedGold` gave. */
+export function goldRates(design: Design, cases: Cases, judge: string): GoldRates {
+  const pairs = cases.forJudge(judge);
   const goldFails = pairs.count(({ gold }) => gold.state === "fail");
   return {
     goldFails,

@@ -19,7 +19,7 @@ type TrendOptions = { judge: string; slice: Slice; range: Span | null; recentFro
 /** It reads the same labels as the status, so that the two cannot disagree. */
 export function goldTrend({ designs, drift }: Calibration, { judge, slice, range, recentFrom }: TrendOptions) {
   const whole = designOfClass(designs, slice.class);
-  const design = { ...whole, cases: settledIn(whole.cases, slice, [judge]) };
+  const design = { ...whole, cases: settledIn(whole.cases, slice, [judge]).forJudge(judge) };
   const working = design.cases.where(isWorking);
   const period = (mayTotalSealed(slice) ? design.cases : working).between(drift.periodAfter);
   // Once an alarm has cleared, what came before it no longer describes the judge.

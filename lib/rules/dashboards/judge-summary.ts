@@ -4,7 +4,7 @@ import { workingGold } from "../calibration/calibrate";
 import { dayOf, type CalibrationData } from "../calibration/calibration-data";
 import { endOfDay } from "../calibration/cases";
 import { ageInDays, staleStanding } from "../calibration/status";
-import { goldRates, judgedGold } from "./gold-rates";
+import { goldRates, settledIn } from "./gold-rates";
 
 const MOST_POINTS = 8;
 const LEAST_PAIRS = 30;
@@ -13,8 +13,8 @@ const rounded = (share: number | null) => (share === null ? null : Number(share.
 
 /** A judge's two rates over runs of whole days, each with about as many of the working labels. */
 export function smallTrend(data: CalibrationData, judge: string): SmallTrend {
-  const design = judgedGold(workingGold(data), {}, [judge]);
-  const { cases } = design;
+  const design = workingGold(data).overall;
+  const cases = settledIn(design.cases.forJudge(judge), {}, [judge]);
   const points = Math.min(MOST_POINTS, Math.ceil(cases.length / LEAST_PAIRS));
   const lastOf = (point: number) => cases.at(Math.ceil(((point + 1) * cases.length) / points) - 1)!;
   const days = [...new Set(Array.from({ length: points }, (_, point) => dayOf(lastOf(point).order)))];

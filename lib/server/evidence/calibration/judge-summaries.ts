@@ -38,12 +38,18 @@ async function readStamps(db: Tx, tasks: Task[]) {
       FROM drift_alarms a JOIN evaluators e ON e.id = a.evaluator_id GROUP BY 1) a USING (task_id)
     WHERE r.task_id = ANY(${idsOf(tasks)})`;
   const revisions = new Map(rows.map(({ id, revisions }) => [id, revisions]));
-  return ({ id, state, evaluators }: Task) => {
-    const histories = evaluators.map(
-      (it) => `${it.id} ${it.configDigest} ${it.importId} ${it.olderLabelsFresh} ${it.trustedAt?.getTime()}`,
-    );
-    return [RULES_VERSION, revisions.get(id), state.policyVersion, state.declaration.version, ...histories].join();
-  };
+  return (task: Task) =>
+    `${RULES_VERSION},${revisions.get(task.id) ?? ""},${entry(ownStamps, task, () => ownStamp(task))}`;
+}
+
+/** A listed task stays the same object until it changes. */
+const ownStamps = new WeakMap<Task, string>();
+
+function ownStamp({ state, evaluators }: Task) {
+  const histories = evaluators.map(
+    (it) => `${it.id} ${it.configDigest} ${it.importId} ${it.olderLabelsFresh} ${it.trustedAt?.getTime()}`,
+  );
+  return [state.policyVersion, state.declaration.version, ...histories].join();
 }
 
 /** `cases` is the number that the task had before this call. */

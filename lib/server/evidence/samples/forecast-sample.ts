@@ -30,7 +30,7 @@ export const forecastSample = taskOperation("read", async (context, query: Forec
   const judges = (await calibrateJudges(db, task, now))
     .filter(({ judge }) => judge.property === property)
     .map(({ judge: { id, key }, calibration }) => {
-      const pairs = settledIn(design.cases.between(calibration.drift.periodAfter), {}, [key]);
+      const pairs = settledIn(design.cases.forJudge(key).between(calibration.drift.periodAfter), {}, [key]);
       const tallies = byRate((rate) => hitTally(design, key, rate).addAll(pairs, (it) => hitOf(it, key, rate)).samples);
       const rates = byRate((rate) => rateOf(tallies[rate]));
       const skill = { key, ...byRate((rate) => (isKnown(rates[rate]) ? rates[rate].estimate! : ASSUMED_SKILL)) };
@@ -65,7 +65,7 @@ export const forecastSample = taskOperation("read", async (context, query: Forec
 
 /** From gold if there is enough, else from what the judges say. */
 async function likelyFailRate({ db }: TaskContext, design: Design, judgeIds: number[], name: string | undefined) {
-  const gold = rateOf(goldTally(design, design.cases.where(isSettled), "fail"));
+  const gold = rateOf(goldTally(design, design.cases.forGold().where(isSettled), "fail"));
   const verdicts = isKnown(gold) ? [] : await sumVerdicts(db, judgeIds, { class: name });
   const decided = sum(verdicts, ({ pass, fail }) => pass + fail);
   const rate = isKnown(gold)

@@ -255,6 +255,7 @@ describe("classes", () => {
     expect(refused.error.message).toMatch(
       /^\/cases\/2\/class: A task may have 1,000 classes, and .c1000. would be one more/,
     );
+    expect((await owner.get(path)).caseCount).toBe(999);
     expect((await send(inClasses(999, 1_000))).body.created).toBe(1);
 
     const raised = vi.spyOn(LIMITS, "classesPerTask", "get").mockReturnValue(2_000);
@@ -262,6 +263,8 @@ describe("classes", () => {
     raised.mockRestore();
     expect((await send([aCase("again", {}, { class: "c1099" }), aCase("none")])).body.created).toBe(2);
     expect((await send(inClasses(1_100, 1_101))).status).toBe(422);
+    const { classes } = await owner.get(`${path}/review/classes`);
+    expect([classes.length, classes.some((it) => it.class === "c1099")]).toEqual([1_000, true]);
   });
 
   test("an import's check names the column and the row, however far apart the classes are, and stores nothing", async () => {

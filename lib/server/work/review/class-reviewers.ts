@@ -1,3 +1,4 @@
+import { LIMITS } from "@/lib/common/limits";
 import { invalid, quote } from "@/lib/common/problem";
 import { refuseIfChanged } from "@/lib/common/stale-version";
 import type { Was } from "@/lib/schemas/common";
@@ -16,7 +17,10 @@ async function classReviewers({ db, task }: TaskContext): Promise<ClassReviewers
     where: { taskId: task.id, userId: { in: reviewers.map((it) => it.id) } },
     orderBy: { userId: "asc" },
   });
-  const seen = await db.orm.caseDay.groupBy({ by: ["class"], where: { taskId: task.id, class: { not: "" } } });
+  // Only a task from before the limit has more.
+  const seen = await db.query<{ class: string }[]>`
+    SELECT class FROM case_days WHERE task_id = ${task.id} AND class <> ''
+    GROUP BY class ORDER BY sum(cases) DESC, class LIMIT ${LIMITS.classesPerTask}`;
   const classes = [...new Set([...seen, ...rows].map((it) => it.class))].sort();
   const assigned = (name: string) => rows.filter((row) => row.class === name).map(({ userId }) => userId);
   return { reviewers, classes: classes.map((name) => ({ class: name, reviewers: assigned(name) })) };
