@@ -26,8 +26,13 @@ export async function* parquetRows(source: Source, { columns = [] }: ReadOptions
     return { names, ...cellReaders(metadata, names) };
   });
   let row = 0;
-  for (const group of metadata.row_groups) {
-    const file = await loadGroup(source, group, names);
+  const groups = metadata.row_groups;
+  let next: ReturnType<typeof loadGroup> | undefined;
+  for (const [index, group] of groups.entries()) {
+    const file = await (next ?? loadGroup(source, group, names));
+    // The next group's bytes arrive while this one's rows are stored. A fault in them is thrown when their turn comes.
+    next = columns.length && groups[index + 1] ? loadGroup(source, groups[index + 1]!, names) : undefined;
+    next?.catch(() => {});
     const count = Number(group.num_rows);
     const ends = !row && !columns.length && count > FIRST_ROWS ? [FIRST_ROWS, count] : [count];
     for (const [at, rowEnd] of count ? ends.entries() : []) {
@@ -44,8 +49,8 @@ export async function* parquetRows(source: Source, { columns = [] }: ReadOptions
         }),
       );
       for (const [place, record] of records.entries()) {
-        const cells: Cells = Object.create(null);
-        for (const [name, read] of readers) cells[name] = read(record![name]);
+        const cells = record!;
+        for (const [name, read] of readers) cells[name] = read(cells[name]);
         records[place] = null;
         // A dictionary lets a few bytes stand for one long text in any number of rows.
         if (tally.characters > LIMITS.fileBytes) throw new FileFault(UNPACKS_TOO_LARGE);
