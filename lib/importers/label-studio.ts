@@ -89,7 +89,9 @@ const isRejected = ({ last_action: action, reviews }: Cells) =>
 function readAnnotations(given: Cells[]) {
   const submitted = given.filter((it) => !it.was_cancelled && !it.skipped);
   const standing = submitted.filter((it) => !isRejected(it));
-  const named = standing.map((it, at): Cells => ({ ...it, person: personOf(it) ?? `unnamed ${at + 1}` }));
+  // One that was made from a prediction, and that no one has submitted since, is the model's word.
+  const own = standing.filter((it) => it.last_action !== "prediction");
+  const named = own.map((it, at): Cells => ({ ...it, person: personOf(it) ?? `unnamed ${at + 1}` }));
   // The project has ruled on the questions that its ground truth answers.
   const truth = answersOf(named.filter((it) => it.ground_truth === true));
   const others = answersOf(named.filter((it) => it.ground_truth !== true));
@@ -97,6 +99,7 @@ function readAnnotations(given: Cells[]) {
   const notes = [
     submitted.length < given.length && "Annotations that a person skipped were left out.",
     standing.length < submitted.length && "Annotations that were rejected in review were left out.",
+    own.length < standing.length && "Annotations that are only a copy of a model's prediction were left out.",
     open.length < others.length && "Where an annotation is marked as ground truth, the others were left out.",
   ];
   return { answers: [...truth, ...open], notes: notes.filter(Boolean) };

@@ -6,6 +6,9 @@ import { isRecord, type Cells } from "./row";
 
 const MOST = { depth: 6, names: 30, items: 50, characters: 200 };
 
+/** People come and go through a file, so a list of them is never read by the names in its first rows. */
+const PEOPLE = /annotat|rater|review|label/i;
+
 type Field = [path: string, value: unknown];
 
 /**
@@ -49,7 +52,7 @@ export class NestedFields {
   /** Whether a list has much the same few names in every row, as a list of metrics does. */
   private isNamed(path: string) {
     const { names, longest } = this.lists.get(path)!;
-    return !names.has(undefined) && names.size <= Math.min(MOST.names, 3 * longest);
+    return !PEOPLE.test(path) && !names.has(undefined) && names.size <= Math.min(MOST.names, 3 * longest);
   }
 
   /** A place in a list does not say whose answer it holds, so answers go by their item's name, or else all together. */

@@ -38,6 +38,10 @@ const BROKE = new RegExp(
   ].join("|")})`,
 );
 
+/** How a provider or the network words a failure. A grader may write the like, but then it has used tokens. */
+const PROVIDER_FAILED =
+  /^(Error: )*([\w ]{0,30}\bAPI [\w ]{0,20}error\b|[A-Z]\w+(Error|Exception)\b|fetch failed|socket hang up|(connect|read|getaddrinfo) E[A-Z_]+|[45]\d\d [A-Z{])/;
+
 /** These types word every verdict in a set way, and pass on a provider's error in the provider's own words. */
 const SET_WORDING = /^(context-|similar|answer-relevance$|model-graded-closedqa$|classifier$)/;
 const VERDICT =
@@ -121,7 +125,7 @@ export class Assertions {
           column: repeat > 1 ? `${name}.${repeat}` : name,
           value,
           reason: asText(reason),
-          score: value === "error" ? undefined : asNumber(score),
+          score: value === "error" ? undefined : readNumber(score, "."),
           technique: techniqueOf(type),
         },
       ];
@@ -151,6 +155,7 @@ export class Assertions {
     const suspect = type !== plain(type) || (component.pass === false && !asNumber(component.score));
     if (!suspect) return reason.startsWith("Some grading calls failed");
     if (BROKE.test(reason)) return true;
+    if (techniqueOf(type) !== "deterministic" && !tokensOf(component) && PROVIDER_FAILED.test(reason)) return true;
     const { setWording, countsTokens } = this.useOf(type);
     if (SET_WORDING.test(plain(type))) return !VERDICT.test(reason) && (setWording || SOUNDS_BROKEN.test(reason));
     // Its verdicts are in the grader's own words, but a grader that never answered used no tokens.

@@ -34,6 +34,10 @@ describe("promptfoo", () => {
     ["similar", "Embedding not found", "error"],
     ["llm-rubric", "API call error: fetch failed", "error"],
     ["llm-rubric", "No output is given for the second question.", "fail"],
+    ["factuality", "Bedrock API invoke model error: ThrottlingException", "error"],
+    ["llm-rubric", "TypeError: fetch failed", "error"],
+    ["g-eval", "429 Too Many Requests", "error"],
+    ["python", "ValueError: the output has no date", "fail"],
     ["javascript", "Custom function threw error: x is not defined", "error"],
     ["webhook", "Webhook error: 502", "error"],
     ["contains", 'Expected output to contain "API error"', "fail"],
@@ -124,6 +128,7 @@ describe("Label Studio", () => {
     ],
     ["ground truth", [said(1, "pass"), said(2, "fail", { ground_truth: true })], ["fail"]],
     ["rejected", [said(1, "pass", { reviews: reviews(false, true) }), said(2, "fail")], ["fail"]],
+    ["a copied prediction", [said(1, "pass", { last_action: "prediction" }), said(2, "fail")], ["fail"]],
     ["rejected, then accepted", [said(1, "pass", { reviews: reviews(true, false) })], ["pass"]],
     ["rejected, then mended", [said(1, "pass", { reviews: reviews(false), last_action: "updated" })], ["pass"]],
   ])("%s", async (_, annotations, verdicts) => {

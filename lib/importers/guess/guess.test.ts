@@ -55,6 +55,15 @@ test.each([
       ["word:Bewertung:schlecht", "Fail"],
     ],
   ],
+  [
+    "thumbs under a name for notes",
+    { judge, feedback: said(PEOPLE, "up", "down") },
+    [
+      ["who:feedback", "People"],
+      ["word:feedback:up", "Pass"],
+      ["word:feedback:down", "Fail"],
+    ],
+  ],
   ["two inputs", { prompt: each(() => "You are a helpful assistant."), judge, human }, [["texts", "Yes"]]],
   ["a bare label", { judge, label: human }, [["who:label", "People"]]],
   ["yes for bad", { judge: said(JUDGE, "no", "yes"), human }, [["failure:judge", "No"]]],

@@ -39,8 +39,10 @@ export function unnamedAnswerTest({ columns, mapping }: Asking) {
 }
 
 /** Each row's word or, for numbers, whether it lies above their mean. An empty cell is a side too, as beside an x. */
-function sidesOf({ name, nested, range, meanLength, cells }: ColumnProfile): unknown[] {
-  if (nested || meanLength >= 40 || hints(name, "reason") || (range && hints(name, "incidental"))) return [];
+function sidesOf({ name, nested, range, meanLength, filled, cells }: ColumnProfile): unknown[] {
+  // Notes are often written only on failures.
+  const isNotes = hints(name, "reason") && filled < 0.9 * cells.length;
+  if (nested || meanLength >= 40 || isNotes || (range && hints(name, "incidental"))) return [];
   if (!range) return cells;
   const numbers = cells.flatMap((cell) => numberIn(cell) ?? []);
   const mean = numbers.reduce((sum, it) => sum + it, 0) / numbers.length;
