@@ -115,7 +115,8 @@ function* layoutsIn(value: Outline, path: string[], matches: Matches): Generator
     // A list of runs, each with its own list of rows.
     for (const [key, inner] of Object.entries(first)) {
       const names = Array.isArray(inner) && isRecord(inner[0]) ? Object.keys(inner[0]) : [];
-      if (matches(names) > 1 && matches(own.names) < 2) yield { kind: "list", path: [...path, EACH, key], names };
+      const texts = names.filter((name) => !USUAL_NAMES.id.includes(looseName(name)));
+      if (matches(texts) > 1 && matches(own.names) < 2) yield { kind: "list", path: [...path, EACH, key], names };
     }
   } else if (Array.isArray(first) && path.length) yield { kind: "list", path, names: first.map(String) };
   const fields = [...(value.fields ?? [])];

@@ -213,7 +213,9 @@ test.each([
 });
 
 test("a judge among a Label Studio task's data is asked about", async () => {
-  const annotations = (at) => [{ result: [{ from_name: "ok", value: { choices: [human[at]] } }] }];
+  const annotations = (at) => [
+    { id: at, prediction: {}, result: [{ from_name: "ok", value: { choices: [human[at]] } }] },
+  ];
   const content = JSON.stringify(
     each((at) => ({ id: at, data: { ...caseAt(at), judge: judge[at] }, annotations: annotations(at) })),
   );
