@@ -46,7 +46,9 @@ test("an owner goes from the overview to a drift, its cases and the sample that 
 
   await card(page, "Waiting for you").getByRole("link", { name: "See what changed" }).click();
   const headline = card(page, "What changed for Quality judge old");
-  await expect(headline).toContainText("it catches 50% (27 to 73) of failures, against 83% (70 to 93) before");
+  await expect(headline).toContainText(
+    "it catches 50% (27 to 73) of failures, against 100% (91 to 100) before the fall",
+  );
   await expect(card(page, "True pass rate")).toContainText(/From labels.*40% \(.*\) of the work is good/);
   await expect(card(page, "Cost")).toContainText("Not reported");
   await expectAccessible(page);

@@ -40,7 +40,7 @@ test("labels kept back in the wizard measure a version made at a threshold, with
   await api.post(`${path}/verdicts`, { verdicts });
   await page.goto(`${path}/compare?a=${evaluator}&b=`);
   await expect(page.getByRole("region", { name: "Scores of Quality judge scored" })).toContainText("1.00");
-  const chart = page.getByRole("region", { name: "Thresholds of scored" });
+  const chart = page.getByRole("region", { name: "Thresholds of Quality judge scored" });
   await expect(chart.getByLabel("Passes from")).toHaveValue("2");
   await expectAccessible(page);
   await chart.getByLabel("Passes from").selectOption({ label: "2" });
