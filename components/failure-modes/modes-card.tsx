@@ -7,7 +7,8 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
 import { Menu, MenuItem } from "@/components/ui/menu";
-import { Table, type Column } from "@/components/ui/table";
+import { LongTable } from "@/components/ui/long-table";
+import type { Column } from "@/components/ui/table";
 import { formatCount, plural } from "@/lib/common/format";
 import { useCan } from "@/lib/queries/me";
 import type { Rate } from "@/lib/schemas/common";
@@ -74,7 +75,12 @@ export function ModesCard({ view, actions }: { view: View; actions?: ReactNode }
       ),
   };
   const table = (label: string, rows: Row[], columns: Column<Row>[]) => (
-    <Table label={label} rows={rows} rowKey={(row) => row.href} columns={mayEdit ? [...columns, buttons] : columns} />
+    <LongTable
+      label={label}
+      rows={rows}
+      rowKey={(row) => row.href}
+      columns={mayEdit ? [...columns, buttons] : columns}
+    />
   );
 
   return (

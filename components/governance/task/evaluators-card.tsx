@@ -4,7 +4,8 @@ import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
 import { StatusBadge } from "@/components/ui/status-badge";
-import { Table, type Column } from "@/components/ui/table";
+import { LongTable } from "@/components/ui/long-table";
+import type { Column } from "@/components/ui/table";
 import { groupBy } from "@/lib/common/collections";
 import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatList, formatMoney, formatPercent, humanize } from "@/lib/common/format";
@@ -105,11 +106,11 @@ export function EvaluatorsCard({ task, governance: { state, evaluators } }: { ta
         title="Who can stop an action"
         description={`A judge gains that authority only by a handoff.${guarded}`}
       >
-        <Table label="Evaluators" columns={columns} rows={rows} rowKey={({ key }) => key} />
+        <LongTable label="Evaluators" columns={columns} rows={rows} rowKey={({ key }) => key} />
       </Card>
       <Fold title="Details" hint="How each evaluator is declared">
         <Card flush>
-          <Table label="As declared" columns={DETAILS} rows={rows} rowKey={({ key }) => key} />
+          <LongTable label="As declared" columns={DETAILS} rows={rows} rowKey={({ key }) => key} />
         </Card>
       </Fold>
     </div>
