@@ -1,3 +1,4 @@
+import { giveWay } from "@/lib/common/give-way";
 import { Prisma, type Tx } from "@/lib/server/platform/db";
 import { arrayOf } from "@/lib/server/platform/db/unnest";
 import { queryNumbers, type Selection } from "./filter-cases";
@@ -25,6 +26,7 @@ export async function* scanCases(db: Tx, selection: Selection, cursor?: number):
   const next = await candidates(db, selection, cursor);
   let scanned = 0;
   for (let size = MIN_STEP; ;) {
+    await giveWay();
     let started = performance.now();
     const step = await next(size);
     const last = step.length < size ? null : step.at(-1)!;
