@@ -8,6 +8,7 @@ const judge = (version, status, more = {}) => ({
   authority: "advisory",
   suspended: false,
   classesBelow: [],
+  canDraw: true,
   ...more,
 });
 const blocking = (status, more = {}) => judge("old", status, { authority: "blocking", ...more });
@@ -27,6 +28,7 @@ test.each([
   [{}, "Give it a judge", "/tasks/t/evaluators"],
   [{ graders: [judge("a", "inconclusive")], disputed: 2 }, "Rule on 2 disputes", "/tasks/t/agreement"],
   [{ graders: [judge("a", "below"), judge("b", "stale")] }, "Sample more cases to label", "/tasks/t/samples?draw=1"],
+  [{ graders: [judge("a", "inconclusive", { canDraw: false })] }, "Bring in more cases to label", "/import?task=t"],
   [{ graders: [judge("a", "below")] }, "See what Tone judge a gets wrong", "/tasks/t/judges/tone%3Allm_judge%3Aa"],
   [{ graders: [judge("a", "meets", { classesBelow: ["long"] })] }, "See what Tone judge a gets wrong"],
   [{ graders: [judge("a", "below"), judge("b", "meets")] }, "Propose a handoff to Tone judge b", "/tasks/t/governance"],

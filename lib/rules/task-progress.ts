@@ -6,7 +6,7 @@ import { rankOf } from "./task-state";
 
 type Judge = Pick<
   HomeTask["graders"][number],
-  "key" | "property" | "status" | "authority" | "suspended" | "classesBelow"
+  "key" | "property" | "status" | "authority" | "suspended" | "classesBelow" | "canDraw"
 >;
 
 export type ProgressFacts = Pick<HomeTask, "task" | "status" | "position" | "caseCount" | "queued" | "disputed"> & {
@@ -84,7 +84,7 @@ function nextStep(facts: ProgressFacts): NextStep {
 }
 
 /** Work that already waits comes before drawing more. */
-function getLabels({ task, queued, disputed, hasGold }: ProgressFacts): NextStep {
+function getLabels({ task, queued, disputed, hasGold, graders }: ProgressFacts): NextStep {
   if (queued) {
     return {
       text: `Label ${plural(queued, "queued case")}`,
@@ -95,6 +95,8 @@ function getLabels({ task, queued, disputed, hasGold }: ProgressFacts): NextStep
   if (disputed) {
     return { text: `Rule on ${plural(disputed, "dispute")}`, href: taskPath(task, "agreement"), role: "owner" };
   }
+  if (graders.length && !graders.some(({ canDraw }) => canDraw))
+    return { text: "Bring in more cases to label", href: withQuery("/import", { task }), role: "owner" };
   return {
     text: hasGold ? "Sample more cases to label" : "Sample cases for people to label",
     href: withQuery(taskPath(task, "samples"), { draw: 1 }),

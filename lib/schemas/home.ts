@@ -19,6 +19,7 @@ export const homeTaskSchema = taskSummarySchema.extend({
         authority: evaluatorSchema.shape.authority,
         suspended: z.boolean(),
         classesBelow: z.array(z.string()),
+        canDraw: z.boolean().describe("False once every case has been drawn"),
       }),
   ),
 });

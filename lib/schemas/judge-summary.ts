@@ -20,6 +20,7 @@ const judgeSummarySchema = calibrationFiguresSchema
     asOf: z.number().nullable(),
     expiresAt: z.number().nullable(),
     alarmStands: z.boolean(),
+    canDraw: z.boolean(),
     classesBelow: z.array(z.string()),
     trend: smallTrendSchema,
   });

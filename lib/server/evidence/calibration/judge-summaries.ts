@@ -71,6 +71,7 @@ async function summarise({ db, now }: Reader, task: Task, cases: number): Promis
         expiresAt: standing.expiresAt,
         asOf: overall.asOf,
         alarmStands,
+        canDraw,
         tpr: toRate(overall.tpr),
         tnr: toRate(overall.tnr),
         counts: overall.counts,

@@ -34,6 +34,7 @@ export const toHomeJudge = ({ judge, suspended, summary, standing }: ListedJudge
   tnr: summary.tnr,
   suspended,
   classesBelow: summary.classesBelow,
+  canDraw: summary.canDraw,
 });
 
 /** The cases that wait for a label, and for a ruling, in each of these tasks. */
