@@ -50,6 +50,23 @@ describe("an Idempotency-Key", () => {
     expect((await declare()).body.version).toBe(1);
   });
 
+  test("after the database is lost at a commit, acts again only where that is harmless", async () => {
+    const admin = await app.person(["admin", "owner"]);
+    async function cutAtCommit(send) {
+      const { transaction } = app.db;
+      const cut = vi.spyOn(app.db, "transaction").mockImplementation(async (work) => {
+        await transaction(work);
+        throw new Error("Connection terminated unexpectedly");
+      });
+      expect((await send().finally(() => cut.mockRestore())).status).toBe(503);
+      return send();
+    }
+    const added = await cutAtCommit(() => admin.try.post("/keys", newKey("cut"), keyed("d1")));
+    expect([added.error?.code, await keysNamed("cut")]).toEqual(["outcome_unknown", 1]);
+    const declared = await cutAtCommit(() => admin.try.post("/tasks", starterDeclaration("cut", "tone"), keyed("d2")));
+    expect(declared.body.version).toBe(1);
+  });
+
   test("knows an upload by the bytes of all its files", async () => {
     const owner = await app.person("owner");
     const send = (rows) => {
@@ -110,6 +127,18 @@ test("a read ends when its caller goes, and others go on", async () => {
   await vi.waitFor(async () =>
     expect(await processMetrics().registry.metrics()).toContain('route="GET /tasks/{task}/cases",status="499"} 1'),
   );
+});
+
+test.each([
+  ["has no socket", { code: "ENOENT", syscall: "connect" }, 503],
+  ["is on a network that is down", { code: "ENETUNREACH" }, 503],
+  ["has become read-only", { code: "25006" }, 503],
+  ["is well, but a file is missing", { code: "ENOENT", syscall: "open" }, 500],
+])("when the database %s, an exporter gets the status for it", async (_, fault, status) => {
+  const [{ path }, key] = [await newTask(await app.person("owner")), await app.key("pipeline")];
+  const failing = vi.spyOn(app.db, "transaction").mockRejectedValue(Object.assign(new Error("No."), fault));
+  onTestFinished(() => failing.mockRestore());
+  expect((await key.try.post(`${path}/otlp/v1/traces`, { resourceSpans: [] })).status).toBe(status);
 });
 
 test("on a full disk an exporter gets a status that it retries, and other callers 507", async () => {

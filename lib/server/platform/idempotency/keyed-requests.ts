@@ -4,6 +4,7 @@ import { z } from "zod";
 import { conflict, invalid, Problem } from "@/lib/common/problem";
 import { addDays } from "@/lib/common/time";
 import type { Tx } from "@/lib/server/platform/db";
+import { outageOf } from "@/lib/server/platform/db/outage";
 import { defineJob, noPayload } from "@/lib/server/platform/jobs/define-job";
 import { log } from "@/lib/server/platform/log/log";
 import { decrypt, deriveKey, encrypt } from "@/lib/server/platform/secret/cipher";
@@ -26,7 +27,8 @@ const firstTrySchema = z.object({ fingerprint: z.string(), answer: z.string().nu
 
 /**
  * Acts, unless a request with this key has acted within a day; then it gives that one's answer. A repeat that arrives
- * meanwhile, at any process, waits for it. A request that fails has changed nothing, and leaves its key free.
+ * meanwhile, at any process, waits for it. A request that fails has changed nothing, and leaves its key free, unless
+ * it lost the database: its commit may then have gone through unanswered.
  *
  * An answer may hold a secret that is shown once. So it is encrypted under the sender's key, which is never stored.
  */
@@ -44,10 +46,13 @@ export async function actOnce(db: Tx, now: Date, request: KeyedRequest, act: () 
 
   const warn = (err: unknown) => log.warn({ err }, "could not update a keyed request");
   const beat = () => db.execute`UPDATE keyed_requests SET alive_at = now() WHERE id = ${id} AND claim = ${mine.claim}`;
+  const markDead = () => db.orm.keyedRequest.updateMany({ where: mine, data: { aliveAt: new Date(0) } });
   const heartbeat = setInterval(() => void beat().catch(warn), HEARTBEAT_MS);
   try {
     const answer = await act().catch(async (error: unknown) => {
-      await db.orm.keyedRequest.deleteMany({ where: mine }).catch(warn);
+      const mayHaveActed = !request.repeatable && outageOf(error) === "database-away";
+      clearInterval(heartbeat);
+      await (mayHaveActed ? markDead() : db.orm.keyedRequest.deleteMany({ where: mine })).catch(warn);
       throw error;
     });
     const firstTry = JSON.stringify({ fingerprint: await request.fingerprint(), answer });
@@ -70,7 +75,7 @@ async function claimOrAwait(db: Tx, now: Date, { id, claim }: { id: string; clai
       FROM keyed_requests WHERE id = ${id}`;
     if (first?.sealed) return first.sealed;
     if (first?.dead && !repeatable) {
-      const message = "The server stopped while it was doing this. See whether it was done before you ask again.";
+      const message = "The server was cut off while it was doing this. See whether it was done before you ask again.";
       throw conflict("outcome_unknown", message);
     }
     await sleep(waitMs);
