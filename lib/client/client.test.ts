@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
-import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { aCase, judgeKey, newTask } from "@/test/builders";
 import { testConsole } from "@/test/console";
 import { listen } from "@/test/listen";
@@ -49,6 +49,19 @@ describe("with a console", () => {
     expect(answer).toMatchObject({ decision: "hold", expiresAt: expect.any(String) });
     expect(await client.gate(name, sent.id)).toEqual(answer);
     expect((await client.getCase(name, sent.id)).verdicts).toMatchObject([{ verdict: "pass" }]);
+  });
+
+  test("an import whose answer is lost is sent again, and is one import", async () => {
+    const { name } = await newTask(owner);
+    const reach = fetch;
+    const losing = vi.spyOn(globalThis, "fetch").mockImplementationOnce(async (...request) => {
+      await reach(...request);
+      throw new TypeError("fetch failed");
+    });
+    onTestFinished(() => losing.mockRestore());
+    losing.mockImplementationOnce(reach).mockResolvedValueOnce(Response.json({ status: "done" }));
+    await client.import(new File(["q,a\n1,2\n"], "replies.csv"), { task: name, input: "q", output: "a" });
+    expect([losing.mock.calls.length, await app.db.orm.import.count({ where: { task: name } })]).toEqual([3, 1]);
   });
 
   test("a refusal carries its code, and says how much was stored before it", async () => {
@@ -112,6 +125,7 @@ describe("with a proxy that falters", () => {
   test.each([
     ["a refusal", [[403]], 1, "answered 403"],
     ["the last of its retries", [[503], [503]], 2, "answered 503"],
+    ["a wait of more than an hour", [[503, { "retry-after": "99999999999" }]], 1, "answered 503"],
     ["a page that is not the API", [[200]], 1, "did not answer as Touchstone"],
     ["a redirect", [[308, { location: "/elsewhere" }]], 1, "redirect"],
   ])("it stops at %s", async (_, answers, requests, words) => {

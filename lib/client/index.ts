@@ -188,7 +188,9 @@ export class Touchstone {
       });
       return { type: encoded.headers.get("content-type")!, content: encoded.body!.pipeThrough(counter) };
     }
-    return this.#call<Answer>("POST", path, { body });
+    // A preview stores nothing, and an import that is sent again must not become a second one.
+    const idempotencyKey = path === "/imports" ? crypto.randomUUID() : undefined;
+    return this.#call<Answer>("POST", path, { body, idempotencyKey });
   }
 }
 

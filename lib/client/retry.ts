@@ -1,10 +1,12 @@
 /** When and how long to wait before a call is tried again: for programs, the command line and the browser. */
 
 import { SERVER_BUSY } from "@/lib/common/limits";
+import { retryAfterMs } from "@/lib/common/retry-after";
 import type { TouchstoneError } from "./error";
 
 const FIRST_WAIT_MS = 250;
 const LONGEST_BACKOFF_MS = 8_000;
+const LONGEST_ASKED_MS = 60 * 60_000;
 const BUSY_PATIENCE_MS = 5 * 60_000;
 
 /** A busy server is at work on others' requests, and this one's turn will come. So it is waited for by the clock. */
@@ -17,11 +19,10 @@ export function waitAfter(tries: number, answer?: Response, longestMs = LONGEST_
   return (answer ? retryAfter(answer) : 0) + backoff;
 }
 
-/** The header holds seconds or a date. */
-function retryAfter({ headers }: Response) {
-  const value = headers.get("retry-after") ?? "";
-  return Math.max(0, /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now() || 0);
-}
+const retryAfter = ({ headers }: Response) => retryAfterMs(headers.get("retry-after"), Date.now()) ?? 0;
+
+/** Past an hour, the caller is better served by the refusal than by a call that seems to hang. */
+export const asksTooLongAWait = (answer: Response) => retryAfter(answer) > LONGEST_ASKED_MS;
 
 export function pause(ms: number, signal?: AbortSignal) {
   return new Promise<void>((resolve, reject) => {

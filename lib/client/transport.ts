@@ -1,6 +1,6 @@
 import { withQuery, type Query } from "@/lib/common/paths";
 import { TouchstoneError } from "./error";
-import { isWorthWaiting, pause, waitAfter } from "./retry";
+import { asksTooLongAWait, isWorthWaiting, pause, waitAfter } from "./retry";
 
 export interface ClientOptions {
   /** The console's address, such as https://touchstone.example.com */
@@ -21,19 +21,25 @@ export interface Call {
   query?: Query;
   /** Made anew for each try, since a stream can be sent only once. */
   body?: () => { type: string; content: BodyInit };
+  /** For a call that would otherwise act again when it is repeated. */
+  idempotencyKey?: string;
 }
 
 const RETRIED = [0, 429, 502, 503, 504];
 const LONGEST_BACKOFF_MS = 30_000;
 
+const mayPass = ({ status, code }: TouchstoneError) => RETRIED.includes(status) || code === "in_progress";
+
 /** Gives the answer to a call that succeeded. Only for calls that may be repeated with no further effect. */
-export async function send(options: ClientOptions, method: string, path: string, { query, body }: Call = {}) {
+export async function send(options: ClientOptions, method: string, path: string, call: Call = {}) {
+  const { query, body, idempotencyKey } = call;
   const { apiKey, retries = 4, onRetry, signal } = options;
   const url = new URL(withQuery(`${options.url.replace(/\/+$/, "")}/api/v1${path}`, query));
   const firstTriedAt = Date.now();
   for (let tries = 0, failures = 0; ; tries++) {
     const sent = body?.();
     const headers = new Headers({ authorization: `Bearer ${apiKey}`, ...(sent && { "content-type": sent.type }) });
+    if (idempotencyKey) headers.set("idempotency-key", idempotencyKey);
     // To be able to follow a redirect, fetch would keep a copy of the whole upload in memory.
     const init = { method, headers, signal, body: sent?.content, duplex: "half", redirect: "error" } as const;
     const answer = await fetch(url, init).catch((error: Error) => error);
@@ -42,8 +48,9 @@ export async function send(options: ClientOptions, method: string, path: string,
 
     const error = answer instanceof Response ? await refusal(answer) : unreachable(url, answer);
     const isBusy = retries > 0 && isWorthWaiting(error, firstTriedAt);
-    if (!isBusy && (failures++ >= retries || !RETRIED.includes(error.status))) throw error;
+    if (!isBusy && (failures++ >= retries || !mayPass(error))) throw error;
     const response = answer instanceof Response ? answer : undefined;
+    if (response && asksTooLongAWait(response)) throw error;
     const waitMs = isBusy ? waitAfter(tries, response) : waitAfter(failures - 1, response, LONGEST_BACKOFF_MS);
     onRetry?.(error, waitMs);
     await pause(waitMs, signal);
