@@ -46,15 +46,19 @@ const RESPONSE = {
   ],
 };
 
-/** A reasoning model on a loopback port, which uses any tool that it is offered once. The model `broken` answers 500. */
+/**
+ * A reasoning model on a loopback port, which uses any tool that it is offered once. The model `broken` answers 500,
+ * or streams an error after its first thought.
+ */
 export function openAiStandIn() {
   const address = { url: "" };
   const server = createServer(async (request, response) => {
     const body = await json(request);
     if (body.stream) {
       response.writeHead(200, { "content-type": "text/event-stream" });
+      const chunks = body.model === "broken" ? [CHUNKS[0], { error: { message: "Overloaded" } }] : CHUNKS;
       return response.end(
-        [...CHUNKS.map((it) => JSON.stringify(it)), "[DONE]"].map((it) => `data: ${it}\n\n`).join(""),
+        [...chunks.map((it) => JSON.stringify(it)), "[DONE]"].map((it) => `data: ${it}\n\n`).join(""),
       );
     }
     response.writeHead(body.model === "broken" ? 500 : 200, { "content-type": "application/json" });

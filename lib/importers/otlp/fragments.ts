@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { canonicalJson } from "@/lib/common/json";
 import { asRecord, asRecords, type Cells } from "../row";
 import { structured, withoutNulls, withoutReasoning } from "./messages";
 import { readCall, toCase, type TracedCase } from "./read-case";
@@ -57,6 +58,20 @@ export const mergeFragments = (fragments: Fragment[]): Fragment => ({
   output: fragments.flatMap(({ output }) => output),
   span: fragments.find(({ span }) => span)?.span,
 });
+
+/**
+ * Whether a piece is an exporter's retry of one that is held. Where each message comes in a request of its own, the
+ * same words after another's are a later turn, as when a user says "yes" twice. No turn follows the answer.
+ */
+export function isResent(piece: Fragment, held: Fragment[]) {
+  const text = canonicalJson(piece);
+  const at = held.findLastIndex((it) => canonicalJson(it) === text);
+  if (at < 0) return false;
+  const [turn, ...others] = asRecords(piece.input);
+  const isLoneTurn = !others.length && !piece.output.length && (turn?.role === "user" || turn?.role === "assistant");
+  const followsAnother = held.slice(at + 1).some(({ input }) => input.length);
+  return !isLoneTurn || !followsAnother || held.some(({ output }) => output.length);
+}
 
 /** True once nothing more of the call is expected. Its span gives a finish reason for each choice. */
 export function isWhole({ input, output, span }: Fragment) {

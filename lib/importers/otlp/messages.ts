@@ -60,6 +60,11 @@ export function withoutReasoning(messages: unknown): unknown {
 export const callsTool = (messages: unknown) =>
   asRecords(messages).some((it) => it.tool_calls || asRecords(it.parts).some(({ type }) => type === "tool_call"));
 
+export function saysNothing(output: unknown) {
+  const said = plain(withoutReasoning(output));
+  return said === "" || (Array.isArray(said) && !said.length);
+}
+
 /** One message with nothing but text is stored as that text, which is what checks and searches expect to read. */
 export function plain(messages: unknown) {
   if (!Array.isArray(messages) || messages.length !== 1) return messages;

@@ -1,4 +1,4 @@
-import { asRecord, FileFault, type Cells } from "../row";
+import { asRecord, asRecords, FileFault, type Cells } from "../row";
 import { flatList, structured, textPart, withoutNulls } from "./messages";
 import { attributesLike, type Dialect } from "./call";
 
@@ -17,7 +17,8 @@ export const openInference: Dialect = ({ attributes, droppedAttributes, failed }
     const messages = flatList(attributes, `llm.${name}_messages`).map(toMessage);
     if (messages.some(({ parts }) => parts.some(({ content }) => content === REDACTED))) return null;
     const value = attributes[`${name}.value`];
-    return messages.length ? messages : value === REDACTED ? null : structured(value);
+    if (messages.length) return messages;
+    return value === REDACTED ? null : kind === "LLM" ? messagesIn(structured(value)) : structured(value);
   };
   // Each field of each message is an attribute, so a long conversation passes the SDK's limit of 128.
   const input = droppedAttributes ? (asRecord(structured(attributes["input.value"])).messages ?? null) : side("input");
@@ -34,6 +35,16 @@ export const openInference: Dialect = ({ attributes, droppedAttributes, failed }
     metadata: attributesLike(attributes, /^llm\.(token_count\.|system$|provider$|finish_reason$)|^session\.id$/),
   };
 };
+
+/** Where only its messages are hidden, a span may still hold the whole request or response. */
+function messagesIn(body: unknown) {
+  const { messages, choices } = asRecord(body);
+  const answers = asRecords(choices).flatMap(({ message }) => (message ? [toAnswer(asRecord(message))] : []));
+  return Array.isArray(messages) ? messages : answers.length ? answers : body;
+}
+
+const toAnswer = ({ role, content, refusal, tool_calls }: Cells) =>
+  withoutNulls({ role, content: content ?? refusal, tool_calls });
 
 function toMessage(fields: Cells) {
   const [content, callId] = [fields["message.content"], fields["message.tool_call_id"]];

@@ -7,7 +7,7 @@ import { genAi } from "./gen-ai";
 import { openInference } from "./open-inference";
 import { pydanticAi } from "./pydantic-ai";
 import { vercelAi } from "./vercel-ai";
-import { plain, withoutReasoning } from "./messages";
+import { plain, saysNothing, withoutReasoning } from "./messages";
 import type { Observation } from "./records";
 
 /** `aliases` are the other names by which an evaluation may refer to it. */
@@ -34,8 +34,11 @@ export const usableIds = (values: unknown[]) => [
 export function readCall(seen: Observation): Call | null {
   for (const dialect of DIALECTS) {
     const call = dialect(seen);
-    if (call !== undefined)
-      return call && { ...call, responseId: seen.attributes["gen_ai.response.id"] ?? call.responseId };
+    if (call === undefined) continue;
+    if (call === null) return null;
+    // A stream that breaks before its first word leaves an empty output, which no one was given as an answer.
+    const output = seen.failed && saysNothing(call.output) ? null : call.output;
+    return { ...call, output, responseId: seen.attributes["gen_ai.response.id"] ?? call.responseId };
   }
   return null;
 }

@@ -63,7 +63,11 @@ function* fromSpan(given: Cells, origin: Origin): Generator<Observation> {
     at: end ?? start,
     related: [parent, ...links].filter((it) => it !== undefined),
     parent,
-    failed: asRecord(given.status).code === STATUS_ERROR || Boolean(attributes["error.type"]),
+    failed:
+      asRecord(given.status).code === STATUS_ERROR ||
+      Boolean(attributes["error.type"]) ||
+      // Before version 7, the Vercel AI SDK marks a stream that ends in an error in no other way.
+      attributes["ai.response.finishReason"] === "error",
     droppedAttributes: asNumber(given.droppedAttributesCount),
     latencyMs: start && end && end.getTime() - start.getTime(),
   };

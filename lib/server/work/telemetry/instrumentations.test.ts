@@ -36,7 +36,7 @@ beforeAll(async () => {
 const QUESTION = "Do you ship to Iceland?";
 const openai = createRequire(import.meta.url)("openai");
 const client = () => new openai.OpenAI({ baseURL: standIn.url, apiKey: "none", maxRetries: 0 });
-const model = () => createOpenAICompatible({ name: "stand-in", baseURL: standIn.url })("model");
+const model = (name = "model") => createOpenAICompatible({ name: "stand-in", baseURL: standIn.url })(name);
 const messages = [{ role: "user", content: QUESTION }];
 const drain = async (stream) => Readable.from(await stream).toArray();
 
@@ -118,15 +118,16 @@ function vercelCalls(ai, telemetry) {
 const withPatch = (patch) =>
   Object.fromEntries(Object.entries(OPENAI_CALLS).map(([name, call]) => [name, (sdk) => (patch(sdk), call())]));
 
+const telemetry6 = ({ tracers }) => ({ experimental_telemetry: { isEnabled: true, tracer: tracers.getTracer("app") } });
+const telemetry7 = ({ tracers }) => ({
+  telemetry: { integrations: [new OpenTelemetry({ tracer: tracers.getTracer("app") })] },
+});
+
 const INSTRUMENTATIONS = {
   OpenInference: withPatch(openInference),
   "the official OpenAI instrumentation": withPatch(official),
-  "Vercel AI SDK 6": vercelCalls(ai6, ({ tracers }) => ({
-    experimental_telemetry: { isEnabled: true, tracer: tracers.getTracer("app") },
-  })),
-  "Vercel AI SDK 7": vercelCalls(ai7, ({ tracers }) => ({
-    telemetry: { integrations: [new OpenTelemetry({ tracer: tracers.getTracer("app") })] },
-  })),
+  "Vercel AI SDK 6": vercelCalls(ai6, telemetry6),
+  "Vercel AI SDK 7": vercelCalls(ai7, telemetry7),
 };
 
 describe.each(Object.entries(INSTRUMENTATIONS))("%s", (instrumentation, calls) => {
@@ -187,4 +188,43 @@ test.each([
   expect(only.input.map(({ role, content, parts }) => ({ role, content: content ?? parts[0].content }))).toEqual(turns);
   expect(others).toEqual([]);
   expect((await sdk.report()).causes).toEqual([]);
+});
+
+test("a turn that repeats an earlier one is kept, though each message comes alone and twice", async () => {
+  const sdk = await recorder();
+  official(sdk);
+  const turns = ["yes", "Sure?", "yes", "Sure?", "yes"].map((content, at) => ({ role: at % 2 ? "assistant" : "user", content }));
+  await client().chat.completions.create({ model: "model", messages: turns });
+  await expect.poll(() => sdk.spans.length).toBe(1);
+  await sdk.deliveries["one at a time and twice, as JSON"]();
+  expect(await sdk.cases()).toMatchObject([{ input: turns, output: ANSWER }]);
+});
+
+test("with only its messages hidden, OpenInference gives the same case", async () => {
+  const sdk = await recorder();
+  openInference(sdk, { hideInputMessages: true, hideOutputMessages: true });
+  await OPENAI_CALLS.chat();
+  await expect.poll(() => sdk.spans.length).toBe(1);
+  await sdk.deliveries["together, as protobuf"]();
+  expect(await sdk.cases()).toMatchObject([{ input: QUESTION, output: ANSWER }]);
+});
+
+const brokenStream = (ai, telemetry) =>
+  ai.streamText({ model: model("broken"), prompt: QUESTION, onError() {}, ...telemetry }).consumeStream();
+
+test.each(
+  Object.entries({
+    OpenInference(sdk) {
+      openInference(sdk);
+      return drain(client().chat.completions.create({ model: "broken", messages, stream: true })).catch(() => {});
+    },
+    "Vercel AI SDK 6": (sdk) => brokenStream(ai6, telemetry6(sdk)),
+    "Vercel AI SDK 7": (sdk) => brokenStream(ai7, telemetry7(sdk)),
+  }),
+)("from %s, a stream that fails before its first word makes no case", async (_, call) => {
+  const sdk = await recorder();
+  await call(sdk);
+  await expect.poll(() => sdk.spans.some((span) => !span.parentSpanContext)).toBe(true);
+  await sdk.deliveries["together, as protobuf"]();
+  expect(await sdk.report()).toMatchObject({ cases: 0, causes: [] });
 });

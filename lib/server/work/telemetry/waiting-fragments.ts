@@ -1,7 +1,7 @@
 import { groupBy } from "@/lib/common/collections";
 import { stringifyJson } from "@/lib/common/json";
 import { LIMITS } from "@/lib/common/limits";
-import { assembleCase, fragmentSchema, isWhole, mergeFragments } from "@/lib/importers/otlp/fragments";
+import { assembleCase, fragmentSchema, isResent, isWhole, mergeFragments } from "@/lib/importers/otlp/fragments";
 import type { TracedCase } from "@/lib/importers/otlp/read-case";
 import type { Telemetry } from "@/lib/importers/otlp/read-telemetry";
 import { parseStoredText } from "@/lib/schemas/stored";
@@ -29,13 +29,11 @@ export async function joinFragments(tx: Tx, context: TaskContext, { fragments, c
   const assembled: TracedCase[] = [];
   const [whole, partial]: [string[], (Held & { hasSpan: boolean })[]] = [[], []];
   for (const { item, span, fragment } of sent) {
-    const content = stringifyJson(fragment);
-    const earlier = (held.get(span) ?? []).map((it) => it.content);
-    // The same piece again is an exporter's retry.
-    if (stored.has(span) || arriving.has(span) || earlier.includes(content)) continue;
-    const merged = mergeFragments([...earlier.map((it) => parseStoredText(fragmentSchema, it)!), fragment]);
+    const earlier = (held.get(span) ?? []).map((it) => parseStoredText(fragmentSchema, it.content)!);
+    if (stored.has(span) || arriving.has(span) || isResent(fragment, earlier)) continue;
+    const merged = mergeFragments([...earlier, fragment]);
     if (!isWhole(merged)) {
-      partial.push({ span, content, hasSpan: fragment.span !== undefined });
+      partial.push({ span, content: stringifyJson(fragment), hasSpan: fragment.span !== undefined });
       continue;
     }
     whole.push(span);
