@@ -31,6 +31,10 @@ class Console(unittest.TestCase):
             client.send_cases(TASK, [*(case(f"part-{n}") for n in range(1000)), case("last", ouput="")])
         self.assertEqual(raised.exception.status, 422)
 
+    def test_a_row_too_large_for_any_request_is_refused_as_too_large(self):
+        with self.assertRaisesRegex(TouchstoneError, "^413 too_large: .* first 1 cases are stored"):
+            client.send_cases(TASK, [case("small"), case("huge", output="x" * 60_000_000)])
+
     def test_a_data_frame_with_gaps_numpy_values_and_timestamps(self):
         frame = pd.DataFrame(
             {

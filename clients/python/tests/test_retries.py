@@ -58,6 +58,7 @@ class Retries(unittest.TestCase):
     def test_what_is_not_tried_again(self):
         for answer, code in [
             ((409, {}, b'{"error": {"code": "case_conflict", "message": "No."}}'), "case_conflict"),
+            ((503, {"Retry-After": "9" * 30}, b""), "503"),
             ((302, {"Location": "/sign-in"}, b""), "redirected"),
             ((200, {}, b"<h1>Sign in</h1>"), "unexpected"),
         ]:

@@ -14,6 +14,10 @@ LONGEST_BACKOFF = 30.0
 #: A busy server is at work on others' requests, and this one's turn will come. So it is waited for by the clock.
 BUSY_PATIENCE = 300.0
 LONGEST_BUSY_BACKOFF = 8.0
+#: Past an hour, the caller is better served by the refusal than by a call that seems to hang.
+LONGEST_ASKED = 3600
+#: The console hangs up on a longer body, and urllib then reports a broken pipe in place of the refusal.
+REQUEST_BYTES = 32 * 1024 * 1024
 
 
 class TouchstoneError(Exception):
@@ -43,6 +47,8 @@ class Transport:
 
     def call(self, method: str, path: str, body: bytes | None = None, *, wait: float = 0) -> object:
         """Only for calls that may be repeated with no further effect. `wait` is time that the console may add."""
+        if body and len(body) > REQUEST_BYTES:
+            raise TouchstoneError(413, "too_large", f"A row may hold 1 MB, and one takes {len(body):,} bytes.")
         headers = {"Authorization": f"Bearer {self.api_key}", "Content-Type": "application/json"}
         request = Request(f"{self.url}/api/v1{path}", body, headers, method=method)
         tries, failures, first_tried = 0, 0, time.monotonic()
@@ -55,6 +61,8 @@ class Transport:
                     error, asked = self._refusal(answer), seconds_in(answer.headers.get("Retry-After", ""))
             except (OSError, HTTPException) as cause:
                 error, asked = TouchstoneError(0, "unreachable", f"Cannot reach {self.url}: {cause}."), 0
+            if asked > LONGEST_ASKED:
+                raise error
             if self.retries and error.code == "server_busy" and time.monotonic() - first_tried < BUSY_PATIENCE:
                 backoff = min(FIRST_WAIT * 2**tries, LONGEST_BUSY_BACKOFF)
             elif failures < self.retries and error.status in RETRIED:

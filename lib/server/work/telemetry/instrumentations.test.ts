@@ -193,7 +193,10 @@ test.each([
 test("a turn that repeats an earlier one is kept, though each message comes alone and twice", async () => {
   const sdk = await recorder();
   official(sdk);
-  const turns = ["yes", "Sure?", "yes", "Sure?", "yes"].map((content, at) => ({ role: at % 2 ? "assistant" : "user", content }));
+  const turns = ["yes", "Sure?", "yes", "Sure?", "yes"].map((content, at) => ({
+    role: at % 2 ? "assistant" : "user",
+    content,
+  }));
   await client().chat.completions.create({ model: "model", messages: turns });
   await expect.poll(() => sdk.spans.length).toBe(1);
   await sdk.deliveries["one at a time and twice, as JSON"]();
