@@ -8,24 +8,24 @@ import { describeRanking } from "./describe-ranking";
 import { leadOver, rankJudges } from "./rank-judges";
 
 /** `rows` are `[count, gold, the judges that are wrong, fields?]`. `pasts` changes what is known of some judges. */
-function contest(keys, rows, pasts = {}) {
+function contest(keys, rows, pasts = {}, { policy = DEFAULT_POLICY, sources = undefined } = {}) {
   let id = 0;
   const drawn = rows.flatMap(([count, gold, wrong, fields]) => {
     const said = (key) => (wrong.includes(key) === (gold === "pass") ? "fail" : "pass");
     const verdicts = Object.fromEntries([...keys].map((key) => [key, said(key)]));
     return Array.from({ length: count }, () => drawnCase(++id, gold, verdicts, fields?.(id)));
   });
-  const data = { samples: [sampleFacts([{ size: 100_000, verdicts: {} }])], drawn, alarms: {} };
+  const data = { samples: [sampleFacts([{ size: 100_000, verdicts: {} }])], drawn, alarms: {}, sources };
   const judges = [...keys].map((key) => {
     const judge = { ...NEW_JUDGE, key, ...pasts[key] };
-    return { judge, calibration: calibrate(data, judge, DEFAULT_POLICY, NOW) };
+    return { judge, calibration: calibrate(data, judge, policy, NOW) };
   });
-  const ranked = rankJudges(judges, DEFAULT_POLICY, NOW);
+  const ranked = rankJudges(judges, policy, NOW);
   return ranked.map((it, at) => ({
     name: it.judge.key,
     status: it.status,
     costPerVerdictUsd: null,
-    lead: at ? leadOver(ranked[0], it, { data, policy: DEFAULT_POLICY, judges: judges.length }) : null,
+    lead: at ? leadOver(ranked[0], it, { data, policy, judges: judges.length }) : null,
   }));
 }
 
@@ -67,6 +67,18 @@ test("labels that a judge may have been tuned to win it no lead", () => {
   expect(results(contest("ab", rows, late))).toEqual(["a leads", "b untested"]);
   const [, second] = contest("ab", [...rows, ...RIGHT], late);
   expect(second.lead).toMatchObject({ result: "not-shown", cases: 300, labelsNeeded: null });
+});
+
+test.each([true, false])("nor do the cases that it was built from, with freshGold %s", (freshGold) => {
+  const built = (groups) => ({ groups: new Set(groups), readNothingElse: true, stages: [] });
+  const sources = new Map([
+    ["a", built(Array.from({ length: 20 }, (_, at) => `g${301 + at}`))],
+    ["b", built(Array.from({ length: 30 }, (_, at) => `g${1 + at}`))],
+  ]);
+  const own = (id) => ({ group: `g${id}` });
+  const rows = [...RIGHT.map((row) => [...row, own]), [20, "fail", "b", own]];
+  const [, second] = contest("ab", rows, {}, { policy: { ...DEFAULT_POLICY, freshGold }, sources });
+  expect(second.lead).toMatchObject({ result: "not-shown", cases: 270 });
 });
 
 test("of twelve equal judges, the one that comes first is seldom said to beat any", () => {

@@ -5,7 +5,7 @@ import { approves } from "@/lib/stats";
 import { designOfClass, type Calibration } from "../calibration/calibrate";
 import { isSettled, type CalibrationData, type GoldKind } from "../calibration/calibration-data";
 import type { Design } from "../calibration/design";
-import { freshFor, type JudgeHistory } from "../calibration/freshness";
+import { freshFor, notBuiltFrom, type JudgeHistory } from "../calibration/freshness";
 import { barOf, byRate, GOLD_CLASS, RATES, type RateName } from "../calibration/hits";
 import { labelsUntil } from "../calibration/labels-to-settle";
 import { statusOf } from "../calibration/status";
@@ -62,7 +62,8 @@ function sharedGold(pair: Contender[], { data, policy, class: name }: Contest): 
   let cases = design.cases.where((it) => isSettled(it) && pair.every(({ judge }) => judge.key in it.verdicts));
   for (const [at, { judge, calibration }] of pair.entries()) {
     cases = cases.between(calibration.drift.periodAfter);
-    if (policy.freshGold && designs[at] !== design) cases = cases.whereValue(freshFor(data, judge), Boolean);
+    const counts = policy.freshGold ? freshFor(data, judge) : notBuiltFrom(data, judge);
+    if (counts && designs[at] !== design) cases = cases.whereValue(counts, Boolean);
   }
   return { ...design, cases };
 }
