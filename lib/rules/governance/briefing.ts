@@ -92,6 +92,12 @@ export function consequencesOf(grounds: Grounds): string[] {
   }
 }
 
+const ON_DEPLOYMENT = {
+  active: "The task becomes active: the gate's answers are enforced.",
+  shadow: "The task goes into shadow: the gate still answers, but nothing is enforced.",
+  disabled: "The task is disabled: the gate holds every action.",
+};
+
 /** What a declaration does that its text does not say. */
 function sideEffects(grounds: Grounds): string[] {
   const [before, after] = [grounds.basis, stateAfter(grounds)];
@@ -99,7 +105,9 @@ function sideEffects(grounds: Grounds): string[] {
   const moves = after.positions.filter(
     ({ scope, position }) => !before.positions.some((it) => it.scope === scope && it.position === position),
   );
+  const { deployment } = after.declaration;
   return [
+    ...(deployment === before.declaration.deployment ? [] : [ON_DEPLOYMENT[deployment]]),
     ...moves.map(
       ({ scope, position }) =>
         `The task stands at ${positionName(position)}${inScope(scope)}. ${AT_POSITION[position]}`,

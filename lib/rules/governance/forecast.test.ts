@@ -4,6 +4,7 @@ import { figuresOf } from "../calibration/measure";
 import { advisoryEvaluator, starterDeclaration } from "../declarations";
 import { inPlainWords } from "../plain-names";
 import { applyEntry } from "../task-state";
+import { consequencesOf } from "./briefing";
 import { forecastsOf } from "./forecast";
 import { judgeShares } from "./judge-shares";
 import { whatGetsThrough } from "./what-gets-through";
@@ -175,6 +176,64 @@ describe("what gets through after a handoff", () => {
     const motion = handoff(stateAt("hotl"), [old(incumbent)], old(candidate));
     expect(said(whatGetsThrough(motion))).toMatch(/cannot be known.*Quality judge new misses 14% of failures/);
   });
+});
+
+describe("what a handoff costs", () => {
+  const cost = (motion) => whatItCosts(motion)[0];
+
+  test("a judge that was run on a stratified sample alone is not taken to fail half the traffic", () => {
+    const strata = [
+      { size: 1_000, caught: 80, alarms: 10, heldFails: 10 },
+      { size: 9_000, missed: 2, passed: 98 },
+    ];
+    // It fails 90 in 100 of the first 1,000 cases, and decides nothing on the other 10.
+    const { after } = cost(handoff(stateAt("hotl"), [incumbent], judge("new", strata))).loads;
+    expect([after.allow, after.hold, after.block]).toEqual([0.9, 0.01, 0.09].map((it) => expect.closeTo(it, 9)));
+  });
+
+  test("a class that the gate holds now is not passed off as no work", () => {
+    const { overall } = judge("old", [{ caught: 2, missed: 38, passed: 60, alarms: 0 }]);
+    const said = cost(handoff(stateAt("hotl"), [{ ...incumbent, classes: [{ class: "long", measure: overall }] }]));
+    expect(said.lead).toBe(
+      "People would decide about 20 of every 1,000 cases. Now they decide none, apart from the class “long”, which the gate holds.",
+    );
+    expect(said.loads).toBeUndefined();
+  });
+
+  test("names a gating judge that it leaves out, a missing cost and a task in shadow", () => {
+    const basis = stateAt("hotl");
+    const tone = { ...basis.declaration.evaluators.find(({ version }) => version === "old"), property: "tone" };
+    const declaration = { ...basis.declaration, evaluators: [...basis.declaration.evaluators, tone] };
+    const motion = handoff({ ...basis, declaration: { ...declaration, deployment: "shadow" } }, [incumbent], judge("new", [NEW]));
+    expect(cost(motion).notes).toEqual(
+      expect.arrayContaining([
+        "This leaves out the cases that Tone judge old would hold or block.",
+        "No cost is known for Quality judge new.",
+        "The task is in shadow, so none of this is enforced yet.",
+      ]),
+    );
+  });
+});
+
+test("going into shadow or out of it is not said to leave things as they are", () => {
+  const deployed = (deployment) => {
+    const state = stateAt("hitl", { blocking: [] });
+    return { ...state, declaration: { ...state.declaration, deployment } };
+  };
+  const brief = (from, to) => {
+    const motion = grounds(deployed(from), { kind: "declaration", declaration: { ...deployed(to).declaration, version: 2 } });
+    return [consequencesOf(motion)[1], lead(motion), whatItCosts(motion)[0].lead];
+  };
+  expect(brief("active", "shadow")).toEqual([
+    "The task goes into shadow: the gate still answers, but nothing is enforced.",
+    "The gate would stop no failure, since nothing is enforced in shadow.",
+    "People would decide no case, since none is held in shadow. Now they decide every case that no evaluator blocks.",
+  ]);
+  expect(brief("shadow", "active")).toEqual([
+    "The task becomes active: the gate's answers are enforced.",
+    "No failure would get through unless a person passes it.",
+    "People would decide every case that no evaluator blocks. Now they decide no case, since none is held in shadow.",
+  ]);
 });
 
 describe("what gets through after other motions", () => {

@@ -3,6 +3,7 @@ import type { Facts, FactsOf, Grounds, JudgeFacts } from "@/lib/schemas/motion-e
 import type { Interval } from "@/lib/stats";
 import { keyOf } from "../../schemas/evaluator-key";
 import { rateOf, type Tallied } from "../calibration/tally";
+import { isBlockingJudge } from "../evaluators";
 import type { TaskState } from "../task-state";
 import { stateAfter } from "./briefing";
 import { classStanding } from "./checks";
@@ -48,6 +49,8 @@ function known(share: Interval | undefined, guarded: boolean, atMost: boolean): 
 }
 
 export const holdsEverything = (state: TaskState, scope: string | null) => answerOn(state, scope) !== "allow";
+
+export const isInShadow = ({ declaration }: TaskState) => declaration.deployment === "shadow";
 
 export const stopsFails = (state: TaskState, scope: string | null, key: string) =>
   answerOn(state, scope, [key, "fail"]) === "block";
@@ -110,7 +113,11 @@ export function forecastsOf(grounds: Grounds): Forecast[] {
           return { ...place, property, of, ...sides((state) => (state === next || isAsNow ? through : UNKNOWN)) };
         });
       }
-      case "declaration":
+      case "declaration": {
+        const { now, after } = sides(() => UNKNOWN);
+        const endsShadow = isInShadow(basis) && !isInShadow(next);
+        return [{ ...place, property: null, now: endsShadow ? UNKNOWN : now, after }];
+      }
       case "demotion":
         return [{ ...place, property: null, ...sides(() => UNKNOWN) }];
       default:
@@ -141,6 +148,14 @@ export function mistakesOf({ facts }: Grounds, judge: JudgeFacts) {
   };
 }
 
+/** The classes that the gate holds, since a blocking judge whose figures the motion froze is below its bar there. */
+export function heldClasses(grounds: Grounds, { declaration }: TaskState): string[] {
+  const blocking = declaration.evaluators.filter(isBlockingJudge).map(keyOf);
+  const classes = judgesIn(grounds.facts).flatMap((judge) => (blocking.includes(judge.key) ? judge.classes : []));
+  const below = classes.filter(({ measure }) => classStanding(grounds, measure).status === "below");
+  return [...new Set(below.map((it) => it.class))];
+}
+
 /** The failures of one property that pass whichever of its judges stand before the action. */
 function pastJudges(grounds: Grounds, state: TaskState, scope: string | null, property: string): Through {
   const judges = judgesIn(grounds.facts);
@@ -152,10 +167,7 @@ function pastJudges(grounds: Grounds, state: TaskState, scope: string | null, pr
     const hasOtherJudge = guards.some(({ technique }) => technique !== "deterministic");
     return hasOtherJudge ? UNKNOWN : known(judgeShares(judges[0]!)?.failures, false, guards.length > 0);
   }
-  // The gate holds a class in which a blocking judge is below its bar, and so some of that judge's misses.
-  const holdsAClass = measured.some(({ classes }) =>
-    classes.some(({ measure }) => classStanding(grounds, measure).status === "below"),
-  );
+  const holdsAClass = heldClasses(grounds, state).length > 0;
   const misses = measured.flatMap((judge) => mistakesOf(grounds, judge)?.misses ?? []);
   const [fewest] = misses.sort((a, b) => a.estimate! - b.estimate!);
   return known(fewest, true, guards.length > 1 || holdsAClass);

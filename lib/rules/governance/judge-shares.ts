@@ -3,6 +3,7 @@ import { sum, type GroupSums, type Interval } from "@/lib/stats";
 import type { RateName } from "../calibration/hits";
 import type { Tallies } from "../calibration/measure";
 import { rateOf, type Tallied } from "../calibration/tally";
+import { verdictCount } from "../dashboards/verdict-rates";
 import { countOf } from "./checks";
 
 // A judge's two rates are shares of one gold class each. A governor asks about shares of all cases. These are counted
@@ -57,16 +58,42 @@ export function scaleShare({ estimate, lower, upper }: Interval, by: number): In
   return { estimate: estimate === null ? null : scale(estimate), lower: scale(lower), upper: scale(upper) };
 }
 
-/** Null where the evidence has no counts by stratum, as that of version 1 of the rules, or no failure to count. */
-export function judgeShares({ overall, uncounted }: JudgeFacts): JudgeShares | null {
-  const { tallies, undecidedIn, counts, errorRate, tpr } = overall;
-  if (!tallies || !undecidedIn || tpr.estimate === null) return null;
-  // A handoff counts a missing verdict as an error. Here that would flatter a judge, since errors are held.
+/** A handoff counts a missing verdict as an error. Here that would flatter a judge, since errors are held. */
+function unjudgedShare({ overall: { counts, errorRate }, uncounted }: JudgeFacts) {
   const errors = counts.goldFail.error + counts.goldPass.error;
-  const unjudged = errors && (errorRate.estimate ?? 0) * Math.min(1, uncounted.missingVerdicts / errors);
+  return errors && (errorRate.estimate ?? 0) * Math.min(1, uncounted.missingVerdicts / errors);
+}
+
+/** Null where the evidence has no counts by stratum, as that of version 1 of the rules, or no failure to count. */
+export function judgeShares(judge: JudgeFacts): JudgeShares | null {
+  const { tallies, undecidedIn, tpr } = judge.overall;
+  if (!tallies || !undecidedIn || tpr.estimate === null) return null;
+  const unjudged = unjudgedShare(judge);
   return {
     failures: scaleShare(shareOfAll(tallies, "tpr"), 1 / (1 - (undecidedIn.tpr.estimate ?? 0))),
     misses: scaleShare(shareOfAll(tallies, "tpr", { onlyMistakes: true }), 1 / (1 - unjudged)),
     falseAlarms: scaleShare(shareOfAll(tallies, "tnr", { onlyMistakes: true }), 1 / (1 - unjudged)),
   };
+}
+
+/** A judge with verdicts on less than this share of the sampled traffic may have been run on the drawn cases alone. */
+const NEARLY_ALL = 0.9;
+
+/**
+ * How a judge's verdicts would divide on all the traffic. A stratified sample draws far more than its share of failures,
+ * so the verdicts of a judge that has seen little else are weighted back.
+ */
+export function expectedVerdicts(judge: JudgeFacts): JudgeFacts["traffic"] {
+  const { overall, traffic } = judge;
+  const { tallies, undecidedRate } = overall;
+  const shares = judgeShares(judge);
+  if (!tallies || !shares) return traffic;
+  const covered = sum(tallies.undecided, ({ strata }) => sum(strata, ({ size }) => size));
+  if (verdictCount(traffic) >= NEARLY_ALL * covered) return traffic;
+  const unjudged = unjudgedShare(judge);
+  const decidedFailures = (shareOfAll(tallies, "tpr").estimate ?? 0) / (1 - unjudged);
+  const fail = decidedFailures - (shares.misses.estimate ?? 0) + (shares.falseAlarms.estimate ?? 0);
+  // The gate treats an error as it does an abstention.
+  const abstained = Math.max(0, (undecidedRate.estimate ?? 0) - unjudged) / (1 - unjudged);
+  return { ...traffic, pass: Math.max(0, 1 - fail - abstained), fail, abstained, error: 0 };
 }

@@ -4,7 +4,7 @@ import type { FactsOf, Grounds } from "@/lib/schemas/motion-evidence";
 import type { Interval } from "@/lib/stats";
 import { positionName, propertyName } from "../plain-names";
 import { stateAfter } from "./briefing";
-import { forecastsOf, judgesIn, mistakesOf, type Forecast, type Through } from "./forecast";
+import { forecastsOf, isInShadow, judgesIn, mistakesOf, type Forecast, type Through } from "./forecast";
 import { inScope } from "./wording";
 
 /** An answer to one of a governor's questions: a sentence to decide on, and what qualifies it. */
@@ -131,6 +131,8 @@ function ofMending({ act }: FactsOf<"mend">): Answer {
     : answer("The same as now, since this evaluator stops nothing.");
 }
 
+export const NOT_ENFORCED = "The task is in shadow, so none of this is enforced yet.";
+
 export type ThroughAnswer = Answer & { where?: string; forecast?: Forecast };
 
 /** What would get through, for every kind of motion. With several answers, `where` tells them apart. */
@@ -150,8 +152,11 @@ export function whatGetsThrough(grounds: Grounds): ThroughAnswer[] {
         "The gate does not read a suite. It decides only which workers can be approved later.",
       ),
     ];
+  const next = stateAfter(grounds);
+  if (isInShadow(next) && !isInShadow(grounds.basis))
+    return [answer("The gate would stop no failure, since nothing is enforced in shadow.")];
   const forecasts = forecastsOf(grounds);
-  const { evaluators, deployment } = stateAfter(grounds).declaration;
+  const { evaluators } = next.declaration;
   const hasProperties = new Set(evaluators.map(({ property }) => property)).size > 1;
   const hasPlaces = new Set(forecasts.map(({ scope }) => scope)).size > 1;
   return forecasts.map((forecast) => {
@@ -160,7 +165,7 @@ export function whatGetsThrough(grounds: Grounds): ThroughAnswer[] {
     const isOfProperty = property && hasProperties && after.kind === "share";
     const where = isOfProperty ? `Failures of ${propertyName(property)}` : hasPlaces ? "Cases" : "";
     const { lead, notes } = describe(grounds, forecast);
-    const shadow = deployment === "shadow" && "The task is in shadow, so none of this is enforced yet.";
+    const shadow = isInShadow(next) && NOT_ENFORCED;
     return { ...answer(lead, ...notes, shadow), where: where + (hasPlaces ? place : ""), forecast };
   });
 }

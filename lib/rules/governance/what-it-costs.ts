@@ -1,17 +1,19 @@
 import { evaluatorName } from "@/lib/common/evaluator-name";
-import { formatList, formatMoney } from "@/lib/common/format";
+import { formatList, formatMoney, plural } from "@/lib/common/format";
 import type { FactsOf, Grounds } from "@/lib/schemas/motion-evidence";
 import { sum } from "@/lib/stats";
 import { keyOf } from "../../schemas/evaluator-key";
 import { isJudge } from "../evaluators";
-import { positionName } from "../plain-names";
+import { evaluatorNames, positionName } from "../plain-names";
 import { describeSaving } from "../runner/cascade";
 import type { TaskState } from "../task-state";
 import { stateAfter } from "./briefing";
-import { holdsEverything, judgesIn, mistakesOf, placesOf, stopsFails } from "./forecast";
+import { heldClasses, holdsEverything, isInShadow, judgesIn, mistakesOf, placesOf, stopsFails } from "./forecast";
 import { positionOf } from "./gate";
 import { gateLoad, type Load } from "./gate-load";
-import { answer, per1000, rangePer1000, type Answer } from "./what-gets-through";
+import { expectedVerdicts } from "./judge-shares";
+import { guardsAt } from "./pass-rate-test";
+import { answer, NOT_ENFORCED, per1000, rangePer1000, type Answer } from "./what-gets-through";
 import { inScope } from "./wording";
 
 export type CostAnswer = Answer & { where?: string; loads?: { now: Load; after: Load } };
@@ -79,19 +81,44 @@ function ofPolicy({ basis: { policy }, facts: { change } }: Grounds<FactsOf<"pol
 
 function atTheGate(grounds: Grounds, scope: string | null): CostAnswer {
   const { basis, facts } = grounds;
-  const [next, judges] = [stateAfter(grounds), judgesIn(facts)];
+  const next = stateAfter(grounds);
+  const shadow = isInShadow(basis) && isInShadow(next) && NOT_ENFORCED;
   // A fallback, a demotion and a declaration do not freeze the verdicts of the judges that are in force.
   if (facts.kind !== "succession" && facts.kind !== "lift" && facts.kind !== "autonomy") {
-    const [now, after] = [basis, next].map((state) =>
-      holdsEverything(state, scope) ? "every case that no evaluator blocks" : "only the cases that the gate holds",
-    );
-    return answer(`People would decide ${after}${now === after ? ", as now." : `. Now they decide ${now}.`}`);
+    const [now, after] = [basis, next].map((state) => {
+      if (isInShadow(state) && !shadow) return "no case, since none is held in shadow";
+      return holdsEverything(state, scope) ? "every case that no evaluator blocks" : "only the cases that the gate holds";
+    });
+    return answer(`People would decide ${after}${now === after ? ", as now." : `. Now they decide ${now}.`}`, shadow);
   }
+  const isOfJudge = facts.kind !== "autonomy";
+  const judges = judgesIn(facts).map((it) => (isOfJudge ? { ...it, traffic: expectedVerdicts(it) } : it));
   const loads = { now: gateLoad(basis, scope, judges), after: gateLoad(next, scope, judges) };
   const [now, after] = [per1000(loads.now.hold), per1000(loads.after.hold)];
   const count = after === "0" ? "none" : after.startsWith("fewer") ? after : `about ${after}`;
-  const lead = `People would decide ${count} of every 1,000 cases, ${now === after ? "as now" : `against ${now === "0" ? "none" : now} now`}.`;
-  return { ...answer(lead, facts.kind !== "autonomy" && goodWorkBlocked(grounds, next, scope)), loads };
+  const [lead, before] = [`People would decide ${count} of every 1,000 cases`, now === "0" ? "none" : now];
+  const notes = [isOfJudge && goodWorkBlocked(grounds, next, scope), othersAtTheGate(grounds, next, scope), shadow];
+  const [apartNow, apartAfter] = [basis, next].map((state) => apartFromHeldClasses(grounds, state, scope));
+  // How many cases a held class has was not frozen, so the loads cannot be drawn.
+  if (apartNow || apartAfter) return answer(`${lead}${apartAfter}. Now they decide ${before}${apartNow}.`, ...notes);
+  return { ...answer(`${lead}, ${now === after ? "as now" : `against ${before} now`}.`, ...notes), loads };
+}
+
+const MOST_NAMED = 3;
+
+function apartFromHeldClasses(grounds: Grounds, state: TaskState, scope: string | null) {
+  const names = holdsEverything(state, scope) ? [] : heldClasses(grounds, state).map((name) => `“${name}”`);
+  if (!names.length) return "";
+  const named = `the ${names.length > 1 ? "classes" : "class"} ${formatList(names)}`;
+  return `, apart from ${names.length > MOST_NAMED ? plural(names.length, "class", "classes") : named}, which the gate holds`;
+}
+
+/** The loads take every evaluator whose verdicts the motion did not freeze to pass. */
+function othersAtTheGate({ facts }: Grounds, next: TaskState, scope: string | null) {
+  const counted = judgesIn(facts).map(({ key }) => key);
+  const others = guardsAt(next.declaration, positionOf(next, scope)).filter((key) => !counted.includes(key));
+  const named = others.length > MOST_NAMED ? plural(others.length, "other evaluator") : evaluatorNames(others);
+  return others.length > 0 && `This leaves out the cases that ${named} would hold or block.`;
 }
 
 function goodWorkBlocked(grounds: Grounds, next: TaskState, scope: string | null) {
@@ -114,9 +141,11 @@ function money({ facts, basis: { policy } }: Grounds): string[] {
   const costs = judges.flatMap(({ key, traffic: { costUsd } }) =>
     costUsd === null ? [] : `${formatMoney(costUsd * 1000)} with ${evaluatorName(key)}`,
   );
+  const unpriced = judges.flatMap(({ key, traffic: { costUsd } }) => (costUsd === null ? key : []));
   const saving = facts.kind === "succession" && facts.saving;
   return [
     costs.length ? `Judging 1,000 cases costs ${formatList(costs)}.` : "No verdict has reported what it cost.",
+    costs.length > 0 && unpriced.length > 0 && `No cost is known for ${evaluatorNames(unpriced)}.`,
     saving && `It ${describeSaving(saving)}.`,
     costs.length > 1 && "The replaced judge costs money for as long as it still runs.",
     policy.actionCostUsd !== null &&
