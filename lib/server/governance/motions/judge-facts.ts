@@ -6,11 +6,13 @@ import { Cases } from "@/lib/rules/calibration/cases";
 import type { Design } from "@/lib/rules/calibration/design";
 import { freshFor, notBuiltFrom } from "@/lib/rules/calibration/freshness";
 import { isBlockingJudge } from "@/lib/rules/evaluators";
+import type { Slice } from "@/lib/schemas/dashboard";
 import type { JudgeFacts } from "@/lib/schemas/motion-evidence";
 import type { TaskEvaluator } from "@/lib/server/core/tasks/find-task";
 import { hasUndrawnCases } from "@/lib/server/evidence/calibration/calibrate-judges";
 import { loadCalibrationData } from "@/lib/server/evidence/calibration/load-calibration-data";
 import { sumVerdicts } from "@/lib/server/evidence/traffic/sum-verdicts";
+import { meanCost } from "@/lib/server/work/training/saving";
 import type { TaskReader } from "./gathered";
 
 export const isGroundTruth = ({ gold }: GoldKind) => gold.groundTruth;
@@ -20,13 +22,15 @@ type Choice = {
   candidate?: TaskEvaluator;
   /** Measure on these cases alone. */
   only?: (it: GoldCase) => boolean;
+  /** Count its verdicts on this part of the traffic alone. */
+  traffic?: Slice;
 };
 
 /** A judge as a decision sees it, on ground-truth gold, by the same code as the dashboards. */
 export async function measureForDecision(
   { db, task, now }: TaskReader,
   judge: TaskEvaluator,
-  { candidate, only }: Choice = {},
+  { candidate, only, traffic = {} }: Choice = {},
 ) {
   const { policy } = task.state;
   const { key, property } = judge;
@@ -52,8 +56,8 @@ export async function measureForDecision(
   );
 
   const all = allGold(data).overall.cases;
-  const [sums] = await sumVerdicts(db, [judge.id], {});
-  const { pass = 0, fail = 0, abstained = 0, error = 0, costUsd = 0, costed = 0 } = sums ?? {};
+  const [sums] = await sumVerdicts(db, [judge.id], traffic);
+  const { pass = 0, fail = 0, abstained = 0, error = 0 } = sums ?? {};
   const inPeriod = (design: Design) => design.cases.between(drift.periodAfter);
   const cases = inPeriod(fresh.overall);
   const facts: JudgeFacts = {
@@ -69,7 +73,7 @@ export async function measureForDecision(
       missingVerdicts: missing.size && cases.filter(({ caseId }) => missing.has(caseId)).length,
       samples: fresh.overall.leftOut.length,
     },
-    traffic: { pass, fail, abstained, error, costUsd: costed ? costUsd / costed : null },
+    traffic: { pass, fail, abstained, error, costUsd: await meanCost(db, task, key) },
   };
   // Filling in verdicts makes new tables, so the cases are found again by their ids.
   const counted = [designs.overall, ...fresh.classes.values()].flatMap((it) =>

@@ -66,6 +66,15 @@ describe("promotion", () => {
     expect(await task.unmet(promotion)).toEqual(unmet);
   });
 
+  it("forecasts the gate's answers from the verdicts on the promoted worker alone", async () => {
+    const task = await governedTask(app);
+    await task.label({ passes: 60, fails: 60, fields: { worker: "old" } });
+    await task.trust();
+    await task.label({ passes: 57, fails: 3, fields: { worker: "new" } });
+    const { evidence } = await task.owner.get(`/motions/${(await task.pass(promotion)).id}`);
+    expect(evidence.facts.graders[0].traffic).toMatchObject({ pass: 57, fail: 3 });
+  });
+
   it("starts one weekly sample, and alerts while work goes on with no labels", async () => {
     const task = await governedTask(app);
     await task.label({ passes: 100 });

@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { loadTask } from "@/lib/server/core/tasks/find-task";
+import { gatherSuccession } from "@/lib/server/governance/motions/gather-succession";
 import { judgeKey, putLabels } from "@/test/builders";
 import { testConsole } from "@/test/console";
 import { governedTask } from "@/test/governance";
@@ -133,6 +135,11 @@ test("a cascade reads labels that came after its classifier, and a threshold ver
   const first = await registerThreshold(task, "strict", { of: WORDS, passAt: 0.9 });
   const then = await registerThreshold(task, "cut", { of: judgeKey("dear"), passAt: 3 });
 
+  const ranked = (await owner.get(`${path}/ranking`)).properties[0].judges.find(({ key }) => key === then);
+  const reader = { db: app.db, now: app.now, task: await loadTask(app.db, task.name) };
+  const { facts } = await gatherSuccession(reader, then, "succession");
+  expect([ranked.costPerVerdictUsd, facts.candidate.traffic.costUsd]).toEqual([0.02, 0.02].map((it) => expect.closeTo(it)));
+
   const band = { failBelow: null, passAbove: null };
   const { method, at } = await task.register("cascade", { kind: "cascade", first, then, band });
   const { report, stageCosts } = await owner.get(`${at}/training`);
@@ -166,6 +173,15 @@ test("a blocking threshold version of a classifier answers the gate at once, and
   expect(await task.gate("r1002")).toBe("block");
   const { error } = await owner.try.post(`${path}/retirements`, { evaluator: WORDS, reason: "It seems unused" });
   expect(error).toMatchObject({ code: "cannot_retire", message: expect.stringContaining("needs the verdicts") });
+
+  // The gate waits on the classifier too, so muting it does not hide that it has stopped.
+  await owner.put(`${path}/evaluators/${WORDS}/mute`);
+  const where = { key: WORDS, taskId: (await loadTask(app.db, task.name)).id };
+  await app.db.orm.runnable.updateMany({ where, data: { problem: "Its endpoint is gone." } });
+  await task.monitor();
+  expect((await owner.get(`${path}/alerts`)).alerts.filter(({ kind }) => kind === "stopped")).toMatchObject([
+    { severity: "critical", evaluator: key, title: "Quality classifier words has stopped judging", mutable: false },
+  ]);
 });
 
 test("undoing the import of a stage's verdicts takes a cascade's with them, and it follows the corrected file", async () => {
