@@ -69,4 +69,17 @@ test("a new prompt is compared with the old one, and each figure opens its cases
   await expect(page.getByText("3 labelled cases were hand-picked, and count toward no rate")).toBeVisible();
   await page.getByRole("link", { name: "3 labelled cases" }).click();
   await expect(page.getByRole("heading", { name: "3 cases" })).toBeVisible();
+
+  const early = Array.from({ length: 100 }, (_, at) => [
+    `e${at}`,
+    `question ${at}`,
+    `draft ${at}`,
+    at < 50 ? "fail" : "pass",
+  ]);
+  await importTable(api, { task, ...COLUMNS, ...GOLD }, table(["id", "input", "output", "human"], early));
+  await page.goto(`/tasks/${task}/workers?a=v2&b=v1`);
+  await comparison.getByLabel("Against").selectOption({ label: "No worker named" });
+  await expect(comparison).toContainText(
+    "v2 is better than the unnamed worker. On the same inputs it passes 88% against 50%",
+  );
 });

@@ -5,7 +5,7 @@ import type { WorkerRate, Workers } from "@/lib/schemas/workers";
 /** A task's workers as the page shows them. */
 export type WorkersLook = Workers & { task: string };
 
-export const nameOf = ({ worker }: WorkerRate) => worker ?? "No worker named";
+export const nameOf = ({ worker }: Pick<WorkerRate, "worker">) => worker ?? "No worker named";
 
 /** The cases behind a worker's figures. The case list cannot pick out those that name no worker from among others. */
 export function linksOf({ task, property, workers }: WorkersLook, it: WorkerRate) {

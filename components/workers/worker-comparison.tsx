@@ -14,35 +14,49 @@ import { casesLink } from "@/lib/queries/case-links";
 import { useApiQuery } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import { useUrlFilters } from "@/lib/queries/url";
+import { workerName } from "@/lib/rules/governance/wording";
 import type { PairedResult, WorkerComparison } from "@/lib/schemas/workers";
-import { drawHref, type WorkersLook } from "./links";
+import { drawHref, nameOf, type WorkersLook } from "./links";
 
 /** Is one worker better than another? It opens on the two newest that have labels, or else the two newest. */
 export function WorkerComparisonCard({ look: { task, property, workers } }: { look: WorkersLook }) {
-  const [asked, choose] = useUrlFilters(["a", "b"]);
+  const [asked, choose] = useUrlFilters(["a", "b", "unnamed"]);
   const names = workers.flatMap(({ worker }) => worker ?? []);
   const labelled = workers.flatMap(({ worker, labelled }) => (labelled && worker) || []);
   const likeliest = labelled.length > 1 ? [...labelled, ...names] : names;
+  const hasUnnamed = names.length < workers.length;
   const a = asked.a ?? likeliest.find((name) => name !== asked.b);
-  const b = asked.b ?? likeliest.find((name) => name !== a);
-  const query = useApiQuery("GET /tasks/{task}/workers/comparison", a && b ? { task, property, a, b } : null);
-  if (!a || !b) return null;
+  // With no b, a is compared with the cases that name no worker.
+  const b = asked.unnamed ? undefined : (asked.b ?? likeliest.find((name) => name !== a));
+  const pair = a && (b || hasUnnamed) ? { task, property, a, b } : null;
+  const query = useApiQuery("GET /tasks/{task}/workers/comparison", pair);
+  if (!a || !pair) return null;
   const newest = names[0] ?? a;
 
-  const picker = (label: string, value: string, onPick: (name: string) => void) => (
-    <Select
-      aria-label={label}
-      className="w-44"
-      options={[...new Set([...names, a, b])]}
-      value={value}
-      onChange={({ target }) => onPick(target.value)}
-    />
-  );
+  const named = [...new Set([...names, a, ...(b ? [b] : [])])];
+  const others = named.filter((name) => b || name !== a);
+  const unnamed = hasUnnamed ? [{ value: "", label: nameOf({ worker: null }) }] : [];
+  const compare = (one: string, other?: string) => choose({ a: one, b: other, unnamed: other ? null : "1" });
   return (
     <Card aria-label="Comparison">
       <div className="mb-4 flex flex-wrap items-center gap-2">
-        Is {picker("Worker", a, (name) => choose({ a: name, b: name === b ? a : b }))} better than
-        {picker("Against", b, (name) => choose({ a: name === a ? b : a, b: name }))}?
+        Is{" "}
+        <Select
+          aria-label="Worker"
+          className="w-44"
+          options={named}
+          value={a}
+          onChange={({ target: { value } }) => compare(value, value === b ? a : b)}
+        />{" "}
+        better than
+        <Select
+          aria-label="Against"
+          className="w-44"
+          options={[...others, ...unnamed]}
+          value={b ?? ""}
+          onChange={({ target: { value } }) => compare(value === a && b ? b : a, value)}
+        />
+        ?
         <span className="text-muted wrap-anywhere">
           The newest is {newest}
           {labelled.includes(newest) ? "." : ", which has no labels yet."}
@@ -93,20 +107,29 @@ const RESULTS: [PairedResult, string][] = [
 ];
 
 function Figures({ task, comparison: { property, a, b, pairs, sharedInputs, sampledInputs } }: Props) {
-  const casesOf = (own: typeof a, count: number, pairedResult?: PairedResult) =>
-    casesLink(task, { property, worker: own.worker, pairedWith: (own === a ? b : a).worker, pairedResult }, count);
-  const labelsOf = (own: typeof a) => (
-    <Link className="link" href={casesOf(own, own.labelled)}>
-      {plural(own.labelled, "label")}
-    </Link>
-  );
+  // The case list cannot pick out the cases that name no worker.
+  const casesOf = (own: typeof b, count: number, pairedResult?: PairedResult) => {
+    const [worker, pairedWith] = [own.worker, (own === a ? b : a).worker];
+    return worker && pairedWith ? casesLink(task, { property, worker, pairedWith, pairedResult }, count) : undefined;
+  };
+  const labelsOf = (own: typeof b) => {
+    const [href, labels] = [casesOf(own, own.labelled), plural(own.labelled, "label")];
+    return href ? (
+      <Link className="link" href={href}>
+        {labels}
+      </Link>
+    ) : (
+      labels
+    );
+  };
+  const called = ({ worker }: typeof b) => worker ?? workerName(null);
   return (
     <>
       <div className="mt-4 grid gap-x-8 gap-y-3 sm:grid-cols-2 xl:grid-cols-[1fr_1fr_auto]">
         {[a, b].map((own) => (
           <RateBar
             key={own.worker}
-            label={<span className="wrap-anywhere">{own.worker} passes</span>}
+            label={<span className="wrap-anywhere">{called(own)} passes</span>}
             rate={own.passRate}
             digits={1}
             href={casesOf(own, own.labelled)}
@@ -127,7 +150,7 @@ function Figures({ task, comparison: { property, a, b, pairs, sharedInputs, samp
       <p className="text-muted mt-3 text-xs wrap-anywhere">
         Both answered {plural(sharedInputs, "input")}
         {sampledInputs < sharedInputs && `, and labelled samples cover ${formatCount(sampledInputs)} of them`}. The
-        rates count each input once, and rest on {labelsOf(a)} of {a.worker} and {labelsOf(b)} of {b.worker}. The three
+        rates count each input once, and rest on {labelsOf(a)} of {a.worker} and {labelsOf(b)} of {called(b)}. The three
         counts are of the inputs where both answers have a label. Ranges are 95% intervals for one look: choose how many
         to label before you start, and do not stop as soon as one is ahead.
       </p>

@@ -32,7 +32,11 @@ export const workersSchema = z.object({
 });
 export type Workers = z.infer<typeof workersSchema>;
 
-export const workerComparisonQuerySchema = z.object({ property, a: nameSchema, b: nameSchema });
+export const workerComparisonQuerySchema = z.object({
+  property,
+  a: nameSchema,
+  b: nameSchema.optional().describe("By default the cases that name no worker"),
+});
 export type WorkerComparisonQuery = z.infer<typeof workerComparisonQuerySchema>;
 
 export const pairedResultSchema = z.enum(["better", "worse", "same"]);
@@ -56,7 +60,7 @@ export const workerComparisonSchema = z.object({
   sampledInputs: z.int().describe("Those on which a labelled sample covers both answers. The rates are of these"),
   unlabelled: z.int().describe("Cases on shared inputs that have no gold yet"),
   a: sideSchema,
-  b: sideSchema,
+  b: sideSchema.extend({ worker: workerSchema.shape.worker }),
   difference: rateSchema.describe("a less b, from -1 to 1"),
   pairs: z
     .object({ better: inputsSchema, worse: inputsSchema, same: inputsSchema })

@@ -204,7 +204,11 @@ describe("what a handoff costs", () => {
     const basis = stateAt("hotl");
     const tone = { ...basis.declaration.evaluators.find(({ version }) => version === "old"), property: "tone" };
     const declaration = { ...basis.declaration, evaluators: [...basis.declaration.evaluators, tone] };
-    const motion = handoff({ ...basis, declaration: { ...declaration, deployment: "shadow" } }, [incumbent], judge("new", [NEW]));
+    const motion = handoff(
+      { ...basis, declaration: { ...declaration, deployment: "shadow" } },
+      [incumbent],
+      judge("new", [NEW]),
+    );
     expect(cost(motion).notes).toEqual(
       expect.arrayContaining([
         "This leaves out the cases that Tone judge old would hold or block.",
@@ -221,7 +225,10 @@ test("going into shadow or out of it is not said to leave things as they are", (
     return { ...state, declaration: { ...state.declaration, deployment } };
   };
   const brief = (from, to) => {
-    const motion = grounds(deployed(from), { kind: "declaration", declaration: { ...deployed(to).declaration, version: 2 } });
+    const motion = grounds(deployed(from), {
+      kind: "declaration",
+      declaration: { ...deployed(to).declaration, version: 2 },
+    });
     return [consequencesOf(motion)[1], lead(motion), whatItCosts(motion)[0].lead];
   };
   expect(brief("active", "shadow")).toEqual([

@@ -87,7 +87,9 @@ function atTheGate(grounds: Grounds, scope: string | null): CostAnswer {
   if (facts.kind !== "succession" && facts.kind !== "lift" && facts.kind !== "autonomy") {
     const [now, after] = [basis, next].map((state) => {
       if (isInShadow(state) && !shadow) return "no case, since none is held in shadow";
-      return holdsEverything(state, scope) ? "every case that no evaluator blocks" : "only the cases that the gate holds";
+      return holdsEverything(state, scope)
+        ? "every case that no evaluator blocks"
+        : "only the cases that the gate holds";
     });
     return answer(`People would decide ${after}${now === after ? ", as now." : `. Now they decide ${now}.`}`, shadow);
   }

@@ -1,9 +1,15 @@
 import { formatCount, formatPercent, plural } from "@/lib/common/format";
 import type { WorkerComparison } from "@/lib/schemas/workers";
+import { workerName } from "../governance/wording";
 import { soughtDifference } from "./compare-workers";
 
 type Figures = Omit<WorkerComparison, "answer" | "nextStep" | "property">;
 type Described = Pick<WorkerComparison, "answer" | "nextStep">;
+
+/** Whether each has a counted label on a shared input, even one where no sample covers the other's answer. */
+type IsLabelled = Record<"a" | "b", boolean>;
+
+const nameOf = ({ worker }: Figures["b"]) => worker ?? workerName(null);
 
 /** An end of the interval that is near 0 keeps its decimal, since it decides. */
 function points(share: number) {
@@ -12,35 +18,36 @@ function points(share: number) {
 }
 
 /** Answers "is a better than b?", or says why that cannot be told yet and what would settle it. */
-export function describeComparison(figures: Figures, margin: number): Described {
+export function describeComparison(figures: Figures, margin: number, isLabelled: IsLabelled): Described {
   const { result, a, b, difference } = figures;
   const { estimate, lower, upper } = difference;
-  if (estimate === null) return whyNoEstimate(figures);
+  if (estimate === null) return whyNoEstimate(figures, isLabelled);
   const rates = `On the same inputs it passes ${formatPercent(a.passRate.estimate)} against ${formatPercent(b.passRate.estimate)}`;
   if (result === "better" || result === "worse") {
     const [least, most] = result === "better" ? [lower, upper] : [upper, lower];
     const gap = `${points(estimate)} points ${result === "better" ? "more" : "fewer"} (${points(least)} to ${points(most)})`;
-    return { answer: `${a.worker} is ${result} than ${b.worker}. ${rates}: ${gap}.`, nextStep: null };
+    return { answer: `${a.worker} is ${result} than ${nameOf(b)}. ${rates}: ${gap}.`, nextStep: null };
   }
   const range = `from ${points(lower)} points worse to ${points(upper)} better`;
   if (result === "alike") {
-    return { answer: `${a.worker} is about as good as ${b.worker}. ${rates}: ${range}.`, nextStep: null };
+    return { answer: `${a.worker} is about as good as ${nameOf(b)}. ${rates}: ${range}.`, nextStep: null };
   }
   return {
-    answer: `It cannot be told yet whether ${a.worker} is better than ${b.worker}. ${rates}, but it could be anywhere ${range}.`,
+    answer: `It cannot be told yet whether ${a.worker} is better than ${nameOf(b)}. ${rates}, but it could be anywhere ${range}.`,
     nextStep: describeLabelsNeeded(figures, margin),
   };
 }
 
-function whyNoEstimate({ a, b, sharedInputs, unlabelled }: Figures): Described {
-  const cannot = `It cannot be told yet whether ${a.worker} is better than ${b.worker}.`;
+function whyNoEstimate({ a, b, sharedInputs, unlabelled }: Figures, isLabelled: IsLabelled): Described {
+  const cannot = `It cannot be told yet whether ${a.worker} is better than ${nameOf(b)}.`;
   if (!sharedInputs) {
     return {
       answer: `${cannot} They share no input, so a gap between their rates could come from easier work.`,
-      nextStep: `Run ${a.worker} on a few hundred inputs that ${b.worker} answered, send those cases, and label a sample of them.`,
+      nextStep: `Run ${a.worker} on a few hundred inputs that ${nameOf(b)} answered, send those cases, and label a sample of them.`,
     };
   }
-  const lacking = a.labelled ? b.worker : b.labelled ? a.worker : null;
+  const [hasA, hasB] = a.labelled || b.labelled ? [a.labelled > 0, b.labelled > 0] : [isLabelled.a, isLabelled.b];
+  const lacking = hasA === hasB ? null : hasA ? nameOf(b) : a.worker;
   return {
     answer: `${cannot} They share ${plural(sharedInputs, "input")}, but no label counts on those${lacking ? ` for ${lacking}` : " yet"}.`,
     nextStep: unlabelled

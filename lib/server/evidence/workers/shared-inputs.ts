@@ -10,13 +10,14 @@ import { Prisma } from "@/lib/server/platform/db";
 /** Of each worker, this many of the newest cases are read. */
 const LATEST_CASES = 100_000;
 
-type Pair = { property: string; a: string; b: string };
+/** A `b` of null is the unnamed worker. */
+type Pair = { property: string; a: string; b: string | null };
 
 /** The inputs that two workers both answered, with the working labels of those answers. */
 export async function loadSharedInputs({ db, task }: TaskContext, data: CalibrationData, { property, a, b }: Pair) {
-  const answersOf = (worker: string) => Prisma.sql`
+  const answersOf = (worker: string | null) => Prisma.sql`
     SELECT input_digest, array_agg(id) AS ids FROM (
-      SELECT id, input_digest FROM cases WHERE task_id = ${task.id} AND worker = ${worker}
+      SELECT id, input_digest FROM cases WHERE task_id = ${task.id} AND ${worker === null ? Prisma.sql`worker IS NULL` : Prisma.sql`worker = ${worker}`}
       ORDER BY id DESC LIMIT ${LATEST_CASES}) latest GROUP BY input_digest`;
   const [{ inputs }] = await db.query<[{ inputs: string }]>`
     SELECT coalesce(json_agg(json_build_array(a.ids, b.ids)), '[]')::text AS inputs
@@ -45,5 +46,6 @@ export async function loadSharedInputs({ db, task }: TaskContext, data: Calibrat
     .filter((input) => input.a.weights.length && input.b.weights.length);
   const withGold = new Set(data.drawn.filter(({ gold }) => gold).map(({ caseId }) => caseId));
   const unlabelled = shared.flat(2).filter((id) => !withGold.has(id)).length;
-  return { design, sampled, sharedInputs: shared.length, unlabelled };
+  const hasLabel = (side: 0 | 1) => shared.some((ids) => ids[side].some((id) => labels.has(id)));
+  return { design, sampled, isLabelled: { a: hasLabel(0), b: hasLabel(1) }, sharedInputs: shared.length, unlabelled };
 }

@@ -10,17 +10,23 @@ import { chooseProperty } from "./choose-property";
 /** Is worker a better than worker b, on the inputs that both answered? */
 export const getWorkerComparison = taskOperation(
   "read",
-  async (context, { a, b, property: asked }: WorkerComparisonQuery): Promise<WorkerComparison> => {
+  async (context, { a, b: named, property: asked }: WorkerComparisonQuery): Promise<WorkerComparison> => {
     const { db, task } = context;
+    const b = named ?? null;
     if (a === b) throw invalid("same_worker", "Choose two different workers to compare.");
     for (const worker of [a, b]) {
-      if (!(await db.orm.caseDay.findFirst({ where: { taskId: task.id, worker, cases: { gt: 0 } } }))) {
-        throw invalid("unknown_worker", `No case of ${task.name} names the worker ${quote(worker)}.`);
+      if (!(await db.orm.caseDay.findFirst({ where: { taskId: task.id, worker: worker ?? "", cases: { gt: 0 } } }))) {
+        throw invalid(
+          "unknown_worker",
+          worker === null
+            ? `Every case of ${task.name} names a worker. Give the other one as b.`
+            : `No case of ${task.name} names the worker ${quote(worker)}.`,
+        );
       }
     }
     const property = await chooseProperty(context, asked);
     const data = await loadCalibrationData(db, task, property);
-    const { design, sampled, ...counts } = await loadSharedInputs(context, data, { property, a, b });
+    const { design, sampled, isLabelled, ...counts } = await loadSharedInputs(context, data, { property, a, b });
     const { margin } = task.state.policy;
     const paired = compareWorkers(design, sampled, margin);
     const figures = {
@@ -30,6 +36,6 @@ export const getWorkerComparison = taskOperation(
       a: { worker: a, ...paired.a },
       b: { worker: b, ...paired.b },
     };
-    return { property, ...describeComparison(figures, margin), ...figures };
+    return { property, ...describeComparison(figures, margin, isLabelled), ...figures };
   },
 );

@@ -88,6 +88,25 @@ test("a worker with no labels gets a judge's corrected rate, and no comparison w
   });
 });
 
+test("a worker is compared with the cases that name none", async () => {
+  const task = await judgedTask(app);
+  await task.send(5, ...answers(undefined, 0, 60, "pass"), ...answers(undefined, 60, 40, "fail"));
+  expect((await task.owner.try.get(`${task.path}/workers/comparison`)).status).toBe(422);
+  await task.labelled(1, ...answers("new", 0, 90, "pass"), ...answers("new", 90, 10, "fail"));
+  expect(await task.read("workers/comparison", { a: "new" })).toMatchObject({
+    answer: expect.stringMatching(/^new is better than the unnamed worker\. .* 90% against 60%/),
+    b: { worker: null, labelled: 100 },
+  });
+});
+
+test("where only the old worker's answers are labelled, the comparison asks for the new one's", async () => {
+  const task = await judgedTask(app);
+  await task.labelled(5, ...answers("old", 0, 40, "pass"));
+  await task.send(1, ...answers("new", 0, 40, "pass"));
+  expect((await task.read("workers/comparison", { a: "new", b: "old" })).answer).toMatch(/on those for new\.$/);
+  await expect(task.read("workers/comparison", { a: "new" })).rejects.toThrow(/Every case .* names a worker/);
+});
+
 test("sealed labels are in no worker's rate, no comparison and no step of the drift score", async () => {
   const task = await judgedTask(app);
   await task.labelled(20, ...flawless({ worker: "first" }));

@@ -28,7 +28,9 @@ export async function gatherPromotion(reader: TaskReader, to: Position, named?: 
     if (technique !== "deterministic" || authority !== "blocking") continue;
     exactChecks.push({ key, ...(await verdictsIn(reader, window.members, id)) });
   }
-  const measured = await measureBlockingJudges(reader, { traffic: { worker: worker ?? "", scope: scope ?? undefined } });
+  const measured = await measureBlockingJudges(reader, {
+    traffic: { worker: worker ?? "", scope: scope ?? undefined },
+  });
   const suite = await suiteCheck(db, task, worker, now);
   const weakened = await suiteChanges(reader);
   const automatic = task.state.declaration.promotion.execution === "automatic";

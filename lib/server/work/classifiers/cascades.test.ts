@@ -138,7 +138,9 @@ test("a cascade reads labels that came after its classifier, and a threshold ver
   const ranked = (await owner.get(`${path}/ranking`)).properties[0].judges.find(({ key }) => key === then);
   const reader = { db: app.db, now: app.now, task: await loadTask(app.db, task.name) };
   const { facts } = await gatherSuccession(reader, then, "succession");
-  expect([ranked.costPerVerdictUsd, facts.candidate.traffic.costUsd]).toEqual([0.02, 0.02].map((it) => expect.closeTo(it)));
+  expect([ranked.costPerVerdictUsd, facts.candidate.traffic.costUsd]).toEqual(
+    [0.02, 0.02].map((it) => expect.closeTo(it)),
+  );
 
   const band = { failBelow: null, passAbove: null };
   const { method, at } = await task.register("cascade", { kind: "cascade", first, then, band });
