@@ -108,6 +108,8 @@ test("another encoding, and a word far down the file, are mended without leaving
   await expect(page.getByRole("table", { name: "Preview" })).toContainText("Où est le café ?");
 
   await answer(page, "Leave it out");
+  await expect(page.getByText('"human" is empty in the first rows')).toBeVisible();
+  await answer(page, "Leave it out");
 
   await page.getByRole("button", { name: "Import the file" }).click();
   await expect(page.getByRole("table", { name: "Problems" })).toContainText('2,052judge"Tie" is not a verdict');

@@ -6,6 +6,8 @@ import type { UnusedColumns } from "./unused-columns";
 
 const isCell = ({ name, source, filled }: ColumnProfile) => source === "cell" && filled > 0 && !name.includes("[*]");
 
+const holdsTimes = ({ examples }: ColumnProfile) => examples.every((it) => /^\d{4}-\d\d-\d\d[T ][\d:.+-]+Z?$/.test(it));
+
 /** Whether a column could be an input or an output, going by what it holds. */
 export const holdsText = (it: ColumnProfile) =>
   isCell(it) &&
@@ -13,6 +15,7 @@ export const holdsText = (it: ColumnProfile) =>
   !it.nested &&
   it.meanLength >= 12 &&
   !holdsVerdicts(it) &&
+  !holdsTimes(it) &&
   !hints(it.name, "reason", "incidental", "aside");
 
 /** Codes such as T-001, which a column named "ticket" or "order" may hold. */

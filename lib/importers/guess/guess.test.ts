@@ -28,7 +28,7 @@ test.each([
   [{ "GPT-4o verdict": judge, "Expert Label": human, latency_ms: each((at) => at), cached: said(JUDGE, true, false) }],
   [{ autorater: said(JUDGE, "**Pass**", "FAIL: too vague"), annotator_1: human, annotator_2: human }],
   [{ judge: said(JUDGE, "✅", "❌"), judge_model: each(() => "large"), human: said(PEOPLE, "correct", "incorrect") }],
-  [{ judge, human, channel: said("FFFFPPPP", "email", "chat") }],
+  [{ judge, human, channel: said("FFFFPPPP", "email", "chat"), at: each((at) => `2026-03-01T10:0${at}:00Z`) }],
   [{ judge: judge.map((it) => `{"verdict": "${it}", "reason": "Seen"}`), human }],
 ])("a plain file asks nothing: %#", async (columns) => {
   const { asked, mapping } = await answerQuestions(table(columns));
