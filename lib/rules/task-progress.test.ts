@@ -9,6 +9,8 @@ const judge = (version, status, more = {}) => ({
   suspended: false,
   classesBelow: [],
   canDraw: true,
+  tpr: { estimate: 0.95 },
+  tnr: { estimate: 0.95 },
   ...more,
 });
 const blocking = (status, more = {}) => judge("old", status, { authority: "blocking", ...more });
@@ -16,7 +18,7 @@ const suspended = (status) => blocking(status, { suspended: true });
 const progress = (facts) =>
   progressOf({
     ...{ task: "t", status: "active", position: "hitl", caseCount: 100, queued: 0, disputed: 0 },
-    ...{ graders: [], hasGold: true, openMotion: null, replaced: [], ...facts },
+    ...{ graders: [], hasGold: true, openMotion: null, replaced: [], policy: { minTpr: 0.9, minTnr: 0.7 }, ...facts },
   });
 
 test.each([
@@ -34,6 +36,10 @@ test.each([
   [{ graders: [judge("a", "below"), judge("b", "meets")] }, "Propose a handoff to Tone judge b", "/tasks/t/governance"],
   [
     { graders: [judge("a", "meets"), judge("b", "meets")], replaced: ["tone:llm_judge:a"] },
+    "Propose a handoff to Tone judge b",
+  ],
+  [
+    { graders: [judge("a", "meets"), judge("b", "meets", { tpr: { estimate: 0.99 }, tnr: { estimate: 0.85 } })] },
     "Propose a handoff to Tone judge b",
   ],
   [{ graders: [blocking("meets"), judge("b", "meets")] }, "See what more autonomy takes"],

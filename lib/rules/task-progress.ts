@@ -2,15 +2,17 @@ import { evaluatorName } from "@/lib/common/evaluator-name";
 import { plural } from "@/lib/common/format";
 import { taskPath, withQuery } from "@/lib/common/paths";
 import type { HomeTask, Milestone, NextStep, Progress } from "@/lib/schemas/home";
+import type { Policy } from "@/lib/schemas/policy";
 import { rankOf } from "./task-state";
 
 type Judge = Pick<
   HomeTask["graders"][number],
-  "key" | "property" | "status" | "authority" | "suspended" | "classesBelow" | "canDraw"
+  "key" | "property" | "status" | "authority" | "suspended" | "classesBelow" | "canDraw" | "tpr" | "tnr"
 >;
 
 export type ProgressFacts = Pick<HomeTask, "task" | "status" | "position" | "caseCount" | "queued" | "disputed"> & {
   graders: Judge[];
+  policy: Pick<Policy, "minTpr" | "minTnr">;
   /** Whether people have settled any case as a pass or a fail. */
   hasGold: boolean;
   /** The oldest motion that can still be voted on. It is for others if this person proposed it, or has voted. */
@@ -63,7 +65,10 @@ function nextStep(facts: ProgressFacts): NextStep {
   if (!graders.length && position !== "autonomous") return forOwner("Give it a judge", "evaluators");
 
   const blocking = graders.filter(isBlocking);
-  const candidates = graders.filter((it) => !isBlocking(it) && isProven(it));
+  // Best first, as on the calibration page: by how far the weaker rate is over its bar.
+  const margin = ({ tpr, tnr }: Judge) =>
+    Math.min((tpr.estimate ?? 0) - facts.policy.minTpr, (tnr.estimate ?? 0) - facts.policy.minTnr);
+  const candidates = graders.filter((it) => !isBlocking(it) && isProven(it)).sort((a, b) => margin(b) - margin(a));
   const weak = blocking.find((it) => it.suspended) ?? blocking.find((it) => !isProven(it));
   if (weak) {
     if (isProven(weak)) return forOwner(`Propose to trust ${evaluatorName(weak.key)} again`, "governance");

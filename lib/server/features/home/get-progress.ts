@@ -35,10 +35,11 @@ export async function readProgress({ db, actor }: Context, tasks: Task[]) {
     orderBy: { id: "asc" },
   });
   const motions = groupBy(open, ({ taskId }) => taskId);
-  return ({ id, state }: Task, known: Omit<ProgressFacts, "hasGold" | "openMotion" | "replaced">) => {
+  return ({ id, state }: Task, known: Omit<ProgressFacts, "policy" | "hasGold" | "openMotion" | "replaced">) => {
     const motion = motions.get(id)?.find((it) => !whyStale(it, state));
     return progressOf({
       ...known,
+      policy: state.policy,
       hasGold: hasGold.has(id),
       openMotion: motion ? { id: motion.id, isForOthers: !mayStillVote(actor.id, motion) } : null,
       replaced: state.predecessors.map(({ predecessor }) => predecessor),
