@@ -42,14 +42,6 @@ export function joined(files) {
   return Buffer.concat([...parts.map(({ bytes }) => bytes), list]);
 }
 
-/** Several files as one request. */
-export function filesForm(mapping, files) {
-  const form = new FormData();
-  form.set("mapping", JSON.stringify(mapping));
-  for (const [name, content] of Object.entries(files)) form.append("file", new Blob([content as string]), name);
-  return form;
-}
-
 export const DEEPEVAL = {
   testCases: [
     {

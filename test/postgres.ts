@@ -8,7 +8,7 @@ import pg from "pg";
 import { freePort } from "./server";
 
 /** PostgreSQL's server programs, from PATH or from where Debian keeps them. */
-export function postgresPrograms(): string | undefined {
+function postgresPrograms(): string | undefined {
   const debian = "/usr/lib/postgresql";
   const versions = existsSync(debian) ? readdirSync(debian).map((version) => `${debian}/${version}/bin`) : [];
   const folders = [...(process.env.PATH ?? "").split(path.delimiter), ...versions.reverse()];

@@ -8,7 +8,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ADMIN } from "./http";
 
 export type Env = Record<string, string | undefined>;
-export type TestServer = Awaited<ReturnType<typeof startServer>>;
 
 export const BIN = path.resolve("bin/touchstone.mjs");
 

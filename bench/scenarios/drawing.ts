@@ -12,7 +12,7 @@ const CASES_A_DAY = 5;
 const JUDGES = 100;
 
 /** Two years of labelled cases, with a new worker each month and a judge that sometimes abstains. */
-export async function taskOfTwoYears(admin: Caller) {
+async function taskOfTwoYears(admin: Caller) {
   const task = unique("two_years");
   await simulated.declareSimulatedTask(admin, task);
   const numbers = Array.from({ length: DAYS * CASES_A_DAY }, (_, n) => n);
@@ -29,7 +29,7 @@ export async function taskOfTwoYears(admin: Caller) {
   return task;
 }
 
-export async function taskOfManyJudges(admin: Caller) {
+async function taskOfManyJudges(admin: Caller) {
   const task = unique("many_judges");
   const judges = Array.from({ length: JUDGES }, (_, at) =>
     advisoryEvaluator({ property: simulated.PROPERTY, technique: "llm_judge", version: `judge-${at}` }),

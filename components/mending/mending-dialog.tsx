@@ -39,7 +39,7 @@ export const Sentences = ({ items }: { items: string[] }) => (
 );
 
 /** Shows what a mending would do, and then takes a reason for it or leads to its motion. */
-export function MendingForm({ task, act, confirm, success, danger, send, onDone, leaves, otherWays }: MendingProps) {
+function MendingForm({ task, act, confirm, success, danger, send, onDone, leaves, otherWays }: MendingProps) {
   const [discardWork, setDiscardWork] = useState(false);
   const mend = useApiMutation((reason: string) => send(reason, discardWork), {
     success,

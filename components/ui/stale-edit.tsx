@@ -20,7 +20,6 @@ export function useEditBase<Subject extends { version: number } | undefined>(lat
     keepMine: () => setState({ opened, base: latest, resets }),
   };
 }
-export type EditBase<Subject extends { version: number } | undefined> = ReturnType<typeof useEditBase<Subject>>;
 
 interface StaleEditProps {
   /** What is being edited, as in "this rubric". */

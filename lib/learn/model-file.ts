@@ -3,7 +3,7 @@ import { BIAS, BUCKETS, DIMENSIONS } from "./features";
 import { SIGNALS } from "./signals";
 
 /** Names the way that text becomes features. A change to that is a new format, and stored models keep the old one. */
-export const MODEL_FORMAT = "touchstone-classifier-1";
+const MODEL_FORMAT = "touchstone-classifier-1";
 
 /** Where a model's embeddings come from. `probe` is that source's embedding of a fixed sentence. */
 export type EmbeddingSource = { endpoint: string; model: string; maxBytes: number; probe: number[] };

@@ -12,7 +12,7 @@ interface FieldSpec {
   optional?: boolean;
 }
 
-export const POLICY_FIELDS = {
+const POLICY_FIELDS = {
   bars: [
     {
       name: "minTpr",

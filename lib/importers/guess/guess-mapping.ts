@@ -14,7 +14,7 @@ const RATER = /^(annotator|rater|reviewer|labell?er|annotated by|labell?ed by|re
 
 type Judged = { verdicts: VerdictColumn[]; labels: LabelColumn[]; ignore?: string[] };
 
-export function taskNameFor(fileName: string) {
+function taskNameFor(fileName: string) {
   const stem = fileName
     .replace(/\.[^.]*(\.gz)?$/, "")
     .normalize("NFKD")

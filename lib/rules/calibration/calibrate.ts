@@ -31,7 +31,7 @@ export type Calibration = {
   measureClass(name: string): Measure;
 };
 
-export function designsOf(data: CalibrationData, choice: GoldChoice = {}): Designs {
+function designsOf(data: CalibrationData, choice: GoldChoice = {}): Designs {
   const overall = designOf(data, choice);
   const casesOf = overall.cases.groupByKind((it) => it.class);
   const sampled = new Set(data.samples.map((sample) => sample.class));

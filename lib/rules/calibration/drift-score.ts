@@ -11,7 +11,7 @@ const DROP = 0.15;
 const LEAST_THRESHOLD = 4;
 
 /** A fixed threshold would raise more false alarms the more a team labels. `labels` are those of the last 365 days. */
-export const driftThreshold = (labels: number) => Math.max(LEAST_THRESHOLD, Math.log(labels));
+const driftThreshold = (labels: number) => Math.max(LEAST_THRESHOLD, Math.log(labels));
 
 /** Until when an alarm or a demotion waits for the second read of this case; NaN if it awaits none. */
 export const CONFIRM_BY: Column = {

@@ -116,7 +116,7 @@ function firstDayProven(design: Design, cases: Cases, judge: string, policy: Pol
 }
 
 /** size/drawn, over the largest such weight in the sample. Unweighted, a stratified sample raises false alarms. */
-export function drawWeights(design: Design) {
+function drawWeights(design: Design) {
   const weights = new Map<number, number[]>();
   const ofSample = (id: number) => {
     const raw = design.strata.get(id)!.map(({ size, drawn }) => size / drawn);

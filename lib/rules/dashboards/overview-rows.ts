@@ -41,7 +41,7 @@ export const toView = ({ q, show, sort, order }: OverviewQuery) => ({
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 /** The team's own tasks come before simulated ones, however bad those look. */
-export const realFirst = <Task extends TaskTriage>(tasks: Task[]) =>
+const realFirst = <Task extends TaskTriage>(tasks: Task[]) =>
   tasks.toSorted((a, b) => Number(a.simulated) - Number(b.simulated));
 
 /**

@@ -6,10 +6,10 @@ import type { Outcome } from "@/lib/schemas/ingest";
 import type { CheckScore, StoredRound } from "@/lib/schemas/workbench";
 
 /** Each half holds at most this many failures and as many passes, which bounds what a round costs. */
-export const MOST_IN_A_CLASS = 100;
+const MOST_IN_A_CLASS = 100;
 /** With fewer failures or passes than this to check on, "better" would be chance. */
 export const FEWEST_IN_A_CLASS = 5;
-export const MISTAKES_A_ROUND = 12;
+const MISTAKES_A_ROUND = 12;
 
 type Labelled = { caseId: number; gold: "pass" | "fail"; group: string };
 

@@ -25,7 +25,7 @@ export async function countedGold({ db, task }: TaskReader, only: (it: GoldCase)
 }
 
 /** The rows of the trials that have gold. A sample may draw a trial, which still says nothing of traffic. */
-export async function labelledTrials({ db, task }: TaskReader) {
+async function labelledTrials({ db, task }: TaskReader) {
   const rows = await db.query<{ id: number }[]>`
     SELECT id FROM cases c WHERE task_id = ${task.id} AND scenario IS NOT NULL
       AND EXISTS (SELECT FROM gold WHERE case_id = c.id)`;

@@ -11,7 +11,7 @@ export const EMBEDDED_POSTGRES = "19";
 /** Long enough for a process that was just killed to be gone. */
 const LOCK_WAIT_MS = 3000;
 
-export class FolderInUse extends Error {}
+class FolderInUse extends Error {}
 
 export const layoutOf = (dataDir: string) => ({
   databaseDir: path.join(dataDir, "database"),

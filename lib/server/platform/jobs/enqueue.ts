@@ -21,7 +21,7 @@ export const LEASE_SECONDS = 30;
 export const queueEvents = new EventTarget();
 
 /** A pg-boss that runs its statements on this client, and so inside its transaction. It starts no timers. */
-export function bossOn(db: Tx): PgBoss {
+function bossOn(db: Tx): PgBoss {
   const executeSql = async (text: string, values: unknown[] = []) => ({
     rows: await db.queryText<object[]>(PREPARED.text + text, ...values),
   });

@@ -34,7 +34,7 @@ const BOUNDS = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "m
 ]);
 
 /** The body of the request, as it is sent. */
-export function chatRequest<T>({ model, system, user, schema, ...settings }: Question<T>) {
+function chatRequest<T>({ model, system, user, schema, ...settings }: Question<T>) {
   const { $schema, ...shape } = z.toJSONSchema(schema, {
     override: ({ jsonSchema }) => settings.withBounds || BOUNDS.forEach((bound) => delete jsonSchema[bound]),
   });

@@ -41,7 +41,7 @@ export const ofCases = (table: string, alias: string, caseIds: number[], column 
     LATERAL (SELECT * FROM ${Prisma.raw(table)} WHERE ${Prisma.raw(column)} = wanted_id OFFSET 0) ${Prisma.raw(alias)}`;
 
 /** The import alone sent the verdict of this alias. */
-export function isOwnVerdict({ seq }: Undone, alias: string) {
+function isOwnVerdict({ seq }: Undone, alias: string) {
   const v = Prisma.raw(alias);
   const resent = Prisma.sql`resends r
     WHERE (r.case_id, r.evaluator_id, r.attempt) = (${v}.case_id, ${v}.evaluator_id, ${v}.attempt)`;

@@ -21,7 +21,7 @@ export const FREE_SLOTS = Prisma.sql`greatest(1, q.needed - cardinality(q.raters
  * The queue as one person sees it, in parts of SQL over `queue_items q` and `scope t`. All but `readable` look only at
  * the item's own row and at small sets, so that passing over thousands of items costs little.
  */
-export function queueOf({ actor, now }: Context, tasks: Task[]) {
+function queueOf({ actor, now }: Context, tasks: Task[]) {
   const scope = JSON.stringify(tasks.map((it) => ({ id: it.id, name: it.name, properties: labelledProperties(it) })));
   const open = Prisma.sql`q.task_id = t.id AND q.open AND q.property = ANY(t.properties)`;
   return {

@@ -11,7 +11,7 @@ import { findDerived } from "./find-derived";
 import { toTraining } from "./training-state";
 
 /** With fewer new cases than this, a cascade's share is the one that its labels led it to expect. */
-export const ENOUGH_TO_MEASURE = 100;
+const ENOUGH_TO_MEASURE = 100;
 
 /** The mean cost of a judge's verdicts, or null if none had one. A threshold version costs what its scores do. */
 export async function meanCost(db: Tx, task: Task, key: string | undefined) {
