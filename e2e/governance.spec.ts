@@ -159,16 +159,17 @@ test("a governed task's policy changes only by a motion, which can be rejected, 
   const propose = async (policy) =>
     (await api.post(`${path}/motions`, { kind: "policy", policy, reason: "Why not" })).id;
 
-  await page.goto(`${path}/settings`);
-  await page.getByLabel("Catches failures (%)").fill("55");
-  await page.getByRole("button", { name: "Propose the change" }).click();
-  // Someone proposes the same while the form is open.
-  await expect(page.getByRole("dialog").getByLabel("Reason")).toBeVisible();
-  const first = await propose({ minTpr: 0.55 });
-  await page.getByRole("dialog").getByLabel("Reason").fill("The bar is in the way");
-  await page.getByRole("dialog").getByRole("button", { name: "Propose" }).click();
-  await expect(page.getByText(`Motion ${first} is already open on this change`)).toBeVisible();
-  await page.getByRole("link", { name: `Go to motion ${first}` }).click();
+  async function lowerTheBar() {
+    await page.goto(`${path}/settings`);
+    await page.getByLabel("Catches failures (%)").fill("55");
+    await page.getByRole("button", { name: "Propose the change" }).click();
+  }
+  await lowerTheBar();
+  await confirm(page, "Propose", "The bar is in the way");
+  await expect(page).toHaveURL(/motions\/\d+/);
+  await lowerTheBar();
+  await expect(page.getByText(/Motion \d+ is already open on this change/)).toBeVisible();
+  await page.getByRole("link", { name: /Go to motion \d+/ }).click();
   await expect(page).toHaveURL(/motions\/\d+/);
   await governor.page.goto(page.url());
   await expect(governor.page.getByRole("table", { name: "Changes to the policy" })).toContainText(/80%\s*55%/);

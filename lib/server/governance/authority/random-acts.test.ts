@@ -135,10 +135,6 @@ async function startRun(people) {
       const proposal = { ...(await proposalOf(wish)), reason: "At random" };
       const { status, body, error } = await people[by].try.post(`${task.path}/motions`, proposal);
       if (by === "first" || by === "key") return void expect(status).toBe(403);
-      if (error?.code === "motion_already_open") {
-        const twin = motions.find(({ id }) => id === error.details.motion);
-        return void expect(twin).toMatchObject({ open: true, revision: model.revision, wish });
-      }
       if (error) {
         for (const { name, ok } of error.details) if (!ok) seen.add(`unmet ${name}`);
         return void expect(error.code).toBe("not_eligible");

@@ -50,39 +50,28 @@ describe("a motion", () => {
     await expect(app.db.orm.motionEvidence.deleteMany()).rejects.toThrow(/append-only/);
   });
 
-  it("is refused while one on the same change is open, even when they are sent at once", async () => {
+  it("is named by the preview of the same change, for as long as it is open", async () => {
     const task = await governedTask(app, { judges: ["a", "b"] });
     await task.label(enough);
-    const owners = [task.owner, await app.person("owner"), await app.person("owner")];
-    const answers = await Promise.all(
-      owners.map((it, at) => it.try.post(`${task.path}/motions`, { ...succession(), reason: `Reason ${at}` })),
-    );
-    const { id } = answers.find(({ error }) => !error).body;
-    const refusal = {
-      status: 409,
-      error: {
-        code: "motion_already_open",
-        message: expect.stringContaining(`Motion ${id} `),
-        details: { motion: id },
-      },
-    };
-    expect(answers.filter(({ error }) => error)).toMatchObject([refusal, refusal]);
     const twinOf = async (proposal) => (await task.owner.post(`${task.path}/motions/preview`, proposal)).openMotion;
+    const { id } = (await task.propose(succession())).body;
     expect([await twinOf(succession()), await twinOf(succession("b"))]).toEqual([id, null]);
 
-    // A motion that has ended, or gone stale, is in no one's way.
     await task.owner.post(`/motions/${id}/withdrawal`, { reason: "Too early" });
-    expect((await task.propose(succession())).body.status).toBe("open");
+    expect(await twinOf(succession())).toBeNull();
+    await task.propose(succession());
     await task.owner.patch(`${task.path}/policy`, { minLabels: 31 });
+    expect(await twinOf(succession())).toBeNull();
     await task.trust();
 
     // The change counts, and not the summary or how the request put it.
     const rubric = (text) => ({ kind: "rubric", rubric: { ref: "r", criteria: [{ id: "c", text, required: true }] } });
     const policy = (fields) => ({ kind: "policy", policy: { margin: 0.1, ...fields } });
-    const codes = [];
-    for (const it of [rubric("x"), rubric("y"), rubric("x"), policy(), policy({ quorum: 1 }), policy({ minTpr: 0.7 })])
-      codes.push((await task.propose(it)).error?.code ?? "open");
-    expect(codes).toEqual(["open", "open", "motion_already_open", "open", "motion_already_open", "open"]);
+    const [ofRubric, ofPolicy] = [(await task.propose(rubric("x"))).body.id, (await task.propose(policy())).body.id];
+    const twins = await Promise.all(
+      [rubric("y"), rubric("x"), policy({ quorum: 1 }), policy({ minTpr: 0.7 })].map(twinOf),
+    );
+    expect(twins).toEqual([null, ofRubric, ofPolicy, null]);
   });
 
   it("names the rivals that its approval would close, and is named by them afterwards", async () => {

@@ -1,4 +1,4 @@
-import { conflict, invalid } from "@/lib/common/problem";
+import { invalid } from "@/lib/common/problem";
 import { summaryOf } from "@/lib/rules/governance/effect";
 import { checksOf, isEligible, refusalOf } from "@/lib/rules/governance/eligibility";
 import type { NewMotion, Preview, Proposed } from "@/lib/schemas/motion";
@@ -29,12 +29,6 @@ export const proposeMotion = taskOperation(
         const evidence = await read();
         const { checks } = evidence;
         if (!isEligible(checks)) throw invalid("not_eligible", refusalOf(checks), checks);
-        // The ledger is locked, so of two that are sent at once the second finds the first.
-        const motion = await findOpenTwin(tx, task, evidence);
-        if (motion !== null) {
-          const message = `Motion ${motion} is already open on this change. Wait for its votes, or withdraw it first.`;
-          throw conflict("motion_already_open", message, { motion });
-        }
         return { ...(await openMotion(tx, context, task, evidence, reason)), checks };
       },
     );
