@@ -25,7 +25,7 @@ const summarySchema = z.object({
   agreement: z.number().nullable().describe("The share of pairs of labels on one case that are the same"),
   judges: z
     .array(matchSchema.extend({ key: z.string() }))
-    .describe("Each grader's passes and fails against each person's label, on the overlapped cases"),
+    .describe("Each judge's passes and fails against each person's label, on the overlapped cases"),
 });
 export type AgreementSummary = z.infer<typeof summarySchema>;
 

@@ -70,7 +70,7 @@ export type GoldTrend = z.infer<typeof goldTrendSchema>;
 
 export const trendSchema = z.object({
   evaluator: z.string(),
-  gold: goldTrendSchema.nullable().describe("Null for an evaluator that is no grader"),
+  gold: goldTrendSchema.nullable().describe("Null for an evaluator that is no judge"),
   traffic: z.array(
     spanSchema.extend({
       ...verdictCountsSchema.shape,

@@ -12,7 +12,7 @@ import { getHome } from "@/lib/server/features/home/get-home";
 export const calibrationRoutes = [
   route("GET /tasks/{task}/calibration", getCalibration, {
     id: "getCalibration",
-    summary: "Each grader against human gold",
+    summary: "Each judge against human gold",
     query: calibrationQuerySchema,
     response: calibrationSchema,
   }),

@@ -64,7 +64,7 @@ export const caseRoutes = [
   }),
   route("GET /tasks/{task}/agreement", getAgreement, {
     id: "getAgreement",
-    summary: "Measure agreement among people, beside the graders'",
+    summary: "Measure agreement among people, beside the judges'",
     query: agreementQuerySchema,
     response: agreementSchema,
   }),

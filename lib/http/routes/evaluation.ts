@@ -44,7 +44,7 @@ export const evaluationRoutes = [
   }),
   route("GET /tasks/{task}/rubrics/{ref}/calibration", calibrateCriteria, {
     id: "getCriteriaCalibration",
-    summary: "Measure a rubric's graders on each criterion that people labelled",
+    summary: "Measure a rubric's judges on each criterion that people labelled",
     response: criteriaCalibrationSchema,
   }),
 

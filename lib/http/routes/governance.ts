@@ -79,7 +79,7 @@ export const governanceRoutes = [
   }),
   route("POST /tasks/{task}/fallbacks", fallBack, {
     id: "fallBack",
-    summary: "Make a blocking grader advisory, at once",
+    summary: "Make a blocking judge advisory, at once",
     body: schemas.newFallbackSchema,
     response: schemas.fellBackSchema,
   }),
@@ -93,7 +93,7 @@ export const governanceRoutes = [
   }),
   route("POST /tasks/{task}/cases/{id}/gate", askGate, {
     id: "askGate",
-    summary: "Ask whether a case's effect may go ahead",
+    summary: "Ask whether a case's action may go ahead",
     query: gateQuerySchema,
     response: gateAnswerSchema,
   }),
