@@ -22,6 +22,7 @@ import { useRubrics } from "@/lib/queries/evaluation";
 import { useApiQuery, useMorePages } from "@/lib/queries/hooks";
 import { useCan } from "@/lib/queries/me";
 import { humanEvaluator } from "@/lib/rules/evaluators";
+import { propertyName } from "@/lib/rules/plain-names";
 import type { TaskDetail } from "@/lib/schemas/task";
 import { RulingForm } from "../cases/ruling-form";
 
@@ -56,7 +57,7 @@ export function Triage({ task, property, className }: Subject & { className?: st
     <>
       <PageHeader
         nested
-        title={`Disputes on ${property}`}
+        title={`Disputes on ${propertyName(property)}`}
         back={{ href: back, label: "Agreement" }}
         badges={className && <Badge>{className}</Badge>}
         description={

@@ -43,7 +43,7 @@ export function ComparisonReport({ view, onChange }: { view: CompareView; onChan
             <ThresholdChart key={side.key} view={view} side={side} />
           ))}
           {sides.map((side) => (
-            <ScoresCard key={side.key} view={view} side={side} />
+            <ScoresCard key={side.key} side={side} />
           ))}
         </div>
       )}

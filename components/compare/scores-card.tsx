@@ -5,7 +5,6 @@ import { evaluatorName } from "@/lib/common/evaluator-name";
 import { formatCount, NO_DATA, plural } from "@/lib/common/format";
 import type { ComparedSide } from "@/lib/schemas/comparison";
 import { formatScore } from "./format-score";
-import type { CompareView } from "./view";
 
 type AgainstPeople = NonNullable<ComparedSide["againstPeople"]>;
 
@@ -13,7 +12,7 @@ const bandName = ({ from, to }: AgainstPeople["matrix"]["judge"][number]) =>
   from === to ? formatScore(from) : `${formatScore(from)} to ${formatScore(to)}`;
 
 /** A judge's scores as scores: how well they order the cases, and how they compare with people's. */
-export function ScoresCard({ view, side }: { view: CompareView; side: ComparedSide }) {
+export function ScoresCard({ side }: { side: ComparedSide }) {
   const { auc, againstPeople: people } = side;
   if (auc.estimate === null && !people) return null;
   const title = `Scores of ${evaluatorName(side.key)}`;

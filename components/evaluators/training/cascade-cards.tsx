@@ -37,7 +37,7 @@ export function CascadeCards({
   );
   const mayMove = useCan()("evaluators.run") && subject.runnable.status === "draft";
   const isChosen = (it: CascadePointView) => it.failBelow === chosen.failBelow && it.passAbove === chosen.passAbove;
-  const points = curve.some(isChosen) ? curve : [chosen, ...curve];
+  const points = curve.some(isChosen) ? curve : [...curve, chosen].sort((a, b) => a.decidedShare - b.decidedShare);
   const options = points.map((it, at) => ({
     value: String(at),
     label: `${formatPercent(it.decidedShare)}: catches ${formatPercent(it.tpr, 1)}, passes ${formatPercent(it.tnr, 1)}`,
@@ -110,7 +110,7 @@ export function CascadeCards({
         title="What each share does to the rates"
         description={`From the second judge alone, on the left, to the first judge alone.${costAt ? " Along the top is what 1,000 verdicts then cost." : ""}`}
         subject={subject.runnable.key}
-        rows={curve}
+        rows={points}
         x={{
           name: "Decided by the first judge",
           column: "decided_share",

@@ -6,6 +6,7 @@ import type { Evaluator } from "@/lib/schemas/declaration";
 import { keyOf } from "@/lib/schemas/evaluator-key";
 import type { Method } from "@/lib/schemas/method";
 import type { TrainingOffer, TrainingReport, TrainingState } from "@/lib/schemas/training";
+import { propertyName } from "../plain-names";
 import { RATES } from "../calibration/hits";
 
 /** Training can work with fewer, but is not worth suggesting before this. */
@@ -65,7 +66,7 @@ export function offerTraining(
 
   if (last?.report?.kind !== "classifier") {
     if (labels < WORTH_TRAINING.labels || Math.min(passes, fails) < WORTH_TRAINING.each) return null;
-    const enough = `${formatCount(labels)} labels of ${property} are enough to train a classifier`;
+    const enough = `${formatCount(labels)} labels of ${propertyName(property)} are enough to train a classifier`;
     return offer("train", `${enough}, which judges a case at once and at no cost.`);
   }
   const { report } = last;
