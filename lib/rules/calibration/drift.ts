@@ -90,12 +90,6 @@ function replayPeriod(
   };
 }
 
-/** Where the fall that ended a period most likely began: the pair from which its CUSUM never came back to zero. */
-export function startOfFall({ alarm, paths }: Period) {
-  const { pairs, scores } = paths[alarm!.rate];
-  return pairs.at(scores.subarray(0, pairs.length).lastIndexOf(0) + 1);
-}
-
 /** The size of each case's step in a CUSUM: its stratum's weight, shared with the other cases of its group. */
 export function cusumWeights(design: Design, cases: Cases) {
   const weights = cases.mapKinds(drawWeights(design));

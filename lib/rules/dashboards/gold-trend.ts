@@ -4,7 +4,6 @@ import { designOfClass, type Calibration } from "../calibration/calibrate";
 import { dayOf, isWorking } from "../calibration/calibration-data";
 import { NO_CASES, type Cases } from "../calibration/cases";
 import { OCCURRED_AT } from "../calibration/columns";
-import { startOfFall } from "../calibration/drift";
 import { byRate } from "../calibration/hits";
 import { mayTotalSealed } from "../calibration/holdout";
 import { goldRates, settledIn } from "./gold-rates";
@@ -16,8 +15,12 @@ const RATE_STEPS = [1, 7, 14, 28];
 
 type TrendOptions = { judge: string; slice: Slice; range: Span | null; recentFrom: string };
 
-/** It reads the same labels as the status, so that the two cannot disagree. */
-export function goldTrend({ designs, drift }: Calibration, { judge, slice, range, recentFrom }: TrendOptions) {
+/** It reads the same labels as the status, so that the two cannot disagree. `fall` is from `startOfFall`. */
+export function goldTrend(
+  { designs, drift }: Calibration,
+  { judge, slice, range, recentFrom }: TrendOptions,
+  fall: string | null,
+) {
   const whole = designOfClass(designs, slice.class);
   const design = { ...whole, cases: settledIn(whole.cases, slice, [judge]).forJudge(judge) };
   const working = design.cases.where(isWorking);
@@ -28,7 +31,6 @@ export function goldTrend({ designs, drift }: Calibration, { judge, slice, range
   const ratesOf = (pairs: Cases) => goldRates(design, pairs, judge);
   const alarm = drift.periods.at(-2)?.alarm;
   const split = drift.standingAlarm?.order ?? recentFrom;
-  const fall = drift.standingAlarm && startOfFall(drift.periods.at(-2)!);
   return {
     alarm: alarm ? { day: dayOf(alarm.order), rate: alarm.rate, stands: drift.standingAlarm !== null } : null,
     watchedAfter: drift.periods.at(-1)!.provenOn,
@@ -37,8 +39,8 @@ export function goldTrend({ designs, drift }: Calibration, { judge, slice, range
     change: {
       day: dayOf(split),
       atAlarm: drift.standingAlarm !== null,
-      fellFrom: fall ? dayOf(fall.order) : null,
-      before: ratesOf(fall ? compared.before(fall.order) : compared.between("", split)),
+      fellFrom: fall ? dayOf(fall) : null,
+      before: ratesOf(fall ? compared.before(fall) : compared.between("", split)),
       after: ratesOf(compared.between(split)),
     },
     rates: range ? rateSpans(range, working).map(({ span, pairs }) => ({ ...span, ...ratesOf(pairs) })) : [],

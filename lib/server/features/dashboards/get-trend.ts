@@ -1,7 +1,7 @@
 import { utcDay } from "@/lib/common/time";
 import type { Calibration } from "@/lib/rules/calibration/calibrate";
 import { goldTrend } from "@/lib/rules/dashboards/gold-trend";
-import { scoreTrend } from "@/lib/rules/dashboards/score-trend";
+import { scoreTrend, startOfFall } from "@/lib/rules/dashboards/score-trend";
 import { TimeAxis } from "@/lib/rules/dashboards/time-axis";
 import {
   abstentionShare,
@@ -45,7 +45,11 @@ export const getTrend = taskOperation("read", async (context, query: EvaluatorQu
       calibrated.calibrationData,
       ["trend", options, task.state.policy, evaluator, calibrated.calibration.drift.waitsUntil],
       () => ({
-        ...goldTrend(calibrated.calibration, options),
+        ...goldTrend(
+          calibrated.calibration,
+          options,
+          startOfFall(calibrated.calibrationData, calibrated, task.state.policy),
+        ),
         ...scoreTrend(calibrated.calibrationData, calibrated, task.state.policy, range),
       }),
     ),
