@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { hash, randomBytes } from "node:crypto";
 import { deflateSync, inflateSync } from "node:zlib";
 import { chunks } from "@/lib/common/collections";
 import { stratumOfCase, type Frame, type Stratum } from "@/lib/rules/calibration/frame";
@@ -62,7 +62,9 @@ export async function rankKeyOf(db: Tx, task: Task) {
     orderBy: { id: "asc" },
     select: { rankKey: true },
   });
-  return first?.rankKey ?? new Uint8Array(randomBytes(16));
+  if (first) return first.rankKey;
+  // The demo must tell the same story each time.
+  return new Uint8Array(task.simulated ? hash("sha256", task.name, "buffer").subarray(0, 16) : randomBytes(16));
 }
 
 /**
